@@ -1,0 +1,22 @@
+//! boardwatch watches a chess sensor board and clock, and tells the tournament director what
+//! happened, what the rule book lets them do, and on what evidence.
+//!
+//! The product's interfaces are its commands, traces, events and routes. The library promises
+//! only [`main`]; `docs/architecture.md` explains the rest.
+
+mod chess;
+mod referee;
+mod time;
+
+/// Runs the command line of this process.
+pub fn main() -> std::process::ExitCode {
+    std::process::ExitCode::FAILURE
+}
+
+/// What the project's own tests and benchmarks reach for. Any release may change it.
+#[doc(hidden)]
+pub mod unstable {
+    pub use crate::chess::{BySide, Side};
+    pub use crate::referee::*;
+    pub use crate::time::{Millis, Moment};
+}

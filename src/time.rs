@@ -1,0 +1,49 @@
+//! Monotonic time, as traces and events give it.
+//!
+//! There are three kinds of time here. A [`Moment`] orders what happened. A chess clock's reading
+//! is a length of time, in [`Millis`]. The time of day is only ever a label, since a Pi has no
+//! battery clock and its date can jump.
+
+use std::ops::{Add, Sub};
+
+use serde::{Deserialize, Serialize};
+
+/// A length of time in milliseconds.
+pub type Millis = i64;
+
+/// Milliseconds from any origin, never decreasing. Arithmetic saturates, since traces come from
+/// outside.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(transparent)]
+pub struct Moment(pub i64);
+
+impl Moment {
+    /// Before anything that was seen.
+    pub const LONG_AGO: Self = Self(i64::MIN);
+}
+
+impl Add<Millis> for Moment {
+    type Output = Self;
+
+    fn add(self, length: Millis) -> Self {
+        Self(self.0.saturating_add(length))
+    }
+}
+
+impl Sub<Millis> for Moment {
+    type Output = Self;
+
+    fn sub(self, length: Millis) -> Self {
+        Self(self.0.saturating_sub(length))
+    }
+}
+
+impl Sub for Moment {
+    type Output = Millis;
+
+    fn sub(self, earlier: Self) -> Millis {
+        self.0.saturating_sub(earlier.0)
+    }
+}
