@@ -5,12 +5,13 @@
 //! only [`main`]; `docs/architecture.md` explains the rest.
 
 mod chess;
+mod cli;
 mod referee;
 mod time;
 
 /// Runs the command line of this process.
 pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::FAILURE
+    cli::main()
 }
 
 /// What the project's own tests and benchmarks reach for. Any release may change it.
