@@ -7,6 +7,7 @@
 mod chess;
 mod cli;
 mod referee;
+mod rules;
 mod time;
 
 /// Runs the command line of this process.
@@ -20,4 +21,8 @@ pub mod unstable {
     pub use crate::chess::{BySide, Side};
     pub use crate::referee::*;
     pub use crate::time::{Millis, Moment};
+
+    pub mod rules {
+        pub use crate::rules::*;
+    }
 }

@@ -1,0 +1,254 @@
+//! Where books come from: the seven that are built in, and a club's file that extends one.
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, Deserializer};
+
+use super::Book;
+
+macro_rules! shelf {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../config/rules/", $name, ".toml")))),*]
+    };
+}
+
+/// Names and texts. The first is the default.
+const SHELF: [(&str, &str); 7] = shelf![
+    "palace-blitz",
+    "uscf-1999",
+    "uschess",
+    "uschess-blitz",
+    "fide",
+    "fide-rapid",
+    "fide-blitz"
+];
+
+/// Far more than any book needs, so that a wrong path such as a device's cannot fill the memory.
+const LARGEST_FILE: u64 = 1 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum BookError {
+    #[error("{0:?} is neither a file nor a rule book; the books are {names}", names = names())]
+    Unknown(String),
+    #[error("cannot read the rule book {file}: {cause}")]
+    Unreadable { file: String, cause: io::Error },
+    #[error("{file}, line {line}: {cause}")]
+    Invalid {
+        file: String,
+        line: usize,
+        cause: String,
+    },
+}
+
+impl Default for Book {
+    fn default() -> Self {
+        static DEFAULT: LazyLock<Book> = LazyLock::new(|| from_shelf(SHELF[0]));
+        DEFAULT.clone()
+    }
+}
+
+impl Book {
+    /// The built-in book of this name or else the club's file at this path.
+    pub fn load(name_or_path: &str) -> Result<Self, BookError> {
+        match Self::named(name_or_path) {
+            Some(book) => Ok(book),
+            None => Self::parse(&read(name_or_path)?, name_or_path),
+        }
+    }
+
+    /// A built-in book. Use this for a name from the network, which must not open a file.
+    pub fn named(name: &str) -> Option<Self> {
+        on_shelf(name).map(from_shelf)
+    }
+
+    /// Every built-in book, the default first.
+    pub fn built_in() -> impl Iterator<Item = Self> {
+        SHELF.into_iter().map(from_shelf)
+    }
+
+    /// Reads a club's book. `file` is for messages, and names a book that gives no name.
+    pub fn parse(text: &str, file: &str) -> Result<Self, BookError> {
+        let text = text.trim_start_matches('\u{feff}');
+        resolve(text, file).map_err(|fault| BookError::Invalid {
+            file: file.to_owned(),
+            line: 1 + text.bytes().take(fault.at).filter(|&b| b == b'\n').count(),
+            cause: fault.cause,
+        })
+    }
+}
+
+fn names() -> String {
+    SHELF.map(|(name, _)| name).join(", ")
+}
+
+fn on_shelf(wanted: &str) -> Option<(&'static str, &'static str)> {
+    let wanted = wanted.trim();
+    SHELF
+        .into_iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(wanted))
+}
+
+fn from_shelf((name, text): (&str, &str)) -> Book {
+    Book::parse(text, name).expect("the tests load every built-in book")
+}
+
+fn read(path: &str) -> Result<String, BookError> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+        .and_then(|_| decode(bytes))
+        .map_err(|cause| match cause.kind() {
+            io::ErrorKind::NotFound => BookError::Unknown(path.to_owned()),
+            _ => BookError::Unreadable {
+                file: path.to_owned(),
+                cause,
+            },
+        })
+}
+
+fn decode(bytes: Vec<u8>) -> io::Result<String> {
+    if bytes.len() as u64 > LARGEST_FILE {
+        return Err(io::Error::other("it is too large to be one"));
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = 1 + good.iter().filter(|&&b| b == b'\n').count();
+        io::Error::other(format!(
+            "line {line} is not UTF-8; save the file with that encoding"
+        ))
+    })
+}
+
+/// What is wrong with a text, and at which byte.
+struct Fault {
+    at: usize,
+    cause: String,
+}
+
+impl From<toml::de::Error> for Fault {
+    fn from(error: toml::de::Error) -> Self {
+        Self {
+            at: error.span().map_or(0, |span| span.start),
+            cause: error.message().replace("field", "key"),
+        }
+    }
+}
+
+/// Tables are merged with their spans. What is inherited is sound, so a fault's span is always in
+/// `text`.
+fn resolve(text: &str, file: &str) -> Result<Book, Fault> {
+    let own = DeTable::parse(text)?.into_inner();
+    let has = |key: &str| own.contains_key(key);
+    let (named, titled) = (has("name"), has("title"));
+    let stands_alone = has("director") && has("offences") && has("draws");
+    if !has("extends") && !stands_alone {
+        let cause = format!(
+            "the file must begin by naming the book that it changes, as in \
+             extends = \"palace-blitz\"; the books are {}",
+            names()
+        );
+        return Err(Fault { at: 0, cause });
+    }
+    let whole = Spanned::new(0..0, inherit(own)?);
+    let mut book = Book::deserialize(Deserializer::from(whole))?;
+    if !titled {
+        book.title += ", with local changes";
+    }
+    if !named {
+        let stem = Path::new(file).file_stem().unwrap_or_default();
+        book.name = stem.to_string_lossy().into_owned();
+    }
+    Ok(book)
+}
+
+fn inherit(mut own: DeTable<'_>) -> Result<DeTable<'_>, Fault> {
+    let Some(extends) = own.remove("extends") else {
+        return Ok(own);
+    };
+    let (_, text) = extends
+        .get_ref()
+        .as_str()
+        .and_then(on_shelf)
+        .ok_or_else(|| Fault {
+            at: extends.span().start,
+            cause: format!("`extends` must be one of {}, in quotes", names()),
+        })?;
+    let mut whole = inherit(DeTable::parse(text)?.into_inner())?;
+    merge(&mut whole, own);
+    Ok(whole)
+}
+
+/// Tables merge key by key. Anything else, a list included, is replaced whole.
+fn merge<'a>(base: &mut DeTable<'a>, changes: DeTable<'a>) {
+    for (key, mut value) in changes {
+        let inherited = base.remove(&key).map(Spanned::into_inner);
+        if let (Some(DeValue::Table(mut table)), DeValue::Table(own)) = (inherited, value.get_mut())
+        {
+            merge(&mut table, std::mem::take(own));
+            *own = table;
+        }
+        base.insert(key, value);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Penalty;
+
+    fn refusal(text: &str) -> String {
+        Book::parse(text, "club.toml").unwrap_err().to_string()
+    }
+
+    #[test]
+    fn every_built_in_book_has_its_name_and_survives_a_trace() {
+        for (book, (name, _)) in Book::built_in().zip(SHELF) {
+            assert_eq!(book.name, name);
+            let stored = serde_json::to_string(&book).unwrap();
+            assert_eq!(serde_json::from_str::<Book>(&stored).unwrap(), book);
+        }
+        assert_eq!(Book::default().name, "palace-blitz");
+    }
+
+    #[test]
+    fn a_file_from_notepad_changes_only_what_it_names() {
+        let text =
+            "\u{feff}extends = 'fide-blitz'\r\n[offences.banging]\r\npenalties = ['30 s']\r\n";
+        let mut expected = Book::load("fide-blitz").unwrap();
+        expected.name = "tuesday".into();
+        expected.title += ", with local changes";
+        expected.offences.banging.penalties = vec![Penalty::Time(30_000)];
+        assert_eq!(Book::parse(text, "books/tuesday.toml").unwrap(), expected);
+    }
+
+    #[test]
+    fn a_mistake_is_refused_by_name_and_line() {
+        for (line, cause) in [
+            ("flag.act = 'inform'", "unknown key `act`"),
+            ("[flags]", "unknown key `flags`"),
+            ("flag.acts = 'shout'", "`shout`"),
+            ("flag = 3", "invalid type"),
+            ("offences.banging.penalties = ['1 hour']", "not a penalty"),
+            ("offences.banging.window = '0 moves'", "not a claim window"),
+            ("time-pressure.under = '5'", "not a length of time"),
+            ("handicap.even-minutes = 5", "missing key"),
+            ("title = unquoted", "quoted"),
+        ] {
+            let message = refusal(&format!("extends = 'fide-blitz'\n\n{line}\n"));
+            assert!(message.starts_with("club.toml, line 3: "), "{message}");
+            assert!(message.contains(cause), "{message}");
+        }
+    }
+
+    #[test]
+    fn a_missing_or_unknown_book_is_refused_with_the_list() {
+        let unknown = Book::load("no-such-book").unwrap_err().to_string();
+        for message in [refusal(""), refusal("extends = 'club.toml'"), unknown] {
+            assert!(message.contains("uschess-blitz, fide"), "{message}");
+        }
+    }
+}
