@@ -6,6 +6,8 @@
 
 mod chess;
 mod cli;
+mod journal;
+mod outputs;
 mod referee;
 mod rules;
 mod time;

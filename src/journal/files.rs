@@ -1,0 +1,118 @@
+//! The state directory, and the database's files in it.
+
+use std::ffi::OsString;
+use std::fs::{self, DirBuilder, File, TryLockError};
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+
+use anyhow::{Context, bail};
+
+/// A state directory that no other daemon has. The kernel frees it however we end.
+pub struct StateDir {
+    path: PathBuf,
+    _lock: Option<File>,
+}
+
+impl StateDir {
+    /// Makes the directory if need be. A full or read-only disk is no reason not to watch a
+    /// board, so then there may be neither directory nor lock.
+    pub fn claim(path: &Path) -> anyhow::Result<Self> {
+        let lock = match create(path).and_then(|()| File::open(path)) {
+            Err(error) if is_disk_fault(&error) => None,
+            opened => Some(opened.with_context(|| {
+                format!(
+                    "cannot use {} as the state directory; name another with --state-dir",
+                    path.display()
+                )
+            })?),
+        };
+        match lock.as_ref().map(File::try_lock) {
+            Some(Err(TryLockError::WouldBlock)) => bail!(
+                "another boardwatch is already using {}; stop it, or give this one its own \
+                 --state-dir",
+                path.display()
+            ),
+            Some(Err(TryLockError::Error(error))) => {
+                Err(error).with_context(|| format!("cannot lock {}", path.display()))
+            }
+            _ => Ok(Self {
+                path: path.to_owned(),
+                _lock: lock,
+            }),
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+/// Moves, names and alerts are private to the daemon's user.
+pub fn create(directory: &Path) -> io::Result<()> {
+    DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(directory)
+}
+
+fn is_disk_fault(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        ErrorKind::ReadOnlyFilesystem | ErrorKind::StorageFull | ErrorKind::QuotaExceeded
+    )
+}
+
+pub fn database_in(directory: &Path) -> PathBuf {
+    directory.join("journal.db")
+}
+
+/// Whether commits may be waiting in the write-ahead log.
+pub fn has_log(database: &Path) -> bool {
+    fs::metadata(with_suffix(database, "-wal")).is_ok_and(|log| log.len() > 0)
+}
+
+/// Renames the database and its log to a name that is free, and returns that name.
+pub fn set_aside(database: &Path) -> io::Result<PathBuf> {
+    let aside = (1..u32::MAX)
+        .map(|n| database.with_file_name(format!("damaged-{n}.db")))
+        .find(|name| !name.exists())
+        .ok_or(ErrorKind::AlreadyExists)?;
+    // The log goes first: left behind by a power cut, it would be taken for the new database's.
+    for suffix in ["-wal", "-shm", ""] {
+        match fs::rename(with_suffix(database, suffix), with_suffix(&aside, suffix)) {
+            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+            _ => {}
+        }
+    }
+    Ok(aside)
+}
+
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = OsString::from(path);
+    name.push(suffix);
+    name.into()
+}
+
+/// Tells a file from a copy of it, or from another that took its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FileId {
+    inode: u64,
+    /// In microseconds, where the file system keeps it. Unlike an inode number, it holds across
+    /// reboots on all of those.
+    pub born: Option<i64>,
+}
+
+impl FileId {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        let file = fs::metadata(path)?;
+        let born = file.created().ok();
+        Ok(Self {
+            inode: file.ino(),
+            born: born
+                .and_then(|born| born.duration_since(UNIX_EPOCH).ok())
+                .and_then(|age| age.as_micros().try_into().ok()),
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! What the outputs need from whoever has the boards. A lone daemon is a hall of one.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+use tokio::sync::watch;
+
+use crate::journal::{BoardNumber, Entry, GameId, Position};
+use crate::referee::View;
+
+/// A board as it is now.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct LiveBoard {
+    pub board: BoardNumber,
+    pub game_id: GameId,
+    pub view: View,
+}
+
+/// A board that has not changed keeps its `Arc`, which is how readers tell.
+pub type Boards = BTreeMap<BoardNumber, Arc<LiveBoard>>;
+
+pub trait Hall: Clone + Send + Sync + 'static {
+    /// A game's trace, in pieces that each end a line.
+    type Trace: Iterator<Item = anyhow::Result<String>> + Send;
+
+    /// Where the reader with this cursor had got to: the very start, if it is unknown.
+    fn position_of(&self, cursor: &str) -> anyhow::Result<Position>;
+
+    /// The next few events, or none if there are no more yet.
+    fn events_after(&self, position: Position) -> anyhow::Result<Vec<Arc<Entry>>>;
+
+    /// Changes when there are new events, and closes when there will be no more.
+    fn news(&self) -> watch::Receiver<()>;
+
+    fn boards(&self) -> watch::Receiver<Boards>;
+
+    /// `None` if no evidence of that game is kept.
+    fn trace(
+        &self,
+        board: BoardNumber,
+        game_id: &str,
+    ) -> impl Future<Output = anyhow::Result<Option<Self::Trace>>> + Send;
+}
+
+/// One reader's place in the events.
+pub struct Follower<H> {
+    hall: H,
+    news: watch::Receiver<()>,
+    position: Position,
+    page: std::vec::IntoIter<Arc<Entry>>,
+}
+
+impl<H: Hall> Follower<H> {
+    pub fn after(position: Position, hall: H) -> Self {
+        Self {
+            news: hall.news(),
+            hall,
+            position,
+            page: Vec::new().into_iter(),
+        }
+    }
+
+    /// Waits for the next event. `None` once the hall has closed and all have been read.
+    pub async fn next(&mut self) -> anyhow::Result<Option<Arc<Entry>>> {
+        loop {
+            if let Some(entry) = self.page.next() {
+                self.position = entry.position;
+                return Ok(Some(entry));
+            }
+            self.page = self.hall.events_after(self.position)?.into_iter();
+            if self.page.len() == 0 && self.news.changed().await.is_err() {
+                return Ok(None);
+            }
+        }
+    }
+}

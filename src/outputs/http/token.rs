@@ -1,0 +1,111 @@
+//! The secret that opens every route.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::{env, fs};
+
+use anyhow::{Context, ensure};
+use axum::extract::{Request, State};
+use axum::http::{StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use subtle::ConstantTimeEq;
+use tempfile::NamedTempFile;
+
+use super::Refusal;
+
+const VARIABLE: &str = "BOARDWATCH_TOKEN";
+const FILE: &str = "token";
+
+/// It has no `Debug` or `Display`, so that it cannot slip into a log.
+#[derive(Clone)]
+pub struct Token(Arc<str>);
+
+impl Token {
+    /// The token that the user has set, if any.
+    pub fn from_environment() -> anyhow::Result<Option<Self>> {
+        let Some(text) = env::var_os(VARIABLE) else {
+            return Ok(None);
+        };
+        let token = Self::parse(&text.to_string_lossy());
+        token
+            .map(Some)
+            .with_context(|| format!("{VARIABLE} cannot be used"))
+    }
+
+    /// The token in the state directory, which is made if there is none that can be used.
+    pub fn kept_in(directory: &Path) -> anyhow::Result<Self> {
+        let path = directory.join(FILE);
+        match fs::read(&path).map(|bytes| Self::parse(&String::from_utf8_lossy(&bytes))) {
+            Ok(Ok(token)) => return Ok(token),
+            Ok(Err(error)) => tracing::warn!("{} is being replaced: {error}", path.display()),
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            Err(error) => Err(error).with_context(|| {
+                format!(
+                    "cannot read {}; give it to this user, or set {VARIABLE}",
+                    path.display()
+                )
+            })?,
+        }
+        let token = Self::random()?;
+        match token.keep(directory) {
+            Ok(()) => tracing::info!("the feed's token is in {}", path.display()),
+            Err(error) => tracing::warn!(
+                "nobody can read the feed, since its token cannot be stored in {} ({error}); \
+                 mend that, or set {VARIABLE}, and start again",
+                path.display()
+            ),
+        }
+        Ok(token)
+    }
+
+    pub fn random() -> anyhow::Result<Self> {
+        let mut secret = [0; 24];
+        getrandom::fill(&mut secret).context("the system gives no random numbers for a token")?;
+        Ok(Self(hex::encode(secret).into()))
+    }
+
+    /// For handing to the user who asked for it, and never for a log.
+    pub fn reveal(&self) -> &str {
+        &self.0
+    }
+
+    fn parse(text: &str) -> anyhow::Result<Self> {
+        let text = text.trim_start_matches('\u{feff}').trim();
+        ensure!(!text.is_empty(), "it is empty");
+        ensure!(
+            text.bytes()
+                .all(|byte| byte.is_ascii_graphic() || byte == b' '),
+            "it may hold only ASCII letters, digits and punctuation"
+        );
+        Ok(Self(text.into()))
+    }
+
+    /// A temporary file is private from the start, and a power cut leaves no half of a token.
+    fn keep(&self, directory: &Path) -> io::Result<()> {
+        let mut file = NamedTempFile::new_in(directory)?;
+        writeln!(file, "{}", self.0)?;
+        file.as_file().sync_all()?;
+        file.persist(directory.join(FILE))?;
+        fs::File::open(directory)?.sync_all()
+    }
+
+    fn opens(&self, request: &Request) -> bool {
+        let offered = request.headers().get(header::AUTHORIZATION);
+        let offered = offered.and_then(|value| value.to_str().ok()?.split_once(' '));
+        offered.is_some_and(|(scheme, token)| {
+            scheme.eq_ignore_ascii_case("bearer")
+                && token.trim().as_bytes().ct_eq(self.0.as_bytes()).into()
+        })
+    }
+}
+
+pub async fn require(State(token): State<Token>, request: Request, next: Next) -> Response {
+    if token.opens(&request) {
+        return next.run(request).await;
+    }
+    let text = "Send the token as `Authorization: Bearer TOKEN`.";
+    let refusal = Refusal::new(StatusCode::UNAUTHORIZED, text);
+    ([(header::WWW_AUTHENTICATE, "Bearer")], refusal).into_response()
+}

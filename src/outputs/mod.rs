@@ -1,0 +1,7 @@
+//! Where events go: a terminal, and HTTP. Both read a [`Hall`], and never hold it up.
+
+mod hall;
+pub mod http;
+pub mod terminal;
+
+pub use hall::{Boards, Follower, Hall, LiveBoard};
