@@ -10,6 +10,7 @@ mod journal;
 mod outputs;
 mod referee;
 mod rules;
+mod search;
 mod time;
 
 /// Runs the command line of this process.
@@ -26,5 +27,9 @@ pub mod unstable {
 
     pub mod rules {
         pub use crate::rules::*;
+    }
+
+    pub mod search {
+        pub use crate::search::*;
     }
 }

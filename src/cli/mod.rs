@@ -1,7 +1,11 @@
 //! The command line: one file for each command.
 
 mod failure;
+mod handicap;
 mod logging;
+mod rules;
+mod search;
+mod time_control;
 
 use std::process::ExitCode;
 
@@ -22,11 +26,22 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Rules(rules::Args),
+    TimeControl(time_control::Args),
+    Handicap(handicap::Args),
+    #[command(hide = true)]
+    Search(search::Args),
+}
 
 impl Command {
     fn run(self) -> Result<(), Failure> {
-        match self {}
+        match self {
+            Self::Rules(args) => rules::run(args),
+            Self::TimeControl(args) => time_control::run(args),
+            Self::Handicap(args) => handicap::run(args),
+            Self::Search(args) => search::run(args),
+        }
     }
 }
 

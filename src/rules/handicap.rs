@@ -1,12 +1,12 @@
 //! Time odds from ratings.
 
-use std::num::NonZeroU16;
+use std::num::NonZeroU8;
 
 use serde::{Deserialize, Serialize};
 
 use crate::chess::{BySide, Side};
 
-type Minutes = NonZeroU16;
+type Minutes = NonZeroU8;
 
 /// A book's table of time odds. Rows may come in any order: the highest that is reached applies.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,9 +79,9 @@ impl Handicap {
     ) -> Result<BySide<u16>, HandicapError> {
         let odds = if declined { None } else { self.odds(players)? };
         Ok(BySide::from_fn(|side| match odds {
-            Some((weaker, odds)) if side == weaker => odds.weaker.get(),
-            Some((_, odds)) => odds.stronger.get(),
-            None => self.even_minutes.get(),
+            Some((weaker, odds)) if side == weaker => odds.weaker.get().into(),
+            Some((_, odds)) => odds.stronger.get().into(),
+            None => self.even_minutes.get().into(),
         }))
     }
 

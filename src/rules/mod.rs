@@ -8,7 +8,10 @@ mod flag;
 mod handicap;
 mod length;
 mod offence;
+mod position;
+mod poster;
 mod shelf;
+mod time_control;
 
 pub use book::{Book, Castling, Clock, Completion, Director, Moves, Promotion, TimePressure};
 pub use draws::{
@@ -16,5 +19,10 @@ pub use draws::{
 };
 pub use flag::{BothFlags, Flag, MatingMaterial};
 pub use handicap::{Entrant, Handicap, HandicapError, Standing};
+pub use length::in_words;
 pub use offence::{Offence, OffenceKind, Offences, Penalty, Remedy, WhoActs, Window};
+pub use position::{
+    Answer, Asks, Endgame, EndgameClaim, Finding, Inquiry, Question, Source, is_dead,
+};
 pub use shelf::BookError;
+pub use time_control::{Allowance, Period, Stage, TimeControl, TimeControlError};

@@ -1,0 +1,206 @@
+//! Time controls: what each player's clock should be set to.
+
+mod parse;
+mod tokens;
+mod write;
+
+use serde_with::{DeserializeFromStr, SerializeDisplay};
+
+pub use parse::TimeControlError;
+
+use super::length::{MINUTE, SECOND};
+use crate::chess::{BySide, Side};
+use crate::time::Millis;
+
+/// Both players' time, indexed by [`Side`]. It is parsed from, and stored as, the text that a TD
+/// writes.
+///
+/// Where none is known, take it to be sudden death with no delay.
+#[derive(Clone, Debug, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+pub struct TimeControl(BySide<Allowance>);
+
+/// One player's time. Every length is whole seconds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Allowance {
+    /// Never empty. Only the last can be sudden death; if it is not, it repeats.
+    periods: Vec<Period>,
+    /// From move one, in every period. At most one of the two is above zero.
+    delay: Millis,
+    increment: Millis,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Period {
+    /// How many moves it is for. `None` is sudden death.
+    pub moves: Option<u32>,
+    pub time: Millis,
+}
+
+/// The period that a move falls in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stage {
+    /// Counts from 0, and goes on counting while the last period repeats.
+    pub index: u32,
+    /// What the period adds to the clock.
+    pub time: Millis,
+    /// The number of the move that must be completed before its time runs out. `None` in sudden
+    /// death.
+    pub moves_due: Option<u32>,
+}
+
+impl TimeControl {
+    /// Sudden death in the handicap's minutes, keeping the announced delay or increment.
+    pub fn from_handicap(minutes: BySide<u16>, announced: Option<&Self>) -> Self {
+        Self(BySide::from_fn(|side| Allowance {
+            periods: vec![Period {
+                moves: None,
+                time: Millis::from(minutes[side]) * MINUTE,
+            }],
+            delay: announced.map_or(0, |control| control[side].delay),
+            increment: announced.map_or(0, |control| control[side].increment),
+        }))
+    }
+
+    pub fn has_odds(&self) -> bool {
+        self.0.white != self.0.black
+    }
+}
+
+impl std::ops::Index<Side> for TimeControl {
+    type Output = Allowance;
+
+    fn index(&self, side: Side) -> &Allowance {
+        &self.0[side]
+    }
+}
+
+impl Allowance {
+    pub fn periods(&self) -> &[Period] {
+        &self.periods
+    }
+
+    /// The first period's time.
+    pub fn base(&self) -> Millis {
+        self.periods[0].time
+    }
+
+    pub fn delay(&self) -> Millis {
+        self.delay
+    }
+
+    pub fn increment(&self) -> Millis {
+        self.increment
+    }
+
+    /// The delay or the increment, whichever is in use.
+    pub fn per_move(&self) -> Millis {
+        self.delay.max(self.increment)
+    }
+
+    /// Every reading that a rightly set clock can start from, the plain one first.
+    ///
+    /// Some clocks show the first move's increment or delay already added. `delay_may_shorten`
+    /// also admits the base time less a minute for each second of delay.
+    pub fn starting_times(&self, delay_may_shorten: bool) -> Vec<Millis> {
+        let shortened = self.base() - self.delay / SECOND * MINUTE;
+        let mut bases = vec![self.base()];
+        if delay_may_shorten && self.delay > 0 && shortened > 0 {
+            bases.push(shortened);
+        }
+        let with_first_move = |base| [base, base + self.per_move()];
+        let mut times: Vec<_> = bases.into_iter().flat_map(with_first_move).collect();
+        times.dedup();
+        times
+    }
+
+    /// The period in which this player makes the move of this number, counted from 1.
+    pub fn stage(&self, move_number: u32) -> Stage {
+        let (mut index, mut before) = (0, 0);
+        let last = self.periods.len() - 1;
+        for period in &self.periods[..last] {
+            let due = before + period.moves.unwrap_or(0);
+            if move_number <= due {
+                break;
+            }
+            (index, before) = (index + 1, due);
+        }
+        let Period { moves, time } = self.periods[index];
+        let into_period = move_number.saturating_sub(before + 1);
+        let repeats = moves.map_or(0, |moves| into_period / moves);
+        Stage {
+            index: index as u32 + repeats,
+            time,
+            moves_due: moves.map(|moves| (before + repeats * moves).saturating_add(moves)),
+        }
+    }
+
+    pub fn is_sudden_death(&self, move_number: u32) -> bool {
+        self.stage(move_number).moves_due.is_none()
+    }
+
+    pub fn ends_in_sudden_death(&self) -> bool {
+        self.periods.iter().any(|period| period.moves.is_none())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn white(text: &str) -> Allowance {
+        text.parse::<TimeControl>().unwrap()[Side::White].clone()
+    }
+
+    fn starts(text: &str, may_shorten: bool) -> Vec<Millis> {
+        let times = white(text).starting_times(may_shorten);
+        times.iter().map(|time| time / SECOND).collect()
+    }
+
+    #[test]
+    fn a_clock_may_start_with_the_first_increment_added() {
+        assert_eq!(starts("G/3+2", true), [180, 182]);
+        assert_eq!(starts("G/5", true), [300]);
+    }
+
+    #[test]
+    fn rule_5fa_takes_off_a_minute_for_each_second_of_delay() {
+        assert_eq!(starts("G/60 d5", true), [3600, 3605, 3300, 3305]);
+        assert_eq!(starts("G/60 d5", false), [3600, 3605]);
+        assert_eq!(starts("G/5 d5", true), [300, 305]);
+    }
+
+    #[test]
+    fn a_move_falls_in_the_period_whose_count_it_has_not_passed() {
+        let control = white("40/120, 20/60, SD/30");
+        let stage = |number| (control.stage(number).index, control.stage(number).moves_due);
+        assert_eq!(
+            [1, 40, 41, 60, 61].map(stage),
+            [
+                (0, Some(40)),
+                (0, Some(40)),
+                (1, Some(60)),
+                (1, Some(60)),
+                (2, None)
+            ]
+        );
+        assert!(!control.is_sudden_death(60) && control.is_sudden_death(61));
+    }
+
+    #[test]
+    fn a_last_period_with_a_move_count_repeats() {
+        let control = white("40/120, 20/60");
+        let stage = |number| (control.stage(number).index, control.stage(number).moves_due);
+        assert_eq!(
+            [60, 61, 81].map(stage),
+            [(1, Some(60)), (2, Some(80)), (3, Some(100))]
+        );
+        assert!(!control.ends_in_sudden_death() && !control.is_sudden_death(u32::MAX));
+    }
+
+    #[test]
+    fn the_handicap_keeps_the_announced_delay() {
+        let minutes = BySide { white: 2, black: 5 };
+        let control = TimeControl::from_handicap(minutes, Some(&"G/5 d2".parse().unwrap()));
+        assert_eq!(control.to_string(), "G/2;d2 v G/5;d2");
+    }
+}

@@ -1,0 +1,475 @@
+//! Reads a time control as TDs write it. PGN tags look alike but count seconds, and are refused.
+
+use std::str::FromStr;
+
+use super::tokens::Token::{self, *};
+use super::tokens::tokens;
+use super::{Allowance, Period, TimeControl};
+use crate::chess::BySide;
+use crate::rules::length::{HOUR, MINUTE, SECOND, in_words};
+use crate::time::Millis;
+
+const LONGEST_PERIOD: Millis = 10 * HOUR;
+const MOST_PER_MOVE: Millis = 3 * MINUTE;
+const MOST_MOVES: f64 = 200.0;
+const MOST_PERIODS: usize = 6;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("cannot read {text:?} as a time control: {cause}")]
+pub struct TimeControlError {
+    text: String,
+    cause: String,
+}
+
+impl FromStr for TimeControl {
+    type Err = TimeControlError;
+
+    fn from_str(text: &str) -> Result<Self, TimeControlError> {
+        Self::read(text).map(|(control, _)| control)
+    }
+}
+
+impl TimeControl {
+    /// Parses the text, and gives a sentence for each thing that had to be assumed.
+    pub fn read(text: &str) -> Result<(Self, Vec<String>), TimeControlError> {
+        both_sides(text).map_err(|cause| TimeControlError {
+            text: text.to_owned(),
+            cause,
+        })
+    }
+}
+
+fn both_sides(text: &str) -> Result<(TimeControl, Vec<String>), String> {
+    let tokens = tokens(text)?;
+    let sides: Vec<_> = tokens.split(|&token| token == Versus).collect();
+    let (white, black) = match sides[..] {
+        [both] => (Reader::read(both)?, Reader::read(both)?),
+        [white, black] => (Reader::read(white)?, Reader::read(black)?),
+        _ => return Err("odds have two sides, White's and then Black's, as in G/7 v G/3".into()),
+    };
+    let allowances = BySide {
+        white: white.allowance()?,
+        black: black.allowance()?,
+    };
+    if !white.states_per_move() && allowances.black.per_move() > 0 {
+        return Err(
+            "the delay or increment could be for both players or only for Black; write it \
+                    on each side, as in G/7;d2 v G/3;d2"
+                .into(),
+        );
+    }
+    let mut assumed = Vec::new();
+    if white.assumed_hours || black.assumed_hours {
+        assumed.push(
+            "A time of 1 or 2 is read as hours, as in older notices. Write 2m for minutes.".into(),
+        );
+    }
+    if !white.states_per_move() || !black.states_per_move() {
+        assumed.push(
+            "No delay or increment is stated, so none is assumed. Write d0 if that is right, or \
+             the one that the clocks will have, such as d5."
+                .into(),
+        );
+    }
+    Ok((TimeControl(allowances), assumed))
+}
+
+/// A number and, if one was written, its unit.
+#[derive(Clone, Copy)]
+struct Quantity(f64, Option<Millis>);
+
+/// How a period was introduced, which decides what a number with no unit means.
+#[derive(Clone, Copy, PartialEq)]
+enum Lead {
+    Game,
+    SuddenDeath,
+    MoveCount,
+    Nothing,
+}
+
+/// Reads one side, item by item: a period, a delay or an increment.
+#[derive(Default)]
+struct Reader<'a> {
+    rest: &'a [Token],
+    periods: Vec<Period>,
+    delay: Option<Millis>,
+    increment: Option<Millis>,
+    /// What this period has had so far, of `Delay` and `Increment`.
+    stated_in_period: Vec<Token>,
+    assumed_hours: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn read(tokens: &'a [Token]) -> Result<Self, String> {
+        let mut reader = Self {
+            rest: tokens,
+            ..Self::default()
+        };
+        while let Some((&first, rest)) = reader.rest.split_first() {
+            match first {
+                Number(_) => reader.unlabelled(false)?,
+                _ => {
+                    reader.rest = rest;
+                    reader.labelled(first)?;
+                }
+            }
+        }
+        Ok(reader)
+    }
+
+    fn labelled(&mut self, label: Token) -> Result<(), String> {
+        match (label, self.rest) {
+            (Gap, _) | (Plus, [Game | SuddenDeath | Delay | Increment, ..]) => Ok(()),
+            (Plus, _) if self.periods.is_empty() => Err("the base time must come first".into()),
+            (Plus, _) => self.unlabelled(true),
+            (Game | SuddenDeath, _) => {
+                self.skip(&[Slash]);
+                let time = self.quantity()?;
+                let lead = if label == Game {
+                    Lead::Game
+                } else {
+                    Lead::SuddenDeath
+                };
+                self.period(None, time, lead)
+            }
+            (Delay | Increment, _) => {
+                self.skip(&[Slash]);
+                let time = self.quantity()?;
+                self.skip(&[Slash, Moves]);
+                self.per_move(label, time)
+            }
+            _ => {
+                Err("it has a stray word or sign; write it like G/60;d5 or 40/90,SD/30;+30".into())
+            }
+        }
+    }
+
+    /// An item that begins with a number. What follows the number says what it is.
+    fn unlabelled(&mut self, after_plus: bool) -> Result<(), String> {
+        let first = self.quantity()?;
+        let a_move = self.skip(&[Slash, Moves]);
+        match (first, self.rest) {
+            (_, [label @ (Delay | Increment), after @ ..])
+                if !matches!(after, [Number(_), ..] | [Slash, Number(_), ..]) =>
+            {
+                self.rest = after;
+                self.skip(&[Slash, Moves]);
+                self.per_move(*label, first)
+            }
+            _ if a_move => self.per_move(Increment, first),
+            (Quantity(_, Some(_)), [Slash | Times, Number(moves), after @ ..]) => {
+                self.rest = after;
+                self.skip(&[Moves]);
+                self.period(Some(*moves), first, Lead::MoveCount)
+            }
+            (Quantity(moves, None), [Slash, Number(_), ..] | [Moves, Slash, ..]) => {
+                self.skip(&[Moves]);
+                self.skip(&[Slash]);
+                let time = self.quantity()?;
+                self.period(Some(moves), time, Lead::MoveCount)
+            }
+            (_, [Slash, Game, after @ ..]) => {
+                self.rest = after;
+                self.period(None, first, Lead::Game)
+            }
+            (Quantity(_, None | Some(SECOND)), _) if after_plus => self.per_move(Increment, first),
+            (Quantity(number, Some(SECOND)), _) if !self.periods.is_empty() => Err(format!(
+                "say whether the {number} seconds are a delay (d{number}) or an increment \
+                 (+{number})"
+            )),
+            _ => self.period(None, first, Lead::Nothing),
+        }
+    }
+
+    fn skip(&mut self, tokens: &[Token]) -> bool {
+        let after = self.rest.strip_prefix(tokens);
+        self.rest = after.unwrap_or(self.rest);
+        after.is_some()
+    }
+
+    fn quantity(&mut self) -> Result<Quantity, String> {
+        let (quantity, rest) = match *self.rest {
+            [
+                Number(hours),
+                Unit(HOUR),
+                Number(minutes),
+                Unit(MINUTE),
+                ref rest @ ..,
+            ] => (Quantity(hours * 60.0 + minutes, Some(MINUTE)), rest),
+            [Number(_), Unit(HOUR), Number(_)] | [Number(_), Unit(HOUR), Number(_), Plus, ..] => {
+                return Err("give the minutes after the hours their unit, as in 1h30m".into());
+            }
+            [Number(number), Unit(unit), ref rest @ ..] => (Quantity(number, Some(unit)), rest),
+            [Number(number), ref rest @ ..] => (Quantity(number, None), rest),
+            _ => return Err("a number is missing; write it like G/60;d5 or 3+2".into()),
+        };
+        self.rest = rest;
+        Ok(quantity)
+    }
+
+    fn period(&mut self, moves: Option<f64>, time: Quantity, lead: Lead) -> Result<(), String> {
+        if self.periods.last().is_some_and(|last| last.moves.is_none()) {
+            return Err(
+                "nothing can follow a sudden-death period; give the earlier period its \
+                        moves (40/90,SD/30), mark seconds as delay or increment (d5, +5), or put \
+                        v between White's and Black's times"
+                    .into(),
+            );
+        }
+        if self.periods.len() == MOST_PERIODS {
+            return Err(format!("it has more than {MOST_PERIODS} periods"));
+        }
+        if let Some(moves) = moves
+            && !(moves.fract() == 0.0 && (1.0..=MOST_MOVES).contains(&moves))
+        {
+            return Err(format!(
+                "a period is for 1 to {MOST_MOVES} moves, not {moves}"
+            ));
+        }
+        let unit = match time {
+            Quantity(_, Some(unit)) => unit,
+            Quantity(number, None) => self.implied_unit(number, lead)?,
+        };
+        let time = whole_seconds(time.0, unit)?;
+        if time == 0 {
+            return Err("a period cannot have no time".into());
+        }
+        if time > LONGEST_PERIOD {
+            return Err("a period is over 10 hours; times are minutes, not seconds".into());
+        }
+        let moves = moves.map(|moves| moves as u32);
+        self.periods.push(Period { moves, time });
+        self.stated_in_period.clear();
+        Ok(())
+    }
+
+    fn implied_unit(&mut self, number: f64, lead: Lead) -> Result<Millis, String> {
+        // G/1 and 2+1 are bullet chess, but 40/2 and SD/1 were always hours.
+        let may_be_hours =
+            matches!(lead, Lead::SuddenDeath | Lead::MoveCount) || !self.periods.is_empty();
+        let may_be_seconds = match lead {
+            Lead::Nothing => number >= 180.0,
+            Lead::MoveCount => number >= 300.0,
+            Lead::Game | Lead::SuddenDeath => false,
+        };
+        if may_be_hours && (number == 1.0 || number == 2.0) {
+            self.assumed_hours = true;
+            Ok(HOUR)
+        } else if may_be_hours && number > 0.0 && number <= 3.0 {
+            Err(format!(
+                "{number} could be hours or minutes; write {number}h or {number}m"
+            ))
+        } else if may_be_seconds {
+            Err(format!(
+                "{number} could be minutes or, as in a PGN tag, seconds; write {number}m or \
+                 {number}s"
+            ))
+        } else {
+            Ok(MINUTE)
+        }
+    }
+
+    fn per_move(&mut self, kind: Token, Quantity(number, unit): Quantity) -> Result<(), String> {
+        let time = whole_seconds(number, unit.unwrap_or(SECOND))?;
+        let (name, stated) = match kind {
+            Delay => ("delay", &mut self.delay),
+            _ => ("increment", &mut self.increment),
+        };
+        if time > MOST_PER_MOVE {
+            return Err(format!(
+                "the {name} is over {} a move",
+                in_words(MOST_PER_MOVE)
+            ));
+        }
+        if self.stated_in_period.contains(&kind) {
+            return Err(format!(
+                "one period has its {name} twice; write a further period as in 40/90,SD/30;+30"
+            ));
+        }
+        if stated.replace(time).is_some_and(|earlier| earlier != time) {
+            return Err(format!("the {name} must be the same in every period"));
+        }
+        self.stated_in_period.push(kind);
+        Ok(())
+    }
+
+    fn states_per_move(&self) -> bool {
+        self.delay.or(self.increment).is_some()
+    }
+
+    fn allowance(&self) -> Result<Allowance, String> {
+        let (delay, increment) = (self.delay.unwrap_or(0), self.increment.unwrap_or(0));
+        if self.periods.is_empty() {
+            return Err("the base time is missing; write it like G/60;d5 or 3+2".into());
+        }
+        if delay > 0 && increment > 0 {
+            return Err("it has both a delay and an increment, and a clock uses only one".into());
+        }
+        Ok(Allowance {
+            periods: self.periods.clone(),
+            delay,
+            increment,
+        })
+    }
+}
+
+fn whole_seconds(number: f64, unit: Millis) -> Result<Millis, String> {
+    // Capped, so that an absurd number is refused for its size.
+    let length = (number * unit as f64).round().min((100 * HOUR) as f64) as Millis;
+    match length % SECOND {
+        0 => Ok(length),
+        _ => Err(format!("{number} does not make a whole number of seconds")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_reads_as_its_plain_form() {
+        let spellings: &[(&str, &[&str])] = &[
+            (
+                "G/5;d0",
+                &["G/5", "5", "5+0", "g5", " 5 min. ", "300s", "G/5 v G/5"],
+            ),
+            ("G/60;d0", &["G60", "All/60", "Game in 60", "SD/1", "G/1h"]),
+            (
+                "G/60;d5",
+                &["G/60 d5", "G/60; d5", "G/60,d5", "G/60 d/5", "G/60 (t/d 5)"],
+            ),
+            (
+                "G/60;d5",
+                &[
+                    "G/60 td5",
+                    "G/60t/d5",
+                    "60 d5",
+                    "G/60, 5 second delay",
+                    "60+5d",
+                ],
+            ),
+            (
+                "G/90;+30",
+                &["G/90;inc30", "G/90 inc 30", "G/90 inc/30", "G/90 i30"],
+            ),
+            (
+                "G/90;+30",
+                &[
+                    "G/(90+30)",
+                    "90 min + 30 sec / move",
+                    "1h30m+30",
+                    "G/90 d0 +30",
+                ],
+            ),
+            (
+                "G/3;+2",
+                &[
+                    "G/3+2",
+                    "3+2",
+                    "3|2",
+                    "180s+2",
+                    "3 minutes with a 2 second increment",
+                ],
+            ),
+            (
+                "G/15;+10",
+                &["15m + 10s", "15 min/game + 10 sec/move", "15’+10”"],
+            ),
+            ("G/120;+12", &["120' + 12\"", "120+12", "120'+12''"]),
+            ("G/2;+1", &["2+1", "G/2 +1"]),
+            ("G/150s;d0", &["G/2.5"]),
+            (
+                "40/120,SD/30;d5",
+                &["40/120 SD/30;d5", "40/120, SD/30 d5", "40/120 sd30 d5"],
+            ),
+            (
+                "40/90,SD/30;d5",
+                &["40/90 d5 SD 30 d5", "40 moves in 90 minutes, then 30 d5"],
+            ),
+            ("40/120,SD/60;d0", &["40/2, SD/1", "40/120, 60", "40/2 G/1"]),
+            ("40/120,20/60;d0", &["40/2, 20/1", "40/120+20/60"]),
+            (
+                "40/90,SD/30;+30",
+                &["90 min / 40 moves + 30 min + 30 sec / move"],
+            ),
+            (
+                "40/100,SD/15;+30",
+                &["100'x40+15'+30\"", "40/100+30, 15+30"],
+            ),
+            ("10/2m,SD/1m;d0", &["10/120s, G/1 min"]),
+            ("G/7;d0 v G/3;d0", &["G/7 v G/3", "7 vs. 3", "7v3"]),
+            ("G/5;d2 v G/2;d0", &["G/5 d2 v G/2 d0"]),
+        ];
+        for (plain, others) in spellings {
+            for text in others.iter().chain([plain]) {
+                let read = text
+                    .parse::<TimeControl>()
+                    .map(|control| control.to_string());
+                assert_eq!(read.as_deref(), Ok(*plain), "{text}");
+            }
+        }
+    }
+
+    #[test]
+    fn ambiguous_or_absurd_text_is_refused_with_the_cause() {
+        for (text, cause) in [
+            ("", "base time is missing"),
+            ("d5", "base time is missing"),
+            ("G/7 v", "base time is missing"),
+            ("G/", "number is missing"),
+            ("G/60 d", "number is missing"),
+            ("blitz", "\"blitz\" has no meaning"),
+            ("G/-5", "\"-\" has no meaning"),
+            ("G/.5", "\".\" has no meaning"),
+            ("G/0", "no time"),
+            ("G/5400", "over 10 hours"),
+            ("G/99999999999999999999999999", "over 10 hours"),
+            ("G/5 d600", "over 3 minutes"),
+            ("G/5 d0.5", "whole number of seconds"),
+            ("0/90", "1 to 200 moves"),
+            ("180+2", "180m or 180s"),
+            ("40/7200", "7200m or 7200s"),
+            ("40/2.5", "2.5h or 2.5m"),
+            ("G/1:30", "colon"),
+            ("1h30+30", "1h30m"),
+            ("15m 10s", "delay (d10) or an increment"),
+            ("G/30, 40/90", "nothing can follow"),
+            ("5 3", "nothing can follow"),
+            ("40/90+30+30", "increment twice"),
+            ("40/90 d5 SD/30 d10", "same in every period"),
+            ("G/60 d5 +30", "both a delay and an increment"),
+            ("G/7 v G/3 d2", "both players or only for Black"),
+            ("5 v 4 v 3", "two sides"),
+        ] {
+            let message = text.parse::<TimeControl>().unwrap_err().to_string();
+            assert!(message.contains(cause), "{message}");
+        }
+    }
+
+    #[test]
+    fn what_was_assumed_is_said() {
+        let assumed = |text| TimeControl::read(text).unwrap().1.concat();
+        assert_eq!(assumed("G/30;d0"), "");
+        assert!(assumed("G/30").contains("No delay"));
+        assert!(assumed("40/2 d5").contains("hours"));
+    }
+
+    #[test]
+    fn whatever_is_read_is_written_so_that_it_reads_back() {
+        let pieces = [
+            "G/", "SD/", "40/", "d", "+", ",", " ", " v ", "m", "s", "h", "x", "é", ".", "0", "1",
+            "2", "3", "5", "30", "300",
+        ];
+        let mut dice = fastrand::Rng::with_seed(4);
+        let mut read = 0;
+        for _ in 0..20_000 {
+            let length = dice.usize(1..9);
+            let text: String = (0..length).map(|_| dice.choice(pieces).unwrap()).collect();
+            if let Ok(control) = text.parse::<TimeControl>() {
+                assert_eq!(control.to_string().parse(), Ok(control), "{text}");
+                read += 1;
+            }
+        }
+        assert!(read > 500, "{read}");
+    }
+}

@@ -1,0 +1,55 @@
+//! Searches in a child process, so that neither their memory nor a crash can touch the daemon.
+
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use tokio::process::Command;
+
+use super::{Searcher, TablesError};
+use crate::rules::{Answer, Question, Source};
+
+/// Only for a child that has hung: the budgets end a search long before this.
+const GIVE_UP_AFTER: Duration = Duration::from_secs(300);
+
+/// Gives the same answers as a [`Searcher`], by running `boardwatch search`.
+#[derive(Clone, Debug)]
+pub struct ChildSearcher {
+    program: PathBuf,
+    syzygy: Option<PathBuf>,
+}
+
+impl ChildSearcher {
+    /// `program` is the boardwatch binary. The tables are checked now, not at the first flag.
+    pub fn new(program: PathBuf, syzygy: Option<&Path>) -> Result<Self, TablesError> {
+        Searcher::new(syzygy)?;
+        let syzygy = syzygy.map(Path::to_owned);
+        Ok(Self { program, syzygy })
+    }
+
+    /// A failure is logged, and answers undecided. Dropping the future kills the child.
+    pub async fn answer(&self, question: &Question) -> Answer {
+        self.ask(question).await.unwrap_or_else(|error| {
+            tracing::warn!("the search of {} failed: {error:#}", question.fen);
+            Answer::undecided(Source::Failure)
+        })
+    }
+
+    async fn ask(&self, question: &Question) -> anyhow::Result<Answer> {
+        let mut command = Command::new(&self.program);
+        command.arg("search").arg(serde_json::to_string(question)?);
+        if let Some(directory) = &self.syzygy {
+            command.arg("--syzygy").arg(directory);
+        }
+        let child = command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .kill_on_drop(true)
+            .spawn()
+            .with_context(|| format!("cannot start {}", self.program.display()))?;
+        let output = tokio::time::timeout(GIVE_UP_AFTER, child.wait_with_output()).await??;
+        ensure!(output.status.success(), "it ended with {}", output.status);
+        Ok(serde_json::from_slice(&output.stdout)?)
+    }
+}

@@ -1,0 +1,83 @@
+//! `rules`, `time-control` and `handicap`, as a TD runs them.
+
+use std::fs;
+use std::process::{Command, Output};
+
+use serde_json::{Value, json};
+
+fn boardwatch(args: &[&str]) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_boardwatch"));
+    command.args(args).output().unwrap()
+}
+
+fn printed(args: &[&str]) -> String {
+    let output = boardwatch(args);
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn as_json(args: &[&str]) -> Value {
+    serde_json::from_str(&printed(&[args, &["--json"]].concat())).unwrap()
+}
+
+fn refusal(args: &[&str]) -> String {
+    let output = boardwatch(args);
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
+    String::from_utf8(output.stderr).unwrap()
+}
+
+fn handicap(args: &[&str]) -> [u64; 2] {
+    let minutes = as_json(&[&["handicap"], args].concat());
+    ["white_minutes", "black_minutes"].map(|key| minutes[key].as_u64().unwrap())
+}
+
+#[test]
+fn a_time_control_is_read_back_as_json_and_in_words() {
+    let periods = json!([{"moves": 40, "seconds": 7200}, {"moves": null, "seconds": 1800}]);
+    let side = json!({"periods": periods, "delay_s": 5, "increment_s": 0});
+    let read = as_json(&["time-control", "40/2 SD/30;d5"]);
+    assert_eq!(read, json!({"white": side, "black": side}));
+    assert!(printed(&["time-control", "G/7", "v", "G/3"]).contains("Black has 3 minutes"));
+    assert!(refusal(&["time-control", "180+2", "--json"]).contains("180m or 180s"));
+}
+
+#[test]
+fn the_handicap_heeds_each_flag() {
+    assert_eq!(handicap(&["2000", "1300"]), [3, 7]);
+    assert_eq!(
+        handicap(&["2000", "1300", "--provisional", "white"]),
+        [4, 6]
+    );
+    assert_eq!(handicap(&["2000", "NEW", "--beginner", "black"]), [2, 5]);
+    assert_eq!(handicap(&["2000", "1300", "--declined"]), [5, 5]);
+    assert!(refusal(&["handicap", "2000", "-3"]).contains("whole number"));
+    assert!(refusal(&["handicap", "2000", "NEW"]).contains("Black has no rating"));
+    assert!(refusal(&["handicap", "1", "2", "--rules", "fide"]).contains("no handicap table"));
+}
+
+#[test]
+fn every_listed_book_can_be_posted() {
+    let list = printed(&["rules"]);
+    assert_eq!(list.lines().count(), 7);
+    for line in list.lines() {
+        let name = line.split(' ').next().unwrap();
+        assert!(printed(&["rules", name]).contains("WHEN A FLAG FALLS"));
+        assert_eq!(as_json(&["rules", name])["name"], name);
+    }
+}
+
+#[test]
+fn the_guides_example_is_a_working_book() {
+    let guide = include_str!("../../docs/club-rules.md");
+    let example = guide.split("```toml").nth(1).unwrap().split("```").next();
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("tuesday.toml");
+    let file = path.to_str().unwrap();
+
+    fs::write(file, example.unwrap()).unwrap();
+    assert!(printed(&["rules", file]).starts_with("Tuesday night blitz\n"));
+    assert_eq!(handicap(&["1200", "1550", "--rules", file]), [6, 4]);
+
+    fs::write(file, "extends = 'fide'\ncolour = 'red'").unwrap();
+    assert!(refusal(&["rules", file]).contains("tuesday.toml, line 2: unknown key `colour`"));
+}
