@@ -21,7 +21,7 @@ pub fn main() -> std::process::ExitCode {
 /// What the project's own tests and benchmarks reach for. Any release may change it.
 #[doc(hidden)]
 pub mod unstable {
-    pub use crate::chess::{BySide, Side};
+    pub use crate::chess::{BySide, Outcome, Side};
     pub use crate::referee::*;
     pub use crate::time::{Millis, Moment};
 

@@ -1,4 +1,5 @@
 //! Every integration test, in one binary so that it is linked once.
 
+mod hands;
 mod rule_commands;
 mod searches;
