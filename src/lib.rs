@@ -6,12 +6,15 @@
 
 mod chess;
 mod cli;
+mod devices;
 mod journal;
 mod outputs;
 mod referee;
 mod rules;
 mod search;
+mod simulator;
 mod time;
+mod trace;
 
 /// Runs the command line of this process.
 pub fn main() -> std::process::ExitCode {
@@ -25,11 +28,23 @@ pub mod unstable {
     pub use crate::referee::*;
     pub use crate::time::{Millis, Moment};
 
+    pub mod devices {
+        pub use crate::devices::*;
+    }
+
     pub mod rules {
         pub use crate::rules::*;
     }
 
     pub mod search {
         pub use crate::search::*;
+    }
+
+    pub mod simulator {
+        pub use crate::simulator::*;
+    }
+
+    pub mod trace {
+        pub use crate::trace::*;
     }
 }

@@ -1,0 +1,194 @@
+//! Finding a board that nobody named: by USB id, and then by its protocol, since ids are generic.
+//!
+//! One maker's question can be another's command. So a port is listened to first, then asked
+//! DGT's question, and asked Millennium's only when it has kept silent several times.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serialport::{SerialPort, SerialPortType, TTYPort};
+
+use super::link::{self, Link, Opened, PortError};
+use super::{Driver, is_same_port, usb};
+use crate::devices::protocols::{Reading, is_chessnut};
+use crate::devices::{BoardKind, Device};
+
+/// Long enough for two frames from the slowest board, even one that restarts on being opened.
+const LISTEN_ONLY: Duration = Duration::from_secs(5);
+const LISTEN: Duration = Duration::from_millis(1_200);
+const ANSWER: Duration = Duration::from_millis(800);
+/// How often a port must keep silent before it is asked Millennium's question.
+const SILENCES: u32 = 2;
+
+/// A USB serial port, or a HID board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UsbDevice {
+    pub path: PathBuf,
+    /// Vendor and product.
+    pub id: (u16, u16),
+}
+
+impl UsbDevice {
+    /// The boards that have this id.
+    pub fn could_be(&self) -> Vec<BoardKind> {
+        let has_id = |&kind: &BoardKind| match kind {
+            BoardKind::Chessnut => is_chessnut(self.id),
+            kind => Device::Board(kind).protocol().usb_ids.contains(&self.id),
+        };
+        BoardKind::ALL.into_iter().filter(has_id).collect()
+    }
+}
+
+/// The USB serial ports and HID boards that are plugged in. None is opened.
+pub fn usb_devices() -> Vec<UsbDevice> {
+    let hid = usb::list().into_iter().filter(|&(_, id)| is_chessnut(id));
+    // serialport panics where there is no such directory.
+    let ports = Path::new("/sys/class/tty")
+        .read_dir()
+        .ok()
+        .and_then(|_| serialport::available_ports().ok());
+    let serial = ports
+        .into_iter()
+        .flatten()
+        .filter_map(|port| match port.port_type {
+            SerialPortType::UsbPort(usb) => Some((port.port_name.into(), (usb.vid, usb.pid))),
+            _ => None,
+        });
+    let mut devices: Vec<_> = hid
+        .chain(serial)
+        .map(|(path, id)| UsbDevice { path, id })
+        .collect();
+    devices.sort_by(|a, b| a.path.cmp(&b.path));
+    devices
+}
+
+pub struct Finder {
+    list: Box<dyn Fn() -> Vec<UsbDevice> + Send>,
+    wanted: Option<BoardKind>,
+    clock: Option<PathBuf>,
+    /// How often each port has been tried without an answer, since it was plugged in.
+    silences: HashMap<PathBuf, u32>,
+}
+
+impl Finder {
+    pub fn new(
+        list: impl Fn() -> Vec<UsbDevice> + Send + 'static,
+        wanted: Option<BoardKind>,
+        clock: Option<PathBuf>,
+    ) -> Self {
+        Self {
+            list: Box::new(list),
+            wanted,
+            clock,
+            silences: HashMap::new(),
+        }
+    }
+
+    /// Tries each candidate once.
+    pub(super) fn find(&mut self, driver: &Driver) -> Result<Opened, PortError> {
+        let mut devices = (self.list)();
+        devices.retain(|device| {
+            !self
+                .clock
+                .as_ref()
+                .is_some_and(|clock| is_same_port(clock, &device.path))
+        });
+        self.silences
+            .retain(|path, _| devices.iter().any(|device| device.path == *path));
+        let mut why = PortError::NoBoard;
+        for device in devices {
+            let kinds = device.could_be();
+            if kinds.iter().any(|&kind| self.is_wanted(kind)) {
+                match self.identify(&device.path, &kinds, driver) {
+                    Ok(opened) => return Ok(opened),
+                    Err(error) => why = error,
+                }
+            }
+        }
+        Err(why)
+    }
+
+    fn is_wanted(&self, kind: BoardKind) -> bool {
+        self.wanted.is_none_or(|wanted| wanted == kind)
+    }
+
+    fn identify(
+        &mut self,
+        path: &Path,
+        kinds: &[BoardKind],
+        driver: &Driver,
+    ) -> Result<Opened, PortError> {
+        if kinds == [BoardKind::Chessnut] {
+            return link::open(Device::Board(BoardKind::Chessnut), path);
+        }
+        let steps = steps(kinds, self.silences.get(path).copied().unwrap_or(0));
+        let mut port = link::open_serial(path, 38_400)?;
+        for step in steps {
+            if step
+                .is_answered(&mut port, driver)
+                .map_err(|error| PortError::from_io(path, &error))?
+            {
+                self.silences.remove(path);
+                if !self.is_wanted(step.kind) {
+                    return Err(PortError::NoBoard);
+                }
+                return Ok(Opened {
+                    device: Device::Board(step.kind),
+                    path: path.into(),
+                    link: Box::new(port),
+                });
+            }
+        }
+        *self.silences.entry(path.into()).or_default() += 1;
+        Err(PortError::Unconfirmed(path.into()))
+    }
+}
+
+/// One try at hearing one kind of board.
+struct Step {
+    kind: BoardKind,
+    ask: bool,
+    wait: Duration,
+}
+
+fn steps(kinds: &[BoardKind], silences: u32) -> Vec<Step> {
+    let order = [
+        (BoardKind::Certabo, false, LISTEN_ONLY),
+        (BoardKind::Millennium, false, LISTEN),
+        (BoardKind::Dgt, true, ANSWER),
+        (BoardKind::Millennium, true, ANSWER),
+    ];
+    let mut steps = Vec::from(order.map(|(kind, ask, wait)| Step { kind, ask, wait }));
+    steps.truncate(if silences < SILENCES { 3 } else { 4 });
+    steps.retain(|step| kinds.contains(&step.kind));
+    steps
+}
+
+impl Step {
+    fn is_answered(&self, port: &mut TTYPort, driver: &Driver) -> std::io::Result<bool> {
+        let protocol = Device::Board(self.kind).protocol();
+        if let Some(baud) = protocol.baud {
+            port.set_baud_rate(baud)?;
+        }
+        if let Some(question) = protocol.probe.filter(|_| self.ask && !driver.is_stopped()) {
+            port.send(&question())?;
+        }
+        let (mut decoder, mut readings) = ((protocol.decoder)(), Vec::new());
+        let (began, mut buffer) = (Instant::now(), [0; 1024]);
+        while began.elapsed() < self.wait && !driver.is_stopped() {
+            let length = port.receive(&mut buffer)?;
+            decoder.decode(&buffer[..length], &mut readings);
+            if readings.drain(..).any(|reading| proves_a_board(&reading)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// A clock's messages alone do not.
+fn proves_a_board(reading: &Reading) -> bool {
+    use Reading::{OccupancyOnly, Snapshot, Tags, Version};
+    matches!(reading, Version | Snapshot(_) | Tags(_) | OccupancyOnly(_))
+}

@@ -1,0 +1,26 @@
+//! Boards and clocks: from a port's bytes to the referee's inputs.
+//!
+//! ```text
+//! drivers (threads, I/O)  --Signal-->  sensors (pure)  --Input-->  referee
+//!               \______ protocols (pure) ______/
+//! ```
+//!
+//! A daemon starts [`watch`], and gives each [`Signal`] that reaches its sink to
+//! [`Sensors::handle`]. Inputs from elsewhere, such as a `game` from the TD, go through
+//! [`Sensors::relay`] on their way to the referee. It stores [`Sensors::learnt`] when that changes,
+//! and gives it to [`Sensors::recall`] after a restart. A replay does the same with a trace's
+//! lines, so a recording of what the sensors were given is judged as it was live.
+
+mod drivers;
+mod protocols;
+mod sensors;
+mod signal;
+mod spec;
+
+pub use drivers::{
+    Arrival, PortError, Status, UsbDevice, Watcher, usb_devices, watch, watch_among,
+};
+pub use protocols::ClockLine;
+pub use sensors::{Learnt, Sensors};
+pub use signal::{Device, Port, Signal};
+pub use spec::{BoardKind, BoardSpec, ClockKind, ClockSpec};

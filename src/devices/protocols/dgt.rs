@@ -1,0 +1,221 @@
+//! DGT e-Boards, and the clock that plugs into them.
+//!
+//! A message is an id, a length in two 7-bit bytes that counts all three, and a payload. Only the
+//! id has its top bit set, so any such byte starts afresh. There is no checksum.
+//!
+//! Commands are single bytes, and some letters reprogram the board. Only those named here are sent.
+
+use std::time::Duration;
+
+use shakmaty::Piece;
+
+use super::{Command, Decoder, Dial, Face, Half, Protocol, Reading, board_from_a8, from_a8};
+use crate::time::Millis;
+
+const SEND_CLOCK: u8 = 0x41;
+const SEND_BOARD: u8 = 0x42;
+const REPORT_EVERY_SECOND: u8 = 0x43;
+const REPORT_CHANGES: u8 = 0x4b;
+const SEND_BATTERY: u8 = 0x4c;
+const SEND_VERSION: u8 = 0x4d;
+
+pub const BOARD: Protocol = Protocol {
+    kind: "dgt",
+    name: "DGT board",
+    baud: Some(9600),
+    usb_ids: &[(0x045b, 0x8111), (0x0403, 0x6001)],
+    settle: Duration::ZERO,
+    // After a dip in its power a board is idle and does not say so. Hence the repeats.
+    commands: || {
+        vec![
+            Command::every(1, [REPORT_CHANGES]),
+            Command::every(1, [SEND_BOARD]),
+            Command::every(1, [SEND_CLOCK]),
+            Command::every(60, [SEND_BATTERY]),
+        ]
+    },
+    probe: Some(|| vec![SEND_VERSION]),
+    silence: Duration::from_secs(4),
+    streams: false,
+    decoder: || Box::<Dgt>::default(),
+};
+
+pub const CLOCK: Protocol = Protocol {
+    kind: "dgt",
+    name: "DGT clock",
+    usb_ids: &[],
+    commands: || {
+        vec![
+            Command::every(5, [REPORT_EVERY_SECOND]),
+            Command::every(1, [SEND_CLOCK]),
+        ]
+    },
+    probe: None,
+    // A bridge that only passes on changes is quiet during a five-second delay.
+    silence: Duration::from_secs(7),
+    ..BOARD
+};
+
+/// By piece code. The last three are tokens that signal a result, and are no piece.
+const PIECES: &[u8; 16] = b".PRNBKQprnbkq...";
+
+/// The longest message that is read. Longer ones are skipped without being held.
+const LONGEST: usize = 67;
+
+#[derive(Default)]
+struct Dgt {
+    message: Vec<u8>,
+}
+
+impl Decoder for Dgt {
+    fn decode(&mut self, bytes: &[u8], readings: &mut Vec<Reading>) {
+        for &byte in bytes {
+            if byte >= 0x80 {
+                self.message.clear();
+            } else if self.message.is_empty() {
+                continue;
+            }
+            self.message.push(byte);
+            if let [id, high, low, ref payload @ ..] = self.message[..] {
+                let length = usize::from(high) * 128 + usize::from(low);
+                if length == self.message.len() {
+                    readings.extend(message(id, payload));
+                }
+                if length <= self.message.len() || length > LONGEST {
+                    self.message.clear();
+                }
+            }
+        }
+    }
+}
+
+fn message(id: u8, payload: &[u8]) -> Option<Reading> {
+    match (id, payload) {
+        (0x86, codes) if codes.len() == 64 => dump(codes),
+        (0x8e, &[square @ 0..64, code @ 0..16]) => {
+            let piece = Piece::from_char(PIECES[usize::from(code)].into());
+            Some(Reading::Square(from_a8(square.into()), piece))
+        }
+        (0x8d, _) => clock(payload.try_into().ok()?),
+        (0x93, [_, _]) => Some(Reading::Version),
+        (0xa0, &[percent @ 1..=100, _, _, _, _, _, _, _, status]) => Some(Reading::Battery {
+            percent,
+            charging: status & 0x02 == 0,
+        }),
+        _ => None,
+    }
+}
+
+fn dump(codes: &[u8]) -> Option<Reading> {
+    if codes.iter().any(|&code| usize::from(code) >= PIECES.len()) {
+        return None;
+    }
+    let board = board_from_a8(codes.iter().map(|&code| PIECES[usize::from(code)]))?;
+    // A board that cannot tell pieces apart has only one code for them all.
+    let all_alike = board.occupied() == board.pawns() & board.white();
+    Some(if all_alike && board.occupied().count() > 16 {
+        Reading::OccupancyOnly("DGT Pegasus or Centaur")
+    } else {
+        Reading::Snapshot(board)
+    })
+}
+
+fn clock(payload: [u8; 7]) -> Option<Reading> {
+    let [r0, r1, r2, l0, l1, l2, status] = payload;
+    let is_ack = r0 & 0x0f == 0x0a || l0 & 0x0f == 0x0a;
+    if is_ack || payload == [0; 7] {
+        return None;
+    }
+    if status & 0x20 != 0 {
+        return Some(Reading::NoClock);
+    }
+    // The two bits for whose turn it is differ between models. The lever's does not.
+    let lever = if status & 0x02 == 0 {
+        Half::Left
+    } else {
+        Half::Right
+    };
+    let face = Face {
+        left: dial(l0, l1, l2)?,
+        right: dial(r0, r1, r2)?,
+        running: (status & 0x01 != 0).then_some(lever),
+        battery_low: status & 0x04 != 0,
+    };
+    let not_yet_set = face.left.time == 0 && face.right.time == 0 && (l0 | r0) & 0x50 == 0;
+    (!not_yet_set).then_some(Reading::Face(face))
+}
+
+fn dial(hours_and_flags: u8, minutes: u8, seconds: u8) -> Option<Dial> {
+    let bcd = |byte: u8| (byte >> 4 < 6 && byte & 0x0f < 10).then(|| (byte >> 4) * 10 + byte % 16);
+    let hours = Millis::from(bcd(hours_and_flags & 0x0f)?);
+    let time =
+        ((hours * 60 + Millis::from(bcd(minutes)?)) * 60 + Millis::from(bcd(seconds)?)) * 1000;
+    Some(Dial {
+        time,
+        // Bit 6 is the flag that the display shows at the end of any period, and is no loss.
+        flag: hours_and_flags & 0x10 != 0 || time == 0,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::{Color, Square};
+
+    use super::super::decode_all;
+    use super::*;
+
+    fn decode(hex: &str) -> Vec<Reading> {
+        let bytes = hex::decode(hex.replace(' ', "")).unwrap();
+        decode_all(&BOARD, &bytes.chunks(3).collect::<Vec<_>>())
+    }
+
+    fn face(hex: &str) -> Face {
+        match decode(hex)[..] {
+            [Reading::Face(face)] => face,
+            ref other => panic!("{other:?}"),
+        }
+    }
+
+    #[test]
+    fn a_message_that_is_cut_off_costs_only_itself() {
+        let knight = Reading::Square(Square::F3, Some(Color::White.knight()));
+        assert_eq!(decode("17 8e0005 3e 8e0005 2d03 41"), [knight]);
+    }
+
+    #[test]
+    fn the_move_memory_is_skipped() {
+        let memory = format!("8f3e03 {} 8e0005 0000", "40".repeat(7936));
+        assert_eq!(decode(&memory), [Reading::Square(Square::A8, None)]);
+    }
+
+    #[test]
+    fn the_right_half_comes_first_and_the_lever_says_who_runs() {
+        let face = face("8d000a 012345 200409 0b");
+        assert_eq!((face.right.time, face.left.time), (5_025_000, 249_000));
+        assert_eq!(face.running, Some(Half::Right));
+    }
+
+    #[test]
+    fn the_end_of_a_period_is_no_flag() {
+        assert!(!face("8d000a 403000 004107 13").right.flag);
+        assert!(face("8d000a 100000 000007 12").right.flag);
+        assert!(face("8d000a 000000 000007 13").right.flag);
+    }
+
+    #[test]
+    fn acks_rubbish_and_an_absent_clock_are_no_times() {
+        assert_eq!(decode("8d000a 0a1001 2a0000 00"), []);
+        assert_eq!(
+            decode("8d000a 000000 000000 00 8d000a 000000 000000 08"),
+            []
+        );
+        assert_eq!(decode("8d000a 00046a 000500 09"), []);
+        assert_eq!(decode("8d000a 013119 713f7f 30"), [Reading::NoClock]);
+    }
+
+    #[test]
+    fn a_board_of_nothing_but_white_pawns_senses_only_occupancy() {
+        let dump = format!("860043{0}{1}{0}", "01".repeat(16), "00".repeat(32));
+        assert!(matches!(decode(&dump)[..], [Reading::OccupancyOnly(_)]));
+    }
+}

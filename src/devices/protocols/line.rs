@@ -1,0 +1,111 @@
+//! A clock behind a microcontroller, which sends one reading a line, as JSON.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Decoder, Protocol, Reading};
+use crate::chess::{BySide, Side};
+use crate::referee::ClockReading;
+use crate::time::Millis;
+
+pub const CLOCK: Protocol = Protocol {
+    kind: "line",
+    name: "line clock",
+    baud: Some(9600),
+    usb_ids: &[],
+    settle: Duration::ZERO,
+    commands: Vec::new,
+    probe: None,
+    silence: Duration::from_secs(4),
+    streams: false,
+    decoder: || Box::<Lines>::default(),
+};
+
+/// A longer line would take over a second to send.
+const LONGEST: usize = 1024;
+
+/// A clock reading as a bridge and a trace write it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ClockLine {
+    pub white_ms: Millis,
+    pub black_ms: Millis,
+    /// It may be null but not absent, so that a misspelt key does not stop the clock.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub running: Option<Side>,
+    #[serde(default)]
+    pub flags: Vec<Side>,
+}
+
+impl From<ClockLine> for ClockReading {
+    fn from(line: ClockLine) -> Self {
+        Self {
+            left: BySide {
+                white: line.white_ms,
+                black: line.black_ms,
+            },
+            running: line.running,
+            flags: BySide::from_fn(|side| line.flags.contains(&side)),
+        }
+    }
+}
+
+impl From<ClockReading> for ClockLine {
+    fn from(reading: ClockReading) -> Self {
+        let flagged = Side::BOTH.into_iter().filter(|&side| reading.flags[side]);
+        Self {
+            white_ms: reading.left.white,
+            black_ms: reading.left.black,
+            running: reading.running,
+            flags: flagged.collect(),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Lines {
+    line: Vec<u8>,
+}
+
+impl Decoder for Lines {
+    fn decode(&mut self, bytes: &[u8], readings: &mut Vec<Reading>) {
+        for &byte in bytes {
+            if matches!(byte, b'\n' | b'\r') {
+                readings.extend(reading(&self.line));
+                self.line.clear();
+            } else if self.line.len() < LONGEST {
+                self.line.push(byte);
+            }
+        }
+    }
+}
+
+/// A microcontroller that restarts leaves half a line, or rubbish, before its next reading.
+fn reading(line: &[u8]) -> Option<Reading> {
+    (0..line.len())
+        .filter(|&start| line[start] == b'{')
+        .find_map(|start| serde_json::from_slice::<ClockLine>(&line[start..]).ok())
+        .map(|line| Reading::Clock(line.into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::decode_all;
+    use super::*;
+
+    #[test]
+    fn a_reading_survives_what_comes_before_it() {
+        let reads: [&[u8]; 5] = [
+            &[b'x'; 5000],
+            b"\nready\r\n{\"white_ms\":1,\"black_ms\":2}\n",
+            b"{\"white_\xff",
+            br#"{"white_ms":0,"black_ms":7000,"running":null,"#,
+            b"\"flags\":[\"white\"],\"volts\":3}\r\n",
+        ];
+        let [Reading::Clock(reading)] = decode_all(&CLOCK, &reads)[..] else {
+            panic!("expected one reading");
+        };
+        assert_eq!((reading.left.black, reading.running), (7000, None));
+        assert_eq!((reading.flags.white, reading.flags.black), (true, false));
+    }
+}

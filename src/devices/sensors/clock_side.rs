@@ -1,0 +1,228 @@
+//! Which half of the clock is White's. The wire does not say, and it can change between games.
+//!
+//! Until the first move, the half that was last started is presumed to be the first mover's. After
+//! that, each press that plainly follows one player's move is a vote.
+
+use shakmaty::{Board, Piece, Square};
+
+use super::squares::{differences, is_set_up, set_square};
+use crate::chess::{BySide, Side};
+use crate::devices::protocols::{Face, Half};
+use crate::referee::ClockReading;
+use crate::time::{Millis, Moment};
+
+/// A press can be seen this long after its move, so it may not belong to a later one.
+const LATE_PRESS: Millis = 2_500;
+/// The start of the clock can be seen this long after it happened.
+const LATE_START: Millis = 1_500;
+/// A piece that has been up for longer is lost or taken, and not in the middle of a move.
+const IN_HAND: Millis = 3_000;
+/// The most votes that count, so that a clock which is moved in mid-game is noticed in the end.
+const SURE: u8 = 3;
+
+pub struct ClockSide {
+    board: Board,
+    /// The position of a game that does not start from the usual one, and who moves first in it.
+    given: Option<(Board, Side)>,
+    hands: BySide<Hand>,
+    /// The side to move, if the pieces stand as the game starts.
+    to_begin: Option<Side>,
+    /// The game's clock has not been seen running since the pieces stood so.
+    unstarted: bool,
+    last_press: Moment,
+    /// Votes for the present answer, less those against.
+    votes: u8,
+}
+
+/// What was last done with one side's pieces.
+#[derive(Clone, Copy)]
+struct Hand {
+    lifted: Moment,
+    /// Where the piece came from, until one is put down.
+    holding: Option<Square>,
+    /// When a piece last landed on a new square.
+    moved: Moment,
+}
+
+impl Default for ClockSide {
+    fn default() -> Self {
+        let idle = Hand {
+            lifted: Moment::LONG_AGO,
+            holding: None,
+            moved: Moment::LONG_AGO,
+        };
+        Self {
+            board: Board::empty(),
+            given: None,
+            hands: BySide::from_fn(|_| idle),
+            to_begin: None,
+            unstarted: false,
+            last_press: Moment::LONG_AGO,
+            votes: 1,
+        }
+    }
+}
+
+impl ClockSide {
+    /// A game starts from this position.
+    pub fn expect(&mut self, board: Board, to_move: Side) {
+        self.given = Some((board, to_move));
+        self.look_for_start();
+    }
+
+    /// The clock was away, and may have come back on the other side.
+    pub fn doubt(&mut self) {
+        self.votes = self.votes.min(1);
+    }
+
+    pub fn see_board(&mut self, now: Moment, board: &Board) {
+        let changed = differences(&self.board, board);
+        // More than a move or two at once is a gap, and says nothing of who moved last.
+        if changed.count() <= 4 {
+            let lifts = changed & !board.occupied();
+            for square in lifts.into_iter().chain(changed & board.occupied()) {
+                self.follow(now, square, board.piece_at(square));
+            }
+        }
+        self.board = board.clone();
+        self.look_for_start();
+    }
+
+    pub fn see_square(&mut self, now: Moment, square: Square, piece: Option<Piece>) {
+        self.follow(now, square, piece);
+        set_square(&mut self.board, square, piece);
+        self.look_for_start();
+    }
+
+    fn follow(&mut self, now: Moment, square: Square, piece: Option<Piece>) {
+        if let Some(piece) = piece {
+            let hand = &mut self.hands[piece.color.into()];
+            if hand.holding.take() != Some(square) {
+                hand.moved = now;
+            }
+        } else if let Some(color) = self.board.color_at(square) {
+            let hand = &mut self.hands[color.into()];
+            (hand.lifted, hand.holding) = (now, Some(square));
+        }
+    }
+
+    fn look_for_start(&mut self) {
+        let stands_as = |start: &Board| {
+            let changed = differences(start, &self.board);
+            changed.count() <= 1 && changed.is_disjoint(self.board.occupied())
+        };
+        self.to_begin = match &self.given {
+            Some((start, to_move)) if stands_as(start) => Some(*to_move),
+            _ => is_set_up(&self.board).then_some(Side::White),
+        };
+        if self.to_begin.is_some() {
+            (self.votes, self.unstarted) = (0, true);
+            self.hands.white.moved = Moment::LONG_AGO;
+            self.hands.black.moved = Moment::LONG_AGO;
+        }
+    }
+
+    /// White's half, now that the clock has gone from `before` to `face`.
+    pub fn white_half(
+        &mut self,
+        now: Moment,
+        before: Option<&Face>,
+        face: &Face,
+        known: Option<Half>,
+    ) -> Option<Half> {
+        let Some(running) = face.running else {
+            return known;
+        };
+        let white_if = |to_move| {
+            if to_move == Side::White {
+                running
+            } else {
+                !running
+            }
+        };
+        let unstarted = std::mem::take(&mut self.unstarted);
+        let was_running = before.and_then(|face| face.running);
+        if was_running == Some(running) {
+            return known.or(self.to_begin.map(white_if));
+        }
+        if was_running.is_none() {
+            let to_move = self
+                .to_begin
+                .or_else(|| self.after_early_move(now).filter(|_| unstarted));
+            return to_move.map(white_if).or(known);
+        }
+        let mover = self.mover(now);
+        self.last_press = now;
+        match (self.to_begin, mover) {
+            // Unless the press has overtaken the first move, the clock was started on the wrong side.
+            (Some(first), _) if !self.is_moving(now, first) => Some(white_if(first)),
+            (None, Some(mover)) => Some(self.vote(white_if(!mover), known)),
+            _ => known,
+        }
+    }
+
+    /// Whose time is likeliest to be started, when play has begun without the clock.
+    fn after_early_move(&self, now: Moment) -> Option<Side> {
+        let last = self.last_to_move();
+        let moved = self.hands[last].moved;
+        (moved > Moment::LONG_AGO).then_some(if now - moved > LATE_START {
+            !last
+        } else {
+            last
+        })
+    }
+
+    fn last_to_move(&self) -> Side {
+        if self.hands.black.moved > self.hands.white.moved {
+            Side::Black
+        } else {
+            Side::White
+        }
+    }
+
+    fn is_moving(&self, now: Moment, side: Side) -> bool {
+        let hand = self.hands[side];
+        hand.holding.is_some() && now - hand.lifted < IN_HAND
+    }
+
+    /// Who has pressed, if the board leaves no doubt.
+    fn mover(&self, now: Moment) -> Option<Side> {
+        let side = self.last_to_move();
+        let (own, other) = (self.hands[side], self.hands[!side]);
+        let has_moved = own.moved > self.last_press && own.holding.is_none();
+        let other_is_still = now - other.moved > LATE_PRESS
+            && (other.holding.is_none() || other.lifted <= own.moved);
+        (has_moved && other_is_still).then_some(side)
+    }
+
+    fn vote(&mut self, white: Half, known: Option<Half>) -> Half {
+        match known {
+            Some(known) if known == white => self.votes = SURE.min(self.votes + 1),
+            Some(known) if self.votes > 0 => {
+                self.votes -= 1;
+                return known;
+            }
+            _ => self.votes = 0,
+        }
+        white
+    }
+}
+
+/// White's half, or where it is shown until that is known.
+pub fn assumed(white: Option<Half>) -> Half {
+    white.unwrap_or(Half::Left)
+}
+
+/// `None` if a guess at White's half could put a press or a flag on the wrong player.
+pub fn in_colours(face: &Face, white: Option<Half>) -> Option<ClockReading> {
+    let is_idle = face.running.is_none() && !face.left.flag && !face.right.flag;
+    let white = white.or(is_idle.then(|| assumed(None)))?;
+    let half = |side| if side == Side::White { white } else { !white };
+    Some(ClockReading {
+        left: BySide::from_fn(|side| face.dial(half(side)).time),
+        running: Side::BOTH
+            .into_iter()
+            .find(|&side| face.running == Some(half(side))),
+        flags: BySide::from_fn(|side| face.dial(half(side)).flag),
+    })
+}

@@ -1,0 +1,68 @@
+//! Checks the clock's lever against which time is falling.
+
+use crate::devices::protocols::{Face, Half};
+
+/// Two presses between readings make the wrong time fall once, so it takes several in a row.
+const TO_DISTRUST: u8 = 3;
+
+#[derive(Default)]
+pub struct Lever {
+    last: Option<Face>,
+    /// Seconds in a row that fell on the half which the lever has stopped.
+    wrong: u8,
+    distrust: Option<Distrust>,
+}
+
+struct Distrust {
+    falling: Half,
+    /// A stuck lever is right half the time, so it must be right on both halves to be believed.
+    right_on: Option<Half>,
+}
+
+impl Lever {
+    /// The face, with `running` taken from the times while the lever cannot be believed.
+    pub fn confirm(&mut self, face: Face) -> Face {
+        if let Some(last) = self.last.replace(face)
+            && let Some(lever) = face.running.filter(|_| last.running == face.running)
+        {
+            let fell = |half| face.dial(half).time < last.dial(half).time;
+            match (fell(lever), fell(!lever)) {
+                (true, false) => self.agree(lever),
+                (false, true) => self.disagree(!lever),
+                _ => {}
+            }
+        }
+        let falling = self.distrust.as_ref().map(|distrust| distrust.falling);
+        Face {
+            running: face.running.map(|lever| falling.unwrap_or(lever)),
+            ..face
+        }
+    }
+
+    fn agree(&mut self, falling: Half) {
+        self.wrong = 0;
+        self.distrust
+            .take_if(|distrust| distrust.right_on == Some(!falling));
+        if let Some(distrust) = &mut self.distrust {
+            (distrust.falling, distrust.right_on) = (falling, Some(falling));
+        }
+    }
+
+    fn disagree(&mut self, falling: Half) {
+        self.wrong = self.wrong.saturating_add(1);
+        if self.wrong >= TO_DISTRUST || self.distrust.is_some() {
+            self.distrust = Some(Distrust {
+                falling,
+                right_on: None,
+            });
+        }
+    }
+
+    pub fn fault(&self) -> Option<String> {
+        self.distrust.as_ref().map(|_| {
+            "The clock's lever says that one player's time is running while the other's falls. \
+             Presses are now read from the times, up to a second later. Check or replace the clock."
+                .into()
+        })
+    }
+}

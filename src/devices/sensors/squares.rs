@@ -1,0 +1,36 @@
+//! Small questions about sensed boards.
+
+use shakmaty::{Bitboard, Board, Piece, Role, Square};
+
+/// The two ranks on which White sets up, and Black's two.
+pub const NEAR: Bitboard = Bitboard(0xffff);
+pub const FAR: Bitboard = NEAR.flip_vertical();
+
+/// How many pieces stand on their own side's two ranks.
+pub fn at_home(board: &Board) -> usize {
+    (board.white() & NEAR).count() + (board.black() & FAR).count()
+}
+
+/// Ready for a game, though pieces may be swapped or a few missing.
+pub fn is_set_up(board: &Board) -> bool {
+    at_home(board) >= 28 && board.occupied().is_subset(NEAR | FAR)
+}
+
+pub fn set_square(board: &mut Board, square: Square, piece: Option<Piece>) {
+    match piece {
+        Some(piece) => board.set_piece_at(square, piece),
+        None => board.discard_piece_at(square),
+    }
+}
+
+/// The squares on which two boards differ.
+pub fn differences(a: &Board, b: &Board) -> Bitboard {
+    let by_role = Role::ALL.map(|role| a.by_role(role) ^ b.by_role(role));
+    let by_colour = a.white() ^ b.white();
+    by_role.into_iter().fold(by_colour, |all, some| all | some)
+}
+
+pub fn only_change(before: &Board, after: &Board) -> Option<(Square, Option<Piece>)> {
+    let square = differences(before, after).single_square()?;
+    Some((square, after.piece_at(square)))
+}

@@ -1,0 +1,80 @@
+//! Takes the noise out of an RFID board's scans.
+//!
+//! Empty squares give random tags, though never the same one twice running, and a real tag can
+//! drop out of one scan.
+
+use shakmaty::Square;
+
+use crate::devices::protocols::{Scan, Tag};
+
+/// Scans in a row that make a tag that was never seen before a piece.
+const TO_BELIEVE: u8 = 3;
+
+pub struct Steady {
+    squares: [Watched; 64],
+    scans: u8,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Watched {
+    held: Option<Tag>,
+    /// The tag that was last lifted from here, until it is put down.
+    lifted: Option<Tag>,
+    seen: Option<Tag>,
+    /// How many scans in a row have given `seen`.
+    run: u8,
+    missed: bool,
+}
+
+impl Default for Steady {
+    fn default() -> Self {
+        Self {
+            squares: [Watched::default(); 64],
+            scans: 0,
+        }
+    }
+}
+
+impl Steady {
+    /// The tags that are really there, or `None` until enough scans have come to know.
+    pub fn filter(&mut self, scan: &Scan, is_known: impl Fn(Tag) -> bool) -> Option<Scan> {
+        for square in Square::ALL.map(usize::from) {
+            if let Some(tag) = self.squares[square].see(scan[square], &is_known) {
+                for other in &mut self.squares {
+                    other.held.take_if(|held| *held == tag);
+                    other.lifted.take_if(|lifted| *lifted == tag);
+                }
+                self.squares[square].held = Some(tag);
+            }
+        }
+        self.scans = self.scans.saturating_add(1);
+        (self.scans >= TO_BELIEVE).then(|| self.squares.map(|square| square.held))
+    }
+}
+
+impl Watched {
+    /// Takes one scan of the square, and gives the tag that has arrived on it.
+    fn see(&mut self, seen: Option<Tag>, is_known: impl Fn(Tag) -> bool) -> Option<Tag> {
+        self.run = if seen == self.seen {
+            self.run.saturating_add(1)
+        } else {
+            1
+        };
+        self.seen = seen;
+        let missed = self.held.is_some() && seen != self.held;
+        if std::mem::replace(&mut self.missed, missed) && missed {
+            self.lifted = self.held.take();
+        }
+        let tag = seen.filter(|_| seen != self.held)?;
+        let needed = match is_known(tag) {
+            // A lift is believed a scan late. So is its end, or it would seem shorter than it was.
+            true if seen == self.lifted => 2,
+            true => 1,
+            false => TO_BELIEVE,
+        };
+        (self.run >= needed).then(|| {
+            self.missed = false;
+            tag
+        })
+    }
+}

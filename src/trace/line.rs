@@ -1,0 +1,133 @@
+//! One line of a trace.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use serde_with::rust::double_option;
+
+use super::wire::{self, Stamped};
+use crate::chess::Side;
+use crate::devices::{ClockLine, Learnt, Port, Signal};
+use crate::referee::Input;
+use crate::time::{Millis, Moment};
+
+/// It prints as JSON, with no newline.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Stamped", into = "Stamped")]
+pub struct Line {
+    pub ms: Moment,
+    pub entry: Entry,
+}
+
+#[derive(Clone, Debug)]
+pub enum Entry {
+    Input(Input),
+    /// `Lost` is written as `board_lost` or `clock_lost`, and so reads back as an input.
+    Signal(Signal),
+    /// What the sensors knew before the trace began.
+    Learnt(Box<Learnt>),
+}
+
+impl From<Input> for Entry {
+    fn from(input: Input) -> Self {
+        Self::Input(input)
+    }
+}
+
+impl From<Signal> for Entry {
+    fn from(signal: Signal) -> Self {
+        Self::Signal(signal)
+    }
+}
+
+impl From<Learnt> for Entry {
+    fn from(learnt: Learnt) -> Self {
+        Self::Learnt(Box::new(learnt))
+    }
+}
+
+impl Line {
+    pub fn new(ms: Moment, entry: impl Into<Entry>) -> Self {
+        Self {
+            ms,
+            entry: entry.into(),
+        }
+    }
+
+    /// Reads one line, or gives the reason why it is not one.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        match serde_json::from_str(text).ok().and_then(Sensed::into_line) {
+            Some(line) => Ok(line),
+            None if !text.trim_start().starts_with('{') => Err(not_an_object(text)),
+            None => serde_json::from_str(text).map_err(|error| cause(&error)),
+        }
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}
+
+fn not_an_object(text: &str) -> String {
+    let start: String = text.chars().take(20).collect();
+    format!("a trace has one JSON object a line, but this begins {start:?}")
+}
+
+/// serde_json's message, without its own idea of the line.
+fn cause(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    let place = format!(" at line {} column {}", error.line(), error.column());
+    let message = message.strip_suffix(&place).unwrap_or(&message);
+    if error.is_eof() {
+        "the line is cut short".into()
+    } else if error.is_syntax() {
+        format!("not JSON: {message}, at column {}", error.column())
+    } else {
+        // It quotes the value, which may be huge.
+        let message = message.replacen("unknown variant", "unknown value", 1);
+        message.chars().take(500).collect()
+    }
+}
+
+/// The fields of the four kinds of line that make up nearly all of a trace. Reading them flat
+/// spares the buffering that a tagged enum needs. Anything else, errors included, is left to that.
+#[derive(Deserialize)]
+struct Sensed<'a> {
+    ms: Moment,
+    #[serde(rename = "type")]
+    kind: &'a str,
+    board: Option<&'a str>,
+    square: Option<&'a str>,
+    #[serde(default, with = "double_option")]
+    piece: Option<Option<char>>,
+    white_ms: Option<Millis>,
+    black_ms: Option<Millis>,
+    #[serde(default, with = "double_option")]
+    running: Option<Option<Side>>,
+    #[serde(default)]
+    flags: Vec<Side>,
+    device: Option<&'a str>,
+    #[serde(default)]
+    port: Port,
+    hex: Option<&'a str>,
+}
+
+impl Sensed<'_> {
+    fn into_line(self) -> Option<Line> {
+        let entry = match self.kind {
+            "position" => wire::position(self.board?),
+            "square" => wire::square(self.square?, self.piece?),
+            "clock" => Ok(wire::clock(ClockLine {
+                white_ms: self.white_ms?,
+                black_ms: self.black_ms?,
+                running: self.running?,
+                flags: self.flags,
+            })),
+            "bytes" => wire::bytes(self.port, self.device?, self.hex?),
+            _ => return None,
+        };
+        Some(Line::new(self.ms, entry.ok()?))
+    }
+}
