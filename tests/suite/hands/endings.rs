@@ -40,7 +40,9 @@ impl Play {
             self.stop_clock();
             self.wait(300..=3_000);
         }
-        let stopped = self.sensors.poll.is_some() && self.table.clock.running.is_none();
+        // A flag stops the clock too, but play can go on if nobody claims it.
+        let last_lever = self.table.levers.last();
+        let stopped = matches!(last_lever, Some((_, Lever::Stop)));
         let analysed =
             (over || stopped) && self.game.past.len() > 8 && self.does(Habit::PostMortem);
         if analysed {
@@ -53,7 +55,8 @@ impl Play {
             record.result = Some(result);
         }
 
-        let plainly_over = over || stopped || signalled.is_some() || self.flow.press_seen;
+        let plainly_over =
+            over || stopped || signalled.is_some() || self.flow.press_seen && undecided;
         self.set_up_again(another_follows || analysed, plainly_over);
         self.settle();
         self.wait(1_000..=5_000);

@@ -42,6 +42,8 @@ impl Play {
         let count = self.dice.count(2..=8);
         let spares_it_at_first = |index, ply: Ply| index > 0 || !ply.handles(square);
         let plies = self.game.plan(&self.dice, count, spares_it_at_first)?;
+        // At its own mover's press, it would be displaced.
+        self.flow.press_owed = false;
         self.excuse(AlertKind::PieceMissing);
         self.settle();
         self.outlast_unpressed_move();

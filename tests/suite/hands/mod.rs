@@ -24,6 +24,7 @@ mod scoring;
 mod sensors;
 mod table;
 
+mod nonsense;
 mod properties;
 mod self_checks;
 mod survey;

@@ -54,10 +54,11 @@ impl Plant {
 
 impl Play {
     pub fn plant(&mut self, plant: Plant) -> Option<()> {
-        (self.on_the_clock() || self.sensors.poll.is_none()).then_some(())?;
-        let own = self.game.position.us();
+        // With no clock, only a first move shows that the setting up is over.
+        let under_way = self.sensors.poll.is_none() && self.game.last().is_some();
+        (self.on_the_clock() || under_way).then_some(())?;
         match plant {
-            Plant::TouchOwn => self.touch_move(own),
+            Plant::TouchOwn => self.touch_move(self.game.position.us()),
             Plant::TouchOpponents => self.touch_move(self.game.position.them()),
             Plant::IllegalStands(kind) => self.illegal_move_stands(kind),
             Plant::IllegalTakenBack(kind) => self.illegal_move_taken_back(kind),

@@ -46,7 +46,7 @@ pub struct Flow {
     /// Whether the reply may begin before the press.
     interruptible: bool,
     /// The last mover will press after the reply.
-    press_owed: bool,
+    pub press_owed: bool,
     /// No press comes before this, lest it hide the one before.
     press_after: Millis,
     pressed: BySide<Millis>,
