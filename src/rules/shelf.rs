@@ -73,11 +73,7 @@ impl Book {
     /// Reads a club's book. `file` is for messages, and names a book that gives no name.
     pub fn parse(text: &str, file: &str) -> Result<Self, BookError> {
         let text = text.trim_start_matches('\u{feff}');
-        resolve(text, file).map_err(|fault| BookError::Invalid {
-            file: file.to_owned(),
-            line: 1 + text.bytes().take(fault.at).filter(|&b| b == b'\n').count(),
-            cause: fault.cause,
-        })
+        resolve(text, file).map_err(|fault| fault.locate(text, file))
     }
 }
 
@@ -129,11 +125,31 @@ struct Fault {
     cause: String,
 }
 
+impl Fault {
+    fn locate(self, text: &str, file: &str) -> BookError {
+        let Self { at, mut cause } = self;
+        let index = text.bytes().take(at).filter(|&b| b == b'\n').count();
+        let line = text.lines().nth(index).unwrap_or_default();
+        // What word processors and web pages put in, and the eye does not catch.
+        if line.contains('\u{a0}') {
+            cause += "; the line has a no-break space, so type it again";
+        }
+        if line.contains(['“', '”']) {
+            cause += "; the line has curly quotes, where TOML needs straight ones";
+        }
+        BookError::Invalid {
+            file: file.to_owned(),
+            line: index + 1,
+            cause,
+        }
+    }
+}
+
 impl From<toml::de::Error> for Fault {
     fn from(error: toml::de::Error) -> Self {
         Self {
             at: error.span().map_or(0, |span| span.start),
-            cause: error.message().replace("field", "key"),
+            cause: error.message().replacen(" field `", " key `", 1),
         }
     }
 }
@@ -237,6 +253,8 @@ mod tests {
             ("time-pressure.under = '5'", "not a length of time"),
             ("handicap.even-minutes = 5", "missing key"),
             ("title = unquoted", "quoted"),
+            ("title = “Ours”", "curly quotes"),
+            ("title =\u{a0}'Ours'", "no-break space"),
         ] {
             let message = refusal(&format!("extends = 'fide-blitz'\n\n{line}\n"));
             assert!(message.starts_with("club.toml, line 3: "), "{message}");

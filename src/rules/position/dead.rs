@@ -6,7 +6,7 @@ use shakmaty::{Bitboard, Board, Chess, Color, Position, Square, attacks};
 ///
 /// It is quick enough for every move. `true` is certain; some composed dead positions get `false`.
 pub fn is_dead(position: &Chess) -> bool {
-    position.is_insufficient_material() || is_walled(position)
+    (position.is_insufficient_material() && !position.is_checkmate()) || is_walled(position)
 }
 
 /// No pawn can ever move or be taken, and no bishop can ever give check.

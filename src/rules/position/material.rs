@@ -89,6 +89,11 @@ mod tests {
     }
 
     #[test]
+    fn a_mate_on_the_board_counts_whatever_the_material() {
+        assert_eq!(at_once("3rkr2/8/2B1K1B1/8/8/8/8/8 b - -"), "WWWW");
+    }
+
+    #[test]
     fn an_illegal_position_is_counted_but_not_searched() {
         assert_eq!(at_once("4k3/4R3/8/8/8/8/8/4K3 w - -"), "WWW?");
         assert_eq!(at_once("8/8/8/8/8/8/8/4K3 w - -"), "====");

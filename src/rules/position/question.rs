@@ -107,10 +107,11 @@ impl Inquiry {
         let Some(position) = playable(setup) else {
             return Self::Settled(Answer::undecided(Source::IllegalPosition));
         };
-        if position.has_insufficient_material(color) {
-            decided(false, Source::Material)
-        } else if position.is_checkmate() {
+        // Mate first: a position that no game reaches can hold one with too little material.
+        if position.is_checkmate() {
             decided(position.turn() != color, Source::Position)
+        } else if position.has_insufficient_material(color) {
+            decided(false, Source::Material)
         } else if position.is_stalemate() || is_dead(&position) {
             decided(false, Source::Position)
         } else if asks == Asks::AnyMate && helpmate::is_easy(&position, color) {

@@ -10,9 +10,12 @@ pub fn offences(book: &Book) -> Vec<String> {
         if book.counts_as(kind) != kind {
             sentences.push("It counts as an illegal move.".into());
         } else {
-            sentences.push(format!("{}.", handling(offence, false)));
+            sentences.push(format!("The TD {}.", handling(offence, false)));
             if has_pressure && handling(offence, true) != handling(offence, false) {
-                sentences.push(format!("In time pressure: {}.", handling(offence, true)));
+                sentences.push(format!(
+                    "In time pressure the TD {}.",
+                    handling(offence, true)
+                ));
             }
             sentences.extend(consequences(offence));
         }
@@ -41,9 +44,9 @@ fn name(kind: OffenceKind) -> &'static str {
 
 fn handling(offence: &Offence, time_pressure: bool) -> String {
     let who = match offence.acts(time_pressure) {
-        WhoActs::Intervene => "The TD may step in",
-        WhoActs::AwaitClaim => "The TD acts only on a claim, made",
-        WhoActs::Inform => "The TD acts only on an objection, made",
+        WhoActs::Intervene => "may step in",
+        WhoActs::AwaitClaim => "acts only on a claim, made",
+        WhoActs::Inform => "acts only on an objection, made",
     };
     format!("{who} {}", offence.window(time_pressure).in_words())
 }
