@@ -1,6 +1,8 @@
 //! Time controls: what each player's clock should be set to.
 
 mod parse;
+#[cfg(test)]
+mod spellings;
 mod tokens;
 mod write;
 
