@@ -6,6 +6,9 @@
 
 mod chess;
 mod cli;
+mod config;
+mod daemon;
+mod demo;
 mod devices;
 mod journal;
 mod outputs;
@@ -27,6 +30,10 @@ pub mod unstable {
     pub use crate::chess::{BySide, Outcome, Side};
     pub use crate::referee::*;
     pub use crate::time::{Millis, Moment};
+
+    pub mod demo {
+        pub use crate::demo::*;
+    }
 
     pub mod devices {
         pub use crate::devices::*;

@@ -1,11 +1,17 @@
 //! The command line: one file for each command.
 
+mod demo;
+mod events;
 mod failure;
 mod handicap;
 mod logging;
+mod options;
+mod replay;
 mod rules;
+mod run;
 mod search;
 mod time_control;
+mod trace;
 
 use std::process::ExitCode;
 
@@ -27,6 +33,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Demo(demo::Args),
+    Run(run::Args),
+    Events(events::Args),
+    Trace(trace::Args),
+    Replay(replay::Args),
     Rules(rules::Args),
     TimeControl(time_control::Args),
     Handicap(handicap::Args),
@@ -37,6 +48,11 @@ enum Command {
 impl Command {
     fn run(self) -> Result<(), Failure> {
         match self {
+            Self::Demo(args) => demo::run(args),
+            Self::Run(args) => run::run(args),
+            Self::Events(args) => events::run(args),
+            Self::Trace(args) => trace::run(args),
+            Self::Replay(args) => replay::run(args),
             Self::Rules(args) => rules::run(args),
             Self::TimeControl(args) => time_control::run(args),
             Self::Handicap(args) => handicap::run(args),

@@ -134,9 +134,9 @@ impl Journal {
         self.directory.path()
     }
 
-    /// For when the referee has to start counting its alerts again.
-    pub fn renew_id(&mut self) {
-        self.numbering.renew();
+    /// For damage that only the caller can see. The next commit sets the database aside.
+    pub fn declare_damaged(&mut self, damage: Error) {
+        self.history.recent().damage = Some(damage);
     }
 
     /// Whether evidence was lost, so that the game's trace needs [`Self::open_trace`] again.
@@ -166,6 +166,7 @@ impl Journal {
         self.waiting_since
             .is_some_and(|since| since.elapsed() >= BATCH_TIME)
             || self.evidence.bytes() >= BATCH_BYTES
+            || !self.reports.is_empty()
             || self.history.recent().damage.is_some()
     }
 

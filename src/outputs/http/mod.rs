@@ -40,7 +40,7 @@ pub fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
     })
 }
 
-/// Serves until it is dropped.
+/// Serves until the hall has closed and every reader has been sent all of it.
 pub async fn serve(listener: TcpListener, hall: impl Hall, token: Token) -> io::Result<()> {
     listener.set_nonblocking(true)?;
     let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|connection| {
@@ -49,7 +49,11 @@ pub async fn serve(listener: TcpListener, hall: impl Hall, token: Token) -> io::
             tracing::debug!("a reader's events may be delayed: {error}");
         }
     });
-    axum::serve(listener, routes(hall, token)).await
+    let mut news = hall.news();
+    let closed = async move { while news.changed().await.is_ok() {} };
+    axum::serve(listener, routes(hall, token))
+        .with_graceful_shutdown(closed)
+        .await
 }
 
 fn routes<H: Hall>(hall: H, token: Token) -> Router {

@@ -60,15 +60,18 @@ impl Token {
         Ok(token)
     }
 
-    pub fn random() -> anyhow::Result<Self> {
+    /// Shell code that gives the token, so that a hint need not hold the token itself.
+    pub fn in_shell(directory: &Path) -> String {
+        match env::var_os(VARIABLE) {
+            Some(_) => format!("${VARIABLE}"),
+            None => format!("$(cat '{}')", directory.join(FILE).display()),
+        }
+    }
+
+    fn random() -> anyhow::Result<Self> {
         let mut secret = [0; 24];
         getrandom::fill(&mut secret).context("the system gives no random numbers for a token")?;
         Ok(Self(hex::encode(secret).into()))
-    }
-
-    /// For handing to the user who asked for it, and never for a log.
-    pub fn reveal(&self) -> &str {
-        &self.0
     }
 
     fn parse(text: &str) -> anyhow::Result<Self> {

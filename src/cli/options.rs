@@ -1,0 +1,102 @@
+//! Flags that several commands share.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, anyhow};
+use clap::Args;
+
+use super::{Failure, OrBadInput};
+use crate::config::{self, Config, Refereeing};
+use crate::journal::{self, Reader};
+use crate::outputs::terminal::Format;
+use crate::rules::{Book, TimeControl};
+
+#[derive(Args)]
+pub struct Output {
+    /// Print each event as a line of JSON, and nothing else
+    #[arg(long)]
+    json: bool,
+}
+
+impl Output {
+    pub fn format(&self) -> Format {
+        if self.json {
+            Format::Json
+        } else {
+            Format::Text
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Rules {
+    /// The rule book: a built-in one's name, or a club's file [default: palace-blitz]
+    #[arg(long, value_name = "BOOK")]
+    rules: Option<String>,
+
+    /// As announced: "G/5", "G/90 inc30", or "G/7 v G/3" for White, then Black
+    #[arg(long, value_name = "TEXT")]
+    time_control: Option<TimeControl>,
+
+    /// A directory of Syzygy endgame tables
+    #[arg(long, value_name = "DIR", value_parser = |path: &str| config::find_tables(path.into()))]
+    syzygy: Option<PathBuf>,
+}
+
+impl Rules {
+    pub fn over(self, config: Refereeing) -> Result<Refereeing, Failure> {
+        let book = self
+            .rules
+            .as_deref()
+            .map(Book::load)
+            .transpose()
+            .or_bad_input()?;
+        Ok(Refereeing {
+            book: book.or(config.book),
+            time_control: self.time_control.or(config.time_control),
+            syzygy: self.syzygy.or(config.syzygy),
+            ..config
+        })
+    }
+}
+
+/// Which board's settings and journal are meant.
+#[derive(Args)]
+pub struct Place {
+    /// The config file. Flags win over it
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+
+    /// Where the journal and the token are kept [default: ~/.local/state/boardwatch]
+    #[arg(long, value_name = "DIR")]
+    state_dir: Option<PathBuf>,
+}
+
+impl Place {
+    pub fn config(self) -> Result<Config, Failure> {
+        let config = Config::load(self.config.as_deref()).or_bad_input()?;
+        Ok(Config {
+            state_dir: self.state_dir.or(config.state_dir),
+            ..config
+        })
+    }
+
+    /// Opens the journal for reading, and gives its path for messages.
+    pub fn journal(self) -> Result<(Reader, PathBuf), Failure> {
+        let directory = self.config()?.state_dir().or_bad_input()?;
+        let path = journal::database_in(&directory);
+        let reader = Reader::open(&directory).with_context(|| cannot_read(&path));
+        let reader = reader.or_bad_input()?.ok_or_else(|| {
+            anyhow!(
+                "there is no journal in {}; give the daemon's directory with --state-dir \
+                 (the service's is /var/lib/boardwatch)",
+                directory.display()
+            )
+        });
+        Ok((reader.or_bad_input()?, path))
+    }
+}
+
+pub fn cannot_read(journal: &std::path::Path) -> String {
+    format!("cannot read {}", journal.display())
+}

@@ -1,0 +1,61 @@
+//! `boardwatch run`: the daemon.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use super::options::{Output, Place, Rules};
+use super::{Failure, OrBadInput};
+use crate::config::{self, Config};
+use crate::daemon::Daemon;
+use crate::devices::{BoardSpec, ClockSpec};
+use crate::journal::BoardNumber;
+
+/// Watch a board and its clock, keep the record, and serve the feed
+#[derive(clap::Args)]
+#[command(
+    after_help = "The feed's token is BOARDWATCH_TOKEN, or else the state directory's `token`."
+)]
+pub struct Args {
+    /// The board: dgt, chessnut, millennium or certabo, and its port [default: find one]
+    #[arg(long, value_name = "KIND:PATH")]
+    board: Option<BoardSpec>,
+
+    /// A clock on a serial port of its own: dgt or line, and its port
+    #[arg(long, value_name = "KIND:PATH")]
+    clock: Option<ClockSpec>,
+
+    /// The number on the table's card [default: 1]
+    #[arg(long, value_name = "N")]
+    board_number: Option<BoardNumber>,
+
+    /// Where to serve the feed [default: 127.0.0.1:8064]
+    #[arg(long, value_name = "ADDR", value_parser = config::parse_address)]
+    listen: Option<SocketAddr>,
+
+    /// Write all that the devices send to a trace for `replay`. An earlier FILE becomes FILE.1
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+
+    #[command(flatten)]
+    place: Place,
+
+    #[command(flatten)]
+    rules: Rules,
+
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let file = args.place.config()?;
+    let config = Config {
+        board_number: args.board_number.unwrap_or(file.board_number),
+        board: args.board.or(file.board),
+        clock: args.clock.or(file.clock),
+        listen: args.listen.unwrap_or(file.listen),
+        refereeing: args.rules.over(file.refereeing)?,
+        ..file
+    };
+    let daemon = Daemon::prepare(&config, args.record.as_deref()).or_bad_input()?;
+    Ok(daemon.run(args.output.format())?)
+}

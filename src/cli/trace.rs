@@ -1,0 +1,36 @@
+//! `boardwatch trace`
+
+use std::io::{self, Write};
+
+use anyhow::Context;
+
+use super::options::{Place, cannot_read};
+use super::{Failure, OrBadInput};
+
+/// Print what the sensors showed during one stored game, as a trace for `replay`
+#[derive(clap::Args)]
+pub struct Args {
+    /// The game's id, as `events` shows it
+    game_id: String,
+
+    #[command(flatten)]
+    place: Place,
+}
+
+pub fn run(Args { game_id, place }: Args) -> Result<(), Failure> {
+    let (journal, path) = place.journal()?;
+    let trace = journal.trace(&game_id).with_context(|| cannot_read(&path));
+    let trace = trace.or_bad_input()?.with_context(|| {
+        format!(
+            "{} has no game {game_id:?}, or has dropped its evidence; `boardwatch events` shows \
+             each game's id",
+            path.display()
+        )
+    });
+    let mut stdout = io::stdout().lock();
+    for lines in trace.or_bad_input()? {
+        let lines = lines.with_context(|| cannot_read(&path)).or_bad_input()?;
+        stdout.write_all(lines.as_bytes())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,165 @@
+//! From the file's bytes to a [`Config`], with every fault placed at its line.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow, bail, ensure};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use toml::Spanned;
+
+use super::{Config, Refereeing, find_tables, parse_address, thresholds};
+use crate::referee::Thresholds;
+use crate::rules::Book;
+
+const MOST_BYTES: u64 = 1 << 20;
+
+type Key<T> = Option<Spanned<T>>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Keys {
+    board_number: Key<i64>,
+    board: Key<String>,
+    clock: Key<String>,
+    state_dir: Key<String>,
+    listen: Key<String>,
+    evidence_mb: Key<i64>,
+    rules: Key<String>,
+    time_control: Key<String>,
+    syzygy: Key<String>,
+    thresholds: Option<Thresholds>,
+}
+
+/// Where each threshold stands in the file.
+#[derive(Deserialize)]
+struct Places {
+    thresholds: BTreeMap<String, Spanned<IgnoredAny>>,
+}
+
+/// A cause, and the offset in the text at which it lies.
+struct Fault(usize, String);
+
+impl From<toml::de::Error> for Fault {
+    fn from(error: toml::de::Error) -> Self {
+        let cause = error.message().replace("unknown field", "unknown key");
+        let cause = cause.replace("expected i64", "expected a whole number");
+        Self(error.span().map_or(0, |span| span.start), cause)
+    }
+}
+
+pub fn load(path: &Path) -> anyhow::Result<Config> {
+    let text = read(path).with_context(|| format!("cannot read the config {}", path.display()))?;
+    let beside = path.parent().unwrap_or(path);
+    parse(&text, beside).map_err(|Fault(offset, cause)| {
+        let index = text
+            .bytes()
+            .take(offset)
+            .filter(|&byte| byte == b'\n')
+            .count();
+        let line = text.lines().nth(index).unwrap_or_default().trim();
+        anyhow!(
+            "{}, line {}: `{line:.60}`: {cause}",
+            path.display(),
+            index + 1
+        )
+    })
+}
+
+/// Reads text in each encoding that Notepad marks.
+fn read(path: &Path) -> anyhow::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?
+        .take(MOST_BYTES + 1)
+        .read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() as u64 <= MOST_BYTES,
+        "it is over 1 MB, so it cannot be one"
+    );
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16_lossy(&units)
+    };
+    let text = match &bytes[..] {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
+    };
+    // An accent in some other encoding does no harm in a comment, but would change a path.
+    let is_garbled = |line: &str| {
+        line.contains(char::REPLACEMENT_CHARACTER) && !line.trim_start().starts_with('#')
+    };
+    if let Some(index) = text.lines().position(is_garbled) {
+        bail!("line {} is not UTF-8; save the file as UTF-8", index + 1);
+    }
+    Ok(text)
+}
+
+/// Relative paths start from `beside`, the file's own directory.
+fn parse(text: &str, beside: &Path) -> Result<Config, Fault> {
+    let keys: Keys = toml::from_str(text)?;
+    let usual = Config::default();
+    let path = |text: String| match text.as_str() {
+        "" => Err("the path is empty".to_owned()),
+        home if home.starts_with('~') => Err("write the path in full, without `~`".to_owned()),
+        _ => Ok::<PathBuf, _>(beside.join(text)),
+    };
+    let book = |name: String| {
+        let file = beside.join(&name);
+        let is_file = Book::named(&name).is_none() && file.is_file();
+        Book::load(file.to_str().filter(|_| is_file).unwrap_or(&name))
+    };
+    Ok(Config {
+        board_number: value(keys.board_number, count::<u16, _>(u16::MAX.into()))?
+            .unwrap_or(usual.board_number),
+        board: value(keys.board, |text| text.parse())?,
+        clock: value(keys.clock, |text| text.parse())?,
+        state_dir: value(keys.state_dir, path)?,
+        listen: value(keys.listen, |text| parse_address(&text))?.unwrap_or(usual.listen),
+        evidence_mb: value(keys.evidence_mb, count::<u32, _>(1_000_000))?
+            .unwrap_or(usual.evidence_mb),
+        refereeing: Refereeing {
+            book: value(keys.rules, book)?,
+            time_control: value(keys.time_control, |text| text.parse())?,
+            syzygy: value(keys.syzygy, |text| find_tables(path(text)?))?,
+            thresholds: keys.thresholds.map(|set| checked(set, text)).transpose()?,
+        },
+    })
+}
+
+fn value<T, U, E: Display>(
+    key: Key<T>,
+    meaning: impl FnOnce(T) -> Result<U, E>,
+) -> Result<Option<U>, Fault> {
+    let Some(key) = key else { return Ok(None) };
+    let offset = key.span().start;
+    let value = meaning(key.into_inner()).map_err(|cause| Fault(offset, cause.to_string()))?;
+    Ok(Some(value))
+}
+
+/// Reads a number from 1 to `most`, by way of the plain integer `N`.
+fn count<N: TryFrom<i64>, T: TryFrom<N>>(most: i64) -> impl Fn(i64) -> Result<T, String> {
+    move |number| {
+        (N::try_from(number).ok().filter(|_| number <= most))
+            .and_then(|number| T::try_from(number).ok())
+            .ok_or_else(|| format!("it must be from 1 to {most}"))
+    }
+}
+
+fn checked(set: Thresholds, text: &str) -> Result<Thresholds, Fault> {
+    let Err(senseless) = thresholds::check(&set) else {
+        return Ok(set);
+    };
+    let places: Places = toml::from_str(text)?;
+    let place = senseless
+        .keys
+        .iter()
+        .find_map(|key| places.thresholds.get(key));
+    Err(Fault(
+        place.map_or(0, |place| place.span().start),
+        senseless.cause,
+    ))
+}

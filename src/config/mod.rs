@@ -1,0 +1,120 @@
+//! The config file, as `docs/config.md` describes it.
+
+mod file;
+#[cfg(test)]
+mod tests;
+mod thresholds;
+
+use std::env;
+use std::ffi::OsString;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+
+use crate::devices::{BoardSpec, ClockSpec};
+use crate::journal::BoardNumber;
+use crate::referee::{Settings, Thresholds};
+use crate::rules::{Book, TimeControl};
+
+const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
+
+/// The file's values, checked, with defaults for what it leaves out.
+#[derive(Debug)]
+pub struct Config {
+    pub board_number: BoardNumber,
+    /// `None`: find one.
+    pub board: Option<BoardSpec>,
+    /// `None`: the clock, if any, is plugged into the board.
+    pub clock: Option<ClockSpec>,
+    pub state_dir: Option<PathBuf>,
+    pub listen: SocketAddr,
+    pub evidence_mb: NonZeroU32,
+    pub refereeing: Refereeing,
+}
+
+/// What the referee is to go by. What is `None` is left to a trace, or to the default.
+#[derive(Clone, Debug, Default)]
+pub struct Refereeing {
+    pub book: Option<Book>,
+    pub time_control: Option<TimeControl>,
+    pub syzygy: Option<PathBuf>,
+    pub thresholds: Option<Thresholds>,
+}
+
+impl Refereeing {
+    /// `settings`, with whatever the user has chosen in place of its own values.
+    pub fn over(&self, mut settings: Settings) -> Settings {
+        settings.thresholds = self.thresholds.unwrap_or(settings.thresholds);
+        settings
+    }
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            board_number: BoardNumber::MIN,
+            board: None,
+            clock: None,
+            state_dir: None,
+            listen: SocketAddr::new(LOOPBACK, 8064),
+            evidence_mb: const { NonZeroU32::new(256).unwrap() },
+            refereeing: Refereeing::default(),
+        }
+    }
+}
+
+impl Config {
+    /// With no file, the defaults. An error names the file, the line and the cause.
+    pub fn load(path: Option<&Path>) -> anyhow::Result<Self> {
+        path.map_or_else(|| Ok(Self::default()), file::load)
+    }
+
+    pub fn state_dir(&self) -> anyhow::Result<PathBuf> {
+        (self.state_dir.clone())
+            .or_else(|| usual_state_dir(|name| env::var_os(name)))
+            .context("there is no home directory to keep the journal in; name one with --state-dir")
+    }
+
+    pub fn evidence_cap(&self) -> i64 {
+        i64::from(self.evidence_mb.get()) << 20
+    }
+}
+
+fn usual_state_dir(variable: impl Fn(&str) -> Option<OsString>) -> Option<PathBuf> {
+    let absolute = |path: &PathBuf| path.is_absolute();
+    let directory = |name| variable(name).map(PathBuf::from).filter(absolute);
+    // systemd's is a list, if the unit names several.
+    let of_service = variable("STATE_DIRECTORY").and_then(|list| env::split_paths(&list).next());
+    let of_user = directory("XDG_STATE_HOME").or(directory("HOME").map(|h| h.join(".local/state")));
+    (of_service.filter(absolute)).or(of_user.map(|state| state.join("boardwatch")))
+}
+
+/// An address to listen on. No name is looked up, since there may be no network.
+pub fn parse_address(text: &str) -> Result<SocketAddr, String> {
+    let address = match text.strip_prefix("localhost:") {
+        Some(port) => port
+            .parse()
+            .ok()
+            .map(|port| SocketAddr::new(LOOPBACK, port)),
+        None => text.parse().ok(),
+    };
+    address.ok_or_else(|| {
+        format!(
+            "{text:?} is not an address and port, such as 127.0.0.1:8064 for this machine alone \
+             or 0.0.0.0:8064 for the network"
+        )
+    })
+}
+
+/// A directory of endgame tables.
+pub fn find_tables(path: PathBuf) -> Result<PathBuf, String> {
+    match path.read_dir() {
+        Ok(_) => Ok(path),
+        Err(error) => Err(format!(
+            "cannot read the tables in {}: {error}",
+            path.display()
+        )),
+    }
+}

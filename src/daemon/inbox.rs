@@ -1,0 +1,94 @@
+//! The one way in to the witness's thread.
+
+use std::iter;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::time::{Duration, Instant};
+
+use super::Witness;
+use crate::devices::Arrival;
+use crate::time::{Millis, Moment};
+
+/// Minutes of play, should the disk stall. Past that the drivers wait, and memory does not grow.
+const CAPACITY: usize = 4096;
+
+pub enum Message {
+    Arrival(Arrival),
+    Stop,
+}
+
+/// For other threads to reach a running daemon.
+#[derive(Clone)]
+pub struct Handle(SyncSender<Message>);
+
+impl Handle {
+    pub fn stop(&self) {
+        self.send(Message::Stop);
+    }
+
+    pub(super) fn send(&self, message: Message) {
+        // It fails only once the daemon has stopped, and then there is nobody to tell.
+        let _ = self.0.send(message);
+    }
+}
+
+pub struct Inbox {
+    messages: Receiver<Message>,
+    handle: Handle,
+}
+
+impl Inbox {
+    pub fn new() -> Self {
+        let (sender, messages) = mpsc::sync_channel(CAPACITY);
+        let handle = Handle(sender);
+        Self { messages, handle }
+    }
+
+    pub fn handle(&self) -> Handle {
+        self.handle.clone()
+    }
+
+    /// Waits for messages or the referee's next deadline, but no longer than `tick`, and tells the
+    /// witness. Returns whether to go on.
+    pub fn deliver(&self, witness: &mut Witness, timeline: &Timeline, tick: Duration) -> bool {
+        let wait = witness
+            .next_wake()
+            .map_or(tick, |due| timeline.until(due).min(tick));
+        let Ok(first) = self.messages.recv_timeout(wait) else {
+            witness.advance(timeline.at(Instant::now()));
+            return true;
+        };
+        // What is waiting came before any deadline that is due now, and shares one commit.
+        for message in iter::once(first).chain(self.messages.try_iter().take(CAPACITY)) {
+            match message {
+                Message::Arrival(Arrival { at, signal }) => witness.sense(timeline.at(at), signal),
+                Message::Stop => return false,
+            }
+        }
+        true
+    }
+}
+
+/// Carries monotonic time on from where the last run left it.
+pub struct Timeline {
+    origin: Moment,
+    started: Instant,
+}
+
+impl From<Moment> for Timeline {
+    fn from(origin: Moment) -> Self {
+        let started = Instant::now();
+        Self { origin, started }
+    }
+}
+
+impl Timeline {
+    fn at(&self, instant: Instant) -> Moment {
+        let elapsed = instant.saturating_duration_since(self.started).as_millis();
+        self.origin + Millis::try_from(elapsed).unwrap_or(Millis::MAX)
+    }
+
+    fn until(&self, moment: Moment) -> Duration {
+        let since_start = Duration::from_millis((moment - self.origin).try_into().unwrap_or(0));
+        since_start.saturating_sub(self.started.elapsed())
+    }
+}

@@ -1,0 +1,148 @@
+//! The running daemon, which joins the parts.
+//!
+//! ```text
+//! drivers --channel--> witness (sensors, referee, journal) --history--> HTTP, terminal
+//! ```
+//!
+//! The witness has a thread to itself, and waits for nothing but its inbox and the disk.
+
+mod checkpoint;
+mod inbox;
+mod lone_board;
+mod readers;
+mod recording;
+mod systemd;
+mod witness;
+
+use std::net::{SocketAddr, TcpListener};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Context;
+
+pub use inbox::Handle;
+
+use crate::config::Config;
+use crate::devices::{self, Watcher};
+use crate::journal::{self, Journal, StateDir};
+use crate::outputs::http::{self, Token};
+use crate::outputs::terminal::Format;
+use crate::referee::Settings;
+use checkpoint::Checkpoint;
+use inbox::{Inbox, Message, Timeline};
+use lone_board::LoneBoard;
+use readers::Readers;
+use recording::Recording;
+use systemd::Systemd;
+use witness::Witness;
+
+/// With nothing due, the loop still wakes this often, for the journal and the watchdog.
+const TICK: Duration = Duration::from_secs(1);
+
+/// A daemon that has all that it needs, and has stored nothing yet.
+pub struct Daemon {
+    // Dropped before the drivers, which are joined and may be waiting for room in it.
+    inbox: Inbox,
+    drivers: Watcher,
+    timeline: Timeline,
+    witness: Witness,
+    listener: TcpListener,
+    token: Token,
+}
+
+impl Daemon {
+    /// Claims the state directory, the address and the ports. Each error is the user's to mend.
+    pub fn prepare(config: &Config, record: Option<&Path>) -> anyhow::Result<Self> {
+        let given_token = Token::from_environment()?;
+        let (journal, checkpoint) = open_journal(config)?;
+        let listener = http::listen(config.listen)?;
+        let timeline = Timeline::from(checkpoint.ms);
+        // Declared first, so that an error below drops the inbox before them.
+        let drivers;
+        let inbox = Inbox::new();
+        let sink = inbox.handle();
+        drivers = devices::watch(
+            config.board.as_ref(),
+            config.clock.as_ref(),
+            move |arrival| {
+                sink.send(Message::Arrival(arrival));
+            },
+        )?;
+        let recording = record
+            .map(Recording::create)
+            .transpose()?
+            .unwrap_or_default();
+        let token = given_token.map_or_else(|| Token::kept_in(journal.directory()), Ok)?;
+        let settings = config.refereeing.over(Settings::default());
+        Ok(Self {
+            witness: Witness::new(
+                config.board_number,
+                settings,
+                checkpoint,
+                journal,
+                recording,
+            ),
+            inbox,
+            drivers,
+            timeline,
+            listener,
+            token,
+        })
+    }
+
+    pub fn address(&self) -> std::io::Result<SocketAddr> {
+        self.listener.local_addr()
+    }
+
+    pub fn handle(&self) -> Handle {
+        self.inbox.handle()
+    }
+
+    /// Watches the board until SIGTERM, SIGINT or [`Handle::stop`].
+    pub fn run(mut self, format: Format) -> anyhow::Result<()> {
+        let address = self.address()?;
+        let hall = LoneBoard::of(&self.witness);
+        let readers = Readers::prepare(hall, self.inbox.handle())?;
+        self.witness.begin();
+        let finished = readers.start(self.listener, self.token, format)?;
+        tracing::info!("the feed is at http://{address}/api/events");
+
+        let mut systemd = Systemd::ready();
+        let tick = TICK.min(systemd.longest_silence());
+        while self.inbox.deliver(&mut self.witness, &self.timeline, tick) {
+            self.witness.publish();
+            systemd.alive(|| status(&self.drivers, &self.witness));
+        }
+        systemd.stopping();
+        self.witness.close();
+        finished.wait();
+        Ok(())
+    }
+}
+
+fn open_journal(config: &Config) -> anyhow::Result<(Journal, Checkpoint)> {
+    let directory = StateDir::claim(&config.state_dir()?)?;
+    let path = journal::database_in(directory.path());
+    let refusal = || format!("cannot use {}", path.display());
+    let (mut journal, stored) =
+        Journal::open(directory, config.board_number, config.evidence_cap())
+            .with_context(refusal)?;
+    let checkpoint = match stored.as_deref().map(Checkpoint::parse).transpose() {
+        Ok(checkpoint) => checkpoint,
+        Err(newer @ journal::Error::Newer) => return Err(newer).with_context(refusal),
+        Err(damage) => {
+            journal.declare_damaged(damage);
+            None
+        }
+    };
+    journal.check();
+    Ok((journal, checkpoint.unwrap_or_default()))
+}
+
+fn status(drivers: &Watcher, witness: &Witness) -> String {
+    let ports = drivers.status().into_iter().map(|port| port.to_string());
+    let record = witness
+        .is_record_at_risk()
+        .then(|| "the record is at risk".to_owned());
+    ports.chain(record).collect::<Vec<_>>().join("; ")
+}

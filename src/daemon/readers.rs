@@ -1,0 +1,106 @@
+//! The threads that show events: one for HTTP, which also hears signals, and one for the terminal,
+//! since a write to a pipe can block for ever.
+
+use std::convert::Infallible;
+use std::io;
+use std::net::TcpListener;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::Duration;
+
+use tokio::runtime::{self, Runtime};
+use tokio::signal::unix::{SignalKind, signal};
+
+use super::{Handle, LoneBoard};
+use crate::outputs::Follower;
+use crate::outputs::http::{self, Token};
+use crate::outputs::terminal::Format;
+
+/// How long a stopping daemon gives its readers to take the last events.
+const LAST_CALL: Duration = Duration::from_secs(2);
+
+pub struct Readers {
+    runtime: Runtime,
+    hall: LoneBoard,
+    terminal: Follower<LoneBoard>,
+}
+
+/// Disconnects when the last thread that holds a sender has ended.
+pub struct Finished(Receiver<Infallible>);
+
+impl Readers {
+    /// From here on a signal stops the daemon cleanly, and each event will reach the terminal.
+    pub fn prepare(hall: LoneBoard, daemon: Handle) -> io::Result<Self> {
+        let runtime = runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
+        for kind in [SignalKind::terminate(), SignalKind::interrupt()] {
+            let mut signal = runtime.block_on(async { signal(kind) })?;
+            let daemon = daemon.clone();
+            runtime.spawn(async move {
+                signal.recv().await;
+                daemon.stop();
+            });
+        }
+        // Past a limit on file size, a write should fail as on a full disk and not kill us. The
+        // handler outlives the listener.
+        let too_large = SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw());
+        drop(runtime.block_on(async { signal(too_large) })?);
+        Ok(Self {
+            runtime,
+            terminal: Follower::after(hall.end(), hall.clone()),
+            hall,
+        })
+    }
+
+    pub fn start(
+        self,
+        listener: TcpListener,
+        token: Token,
+        format: Format,
+    ) -> io::Result<Finished> {
+        let (running, finished) = mpsc::channel();
+        let waiter = self.runtime.handle().clone();
+        spawn("terminal", &running, move || {
+            waiter.block_on(print(self.terminal, format))
+        })?;
+        spawn("feed", &running, move || {
+            Ok(self
+                .runtime
+                .block_on(http::serve(listener, self.hall, token))?)
+        })?;
+        Ok(Finished(finished))
+    }
+}
+
+impl Finished {
+    pub fn wait(self) {
+        let _ = self.0.recv_timeout(LAST_CALL);
+    }
+}
+
+fn spawn(
+    name: &'static str,
+    running: &Sender<Infallible>,
+    work: impl FnOnce() -> anyhow::Result<()> + Send + 'static,
+) -> io::Result<()> {
+    let running = running.clone();
+    thread::Builder::new()
+        .name(name.to_owned())
+        .spawn(move || {
+            if let Err(error) = work() {
+                tracing::warn!(
+                    "the {name} shows no more events, but the board is still watched: {error:#}"
+                );
+            }
+            drop(running);
+        })?;
+    Ok(())
+}
+
+async fn print(mut events: Follower<LoneBoard>, format: Format) -> anyhow::Result<()> {
+    while let Some(entry) = events.next().await? {
+        format.write(&mut io::stdout().lock(), &entry.json)?;
+    }
+    Ok(())
+}
