@@ -1,5 +1,6 @@
 //! Every integration test, in one binary so that it is linked once.
 
+mod devices;
 mod hands;
 mod rule_commands;
 mod searches;

@@ -29,6 +29,7 @@ pub struct ClockSide {
     to_begin: Option<Side>,
     /// The game's clock has not been seen running since the pieces stood so.
     unstarted: bool,
+    running: bool,
     last_press: Moment,
     /// Votes for the present answer, less those against.
     votes: u8,
@@ -57,6 +58,7 @@ impl Default for ClockSide {
             hands: BySide::from_fn(|_| idle),
             to_begin: None,
             unstarted: false,
+            running: false,
             last_press: Moment::LONG_AGO,
             votes: 1,
         }
@@ -116,7 +118,7 @@ impl ClockSide {
             _ => is_set_up(&self.board).then_some(Side::White),
         };
         if self.to_begin.is_some() {
-            (self.votes, self.unstarted) = (0, true);
+            (self.votes, self.unstarted) = (0, !self.running);
             self.hands.white.moved = Moment::LONG_AGO;
             self.hands.black.moved = Moment::LONG_AGO;
         }
@@ -130,6 +132,7 @@ impl ClockSide {
         face: &Face,
         known: Option<Half>,
     ) -> Option<Half> {
+        self.running = face.running.is_some();
         let Some(running) = face.running else {
             return known;
         };
@@ -153,6 +156,8 @@ impl ClockSide {
         }
         let mover = self.mover(now);
         self.last_press = now;
+        // The position may come again, with the other side to move.
+        self.given.take_if(|_| mover.is_some());
         match (self.to_begin, mover) {
             // Unless the press has overtaken the first move, the clock was started on the wrong side.
             (Some(first), _) if !self.is_moving(now, first) => Some(white_if(first)),

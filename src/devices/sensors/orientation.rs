@@ -12,8 +12,9 @@ const AFTER_A_GAP: usize = 8;
 
 #[derive(Default)]
 pub struct Compass {
-    /// A position that a game is to start from, until the board has shown it.
+    /// A position that a game is to start from, until the board shows it or is set up anew.
     expected: Option<Board>,
+    was_set_up: bool,
 }
 
 impl Compass {
@@ -41,6 +42,10 @@ impl Compass {
         afresh: bool,
         known: bool,
     ) -> Option<bool> {
+        let set_up = is_set_up(kept) || is_set_up(other);
+        if !std::mem::replace(&mut self.was_set_up, set_up) && set_up && !afresh {
+            self.expected = None;
+        }
         if let Some(expected) = &self.expected {
             let [off, off_turned] = [kept, other].map(|board| differences(board, expected).count());
             let nearest = off.min(off_turned);
@@ -53,9 +58,6 @@ impl Compass {
         let margin = if afresh { AFTER_A_GAP } else { WHILE_WATCHING };
         let (home, home_turned) = (at_home(kept), at_home(other));
         if home.abs_diff(home_turned) >= margin {
-            if !afresh && (is_set_up(kept) || is_set_up(other)) {
-                self.expected = None;
-            }
             return Some(home_turned > home);
         }
         (afresh && !known).then(|| white_is_above(kept)).flatten()

@@ -1,0 +1,133 @@
+//! Sensors with a made-up DGT board and clock, in made-up time.
+
+use boardwatch::unstable::devices::{BoardKind, Device, Sensors, Signal};
+use boardwatch::unstable::{Input, Millis, Moment};
+use shakmaty::{Board, Piece, Square};
+
+use super::{Told, from_a8, square};
+
+pub const DGT: Device = Device::Board(BoardKind::Dgt);
+
+/// Status bytes of the clock.
+pub const STOPPED: u8 = 0x00;
+pub const LEFT_RUNS: u8 = 0x01;
+pub const RIGHT_RUNS: u8 = 0x03;
+
+pub struct Bench {
+    pub sensors: Sensors,
+    pub told: Told,
+    pub now: Moment,
+    /// As the board names its squares.
+    pub sensed: Board,
+    /// Seconds on the left and on the right.
+    pub times: [u16; 2],
+}
+
+fn code(piece: Option<Piece>) -> u8 {
+    piece.map_or(0, |piece| " PRNBKQprnbkq".find(piece.char()).unwrap() as u8)
+}
+
+impl Bench {
+    pub fn empty() -> Self {
+        Self {
+            sensors: Sensors::default(),
+            told: Told::default(),
+            now: Moment(0),
+            sensed: Board::empty(),
+            times: [300, 180],
+        }
+    }
+
+    /// With the pieces set up and the clock stopped.
+    pub fn new() -> Self {
+        let mut bench = Self::empty();
+        bench.dump(Board::new());
+        bench.clock(STOPPED);
+        bench
+    }
+
+    pub fn wait(&mut self, length: Millis) {
+        self.now = self.now + length;
+    }
+
+    pub fn signal(&mut self, signal: &Signal) {
+        self.sensors
+            .handle(self.now, signal)
+            .for_each(|input| self.told.take(input));
+    }
+
+    pub fn relay(&mut self, input: Input) {
+        self.sensors
+            .relay(self.now, input)
+            .for_each(|input| self.told.take(input));
+    }
+
+    pub fn read(&mut self, device: Device, bytes: impl Into<Vec<u8>>) {
+        self.signal(&Signal::Bytes(device, bytes.into()));
+    }
+
+    /// A new daemon, with only what the last one stored.
+    pub fn restart(&mut self) {
+        let stored = serde_json::to_string(self.sensors.learnt()).unwrap();
+        (self.sensors, self.told) = Default::default();
+        self.sensors.recall(serde_json::from_str(&stored).unwrap());
+    }
+
+    pub fn dump(&mut self, board: Board) {
+        let mut message = vec![0x86, 0, 67];
+        message.extend(from_a8().map(|square| code(board.piece_at(square))));
+        self.sensed = board;
+        self.read(DGT, message);
+    }
+
+    pub fn set(&mut self, square: Square, piece: Option<Piece>) {
+        self.sensed.discard_piece_at(square);
+        self.sensed.extend(piece.map(|piece| (square, piece)));
+        self.read(
+            DGT,
+            [0x8e, 0, 5, square.flip_vertical().into(), code(piece)],
+        );
+    }
+
+    /// Thinks for three seconds, and moves.
+    pub fn play(&mut self, squares: &str) {
+        self.wait(3000);
+        self.play_at_once(squares);
+    }
+
+    pub fn play_at_once(&mut self, squares: &str) {
+        let (from, to) = (square(&squares[..2]), square(&squares[2..]));
+        let piece = self.sensed.piece_at(from);
+        self.set(from, None);
+        self.wait(300);
+        self.set(to, piece);
+    }
+
+    /// Clears the board, and sets it up a piece at a time.
+    pub fn set_up(&mut self, board: Board) {
+        for square in self.sensed.occupied() {
+            self.set(square, None);
+        }
+        for (square, piece) in board {
+            self.wait(300);
+            self.set(square, Some(piece));
+        }
+    }
+
+    pub fn clock_message(&self, status: u8) -> Vec<u8> {
+        let bcd = |value: u16| (value / 10 * 16 + value % 10) as u8;
+        let [left, right] = self.times.map(|time| [0, bcd(time / 60), bcd(time % 60)]);
+        [&[0x8d, 0, 10][..], &right, &left, &[status]].concat()
+    }
+
+    pub fn clock(&mut self, status: u8) {
+        self.wait(400);
+        self.read(DGT, self.clock_message(status));
+    }
+
+    /// Which half is shown as White's, by the times that the two start with.
+    pub fn white_is_left(&self) -> bool {
+        let clock = self.told.clock.expect("a clock reading");
+        clock.left.white > clock.left.black
+    }
+}

@@ -1,0 +1,75 @@
+//! Finding a board that nobody named.
+
+use boardwatch::unstable::devices::UsbDevice;
+use boardwatch::unstable::simulator::{Model, Simulator};
+use shakmaty::Board;
+
+use super::rig::{Rig, simulate, spec};
+
+const FTDI: (u16, u16) = (0x0403, 0x6001);
+const CP210X: (u16, u16) = (0x10c4, 0xea60);
+
+/// Lists those of the simulators that are plugged in, as having these ids.
+fn bus(devices: &[(&Simulator, (u16, u16))]) -> impl Fn() -> Vec<UsbDevice> + Send + use<> {
+    let describe = |&(simulator, id): &(&Simulator, _)| UsbDevice {
+        path: simulator.path().into(),
+        id,
+    };
+    let devices: Vec<_> = devices.iter().map(describe).collect();
+    move || {
+        devices
+            .iter()
+            .filter(|device| device.path.exists())
+            .cloned()
+            .collect()
+    }
+}
+
+/// Gives what the board was sent in looking for other kinds.
+fn find(model: Model, id: (u16, u16), name: &str) -> Vec<u8> {
+    let (_directory, simulator) = simulate(model);
+    simulator.unplug();
+    let mut rig = Rig::new(bus(&[(&simulator, id)]), None, None);
+    rig.until_status("none is found");
+    simulator.replug().unwrap();
+    rig.until(|told| told.board == Some(Board::new()));
+    rig.until_status(name);
+    assert_eq!(simulator.forbidden(), b"");
+    simulator.misheard()
+}
+
+#[test]
+fn a_board_plugged_in_later_is_sent_nothing_meant_for_another() {
+    assert_eq!(find(Model::Dgt, FTDI, "the DGT board"), b"");
+    assert_eq!(find(Model::Dgt, (0x045b, 0x8111), "the DGT board"), b"");
+    assert_eq!(find(Model::Millennium, FTDI, "the Millennium board"), b"");
+    assert_eq!(find(Model::Certabo, CP210X, "the Certabo board"), b"");
+}
+
+#[test]
+fn millenniums_question_is_asked_only_after_repeated_silence() {
+    assert_eq!(
+        find(Model::MillenniumMuted, FTDI, "the Millennium board"),
+        [0x4d; 3]
+    );
+}
+
+#[test]
+fn the_clocks_port_and_unknown_ids_are_left_alone() {
+    let (_directory, clock) = simulate(Model::LineClock);
+    let (_directory, modem) = simulate(Model::LineClock);
+    let (_directory, board) = simulate(Model::Dgt);
+    let bus = bus(&[(&clock, FTDI), (&modem, (0x1a86, 0x7523)), (&board, FTDI)]);
+    let mut rig = Rig::new(bus, None, Some(spec("line", &clock)));
+    rig.until(|told| told.board.is_some() && told.clock.is_some());
+    for other in [clock, modem] {
+        assert_eq!((other.forbidden(), other.misheard()), (vec![], vec![]));
+    }
+}
+
+#[test]
+fn certabos_id_is_only_listened_to() {
+    let (_directory, other) = simulate(Model::LineClock);
+    Rig::new(bus(&[(&other, CP210X)]), None, None).until_status("has not answered");
+    assert_eq!((other.forbidden(), other.misheard()), (vec![], vec![]));
+}
