@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod demo;
+mod doctor;
 mod events;
 mod failure;
 mod handicap;
@@ -35,6 +36,7 @@ struct Cli {
 enum Command {
     Demo(demo::Args),
     Run(run::Args),
+    Doctor(doctor::Args),
     Events(events::Args),
     Trace(trace::Args),
     Replay(replay::Args),
@@ -50,6 +52,7 @@ impl Command {
         match self {
             Self::Demo(args) => demo::run(args),
             Self::Run(args) => run::run(args),
+            Self::Doctor(args) => doctor::run(args),
             Self::Events(args) => events::run(args),
             Self::Trace(args) => trace::run(args),
             Self::Replay(args) => replay::run(args),

@@ -85,6 +85,10 @@ pub struct Pace {
 }
 
 impl Pace {
+    pub fn is_late(&self) -> bool {
+        self.slow_run > 0
+    }
+
     /// Notes a snapshot, and gives the fault if the board is slow.
     pub fn snapshot(&mut self, now: Moment) -> Option<String> {
         let gap = now - self.last.replace(now)?;

@@ -87,6 +87,16 @@ impl Sensors {
         self.learnt = learnt;
     }
 
+    /// Whether a clock is being read, even one whose halves have no colours yet.
+    pub fn hears_clock(&self) -> bool {
+        self.clock.face.is_some() || self.clock.shown.is_some()
+    }
+
+    /// Whether the last snapshot was late, so that more of them may show a slow board.
+    pub fn seems_slow(&self) -> bool {
+        self.board.pace.is_late()
+    }
+
     /// The inputs that follow from a driver's signal. Most reads give none.
     pub fn handle(&mut self, now: Moment, signal: &Signal) -> impl Iterator<Item = Input> + '_ {
         match *signal {

@@ -39,7 +39,10 @@ impl Steady {
     /// The tags that are really there, or `None` until enough scans have come to know.
     pub fn filter(&mut self, scan: &Scan, is_known: impl Fn(Tag) -> bool) -> Option<Scan> {
         for square in Square::ALL.map(usize::from) {
-            if let Some(tag) = self.squares[square].see(scan[square], &is_known) {
+            // A piece between two squares is read on both. It has not left until it is read on one.
+            if let Some(tag) = self.squares[square].see(scan[square], &is_known)
+                && !self.is_still_in_place(tag, scan)
+            {
                 for other in &mut self.squares {
                     other.held.take_if(|held| *held == tag);
                     other.lifted.take_if(|lifted| *lifted == tag);
@@ -49,6 +52,11 @@ impl Steady {
         }
         self.scans = self.scans.saturating_add(1);
         (self.scans >= TO_BELIEVE).then(|| self.squares.map(|square| square.held))
+    }
+
+    fn is_still_in_place(&self, tag: Tag, scan: &Scan) -> bool {
+        let mut squares = self.squares.iter().zip(scan);
+        squares.any(|(square, &seen)| square.held == Some(tag) && seen == Some(tag))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod bench;
 mod clock_side;
+mod doctor;
 mod drivers;
 mod finding;
 mod health;

@@ -115,6 +115,16 @@ fn a_tag_that_drops_out_of_one_scan_is_no_lift_and_a_real_lift_keeps_its_length(
 }
 
 #[test]
+fn a_piece_read_on_two_squares_stays_where_it_was() {
+    let mut rfid = Rfid::new();
+    rfid.play("e2e4 e7e5");
+    let changes = rfid.bench.told.changes;
+    (*rfid.at("d4"), *rfid.at("f5")) = (*rfid.at("e4"), *rfid.at("e5"));
+    rfid.scan(6);
+    assert_eq!(rfid.bench.told.changes, changes);
+}
+
+#[test]
 fn the_calibration_outlives_a_restart_in_mid_game() {
     let mut rfid = Rfid::new();
     rfid.play("d7d5 d2d4");

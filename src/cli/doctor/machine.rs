@@ -1,0 +1,222 @@
+//! What on a Linux machine can come between a board and its record.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use rustix::fs::Access;
+
+use super::{Finding, Level};
+
+/// Room for many tournaments.
+const ENOUGH_MB: u64 = 200;
+const RULE_DIRECTORIES: [&str; 3] = [
+    "etc/udev/rules.d",
+    "usr/lib/udev/rules.d",
+    "lib/udev/rules.d",
+];
+
+/// `root` is where `/proc`, `/sys` and the rest are found.
+pub fn check(root: &Path, now: Timestamp) -> Vec<Finding> {
+    let mut findings = vec![modem_manager(root), brltty(root)];
+    findings.extend(power(root));
+    findings.push(time_of_day(root, now));
+    findings
+}
+
+pub fn disk(state_dir: &Path) -> Finding {
+    let existing = state_dir
+        .ancestors()
+        .find(|path| path.exists())
+        .unwrap_or(Path::new("."));
+    let name = state_dir.display();
+    let usable = match existing.is_dir() {
+        true => rustix::fs::access(existing, Access::WRITE_OK | Access::EXEC_OK),
+        false => Err(rustix::io::Errno::NOTDIR),
+    };
+    match usable.and_then(|()| rustix::fs::statvfs(existing)) {
+        Ok(disk) => space(state_dir, disk.f_bavail.saturating_mul(disk.f_frsize) / 1_000_000),
+        Err(error) => Level::Fault.of(
+            "disk",
+            format!("{name} cannot be written: {error}. Run as its owner, or name another with --state-dir."),
+        ),
+    }
+}
+
+fn space(state_dir: &Path, free_mb: u64) -> Finding {
+    let text = format!("{free_mb} MB are free for {}.", state_dir.display());
+    match free_mb {
+        ENOUGH_MB.. => Level::Ok.of("disk", text),
+        _ => Level::Fault.of(
+            "disk",
+            format!("{text} Free {ENOUGH_MB} MB, or games may not be stored."),
+        ),
+    }
+}
+
+fn modem_manager(root: &Path) -> Finding {
+    let is_ours = |rules: &PathBuf| {
+        is_named(rules, "boardwatch") && read(rules).contains("ID_MM_DEVICE_IGNORE")
+    };
+    let (level, text) = match (
+        is_running(root, "ModemManager"),
+        udev_rules(root).iter().any(is_ours),
+    ) {
+        (false, _) => (Level::Ok, "Not running."),
+        (true, true) => (Level::Ok, "Running, and kept off the boards by udev."),
+        (true, false) => (
+            Level::Fault,
+            "It probes new serial ports with letters that a DGT board takes as commands. Install \
+             boardwatch's udev rules, or run `sudo systemctl mask --now ModemManager`.",
+        ),
+    };
+    level.of("ModemManager", text)
+}
+
+fn brltty(root: &Path) -> Finding {
+    // A rules file is masked by an empty one of its name in /etc, which is listed first.
+    let rules = udev_rules(root)
+        .into_iter()
+        .find(|rules| is_named(rules, "brltty"));
+    if is_running(root, "brltty") || rules.is_some_and(|rules| !read(&rules).is_empty()) {
+        let text = "It can take a USB serial adapter for a braille display, and the port then \
+                    vanishes. Unless someone needs it, run `sudo apt remove brltty`.";
+        Level::Warning.of("brltty", text)
+    } else {
+        Level::Ok.of("brltty", "Not active.")
+    }
+}
+
+/// `None` on a machine that is not a Raspberry Pi.
+fn power(root: &Path) -> Option<Finding> {
+    /// The firmware's bits for under-voltage now, and at some time since boot.
+    const UNDER_VOLTAGE: u32 = 1 | 1 << 16;
+    let throttled = read(&root.join("sys/devices/platform/soc/soc:firmware/get_throttled"));
+    let by_firmware = u32::from_str_radix(throttled.trim_start_matches("0x"), 16).ok();
+    let by_monitor = entries(&root.join("sys/class/hwmon"))
+        .find(|monitor| read(&monitor.join("name")) == "rpi_volt")
+        .map(|monitor| read(&monitor.join("in0_lcrit_alarm")) == "1");
+    let sources = [
+        by_firmware.map(|bits| bits & UNDER_VOLTAGE != 0),
+        by_monitor,
+    ];
+    Some(if sources.into_iter().flatten().max()? {
+        let text = "The voltage has been too low, which resets boards and damages SD cards. Use \
+                    the Pi's own power supply, and a short cable.";
+        Level::Fault.of("power", text)
+    } else {
+        Level::Ok.of("power", "No under-voltage.")
+    })
+}
+
+fn time_of_day(root: &Path, now: Timestamp) -> Finding {
+    let is_set = ["run/systemd/timesync/synchronized", "sys/class/rtc/rtc0"];
+    if is_set.iter().any(|path| root.join(path).exists()) {
+        Level::Ok.of("time", format!("{now:.0}."))
+    } else {
+        let text = format!(
+            "{now:.0}, which no battery clock or time server is known to have set. Games are judged \
+             the same, but may be undated. Connect to a network with a time server, or fit a \
+             battery clock."
+        );
+        Level::Warning.of("time", text)
+    }
+}
+
+fn is_running(root: &Path, program: &str) -> bool {
+    entries(&root.join("proc")).any(|process| read(&process.join("comm")) == program)
+}
+
+fn udev_rules(root: &Path) -> Vec<PathBuf> {
+    RULE_DIRECTORIES
+        .iter()
+        .flat_map(|directory| entries(&root.join(directory)))
+        .collect()
+}
+
+fn is_named(path: &Path, word: &str) -> bool {
+    path.file_name()
+        .is_some_and(|name| name.to_string_lossy().contains(word))
+}
+
+fn entries(directory: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(directory)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+}
+
+/// Empty if it cannot be read.
+fn read(path: &Path) -> String {
+    fs::read_to_string(path).unwrap_or_default().trim().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The checks that are not ok on a machine with these files and a battery clock.
+    fn troubles(files: &[(&str, &str)]) -> Vec<&'static str> {
+        let root = tempfile::tempdir().unwrap();
+        for (path, text) in files.iter().chain([&("sys/class/rtc/rtc0/name", "")]) {
+            let path = root.path().join(path);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        let mut findings = check(root.path(), Timestamp::now());
+        findings.retain(|finding| finding.level != Level::Ok);
+        findings.iter().map(|finding| finding.check).collect()
+    }
+
+    #[test]
+    fn modem_manager_is_a_fault_unless_our_rules_keep_it_off() {
+        let running = ("proc/412/comm", "ModemManager\n");
+        let rules = (
+            "lib/udev/rules.d/70-boardwatch.rules",
+            "ENV{ID_MM_DEVICE_IGNORE}=\"1\"",
+        );
+        assert_eq!(troubles(&[running]), ["ModemManager"]);
+        assert!(troubles(&[running, rules]).is_empty());
+    }
+
+    #[test]
+    fn brltty_counts_until_its_rules_are_masked() {
+        let rules = (
+            "lib/udev/rules.d/85-brltty.rules",
+            "ENV{PRODUCT}==\"403/6001/*\"",
+        );
+        assert_eq!(troubles(&[rules]), ["brltty"]);
+        assert!(troubles(&[rules, ("etc/udev/rules.d/85-brltty.rules", "")]).is_empty());
+    }
+
+    #[test]
+    fn under_voltage_is_read_from_either_source() {
+        let firmware = "sys/devices/platform/soc/soc:firmware/get_throttled";
+        let monitor = ("sys/class/hwmon/hwmon1/name", "rpi_volt\n");
+        let alarm = "sys/class/hwmon/hwmon1/in0_lcrit_alarm";
+        assert_eq!(troubles(&[(firmware, "50000\n")]), ["power"]);
+        assert_eq!(troubles(&[monitor, (alarm, "1\n")]), ["power"]);
+        assert!(troubles(&[(firmware, "80000\n"), monitor, (alarm, "0\n")]).is_empty());
+    }
+
+    #[test]
+    fn a_date_that_nothing_has_set_is_a_warning() {
+        let root = tempfile::tempdir().unwrap();
+        assert_eq!(
+            time_of_day(root.path(), Timestamp::now()).level,
+            Level::Warning
+        );
+    }
+
+    #[test]
+    fn a_full_disk_and_a_file_in_the_way_are_faults() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        assert!(
+            disk(&file.path().join("state"))
+                .text
+                .contains("cannot be written")
+        );
+        assert_eq!(space(file.path(), 12).level, Level::Fault);
+    }
+}

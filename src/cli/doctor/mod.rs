@@ -1,0 +1,116 @@
+//! `boardwatch doctor`: looks at the config, the devices and the machine, and says what to mend.
+
+mod equipment;
+mod machine;
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::anyhow;
+use serde::Serialize;
+
+use super::Failure;
+use super::options::Place;
+use crate::config::Config;
+use crate::devices::{BoardSpec, ClockSpec};
+
+/// Check the config, the board, the clock and this machine, and say how to mend each fault
+#[derive(clap::Args)]
+#[command(after_help = "The exit status is 1 if there is a fault.")]
+pub struct Args {
+    /// The board: dgt, chessnut, millennium or certabo, and its port [default: find one]
+    #[arg(long, value_name = "KIND:PATH")]
+    board: Option<BoardSpec>,
+
+    /// A clock on a serial port of its own: dgt or line, and its port
+    #[arg(long, value_name = "KIND:PATH")]
+    clock: Option<ClockSpec>,
+
+    #[command(flatten)]
+    place: Place,
+
+    /// Print each finding as a line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Debug, Serialize)]
+struct Finding {
+    check: &'static str,
+    level: Level,
+    /// What was found, and for a warning or a fault, the cure.
+    text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Level {
+    Ok,
+    /// Games can be watched, with something lacking.
+    Warning,
+    Fault,
+}
+
+impl Level {
+    fn of(self, check: &'static str, text: impl Into<String>) -> Finding {
+        Finding {
+            check,
+            level: self,
+            text: text.into(),
+        }
+    }
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let mut faults = 0;
+    let mut report = |findings: Vec<Finding>| {
+        faults += findings
+            .iter()
+            .filter(|finding| finding.level == Level::Fault)
+            .count();
+        findings
+            .iter()
+            .try_for_each(|finding| print(finding, args.json))
+    };
+    // A broken config must not hide the other faults.
+    let (config, finding) = match args.place.config() {
+        Ok(config) => (config, Level::Ok.of("config", "The settings are valid.")),
+        Err(Failure::BadInput(error) | Failure::Other(error)) => {
+            let text = format!("{error:#}\nThe checks below use the defaults.");
+            (Config::default(), Level::Fault.of("config", text))
+        }
+    };
+    report(vec![finding])?;
+    report(vec![match config.state_dir() {
+        Ok(directory) => machine::disk(&directory),
+        Err(error) => Level::Fault.of("disk", error.to_string()),
+    }])?;
+    report(machine::check(Path::new("/"), jiff::Timestamp::now()))?;
+    report(equipment::plugged_in())?;
+    report(equipment::look(
+        args.board.or(config.board),
+        args.clock.or(config.clock),
+    ))?;
+    match faults {
+        0 => Ok(()),
+        1 => Err(anyhow!("1 fault needs mending").into()),
+        _ => Err(anyhow!("{faults} faults need mending").into()),
+    }
+}
+
+fn print(finding: &Finding, json: bool) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    if json {
+        return writeln!(stdout, "{}", serde_json::to_string(finding)?);
+    }
+    let level = match finding.level {
+        Level::Ok => "ok",
+        Level::Warning => "warning",
+        Level::Fault => "FAULT",
+    };
+    let head = format!("{level:<8}{:<14}", finding.check);
+    let text = finding
+        .text
+        .replace('\n', &format!("\n{}", " ".repeat(head.len())));
+    writeln!(stdout, "{head}{text}")
+}

@@ -1,0 +1,88 @@
+//! `boardwatch doctor`, with simulators plugged in.
+
+use std::process::Command;
+
+use boardwatch::unstable::simulator::Model;
+use serde_json::Value;
+
+use super::rig::{Rig, simulate, spec};
+
+/// The exit status, and each finding as "check level: text".
+fn doctor(args: &[&str]) -> (Option<i32>, String) {
+    let state = tempfile::tempdir().unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_boardwatch"))
+        .args(["doctor", "--json", "--state-dir"])
+        .arg(state.path())
+        .args(args)
+        .output()
+        .unwrap();
+    let findings = serde_json::Deserializer::from_slice(&output.stdout).into_iter();
+    let describe = |finding: Value| {
+        let [check, level, text] =
+            ["check", "level", "text"].map(|key| finding[key].as_str().unwrap());
+        format!("{check} {level}: {text}\n")
+    };
+    (
+        output.status.code(),
+        findings.map(Result::unwrap).map(describe).collect(),
+    )
+}
+
+#[track_caller]
+fn assert_says(findings: &str, phrases: &[&str]) {
+    for phrase in phrases {
+        assert!(findings.contains(phrase), "no {phrase:?} in:\n{findings}");
+    }
+}
+
+#[test]
+fn it_shows_the_board_and_the_clock() {
+    let (_directory, simulator) = simulate(Model::Dgt);
+    simulator.lift(super::square("g1"));
+    simulator.set_times(420_000, 180_000);
+    simulator.set_battery_low(true);
+    let (status, findings) = doctor(&["--board", &spec("dgt", &simulator)]);
+    let expected = [
+        "board ok: A DGT board on",
+        "1  R N B Q K B . R",
+        "times ok: 0:07:00 and 0:03:00, stopped",
+        "health warning: The clock's batteries are low",
+    ];
+    assert_says(&findings, &expected);
+    // The machine that runs the tests may have faults of its own.
+    assert_eq!(status, Some(findings.contains(" fault: ").into()));
+    assert_eq!(simulator.forbidden(), b"");
+}
+
+#[test]
+fn one_fault_does_not_hide_the_next() {
+    let (directory, simulator) = simulate(Model::Sentio);
+    let config = directory.path().join("boardwatch.toml");
+    std::fs::write(&config, "\nbaord = 1\n").unwrap();
+    let clock = format!("line:{}", directory.path().join("absent").display());
+    let board = spec("certabo", &simulator);
+    let (status, findings) = doctor(&[
+        "--config",
+        config.to_str().unwrap(),
+        "--board",
+        &board,
+        "--clock",
+        &clock,
+    ]);
+    let expected = [
+        "config fault",
+        "baord",
+        "absent does not exist. Check",
+        "health fault: This board (TabuTronic",
+    ];
+    assert_says(&findings, &expected);
+    assert_eq!(status, Some(1));
+}
+
+#[test]
+fn a_board_that_a_daemon_holds_is_left_to_it() {
+    let (_directory, simulator) = simulate(Model::Dgt);
+    let _daemon = Rig::board("dgt", &simulator);
+    let (_, findings) = doctor(&["--board", &spec("dgt", &simulator)]);
+    assert_says(&findings, &["ports fault", "perhaps another boardwatch"]);
+}
