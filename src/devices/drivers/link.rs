@@ -38,7 +38,9 @@ pub enum PortError {
     Garbled(Device, PathBuf),
     #[error("{0} failed ({1}). Check the cable")]
     Failed(PathBuf, String),
-    #[error("none is found on USB. Plug one in, or name its port as in `--board dgt:/dev/ttyUSB0`")]
+    #[error(
+        "no board is found on USB. Plug one in, or name its port as in `--board dgt:/dev/ttyUSB0`"
+    )]
     NoBoard,
     #[error("{0} has a board's USB id, but has not answered as one. Check that it is switched on")]
     Unconfirmed(PathBuf),

@@ -30,7 +30,7 @@ fn find(model: Model, id: (u16, u16), name: &str) -> Vec<u8> {
     let (_directory, simulator) = simulate(model);
     simulator.unplug();
     let mut rig = Rig::new(bus(&[(&simulator, id)]), None, None);
-    rig.until_status("none is found");
+    rig.until_status("no board is found");
     simulator.replug().unwrap();
     rig.until(|told| told.board == Some(Board::new()));
     rig.until_status(name);
