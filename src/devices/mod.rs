@@ -20,7 +20,7 @@ mod spec;
 pub use drivers::{
     Arrival, PortError, Status, UsbDevice, Watcher, usb_devices, watch, watch_among,
 };
-pub use protocols::ClockLine;
+pub use protocols::{ClockLine, rounded_ms};
 pub use sensors::{Learnt, Sensors};
 pub use signal::{Device, Port, Signal};
 pub use spec::{BoardKind, BoardSpec, ClockKind, ClockSpec};

@@ -5,13 +5,14 @@ use shakmaty::fen::Fen;
 use shakmaty::{Piece, Square};
 
 use super::{Entry, Line};
-use crate::devices::{ClockLine, Device, Learnt, Port, Signal};
+use crate::devices::{ClockLine, Device, Learnt, Port, Signal, rounded_ms};
 use crate::referee::{Checkpoint, Claim, Fault, Input, Settings};
 use crate::time::Moment;
 
 #[derive(Serialize, Deserialize)]
 pub struct Stamped {
-    ms: serde_json::Number,
+    #[serde(deserialize_with = "rounded_ms")]
+    ms: i64,
     #[serde(flatten)]
     wire: Wire,
 }
@@ -157,7 +158,7 @@ impl TryFrom<Wire> for Entry {
 impl From<Line> for Stamped {
     fn from(line: Line) -> Self {
         Self {
-            ms: line.ms.0.into(),
+            ms: line.ms.0,
             wire: match line.entry {
                 Entry::Input(input) => input.into(),
                 Entry::Signal(signal) => signal.into(),
@@ -171,15 +172,8 @@ impl TryFrom<Stamped> for Line {
     type Error = String;
 
     fn try_from(Stamped { ms, wire }: Stamped) -> Result<Self, String> {
-        // Scripts that multiply seconds by 1000 write fractions.
-        let rounded = || {
-            ms.as_f64()
-                .filter(|ms| ms.abs() < 9e18)
-                .map(|ms| ms.round() as i64)
-        };
-        let whole = ms.as_i64().or_else(rounded);
         Ok(Self {
-            ms: Moment(whole.ok_or_else(|| format!("`ms` is out of range: {ms}"))?),
+            ms: Moment(ms),
             entry: wire.try_into()?,
         })
     }

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Decoder, Protocol, Reading};
 use crate::chess::{BySide, Side};
@@ -28,13 +29,23 @@ const LONGEST: usize = 1024;
 /// A clock reading as a bridge and a trace write it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ClockLine {
+    #[serde(deserialize_with = "rounded_ms")]
     pub white_ms: Millis,
+    #[serde(deserialize_with = "rounded_ms")]
     pub black_ms: Millis,
     /// It may be null but not absent, so that a misspelt key does not stop the clock.
     #[serde(deserialize_with = "Option::deserialize")]
     pub running: Option<Side>,
     #[serde(default)]
     pub flags: Vec<Side>,
+}
+
+/// Scripts that multiply seconds by 1000 write fractions.
+pub fn rounded_ms<'de, D: Deserializer<'de>>(from: D) -> Result<Millis, D::Error> {
+    let ms = serde_json::Number::deserialize(from)?;
+    let rounded = || Some(ms.as_f64().filter(|ms| ms.abs() < 9e18)?.round() as Millis);
+    let out_of_range = || D::Error::custom(format!("{ms} ms is out of range"));
+    ms.as_i64().or_else(rounded).ok_or_else(out_of_range)
 }
 
 impl From<ClockLine> for ClockReading {
@@ -99,7 +110,7 @@ mod tests {
             &[b'x'; 5000],
             b"\nready\r\n{\"white_ms\":1,\"black_ms\":2}\n",
             b"{\"white_\xff",
-            br#"{"white_ms":0,"black_ms":7000,"running":null,"#,
+            br#"{"white_ms":0,"black_ms":6999.7,"running":null,"#,
             b"\"flags\":[\"white\"],\"volts\":3}\r\n",
         ];
         let [Reading::Clock(reading)] = decode_all(&CLOCK, &reads)[..] else {

@@ -12,7 +12,7 @@ use shakmaty::{Board, Piece, Square};
 
 pub use certabo::{Scan, Tag};
 pub use chessnut::is_chessnut;
-pub use line::ClockLine;
+pub use line::{ClockLine, rounded_ms};
 
 use super::{BoardKind, ClockKind, Device};
 use crate::referee::ClockReading;
