@@ -1,7 +1,17 @@
 //! Chess as it is played over a board, where an illegal position can stand.
 
+mod boards;
+mod legality;
+mod moves;
+mod notation;
 mod outcome;
+mod position;
 mod side;
 
+pub use boards::{beside, differences, is_home, kings_signal, looks_set_up};
+pub use legality::Illegality;
+pub use moves::{Move, MoveKind};
+pub use notation::{piece_name, role_name};
 pub use outcome::Outcome;
+pub use position::Position;
 pub use side::{BySide, Side};

@@ -1,0 +1,247 @@
+//! A game's position. Unlike shakmaty's `Chess` it can hold a king left in check or taken, a pawn
+//! on the last rank, and castling rights for a king that was set up on the queen's square.
+
+use serde::{Deserialize, Serialize};
+use serde_with::{DisplayFromStr, serde_as};
+use shakmaty::fen::Fen;
+use shakmaty::{
+    Bitboard, Board, CastlingMode, Chess, Color, File, FromSetup, Piece, PositionError, Role,
+    Setup, Square,
+};
+
+use super::{Move, MoveKind, Side};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Stored", into = "Stored")]
+pub struct Position {
+    pub(super) board: Board,
+    /// What the sensors should report. It differs from `board` where a pawn or an upside-down
+    /// rook stands in for a promoted piece.
+    shown: Board,
+    pub(super) turn: Color,
+    /// The rooks that may still castle.
+    pub(super) castling: Bitboard,
+    /// The square that a pawn has just crossed, whether or not it can be taken.
+    pub(super) crossed: Option<Square>,
+    halfmoves: u32,
+    fullmoves: u32,
+}
+
+impl Default for Position {
+    fn default() -> Self {
+        Self::as_it_stands(Board::new(), Side::White, false)
+    }
+}
+
+impl Position {
+    /// A position with no known past: castling is allowed wherever king and rook are at home.
+    /// With `swapped_kings`, the queen's square counts as a king's home too.
+    pub fn as_it_stands(board: Board, turn: Side, swapped_kings: bool) -> Self {
+        let at_home = |color: Color| {
+            board.king_of(color).is_some_and(|king| {
+                king.rank() == color.backrank()
+                    && (king.file() == File::E || (swapped_kings && king.file() == File::D))
+            })
+        };
+        let castling = Color::ALL
+            .into_iter()
+            .filter(|&color| at_home(color))
+            .flat_map(|color| board.by_piece(color.rook()) & Bitboard::CORNERS & color.backrank())
+            .collect();
+        Self {
+            shown: board.clone(),
+            board,
+            turn: turn.color(),
+            castling,
+            crossed: None,
+            halfmoves: 0,
+            fullmoves: 1,
+        }
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The board as the sensors should report it.
+    pub fn shown(&self) -> &Board {
+        &self.shown
+    }
+
+    pub fn turn(&self) -> Side {
+        self.turn.into()
+    }
+
+    /// Half-moves since a capture or a pawn's move.
+    pub fn halfmoves(&self) -> u32 {
+        self.halfmoves
+    }
+
+    /// The number of the move that is to be made.
+    pub fn fullmoves(&self) -> u32 {
+        self.fullmoves
+    }
+
+    /// The piece that `mv` takes, as the sensors know it.
+    pub fn victim(&self, mv: Move) -> Option<Piece> {
+        self.shown
+            .piece_at(mv.victim_square())
+            .filter(|_| mv.kind != MoveKind::Castle)
+    }
+
+    /// The position after `mv`, legal or not.
+    pub fn after(&self, mv: Move) -> Self {
+        let mut next = self.clone();
+        let role = self.board.role_at(mv.from);
+        let resets = role == Some(Role::Pawn) || self.victim(mv).is_some();
+        next.halfmoves = if resets {
+            0
+        } else {
+            self.halfmoves.saturating_add(1)
+        };
+        next.fullmoves = self.fullmoves.saturating_add(self.turn.is_black().into());
+        next.turn = !self.turn;
+        next.crossed = (role == Some(Role::Pawn) && mv.from.abs_diff(mv.to) == 16)
+            .then(|| mv.from.offset(self.turn.fold_wb(8, -8)))
+            .flatten();
+
+        match mv.kind {
+            MoveKind::Plain => next.carry(mv.from, mv.to),
+            MoveKind::EnPassant => {
+                next.clear(mv.victim_square());
+                next.carry(mv.from, mv.to);
+            }
+            MoveKind::Castle => {
+                next.carry(mv.from, mv.to);
+                if let Some((corner, crossed)) = mv.castling_rook() {
+                    next.carry(corner, crossed);
+                }
+            }
+            MoveKind::Promotion { role, shown } => {
+                next.clear(mv.from);
+                next.put(mv.to, role.of(self.turn), shown.of(self.turn));
+            }
+        }
+        next
+    }
+
+    /// The position once `squares` hold what they hold on `sensed`, with no move made.
+    pub fn rearranged(&self, squares: Bitboard, sensed: &Board) -> Self {
+        let mut next = self.clone();
+        for square in squares {
+            next.clear(square);
+            if let Some(piece) = sensed.piece_at(square) {
+                next.put(square, piece, piece);
+            }
+        }
+        next
+    }
+
+    pub fn with_turn(mut self, turn: Side) -> Self {
+        if turn != self.turn() {
+            self.turn = turn.color();
+            self.crossed = None;
+        }
+        self
+    }
+
+    fn carry(&mut self, from: Square, to: Square) {
+        if let (Some(piece), Some(shown)) = (self.board.piece_at(from), self.shown.piece_at(from)) {
+            self.clear(from);
+            self.put(to, piece, shown);
+        }
+    }
+
+    fn put(&mut self, square: Square, piece: Piece, shown: Piece) {
+        self.clear(square);
+        self.board.set_piece_at(square, piece);
+        self.shown.set_piece_at(square, shown);
+    }
+
+    fn clear(&mut self, square: Square) {
+        if let Some(Piece {
+            color,
+            role: Role::King,
+        }) = self.board.remove_piece_at(square)
+        {
+            self.castling.discard(color.backrank());
+        }
+        self.castling.discard(square);
+        self.shown.discard_piece_at(square);
+    }
+
+    /// Whether the two count as one for repetition: the same pieces, turn and possible moves.
+    pub fn repeats(&self, other: &Self) -> bool {
+        (&self.board, self.turn, self.castling) == (&other.board, other.turn, other.castling)
+            && self.en_passant() == other.en_passant()
+    }
+
+    /// The position as shakmaty has it, if it could arise in a legal game.
+    pub fn to_chess(&self) -> Option<Chess> {
+        Chess::from_setup(self.setup(), CastlingMode::Standard)
+            .or_else(PositionError::ignore_invalid_castling_rights)
+            .or_else(PositionError::ignore_invalid_ep_square)
+            .or_else(PositionError::ignore_impossible_check)
+            .or_else(PositionError::ignore_too_much_material)
+            .ok()
+    }
+
+    pub fn fen(&self) -> Fen {
+        Fen::try_from_setup(self.setup()).unwrap_or_else(|lossy| lossy.ignore())
+    }
+
+    pub fn setup(&self) -> Setup {
+        let mut setup = Setup::empty();
+        setup.board = self.board.clone();
+        setup.turn = self.turn;
+        setup.castling_rights = self.castling;
+        setup.ep_square = self.en_passant();
+        setup.halfmoves = self.halfmoves;
+        setup.fullmoves = self.fullmoves.try_into().unwrap_or(setup.fullmoves);
+        setup
+    }
+}
+
+impl From<Fen> for Position {
+    fn from(fen: Fen) -> Self {
+        let setup = fen.into_setup();
+        let mut position = Self::as_it_stands(setup.board, setup.turn.into(), true);
+        position.castling &= setup.castling_rights;
+        position.crossed = setup.ep_square;
+        position.halfmoves = setup.halfmoves;
+        position.fullmoves = setup.fullmoves.get();
+        position
+    }
+}
+
+#[serde_as]
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    #[serde_as(as = "DisplayFromStr")]
+    fen: Fen,
+    #[serde_as(as = "Option<DisplayFromStr>")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    shown: Option<Board>,
+}
+
+impl From<Position> for Stored {
+    fn from(position: Position) -> Self {
+        Self {
+            fen: position.fen(),
+            shown: (position.shown != position.board).then_some(position.shown),
+        }
+    }
+}
+
+impl From<Stored> for Position {
+    fn from(stored: Stored) -> Self {
+        let mut position = Self::from(stored.fen);
+        if let Some(shown) = stored
+            .shown
+            .filter(|it| it.occupied() == position.board.occupied())
+        {
+            position.shown = shown;
+        }
+        position
+    }
+}
