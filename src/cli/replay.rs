@@ -11,6 +11,7 @@ use super::{Failure, OrBadInput};
 use crate::config::Config;
 use crate::outputs::terminal::Format;
 use crate::referee::{Input, Referee, Settings};
+use crate::search::Searcher;
 use crate::trace::Playback;
 
 /// Referee a trace, such as one from `run --record`
@@ -33,6 +34,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<(), Failure> {
     let config = Config::load(args.config.as_deref()).or_bad_input()?;
     let chosen = args.rules.over(config.refereeing)?;
+    let searcher = Searcher::new(chosen.syzygy.as_deref()).or_bad_input()?;
     let (name, source) = open(&args.file).or_bad_input()?;
     let format = args.output.format();
     let mut stdout = BufWriter::new(io::stdout().lock());
@@ -46,6 +48,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
             other => other,
         };
         referee.handle(now, input);
+        // One answer can let a waiting claim go on to ask another question.
+        while let Some(question) = referee.next_question() {
+            let answer = searcher.answer(&question);
+            referee.handle(now, Input::Answer(question, answer));
+        }
         print(&mut referee, format, &mut stdout)?;
     }
     referee.finish();

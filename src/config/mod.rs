@@ -45,9 +45,12 @@ pub struct Refereeing {
 
 impl Refereeing {
     /// `settings`, with whatever the user has chosen in place of its own values.
-    pub fn over(&self, mut settings: Settings) -> Settings {
-        settings.thresholds = self.thresholds.unwrap_or(settings.thresholds);
-        settings
+    pub fn over(&self, settings: Settings) -> Settings {
+        Settings {
+            book: self.book.clone().unwrap_or(settings.book),
+            time_control: self.time_control.clone().or(settings.time_control),
+            thresholds: self.thresholds.unwrap_or(settings.thresholds),
+        }
     }
 }
 

@@ -24,6 +24,8 @@ fn open(directory: &TempDir) -> Journal {
 fn commit(journal: &mut Journal, moments: impl IntoIterator<Item = i64>) {
     let event = |ms| Event {
         kind: EventKind::GameStart {
+            book: "fide".into(),
+            time_control: None,
             fen: "x".repeat(200),
         },
         ms: Moment(ms),

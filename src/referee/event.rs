@@ -3,13 +3,18 @@
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+use super::{Action, ClaimKind};
 use crate::chess::{Outcome, Side};
+use crate::rules::TimeControl;
+pub use crate::rules::WhoActs;
 use crate::time::{Millis, Moment};
 
 /// Counts the games of one referee, from 1.
 pub type GameNumber = u32;
 /// Counts the alerts of one referee, from 1.
 pub type AlertId = u64;
+/// Counts the rulings of one referee, from 1.
+pub type RulingId = u64;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
@@ -26,6 +31,8 @@ pub enum EventKind {
     /// Play has begun, from this position.
     GameStart {
         fen: String,
+        book: String,
+        time_control: Option<TimeControl>,
     },
     Move(MoveMade),
     /// This ply and all after it leave the record.
@@ -41,7 +48,10 @@ pub enum EventKind {
     },
     Alert(Box<Alert>),
     AlertUpdate(AlertUpdate),
-    /// The result is known.
+    Ruling(Box<Ruling>),
+    /// The TD has done something.
+    Action(Box<ActionTaken>),
+    /// The result is known, or has changed.
     Result {
         result: Outcome,
         reason: Ending,
@@ -89,6 +99,25 @@ pub struct Alert {
     pub evidence: Option<Evidence>,
 }
 
+impl Alert {
+    /// A notice that blames nobody. Its id is given when it is raised.
+    pub(super) fn notice(kind: AlertKind, ply: u32, text: String) -> Self {
+        Self {
+            id: 0,
+            kind,
+            level: Level::Notice,
+            side: None,
+            ply,
+            action: WhoActs::Inform,
+            rule: None,
+            text,
+            result: None,
+            doubts: Vec::new(),
+            evidence: None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum AlertKind {
@@ -107,6 +136,12 @@ pub enum AlertKind {
     /// The moves cannot be followed from what the board shows.
     PositionLost,
     ClockStopped,
+    /// The clock does not give the announced increment or delay.
+    IncrementSetting,
+    /// The book lets the TD declare a draw.
+    DrawDue,
+    /// A mate and a flag came too close together to be put in order.
+    CloseFinish,
     ResultConflict,
     BoardLost,
     ClockLost,
@@ -119,20 +154,24 @@ pub enum AlertKind {
     RecordAtRisk,
 }
 
+impl AlertKind {
+    pub fn level(self) -> Level {
+        match self {
+            Self::TouchMove
+            | Self::IllegalMove
+            | Self::DisplacedPieces
+            | Self::FlagFall
+            | Self::MoveChanged => Level::Violation,
+            _ => Level::Notice,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Level {
     Violation,
     Notice,
-}
-
-/// What the book lets the TD do about an alert.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum WhoActs {
-    Intervene,
-    AwaitClaim,
-    Inform,
 }
 
 /// What the sensors showed. Boards are a FEN's first field.
@@ -189,6 +228,77 @@ pub enum Status {
     Withdrawn,
     /// It has been put right, or ruled on.
     Resolved,
+    /// The TD has found that it was innocent.
+    Dismissed,
+}
+
+/// The answer to a claim. It is advice, which the TD may overrule.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ruling {
+    pub id: RulingId,
+    pub kind: ClaimKind,
+    pub by: Side,
+    /// `None` if it needs the TD's finding.
+    pub upheld: Option<bool>,
+    pub rule: String,
+    pub text: String,
+    /// It has no effect until the TD accepts or decides it.
+    pub pending: bool,
+    /// The alert that it settles.
+    pub alert: Option<AlertId>,
+    pub result: Option<Outcome>,
+    #[serde(default, skip_serializing_if = "AddedTime::is_none")]
+    pub add_time: AddedTime,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock: Option<NewClock>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub restore: Option<Restore>,
+}
+
+/// Time for the TD to add to a clock.
+#[skip_serializing_none]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AddedTime {
+    pub white: Option<Millis>,
+    pub black: Option<Millis>,
+}
+
+impl AddedTime {
+    pub(super) fn give(&mut self, side: Side, time: Millis) {
+        *side.color().fold_wb(&mut self.white, &mut self.black) = Some(time);
+    }
+
+    fn is_none(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// How to set a replacement clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NewClock {
+    pub white_ms: Millis,
+    pub black_ms: Millis,
+    pub delay_ms: Millis,
+}
+
+/// What to go back to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Restore {
+    pub after_ply: u32,
+    pub fen: String,
+    /// Each side's time then, where a press shows it.
+    pub white_ms: Option<Millis>,
+    pub black_ms: Option<Millis>,
+    /// Whether the book puts the clocks back to those times, or leaves used time used.
+    pub clocks_go_back: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ActionTaken {
+    pub action: Action,
+    pub text: String,
+    #[serde(default, skip_serializing_if = "AddedTime::is_none")]
+    pub add_time: AddedTime,
 }
 
 /// Why a game has its result.
@@ -199,6 +309,20 @@ pub enum Ending {
     Stalemate,
     KingsSignal,
     Flag,
+    BothFlags,
+    /// A flag, an offence or a resignation, against a player who cannot mate.
+    NoMatingMaterial,
+    /// A loss for breaking a rule.
+    Infraction,
+    DrawClaim,
+    DeadPosition,
+    Fivefold,
+    SeventyFiveMoves,
+    /// The TD entered it.
+    Td,
+    Annulled,
+    /// An earlier result no longer holds.
+    Withdrawn,
 }
 
 /// A game, once it is over.

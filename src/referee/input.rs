@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 use shakmaty::fen::Fen;
 use shakmaty::{Board, Piece, Square};
 
-use super::{Checkpoint, Settings};
+use super::{Action, Checkpoint, Settings};
 use crate::chess::{BySide, Side};
+use crate::rules::{Answer, Question};
 use crate::time::Millis;
 
 /// One thing that was sensed or entered. Each has a line in a trace.
@@ -25,6 +26,9 @@ pub enum Input {
     /// A game starts from here, in play.
     Game(Box<Fen>),
     Claim(Claim),
+    Action(Box<Action>),
+    /// What a search has found.
+    Answer(Question, Answer),
     /// Something is wrong with the equipment. The TD is told once, until it has `Mended`.
     Fault(Fault, String),
     Mended(Fault),

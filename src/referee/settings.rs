@@ -2,11 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::rules::{Book, TimeControl};
 use crate::time::Millis;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Settings {
-    #[serde(default)]
+    pub book: Book,
+    pub time_control: Option<TimeControl>,
     pub thresholds: Thresholds,
 }
 
@@ -47,5 +50,12 @@ impl Default for Thresholds {
             patience_ms: 30_000,
             signal_ms: 3_000,
         }
+    }
+}
+
+impl Thresholds {
+    /// How much later than a press the board may show what came before it.
+    pub(super) fn board_lag_ms(&self) -> Millis {
+        self.scan_ms.saturating_mul(2).saturating_add(100)
     }
 }

@@ -6,7 +6,8 @@ use shakmaty::{Piece, Square};
 
 use super::{Entry, Line};
 use crate::devices::{ClockLine, Device, Learnt, Port, Signal, rounded_ms};
-use crate::referee::{Checkpoint, Claim, Fault, Input, Settings};
+use crate::referee::{Action, Checkpoint, Claim, Fault, Input, Settings};
+use crate::rules::{Answer, Question};
 use crate::time::Moment;
 
 #[derive(Serialize, Deserialize)]
@@ -37,6 +38,11 @@ enum Wire {
         fen: String,
     },
     Claim(Claim),
+    Action(Box<Action>),
+    Answer {
+        question: Question,
+        answer: Answer,
+    },
     Fault {
         fault: Fault,
         text: String,
@@ -93,6 +99,8 @@ impl From<Input> for Wire {
                 fen: fen.to_string(),
             },
             Input::Claim(claim) => Self::Claim(claim),
+            Input::Action(action) => Self::Action(action),
+            Input::Answer(question, answer) => Self::Answer { question, answer },
             Input::Fault(fault, text) => Self::Fault { fault, text },
             Input::Mended(fault) => Self::Mended { fault },
             Input::Settings(settings) => Self::Settings {
@@ -140,6 +148,8 @@ impl TryFrom<Wire> for Entry {
             Wire::ClockTurned => Input::ClockTurned.into(),
             Wire::Game { fen } => game(&fen)?,
             Wire::Claim(claim) => Input::Claim(claim).into(),
+            Wire::Action(action) => Input::Action(action).into(),
+            Wire::Answer { question, answer } => Input::Answer(question, answer).into(),
             Wire::Fault { fault, text } => Input::Fault(fault, text).into(),
             Wire::Mended { fault } => Input::Mended(fault).into(),
             Wire::Settings { settings, .. } => Input::Settings(settings).into(),

@@ -1,0 +1,62 @@
+//! The scoresheet, as events.
+
+use super::Verdict;
+use crate::referee::clerk::Clerk;
+use crate::referee::reading::{Line, Ply};
+use crate::referee::{EventKind, GameRecord, MoveMade};
+
+/// Says what takes someone who has followed the game as far as `was` to `is`.
+pub fn announce(was: &Line, is: &Line, clerk: &mut Clerk) {
+    let shared = was.shared_with(is);
+    if was.len() > shared {
+        let fen = was.up_to(shared).position().fen().to_string();
+        clerk.say(EventKind::TakeBack {
+            ply: shared + 1,
+            fen,
+        });
+    }
+    if !was.up_to(shared).ends_like(is.up_to(shared)) {
+        clerk.say(position(is.up_to(shared)));
+    }
+    for line in is.beyond(shared) {
+        if let Some(ply) = line.last() {
+            clerk.say(EventKind::Move(move_made(ply)));
+        }
+        if line.is_rearranged() {
+            clerk.say(position(line));
+        }
+    }
+}
+
+pub fn of(line: &Line, verdict: Option<&Verdict>) -> GameRecord {
+    let mut moves: Vec<String> = line.plies_back().map(|ply| ply.mv().uci()).collect();
+    moves.reverse();
+    GameRecord {
+        start: line.up_to(0).position().fen().to_string(),
+        moves,
+        position: line.position().board().to_string(),
+        result: verdict.map(|verdict| verdict.result).unwrap_or_default(),
+        reason: verdict.map(|verdict| verdict.reason),
+    }
+}
+
+fn position(line: &Line) -> EventKind {
+    EventKind::Position {
+        after_ply: line.len(),
+        fen: line.position().fen().to_string(),
+    }
+}
+
+fn move_made(ply: &Ply) -> MoveMade {
+    let before = ply.before.position();
+    MoveMade {
+        ply: ply.number(),
+        side: ply.side(),
+        uci: ply.mv().uci(),
+        san: before.san(ply.mv()),
+        fen: before.after(ply.mv()).fen().to_string(),
+        legal: ply.legal,
+        recovered: ply.made.recovered,
+        clock_ms: ply.made.press.map(|press| press.left),
+    }
+}

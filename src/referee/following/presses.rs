@@ -1,0 +1,147 @@
+//! Presses and moves that do not pair off: a press with no move, and a move out of turn.
+
+use super::Follower;
+use crate::referee::AlertKind;
+use crate::referee::judging::{self, ClockStart, Incident, Nature};
+use crate::referee::reading::{Handling, Line, Ply};
+use crate::referee::senses::{Press, Senses};
+use crate::rules::Book;
+
+/// Presses that can await judgement at once, as after a stall.
+const MOST_DUE: usize = 64;
+
+impl Follower {
+    pub(super) fn press(&mut self, press: Press, senses: &Senses) {
+        if self.due.len() < MOST_DUE && senses.board.is_present() {
+            self.readings.press(press, senses);
+            self.due.push_back(press);
+        }
+        // A clock that was left running is started for White by Black's press.
+        if self.is_live()
+            && self.readings.best().len() == 0
+            && press.side != self.sheet.line.position().turn()
+        {
+            self.sheet.clock_start = ClockStart::At(press.at);
+        }
+    }
+
+    /// Deals with the presses whose time has come. Those with a ply have been judged with it.
+    pub(super) fn judge_presses(&mut self, senses: &Senses, book: &Book) {
+        let wait = senses.limits.judge_after_ms;
+        while let Some(press) = self.due.pop_front_if(|press| senses.now - press.at >= wait) {
+            let best = self.readings.best().clone();
+            let mut presses = best
+                .plies_back()
+                .filter_map(|ply| ply.made.press)
+                .take_while(|it| it.at >= press.at);
+            if presses.any(|it| it == press) && self.is_live() {
+                continue;
+            }
+            if self.readings.fit(&best, senses).strays.more_than_one() {
+                self.lose_bearings(senses);
+            }
+            if self.is_live() {
+                self.report(self.press_without_move(press, &best, senses, book));
+            } else {
+                self.report_lost(senses);
+            }
+        }
+    }
+
+    fn press_without_move(
+        &self,
+        press: Press,
+        best: &Line,
+        senses: &Senses,
+        book: &Book,
+    ) -> Option<Incident> {
+        let line = best
+            .back()
+            .find(|line| line.last().is_none_or(|ply| ply.made.landed <= press.at))?;
+        let turn = self.turn(line, senses);
+        // It must be the first press since the clock was handed over, or it is only pressing back.
+        let handed_over = line.last().map_or(self.sheet.clock_start.moment(), |ply| {
+            ply.made.press.map(|it| it.at)
+        })?;
+        let is_first = !senses
+            .clock
+            .presses_from(handed_over + 1)
+            .any(|it| it.at < press.at);
+        let asks_for_repair = self.sheet.faulted == Some(line.len());
+        let watched = line.len() == 0
+            || !senses
+                .unwatched
+                .overlap(press.at - senses.limits.rest_ms, senses.now);
+        if turn.side() != press.side
+            || !is_first
+            || asks_for_repair
+            || !watched
+            || line.len() < self.sheet.line.len().saturating_sub(1)
+        {
+            return None;
+        }
+        let mut incident = judging::no_move(turn);
+        // Where the book makes it an illegal move, no hand may have been anywhere near.
+        let untouched = line.last().is_some()
+            && line.len() == best.len()
+            && self.readings.fit(best, senses).is_exact()
+            && senses.board.changed_at() < press.at;
+        if book.moves.no_move_is_illegal && !untouched {
+            incident.nature = Nature::Notice(AlertKind::NoMove);
+        }
+        Some(incident)
+    }
+
+    /// Tells of a move that stands on the board while it is the other side's turn.
+    pub(super) fn notice_out_of_turn(&mut self, senses: &Senses) {
+        let (best, limits) = (self.readings.best(), &senses.limits);
+        if self.sheet.paused.is_some() || !senses.is_still_for(limits.rest_ms) {
+            return;
+        }
+        let fit = self.readings.fit(best, senses);
+        let (Some(from), Some(to)) = (fit.vacated.single_square(), fit.strays.single_square())
+        else {
+            return;
+        };
+        let (lifted, landed) = (senses.board.since(from), senses.board.since(to));
+        let after_own_turn = best.last().is_none_or(|own| {
+            own.mv().to != from
+                && lifted
+                    > own
+                        .made
+                        .press
+                        .map_or(own.made.landed + limits.rest_ms, |press| press.at)
+        });
+        let passed = best.rearranged(best.position().clone().with_turn(!best.position().turn()));
+        let line = passed.then(Handling::seen(
+            passed.position().step(from, to),
+            lifted,
+            landed,
+        ));
+        let is_move = |ply: &&Ply| {
+            ply.legal && !ply.is_tidying() && ply.piece() == senses.board.sensed().piece_at(to)
+        };
+        if let Some(ply) = line.last().filter(is_move).filter(|_| after_own_turn) {
+            self.report_out_of_turn(ply, ply.number() + 1);
+        }
+    }
+
+    pub(super) fn report_out_of_turn(&mut self, ply: &Ply, number: u32) {
+        // With a move skipped, every later one of that side is early. Once is enough.
+        if self
+            .sheet
+            .out_of_turn
+            .replace(number)
+            .is_none_or(|told| number > told.saturating_add(2))
+        {
+            let (side, san) = (ply.side(), ply.before.position().san(ply.mv()));
+            let account = format!("{side} played {san} before {} had moved.", !side);
+            self.report(Incident::new(
+                Nature::Notice(AlertKind::OutOfTurn),
+                Some(side),
+                number,
+                account,
+            ));
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! What is wrong in itself: a move that is illegal, changed, unfinished or not made, or a set-up.
+
+use shakmaty::{Bitboard, Board};
+
+use super::{Incident, Turn, listed, seconds};
+use crate::chess::{Illegality, MoveKind, beside, differences, role_name};
+use crate::referee::reading::Ply;
+use crate::rules::{Book, OffenceKind};
+
+pub fn illegal_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
+    let (position, mv, side) = (turn.position(), ply.mv(), turn.side());
+    let piece = role_name(position.board().role_at(mv.from)?);
+    let why = position.illegality(mv)?;
+    let reason = match why {
+        Illegality::Shape => format!("a {piece} cannot move like that"),
+        Illegality::Blocked => "another piece is in the way".into(),
+        Illegality::TakesOwnPiece => format!("{side}'s own piece stood on {}", mv.to),
+        Illegality::TakesKing => "a king cannot be taken".into(),
+        Illegality::CheckIgnored => "the king is left in check".into(),
+        Illegality::IntoCheck => "it puts the king in check".into(),
+        Illegality::CastlingRightLost => "the king or that rook has moved".into(),
+        Illegality::CastlesThroughCheck => {
+            "a king cannot castle out of, through or into check".into()
+        }
+    };
+    let account = format!(
+        "{side} played {}, which is illegal: {reason}.",
+        ply.written()
+    );
+    let mut incident = turn.offence(OffenceKind::IllegalMove, mv.squares(), account);
+    incident.rule = match why {
+        Illegality::CheckIgnored | Illegality::IntoCheck => Some(book.moves.own_check_rule.clone()),
+        Illegality::TakesKing => Some(book.moves.taking_king_rule.clone()),
+        _ => None,
+    };
+    let near = beside(mv.to).into_iter().filter(|&to| {
+        let step = position.step(mv.from, to);
+        position.is_legal(step) && position.victim(step).is_none()
+    });
+    let near = listed(near.map(|square| square.to_string()), "or");
+    if mv.kind == MoveKind::Plain && ply.victim.is_none() && !near.is_empty() {
+        incident.doubts.push(format!(
+            "The {piece} may stand off-centre on {near}, where the move is legal."
+        ));
+    }
+    if ply.made.press.is_none() {
+        incident
+            .doubts
+            .push("No press was seen for this move.".into());
+    }
+    Some(incident)
+}
+
+pub fn pawn_left(turn: Turn, ply: &Ply) -> Incident {
+    let account = format!(
+        "{} left the pawn on {} with no new piece in its place.",
+        turn.side(),
+        ply.mv().to
+    );
+    turn.offence(OffenceKind::PawnLeft, ply.mv().squares(), account)
+}
+
+pub fn no_move(turn: Turn) -> Incident {
+    let account = match turn.ply() {
+        1 => format!(
+            "{}'s clock was started before {} had moved.",
+            !turn.side(),
+            turn.side()
+        ),
+        _ => format!("{} pressed the clock with no move made.", turn.side()),
+    };
+    turn.offence(OffenceKind::NoMove, Bitboard::EMPTY, account)
+}
+
+/// `first` was completed by a press, and `second` now stands in its place.
+pub fn move_changed(turn: Turn, first: &Ply, second: &Ply) -> Incident {
+    let pressed = first.made.press.map_or(first.made.landed, |press| press.at);
+    let account = format!(
+        "{} played {} and pressed the clock. {} later the move was changed to {}.",
+        turn.side(),
+        first.written(),
+        seconds(second.made.landed - pressed),
+        second.written(),
+    );
+    let mut incident = turn.offence(
+        OffenceKind::MoveChanged,
+        first.mv().squares() | second.mv().squares(),
+        account,
+    );
+    incident.rightly = Some(first.mv());
+    incident
+        .doubts
+        .push("The board cannot tell whose hand changed it.".into());
+    if beside(first.mv().to).contains(second.mv().to) {
+        incident
+            .doubts
+            .push("The piece may have stood off-centre, and been centred.".into());
+    }
+    incident
+}
+
+/// What is wrong with the position in which `first` is the first turn.
+pub fn wrong_setup(first: Turn) -> Option<Incident> {
+    let board = first.position().board();
+    let wrong = differences(board, &Board::new());
+    let faults = wrong
+        .into_iter()
+        .map(|square| match board.piece_at(square) {
+            Some(piece) => format!("a {} on {square}", role_name(piece.role)),
+            None => format!("nothing on {square}"),
+        });
+    wrong.any().then(|| {
+        let account = format!("The game began with {}.", listed(faults, "and"));
+        Incident {
+            side: None,
+            ..first.offence(OffenceKind::WrongSetup, wrong, account)
+        }
+    })
+}

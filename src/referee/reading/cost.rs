@@ -1,0 +1,59 @@
+//! What a reading pays for. Only the ratios matter: the cheapest reading is the game.
+
+use crate::time::Millis;
+
+pub type Cost = i64;
+
+// Paid for as long as the board shows it.
+
+pub const VACATED: Cost = 10;
+pub const STRAY: Cost = 20;
+/// Instead of `STRAY`, for a piece on its way off the board.
+pub const VICTIM_IN_PASSING: Cost = 3;
+/// On top, for a piece that was moved before the reading's last ply: the first piece moved is the
+/// move, even where that makes it `ILLEGAL`.
+pub const MOVED_FIRST: Cost = 25;
+
+// Paid for good.
+
+/// Less than leaving the piece on a wrong square, which is `VACATED` and `STRAY`.
+pub const ILLEGAL: Cost = 22;
+/// A ply that landed before the one that it answers was begun.
+pub const OUT_OF_TURN: Cost = 26;
+/// A ply that landed while the one that it answers was under way.
+pub const HASTY: Cost = 12;
+/// On top of those, if its side had not even pressed for the ply before.
+pub const TWO_IN_ONE_TURN: Cost = 20;
+/// A piece that was gone before the turn began is less likely the mover than one just lifted.
+pub const LONG_GONE: Cost = 5;
+/// A piece that arrived well before it left.
+pub const IN_TWO_PLACES: Cost = 15;
+/// A capture that was answered before any scan saw it.
+pub const UNSEEN_CAPTURE: Cost = 15;
+/// The same, with no sign at all on the square, which is dearer than two pieces being in hand.
+pub const UNSEEN_EXCHANGE: Cost = 25;
+/// Answering a ply whose piece had since been seen elsewhere.
+pub const MOVED_ON: Cost = 30;
+/// A press for a ply whose piece had since been seen elsewhere.
+pub const PRESSED_AWAY: Cost = 8;
+pub const PRESS_WITHOUT_MOVE: Cost = 30;
+/// A real piece put in place of a stand-in for it.
+pub const STAND_IN_SWAPPED: Cost = 5;
+
+// Paid over what the best reading has, by a line that is put forward from outside the search.
+
+/// The record itself and the position before its last ply, which never drop out.
+pub const FALLBACK: Cost = 20;
+/// An earlier position that the board shows exactly.
+pub const TAKE_BACK: Cost = 10;
+/// The board as it stands, when no moves lead to it.
+pub const FRESH_START: Cost = 25;
+
+/// A reading this much dearer than the best is dropped.
+pub const HOPELESS: Cost = 70;
+
+/// Paid when a piece leaves a square that the reading never had it on. It rises with the stay, so
+/// that of two squares in a slide the one where the piece rested is the move.
+pub fn passing(lasted: Millis) -> Cost {
+    2 + lasted.clamp(0, 3_000) / 200
+}

@@ -1,0 +1,151 @@
+//! Reading: what was played, with no regard to what a rule book says of it.
+//!
+//! A piece that lands may be a move, or be passing, or be a captured piece on its way off. So
+//! nothing is decided then. Several readings are kept, each pays for the evidence against it, and
+//! the cheapest is the game. `docs/reading.md` walks through it.
+
+mod cost;
+mod fit;
+mod growth;
+mod line;
+mod recovery;
+pub mod revision;
+mod rival;
+mod stored;
+
+use shakmaty::Bitboard;
+
+pub use fit::Fit;
+pub use line::{Handling, Line, Ply};
+pub use recovery::recover;
+
+use self::cost::Cost;
+use self::rival::Reading;
+use super::senses::{Change, Press, Senses};
+
+const MOST_READINGS: usize = 24;
+/// No game played over a board has come near this. It bounds memory under a babbling device.
+const LONGEST_GAME: u32 = 1_200;
+
+/// Why a line is put forward from outside the search.
+#[derive(Clone, Copy)]
+pub enum Offer {
+    TakeBack,
+    /// Kept in reserve.
+    Fallback,
+    FreshStart,
+}
+
+/// The rival readings, cheapest first. There is always at least one.
+pub struct Readings {
+    rivals: Vec<Reading>,
+    /// Squares that are known to be sensed wrongly, and cost nothing until they change.
+    excused: Bitboard,
+}
+
+impl Readings {
+    pub fn new(line: Line) -> Self {
+        Self {
+            rivals: vec![Reading::new(line, 0)],
+            excused: Bitboard::EMPTY,
+        }
+    }
+
+    pub fn best(&self) -> &Line {
+        &self.rivals[0].line
+    }
+
+    pub fn excused(&self) -> Bitboard {
+        self.excused
+    }
+
+    pub fn excuse(&mut self, squares: Bitboard) {
+        self.excused |= squares;
+    }
+
+    /// How the board fits a line, the excused squares aside.
+    pub fn fit(&self, line: &Line, senses: &Senses) -> Fit {
+        Fit::of(line.position(), senses).excusing(self.excused)
+    }
+
+    /// Takes in changes that arrived together.
+    pub fn see(&mut self, changes: &[Change], senses: &Senses) {
+        let changed: Bitboard = changes.iter().map(|change| change.square).collect();
+        self.excused &= !changed;
+        let mut grown = Vec::new();
+        for reading in &mut self.rivals {
+            changes
+                .iter()
+                .for_each(|change| reading.note(change, senses));
+            if reading.line.len() < LONGEST_GAME {
+                growth::grow(reading, changed, senses, &mut grown);
+            }
+        }
+        self.rivals.append(&mut grown);
+        self.weigh(senses);
+    }
+
+    pub fn press(&mut self, press: Press, senses: &Senses) {
+        self.rivals
+            .iter_mut()
+            .for_each(|reading| reading.press(press, senses));
+        self.weigh(senses);
+    }
+
+    /// Puts a line forward, or makes it no dearer than it would be if it were new.
+    pub fn offer(&mut self, line: &Line, offer: Offer, senses: &Senses) {
+        let extra: Cost = match offer {
+            Offer::TakeBack => cost::TAKE_BACK,
+            Offer::Fallback => cost::FALLBACK,
+            Offer::FreshStart => cost::FRESH_START,
+        };
+        let paid = self.rivals[0].paid + extra;
+        let known = self.rivals.iter().position(|it| it.line.ends_like(line));
+        let mut reading = match known {
+            Some(index) if self.rivals[index].paid <= paid => return,
+            Some(index) => self.rivals.remove(index).capped(paid),
+            None => Reading::new(line.clone(), paid),
+        };
+        reading.weigh(senses, self.excused);
+        let place = self.rivals.partition_point(|it| it.total <= reading.total);
+        self.rivals.insert(place, reading);
+    }
+
+    /// Makes `line` the best reading, in the light of what judging has found.
+    pub fn adopt(&mut self, line: Line, senses: &Senses) {
+        let adopted = self.rivals[0].restated(line, 0);
+        self.rivals.insert(0, adopted);
+        self.weigh(senses);
+    }
+
+    /// Drops every reading but this one.
+    pub fn settle_on(&mut self, line: Line, senses: &Senses) {
+        self.rivals = vec![self.rivals[0].restated(line, 0)];
+        self.weigh(senses);
+    }
+
+    /// Ranks the readings again. Time alone changes their costs.
+    pub fn weigh(&mut self, senses: &Senses) {
+        self.rivals
+            .iter_mut()
+            .for_each(|reading| reading.weigh(senses, self.excused));
+        self.rivals.sort_by_key(|reading| reading.total);
+        let dearest = self.rivals[0].total + cost::HOPELESS;
+        let mut kept = 0;
+        for index in 0..self.rivals.len() {
+            let reading = &self.rivals[index];
+            if kept == MOST_READINGS || reading.total > dearest {
+                break;
+            }
+            // Two ways to one position have the same future, so the dearer can never win.
+            if !self.rivals[..kept]
+                .iter()
+                .any(|it| it.has_future_of(reading))
+            {
+                self.rivals.swap(kept, index);
+                kept += 1;
+            }
+        }
+        self.rivals.truncate(kept);
+    }
+}

@@ -1,0 +1,163 @@
+//! Each square: what it holds, since when, and its recent changes.
+
+use std::collections::VecDeque;
+
+use shakmaty::{Bitboard, Board, Piece, Square};
+
+use super::remember;
+use crate::chess::differences;
+use crate::time::{Millis, Moment};
+
+/// Many times the changes of the busiest turn.
+const CHANGES_KEPT: usize = 512;
+
+/// A square that loses its piece for a moment this often, within the window, is faulty. A nervous
+/// player adjusts a piece two or three times.
+const FLICKERS: usize = 6;
+const FLICKER_WINDOW: Millis = 20_000;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Change {
+    pub at: Moment,
+    pub square: Square,
+    pub was: Option<Piece>,
+    pub is: Option<Piece>,
+    /// How long the square had been as it was.
+    pub lasted: Millis,
+}
+
+pub struct BoardWatch {
+    board: Board,
+    since: [Moment; 64],
+    changed_at: Moment,
+    connected_at: Moment,
+    log: VecDeque<Change>,
+    present: bool,
+    faulty: Bitboard,
+}
+
+impl Default for BoardWatch {
+    fn default() -> Self {
+        Self {
+            board: Board::empty(),
+            since: [Moment::LONG_AGO; 64],
+            changed_at: Moment::LONG_AGO,
+            connected_at: Moment::LONG_AGO,
+            log: VecDeque::new(),
+            present: false,
+            faulty: Bitboard::EMPTY,
+        }
+    }
+}
+
+impl BoardWatch {
+    /// The squares as last sensed.
+    pub fn sensed(&self) -> &Board {
+        &self.board
+    }
+
+    pub fn is_present(&self) -> bool {
+        self.present
+    }
+
+    pub fn was_seen(&self) -> bool {
+        self.connected_at > Moment::LONG_AGO
+    }
+
+    /// When the square last changed.
+    pub fn since(&self, square: Square) -> Moment {
+        self.since[square.to_usize()]
+    }
+
+    pub fn changed_at(&self) -> Moment {
+        self.changed_at
+    }
+
+    /// When the board was first seen, or last came back.
+    pub fn connected_at(&self) -> Moment {
+        self.connected_at
+    }
+
+    /// Squares that have been seen to flicker.
+    pub fn faulty(&self) -> Bitboard {
+        self.faulty
+    }
+
+    /// The changes at `from` or later, oldest first.
+    pub fn changes_from(&self, from: Moment) -> impl DoubleEndedIterator<Item = &Change> {
+        self.log
+            .range(self.log.partition_point(|change| change.at < from)..)
+    }
+
+    /// The squares as they were just before `moment`, as far back as the log goes.
+    pub fn before(&self, moment: Moment) -> Board {
+        let mut board = self.board.clone();
+        for change in self.changes_from(moment).rev() {
+            set(&mut board, change.square, change.was);
+        }
+        board
+    }
+
+    /// The board with one square changed.
+    pub fn with(&self, square: Square, piece: Option<Piece>) -> Board {
+        let mut board = self.board.clone();
+        set(&mut board, square, piece);
+        board
+    }
+
+    pub fn lose(&mut self) {
+        self.present = false;
+    }
+
+    pub fn see(&mut self, at: Moment, board: Board) -> Vec<Change> {
+        let changes: Vec<Change> = differences(&self.board, &board)
+            .into_iter()
+            .map(|square| Change {
+                at,
+                square,
+                was: self.board.piece_at(square),
+                is: board.piece_at(square),
+                lasted: at - self.since(square),
+            })
+            .collect();
+        for &change in &changes {
+            self.since[change.square.to_usize()] = at;
+            self.changed_at = at;
+            remember(&mut self.log, change, CHANGES_KEPT);
+        }
+        self.board = board;
+        if !std::mem::replace(&mut self.present, true) {
+            self.connected_at = at;
+        }
+        changes
+    }
+
+    /// Whether this change shows, for the first time, that its square flickers.
+    pub fn reveals_flicker(&mut self, change: &Change, blink: Millis) -> bool {
+        let is_return = |it: &Change| it.was.is_none() && it.lasted < blink;
+        if !is_return(change) || self.faulty.contains(change.square) {
+            return false;
+        }
+        let alike =
+            |it: &&Change| (it.square, it.is) == (change.square, change.is) && is_return(it);
+        let flickers = self
+            .changes_from(change.at - FLICKER_WINDOW)
+            .filter(alike)
+            .count()
+            >= FLICKERS;
+        self.faulty.set(change.square, flickers);
+        flickers
+    }
+
+    /// A flicker is as often a badly placed piece as a bad sensor, so each game starts afresh.
+    pub fn forgive_flickers(&mut self) {
+        self.faulty = Bitboard::EMPTY;
+    }
+}
+
+fn set(board: &mut Board, square: Square, piece: Option<Piece>) {
+    match piece {
+        Some(piece) => board.set_piece_at(square, piece),
+        None => board.discard_piece_at(square),
+    }
+}
