@@ -60,7 +60,7 @@ impl Restart {
             Self::FromStorage(downtime) => {
                 let stored = serde_json::to_string(&referee.checkpoint()).unwrap();
                 let checkpoint: Checkpoint = serde_json::from_str(&stored).unwrap();
-                assert_eq!(checkpoint, referee.checkpoint());
+                assert_eq!(serde_json::to_string(&checkpoint).unwrap(), stored);
                 referee = Referee::new(Settings::default());
                 at += downtime;
                 Input::Resume(Box::new(checkpoint))
