@@ -2,7 +2,7 @@
 
 use std::io::{self, BufReader, Read};
 
-use boardwatch::unstable::trace::{Entry, Line, Playback, Reader};
+use boardwatch::unstable::trace::{Line, Playback, Reader};
 use boardwatch::unstable::{Input, Moment, Referee, Settings};
 
 use super::noise::mangle;
@@ -46,17 +46,15 @@ fn every_line_is_written_as_it_was_read() {
 
 #[test]
 fn settings_and_checkpoints_read_back_whole() {
-    let settings = Settings::default();
-    let checkpoint = Referee::new(settings.clone()).checkpoint();
-    let again = |input| {
-        Line::parse(&Line::new(Moment(1), input).to_string())
-            .unwrap()
-            .entry
-    };
-    let read = again(Input::Settings(Box::new(settings.clone())));
-    assert!(matches!(read, Entry::Input(Input::Settings(read)) if *read == settings));
-    let read = again(Input::Resume(Box::new(checkpoint.clone())));
-    assert!(matches!(read, Entry::Input(Input::Resume(read)) if *read == checkpoint));
+    let mut referee = Referee::new(Settings::default());
+    for (now, input) in Playback::new(SAMPLE.as_bytes()).map(Result::unwrap) {
+        referee.handle(now, input);
+    }
+    let settings = Input::Settings(Box::default());
+    for input in [settings, Input::Resume(Box::new(referee.checkpoint()))] {
+        let line = format!("{}\n", Line::new(Moment(1), input));
+        assert_eq!(rewritten(line.as_bytes()), line);
+    }
 }
 
 #[test]
