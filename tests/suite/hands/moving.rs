@@ -77,7 +77,10 @@ impl Play {
             self.travel(ply, pace);
             self.land(ply.to, ply.piece);
             if apart {
-                self.beat(pace);
+                // A misread victim is knocked off as the capturer lands.
+                if !self.flow.unsensed.contains(ply.to) {
+                    self.beat(pace);
+                }
                 self.table.lift(square);
             }
             self.drag_off(square, victim);

@@ -23,7 +23,10 @@ pub enum Plant {
     IllegalTakenBack(Illegal),
     /// The opponent stops the clock, and the game is over.
     IllegalClaimed(Illegal),
+    /// A piece that the opponent can neither move nor take.
     PieceMissing,
+    /// One that they can, gone for longer before the press than the clock can lag.
+    LivePieceMissing,
     WrongSquare,
     Flag,
     MoveChanged,
@@ -40,6 +43,7 @@ impl Plant {
             (Self::IllegalTakenBack(illegal), 3 * with_a_clock),
             (Self::IllegalClaimed(illegal), with_a_clock),
             (Self::PieceMissing, 2),
+            (Self::LivePieceMissing, with_a_clock),
             (Self::WrongSquare, 2),
             (Self::Flag, 2 * with_a_clock),
             (Self::MoveChanged, 2 * with_a_clock),
@@ -54,16 +58,21 @@ impl Plant {
 
 impl Play {
     pub fn plant(&mut self, plant: Plant) -> Option<()> {
-        // With no clock, only a first move shows that the setting up is over.
-        let under_way = self.sensors.poll.is_none() && self.game.last().is_some();
-        (self.on_the_clock() || under_way).then_some(())?;
+        let first = self.game.last().is_none();
+        let turn_is_plain = match self.sensors.poll {
+            Some(_) => self.on_the_clock() && (first || self.flow.press_seen),
+            // Only a first move shows that the setting up is over.
+            None => !first,
+        };
+        turn_is_plain.then_some(())?;
         match plant {
             Plant::TouchOwn => self.touch_move(self.game.position.us()),
             Plant::TouchOpponents => self.touch_move(self.game.position.them()),
             Plant::IllegalStands(kind) => self.illegal_move_stands(kind),
             Plant::IllegalTakenBack(kind) => self.illegal_move_taken_back(kind),
             Plant::IllegalClaimed(kind) => self.illegal_move_claimed(kind),
-            Plant::PieceMissing => self.piece_left_lying(),
+            Plant::PieceMissing => self.piece_left_lying(false),
+            Plant::LivePieceMissing => self.piece_left_lying(true),
             Plant::WrongSquare => self.piece_on_wrong_square(),
             Plant::Flag => self.flag(),
             Plant::MoveChanged => self.move_changed(),
@@ -209,10 +218,11 @@ impl Play {
         Some((ply, next, square))
     }
 
-    fn piece_left_lying(&mut self) -> Option<()> {
+    fn piece_left_lying(&mut self, live: bool) -> Option<()> {
         let clocked = self.sensors.poll.is_some();
         let (ply, next, square) = self.choose_bystander(|next, square| {
-            clocked || next.position.them().contains(square) && !binds(&next.position, square)
+            let movers = next.position.them().contains(square);
+            (clocked || movers) && binds(&next.position, square) == live
         })?;
         let unnoticed = !clocked || self.dice.percent(50);
         let count = usize::from(unnoticed) * self.dice.count(4..=8);
@@ -220,7 +230,7 @@ impl Play {
         let plies = next.plan(&self.dice, count, spares_it_at_first)?;
         self.move_and_knock(ply, square);
         self.table.now += self.sensors.board_lag();
-        if binds(&next.position, square) {
+        if live {
             // Within the clock's lag of the press, it could be the start of the reply.
             self.wait(1_300..=2_000);
         }

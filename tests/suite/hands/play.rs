@@ -8,6 +8,7 @@ use shakmaty::{Bitboard, Position, Role};
 use super::case::{Answers, PRESS_DEADLINE};
 use super::clock::Lever;
 use super::dice::Dice;
+use super::fiddling::NO_ORDER;
 use super::games::{self, Game, Ply};
 use super::habits::{Habit, Habits};
 use super::moving::Pace;
@@ -143,6 +144,7 @@ impl Play {
     /// Plays `ply`, which the sensors see as `shown`.
     pub fn take_turn_shown_as(&mut self, ply: Ply, shown: Ply) {
         let mut pace = self.think(ply);
+        self.part_moves_of_one_piece(ply);
         if pace != Pace::Brisk && self.flow.unsensed.is_empty() {
             self.touch_harmlessly(ply);
         }
@@ -194,6 +196,16 @@ impl Play {
         let longest = self.dice.one_of([600, 1_500, 1_500, 3_000, 9_000]);
         self.wait(100..=longest);
         Pace::Easy
+    }
+
+    /// A piece that moves twice running is seen at rest when the reply between lands. Otherwise any
+    /// square that it crosses next could be where the first move ended.
+    fn part_moves_of_one_piece(&mut self, ply: Ply) {
+        let own_last = self.game.past.iter().nth_back(1);
+        if own_last.is_some_and(|(_, last)| last.to == ply.from) {
+            let reply_seen = self.flow.landed + self.sensors.board_lag();
+            self.table.wait_until(reply_seen + NO_ORDER);
+        }
     }
 
     fn forgets_press(&mut self) -> bool {
