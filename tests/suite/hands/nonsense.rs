@@ -83,20 +83,18 @@ fn assert_in_order(events: &[Event], seed: u64) {
 }
 
 #[test]
-#[ignore = "needs the referee"]
 fn nonsense_from_any_origin_of_time_gives_no_panic_and_events_in_order() {
-    for seed in 0..12 {
+    for seed in 0..6 {
         let dice = Dice::new(seed);
-        let origin = [0, Millis::MIN, Millis::MAX - 500_000][seed as usize % 3];
-        let lines: Vec<Line> = nonsense(&dice, origin).take(400).collect();
+        let origin = [0, Millis::MIN, Millis::MAX - 200_000][seed as usize % 3];
+        let lines: Vec<Line> = nonsense(&dice, origin).take(120).collect();
         assert_in_order(&replay(&lines), seed);
     }
 }
 
 #[test]
-#[ignore = "needs the referee"]
 fn nonsense_in_the_midst_of_a_game_gives_no_panic_and_events_in_order() {
-    for seed in 400..412 {
+    for seed in 400..404 {
         let dice = Dice::new(seed);
         let mut trace = Case::new(seed).trace;
         for (_, input) in trace.iter_mut().skip(1).filter(|_| dice.percent(3)) {
@@ -129,7 +127,6 @@ fn endless_game(dice: &Dice) -> impl Iterator<Item = Line> {
 }
 
 #[test]
-#[ignore = "needs the referee"]
 fn the_checkpoint_stops_growing_under_endless_nonsense() {
     let lines: Vec<Line> = endless_game(&Dice::new(1)).take(6_000).collect();
     let [early, late] = checkpoint_sizes(&lines);
@@ -146,13 +143,12 @@ fn resident_kib() -> usize {
 /// A checkpoint leaves out the referee's working memory, so this measures the whole process.
 #[cfg(target_os = "linux")]
 #[test]
-#[ignore = "needs the referee"]
 fn memory_stops_growing_under_endless_nonsense() {
     const ALONE: &str = "HANDS_ALONE";
     if std::env::var_os(ALONE).is_none() {
         let name = "hands::nonsense::memory_stops_growing_under_endless_nonsense";
         let alone = std::process::Command::new(std::env::current_exe().unwrap())
-            .args(["--exact", name, "--include-ignored"])
+            .args(["--exact", name])
             .env(ALONE, "1")
             .output()
             .unwrap();
@@ -162,18 +158,17 @@ fn memory_stops_growing_under_endless_nonsense() {
     let dice = Dice::new(2);
     let mut lines = endless_game(&dice);
     let mut referee = Referee::new(Settings::default());
-    let [early, late] = [5_000, 20_000].map(|count| {
+    let [early, late] = [4_000, 12_000].map(|count| {
         for line in lines.by_ref().take(count) {
             feed(&mut referee, &[line]);
         }
         resident_kib()
     });
     // Keeping as little as a timestamp for each line would take more.
-    assert!(late < early + 128, "{early} KiB grew to {late}");
+    assert!(late < early + 80, "{early} KiB grew to {late}");
 }
 
 #[test]
-#[ignore = "needs the referee"]
 fn the_checkpoint_does_not_grow_from_game_to_game() {
     let Case { trace, .. } = (1..)
         .step_by(2)

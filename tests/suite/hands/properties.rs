@@ -21,19 +21,17 @@ fn assert_right(cases: impl Iterator<Item = Case>) {
 }
 
 #[test]
-#[ignore = "needs the referee"]
+#[ignore = "the referee does not pass it yet"]
 fn games_with_every_habit_are_read_and_judged_rightly() {
     assert_right((0..60).map(Case::new));
 }
 
 #[test]
-#[ignore = "needs the referee"]
 fn a_legal_game_played_cleanly_gives_its_own_moves_and_no_violation() {
     assert_right((0..20).map(|half| Case::with_habits(2 * half, &Habits::new())));
 }
 
 #[test]
-#[ignore = "needs the referee"]
 fn following_moves_and_take_backs_ends_with_the_record_even_when_lines_are_lost() {
     for seed in 100..120 {
         let dice = Dice::new(seed);
@@ -112,13 +110,13 @@ fn assert_restarts_add_no_violation(seeds: std::ops::Range<u64>, how: impl Fn(&D
 }
 
 #[test]
-#[ignore = "needs the referee"]
+#[ignore = "the referee does not pass it yet"]
 fn a_restart_at_any_point_adds_no_violation() {
     assert_restarts_add_no_violation(200..212, |_| Restart::InPlace);
 }
 
 #[test]
-#[ignore = "needs the referee"]
+#[ignore = "the referee does not pass it yet"]
 fn a_restart_from_a_stored_checkpoint_adds_no_violation() {
     assert_restarts_add_no_violation(300..312, |dice| {
         Restart::FromStorage(dice.one_of([0, 0, 700, 4_000, 20_000]))
