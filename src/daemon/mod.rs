@@ -19,6 +19,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Context;
+use tokio::runtime::Runtime;
 
 pub use inbox::Handle;
 
@@ -46,6 +47,7 @@ pub struct Daemon {
     drivers: Watcher,
     timeline: Timeline,
     witness: Witness,
+    runtime: Runtime,
     listener: TcpListener,
     token: Token,
 }
@@ -53,6 +55,7 @@ pub struct Daemon {
 impl Daemon {
     /// Claims the state directory, the address and the ports. Each error is the user's to mend.
     pub fn prepare(config: &Config, record: Option<&Path>) -> anyhow::Result<Self> {
+        let runtime = readers::runtime()?;
         let given_token = Token::from_environment()?;
         let (journal, checkpoint) = open_journal(config)?;
         let listener = http::listen(config.listen)?;
@@ -85,6 +88,7 @@ impl Daemon {
             inbox,
             drivers,
             timeline,
+            runtime,
             listener,
             token,
         })
@@ -102,7 +106,7 @@ impl Daemon {
     pub fn run(mut self, format: Format) -> anyhow::Result<()> {
         let address = self.address()?;
         let hall = LoneBoard::of(&self.witness);
-        let readers = Readers::prepare(hall, self.inbox.handle())?;
+        let readers = Readers::prepare(self.runtime, hall, self.inbox.handle())?;
         self.witness.begin();
         let finished = readers.start(self.listener, self.token, format)?;
         tracing::info!("the feed is at http://{address}/api/events");

@@ -28,12 +28,21 @@ pub struct Readers {
 /// Disconnects when the last thread that holds a sender has ended.
 pub struct Finished(Receiver<Infallible>);
 
+/// Make it before any file is written. From then on, a write past a limit on file size fails as on
+/// a full disk, and does not kill the process.
+pub fn runtime() -> io::Result<Runtime> {
+    let runtime = runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
+    let too_large = SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw());
+    // The handler outlives the listener.
+    drop(runtime.block_on(async { signal(too_large) })?);
+    Ok(runtime)
+}
+
 impl Readers {
     /// From here on a signal stops the daemon cleanly, and each event will reach the terminal.
-    pub fn prepare(hall: LoneBoard, daemon: Handle) -> io::Result<Self> {
-        let runtime = runtime::Builder::new_current_thread()
-            .enable_all()
-            .build()?;
+    pub fn prepare(runtime: Runtime, hall: LoneBoard, daemon: Handle) -> io::Result<Self> {
         for kind in [SignalKind::terminate(), SignalKind::interrupt()] {
             let mut signal = runtime.block_on(async { signal(kind) })?;
             let daemon = daemon.clone();
@@ -42,10 +51,6 @@ impl Readers {
                 daemon.stop();
             });
         }
-        // Past a limit on file size, a write should fail as on a full disk and not kill us. The
-        // handler outlives the listener.
-        let too_large = SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw());
-        drop(runtime.block_on(async { signal(too_large) })?);
         Ok(Self {
             runtime,
             terminal: Follower::after(hall.end(), hall.clone()),
