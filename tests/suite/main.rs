@@ -1,8 +1,10 @@
 //! Every integration test, in one binary so that it is linked once.
 
 mod books;
+mod daemon;
 mod devices;
 mod hands;
+mod harness;
 mod rule_commands;
 mod scene;
 mod searches;

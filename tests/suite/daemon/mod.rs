@@ -1,0 +1,13 @@
+//! The built binary, at a simulated board on a pseudo-terminal.
+
+mod bad_input;
+mod faults;
+mod feed;
+mod service;
+mod watching;
+
+use boardwatch::unstable::demo::Step::{self, *};
+use shakmaty::Square::*;
+
+/// The shortest way to some events.
+const FIRST_MOVES: &[Step] = &[StartClock(300_000), Play(E2, E4), Play(E7, E5)];

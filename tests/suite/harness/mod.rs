@@ -1,0 +1,138 @@
+//! Runs the built binary at a simulated board, and reads what it says.
+
+mod http;
+mod process;
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use boardwatch::unstable::demo::{self, Step};
+use boardwatch::unstable::simulator::{Model, Simulator};
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub use http::Stream;
+pub use process::Daemon;
+
+pub const TOKEN: &str = "a-token-for-tests";
+/// Far longer than anything takes, so that a loaded machine fails no test.
+const DEADLINE: Duration = Duration::from_secs(90);
+
+/// The binary, shut off from the environment of whoever runs the tests.
+pub fn boardwatch() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_boardwatch"));
+    command.env_clear().env("BOARDWATCH_TOKEN", TOKEN);
+    command
+}
+
+/// Standard output of a command that must succeed.
+pub fn output_of(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// The message of a command that must be refused as bad input.
+pub fn refusal_of(command: &mut Command) -> String {
+    let mut refused = Daemon::spawn(command);
+    assert_eq!(refused.wait().code(), Some(2), "{}", refused.log());
+    refused.log()
+}
+
+pub fn json_lines(text: &str) -> Vec<Value> {
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
+}
+
+/// One field of each event of a type.
+pub fn each(events: &[Value], kind: &str, field: &str) -> Vec<Value> {
+    let events = events.iter().filter(|event| event["type"] == kind);
+    events.map(|event| event[field].clone()).collect()
+}
+
+pub fn violations(events: &[Value]) -> Vec<Value> {
+    let violations = events.iter().filter(|event| event["level"] == "violation");
+    violations.map(|alert| alert["kind"].clone()).collect()
+}
+
+/// Asks until there is an answer.
+#[track_caller]
+pub fn eventually<T>(what: &str, mut answer: impl FnMut() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        if let Some(answer) = answer() {
+            return answer;
+        }
+        assert!(began.elapsed() < DEADLINE, "gave up waiting for {what}");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// A simulated DGT board and clock, and a directory for its daemons.
+pub struct Rig {
+    pub table: Simulator,
+    directory: TempDir,
+}
+
+impl Rig {
+    pub fn new() -> Self {
+        let directory = TempDir::new().unwrap();
+        let table = Simulator::start(Model::Dgt, directory.path().join("board")).unwrap();
+        Self { table, directory }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.directory.path().join(name)
+    }
+
+    /// A command on this rig's state directory.
+    pub fn command(&self, name: &str) -> Command {
+        let mut command = boardwatch();
+        command.args([name, "--state-dir"]).arg(self.path("state"));
+        command
+    }
+
+    /// `run`, on this board and a free port.
+    pub fn run(&self) -> Command {
+        let mut command = self.command("run");
+        let board = format!("dgt:{}", self.table.path().display());
+        command.args(["--json", "--listen", "127.0.0.1:0", "--board", &board]);
+        command
+    }
+
+    /// A daemon that is serving, and has seen the board as it stands.
+    pub fn start(&self) -> Daemon {
+        self.start_with(&mut self.run())
+    }
+
+    pub fn start_with(&self, command: &mut Command) -> Daemon {
+        let daemon = Daemon::spawn(command);
+        self.wait_until_seen_by(&daemon);
+        daemon
+    }
+
+    pub fn wait_until_seen_by(&self, daemon: &Daemon) {
+        let board = self.table.board().to_string();
+        daemon
+            .stream("/api/live", &[])
+            .until(|live| live["view"]["board"] == board);
+        eventually("the driver to ask for changes", || {
+            self.table.is_watched().then_some(())
+        });
+    }
+
+    pub fn play(&self, script: &[Step]) {
+        demo::play(&self.table, script, |_| Ok(())).unwrap();
+    }
+
+    pub fn stored_events(&self) -> Vec<Value> {
+        json_lines(&output_of(self.command("events").arg("--json")))
+    }
+}
