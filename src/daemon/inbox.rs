@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::Witness;
 use crate::devices::Arrival;
+use crate::referee::Input;
 use crate::time::{Millis, Moment};
 
 /// Minutes of play, should the disk stall. Past that the drivers wait, and memory does not grow.
@@ -13,6 +14,8 @@ const CAPACITY: usize = 4096;
 
 pub enum Message {
     Arrival(Arrival),
+    /// One that comes from no device.
+    Input(Input),
     Stop,
 }
 
@@ -61,6 +64,7 @@ impl Inbox {
         for message in iter::once(first).chain(self.messages.try_iter().take(CAPACITY)) {
             match message {
                 Message::Arrival(Arrival { at, signal }) => witness.sense(timeline.at(at), signal),
+                Message::Input(input) => witness.enter(timeline.at(Instant::now()), input),
                 Message::Stop => return false,
             }
         }

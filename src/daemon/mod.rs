@@ -11,6 +11,7 @@ mod inbox;
 mod lone_board;
 mod readers;
 mod recording;
+mod searches;
 mod systemd;
 mod witness;
 
@@ -34,6 +35,7 @@ use inbox::{Inbox, Message, Timeline};
 use lone_board::LoneBoard;
 use readers::Readers;
 use recording::Recording;
+use searches::Searches;
 use systemd::Systemd;
 use witness::Witness;
 
@@ -47,6 +49,7 @@ pub struct Daemon {
     drivers: Watcher,
     timeline: Timeline,
     witness: Witness,
+    searches: Searches,
     runtime: Runtime,
     listener: TcpListener,
     token: Token,
@@ -63,6 +66,11 @@ impl Daemon {
         // Declared first, so that an error below drops the inbox before them.
         let drivers;
         let inbox = Inbox::new();
+        let searches = Searches::start(
+            &runtime,
+            config.refereeing.syzygy.as_deref(),
+            inbox.handle(),
+        )?;
         let sink = inbox.handle();
         drivers = devices::watch(
             config.board.as_ref(),
@@ -88,6 +96,7 @@ impl Daemon {
             inbox,
             drivers,
             timeline,
+            searches,
             runtime,
             listener,
             token,
@@ -115,6 +124,9 @@ impl Daemon {
         let tick = TICK.min(systemd.longest_silence());
         while self.inbox.deliver(&mut self.witness, &self.timeline, tick) {
             self.witness.publish();
+            while let Some(question) = self.witness.next_question() {
+                self.searches.ask(question);
+            }
             systemd.alive(|| status(&self.drivers, &self.witness));
         }
         systemd.stopping();

@@ -10,7 +10,8 @@ use super::recording::Recording;
 use crate::devices::{Sensors, Signal};
 use crate::journal::{self, BoardNumber, GameId, History, Journal, Report};
 use crate::outputs::{Boards, LiveBoard};
-use crate::referee::{self, Event, Fault, Input, Referee, Settings, View};
+use crate::referee::{self, Event, Fault, GameNumber, Input, Referee, Settings, View};
+use crate::rules::Question;
 use crate::time::Moment;
 use crate::trace::Line;
 
@@ -25,7 +26,7 @@ pub struct Witness {
     view: View,
     game_id: GameId,
     /// The step that begins a game can also say the last word on the one before.
-    last_game_id: GameId,
+    last_game: Option<(GameNumber, GameId)>,
     /// Decided, and not yet committed.
     events: Vec<(GameId, Event)>,
     /// The sensors have learnt something that the stored checkpoint lacks.
@@ -54,7 +55,7 @@ impl Witness {
             view: referee.view(),
             referee,
             resume: from.referee,
-            last_game_id: from.game_id.clone(),
+            last_game: None,
             game_id: from.game_id,
             events: Vec::new(),
             has_learnt: false,
@@ -79,6 +80,10 @@ impl Witness {
 
     pub fn next_wake(&self) -> Option<Moment> {
         self.referee.next_wake()
+    }
+
+    pub fn next_question(&mut self) -> Option<Question> {
+        self.referee.next_question()
     }
 
     /// Takes up the stored game, if there is one, and makes the first commit.
@@ -118,7 +123,8 @@ impl Witness {
     }
 
     /// Takes an input that comes from no device.
-    fn enter(&mut self, input: Input) {
+    pub fn enter(&mut self, now: Moment, input: Input) {
+        self.advance(now);
         self.recording.add(self.now, input.clone());
         let inputs = self.sensors.relay(self.now, input).collect();
         self.judge(inputs);
@@ -146,17 +152,24 @@ impl Witness {
     fn collect(&mut self) {
         let before = mem::replace(&mut self.view, self.referee.view());
         if before.game_number != self.view.game_number {
-            self.last_game_id = mem::replace(&mut self.game_id, journal::random_id());
+            let over = mem::replace(&mut self.game_id, journal::random_id());
+            self.last_game = Some((before.game_number, over));
             self.open_trace();
         }
-        for event in self.referee.drain() {
-            let is_current = event.game_number == self.view.game_number;
-            let game_id = if is_current {
-                &self.game_id
-            } else {
-                &self.last_game_id
-            };
-            self.events.push((game_id.clone(), event));
+        for event in self.referee.drain().collect::<Vec<_>>() {
+            self.events.push((self.id_of(event.game_number), event));
+        }
+    }
+
+    /// The TD can give a result to any earlier game, even one whose record has been lost.
+    fn id_of(&self, number: GameNumber) -> GameId {
+        match &self.last_game {
+            _ if number == self.view.game_number => self.game_id.clone(),
+            Some((last, id)) if number == *last => id.clone(),
+            _ => self
+                .history()
+                .game_id(number)
+                .unwrap_or_else(journal::random_id),
         }
     }
 
@@ -177,7 +190,8 @@ impl Witness {
                 .into_iter()
                 .chain(sensed.into_iter().flatten()),
         );
-        self.journal.open_trace(&self.game_id, &lines);
+        self.journal
+            .open_trace(&self.game_id, self.view.game_number, &lines);
     }
 
     fn settings(&self) -> Input {
@@ -242,12 +256,12 @@ impl Witness {
     /// The referee tells the TD of a fault only once, so an earlier one is closed first.
     fn hear(&mut self, report: Report) {
         if mem::take(&mut self.at_risk) {
-            self.enter(Input::Mended(Fault::RecordAtRisk));
+            self.enter(self.now, Input::Mended(Fault::RecordAtRisk));
         }
         if let Report::AtRisk(text) = report {
             tracing::error!("{text}");
             self.at_risk = true;
-            self.enter(Input::Fault(Fault::RecordAtRisk, text));
+            self.enter(self.now, Input::Fault(Fault::RecordAtRisk, text));
         }
     }
 

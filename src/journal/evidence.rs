@@ -1,12 +1,13 @@
 //! Trace lines that are waiting for the next commit.
 
 use super::GameId;
+use crate::referee::GameNumber;
 
 /// Lines of one game, each ending in a newline.
 pub struct Batch {
     pub game_id: GameId,
-    /// They can be replayed with nothing before them.
-    pub opens_trace: bool,
+    /// Set if they can be replayed with nothing before them.
+    pub opens: Option<GameNumber>,
     pub lines: String,
 }
 
@@ -16,21 +17,21 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub fn open_trace(&mut self, game_id: &str, lines: &str) {
-        self.begin(game_id, true, lines);
+    pub fn open_trace(&mut self, game_id: &str, number: GameNumber, lines: &str) {
+        self.begin(game_id, Some(number), lines);
     }
 
     pub fn add(&mut self, game_id: &str, lines: &str) {
         match self.batches.last_mut() {
             Some(batch) if batch.game_id == game_id => batch.lines.push_str(lines),
-            _ => self.begin(game_id, false, lines),
+            _ => self.begin(game_id, None, lines),
         }
     }
 
-    fn begin(&mut self, game_id: &str, opens_trace: bool, lines: &str) {
+    fn begin(&mut self, game_id: &str, opens: Option<GameNumber>, lines: &str) {
         self.batches.push(Batch {
             game_id: game_id.to_owned(),
-            opens_trace,
+            opens,
             lines: lines.to_owned(),
         });
     }

@@ -8,8 +8,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::watch;
 
 use super::Error;
-use super::entry::{Entry, Position};
+use super::entry::{Entry, GameId, Position};
 use super::reader::{Reader, Trace};
+use crate::referee::GameNumber;
 
 /// How much is kept in memory, so that a reader who keeps up never touches the disk.
 const RECENT_BYTES: usize = 64 << 10;
@@ -109,6 +110,14 @@ impl History {
 
     pub fn trace(&self, game_id: &str) -> Result<Option<Trace>, Error> {
         Reader::open(&self.shared.directory)?.map_or(Ok(None), |reader| reader.trace(game_id))
+    }
+
+    /// The id of the game that the referee gave this number, if that can be read.
+    pub fn game_id(&self, number: GameNumber) -> Option<GameId> {
+        Reader::open(&self.shared.directory)
+            .ok()??
+            .game_id(number)
+            .ok()?
     }
 
     /// Looks for damage in every page, with a connection of its own since that takes long.

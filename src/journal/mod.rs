@@ -31,7 +31,7 @@ pub use files::{StateDir, database_in};
 pub use history::History;
 pub use reader::Reader;
 
-use crate::referee::Event;
+use crate::referee::{Event, GameNumber};
 use entry::Numbering;
 use evidence::Evidence;
 use files::FileId;
@@ -145,10 +145,10 @@ impl Journal {
     }
 
     /// Adds trace lines that can be replayed with nothing before them.
-    pub fn open_trace(&mut self, game_id: &str, lines: &str) {
+    pub fn open_trace(&mut self, game_id: &str, number: GameNumber, lines: &str) {
         self.lacks_opening = false;
         self.waiting_since.get_or_insert_with(Instant::now);
-        self.evidence.open_trace(game_id, lines);
+        self.evidence.open_trace(game_id, number, lines);
     }
 
     /// Adds trace lines to the next commit.
@@ -265,11 +265,11 @@ impl Journal {
 
     fn lose_file(&mut self, how: String) {
         self.numbering.renew();
-        self.lacks_opening = !self
+        self.lacks_opening = self
             .evidence
             .batches()
             .last()
-            .is_some_and(|b| b.opens_trace);
+            .is_none_or(|batch| batch.opens.is_none());
         self.loss = Some(how);
     }
 

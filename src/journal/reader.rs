@@ -6,8 +6,9 @@ use std::path::Path;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Row};
 use serde::de::IgnoredAny;
 
-use super::entry::{Entry, Numbering, Position};
+use super::entry::{Entry, GameId, Numbering, Position};
 use super::{Error, files, schema};
+use crate::referee::GameNumber;
 
 pub struct Reader {
     database: Connection,
@@ -90,6 +91,14 @@ impl Reader {
             game_id: game_id.to_owned(),
             next: Some(opening),
         }))
+    }
+
+    pub(super) fn game_id(&self, number: GameNumber) -> Result<Option<GameId>, Error> {
+        let query = "SELECT id FROM games WHERE number = ? ORDER BY opening DESC";
+        Ok(self
+            .database
+            .query_row(query, [number], |row| row.get(0))
+            .optional()?)
     }
 
     pub(super) fn state(&self) -> Result<Option<State>, Error> {

@@ -29,6 +29,7 @@ const MIGRATIONS: &[&str] = &["
     -- `opening` is the row of evidence that the game's trace begins with.
     CREATE TABLE games (
         id      TEXT PRIMARY KEY,
+        number  INTEGER NOT NULL,
         opening INTEGER NOT NULL
     ) STRICT, WITHOUT ROWID;
 

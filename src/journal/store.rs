@@ -118,10 +118,10 @@ fn insert_evidence(database: &Connection, batch: &Batch) -> Result<i64, Error> {
     let id = database
         .prepare_cached("INSERT INTO evidence (game_id, lines) VALUES (?, ?)")?
         .insert([&batch.game_id, &batch.lines])?;
-    if batch.opens_trace {
+    if let Some(number) = batch.opens {
         database
-            .prepare_cached("INSERT OR IGNORE INTO games VALUES (?, ?)")?
-            .execute(params![batch.game_id, id])?;
+            .prepare_cached("INSERT OR IGNORE INTO games VALUES (?, ?, ?)")?
+            .execute(params![batch.game_id, number, id])?;
     }
     Ok(batch.lines.len() as i64)
 }

@@ -156,7 +156,7 @@ fn a_long_failure_keeps_only_the_latest_in_memory() {
     let mut journal = open(&directory);
     commit(&mut journal, [0]);
     let blocked = block_writes(&directory);
-    journal.open_trace(GAME, &"x".repeat(UNSTORED_EVIDENCE_BYTES + 1));
+    journal.open_trace(GAME, 1, &"x".repeat(UNSTORED_EVIDENCE_BYTES + 1));
     commit(&mut journal, 1..10_000);
     assert!(journal.lacks_opening() && journal.evidence.bytes() == 0);
 
@@ -271,13 +271,14 @@ fn a_newer_database_is_refused_untouched() {
 fn old_evidence_makes_way_for_new_but_events_stay() {
     let directory = TempDir::new().unwrap();
     let (mut journal, _) = open_as(directory.path(), 1, 25);
-    for (ms, game) in (1..).zip(["a", "b", "c"]) {
-        journal.open_trace(game, "open\n");
+    for (number, game) in (1..).zip(["a", "b", "c"]) {
+        journal.open_trace(game, number, "open\n");
         commit(&mut journal, []);
         journal.note(game, &format!("{game} on\n"));
-        commit(&mut journal, [ms]);
+        commit(&mut journal, [number.into()]);
     }
     assert_eq!(trace(&journal, "a"), None);
+    assert_eq!(journal.history.game_id(1).unwrap(), "a");
     assert_eq!(trace(&journal, "b").unwrap(), "open\nb on\n");
     assert_eq!(trace(&journal, "c").unwrap(), "open\nc on\n");
     assert_eq!(on_disk(&directory).len(), 3);

@@ -105,6 +105,25 @@ fn the_feed_the_terminal_the_journal_and_each_replay_agree() {
 }
 
 #[test]
+fn a_flag_is_shown_at_once_and_what_a_search_finds_follows() {
+    let rig = Rig::new();
+    let daemon = rig.start_with(
+        rig.run()
+            .args(["--rules", "fide-blitz", "--time-control", "G/5"]),
+    );
+    let mut feed = daemon.feed();
+    rig.play(FIRST_MOVES);
+    rig.table.flag(Side::White);
+    let flag = feed.until_alert("flag_fall");
+    let update = feed.until(|event| event["type"] == "alert_update" && event["id"] == flag["id"]);
+    assert_eq!(each(&feed.seen, "game_start", "book"), ["fide-blitz"]);
+    assert_eq!(
+        (&flag["result"], &update["result"]),
+        (&Value::Null, &"0-1".into())
+    );
+}
+
+#[test]
 fn a_traces_settings_apply_unless_the_user_chooses_others() {
     let directory = TempDir::new().unwrap();
     let [trace, config] = ["trace.jsonl", "config.toml"].map(|name| directory.path().join(name));
