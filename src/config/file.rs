@@ -17,6 +17,9 @@ use crate::rules::Book;
 
 const MOST_BYTES: u64 = 1 << 20;
 
+/// What a word processor or a web page puts in place of TOML's own marks.
+const PASTED: [char; 5] = ['\u{a0}', '‘', '’', '“', '”'];
+
 type Key<T> = Option<Spanned<T>>;
 
 #[derive(Deserialize)]
@@ -61,6 +64,12 @@ pub fn load(path: &Path) -> anyhow::Result<Config> {
             .filter(|&byte| byte == b'\n')
             .count();
         let line = text.lines().nth(index).unwrap_or_default().trim();
+        let cause = if line.contains(PASTED) {
+            format!("{cause}; retype the line, which has a curly quote or a non-breaking space")
+        } else {
+            cause
+        };
+        let line = line.replace(char::is_control, " ");
         anyhow!(
             "{}, line {}: `{line:.60}`: {cause}",
             path.display(),

@@ -78,6 +78,8 @@ fn a_fault_is_named_with_its_file_and_line() {
         ("\nboard-number = 0", "from 1 to 65535"),
         ("\nboard-number = '3'", "a whole number"),
         ("\nboard = 'abacus:/dev/x'", "abacus"),
+        ("\nboard-number =\u{a0}3", "non-breaking space"),
+        ("\nrules = “fide”", "curly quote"),
         ("\nlisten = '8064'", "not an address and port"),
         ("\nrules = 'fida'", "palace-blitz"),
         ("\ntime-control = 'soon'", "soon"),

@@ -201,7 +201,7 @@ impl Journal {
     pub fn close(self) {
         let unstored = self.history.recent().unstored().len();
         if unstored > 0 {
-            tracing::error!("{unstored} events were shown but could not be stored");
+            tracing::error!("events that were shown but could not be stored: {unstored}");
         }
         if let Some(Err(error)) = self.store.map(Store::close) {
             tracing::warn!("the journal was not tidied, but nothing is lost: {error}");

@@ -36,12 +36,7 @@ fn describe(event: &Value) -> String {
         "take_back" => format!("Half-move {} and all after it are taken back", field("ply")),
         "position" => format!("The game goes on from {}", field("fen")),
         "alert" => describe_alert(event),
-        "alert_update" => format!(
-            "Alert {} is {}. {}",
-            field("id"),
-            words("status"),
-            field("text")
-        ),
+        "alert_update" => describe_update(event),
         "result" => format!("Result {}: {}", field("result"), field("text")),
         "game" => format!(
             "Game {} is over{}: {} after {} half-moves",
@@ -98,6 +93,17 @@ fn describe_alert(event: &Value) -> String {
         line = format!("{line} {doubt}");
     }
     line
+}
+
+fn describe_update(event: &Value) -> String {
+    let status = event["status"].as_str().unwrap_or_default();
+    let change = match status {
+        "lapsed" => "has lapsed: it is too late to claim".to_owned(),
+        "open" => "still stands".to_owned(),
+        _ => format!("is {}", status.replace('_', " ")),
+    };
+    let text = event["text"].as_str().unwrap_or_default();
+    format!("Alert {} {change}. {text}", event["id"])
 }
 
 /// The local time of day where it is known, or else the time on the trace's own scale.

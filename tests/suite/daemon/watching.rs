@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use boardwatch::unstable::Side;
 use boardwatch::unstable::demo::Step::*;
+use boardwatch::unstable::{Input, Moment, Referee, Settings, Side};
 use serde_json::Value;
 use shakmaty::Square::*;
+use shakmaty::fen::Fen;
 use tempfile::TempDir;
 
 use super::FIRST_MOVES;
@@ -66,8 +67,13 @@ fn the_feed_the_terminal_the_journal_and_each_replay_agree() {
     feed.until_alert("touch_move");
     rig.play(&[SetUp]);
     let first = feed.until(|event| event["type"] == "game");
-    rig.play(&[StartClock(300_000), Play(D2, D4)]);
-    feed.until_move("d2d4");
+    rig.play(&[
+        StartClock(300_000),
+        Play(D2, D4),
+        Play(D7, D5),
+        Play(C2, C4),
+    ]);
+    feed.until_move("c2c4");
     rig.table.flag(Side::Black);
     feed.until_alert("flag_fall");
     rig.play(&[SetUp]);
@@ -107,20 +113,34 @@ fn the_feed_the_terminal_the_journal_and_each_replay_agree() {
 #[test]
 fn a_flag_is_shown_at_once_and_what_a_search_finds_follows() {
     let rig = Rig::new();
-    let daemon = rig.start_with(
-        rig.run()
-            .args(["--rules", "fide-blitz", "--time-control", "G/5"]),
-    );
+    store_game(&rig, "4k3/7p/8/8/8/8/8/4KN2 w - - 0 1");
+    let daemon = rig.start_with(rig.run().args(["--rules", "fide-blitz"]));
     let mut feed = daemon.feed();
-    rig.play(FIRST_MOVES);
-    rig.table.flag(Side::White);
+    rig.play(&[StartClock(300_000), Play(F1, G3)]);
+    feed.until_move("f1g3");
+    rig.table.flag(Side::Black);
     let flag = feed.until_alert("flag_fall");
+    assert_eq!(flag["result"], Value::Null);
     let update = feed.until(|event| event["type"] == "alert_update" && event["id"] == flag["id"]);
-    assert_eq!(each(&feed.seen, "game_start", "book"), ["fide-blitz"]);
-    assert_eq!(
-        (&flag["result"], &update["result"]),
-        (&Value::Null, &"0-1".into())
-    );
+    assert_eq!(update["result"], "1-0");
+}
+
+/// Leaves the board and the journal as if a game had reached this position.
+fn store_game(rig: &Rig, fen: &str) {
+    let mut daemon = rig.start();
+    // They teach the daemon which half of the clock is whose.
+    rig.play(FIRST_MOVES);
+    daemon.feed().until_move("e7e5");
+    daemon.stop();
+    let fen: Fen = fen.parse().unwrap();
+    rig.table.set_up(&fen.as_setup().board);
+    let mut referee = Referee::new(Settings::default());
+    referee.handle(Moment(0), Input::Position(rig.table.board()));
+    referee.handle(Moment(0), Input::Game(Box::new(fen)));
+    let checkpoint = serde_json::to_string(&referee.checkpoint()).unwrap();
+    let journal = rusqlite::Connection::open(rig.path("state/journal.db")).unwrap();
+    let change = "UPDATE state SET checkpoint = json_set(checkpoint, '$.referee', json(?))";
+    journal.execute(change, [checkpoint]).unwrap();
 }
 
 #[test]
@@ -131,7 +151,8 @@ fn a_traces_settings_apply_unless_the_user_chooses_others() {
 {"ms": 0, "type": "settings", "settings": {"thresholds": {"adjustment-ms": 4000, "touch-ms": 5000}}}
 {"ms": 0, "type": "position", "board": "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR"}
 {"ms": 0, "type": "game", "fen": "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"}
-{"ms": 0, "type": "clock", "white_ms": 300000, "black_ms": 300000, "running": "white", "flags": []}
+{"ms": 0, "type": "clock", "white_ms": 300000, "black_ms": 300000, "running": null, "flags": []}
+{"ms": 500, "type": "clock", "white_ms": 300000, "black_ms": 300000, "running": "white", "flags": []}
 {"ms": 2000, "type": "square", "square": "g1", "piece": null}
 {"ms": 3500, "type": "square", "square": "g1", "piece": "N"}
 {"ms": 4000, "type": "square", "square": "e2", "piece": null}

@@ -86,7 +86,8 @@ impl Stream {
     pub fn finish(mut self) -> Vec<Value> {
         let began = Instant::now();
         while self.read_line().is_some() {
-            assert!(began.elapsed() < DEADLINE, "the stream did not end");
+            // The demo's stream lasts the better part of a minute.
+            assert!(began.elapsed() < 3 * DEADLINE, "the stream did not end");
         }
         self.seen
     }

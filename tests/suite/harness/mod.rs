@@ -18,7 +18,7 @@ pub use process::Daemon;
 
 pub const TOKEN: &str = "a-token-for-tests";
 /// Far longer than anything takes, so that a loaded machine fails no test.
-const DEADLINE: Duration = Duration::from_secs(90);
+const DEADLINE: Duration = Duration::from_secs(60);
 
 /// The binary, shut off from the environment of whoever runs the tests.
 pub fn boardwatch() -> Command {
