@@ -4,6 +4,7 @@
 //! The product's interfaces are its commands, traces, events and routes. The library promises
 //! only [`main`]; `docs/architecture.md` explains the rest.
 
+mod boot;
 mod chess;
 mod cli;
 mod config;

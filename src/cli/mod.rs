@@ -1,11 +1,13 @@
 //! The command line: one file for each command.
 
+mod boot_setup;
 mod demo;
 mod doctor;
 mod events;
 mod failure;
 mod handicap;
 mod logging;
+mod manuals;
 mod options;
 mod replay;
 mod rules;
@@ -43,8 +45,11 @@ enum Command {
     Rules(rules::Args),
     TimeControl(time_control::Args),
     Handicap(handicap::Args),
+    BootSetup(boot_setup::Args),
     #[command(hide = true)]
     Search(search::Args),
+    #[command(hide = true)]
+    Manuals(manuals::Args),
 }
 
 impl Command {
@@ -59,7 +64,9 @@ impl Command {
             Self::Rules(args) => rules::run(args),
             Self::TimeControl(args) => time_control::run(args),
             Self::Handicap(args) => handicap::run(args),
+            Self::BootSetup(args) => boot_setup::run(args),
             Self::Search(args) => search::run(args),
+            Self::Manuals(args) => manuals::run(args),
         }
     }
 }

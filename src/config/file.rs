@@ -79,7 +79,7 @@ pub fn load(path: &Path) -> anyhow::Result<Config> {
 }
 
 /// Reads text in each encoding that Notepad marks.
-fn read(path: &Path) -> anyhow::Result<String> {
+pub fn read(path: &Path) -> anyhow::Result<String> {
     let mut bytes = Vec::new();
     File::open(path)?
         .take(MOST_BYTES + 1)

@@ -13,6 +13,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
+pub use file::read as read_text;
+
 use crate::devices::{BoardSpec, ClockSpec};
 use crate::journal::BoardNumber;
 use crate::referee::{Settings, Thresholds};

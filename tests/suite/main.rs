@@ -1,6 +1,7 @@
 //! Every integration test, in one binary so that it is linked once.
 
 mod books;
+mod boot_setup;
 mod daemon;
 mod devices;
 mod hands;

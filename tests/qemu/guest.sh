@@ -1,0 +1,160 @@
+#!/bin/bash
+# Runs inside the guest. The kernel's command line names the part for this boot.
+set -eu
+# shellcheck source=tests/qemu/bench.sh
+. /test/bench.sh
+
+card=/boot/firmware
+config=/etc/boardwatch/boardwatch.toml
+
+first_boot() {
+    # So that the rules are seen to turn it off.
+    modprobe usbcore
+    echo 'SUBSYSTEM=="usb", TEST=="power/control", ATTR{power/control}="auto"' >/etc/udev/rules.d/60-suspend.rules
+    installs
+    make_gadgets
+    watches dgt /dev/ttyGS0 dgt
+    watches chessnut /dev/hidg0 chessnut
+    watches millennium /dev/ttyS1 ftdi
+    check "the daemon never had to restart" restarts_are 0
+    bring dgt /dev/ttyGS0
+    plug dgt
+    survives_freezing
+    spares_the_card
+    upgrades
+
+    # As Notepad would: UTF-16, CRLF, and an ending of its own.
+    printf 'board-number = 7\r\nlisten = "0.0.0.0:8070"\r\n' | iconv -t UTF-16 >$card/boardwatch.toml.txt
+    feed >/test/events
+    sync
+    mark
+    act open
+    check "a game is in play as the power goes" news_has '"uci":"e7e5"'
+}
+
+installs() {
+    dpkg -i /test/first.deb
+    check "it is ready with no board and no network" status_is 'waiting for the board'
+    check "it starts at boot" systemctl is-enabled boardwatch
+    check "it has a user of its own" test "$(stat -c %U "/proc/$(property MainPID)/")" = boardwatch
+    check "its log has priorities" journalctl -u boardwatch -p warning -g 'no board is found'
+    check "the set-up ran" systemctl is-active boardwatch-setup
+    check "the manuals are there" ls /usr/share/man/man1/boardwatch{,-run}.1.gz \
+        /usr/share/bash-completion/completions/boardwatch
+}
+
+# watches BOARD FAR_END STABLE_NAME
+watches() {
+    bring "$1" "$2"
+    plug "$1"
+    check "$1: found when plugged in" status_is "watching the ${1^}\|watching the ${1^^}"
+    check "$1: named, in the group, kept from ModemManager and awake" is_ours "$3"
+    mark
+    act open
+    check "$1: moves are on the feed" news_has '"uci":"e2e4"'
+    sleep 8
+    unplug "$1"
+    check "$1: unplugging is reported" news_has '"kind":"board_lost"'
+    plug "$1"
+    check "$1: found again in mid-game" status_is watching
+    sleep 3
+    act touch
+    check "$1: a touch-move is on the feed, and no other violation" one_violation touch_move
+    act set-up
+    check "$1: the game is on record" news_has '"moves":\["e2e4","e7e5","g1f3","b8c6"\]'
+    unplug "$1"
+    check "$1: let go" status_is waiting
+}
+
+survives_freezing() {
+    check "a board is watched" status_is watching
+    mark
+    act open
+    check "a game is in play" news_has '"uci":"e7e5"'
+    kill -STOP "$(property MainPID)"
+    check "the watchdog replaces a frozen daemon" restarts_are 1
+    check "the new one has the board" status_is watching
+    sleep 3
+    act touch
+    check "it sees a touch-move in the same game" one_violation touch_move
+    act set-up
+    check "the game is whole" news_has '"moves":\["e2e4","e7e5","g1f3","b8c6"\]'
+}
+
+spares_the_card() {
+    local before
+    sleep 40 # Evidence waits for up to 30 s.
+    before=$(writes)
+    sleep 65
+    check "nothing is written while nothing changes" test "$before" = "$(writes)"
+    check "though the board is watched" status_is watching
+}
+
+upgrades() {
+    local pid before
+    echo 'rules = "uschess"' >>$config
+    pid=$(property MainPID) before=$(cat $config $state/token)
+    feed >/test/events
+    dpkg -i /test/upgrade.deb </dev/null
+    check "an upgrade restarts the daemon" test "$(property MainPID)" != "$pid"
+    check "which SIGTERM stopped cleanly" logged 'boardwatch.service: Deactivated successfully'
+    check "the config and the token are kept" test "$before" = "$(cat $config $state/token)"
+    check "every event is kept" keeps_events
+    check "the board is watched again" status_is watching
+}
+
+keeps_events() {
+    test -s /test/events && feed | head -n "$(wc -l </test/events)" | cmp - /test/events
+}
+
+after_a_power_cut() {
+    port=8070
+    check "the card's config is in use" eval "feed | grep '\"board\":7'"
+    check "the Pi is named after its board" grep -x boardwatch-7 /proc/sys/kernel/hostname
+    check "every event is kept" keeps_events
+    marked=$(wc -l </test/events)
+    check "even the last move before the cut" news_has '"uci":"e7e5"'
+    check "there is no error on the card" not ls $card/boardwatch-error.txt
+
+    cp $state/token /test/token
+    feed | tail -1 | grep -o '"journal":"[^"]*"' >/test/journal
+    echo 'baord-number = 8' >$card/boardwatch.toml.txt
+    sync
+}
+
+as_a_copy() {
+    port=8070
+    check "a broken file gets its error" grep 'line 1.*baord-number' $card/boardwatch-error.txt
+    check "the last good config runs" eval "feed | grep '\"board\":7'"
+    check "a copy has its own token" not cmp $state/token /test/token
+    check "and its own journal" eval "! feed | grep -Ff /test/journal"
+    check "the original's games are kept" eval "boardwatch events --json --state-dir $state.original-1 | grep touch_move"
+
+    dpkg -r boardwatch
+    check "removal stops the daemon" not systemctl is-active boardwatch
+    dpkg -P boardwatch
+    check "a purge takes the config" not ls $config
+    check "and leaves the games" ls $state/journal.db
+}
+
+# With no sync, so that each boot ends as in a power cut.
+finish() {
+    set +e
+    if [ "$1" = 0 ]; then
+        echo "PASSED $part"
+    else
+        journalctl -b --no-pager -u 'boardwatch*' -n 60
+        feed | tail -20
+    fi
+    sleep 1
+    echo o >/proc/sysrq-trigger
+    sleep 60
+}
+
+part=$(grep -oP 'guest_part=\K\S+' /proc/cmdline)
+trap 'finish $?' EXIT
+case $part in
+first_boot) first_boot ;;
+after_a_power_cut) after_a_power_cut ;;
+as_a_copy) as_a_copy ;;
+esac

@@ -1,0 +1,249 @@
+//! `boardwatch boot-setup`, on a directory that stands for a Pi's card.
+
+use std::fs;
+use std::os::unix::fs::{MetadataExt, symlink};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use rustix::fs::{major, minor};
+use tempfile::TempDir;
+
+const SHIPPED: &str = include_str!("../../config/boardwatch.toml");
+const SEVEN: &str = "board-number = 7\nlisten = \"0.0.0.0:8064\"\n";
+
+const DROPPED: &str = "boot/firmware/boardwatch.toml";
+const ERROR: &str = "boot/firmware/boardwatch-error.txt";
+const CONFIG: &str = "etc/boardwatch/boardwatch.toml";
+const CARD_ID: &str = "sys/block/mmcblk0/device/cid";
+const PI_ID: &str = "sys/firmware/devicetree/base/serial-number";
+const JOURNAL: &str = "var/lib/boardwatch/journal.db";
+
+struct Pi(TempDir);
+
+impl Pi {
+    /// With the package installed, and booted once.
+    fn new() -> Self {
+        let pi = Self(tempfile::tempdir().unwrap());
+        for (path, text) in [
+            ("boot/firmware/config.txt", ""),
+            (CONFIG, SHIPPED),
+            ("etc/hostname", "raspberrypi\n"),
+            ("proc/sys/kernel/hostname", "raspberrypi\n"),
+            (CARD_ID, "035344534333324780aaaaaaaa014a00\n"),
+            (PI_ID, "10000000aaaaaaaa\0"),
+            ("sys/block/mmcblk0/mmcblk0p2/partition", "2\n"),
+            (JOURNAL, "games"),
+        ] {
+            pi.write(path, text);
+        }
+        let device = pi.path("etc").metadata().unwrap().dev();
+        let volume = format!("sys/dev/block/{}:{}", major(device), minor(device));
+        fs::create_dir_all(pi.path("sys/dev/block")).unwrap();
+        symlink("../../block/mmcblk0/mmcblk0p2", pi.path(&volume)).unwrap();
+        assert_eq!(pi.boot(), 0);
+        pi
+    }
+
+    fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), bytes).unwrap();
+    }
+
+    #[track_caller]
+    fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    fn has(&self, path: &str) -> bool {
+        self.path(path).exists()
+    }
+
+    /// The exit status.
+    fn boot(&self) -> i32 {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_boardwatch"));
+        command.args(["boot-setup", "--root"]).arg(self.0.path());
+        let output = command.output().unwrap();
+        eprint!("{}", String::from_utf8_lossy(&output.stderr));
+        output.status.code().unwrap()
+    }
+}
+
+/// Each file and directory, with what any write to it would change.
+fn stamps(path: &Path) -> Vec<(PathBuf, u64, i64, i64)> {
+    let file = path.symlink_metadata().unwrap();
+    let mut all = vec![(path.to_owned(), file.ino(), file.mtime(), file.mtime_nsec())];
+    if file.is_dir() {
+        all.extend(
+            fs::read_dir(path)
+                .unwrap()
+                .flat_map(|entry| stamps(&entry.unwrap().path())),
+        );
+    }
+    all
+}
+
+#[test]
+fn a_dropped_file_becomes_the_config_and_the_one_before_is_kept() {
+    let pi = Pi::new();
+    assert_eq!(pi.read(CONFIG), SHIPPED);
+    pi.write(DROPPED, SEVEN);
+    assert_eq!(pi.boot(), 0);
+    assert_eq!(pi.read(CONFIG), SEVEN);
+    assert_eq!(pi.read("etc/boardwatch/boardwatch.toml.previous"), SHIPPED);
+    assert_eq!(pi.path(CONFIG).metadata().unwrap().mode() & 0o007, 0);
+    assert!(!pi.has(ERROR));
+}
+
+#[test]
+fn whatever_notepad_saves_is_taken() {
+    let text = SEVEN.replace('\n', "\r\n");
+    let marked = format!("\u{feff}{text}");
+    let utf16 = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect();
+    let files: [(&str, Vec<u8>); 6] = [
+        ("boardwatch.toml.txt", text.clone().into()),
+        ("Boardwatch.TOML", marked.clone().into()),
+        ("boardwatch.toml.toml", utf16(u16::to_le_bytes)),
+        ("boardwatch.toml", utf16(u16::to_be_bytes)),
+        (
+            "boardwatch.toml",
+            [b"# Caf\xe9\r\n", text.as_bytes()].concat(),
+        ),
+        ("7.toml", text.clone().into()),
+    ];
+    for (name, bytes) in files {
+        let pi = Pi::new();
+        pi.write(&format!("boot/firmware/{name}"), bytes);
+        pi.write(&format!("boot/firmware/._{name}"), "what a Mac leaves");
+        assert_eq!(pi.boot(), 0, "{name}");
+        assert!(pi.read(CONFIG).ends_with(&text), "{name}");
+    }
+}
+
+#[test]
+fn a_broken_file_leaves_the_last_good_config_and_says_why_until_it_is_mended() {
+    let pi = Pi::new();
+    pi.write(DROPPED, SEVEN);
+    pi.boot();
+    for (broken, reason) in [
+        (
+            "\r\nbaord = 1\r\n",
+            "\nboardwatch.toml, line 2: `baord = 1`",
+        ),
+        ("rules = \"club.toml\"", "\"club.toml\" is neither a file"),
+        ("rules = “fide”", "curly quote"),
+        ("", "is empty"),
+        ("\0\0\0\0", "is empty"),
+        (r"{\rtf1\ansi board-number = 7}", "Make Plain Text"),
+        ("listen = \"0.0.0.0:80\"", "above 1023"),
+        ("state-dir = \"/home/pi\"", "Remove the `state-dir` line"),
+        ("board = \"dgt:/dev/a\"\nclock = \"dgt:/dev/a\"", "one port"),
+    ] {
+        pi.write(DROPPED, broken);
+        assert_eq!(pi.boot(), 2, "{broken}");
+        assert!(pi.read(ERROR).contains(reason), "{}", pi.read(ERROR));
+        assert_eq!(pi.read(CONFIG), SEVEN);
+        assert_eq!(pi.read(DROPPED), broken);
+    }
+    pi.write(DROPPED, "board-number = 8");
+    assert_eq!(pi.boot(), 0);
+    assert!(!pi.has(ERROR));
+}
+
+#[test]
+fn of_two_files_neither_is_guessed_to_be_the_one() {
+    let pi = Pi::new();
+    pi.write(DROPPED, SEVEN);
+    pi.write("boot/firmware/boardwatch.toml.txt", "board-number = 8");
+    assert_eq!(pi.boot(), 2);
+    assert!(
+        pi.read(ERROR)
+            .contains("boardwatch.toml and boardwatch.toml.txt")
+    );
+    assert_eq!(pi.read(CONFIG), SHIPPED);
+}
+
+#[test]
+fn a_clubs_book_comes_along_unless_it_is_broken() {
+    let pi = Pi::new();
+    let book = "extends = \"fide\"\n";
+    pi.write(DROPPED, "rules = \"books/club.toml\"");
+    pi.write("boot/firmware/books/club.toml", book);
+    assert_eq!(pi.boot(), 0);
+    pi.write("boot/firmware/books/club.toml", "extends = fide\n");
+    assert_eq!(pi.boot(), 2);
+    assert!(pi.read(ERROR).contains(" books/club.toml, line 1"));
+    assert_eq!(pi.read("etc/boardwatch/books/club.toml"), book);
+}
+
+#[test]
+fn a_boot_that_brings_nothing_new_writes_nothing() {
+    for dropped in [SEVEN, "broken"] {
+        let pi = Pi::new();
+        pi.write("etc/hostname", "boardwatch-1\n");
+        pi.write(DROPPED, dropped);
+        pi.boot();
+        let before = stamps(pi.0.path());
+        pi.boot();
+        assert_eq!(stamps(pi.0.path()), before);
+    }
+}
+
+#[test]
+fn a_copied_card_starts_afresh_once_and_loses_nothing() {
+    let pi = Pi::new();
+    for copy in ["1", "2"] {
+        pi.write(JOURNAL, copy);
+        pi.write(CARD_ID, copy);
+        assert_eq!(pi.boot(), 0);
+        assert!(!pi.has(JOURNAL));
+        assert_eq!(
+            pi.read(&format!("var/lib/boardwatch.original-{copy}/journal.db")),
+            copy
+        );
+    }
+    pi.write(JOURNAL, "its own games");
+    pi.boot();
+    assert_eq!(pi.read(JOURNAL), "its own games");
+}
+
+#[test]
+fn a_card_that_is_moved_to_another_pi_is_no_copy() {
+    let pi = Pi::new();
+    pi.write(PI_ID, "10000000bbbbbbbb\0");
+    pi.boot();
+    assert_eq!(pi.read(JOURNAL), "games");
+}
+
+#[test]
+fn a_disk_with_no_number_goes_by_the_pis() {
+    let pi = Pi::new();
+    fs::remove_file(pi.path(CARD_ID)).unwrap();
+    pi.boot();
+    pi.write(JOURNAL, "games");
+    pi.boot();
+    assert!(pi.has(JOURNAL));
+    pi.write(PI_ID, "10000000bbbbbbbb\0");
+    pi.boot();
+    assert!(!pi.has(JOURNAL));
+}
+
+#[test]
+fn only_a_pi_that_is_named_after_a_board_is_renamed() {
+    let pi = Pi::new();
+    pi.write(DROPPED, SEVEN);
+    pi.write("etc/hostname", "boardwatch-hub\n");
+    pi.boot();
+    assert_eq!(pi.read("etc/hostname"), "boardwatch-hub\n");
+
+    let hosts = |name| format!("127.0.1.1\t{name} boardwatch-12\n192.0.2.1 boardwatch-1\n");
+    pi.write("etc/hostname", "boardwatch-1\n");
+    pi.write("etc/hosts", hosts("boardwatch-1"));
+    assert_eq!(pi.boot(), 0);
+    assert_eq!(pi.read("etc/hostname"), "boardwatch-7\n");
+    assert_eq!(pi.read("proc/sys/kernel/hostname"), "boardwatch-7");
+    assert_eq!(pi.read("etc/hosts"), hosts("boardwatch-7"));
+}
