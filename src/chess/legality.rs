@@ -38,6 +38,15 @@ impl Position {
         )
     }
 
+    /// `mv`, which was made in another position, as it would be made in this one.
+    pub fn like(&self, mv: Move) -> Move {
+        let step = self.step(mv.from, mv.to);
+        match mv.kind {
+            MoveKind::Plain | MoveKind::EnPassant => step,
+            MoveKind::Castle | MoveKind::Promotion { .. } => mv,
+        }
+    }
+
     pub fn is_legal(&self, mv: Move) -> bool {
         self.illegality(mv).is_none()
     }

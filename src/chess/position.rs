@@ -137,6 +137,13 @@ impl Position {
         next
     }
 
+    /// The position with one piece on another square, with no move made.
+    pub fn shifted(&self, from: Square, to: Square) -> Self {
+        let mut next = self.clone();
+        next.carry(from, to);
+        next
+    }
+
     pub fn with_turn(mut self, turn: Side) -> Self {
         if turn != self.turn() {
             self.turn = turn.color();

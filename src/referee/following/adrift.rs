@@ -209,7 +209,10 @@ impl Follower {
             return;
         };
         let found = if is_jump(&best, &self.sheet.line) {
-            fit.is_exact() && is_play(&best, kept) && self.rejoin(&best, senses)
+            fit.is_exact()
+                && is_play(&best, kept)
+                && !self.is_analysis(&best, senses)
+                && self.rejoin(&best, senses)
         } else {
             let (after_gap, shared) = (
                 matches!(cause, Cause::Gap { .. }),
@@ -224,6 +227,15 @@ impl Follower {
         if found {
             self.find_bearings(senses);
         }
+    }
+
+    /// Whether players who were pressing the clock are now moving the pieces without it.
+    fn is_analysis(&self, line: &Line, senses: &Senses) -> bool {
+        let uses_clock = self.sheet.has_presses() && senses.clock.reading().is_some();
+        uses_clock
+            && !line
+                .plies_beyond(self.sheet.line.len())
+                .any(Ply::is_pressed)
     }
 
     /// Play is going on from a position that was taken as it stood. Joins it to the scoresheet by

@@ -33,8 +33,8 @@ impl Follower {
         {
             return self.lose_bearings(senses);
         }
-        if progress.recorded > shared && self.may_replace(complete, shared) {
-            self.record_new_plies(shared, progress.recorded, senses, book);
+        if progress.recorded > shared && self.may_replace(complete, shared, senses) {
+            self.record_new_plies(shared, progress.recorded, senses);
         } else if shared < kept {
             return self.undo_illegal_move(&best, senses);
         } else if best.up_to(kept).ends_like(&self.sheet.line) {
@@ -45,24 +45,10 @@ impl Follower {
     }
 
     /// Puts the best reading's first `len` plies on the scoresheet, which has `shared` of them.
-    pub(super) fn record_new_plies(&mut self, shared: u32, len: u32, senses: &Senses, book: &Book) {
+    pub(super) fn record_new_plies(&mut self, shared: u32, len: u32, senses: &Senses) {
         self.begin(senses);
         let changed = self.changed_move(shared, senses);
         let why = self.why_replaced(shared);
-        let illegal = self
-            .readings
-            .best()
-            .up_to(len)
-            .plies_beyond(shared)
-            .filter(|ply| !ply.legal);
-        for number in illegal
-            .map(Ply::number)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .rev()
-        {
-            self.reconsider(number, senses, book);
-        }
         self.record(self.readings.best().up_to(len).clone(), why);
         if changed.is_some() {
             self.sheet.judged = self.sheet.judged.max(shared + 1);
@@ -98,7 +84,9 @@ impl Follower {
                     extends && stands,
                 ),
                 None => {
-                    let answered = matches!(replies, [a, b, ..] if a.legal && b.legal && !(a.is_tidying() && b.is_tidying()));
+                    let answered = matches!(replies, [a, b, ..] if a.legal && b.legal && !(a.is_tidying() && b.is_tidying()))
+                        && senses.now - ply.made.landed >= limits.rest_ms
+                        && (ply.legal || fit.strays.is_empty());
                     let abandoned = is_tip
                         && stood >= limits.patience_ms
                         && self.sheet.paused.is_none()
@@ -106,7 +94,11 @@ impl Follower {
                         && (ply.legal || fit.is_exact());
                     (
                         answered || abandoned,
-                        is_tip && stands && fit.is_close() && stood >= limits.rest_ms,
+                        is_tip
+                            && stands
+                            && fit.is_close()
+                            && !best.is_rearranged()
+                            && stood >= limits.rest_ms,
                     )
                 }
             };
@@ -125,20 +117,26 @@ impl Follower {
                 progress.recorded = number;
             }
         }
-        // A ply with no press is also judged once its reply is on record.
-        let unjudged = plies
-            .iter()
-            .filter(|ply| ply.number() > progress.judged && ply.number() < progress.recorded);
-        let answered = unjudged.take_while(|ply| !ply.is_pressed()).last();
-        Progress {
-            judged: answered.map_or(progress.judged, |ply| ply.number()),
-            ..progress
-        }
+        progress
     }
 
     /// Whether `line` may take plies off the scoresheet. A post-mortem takes moves back too, so
     /// one that was pressed gives way only to another press, or to its own piece being moved on.
-    fn may_replace(&self, line: &Line, shared: u32) -> bool {
+    fn may_replace(&self, line: &Line, shared: u32, senses: &Senses) -> bool {
+        // A rival can be the best for a moment, while a piece is in the air. It needs more.
+        let has_news = line.len() > self.sheet.line.len()
+            || line.last().is_some_and(|ply| {
+                self.sheet
+                    .line
+                    .last()
+                    .is_none_or(|old| ply.made.landed > old.made.landed)
+            });
+        if !has_news
+            && !(self.readings.fit(line, senses).is_exact()
+                && senses.is_still_for(senses.limits.judge_after_ms))
+        {
+            return shared == self.sheet.line.len();
+        }
         if !self.sheet.line.plies_beyond(shared).any(Ply::is_pressed)
             || line.plies_beyond(shared).any(Ply::is_pressed)
         {

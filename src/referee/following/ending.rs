@@ -16,7 +16,11 @@ impl Follower {
         let Some(last) = best.last().filter(|ply| self.sheet.is_in_play(ply)) else {
             return;
         };
-        if !(self.readings.fit(best, senses).is_exact() && self.extends_legally(best)) {
+        let unjudged_jumble =
+            self.left_misplaced.is_some() && best.back().take(2).any(Line::is_rearranged);
+        if unjudged_jumble
+            || !(self.readings.fit(best, senses).is_exact() && self.extends_legally(best))
+        {
             return;
         }
         let sure = best.len() == self.sheet.line.len()
@@ -78,7 +82,7 @@ impl Follower {
             .max(pressed.map(Ply::number))
             .unwrap_or(0);
         if len > shared {
-            self.record_new_plies(shared, len, senses, book);
+            self.record_new_plies(shared, len, senses);
         }
         self.judge_up_to(len, senses, book);
     }
@@ -139,11 +143,7 @@ impl Follower {
     /// were left so.
     pub fn finish(&mut self, senses: &Senses) {
         let line = self.on_the_board(senses);
-        let flagged = senses
-            .clock
-            .reading()
-            .is_some_and(|it| it.flags.white || it.flags.black);
-        if line.len() > self.sheet.line.len() && (!flagged || line.is_final()) {
+        if line.len() > self.sheet.line.len() && (!senses.clock.shows_flag() || line.is_final()) {
             self.last_seen = Some(line.clone());
         }
         self.close(senses);

@@ -1,6 +1,6 @@
 //! Puts each completed ply before the judges.
 
-use shakmaty::Bitboard;
+use shakmaty::{Bitboard, Square};
 
 use super::{Finding, Follower, Rewrite};
 use crate::chess::{Illegality, beside, role_name};
@@ -15,12 +15,6 @@ impl Follower {
     pub(super) fn judge_up_to(&mut self, len: u32, senses: &Senses, book: &Book) {
         while self.sheet.judged < len.min(self.sheet.line.len()) {
             let number = self.sheet.judged + 1;
-            if self.reconsider(number, senses, book) {
-                self.record(
-                    self.readings.best().up_to(self.sheet.line.len()).clone(),
-                    Rewrite::Reread,
-                );
-            }
             self.sheet.judged = number;
             if !self.take_king_as_claim(number, senses, book) {
                 self.judge_move(number, senses, book);
@@ -100,16 +94,51 @@ impl Follower {
         self.report(wrong.unexplained());
         self.readings
             .excuse(wrong.missing() & !senses.board.sensed().occupied());
-        if wrong.misplaced().any() {
+        self.let_stand(wrong.misplaced(), &best, number, senses);
+        if let Some(incident) = self
+            .left_misplaced
+            .take_if(|it| it.ply <= number)
+            .filter(|it| it.ply == number && best.up_to(number).is_rearranged())
+        {
+            self.sheet.faulted = Some(number);
+            self.report(incident);
+        }
+    }
+
+    /// With no press, a ply is judged only two plies later. A misplaced piece may have moved or been
+    /// taken by then, so it is noted now, and play is read from where it stands.
+    pub(super) fn notice_misplaced_pieces(&mut self, senses: &Senses) {
+        let best = self.readings.best().clone();
+        if self.sheet.has_presses() || self.readings.fit(&best, senses).strays.is_empty() {
+            return;
+        }
+        let unjudged = best
+            .plies_beyond(self.sheet.judged)
+            .take(2)
+            .filter(|ply| ply.legal && !ply.is_pressed() && !is_unwatched(ply, senses));
+        for number in unjudged.map(Ply::number) {
+            let Some(wrong) = self
+                .wrong_squares(&best, number, senses)
+                .filter(|wrong| wrong.misplaced().any())
+            else {
+                continue;
+            };
+            if let Some(incident) = wrong.displaced_pieces() {
+                self.left_misplaced = Some(incident);
+                return self.let_stand(wrong.misplaced(), &best, number, senses);
+            }
+        }
+    }
+
+    /// Reads on from the `squares` as they are, after ply `number` of the best line.
+    fn let_stand(&mut self, squares: Bitboard, best: &Line, number: u32, senses: &Senses) {
+        if squares.any() {
             let after = best.up_to(number);
-            let stands = after.rearranged(
-                after
-                    .position()
-                    .rearranged(wrong.misplaced(), senses.board.sensed()),
-            );
-            match revision::replay(&best, stands, |mv| mv) {
+            let stands =
+                after.rearranged(after.position().rearranged(squares, senses.board.sensed()));
+            match revision::replay(best, stands) {
                 Some(line) => self.readings.adopt(line, senses),
-                None => self.readings.excuse(wrong.misplaced()),
+                None => self.readings.excuse(squares),
             }
         }
     }
@@ -127,54 +156,27 @@ impl Follower {
         )
     }
 
-    /// Before a ply is held against anyone, looks for an earlier one that, read otherwise, would
-    /// make it and the board right. Returns whether the best reading has changed.
-    pub(super) fn reconsider(&mut self, number: u32, senses: &Senses, book: &Book) -> bool {
-        let best = self.readings.best().clone();
-        let Some(ply) = best.ply(number) else {
-            return false;
-        };
-        let revised =
-            other_promotion(&best, ply, book).or_else(|| self.correct_misread(&best, ply, senses));
-        revised
-            .map(|line| self.readings.settle_on(line, senses))
-            .is_some()
-    }
-
-    /// The line in which the piece that `ply` moves, or one that it takes, had been read on the
-    /// square beside its own.
-    fn correct_misread(&mut self, best: &Line, ply: &Ply, senses: &Senses) -> Option<Line> {
-        let number = ply.number();
-        let mover = if ply.legal {
-            Bitboard::EMPTY
-        } else {
-            ply.mv().from.into()
-        };
-        let suspects = mover | self.wrong_squares(best, number, senses)?.missing();
-        let is_right = |line: &Line| {
-            line.ply(number).is_some_and(|ply| ply.legal)
-                && self
-                    .wrong_squares(line, number, senses)
-                    .is_some_and(|wrong| wrong.is_empty())
-        };
-        let (read, truly, line) = suspects.into_iter().find_map(|read| {
-            let mut lines = revision::landed_beside(best, number - 1, read).into_iter();
-            lines
-                .find(|(_, line)| is_right(line))
-                .map(|(truly, line)| (read, truly, line))
-        })?;
-        let landing = ply.before.arrival_on(read)?;
-        let account = format!(
-            "{}'s {} was read on {read}, but later play shows that it stood on {truly}. The record is corrected.",
-            landing.side(),
-            role_name(landing.piece()?.role),
-        );
-        self.report(Incident::notice(
-            AlertKind::MisreadSquare,
-            landing.number(),
-            account,
-        ));
-        Some(line)
+    /// Tells of each ply that `is` has on another square than the one it was read on in `was`.
+    pub(super) fn report_misreads(&mut self, was: &Line, is: &Line, shared: u32) {
+        for ply in is.plies_beyond(shared) {
+            let is_new = |_: &Square| {
+                was.ply(ply.number())
+                    .is_none_or(|old| old.made.read_on.is_none())
+            };
+            if let Some((read, piece)) = ply.made.read_on.filter(is_new).zip(ply.piece()) {
+                let account = format!(
+                    "{}'s {} was read on {read}, but later play shows that it stood on {}. The record is corrected.",
+                    ply.side(),
+                    role_name(piece.role),
+                    ply.mv().to,
+                );
+                self.report(Incident::notice(
+                    AlertKind::MisreadSquare,
+                    ply.number(),
+                    account,
+                ));
+            }
+        }
     }
 
     /// What to say if the best reading has another move in place of the scoresheet's last.
@@ -185,16 +187,21 @@ impl Follower {
             .last()
             .filter(|ply| ply.number() == shared + 1)?;
         let (second, press) = (self.readings.best().ply(shared + 1)?, first.made.press?);
+        let mut changes = senses.board.changes_from(first.made.landed);
+        let left = changes
+            .find(|it| it.square == first.mv().to && it.is != first.piece() && it.was.is_some())?
+            .at;
         let innocent = self.sheet.faulted == Some(first.number())
             || first.mv().to == second.mv().to
-            || second.made.press == Some(press)
+            || left - first.made.landed < senses.limits.adjustment_ms
+            || left - press.at <= senses.limits.scan_ms
             || second.made.landed - press.at <= senses.limits.board_lag_ms()
             || senses.unwatched.overlap(press.at, second.made.landed);
         if innocent {
             return None;
         }
         let mut incident = judging::move_changed(self.turn(&first.before, senses), first, second);
-        let in_hand = second.made.landed - senses.board.since(first.mv().to);
+        let in_hand = second.made.landed - left;
         if beside(first.mv().to).contains(second.mv().to)
             && in_hand.saturating_abs() <= senses.limits.scan_ms
         {
@@ -203,19 +210,6 @@ impl Follower {
         }
         Some(incident)
     }
-}
-
-/// The line in which a promoted piece is what an illegal `ply` needs it to be.
-fn other_promotion(best: &Line, ply: &Ply, book: &Book) -> Option<Line> {
-    if ply.legal {
-        return None;
-    }
-    let spoken = revision::spoken_otherwise(best).filter(|_| book.promotion.spoken);
-    let upside_down =
-        revision::upside_down(best, ply.number()).filter(|_| book.promotion.upside_down_rook);
-    spoken
-        .chain(upside_down)
-        .find(|line| line.ply(ply.number()).is_some_and(|ply| ply.legal))
 }
 
 fn is_unwatched(ply: &Ply, senses: &Senses) -> bool {

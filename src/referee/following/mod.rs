@@ -62,6 +62,8 @@ pub struct Follower {
     /// The latest line that the board showed exactly, for when the game ends before its last move
     /// has had a press, a reply or a rest.
     last_seen: Option<Line>,
+    /// Pieces that were left misplaced in a game with no presses, until that ply is judged.
+    left_misplaced: Option<Incident>,
     /// Set while the board does not show the game.
     adrift: Option<Adrift>,
     findings: Vec<Finding>,
@@ -82,6 +84,7 @@ impl Follower {
             sheet,
             due: VecDeque::new(),
             last_seen: None,
+            left_misplaced: None,
             adrift: Some(Adrift::after_gap(now)),
             findings: Vec::new(),
         }
@@ -126,7 +129,7 @@ impl Follower {
 
     /// Takes in the changes of one scan. There may be none if the board `is_back` after a gap.
     pub fn see(&mut self, changes: &[Change], is_back: bool, senses: &mut Senses, book: &Book) {
-        self.readings.see(changes, senses);
+        self.readings.see(changes, senses, &book.promotion);
         if is_back || changes.iter().any(|change| change.is.is_some()) {
             self.notice_leap(changes.len(), senses);
             self.look(senses, book);
@@ -160,6 +163,7 @@ impl Follower {
             return self.start_afresh(senses, book);
         }
         if !self.watch_kings(senses) && self.is_live() {
+            self.notice_misplaced_pieces(senses);
             self.complete_plies(senses, book);
             self.notice_out_of_turn(senses);
         }
@@ -168,7 +172,10 @@ impl Follower {
         for line in self.sheet.line.back().take(2) {
             self.readings.offer(line, Offer::Fallback, senses);
         }
-        self.sheet.missing = self.readings.excused().into();
+        // A missing piece that has since moved or been taken leaves nothing to excuse.
+        let in_use =
+            self.sheet.line.position().board().occupied() | senses.board.sensed().occupied();
+        self.sheet.missing = self.readings.keep_excused(in_use).into();
     }
 
     /// The moments at which a review could decide something new with no further input.
@@ -207,10 +214,18 @@ impl Follower {
 
     fn record(&mut self, line: Line, why: Rewrite) {
         let was = self.sheet.write(line.clone());
-        let same =
-            was.len() == line.len() && was.shared_with(&line) == line.len() && was.ends_like(&line);
+        let shared = was.shared_with(&line);
+        let same = (was.len(), line.len()) == (shared, shared) && was.ends_like(&line);
+        if why == Rewrite::Undone && was.len() > shared {
+            self.readings.forget(was.up_to(shared + 1));
+        }
         if self.sheet.begun && !same {
-            self.findings.push(Finding::Recorded { was, is: line, why });
+            self.findings.push(Finding::Recorded {
+                was: was.clone(),
+                is: line.clone(),
+                why,
+            });
+            self.report_misreads(&was, &line, shared);
         }
     }
 

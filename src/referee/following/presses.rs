@@ -58,35 +58,38 @@ impl Follower {
         let line = best
             .back()
             .find(|line| line.last().is_none_or(|ply| ply.made.landed <= press.at))?;
-        let turn = self.turn(line, senses);
+        let (turn, limits) = (self.turn(line, senses), &senses.limits);
         // It must be the first press since the clock was handed over, or it is only pressing back.
-        let handed_over = line.last().map_or(self.sheet.clock_start.moment(), |ply| {
-            ply.made.press.map(|it| it.at)
-        })?;
-        let is_first = !senses
+        let started = self.sheet.clock_start.moment();
+        let handed_over = line
+            .last()
+            .map_or(started, |ply| ply.made.press.map(|it| it.at))?;
+        let is_first = senses
             .clock
             .presses_from(handed_over + 1)
-            .any(|it| it.at < press.at);
+            .all(|it| it.at >= press.at);
+        let is_start = line.len() > 0 && started == Some(press.at);
         let asks_for_repair = self.sheet.faulted == Some(line.len());
-        let watched = line.len() == 0
-            || !senses
-                .unwatched
-                .overlap(press.at - senses.limits.rest_ms, senses.now);
+        // With a hand on the pieces, presses and moves cannot be paired off with any certainty.
+        let mut handling = senses.board.changes_from(press.at - limits.clock_lag_ms);
+        let handled = handling
+            .next()
+            .is_some_and(|change| change.at <= press.at + limits.board_lag_ms());
+        let watched = line.len() == 0 || senses.can_time(press.at - limits.rest_ms, senses.now);
         if turn.side() != press.side
             || !is_first
+            || is_start
             || asks_for_repair
+            || (handled && line.len() > 0)
             || !watched
-            || line.len() < self.sheet.line.len().saturating_sub(1)
         {
             return None;
         }
         let mut incident = judging::no_move(turn);
-        // Where the book makes it an illegal move, no hand may have been anywhere near.
-        let untouched = line.last().is_some()
+        let beyond_doubt = line.len() > 0
             && line.len() == best.len()
-            && self.readings.fit(best, senses).is_exact()
-            && senses.board.changed_at() < press.at;
-        if book.moves.no_move_is_illegal && !untouched {
+            && self.readings.fit(best, senses).is_exact();
+        if book.moves.no_move_is_illegal && !beyond_doubt {
             incident.nature = Nature::Notice(AlertKind::NoMove);
         }
         Some(incident)

@@ -17,6 +17,9 @@ impl Follower {
             ..Scoresheet::new(position)
         };
         let mut follower = Self::resume(sheet, senses.now);
+        if senses.clock.running().is_some() {
+            follower.sheet.clock_start = ClockStart::At(senses.now);
+        }
         follower.announce(senses);
         follower
     }
@@ -94,7 +97,7 @@ impl Follower {
         let start = || Line::start(first.before.position().rearranged(absent, &Board::empty()));
         if let Some(line) = absent
             .any()
-            .then(|| revision::replay(&best, start(), |mv| mv))
+            .then(|| revision::replay(&best, start()))
             .flatten()
         {
             self.readings.adopt(line, senses);
@@ -127,7 +130,11 @@ impl Follower {
         // One move, or two with no press, is someone trying the pieces or putting a slip right.
         let sheet = &self.sheet;
         let false_start = sheet.line.len() <= if sheet.has_presses() { 1 } else { 2 };
-        if false_start && sheet.origin != Origin::Given && sheet.ended.is_none() {
+        if false_start
+            && sheet.origin != Origin::Given
+            && sheet.ended.is_none()
+            && !senses.clock.shows_flag()
+        {
             self.restart_from(sheet.line.up_to(0).clone(), Rewrite::Undone);
             self.notice_new_setup(senses, book);
         } else {

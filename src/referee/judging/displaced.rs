@@ -86,10 +86,6 @@ impl<'a> WrongSquares<'a> {
         Some(found)
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.blamed.is_empty() && self.blameless.is_empty()
-    }
-
     /// The squares whose piece is nowhere on the board.
     pub fn missing(&self) -> Bitboard {
         squares(
@@ -187,10 +183,7 @@ impl<'a> WrongSquares<'a> {
         let limits = &senses.limits;
         let (home, at_rest) = match piece {
             Wrong::Missing(home) => (home, false),
-            Wrong::Misplaced { home, on } => (
-                home,
-                senses.now - senses.board.since(on) >= limits.captured_ms,
-            ),
+            Wrong::Misplaced { home, .. } => (home, true),
             Wrong::Extra(_) => return false,
         };
         let lifted = senses.board.since(home);
@@ -249,7 +242,9 @@ impl<'a> WrongSquares<'a> {
 /// Matches each stray piece with the square that it most likely came from.
 fn pair_up(mut fit: Fit, position: &Position, senses: &Senses) -> Vec<Wrong> {
     let mut pieces = Vec::new();
-    for on in fit.strays {
+    // One that has only just arrived may be passing.
+    let at_rest = |&on: &Square| senses.now - senses.board.since(on) >= senses.limits.captured_ms;
+    for on in fit.strays.into_iter().filter(at_rest) {
         let home = fit
             .origins(on, position, senses)
             .into_iter()

@@ -7,6 +7,8 @@ pub type Cost = i64;
 // Paid for as long as the board shows it.
 
 pub const VACATED: Cost = 10;
+/// On top, once another piece has been moved, so that it is hardly still in a hand.
+pub const ABANDONED: Cost = 5;
 pub const STRAY: Cost = 20;
 /// Instead of `STRAY`, for a piece on its way off the board.
 pub const VICTIM_IN_PASSING: Cost = 3;
@@ -26,6 +28,10 @@ pub const HASTY: Cost = 12;
 pub const TWO_IN_ONE_TURN: Cost = 20;
 /// A piece that was gone before the turn began is less likely the mover than one just lifted.
 pub const LONG_GONE: Cost = 5;
+/// The same for an illegal ply, which would otherwise account for any stray like a missing piece.
+pub const LONG_GONE_AND_ILLEGAL: Cost = 12;
+/// A piece that moves again although no reply landed while it stood: more likely one slide.
+pub const SLID_ON: Cost = 15;
 /// A piece that arrived well before it left.
 pub const IN_TWO_PLACES: Cost = 15;
 /// A capture that was answered before any scan saw it.
@@ -35,8 +41,22 @@ pub const UNSEEN_EXCHANGE: Cost = 25;
 /// Answering a ply whose piece had since been seen elsewhere.
 pub const MOVED_ON: Cost = 30;
 /// A press for a ply whose piece had since been seen elsewhere.
-pub const PRESSED_AWAY: Cost = 8;
+pub const PRESSED_AWAY: Cost = 12;
 pub const PRESS_WITHOUT_MOVE: Cost = 30;
+/// An earlier landing that was read on the square beside its own. It is less than `ILLEGAL`, but
+/// more than `VACATED`, since a piece that seems to be taken may only have been picked up to move.
+pub const MISREAD: Cost = 12;
+/// The same, where the piece cannot be in its owner's hand.
+pub const PLAINLY_MISREAD: Cost = 7;
+/// On top, for a landing long ago, which has had more chances to give itself away.
+pub const MISREAD_LONG_AGO: Cost = 2;
+/// A pawn left on the last rank, when it is usually exchanged at once.
+pub const PAWN_LEFT: Cost = 6;
+/// A stand-in that turns out to be another piece than was assumed.
+pub const OTHER_PROMOTION: Cost = 2;
+/// Paid at every change on the board, for each square that has long been wrong, so that a reading
+/// which has missed a move cannot lie in wait until it fits again.
+pub const LINGERING: Cost = 2;
 /// A real piece put in place of a stand-in for it.
 pub const STAND_IN_SWAPPED: Cost = 5;
 
@@ -55,5 +75,5 @@ pub const HOPELESS: Cost = 70;
 /// Paid when a piece leaves a square that the reading never had it on. It rises with the stay, so
 /// that of two squares in a slide the one where the piece rested is the move.
 pub fn passing(lasted: Millis) -> Cost {
-    2 + lasted.clamp(0, 3_000) / 200
+    2 + lasted.clamp(0, 2_000) / 200
 }

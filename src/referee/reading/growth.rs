@@ -8,58 +8,177 @@ use shakmaty::{Bitboard, Piece, Role, Square};
 use super::cost::{self, Cost};
 use super::rival::Reading;
 use super::{Fit, Handling, revision};
-use crate::chess::{Move, MoveKind, Position};
+use crate::chess::{Move, MoveKind, Position, beside};
 use crate::referee::senses::Senses;
+use crate::rules::Promotion;
 
 /// With more squares wrong than this, the pieces are being cleared away, not moved.
 const MOST_WRONG: usize = 10;
 /// How many plies one change can bring to light, when replies were already standing.
 const MOST_AT_ONCE: u32 = 3;
+const RECENT_PLIES: usize = 10;
 
-/// Adds the readings that follow from `reading` now that `changed` have changed.
-pub fn grow(reading: &Reading, changed: Bitboard, senses: &Senses, grown: &mut Vec<Reading>) {
-    grow_by(MOST_AT_ONCE, reading, changed, senses, grown);
+/// Finds the readings that follow from others after one change on the board.
+pub struct Growth<'a> {
+    pub senses: &'a Senses,
+    /// What may stand in for a promoted piece.
+    pub promotion: &'a Promotion,
+    pub grown: Vec<Reading>,
 }
 
-fn grow_by(
-    plies: u32,
-    reading: &Reading,
-    changed: Bitboard,
-    senses: &Senses,
-    grown: &mut Vec<Reading>,
-) {
-    let position = reading.line.position();
-    let fit = Fit::of(position, senses);
-    if plies == 0 || fit.wrong().count() > MOST_WRONG {
-        return;
-    }
-    let ours = position.turn().color();
-    for to in fit.strays & senses.board.sensed().by_color(ours) {
-        for from in fit.vacated & position.board().by_color(ours) {
-            let Some(mv) = move_between(from, to, position, fit, senses) else {
-                continue;
-            };
-            // Chains of illegal plies would explain any jumble of pieces.
-            let far_fetched =
-                plies < MOST_AT_ONCE && fit.strays.more_than_one() && !position.is_legal(mv);
-            if (mv.squares() & changed).is_empty() || far_fetched {
-                continue;
-            }
-            let (made, oddness) = handling(mv, senses);
-            let child = reading.then(made, oddness, senses);
-            grow_by(plies - 1, &child, Bitboard::FULL, senses, grown);
-            grown.push(child);
+impl Growth<'_> {
+    pub fn grow(&mut self, reading: &Reading, changed: Bitboard) {
+        let fit = Fit::of(reading.line.position(), self.senses);
+        if fit.is_exact() || fit.wrong().count() > MOST_WRONG {
+            return;
         }
-    }
-    if plies == MOST_AT_ONCE {
-        unseen_captures(reading, fit, changed, senses, grown);
+        for mv in candidates(reading.line.position(), fit, self.senses) {
+            if (mv.squares() & changed).any() {
+                self.play(reading, mv, MOST_AT_ONCE);
+            }
+            self.misread_victim(reading, mv, fit, changed);
+            if (mv.squares() & changed).any() && !reading.line.position().is_legal(mv) {
+                self.misread_mover(reading, mv);
+                self.other_promotion(reading, mv);
+            }
+        }
+        unseen_captures(reading, fit, changed, self.senses, &mut self.grown);
         for square in fit.strays & fit.vacated & changed {
-            let swapped = senses.board.sensed().piece_at(square);
+            let swapped = self.senses.board.sensed().piece_at(square);
             let line =
                 swapped.and_then(|piece| revision::stand_in_swapped(&reading.line, square, piece));
-            grown.extend(line.map(|line| reading.restated(line, cost::STAND_IN_SWAPPED)));
+            self.grown
+                .extend(line.map(|line| reading.restated(line, cost::STAND_IN_SWAPPED)));
         }
     }
+
+    /// Adds `reading` with `mv` played, and with any replies that are on the board already.
+    fn play(&mut self, reading: &Reading, mv: Move, plies: u32) {
+        let (made, oddness) = handling(mv, self.senses);
+        let child = reading.then(made, oddness, self.senses);
+        let position = child.line.position();
+        let fit = Fit::of(position, self.senses);
+        for reply in candidates(position, fit, self.senses).filter(|_| plies > 1) {
+            // Chains of illegal plies would explain any jumble of pieces.
+            if !fit.strays.more_than_one() || position.is_legal(reply) {
+                self.play(&child, reply, plies - 1);
+            }
+        }
+        self.grown.push(child);
+    }
+
+    /// The readings in which `mv` takes a piece that had been read on the square beside `mv.to`.
+    fn misread_victim(&mut self, reading: &Reading, mv: Move, fit: Fit, changed: Bitboard) {
+        let (position, senses) = (reading.line.position(), self.senses);
+        let (made, _) = handling(mv, senses);
+        let turn_began = reading
+            .line
+            .last()
+            .map_or(made.lifted, |ply| ply.made.landed);
+        let theirs = position.board().by_color(!position.turn().color());
+        for read in beside(mv.to) & fit.vacated & theirs {
+            let vanished = senses.board.since(read);
+            let in_time =
+                (turn_began..=made.landed + senses.limits.captured_ms).contains(&vanished);
+            if in_time && (mv.squares().with(read) & changed).any() {
+                let may_be_in_hand = vanished >= made.lifted && position.after(mv).can_play(read);
+                let oddness = if may_be_in_hand {
+                    cost::MISREAD
+                } else {
+                    cost::PLAINLY_MISREAD
+                };
+                self.play_if_misread(reading, made, read, mv.to, oddness);
+            }
+        }
+    }
+
+    /// The readings in which the piece that makes the illegal `mv` stood beside `mv.from`.
+    fn misread_mover(&mut self, reading: &Reading, mv: Move) {
+        let (made, _) = handling(mv, self.senses);
+        for from in beside(mv.from) {
+            self.play_if_misread(
+                reading,
+                Handling {
+                    mv: Move { from, ..mv },
+                    ..made
+                },
+                mv.from,
+                from,
+                cost::MISREAD,
+            );
+        }
+    }
+
+    /// Adds the reading in which the piece on `read` stood on `truly`, if `made` is then legal.
+    fn play_if_misread(
+        &mut self,
+        reading: &Reading,
+        made: Handling,
+        read: Square,
+        truly: Square,
+        oddness: Cost,
+    ) {
+        let (line, position) = (&reading.line, reading.line.position());
+        let shifted = position.shifted(read, truly);
+        if position.board().occupied().contains(truly) || !shifted.is_legal(shifted.like(made.mv)) {
+            return;
+        }
+        if let Some(revised) = revision::landed_beside(line, read, truly) {
+            let is_recent = line
+                .plies_back()
+                .take(RECENT_PLIES)
+                .any(|ply| ply.mv().to == read);
+            let oddness = oddness + if is_recent { 0 } else { cost::MISREAD_LONG_AGO };
+            let made = Handling {
+                mv: revised.position().like(made.mv),
+                ..made
+            };
+            self.grown.push(
+                reading
+                    .restated(revised, oddness)
+                    .then(made, 0, self.senses),
+            );
+        }
+    }
+
+    /// The reading in which a promoted piece is what the illegal `mv` needs it to be.
+    fn other_promotion(&mut self, reading: &Reading, mv: Move) {
+        let line = &reading.line;
+        let spoken = self
+            .promotion
+            .spoken
+            .then(|| revision::spoken_otherwise(line));
+        let is_rook =
+            self.promotion.upside_down_rook && line.position().board().rooks().contains(mv.from);
+        let upside_down = is_rook
+            .then(|| revision::upside_down(line, mv.from))
+            .flatten();
+        if let Some(revised) = spoken
+            .into_iter()
+            .flatten()
+            .chain(upside_down)
+            .find(|line| line.position().is_legal(mv))
+        {
+            self.play(&reading.restated(revised, cost::OTHER_PROMOTION), mv, 1);
+        }
+    }
+}
+
+/// The plies that the side to move could have made, going by where its pieces are.
+fn candidates<'a>(
+    position: &'a Position,
+    fit: Fit,
+    senses: &'a Senses,
+) -> impl Iterator<Item = Move> + 'a {
+    let ours = position.turn().color();
+    let (arrived, left) = (
+        fit.strays & senses.board.sensed().by_color(ours),
+        fit.vacated & position.board().by_color(ours),
+    );
+    arrived.into_iter().flat_map(move |to| {
+        left.into_iter()
+            .filter_map(move |from| move_between(from, to, position, fit, senses))
+    })
 }
 
 /// The move that would take the position's piece on `from` to what is sensed on `to`.
@@ -120,13 +239,20 @@ fn handling(mv: Move, senses: &Senses) -> (Handling, Cost) {
     let oddness = if mv.promotion().is_some() {
         // The new piece may go down before the pawn comes off.
         (lifted, landed) = (lifted.min(landed), lifted.max(landed));
-        0
+        if mv.leaves_pawn() { cost::PAWN_LEFT } else { 0 }
     } else if lifted - landed > senses.limits.board_lag_ms() {
         cost::IN_TWO_PLACES
     } else {
         0
     };
-    (Handling::seen(mv, lifted, landed), oddness)
+    let scan = senses.board.scan_of(mv.to);
+    (
+        Handling {
+            scan,
+            ..Handling::seen(mv, lifted, landed)
+        },
+        oddness,
+    )
 }
 
 /// A capture and its recapture, made so fast that the first piece was never seen to land.
@@ -165,9 +291,20 @@ fn unseen_captures(
                 } else {
                     cost::UNSEEN_EXCHANGE
                 };
-                let first = reading.then(Handling::seen(capture, lifted, lifted), oddness, senses);
+                let scan = senses.board.scan_of(taker);
+                let first = reading.then(
+                    Handling {
+                        scan,
+                        ..Handling::seen(capture, lifted, lifted)
+                    },
+                    oddness,
+                    senses,
+                );
                 grown.push(first.then(
-                    Handling::seen(recapture, retaken, retaken.max(landed)),
+                    Handling {
+                        scan,
+                        ..Handling::seen(recapture, retaken, retaken.max(landed))
+                    },
                     0,
                     senses,
                 ));

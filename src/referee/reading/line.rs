@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_with::{DisplayFromStr, serde_as};
 use shakmaty::{Bitboard, Piece, Role, Square};
 
 use crate::chess::{Move, Position, Side, is_home};
@@ -10,6 +11,7 @@ use crate::referee::senses::Press;
 use crate::time::Moment;
 
 /// A move and how it was made.
+#[serde_as]
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Handling {
     #[serde(rename = "move")]
@@ -17,11 +19,18 @@ pub struct Handling {
     pub lifted: Moment,
     /// When its last piece arrived.
     pub landed: Moment,
+    /// The number of the scan in which it did, counted since the last restart.
+    #[serde(skip)]
+    pub scan: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub press: Option<Press>,
     /// It was not seen, but worked out from the position.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub recovered: bool,
+    /// The square on which the piece was sensed, where later play showed that to be wrong.
+    #[serde_as(as = "Option<DisplayFromStr>")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub read_on: Option<Square>,
 }
 
 impl Handling {
@@ -30,8 +39,10 @@ impl Handling {
             mv,
             lifted,
             landed,
+            scan: 0,
             press: None,
             recovered: false,
+            read_on: None,
         }
     }
 

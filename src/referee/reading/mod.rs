@@ -20,8 +20,11 @@ pub use line::{Handling, Line, Ply};
 pub use recovery::recover;
 
 use self::cost::Cost;
+use self::growth::Growth;
 use self::rival::Reading;
 use super::senses::{Change, Press, Senses};
+use crate::chess::differences;
+use crate::rules::Promotion;
 
 const MOST_READINGS: usize = 24;
 /// No game played over a board has come near this. It bounds memory under a babbling device.
@@ -41,6 +44,8 @@ pub struct Readings {
     rivals: Vec<Reading>,
     /// Squares that are known to be sensed wrongly, and cost nothing until they change.
     excused: Bitboard,
+    /// Squares on which rivals may differ for as long as they do not change.
+    disputed: Bitboard,
 }
 
 impl Readings {
@@ -48,6 +53,7 @@ impl Readings {
         Self {
             rivals: vec![Reading::new(line, 0)],
             excused: Bitboard::EMPTY,
+            disputed: Bitboard::EMPTY,
         }
     }
 
@@ -63,25 +69,37 @@ impl Readings {
         self.excused |= squares;
     }
 
+    /// Stops excusing any square but these, and returns those that still are excused.
+    pub fn keep_excused(&mut self, squares: Bitboard) -> Bitboard {
+        self.excused &= squares;
+        self.excused
+    }
+
     /// How the board fits a line, the excused squares aside.
     pub fn fit(&self, line: &Line, senses: &Senses) -> Fit {
         Fit::of(line.position(), senses).excusing(self.excused)
     }
 
     /// Takes in changes that arrived together.
-    pub fn see(&mut self, changes: &[Change], senses: &Senses) {
+    pub fn see(&mut self, changes: &[Change], senses: &Senses, promotion: &Promotion) {
         let changed: Bitboard = changes.iter().map(|change| change.square).collect();
         self.excused &= !changed;
-        let mut grown = Vec::new();
+        self.disputed &= !changed;
+        let mut growth = Growth {
+            senses,
+            promotion,
+            grown: Vec::new(),
+        };
         for reading in &mut self.rivals {
             changes
                 .iter()
                 .for_each(|change| reading.note(change, senses));
+            reading.pay_for_lingering(senses, self.excused | self.disputed);
             if reading.line.len() < LONGEST_GAME {
-                growth::grow(reading, changed, senses, &mut grown);
+                growth.grow(reading, changed);
             }
         }
-        self.rivals.append(&mut grown);
+        self.rivals.append(&mut growth.grown);
         self.weigh(senses);
     }
 
@@ -114,6 +132,13 @@ impl Readings {
     /// Makes `line` the best reading, in the light of what judging has found.
     pub fn adopt(&mut self, line: Line, senses: &Senses) {
         let adopted = self.rivals[0].restated(line, 0);
+        if adopted.line.len() == self.best().len() {
+            // The pieces may yet be put back as the old reading has them.
+            self.disputed |= differences(
+                adopted.line.position().shown(),
+                self.best().position().shown(),
+            );
+        }
         self.rivals.insert(0, adopted);
         self.weigh(senses);
     }
@@ -122,6 +147,15 @@ impl Readings {
     pub fn settle_on(&mut self, line: Line, senses: &Senses) {
         self.rivals = vec![self.rivals[0].restated(line, 0)];
         self.weigh(senses);
+    }
+
+    /// Drops the readings that still have a move which was seen to be taken back, unless that
+    /// would leave none.
+    pub fn forget(&mut self, undone: &Line) {
+        let has_it = |reading: &Reading| reading.line.shared_with(undone) == undone.len();
+        if !self.rivals.iter().all(has_it) {
+            self.rivals.retain(|reading| !has_it(reading));
+        }
     }
 
     /// Ranks the readings again. Time alone changes their costs.

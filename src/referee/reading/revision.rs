@@ -3,50 +3,43 @@
 use shakmaty::{Piece, Role, Square};
 
 use super::{Handling, Line, Ply};
-use crate::chess::{Move, MoveKind, beside, differences};
+use crate::chess::{Move, MoveKind, differences};
 
-/// The lines in which the piece that stood on `square` after `len` plies had in truth landed on
-/// the next square, with that square.
-pub fn landed_beside(line: &Line, len: u32, square: Square) -> Vec<(Square, Line)> {
-    let Some(landing) = line.up_to(len).arrival_on(square) else {
-        return Vec::new();
+/// `line`, if the piece on `read` had in truth landed on `truly`.
+pub fn landed_beside(line: &Line, read: Square, truly: Square) -> Option<Line> {
+    let landing = line.arrival_on(read)?;
+    let (position, seen) = (landing.before.position(), landing.mv());
+    let mv = match seen.kind {
+        MoveKind::Plain => position.step(seen.from, truly),
+        MoveKind::Promotion { .. } => Move { to: truly, ..seen },
+        MoveKind::Castle | MoveKind::EnPassant => return None,
     };
-    let (position, read) = (landing.before.position(), landing.mv());
-    let revise = |to| {
-        let mv = if read.promotion().is_some() {
-            Move { to, ..read }
-        } else {
-            position.step(read.from, to)
-        };
-        let quiet = landing.victim.is_none() && position.victim(mv).is_none();
-        if !(quiet && read.kind != MoveKind::Castle && position.is_legal(mv)) {
-            return None;
-        }
-        let mut unmoved = true;
-        let follow = |later: Move| {
-            let leaves = unmoved && later.from == square;
-            unmoved &= !leaves;
-            if leaves {
-                Move { from: to, ..later }
-            } else {
-                later
-            }
-        };
-        Some((
-            to,
-            replay(
-                line,
-                landing.before.then(Handling { mv, ..landing.made }),
-                follow,
-            )?,
-        ))
-    };
-    beside(square).into_iter().filter_map(revise).collect()
+    if landing.victim.is_some() || position.victim(mv).is_some() || !position.is_legal(mv) {
+        return None;
+    }
+    let revised = replay(
+        line,
+        landing.before.then(Handling {
+            mv,
+            read_on: Some(read),
+            ..landing.made
+        }),
+    )?;
+    // Every ply since was seen on the board, and must have taken just what it was seen to take.
+    let since = revised
+        .plies_beyond(landing.number())
+        .zip(line.plies_back());
+    let unchanged = since
+        .into_iter()
+        .all(|(now, then)| now.victim == then.victim);
+    unchanged.then_some(revised)
 }
 
 /// The lines in which a pawn left on the last rank was spoken as another piece.
 pub fn spoken_otherwise(line: &Line) -> impl Iterator<Item = Line> {
+    let has_stand_in = line.position().board() != line.position().shown();
     line.plies_back()
+        .take_while(move |_| has_stand_in)
         .filter(|ply| ply.mv().leaves_pawn())
         .flat_map(move |ply| {
             let roles = [Role::Knight, Role::Rook, Role::Bishop];
@@ -56,16 +49,14 @@ pub fn spoken_otherwise(line: &Line) -> impl Iterator<Item = Line> {
         })
 }
 
-/// The line in which the rook that made ply `number` is an upside-down one, and so a queen.
-pub fn upside_down(line: &Line, number: u32) -> Option<Line> {
-    let ply = line.ply(number)?;
-    let promotion = promotion_of(&ply.before, ply.mv().from)?;
+/// The line in which the rook on `square` is an upside-down one, and so a queen.
+pub fn upside_down(line: &Line, square: Square) -> Option<Line> {
     let as_rook = MoveKind::Promotion {
         role: Role::Rook,
         shown: Role::Rook,
     };
-    (promotion.mv().kind == as_rook)
-        .then(|| promoted_to(line, promotion, Role::Queen, Role::Rook))?
+    let promotion = promotion_of(line, square).filter(|ply| ply.mv().kind == as_rook)?;
+    promoted_to(line, promotion, Role::Queen, Role::Rook)
 }
 
 /// The line in which `piece` is what the stand-in on `square` stood for.
@@ -85,15 +76,12 @@ pub fn stand_in_swapped(line: &Line, square: Square, piece: Piece) -> Option<Lin
 
 /// `line` with `start` in place of as many of its plies, and the later ones made again. `None` if
 /// one that was legal no longer is.
-pub fn replay(line: &Line, start: Line, mut follow: impl FnMut(Move) -> Move) -> Option<Line> {
+pub fn replay(line: &Line, start: Line) -> Option<Line> {
     line.beyond(start.len())
         .into_iter()
         .try_fold(start, |so_far, old| {
             let ply = old.last()?;
-            let mut mv = follow(ply.mv());
-            if matches!(mv.kind, MoveKind::Plain | MoveKind::EnPassant) {
-                mv = so_far.position().step(mv.from, mv.to);
-            }
+            let mv = so_far.position().like(ply.mv());
             let mut next = so_far.then(Handling { mv, ..ply.made });
             if old.is_rearranged() {
                 let shown = old.position().shown();
@@ -131,6 +119,5 @@ fn promoted_to(line: &Line, promotion: &Ply, role: Role, shown: Role) -> Option<
             mv,
             ..promotion.made
         }),
-        |later| later,
     )
 }

@@ -3,7 +3,7 @@
 use shakmaty::{Bitboard, Piece, Square};
 
 use super::cost::{self, Cost};
-use super::{Fit, Handling, Line};
+use super::{Fit, Handling, Line, Ply};
 use crate::chess::BySide;
 use crate::referee::senses::{Change, Press, Senses};
 
@@ -35,17 +35,43 @@ impl Reading {
         let shown = self.line.position().shown();
         let belongs = shown.piece_at(change.square);
         if let Some(piece) = change.was.filter(|&piece| belongs != Some(piece)) {
-            let leaving = change.lasted < senses.limits.captured_ms && self.was_just_taken(piece);
-            self.paid += if leaving {
-                1
-            } else {
-                cost::passing(change.lasted)
-            };
+            let mut taken = self
+                .line
+                .plies_back()
+                .take(2)
+                .filter(|ply| ply.victim == Some(piece));
+            self.paid += taken
+                .next()
+                .map_or(cost::passing(change.lasted), |capture| {
+                    let carried_off = change.lasted < senses.limits.captured_ms
+                        && change.at - change.lasted >= capture.made.lifted;
+                    let en_passant = capture.mv().victim_square() == change.square;
+                    if carried_off || en_passant {
+                        0
+                    } else {
+                        cost::passing(change.lasted)
+                    }
+                });
         }
         if change.is.is_some() && change.is != belongs {
             let moved = self.line.last().and_then(|ply| shown.piece_at(ply.mv().to));
             self.wandered |= change.is == moved;
         }
+    }
+
+    pub fn pay_for_lingering(&mut self, senses: &Senses, excused: Bitboard) {
+        // A square that went wrong in the turn under way may be part of its move.
+        let Some(answered) = self.line.last() else {
+            return;
+        };
+        let long_ago = (senses.now - senses.limits.captured_ms).min(answered.made.lifted);
+        let wrong = Fit::of(self.line.position(), senses)
+            .excusing(excused)
+            .wrong();
+        let lingering = wrong
+            .into_iter()
+            .filter(|&square| senses.board.since(square) < long_ago);
+        self.paid += cost::LINGERING * lingering.count() as Cost;
     }
 
     pub fn press(&mut self, press: Press, senses: &Senses) {
@@ -62,9 +88,11 @@ impl Reading {
             self.spare_press[press.side] = Some((press, cost::PRESS_WITHOUT_MOVE));
             return;
         };
-        if number < self.line.len() {
-            // That ply's press may have been forgotten, and this be for one about to land.
-            self.spare_press[press.side] = Some((press, 0));
+        if let Some(reply) = self.line.last().filter(|ply| ply.number() > number) {
+            // If lag cannot explain it, that ply's press may have been forgotten, and this be for
+            // one about to land.
+            let is_late = press.at - reply.made.landed > senses.limits.clock_lag_ms;
+            self.spare_press[press.side] = is_late.then_some((press, 0));
         } else if self.has_moved_on(senses) {
             self.paid += cost::PRESSED_AWAY;
         }
@@ -78,9 +106,14 @@ impl Reading {
         if let Some((press, owed)) = spare_press[self.line.position().turn()].take() {
             // A board can be slower than a clock, and a piece can land just after the press.
             let late = made.landed - press.at;
-            let in_hand = made.lifted <= press.at && late <= senses.limits.judge_after_ms;
+            let in_hand =
+                || late <= senses.limits.judge_after_ms && self.was_in_hand(&made, press, senses);
             let on_time = late <= senses.limits.board_lag_ms();
-            if made.lifted - press.at <= senses.limits.board_lag_ms() && (on_time || in_hand) {
+            let in_turn = self
+                .line
+                .last()
+                .is_none_or(|answered| answered.made.landed <= press.at);
+            if in_turn && (on_time || in_hand()) {
                 made.press = Some(press);
                 paid -= if on_time { owed } else { owed / 2 };
             }
@@ -90,7 +123,16 @@ impl Reading {
         }
         let line = self.line.then(made);
         if line.last().is_some_and(|ply| !ply.legal) {
-            paid += cost::ILLEGAL;
+            let long_gone = self
+                .line
+                .last()
+                .is_some_and(|answered| made.lifted < answered.made.lifted);
+            paid += cost::ILLEGAL
+                + if long_gone {
+                    cost::LONG_GONE_AND_ILLEGAL
+                } else {
+                    0
+                };
         }
         Self {
             line,
@@ -128,13 +170,28 @@ impl Reading {
     pub fn weigh(&mut self, senses: &Senses, excused: Bitboard) {
         let fit = Fit::of(self.line.position(), senses);
         let counted = fit.excusing(excused);
-        let vacated = cost::VACATED * counted.vacated.count() as Cost;
+        let vacated: Cost = counted
+            .vacated
+            .into_iter()
+            .map(|it| self.cost_of_vacated(it, senses))
+            .sum();
         let strays: Cost = counted
             .strays
             .into_iter()
             .map(|it| self.cost_of_stray(it, fit, senses))
             .sum();
         self.total = self.paid + vacated + strays;
+    }
+
+    fn cost_of_vacated(&self, square: Square, senses: &Senses) -> Cost {
+        let owner = self.line.position().board().color_at(square);
+        let owners_last = self
+            .line
+            .plies_back()
+            .take(2)
+            .find(|ply| Some(ply.side().color()) == owner);
+        let abandoned = owners_last.is_some_and(|ply| senses.board.since(square) < ply.made.lifted);
+        cost::VACATED + if abandoned { cost::ABANDONED } else { 0 }
     }
 
     fn cost_of_stray(&self, square: Square, fit: Fit, senses: &Senses) -> Cost {
@@ -166,6 +223,18 @@ impl Reading {
         let Some(answered) = self.line.last() else {
             return 0;
         };
+        let slid_on = |own: &Ply| {
+            own.mv().to == made.mv.from
+                && !own.is_pressed()
+                && answered.made.landed < own.made.landed - scan
+        };
+        if answered.before.last().is_some_and(slid_on) {
+            return cost::SLID_ON;
+        }
+        // After a stall everything has one time, and only the order of the scans is left.
+        if made.landed == answered.made.landed && made.scan.saturating_add(2) < answered.made.scan {
+            return cost::OUT_OF_TURN;
+        }
         if made.landed >= answered.made.landed - scan {
             return if made.lifted < answered.made.landed - scan {
                 cost::LONG_GONE
@@ -181,6 +250,16 @@ impl Reading {
             cost::HASTY
         };
         order + if same_turn { cost::TWO_IN_ONE_TURN } else { 0 }
+    }
+
+    /// Whether the piece that makes a ply was nowhere on the board at the press.
+    fn was_in_hand(&self, made: &Handling, press: Press, senses: &Senses) -> bool {
+        let shown = self.line.position().shown();
+        let then = senses.board.before(press.at);
+        made.lifted <= press.at
+            && shown
+                .piece_at(made.mv.from)
+                .is_some_and(|piece| then.by_piece(piece).is_subset(shown.by_piece(piece)))
     }
 
     fn was_just_taken(&self, piece: Piece) -> bool {

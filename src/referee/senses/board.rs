@@ -28,7 +28,9 @@ pub struct Change {
 
 pub struct BoardWatch {
     board: Board,
-    since: [Moment; 64],
+    /// When each square last changed, and in which scan.
+    since: [(Moment, u64); 64],
+    scans: u64,
     changed_at: Moment,
     connected_at: Moment,
     log: VecDeque<Change>,
@@ -40,7 +42,8 @@ impl Default for BoardWatch {
     fn default() -> Self {
         Self {
             board: Board::empty(),
-            since: [Moment::LONG_AGO; 64],
+            since: [(Moment::LONG_AGO, 0); 64],
+            scans: 0,
             changed_at: Moment::LONG_AGO,
             connected_at: Moment::LONG_AGO,
             log: VecDeque::new(),
@@ -66,7 +69,12 @@ impl BoardWatch {
 
     /// When the square last changed.
     pub fn since(&self, square: Square) -> Moment {
-        self.since[square.to_usize()]
+        self.since[square.to_usize()].0
+    }
+
+    /// Counts the reports that changed something, up to the one that last changed this square.
+    pub fn scan_of(&self, square: Square) -> u64 {
+        self.since[square.to_usize()].1
     }
 
     pub fn changed_at(&self) -> Moment {
@@ -120,8 +128,9 @@ impl BoardWatch {
                 lasted: at - self.since(square),
             })
             .collect();
+        self.scans += u64::from(!changes.is_empty());
         for &change in &changes {
-            self.since[change.square.to_usize()] = at;
+            self.since[change.square.to_usize()] = (at, self.scans);
             self.changed_at = at;
             remember(&mut self.log, change, CHANGES_KEPT);
         }

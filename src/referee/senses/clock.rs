@@ -53,6 +53,11 @@ impl ClockWatch {
         self.reading()?.running
     }
 
+    pub fn shows_flag(&self) -> bool {
+        self.reading()
+            .is_some_and(|reading| reading.flags.white || reading.flags.black)
+    }
+
     pub fn presses_from(&self, from: Moment) -> impl Iterator<Item = &Press> {
         self.presses.iter().filter(move |press| press.at >= from)
     }
@@ -66,7 +71,15 @@ impl ClockWatch {
         self.burst = match earlier {
             Some((then, was)) if at - then <= TOGETHER => {
                 let fall = |side| was.left[side].saturating_sub(reading.left[side]).max(0);
-                let fallen = fall(Side::White).saturating_add(fall(Side::Black));
+                let pressed = if was.running == reading.running {
+                    0
+                } else {
+                    STALL / 2
+                };
+                // An increment can hide the fall, but nobody presses twice in an instant.
+                let fallen = fall(Side::White)
+                    .saturating_add(fall(Side::Black))
+                    .max(pressed);
                 (self.burst.0, self.burst.1.saturating_add(fallen))
             }
             _ => (at, 0),

@@ -23,10 +23,9 @@ pub enum Plant {
     IllegalTakenBack(Illegal),
     /// The opponent stops the clock, and the game is over.
     IllegalClaimed(Illegal),
-    /// A piece that the opponent can neither move nor take.
+    /// A piece that the opponent can neither move nor take. Any other could be in their hand,
+    /// with the press late.
     PieceMissing,
-    /// One that they can, gone for longer before the press than the clock can lag.
-    LivePieceMissing,
     WrongSquare,
     Flag,
     MoveChanged,
@@ -43,7 +42,6 @@ impl Plant {
             (Self::IllegalTakenBack(illegal), 3 * with_a_clock),
             (Self::IllegalClaimed(illegal), with_a_clock),
             (Self::PieceMissing, 2),
-            (Self::LivePieceMissing, with_a_clock),
             (Self::WrongSquare, 2),
             (Self::Flag, 2 * with_a_clock),
             (Self::MoveChanged, 2 * with_a_clock),
@@ -71,8 +69,7 @@ impl Play {
             Plant::IllegalStands(kind) => self.illegal_move_stands(kind),
             Plant::IllegalTakenBack(kind) => self.illegal_move_taken_back(kind),
             Plant::IllegalClaimed(kind) => self.illegal_move_claimed(kind),
-            Plant::PieceMissing => self.piece_left_lying(false),
-            Plant::LivePieceMissing => self.piece_left_lying(true),
+            Plant::PieceMissing => self.piece_left_lying(),
             Plant::WrongSquare => self.piece_on_wrong_square(),
             Plant::Flag => self.flag(),
             Plant::MoveChanged => self.move_changed(),
@@ -218,11 +215,12 @@ impl Play {
         Some((ply, next, square))
     }
 
-    fn piece_left_lying(&mut self, live: bool) -> Option<()> {
+    fn piece_left_lying(&mut self) -> Option<()> {
         let clocked = self.sensors.poll.is_some();
         let (ply, next, square) = self.choose_bystander(|next, square| {
             let movers = next.position.them().contains(square);
-            (clocked || movers) && binds(&next.position, square) == live
+            let is_king = next.board().kings().contains(square);
+            (movers || (clocked && !is_king)) && !binds(&next.position, square)
         })?;
         let unnoticed = !clocked || self.dice.percent(50);
         let count = usize::from(unnoticed) * self.dice.count(4..=8);
@@ -230,8 +228,8 @@ impl Play {
         let plies = next.plan(&self.dice, count, spares_it_at_first)?;
         self.move_and_knock(ply, square);
         self.table.now += self.sensors.board_lag();
-        if live {
-            // Within the clock's lag of the press, it could be the start of the reply.
+        if next.position.us().contains(square) {
+            // Within the clock's lag of the press, its owner could be holding it.
             self.wait(1_300..=2_000);
         }
         self.complete_offence(AlertKind::DisplacedPieces);
