@@ -4,8 +4,12 @@ use std::iter;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::{Duration, Instant};
 
+use anyhow::{Context, anyhow};
+use tokio::sync::oneshot;
+
 use super::Witness;
 use crate::devices::Arrival;
+use crate::outputs::{Order, Receipt};
 use crate::referee::Input;
 use crate::time::{Millis, Moment};
 
@@ -16,6 +20,9 @@ pub enum Message {
     Arrival(Arrival),
     /// One that comes from no device.
     Input(Input),
+    Order(Box<Order>, oneshot::Sender<Receipt>),
+    /// Store the evidence that is waiting, and then say so.
+    Flush(oneshot::Sender<()>),
     Stop,
 }
 
@@ -26,6 +33,23 @@ pub struct Handle(SyncSender<Message>);
 impl Handle {
     pub fn stop(&self) {
         self.send(Message::Stop);
+    }
+
+    /// Answers once what the order led to has been stored and shown.
+    pub async fn act(&self, order: Order) -> anyhow::Result<Receipt> {
+        let (reply, receipt) = oneshot::channel();
+        self.0
+            .try_send(Message::Order(Box::new(order), reply))
+            .map_err(|_| anyhow!("it is stopping, or its disk has stalled"))?;
+        receipt.await.context("it is stopping")
+    }
+
+    /// Returns once the trace of the game in play reaches the present, if it can.
+    pub async fn flush(&self) {
+        let (reply, flushed) = oneshot::channel();
+        if self.0.try_send(Message::Flush(reply)).is_ok() {
+            let _ = flushed.await;
+        }
     }
 
     pub(super) fn send(&self, message: Message) {
@@ -65,6 +89,16 @@ impl Inbox {
             match message {
                 Message::Arrival(Arrival { at, signal }) => witness.sense(timeline.at(at), signal),
                 Message::Input(input) => witness.enter(timeline.at(Instant::now()), input),
+                Message::Order(order, reply) => {
+                    let receipt = witness.obey(timeline.at(Instant::now()), *order);
+                    witness.publish();
+                    // The sender may have gone, and will then send it again.
+                    let _ = reply.send(receipt);
+                }
+                Message::Flush(reply) => {
+                    witness.commit();
+                    let _ = reply.send(());
+                }
                 Message::Stop => return false,
             }
         }

@@ -4,21 +4,23 @@ use std::sync::Arc;
 
 use tokio::sync::watch;
 
-use super::Witness;
+use super::{Handle, Witness};
 use crate::journal::{BoardNumber, Entry, History, Position};
-use crate::outputs::{Boards, Hall};
+use crate::outputs::{Boards, Hall, Order, Receipt};
 
 #[derive(Clone)]
 pub struct LoneBoard {
     history: History,
     live: watch::Receiver<Boards>,
+    daemon: Handle,
 }
 
 impl LoneBoard {
-    pub fn of(witness: &Witness) -> Self {
+    pub fn of(witness: &Witness, daemon: Handle) -> Self {
         Self {
             history: witness.history(),
             live: witness.live(),
+            daemon,
         }
     }
 
@@ -48,7 +50,16 @@ impl Hall for LoneBoard {
     }
 
     async fn trace(&self, _: BoardNumber, game_id: &str) -> anyhow::Result<Option<Self::Trace>> {
+        // A dispute is often about a touch that no event has followed yet.
+        let is_in_play = (self.live.borrow().values()).any(|live| live.game_id == game_id);
+        if is_in_play {
+            self.daemon.flush().await;
+        }
         let trace = self.history.trace(game_id)?;
         Ok(trace.map(|trace| Box::new(trace.map(|lines| Ok(lines?))) as _))
+    }
+
+    async fn act(&self, _: BoardNumber, order: Order) -> anyhow::Result<Receipt> {
+        self.daemon.act(order).await
     }
 }

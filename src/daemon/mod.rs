@@ -114,7 +114,7 @@ impl Daemon {
     /// Watches the board until SIGTERM, SIGINT or [`Handle::stop`].
     pub fn run(mut self, format: Format) -> anyhow::Result<()> {
         let address = self.address()?;
-        let hall = LoneBoard::of(&self.witness);
+        let hall = LoneBoard::of(&self.witness, self.handle());
         let readers = Readers::prepare(self.runtime, hall, self.inbox.handle())?;
         self.witness.begin();
         let finished = readers.start(self.listener, self.token, format)?;

@@ -9,7 +9,7 @@ use super::checkpoint::{self, Checkpoint};
 use super::recording::Recording;
 use crate::devices::{Sensors, Signal};
 use crate::journal::{self, BoardNumber, GameId, History, Journal, Report};
-use crate::outputs::{Boards, LiveBoard};
+use crate::outputs::{Boards, LiveBoard, Order, Receipt};
 use crate::referee::{self, Event, Fault, GameNumber, Input, Referee, Settings, View};
 use crate::rules::Question;
 use crate::time::Moment;
@@ -130,6 +130,19 @@ impl Witness {
         self.judge(inputs);
     }
 
+    /// Only an order that is carried out reaches the trace.
+    pub fn obey(&mut self, now: Moment, order: Order) -> Receipt {
+        self.advance(now);
+        // No game has the number 0, so the referee finds such an order stale.
+        let number = self.number_of(&order.game_id).unwrap_or(0);
+        let action = order.into_action(number);
+        let receipt = self.referee.admit(&action).into();
+        if receipt == Receipt::Taken {
+            self.enter(now, Input::Action(Box::new(action)));
+        }
+        receipt
+    }
+
     /// Time never runs back, though two ports' stamps can come slightly out of order.
     pub fn advance(&mut self, now: Moment) {
         self.now = self.now.max(now);
@@ -170,6 +183,15 @@ impl Witness {
                 .history()
                 .game_id(number)
                 .unwrap_or_else(journal::random_id),
+        }
+    }
+
+    /// `None` too if the number has since gone to another game, as after a lost checkpoint.
+    fn number_of(&self, id: &str) -> Option<GameNumber> {
+        match &self.last_game {
+            _ if id == self.game_id => Some(self.view.game_number),
+            Some((number, last)) if id == last => Some(*number),
+            _ => (self.history().game_number(id)).filter(|&number| self.id_of(number) == id),
         }
     }
 
@@ -224,7 +246,7 @@ impl Witness {
         });
     }
 
-    fn commit(&mut self) {
+    pub fn commit(&mut self) {
         self.store();
         // One round only: a disk that keeps changing its mind must not keep us from the board.
         let reports = self.journal.take_reports();

@@ -120,6 +120,12 @@ impl History {
             .ok()?
     }
 
+    /// The number that the referee gave this game, if that can be read.
+    pub fn game_number(&self, game_id: &str) -> Option<GameNumber> {
+        let reader = Reader::open(&self.shared.directory).ok()??;
+        reader.game_number(game_id).ok()?
+    }
+
     /// Looks for damage in every page, with a connection of its own since that takes long.
     pub(super) fn check(&self) {
         let generation = self.recent().generation;

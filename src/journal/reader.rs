@@ -101,6 +101,12 @@ impl Reader {
             .optional()?)
     }
 
+    pub(super) fn game_number(&self, game_id: &str) -> Result<Option<GameNumber>, Error> {
+        let query = "SELECT number FROM games WHERE id = ?";
+        let number = self.database.query_row(query, [game_id], |row| row.get(0));
+        Ok(number.optional()?)
+    }
+
     pub(super) fn state(&self) -> Result<Option<State>, Error> {
         let position = last_position(&self.database)?;
         let query = "SELECT board, journal, seq, file_born, checkpoint FROM state";

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use tokio::sync::watch;
 
+use super::{Order, Receipt};
 use crate::journal::{BoardNumber, Entry, GameId, Position};
 use crate::referee::View;
 
@@ -41,6 +42,13 @@ pub trait Hall: Clone + Send + Sync + 'static {
         board: BoardNumber,
         game_id: &str,
     ) -> impl Future<Output = anyhow::Result<Option<Self::Trace>>> + Send;
+
+    /// An error leaves it unknown whether the order was carried out.
+    fn act(
+        &self,
+        board: BoardNumber,
+        order: Order,
+    ) -> impl Future<Output = anyhow::Result<Receipt>> + Send;
 }
 
 /// One reader's place in the events.

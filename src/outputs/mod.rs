@@ -2,6 +2,8 @@
 
 mod hall;
 pub mod http;
+mod order;
 pub mod terminal;
 
 pub use hall::{Boards, Follower, Hall, LiveBoard};
+pub use order::{Order, Receipt};

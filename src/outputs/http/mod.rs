@@ -1,5 +1,6 @@
 //! The HTTP API, as `docs/api.md` describes it.
 
+mod actions;
 mod feed;
 mod live;
 mod refusal;
@@ -11,10 +12,11 @@ use std::net::{SocketAddr, TcpListener};
 use std::time::Duration;
 
 use anyhow::anyhow;
+use axum::extract::DefaultBodyLimit;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::sse::{self, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::routing::{get, post};
 use axum::serve::ListenerExt;
 use axum::{BoxError, Router, middleware};
 use futures_util::Stream;
@@ -26,6 +28,7 @@ use refusal::Refusal;
 
 /// Often enough for a phone's connection to stay up, and for a dead one to be noticed.
 const KEEP_ALIVE: Duration = Duration::from_secs(5);
+const LARGEST_BODY: usize = 32 << 10;
 
 pub fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
     TcpListener::bind(address).map_err(|error| {
@@ -62,11 +65,13 @@ fn routes<H: Hall>(hall: H, token: Token) -> Router {
         .route("/api/live", get(live::all_boards::<H>))
         .route("/api/boards", get(live::list::<H>))
         .route("/api/boards/{board}/live", get(live::one_board::<H>))
+        .route("/api/boards/{board}/actions", post(actions::take::<H>))
         .route(
             "/api/boards/{board}/games/{game_id}/trace",
             get(trace::of_game::<H>),
         )
         .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "There is no such route."))
+        .layer(DefaultBodyLimit::max(LARGEST_BODY))
         .layer(middleware::from_fn_with_state(token, token::require))
         .layer(middleware::map_response(keep_private))
         .with_state(hall)

@@ -1,5 +1,6 @@
 //! The built binary, at a simulated board on a pseudo-terminal.
 
+mod actions;
 mod bad_input;
 mod faults;
 mod feed;

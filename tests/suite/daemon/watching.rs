@@ -13,14 +13,14 @@ use tempfile::TempDir;
 use super::FIRST_MOVES;
 use crate::harness::{Daemon, Rig, boardwatch, each, json_lines, output_of, violations};
 
-fn replay(trace: &Path) -> Vec<Value> {
+pub fn replay(trace: &Path) -> Vec<Value> {
     json_lines(&output_of(
         boardwatch().args(["replay", "--json"]).arg(trace),
     ))
 }
 
 /// What the referee said, without what the daemon adds.
-fn as_decided(events: &[Value]) -> Vec<Value> {
+pub fn as_decided(events: &[Value]) -> Vec<Value> {
     let mut events = events.to_vec();
     for event in &mut events {
         for added in ["board", "journal", "seq", "game_id", "at"] {

@@ -10,28 +10,47 @@ use super::DEADLINE;
 
 pub struct Response {
     pub status: u16,
+    head: Vec<String>,
     body: BufReader<TcpStream>,
 }
 
 pub fn get(address: &str, path: &str, headers: &[String]) -> Response {
+    send(address, &format!("GET {path}"), headers, "")
+}
+
+/// `request` is a method and a path.
+pub fn send(address: &str, request: &str, headers: &[String], body: &str) -> Response {
     let mut connection = TcpStream::connect(address).unwrap();
     connection.set_read_timeout(Some(DEADLINE)).unwrap();
     let headers: String = headers
         .iter()
         .map(|header| format!("{header}\r\n"))
         .collect();
-    let request = format!("GET {path} HTTP/1.0\r\nHost: {address}\r\n{headers}\r\n");
+    let request = format!(
+        "{request} HTTP/1.0\r\nHost: {address}\r\nContent-Length: {}\r\n{headers}\r\n{body}",
+        body.len()
+    );
     connection.write_all(request.as_bytes()).unwrap();
     let mut body = BufReader::new(connection);
     let head = (&mut body).lines().map(Result::unwrap);
     let head: Vec<_> = head.take_while(|line| !line.is_empty()).collect();
     let status = head[0].split(' ').nth(1).unwrap().parse().unwrap();
-    Response { status, body }
+    Response { status, head, body }
 }
 
 impl Response {
     pub fn text(self) -> String {
         io::read_to_string(self.body).unwrap()
+    }
+
+    pub fn json(self) -> Value {
+        serde_json::from_str(&self.text()).unwrap()
+    }
+
+    /// `name` is in lower case.
+    pub fn header(&self, name: &str) -> Option<&str> {
+        let mut lines = self.head.iter();
+        lines.find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
     }
 
     pub fn stream(self) -> Stream {

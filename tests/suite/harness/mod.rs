@@ -1,6 +1,6 @@
 //! Runs the built binary at a simulated board, and reads what it says.
 
-mod http;
+pub mod http;
 mod process;
 
 use std::path::PathBuf;

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
 use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
 
 use super::http::{self, Response, Stream};
 use super::{TOKEN, eventually};
@@ -72,6 +73,12 @@ impl Daemon {
 
     pub fn get(&self, path: &str) -> Response {
         self.request(path, &[bearer()])
+    }
+
+    pub fn post(&self, path: &str, body: &Value) -> Response {
+        let headers = [bearer(), "Content-Type: application/json".to_owned()];
+        let request = format!("POST {path}");
+        http::send(&self.address(), &request, &headers, &body.to_string())
     }
 
     pub fn stream(&self, path: &str, headers: &[String]) -> Stream {

@@ -1,0 +1,33 @@
+//! The TD's claims and decisions.
+
+use axum::Json;
+use axum::extract::rejection::{JsonRejection, PathRejection};
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+
+use super::Refusal;
+use crate::journal::BoardNumber;
+use crate::outputs::{Hall, Order, Receipt};
+
+pub async fn take<H: Hall>(
+    State(hall): State<H>,
+    path: Result<Path<BoardNumber>, PathRejection>,
+    order: Result<Json<Order>, JsonRejection>,
+) -> Result<Response, Refusal> {
+    let (Path(board), Json(order)) = (path?, order?);
+    if !hall.boards().borrow().contains_key(&board) {
+        return Err(Refusal::no_board(board));
+    }
+    let receipt = hall.act(board, order).await.map_err(|error| {
+        let text = format!("The board has not answered: {error:#}. It is safe to send this again.");
+        Refusal::new(StatusCode::SERVICE_UNAVAILABLE, text)
+    })?;
+    let status = match receipt {
+        Receipt::Taken | Receipt::AlreadyTaken => StatusCode::OK,
+        Receipt::Pending => StatusCode::ACCEPTED,
+        Receipt::Stale(_) => StatusCode::CONFLICT,
+        Receipt::Invalid(_) => StatusCode::BAD_REQUEST,
+    };
+    Ok((status, Json(receipt)).into_response())
+}
