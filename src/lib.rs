@@ -13,6 +13,7 @@ mod demo;
 mod devices;
 mod journal;
 mod outputs;
+mod record;
 mod referee;
 mod rules;
 mod search;

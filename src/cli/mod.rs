@@ -4,6 +4,7 @@ mod boot_setup;
 mod demo;
 mod doctor;
 mod events;
+mod export;
 mod failure;
 mod handicap;
 mod logging;
@@ -40,6 +41,7 @@ enum Command {
     Run(run::Args),
     Doctor(doctor::Args),
     Events(events::Args),
+    Export(export::Args),
     Trace(trace::Args),
     Replay(replay::Args),
     Rules(rules::Args),
@@ -59,6 +61,7 @@ impl Command {
             Self::Run(args) => run::run(args),
             Self::Doctor(args) => doctor::run(args),
             Self::Events(args) => events::run(args),
+            Self::Export(args) => export::run(args),
             Self::Trace(args) => trace::run(args),
             Self::Replay(args) => replay::run(args),
             Self::Rules(args) => rules::run(args),

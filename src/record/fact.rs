@@ -1,0 +1,79 @@
+//! A stored event, read back.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::When;
+use crate::chess::{Outcome, Side};
+use crate::referee::{AlertId, EventKind, Evidence, Level, WhoActs};
+use crate::time::Moment;
+
+/// Kinds of alert that are about a board and not about a game, and so outlast one.
+const TROUBLES: [&str; 9] = [
+    "board_lost",
+    "board_offline",
+    "clock_lost",
+    "lever_disagrees",
+    "low_battery",
+    "record_at_risk",
+    "slow_board",
+    "unknown_piece",
+    "unsupported_board",
+];
+
+#[derive(Clone, Debug)]
+pub struct Fact {
+    pub when: When,
+    pub(super) said: Said,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Said {
+    Alert(Box<Alert>),
+    Other(EventKind),
+}
+
+/// The referee's alert with any `kind`, so that the TD also sees a hub's or a newer board's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Alert {
+    pub id: AlertId,
+    pub kind: String,
+    pub level: Level,
+    pub side: Option<Side>,
+    pub ply: Option<u32>,
+    pub action: WhoActs,
+    pub rule: Option<String>,
+    pub text: String,
+    pub result: Option<Outcome>,
+    #[serde(default)]
+    pub doubts: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Evidence>,
+}
+
+#[derive(Deserialize)]
+struct Head<'a> {
+    #[serde(rename = "type")]
+    kind: &'a str,
+    ms: Moment,
+    at: Option<Timestamp>,
+}
+
+impl Fact {
+    /// `None` for an event that this version does not know.
+    pub fn parse(json: &str) -> Option<Self> {
+        let Head { kind, ms, at } = serde_json::from_str(json).ok()?;
+        let said = match kind {
+            "alert" => Said::Alert(serde_json::from_str(json).ok()?),
+            _ => Said::Other(serde_json::from_str(json).ok()?),
+        };
+        let when = When { ms, at };
+        Some(Self { when, said })
+    }
+}
+
+impl Alert {
+    pub fn is_trouble(&self) -> bool {
+        TROUBLES.contains(&self.kind.as_str())
+    }
+}
