@@ -61,7 +61,8 @@ impl Daemon {
         let runtime = readers::runtime()?;
         let given_token = Token::from_environment()?;
         let (journal, checkpoint) = open_journal(config)?;
-        let listener = http::listen(config.listen)?;
+        let listener = http::listen(config.listen)
+            .or_else(|error| systemd::listen_ahead(config.listen).ok_or(error))?;
         let timeline = Timeline::from(checkpoint.ms);
         // Declared first, so that an error below drops the inbox before them.
         let drivers;

@@ -1,8 +1,11 @@
 //! Tells systemd how the daemon is doing. Outside systemd it does nothing.
 
+use std::net::{SocketAddr, TcpListener};
 use std::time::{Duration, Instant};
+use std::{env, io};
 
 use sd_notify::NotifyState;
+use socket2::{Domain, Socket, Type};
 
 const STATUS_EVERY: Duration = Duration::from_millis(500);
 
@@ -52,6 +55,29 @@ impl Systemd {
     pub fn stopping(self) {
         notify(&[NotifyState::Stopping]);
     }
+}
+
+/// A service starts before the network, so it listens on an address that the machine is yet to get.
+/// `None` outside systemd, where such an address is more likely a slip.
+pub fn listen_ahead(address: SocketAddr) -> Option<TcpListener> {
+    env::var_os("NOTIFY_SOCKET")?;
+    let listen = || -> io::Result<_> {
+        let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+        socket.set_reuse_address(true)?;
+        match address {
+            SocketAddr::V4(_) => socket.set_freebind_v4(true)?,
+            SocketAddr::V6(_) => socket.set_freebind_v6(true)?,
+        }
+        socket.bind(&address.into())?;
+        socket.listen(128)?;
+        Ok(socket.into())
+    };
+    let listener = listen().ok()?;
+    tracing::warn!(
+        "nobody can connect until this machine has the address {}",
+        address.ip()
+    );
+    Some(listener)
 }
 
 fn notify(state: &[NotifyState<'_>]) {

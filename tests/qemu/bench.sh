@@ -27,7 +27,7 @@ logged() { journalctl -b -o cat -u boardwatch | grep "$1"; }
 
 # What the feed has held so far, or that part of it which came after `mark`.
 feed() {
-    curl -sN -m 2 -H "Authorization: Bearer $(cat $state/token)" "http://127.0.0.1:${port:-8064}/api/events" |
+    curl -sN -m 2 -H "Authorization: Bearer $(cat $state/token)" "http://${address:-127.0.0.1:8064}/api/events" |
         grep '^data:'
 }
 mark() { marked=$(feed | wc -l); }
@@ -65,6 +65,9 @@ make_gadgets() {
 
 # bring BOARD DEVICE: puts it on the table, where `act` plays at it.
 bring() {
+    # The board before it goes once its input is closed.
+    exec 3>&-
+    wait
     exec 3> >(exec /test/qemu-board "$@")
 }
 act() { printf '%s\n' "$@" >&3; }

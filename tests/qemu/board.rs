@@ -10,6 +10,7 @@ use std::time::Duration;
 use std::{env, thread};
 
 use anyhow::bail;
+use boardwatch::unstable::Side;
 use boardwatch::unstable::demo::{self, Step::*};
 use boardwatch::unstable::simulator::{Model, Simulator};
 use rustix::fs::OFlags;
@@ -53,6 +54,10 @@ fn main() -> anyhow::Result<()> {
             "open" => OPENING,
             "touch" => TOUCH_MOVE,
             "set-up" => &[SetUp],
+            "flag" => {
+                board.flag(Side::White);
+                &[]
+            }
             "lose-power" => {
                 board.reset();
                 &[]

@@ -6,6 +6,7 @@ set -eu
 
 card=/boot/firmware
 config=/etc/boardwatch/boardwatch.toml
+own_address=192.0.2.7:8070
 
 first_boot() {
     # So that the rules are seen to turn it off.
@@ -24,7 +25,9 @@ first_boot() {
     upgrades
 
     # As Notepad would: UTF-16, CRLF, and an ending of its own.
-    printf 'board-number = 7\r\nlisten = "0.0.0.0:8070"\r\n' | iconv -t UTF-16 >$card/boardwatch.toml.txt
+    printf '%s\r\n' 'board-number = 7' "listen = \"$own_address\"" 'rules = "club.toml"' |
+        iconv -t UTF-16 >$card/boardwatch.toml.txt
+    echo 'extends = "fide-blitz"' >$card/club.toml
     feed >/test/events
     sync
     mark
@@ -107,14 +110,34 @@ keeps_events() {
     test -s /test/events && feed | head -n "$(wc -l </test/events)" | cmp - /test/events
 }
 
+# The guest has no network card, so this leads nowhere.
+join_network() {
+    ip address add "${own_address%:*}/32" dev lo
+    address=$own_address
+}
+
+searches() {
+    make_gadgets
+    bring dgt /dev/ttyGS0
+    plug dgt
+    check "a board is watched" status_is watching
+    mark
+    act set-up open
+    check "a game is in play" news_has '"uci":"e7e5"'
+    act flag
+    check "a search runs as a child process" news_has '"type":"alert_update".*"result":"0-1"'
+}
+
 after_a_power_cut() {
-    port=8070
+    check "it is ready before it has its address" systemctl is-active boardwatch
+    join_network
     check "the card's config is in use" eval "feed | grep '\"board\":7'"
     check "the Pi is named after its board" grep -x boardwatch-7 /proc/sys/kernel/hostname
     check "every event is kept" keeps_events
     marked=$(wc -l </test/events)
     check "even the last move before the cut" news_has '"uci":"e7e5"'
     check "there is no error on the card" not ls $card/boardwatch-error.txt
+    searches
 
     cp $state/token /test/token
     feed | tail -1 | grep -o '"journal":"[^"]*"' >/test/journal
@@ -123,7 +146,7 @@ after_a_power_cut() {
 }
 
 as_a_copy() {
-    port=8070
+    join_network
     check "a broken file gets its error" grep 'line 1.*baord-number' $card/boardwatch-error.txt
     check "the last good config runs" eval "feed | grep '\"board\":7'"
     check "a copy has its own token" not cmp $state/token /test/token
