@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::thread;
+use std::time::Duration;
 
 use anyhow::Context;
 
@@ -10,18 +11,30 @@ use super::options::Output;
 use super::{Failure, OrBadInput};
 use crate::config::{self, Config};
 use crate::daemon::Daemon;
-use crate::demo;
+use crate::demo::{self, Step};
 use crate::devices::{BoardKind, BoardSpec};
 use crate::outputs::http::Token;
+use crate::outputs::http::links::{self, Links};
 use crate::outputs::terminal::Format;
 use crate::simulator::{Model, Simulator};
 
-/// Watch a few short games on a simulated board, with no hardware
+/// Long enough to read the evidence, enter a claim and accept its ruling.
+const PAUSE_SECONDS: u8 = 30;
+
+/// Practise on the console while short games are played at a simulated board, with no hardware
 #[derive(clap::Args)]
 pub struct Args {
-    /// Where to serve the feed. Port 0 is any free one
+    /// Where to serve the console and the feed. Port 0 is any free one
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:0", value_parser = config::parse_address)]
     listen: SocketAddr,
+
+    /// How long the players wait after each violation [default: 30, or 0 with --once]
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u8).range(..=240))]
+    pause: Option<u8>,
+
+    /// Stop after the last game, instead of playing them all again
+    #[arg(long)]
+    once: bool,
 
     #[command(flatten)]
     output: Output,
@@ -36,6 +49,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         .context("cannot open a pseudo-terminal for the simulated board")?;
     let state_dir = directory.path().join("state");
     let token = Token::in_shell(&state_dir);
+    let links = Links::in_dir(&state_dir);
     let config = Config {
         board: Some(BoardSpec {
             kind: BoardKind::Dgt,
@@ -47,10 +61,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
     };
     let daemon = Daemon::prepare(&config, None).or_bad_input()?;
     let (address, handle, format) = (daemon.address()?, daemon.handle(), args.output.format());
+    let (_, secret) = links.make(None).context("cannot make a sign-in link")?;
+    let link = links::url(&format!("http://{}", links::reachable(address)[0]), &secret);
     thread::spawn(move || {
         demo::wait_until_watched(&table);
         // It fails only when nobody is reading any more.
-        let _ = narrate(format, &introduction(address, &token)).and_then(|()| show(&table, format));
+        let _ = narrate(format, &introduction(address, &link, &token))
+            .and_then(|()| show(&table, &args));
         handle.stop();
         // The board stays plugged in until the daemon has gone, or it would be reported lost.
         loop {
@@ -60,26 +77,41 @@ pub fn run(args: Args) -> Result<(), Failure> {
     Ok(daemon.run(format)?)
 }
 
-fn introduction(address: SocketAddr, token: &str) -> String {
+fn introduction(address: SocketAddr, link: &str, token: &str) -> String {
     format!(
-        "\nThe players, board and clock are simulated, and the daemon is the real one. Lines that\n\
-         start with > are what the players do; the rest is what boardwatch makes of it. The same\n\
-         events are on the feed:\n\n  \
+        "\nThe players, board and clock are simulated, and the daemon is the real one. Open the\n\
+         TD's console in a browser:\n\n  {link}\n\n\
+         Below, lines that start with > are what the players do; the rest is what boardwatch makes\n\
+         of it. Ctrl-C stops it. The same events are on the feed:\n\n  \
          curl -N -H \"Authorization: Bearer {token}\" http://{address}/api/events"
     )
 }
 
-fn show(table: &Simulator, format: Format) -> io::Result<()> {
-    for game in demo::GAMES {
-        narrate(format, "")?;
-        demo::play(table, game, |words| {
-            narrate(format, &format!("{:>8}  {words}", ">"))
-        })?;
+fn show(table: &Simulator, args: &Args) -> io::Result<()> {
+    let format = args.output.format();
+    let say = |words: &str| narrate(format, &format!("{:>8}  {words}", ">"));
+    let pause = args
+        .pause
+        .unwrap_or(if args.once { 0 } else { PAUSE_SECONDS });
+    let is_pause = |step: &Step| matches!(step, Step::Linger);
+    loop {
+        for game in demo::GAMES {
+            narrate(format, "")?;
+            for scene in game.split_inclusive(is_pause) {
+                demo::play(table, scene, say)?;
+                if pause > 0 && scene.last().is_some_and(is_pause) {
+                    say(&format!(
+                        "They wait {pause} s. Try the claim in the console."
+                    ))?;
+                    thread::sleep(Duration::from_secs(pause.into()));
+                }
+            }
+        }
+        if args.once {
+            let last = "To watch a real board, plug it in and use `boardwatch run`.";
+            return narrate(format, &format!("\nThat is the demo. {last}"));
+        }
     }
-    narrate(
-        format,
-        "\nThat is the demo. To watch a real board, plug it in and use `boardwatch run`.",
-    )
 }
 
 fn narrate(format: Format, text: &str) -> io::Result<()> {

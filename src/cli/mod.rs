@@ -7,6 +7,7 @@ mod events;
 mod export;
 mod failure;
 mod handicap;
+mod link;
 mod logging;
 mod manuals;
 mod options;
@@ -39,6 +40,7 @@ struct Cli {
 enum Command {
     Demo(demo::Args),
     Run(run::Args),
+    Link(link::Args),
     Doctor(doctor::Args),
     Events(events::Args),
     Export(export::Args),
@@ -59,6 +61,7 @@ impl Command {
         match self {
             Self::Demo(args) => demo::run(args),
             Self::Run(args) => run::run(args),
+            Self::Link(args) => link::run(args),
             Self::Doctor(args) => doctor::run(args),
             Self::Events(args) => events::run(args),
             Self::Export(args) => export::run(args),

@@ -10,7 +10,7 @@ use crate::daemon::Daemon;
 use crate::devices::{BoardSpec, ClockSpec};
 use crate::journal::BoardNumber;
 
-/// Watch a board and its clock, keep the record, and serve the feed
+/// Watch a board and its clock, keep the record, and serve the console and the feed
 #[derive(clap::Args)]
 #[command(
     after_help = "The feed's token is BOARDWATCH_TOKEN, or else the state directory's `token`."
@@ -28,9 +28,17 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     board_number: Option<BoardNumber>,
 
-    /// Where to serve the feed [default: 127.0.0.1:8064]
+    /// Where to serve the console and the feed [default: 127.0.0.1:8064]
     #[arg(long, value_name = "ADDR", value_parser = config::parse_address)]
     listen: Option<SocketAddr>,
+
+    /// Serve HTTPS with this certificate chain, in PEM
+    #[arg(long, value_name = "FILE")]
+    tls_cert: Option<PathBuf>,
+
+    /// The certificate's private key, in PEM
+    #[arg(long, value_name = "FILE")]
+    tls_key: Option<PathBuf>,
 
     /// Write all that the devices send to a trace for `replay`. An earlier FILE becomes FILE.1
     #[arg(long, value_name = "FILE")]
@@ -53,6 +61,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
         board: args.board.or(file.board),
         clock: args.clock.or(file.clock),
         listen: args.listen.unwrap_or(file.listen),
+        tls_cert: args.tls_cert.or(file.tls_cert),
+        tls_key: args.tls_key.or(file.tls_key),
         refereeing: args.rules.over(file.refereeing)?,
         ..file
     };

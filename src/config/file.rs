@@ -30,6 +30,8 @@ struct Keys {
     clock: Key<String>,
     state_dir: Key<String>,
     listen: Key<String>,
+    tls_cert: Key<String>,
+    tls_key: Key<String>,
     evidence_mb: Key<i64>,
     rules: Key<String>,
     time_control: Key<String>,
@@ -128,6 +130,8 @@ fn parse(text: &str, beside: &Path) -> Result<Config, Fault> {
         clock: value(keys.clock, |text| text.parse())?,
         state_dir: value(keys.state_dir, path)?,
         listen: value(keys.listen, |text| parse_address(&text))?.unwrap_or(usual.listen),
+        tls_cert: value(keys.tls_cert, path)?,
+        tls_key: value(keys.tls_key, path)?,
         evidence_mb: value(keys.evidence_mb, count::<u32, _>(1_000_000))?
             .unwrap_or(usual.evidence_mb),
         refereeing: Refereeing {

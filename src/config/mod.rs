@@ -32,6 +32,9 @@ pub struct Config {
     pub clock: Option<ClockSpec>,
     pub state_dir: Option<PathBuf>,
     pub listen: SocketAddr,
+    /// With both, only HTTPS is served.
+    pub tls_cert: Option<PathBuf>,
+    pub tls_key: Option<PathBuf>,
     pub evidence_mb: NonZeroU32,
     pub refereeing: Refereeing,
 }
@@ -64,6 +67,8 @@ impl Default for Config {
             clock: None,
             state_dir: None,
             listen: SocketAddr::new(LOOPBACK, 8064),
+            tls_cert: None,
+            tls_key: None,
             evidence_mb: const { NonZeroU32::new(256).unwrap() },
             refereeing: Refereeing::default(),
         }

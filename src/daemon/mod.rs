@@ -27,7 +27,7 @@ pub use inbox::Handle;
 use crate::config::Config;
 use crate::devices::{self, Watcher};
 use crate::journal::{self, Journal, StateDir};
-use crate::outputs::http::{self, Token};
+use crate::outputs::http::{self, Access, Certificate, Token};
 use crate::outputs::terminal::Format;
 use crate::referee::Settings;
 use checkpoint::Checkpoint;
@@ -52,7 +52,7 @@ pub struct Daemon {
     searches: Searches,
     runtime: Runtime,
     listener: TcpListener,
-    token: Token,
+    access: Access,
 }
 
 impl Daemon {
@@ -60,6 +60,7 @@ impl Daemon {
     pub fn prepare(config: &Config, record: Option<&Path>) -> anyhow::Result<Self> {
         let runtime = readers::runtime()?;
         let given_token = Token::from_environment()?;
+        let certificate = Certificate::load(config.tls_cert.as_deref(), config.tls_key.as_deref())?;
         let (journal, checkpoint) = open_journal(config)?;
         let listener = http::listen(config.listen)
             .or_else(|error| systemd::listen_ahead(config.listen).ok_or(error))?;
@@ -85,6 +86,7 @@ impl Daemon {
             .transpose()?
             .unwrap_or_default();
         let token = given_token.map_or_else(|| Token::kept_in(journal.directory()), Ok)?;
+        let access = Access::new(token, journal.directory(), certificate);
         let settings = config.refereeing.over(Settings::default());
         Ok(Self {
             witness: Witness::new(
@@ -100,7 +102,7 @@ impl Daemon {
             searches,
             runtime,
             listener,
-            token,
+            access,
         })
     }
 
@@ -114,12 +116,13 @@ impl Daemon {
 
     /// Watches the board until SIGTERM, SIGINT or [`Handle::stop`].
     pub fn run(mut self, format: Format) -> anyhow::Result<()> {
-        let address = self.address()?;
+        let base = self.access.announce(self.address()?);
         let hall = LoneBoard::of(&self.witness, self.handle());
         let readers = Readers::prepare(self.runtime, hall, self.inbox.handle())?;
         self.witness.begin();
-        let finished = readers.start(self.listener, self.token, format)?;
-        tracing::info!("the feed is at http://{address}/api/events");
+        let finished = readers.start(self.listener, self.access, format)?;
+        tracing::info!("the feed is at {base}/api/events");
+        tracing::info!("the console is at {base}/ and `boardwatch link` signs you in");
 
         let mut systemd = Systemd::ready();
         let tick = TICK.min(systemd.longest_silence());

@@ -13,7 +13,7 @@ use tokio::signal::unix::{SignalKind, signal};
 
 use super::{Handle, LoneBoard};
 use crate::outputs::Follower;
-use crate::outputs::http::{self, Token};
+use crate::outputs::http::{self, Access};
 use crate::outputs::terminal::Format;
 
 /// How long a stopping daemon gives its readers to take the last events.
@@ -61,7 +61,7 @@ impl Readers {
     pub fn start(
         self,
         listener: TcpListener,
-        token: Token,
+        access: Access,
         format: Format,
     ) -> io::Result<Finished> {
         let (running, finished) = mpsc::channel();
@@ -72,7 +72,7 @@ impl Readers {
         spawn("feed", &running, move || {
             Ok(self
                 .runtime
-                .block_on(http::serve(listener, self.hall, token))?)
+                .block_on(http::serve(listener, self.hall, access))?)
         })?;
         Ok(Finished(finished))
     }

@@ -11,8 +11,6 @@ use crate::time::Millis;
 pub const GAMES: [&[Step]; 3] = [CARELESS_HANDS, ILLEGAL_MOVE, FLAG_FALL];
 
 const FIVE_MINUTES: Millis = 300_000;
-/// Long enough for the referee to speak, and for the audience to read it.
-const PAUSE: Step = Wait(2_500);
 const BETWEEN_GAMES: Step = Wait(3_500);
 
 const CARELESS_HANDS: &[Step] = &[
@@ -27,13 +25,13 @@ const CARELESS_HANDS: &[Step] = &[
     Say("White picks up the f1 bishop, thinks again, puts it back and moves the other knight."),
     Hold(F1, 1_500),
     Play(B1, C3),
-    PAUSE,
-    Say("Black lets it go and moves, but knocks over the h7 pawn on the way to the clock."),
+    Linger,
+    Say("Black plays on, but knocks over the h7 pawn on the way to the clock."),
     Carry(G8, F6),
     KnockOver(H7),
     Wait(300),
     Press(Side::Black),
-    PAUSE,
+    Linger,
     Say("Black stands the pawn up. They agree to start again."),
     StandUp(H7, Color::Black.pawn()),
     Wait(1_000),
@@ -50,7 +48,7 @@ const ILLEGAL_MOVE: &[Step] = &[
     Play(F8, B4),
     Say("White overlooks the check, and moves a knight."),
     Play(G1, F3),
-    PAUSE,
+    Linger,
     Say("White gives up, and they set the pieces up."),
     SetUp,
     BETWEEN_GAMES,
@@ -64,7 +62,7 @@ const FLAG_FALL: &[Step] = &[
     Play(G1, F3),
     Say("Black thinks for too long."),
     Wait(3_500),
-    PAUSE,
+    Linger,
     SetUp,
     BETWEEN_GAMES,
 ];

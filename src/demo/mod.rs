@@ -18,6 +18,8 @@ use crate::time::Millis;
 const IN_THE_AIR: Millis = 300;
 const REACHING_THE_CLOCK: Millis = 200;
 const THINKING: Millis = 500;
+/// Long enough for the referee to speak, and for the audience to read it.
+const LINGERING: Millis = 2_500;
 
 /// One thing that the players do.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +39,8 @@ pub enum Step {
     KnockOver(Square),
     StandUp(Square, Piece),
     Wait(Millis),
+    /// Waits for the referee to speak. A new TD could practise here, given longer.
+    Linger,
     /// Puts all the pieces back, and stops the clock.
     SetUp,
 }
@@ -68,6 +72,7 @@ pub fn play(
             Step::KnockOver(square) => _ = table.lift(square),
             Step::StandUp(square, piece) => table.place(square, piece),
             Step::Wait(length) => wait(length),
+            Step::Linger => wait(LINGERING),
             Step::SetUp => {
                 table.set_up(&Board::new());
                 table.pause_clock();

@@ -133,13 +133,6 @@ impl Record {
     }
 }
 
-impl Played {
-    /// The position that the next move was made in.
-    pub fn leaves(&self) -> &str {
-        self.then.as_ref().unwrap_or(&self.made.fen)
-    }
-}
-
 impl Incident {
     fn new(alert: &Alert, when: When) -> Self {
         Self {

@@ -1,21 +1,25 @@
 //! The TD's claims and decisions.
 
-use axum::Json;
 use axum::extract::rejection::{JsonRejection, PathRejection};
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 
-use super::Refusal;
+use super::{Caller, Refusal};
 use crate::journal::BoardNumber;
 use crate::outputs::{Hall, Order, Receipt};
 
 pub async fn take<H: Hall>(
     State(hall): State<H>,
+    Extension(caller): Extension<Caller>,
     path: Result<Path<BoardNumber>, PathRejection>,
     order: Result<Json<Order>, JsonRejection>,
 ) -> Result<Response, Refusal> {
-    let (Path(board), Json(order)) = (path?, order?);
+    let (Path(board), Json(mut order)) = (path?, order?);
+    if let Some(name) = caller.name() {
+        order.td = name.to_owned();
+    }
     if !hall.boards().borrow().contains_key(&board) {
         return Err(Refusal::no_board(board));
     }

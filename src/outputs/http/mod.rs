@@ -1,11 +1,17 @@
-//! The HTTP API, as `docs/api.md` describes it.
+//! The console and the HTTP API, as `docs/api.md` describes it.
 
+mod access;
 mod actions;
+mod console;
 mod feed;
+mod games;
 mod live;
+mod queue;
 mod refusal;
-mod token;
+mod terms;
+mod tls;
 mod trace;
+mod watch;
 
 use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, TcpListener};
@@ -18,17 +24,24 @@ use axum::response::sse::{self, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
-use axum::{BoxError, Router, middleware};
+use axum::{BoxError, Extension, Router, middleware};
 use futures_util::Stream;
+use tokio::net::TcpStream;
 
-pub use token::Token;
+pub use access::{Access, Token, links};
+pub use tls::Certificate;
 
-use super::Hall;
+use super::{Archive, Hall};
+use access::{Caller, session};
 use refusal::Refusal;
 
 /// Often enough for a phone's connection to stay up, and for a dead one to be noticed.
 const KEEP_ALIVE: Duration = Duration::from_secs(5);
 const LARGEST_BODY: usize = 32 << 10;
+/// A page may load our own files and nothing else, and cannot turn text into markup or code.
+const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
+    img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; \
+    frame-ancestors 'none'; require-trusted-types-for 'script'";
 
 pub fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
     TcpListener::bind(address).map_err(|error| {
@@ -44,46 +57,79 @@ pub fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
 }
 
 /// Serves until the hall has closed and every reader has been sent all of it.
-pub async fn serve(listener: TcpListener, hall: impl Hall, token: Token) -> io::Result<()> {
+pub async fn serve(listener: TcpListener, hall: impl Hall, access: Access) -> io::Result<()> {
     listener.set_nonblocking(true)?;
-    let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|connection| {
-        // Otherwise an alert can wait for the move before it to be acknowledged.
-        if let Err(error) = connection.set_nodelay(true) {
-            tracing::debug!("a reader's events may be delayed: {error}");
-        }
-    });
+    let listener = tokio::net::TcpListener::from_std(listener)?;
     let mut news = hall.news();
     let closed = async move { while news.changed().await.is_ok() {} };
-    axum::serve(listener, routes(hall, token))
-        .with_graceful_shutdown(closed)
-        .await
+    let certificate = access.certificate.clone();
+    let service = routes(hall, access).into_make_service_with_connect_info::<SocketAddr>();
+    match certificate {
+        None => {
+            let listener = listener.tap_io(|connection| hurry(connection));
+            (axum::serve(listener, service).with_graceful_shutdown(closed)).await
+        }
+        Some(certificate) => {
+            let listener = (certificate.over(listener)).tap_io(|it| hurry(it.get_ref().0));
+            (axum::serve(listener, service).with_graceful_shutdown(closed)).await
+        }
+    }
 }
 
-fn routes<H: Hall>(hall: H, token: Token) -> Router {
+/// Otherwise an alert can wait for the move before it to be acknowledged.
+fn hurry(connection: &TcpStream) {
+    if let Err(error) = connection.set_nodelay(true) {
+        tracing::debug!("a reader's events may be delayed: {error}");
+    }
+}
+
+fn routes<H: Hall>(hall: H, access: Access) -> Router {
+    let sign_in = Router::new()
+        .route("/api/session", post(session::sign_in))
+        .with_state(access.clone());
+    api::<H>()
+        .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "There is no such route."))
+        .layer(Extension(Archive::of(hall.clone())))
+        .layer(middleware::from_fn_with_state(access, access::require))
+        .with_state(hall)
+        .merge(sign_in)
+        .merge(console::routes())
+        .layer(DefaultBodyLimit::max(LARGEST_BODY))
+        .layer(middleware::map_response(keep_private))
+}
+
+/// Each of these needs a token or a cookie, and may ask for the [`Caller`] and the [`Archive`].
+fn api<H: Hall>() -> Router<H> {
+    let game = |rest| format!("/api/boards/{{board}}/games/{{game_id}}{rest}");
     Router::new()
+        .route("/api/session", get(session::who).delete(session::sign_out))
         .route("/api/events", get(feed::events::<H>))
         .route("/api/live", get(live::all_boards::<H>))
+        .route("/api/queue", get(queue::list::<H>))
+        .route("/api/queue/live", get(queue::live::<H>))
+        .route("/api/games", get(games::list))
+        .route("/api/books", get(terms::books))
+        .route("/api/time-control", get(terms::time_control))
         .route("/api/boards", get(live::list::<H>))
         .route("/api/boards/{board}/live", get(live::one_board::<H>))
+        .route("/api/boards/{board}/watch", get(watch::board::<H>))
         .route("/api/boards/{board}/actions", post(actions::take::<H>))
-        .route(
-            "/api/boards/{board}/games/{game_id}/trace",
-            get(trace::of_game::<H>),
-        )
-        .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "There is no such route."))
-        .layer(DefaultBodyLimit::max(LARGEST_BODY))
-        .layer(middleware::from_fn_with_state(token, token::require))
-        .layer(middleware::map_response(keep_private))
-        .with_state(hall)
+        .route(&game(""), get(games::record::<H>))
+        .route(&game("/pgn"), get(games::pgn::<H>))
+        .route(&game("/lifts/{ply}"), get(games::lifts::<H>))
+        .route(&game("/trace"), get(trace::of_game::<H>))
 }
 
 async fn keep_private(mut response: Response) -> Response {
-    let headers = response.headers_mut();
-    headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
-    headers.insert(
-        header::X_CONTENT_TYPE_OPTIONS,
-        HeaderValue::from_static("nosniff"),
-    );
+    for (name, value) in [
+        (header::CACHE_CONTROL, "no-store"),
+        (header::CONTENT_SECURITY_POLICY, CONTENT_POLICY),
+        (header::REFERRER_POLICY, "no-referrer"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ] {
+        let header = response.headers_mut().entry(name);
+        header.or_insert(HeaderValue::from_static(value));
+    }
     response
 }
 

@@ -2,10 +2,11 @@
 
 use axum::Json;
 use axum::extract::rejection::{JsonRejection, PathRejection, QueryRejection};
-use axum::http::StatusCode;
+use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
+use super::access::PENALTY;
 use crate::journal::BoardNumber;
 
 pub struct Refusal {
@@ -58,6 +59,15 @@ impl From<JsonRejection> for Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        (self.status, Json(json!({"error": self.text}))).into_response()
+        let mut response = (self.status, Json(json!({"error": self.text}))).into_response();
+        let advice = match self.status {
+            StatusCode::UNAUTHORIZED => {
+                Some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")))
+            }
+            StatusCode::TOO_MANY_REQUESTS => Some((header::RETRY_AFTER, PENALTY.as_secs().into())),
+            _ => None,
+        };
+        response.headers_mut().extend(advice);
+        response
     }
 }

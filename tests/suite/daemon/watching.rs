@@ -33,7 +33,11 @@ pub fn as_decided(events: &[Value]) -> Vec<Value> {
 #[test]
 fn the_demo_shows_the_four_violations_on_the_terminal_and_the_feed() {
     let temporary = TempDir::new().unwrap();
-    let mut demo = Daemon::spawn(boardwatch().arg("demo").env("TMPDIR", temporary.path()));
+    let mut demo = Daemon::spawn(
+        boardwatch()
+            .args(["demo", "--once"])
+            .env("TMPDIR", temporary.path()),
+    );
     let events = demo.feed().finish();
     assert!(demo.wait().success());
 

@@ -6,14 +6,8 @@ use std::sync::Arc;
 use std::{env, fs};
 
 use anyhow::{Context, ensure};
-use axum::extract::{Request, State};
-use axum::http::{StatusCode, header};
-use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
 use subtle::ConstantTimeEq;
 use tempfile::NamedTempFile;
-
-use super::Refusal;
 
 const VARIABLE: &str = "BOARDWATCH_TOKEN";
 const FILE: &str = "token";
@@ -94,21 +88,12 @@ impl Token {
         fs::File::open(directory)?.sync_all()
     }
 
-    fn opens(&self, request: &Request) -> bool {
-        let offered = request.headers().get(header::AUTHORIZATION);
-        let offered = offered.and_then(|value| value.to_str().ok()?.split_once(' '));
-        offered.is_some_and(|(scheme, token)| {
-            scheme.eq_ignore_ascii_case("bearer")
-                && token.trim().as_bytes().ct_eq(self.0.as_bytes()).into()
-        })
+    pub(super) fn is(&self, offered: &str) -> bool {
+        offered.as_bytes().ct_eq(self.0.as_bytes()).into()
     }
-}
 
-pub async fn require(State(token): State<Token>, request: Request, next: Next) -> Response {
-    if token.opens(&request) {
-        return next.run(request).await;
+    /// Too long to be guessed, at any rate of trying.
+    pub(super) fn is_long(&self) -> bool {
+        self.0.len() >= 32
     }
-    let text = "Send the token as `Authorization: Bearer TOKEN`.";
-    let refusal = Refusal::new(StatusCode::UNAUTHORIZED, text);
-    ([(header::WWW_AUTHENTICATE, "Bearer")], refusal).into_response()
 }

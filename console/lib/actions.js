@@ -1,0 +1,68 @@
+// Sends the TD's actions, and says what became of each.
+
+import { Refusal, freshness, request } from "./api.js";
+import { session } from "./session.js";
+import { Store } from "./store.js";
+import { sentence } from "./words.js";
+
+/** @import { Deed, Game } from "./types.js" */
+
+/**
+ * @typedef {object} Toast
+ * @property {string} text
+ * @property {boolean} [isError] It stays until it is closed.
+ * @property {{ label: string, run: () => unknown }} [offer]
+ */
+
+const UNDOABLE = ["accept", "overrule", "dismiss", "penalty", "result", "annul", "set_position"];
+
+export const toast = new Store(/** @type {Toast | null} */ (null));
+/** One action goes at a time, so that a double tap is not two. */
+export const isSending = new Store(false);
+
+/**
+ * Gives the action's id once it has been taken or kept for later, and null if not.
+ * @param {Pick<Game, "board" | "id" | "view" | "record">} game As the TD sees it.
+ * @param {Deed} deed
+ * @param {string} [done] What to tell the TD.
+ */
+export function act(game, deed, done) {
+  const bytes = crypto.getRandomValues(new Uint8Array(8));
+  const id = [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+  const ply = game.view?.ply ?? game.record.plies;
+  const order = { ...deed, id, td: session.value.name, game_id: game.id, ply };
+  const undo = () => act(game, { do: "undo", action: id }, "Undone.");
+  const offer = game.view && UNDOABLE.includes(deed.do) ? { label: "Undo", run: undo } : undefined;
+  return send(game.board, order, done ? { text: done, offer } : null);
+}
+
+/**
+ * @param {number} board
+ * @param {{ id: string }} order
+ * @param {Toast | null} success
+ * @returns {Promise<string | null>}
+ */
+async function send(board, order, success) {
+  if (isSending.value) return null;
+  isSending.set(true);
+  try {
+    const { status } = await request("POST", `/boards/${board}/actions`, order);
+    const kept = { text: `Board ${board} cannot be reached. This is kept until it can.` };
+    toast.set(status === "pending" ? kept : success);
+    freshness.set({});
+    return order.id;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const isUnknown = error.status === 0 || error.status >= 500;
+    // With the same id, it is carried out once even if the first did arrive.
+    const again = { label: "Send again", run: () => send(board, order, success) };
+    toast.set({
+      text: `${isUnknown ? "Not confirmed." : "Not done."} ${sentence(error.message)}`,
+      isError: true,
+      offer: isUnknown ? again : undefined,
+    });
+    return null;
+  } finally {
+    isSending.set(false);
+  }
+}

@@ -1,0 +1,38 @@
+// One game, live if it is on its board and fetched if it has left.
+
+import { useFetched } from "./api.js";
+import { hall } from "./hall.js";
+import { useStore } from "./store.js";
+import { follow } from "./stream.js";
+import { useEffect, useState } from "./ui.js";
+
+/** @import { Refusal } from "./api.js" */
+/** @import { Game, GameRecord, LiveBoard } from "./types.js" */
+/** @typedef {{ live?: LiveBoard, record?: GameRecord, error?: Refusal }} Watched */
+
+/**
+ * Gives neither a game nor an error while it is loading.
+ * @param {number} board Give the component this as its key.
+ * @param {string} [gameId] Without it, whichever game is on the board.
+ * @returns {{ game?: Game, error?: Refusal }}
+ */
+export function useGame(board, gameId) {
+  const [watched, setWatched] = useState(/** @type {Watched} */ ({}));
+  useEffect(() => {
+    const hear = (/** @type {Watched} */ change) => setWatched((old) => ({ ...old, ...change }));
+    return follow(`/boards/${board}/watch`, hear, { refused: (error) => setWatched({ error }) });
+  }, [board]);
+
+  const live = watched.live ?? null;
+  const id = gameId ?? live?.game_id;
+  const view = live && live.game_id === id ? live.view : null;
+  const path = `/boards/${board}/games/${id}`;
+  const past = useFetched(gameId && !view && (live || watched.error) ? path : null);
+  const record = view ? watched.record : past.data;
+  const items = useStore(hall)?.items ?? [];
+  if (!id || !record) return { error: gameId ? past.error : watched.error };
+
+  const isCutOff = items.some((it) => it.board === board && it.alert?.kind === "board_offline");
+  const details = view?.details ?? record.details;
+  return { game: { board, id, path, record, details, view, live, isCutOff } };
+}

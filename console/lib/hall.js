@@ -1,0 +1,43 @@
+// The queue and the list of boards, kept up while a TD is signed in.
+
+import { chime, wantsSound } from "./sound.js";
+import { Store } from "./store.js";
+import { follow } from "./stream.js";
+
+/** @import { Item, Urgency } from "./types.js" */
+
+/** @type {Urgency[]} */
+const URGENCIES = ["clock_stopped", "now", "await_claim", "notice"];
+
+/** Null until it has first been heard. The most urgent items come first. */
+export const hall = new Store(/** @type {{ items: Item[], boards: number[] } | null} */ (null));
+
+export function followHall() {
+  const stop = follow("/queue/live", hear, { whileHidden: () => wantsSound.value });
+  return () => {
+    stop();
+    hall.set(null);
+  };
+}
+
+/**
+ * @param {{ items: Item[], gone: string[], boards?: number[] }} change
+ * @param {boolean} isWhole
+ */
+function hear(change, isWhole) {
+  const before = hall.value;
+  const known = new Map(before?.items.map((item) => [item.key, item]));
+  const isNew = (/** @type {Item} */ item) => item.alert && !known.has(item.key);
+  if (before && change.items.filter(isUrgent).some(isNew)) chime();
+  if (isWhole) known.clear();
+  for (const key of change.gone) known.delete(key);
+  for (const item of change.items) known.set(item.key, item);
+  const rank = (/** @type {Item} */ item) => URGENCIES.indexOf(item.urgency);
+  const items = [...known.values()].sort((a, b) => rank(a) - rank(b));
+  hall.set({ items, boards: change.boards ?? before?.boards ?? [] });
+}
+
+/** @param {Item} item */
+export function isUrgent(item) {
+  return item.urgency === "clock_stopped" || item.urgency === "now";
+}

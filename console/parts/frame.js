@@ -1,0 +1,119 @@
+// What is around every screen: the tabs, the warning of a lost connection, and the toast.
+
+import { toast } from "../lib/actions.js";
+import { useGame } from "../lib/game.js";
+import { followHall, hall, isUrgent } from "../lib/hall.js";
+import { match, path } from "../lib/router.js";
+import { useStore } from "../lib/store.js";
+import { staleSince } from "../lib/stream.js";
+import { classes, html, useEffect, useLayoutEffect, useRef } from "../lib/ui.js";
+import { timeOfDay } from "../lib/words.js";
+import { SCREENS, TABS } from "../screens.js";
+import { Icon } from "./icon.js";
+import { Callout, Empty, Missing } from "./page.js";
+
+/** @import { Screen } from "../lib/types.js" */
+
+const TOAST_MS = 8_000;
+
+export function Frame() {
+  const here = useStore(path);
+  const since = useStore(staleSince);
+  const isHeard = useStore(hall) !== null;
+  const main = useRef(/** @type {HTMLElement | null} */ (null));
+  useEffect(followHall, []);
+  useLayoutEffect(() => {
+    scrollTo(0, 0);
+    main.current?.focus({ preventScroll: true });
+  }, [here]);
+  return html`
+    <${Tabs} here=${here} />
+    <div class="sheet">
+      <div class="outage" role="alert">
+        ${
+          since &&
+          html`<p><strong>Not live.</strong> Last heard at ${timeOfDay(since)}. Reconnecting…</p>`
+        }
+      </div>
+      <main ref=${main} tabindex="-1" class=${classes(since && "stale")}>
+        ${isHeard ? screenAt(here) : html`<${Missing} />`}
+      </main>
+    </div>
+    <${Toast} />
+  `;
+}
+
+/** @param {string} here */
+function screenAt(here) {
+  for (const [pattern, screen] of SCREENS) {
+    const named = match(pattern, here);
+    if (named?.board) {
+      return html`<${AtBoard} key=${named.board} screen=${screen} named=${named} here=${here} />`;
+    }
+    if (named) return html`<${screen} key=${here} ...${named} />`;
+  }
+  return html`<${Empty} title="There is no such page"><a href="#/">Go to the queue</a><//>`;
+}
+
+/**
+ * Holds one stream open while the TD goes from screen to screen of a board.
+ * @param {{ screen: Screen, named: Record<string, string>, here: string }} props
+ */
+function AtBoard({ screen, named, here }) {
+  const { game, error } = useGame(Number(named.board), named.gameId);
+  if (!game) return html`<${Missing} error=${error} />`;
+  return html`
+    ${
+      game.view &&
+      game.isCutOff &&
+      html`<${Callout} tone="now" icon="now" title="Not live.">
+      This board is offline. What you see is the last that was heard from it.
+    <//>`
+    }
+    <${screen} key=${here} ...${named} game=${game} />
+  `;
+}
+
+/** @param {{ here: string }} props */
+function Tabs({ here }) {
+  const { items = [], boards = [] } = useStore(hall) ?? {};
+  const count = items.filter((item) => item.urgency !== "notice").length;
+  useEffect(() => {
+    document.title = count ? `(${count}) boardwatch` : "boardwatch";
+    return () => (document.title = "boardwatch");
+  }, [count]);
+  const section = `/${here.split("/")[1]}`;
+  const badge = html`<b class=${classes("count", items.some(isUrgent) && "urgent")}>${count}</b>`;
+  return html`<nav class="tabs" aria-label="Sections">
+    <p class="brand"><img src="icon.svg" alt="" />boardwatch</p>
+    ${TABS.map((tab) => {
+      const isLone = tab.path === "/boards" && boards.length === 1;
+      return html`<a
+        href="#${isLone ? `/boards/${boards[0]}` : tab.path}"
+        aria-current=${tab.path === section ? "page" : undefined}
+      >
+        <${Icon} name=${tab.icon} />${isLone ? "Board" : tab.label}
+        ${tab.path === "/" && count > 0 && badge}
+      </a>`;
+    })}
+  </nav>`;
+}
+
+function Toast() {
+  const shown = useStore(toast);
+  const close = () => toast.set(null);
+  useEffect(() => {
+    const timer = shown && !shown.isError ? setTimeout(close, TOAST_MS) : 0;
+    return () => clearTimeout(timer);
+  }, [shown]);
+  return html`<div class="toasts" role="status">
+    ${
+      shown &&
+      html`<div class=${classes("toast", shown.isError && "error")}>
+      <p>${shown.text}</p>
+      ${shown.offer && html`<button onClick=${shown.offer.run}>${shown.offer.label}</button>`}
+      <button aria-label="Close" onClick=${close}><${Icon} name="no" /></button>
+    </div>`
+    }
+  </div>`;
+}

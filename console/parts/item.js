@@ -1,0 +1,48 @@
+// An open alert or a waiting ruling, as a card.
+
+import { html } from "../lib/ui.js";
+import { capital, kindName, timeOfDay } from "../lib/words.js";
+import { Icon } from "./icon.js";
+
+/** @import { Item, Urgency } from "../lib/types.js" */
+
+/** @type {Record<Urgency, { tone: string, icon: string, words: string }>} */
+export const LOOKS = {
+  clock_stopped: { tone: "now", icon: "stopped", words: "Go to the board" },
+  now: { tone: "now", icon: "now", words: "Step in" },
+  await_claim: { tone: "wait", icon: "wait", words: "Do not step in" },
+  notice: { tone: "notice", icon: "notice", words: "" },
+};
+
+/** @param {{ item: Item }} props */
+export function ItemCard({ item }) {
+  const { alert, ruling } = item;
+  const subject = alert ?? ruling;
+  if (!subject) return null;
+  const { tone, icon, words } = ruling
+    ? { tone: "now", icon: "ask", words: "Your decision" }
+    : LOOKS[item.urgency];
+  const side = alert?.side ? ` · ${capital(alert.side)}` : "";
+  const claim = ruling ? ` claim · ${capital(ruling.by)}` : "";
+  const path = `/boards/${item.board}/games/${item.game_id}/${alert ? "alerts" : "rulings"}`;
+  return html`<a class="item ${tone}" href="#${path}/${subject.id}">
+    <span class="number"><small>Board</small>${item.board}</span>
+    <span class="what">
+      <span class="line">
+        <strong>${kindName(subject.kind)}${side}${claim}</strong>
+        <time>${timeOfDay(subject.at)}</time>
+      </span>
+      <span class="text">${subject.text}</span>
+      ${
+        (words || alert?.taken_by) &&
+        html`<span class="labels">
+        ${words && html`<span class="label ${tone}"><${Icon} name=${icon} />${words}</span>`}
+        ${
+          alert?.taken_by &&
+          html`<span class="label"><${Icon} name="person" /><bdi>${alert.taken_by}</bdi> has it</span>`
+        }
+      </span>`
+      }
+    </span>
+  </a>`;
+}

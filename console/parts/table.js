@@ -1,0 +1,72 @@
+// The board between its two players and their clocks.
+
+import { SIDES, differences, marking, piecesOf, positionAfter, squaresOf } from "../lib/chess.js";
+import { useStore } from "../lib/store.js";
+import { staleSince } from "../lib/stream.js";
+import { classes, html } from "../lib/ui.js";
+import { capital, clockTime, playerName } from "../lib/words.js";
+import { Diagram, isFlipped } from "./diagram.js";
+import { Icon } from "./icon.js";
+
+/** @import { Game, Side, View } from "../lib/types.js" */
+
+/** @type {Record<View["phase"], string>} */
+export const PHASES = {
+  waiting: "The pieces are not set up",
+  ready: "Ready to start",
+  playing: "In play",
+  adrift: "The board does not match the record",
+  over: "Game over",
+};
+
+/** @param {{ game: Game }} props */
+export function Table({ game }) {
+  const { view, record } = game;
+  const [near, far] = useStore(isFlipped) ? [...SIDES].reverse() : SIDES;
+  const onRecord = piecesOf(view?.fen ?? positionAfter(record, record.plies));
+  const pieces = view?.board ? piecesOf(view.board) : onRecord;
+  const marks = {
+    ...marking(squaresOf(record.moves.at(-1)), "moved"),
+    ...(view?.phase === "adrift" && marking(differences(pieces, onRecord), "wrong")),
+  };
+  return html`<section class="table" aria-label="The board">
+    <${Seat} game=${game} side=${far} />
+    <${Diagram} pieces=${pieces} marks=${marks} />
+    ${view && !view.board && html`<p class="quiet">No board is connected. This is the record’s position.</p>`}
+    <${Seat} game=${game} side=${near} />
+  </section>`;
+}
+
+/**
+ * The clock shows its own last reading, and is never run on by guesswork.
+ * @param {{ game: Game, side: Side }} props
+ */
+function Seat({ game, side }) {
+  const isLive = useStore(staleSince) === null && !game.isCutOff;
+  const clock = isLive ? game.view?.clock : null;
+  const lastPress = game.record.moves.filter((played) => played.side === side).pop()?.clock_ms;
+  const left = game.view ? clock?.left[side] : lastPress;
+  const [isRunning, isDown] = [clock?.running === side, clock?.flags[side]];
+  const state = isDown ? ", flag down" : isRunning ? ", running" : "";
+  return html`<div class="seat">
+    <${Who} game=${game} side=${side} />
+    <span
+      class=${classes("clock", isRunning && "running", isDown && "down")}
+      role="timer"
+      aria-label="${capital(side)}’s clock${state}"
+    >
+      ${(isDown || isRunning) && html`<${Icon} name=${isDown ? "flag" : "play"} />`}
+      ${left === undefined ? "–:––" : clockTime(left)}
+    </span>
+  </div>`;
+}
+
+/** @param {{ game: Game, side: Side }} props */
+export function Who({ game, side }) {
+  const { name, rating } = game.details[side];
+  return html`<span class="who">
+    <i class="disc ${side}" role=${name ? "img" : undefined} aria-label=${name && capital(side)} />
+    <bdi>${playerName(game.details, side)}</bdi>
+    ${rating !== null && html`<small>${rating}</small>`}
+  </span>`;
+}

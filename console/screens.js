@@ -1,0 +1,53 @@
+// Every screen, and the tabs. A new screen is a file in screens/, a line here, and a line in
+// src/outputs/http/console.rs.
+
+import { AlertScreen } from "./screens/alert.js";
+import { BoardsScreen } from "./screens/boards.js";
+import { ClaimScreen } from "./screens/claim.js";
+import { NoteScreen, PenaltyScreen, ResultScreen } from "./screens/decisions.js";
+import { DetailsScreen } from "./screens/details.js";
+import { GameScreen } from "./screens/game.js";
+import { GamesScreen } from "./screens/games.js";
+import { LiftsScreen } from "./screens/lifts.js";
+import { PositionScreen } from "./screens/position.js";
+import { QueueScreen } from "./screens/queue.js";
+import { ReportScreen } from "./screens/report.js";
+import { RulingScreen } from "./screens/ruling.js";
+import { SettingsScreen } from "./screens/settings.js";
+
+/** @import { Screen, Tab } from "./lib/types.js" */
+
+/** @type {Tab[]} */
+export const TABS = [
+  { path: "/", label: "Queue", icon: "queue" },
+  { path: "/boards", label: "Boards", icon: "board" },
+  { path: "/games", label: "Games", icon: "games" },
+  { path: "/settings", label: "Settings", icon: "settings" },
+];
+
+const GAME = "/boards/:board/games/:gameId";
+
+/**
+ * A screen is given each `:name` of its path. One with `:board` is also given its `game`.
+ * @type {[string, Screen][]}
+ */
+export const SCREENS = [
+  ["/", QueueScreen],
+  ["/boards", BoardsScreen],
+  ["/boards/:board", GameScreen],
+  [GAME, GameScreen],
+  [`${GAME}/alerts/:id`, AlertScreen],
+  [`${GAME}/moves/:ply`, LiftsScreen],
+  [`${GAME}/claim`, ClaimScreen],
+  [`${GAME}/rulings/:id`, RulingScreen],
+  [`${GAME}/claims/:askedBy`, RulingScreen],
+  [`${GAME}/result`, ResultScreen],
+  [`${GAME}/penalty`, PenaltyScreen],
+  [`${GAME}/note`, NoteScreen],
+  [`${GAME}/position`, PositionScreen],
+  [`${GAME}/position/:ply`, PositionScreen],
+  [`${GAME}/details`, DetailsScreen],
+  [`${GAME}/report`, ReportScreen],
+  ["/games", GamesScreen],
+  ["/settings", SettingsScreen],
+];

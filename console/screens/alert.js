@@ -1,0 +1,170 @@
+// One alert: what happened, what the TD may do, and the evidence.
+
+import { act } from "../lib/actions.js";
+import { SIDES, other, piecesOf, positionAfter } from "../lib/chess.js";
+import { hall } from "../lib/hall.js";
+import { session } from "../lib/session.js";
+import { useStore } from "../lib/store.js";
+import { html } from "../lib/ui.js";
+import { RESULTS, capital, kindName, timeOfDay } from "../lib/words.js";
+import { Diagram, Flip } from "../parts/diagram.js";
+import { Doubts, Replay } from "../parts/evidence.js";
+import { Callout, Empty, GamePage, Send, homeOf } from "../parts/page.js";
+import { OFFENCES, claim } from "./claim.js";
+
+/** @import { Alert, Game, Item } from "../lib/types.js" */
+
+/** @type {Record<string, [string, string]>} */
+const FATES = {
+  lapsed: ["Too late to claim.", "It stands."],
+  withdrawn: ["Withdrawn.", "Later evidence shows that it did not happen."],
+  resolved: ["Resolved.", "It has been put right, or ruled on."],
+  dismissed: ["Dismissed.", "A TD found nothing wrong."],
+};
+
+/** @param {{ game: Game, id: string }} props */
+export function AlertScreen({ game, id }) {
+  const key = `${game.board}/${game.id}/alerts/${id}`;
+  const item = useStore(hall)?.items.find((it) => it.key === key);
+  const stored = game.record.alerts.find((it) => it.id === Number(id));
+  // The queue also hears of a trouble that began in an earlier game.
+  const alert = stored ? { ...stored, ...item?.alert } : item?.alert;
+  if (!alert) {
+    return html`<${GamePage} game=${game} title="Alert"><${Empty} title="This game has no such alert" /><//>`;
+  }
+  const rest = html`<${Particulars} game=${game} alert=${alert} item=${item} />`;
+  const then = positionAfter(
+    game.record,
+    (alert.ply ?? Infinity) - (alert.kind === "flag_fall" ? 1 : 0),
+  );
+  return html`<${GamePage}
+    game=${game}
+    title="${kindName(alert.kind)}${alert.side ? ` · ${capital(alert.side)}` : ""}"
+    back=${item ? "/" : homeOf(game)}
+    tools=${html`<${Flip} />`}
+    actions=${actionsFor(game, alert, item)}
+  >
+    <p class="lead">${alert.text}</p>
+    <${Standing} alert=${alert} isCurrent=${Boolean(game.view || item)} />
+    ${
+      alert.evidence
+        ? html`<${Replay} evidence=${alert.evidence} doubts=${alert.doubts}>${rest}<//>`
+        : html`<div class="split">
+          <${Diagram} pieces=${piecesOf(then)} />
+          <div class="stack">${alert.doubts.length > 0 && html`<${Doubts} doubts=${alert.doubts} />`}${rest}</div>
+        </div>`
+    }
+  <//>`;
+}
+
+/**
+ * Whether the TD may act, and whether a claim is in time.
+ * @param {{ alert: Alert, isCurrent: boolean }} props
+ */
+function Standing({ alert, isCurrent }) {
+  const claimant = alert.side ? `${capital(other(alert.side))}’s claim` : "A claim";
+  let [tone, icon, title, text] = ["notice", "notice", "For your information.", ""];
+  if (alert.status !== "open") {
+    [title, text] = FATES[alert.status];
+    icon = alert.status === "lapsed" ? "press" : "yes";
+  } else if (!isCurrent) {
+    title = "This game has left the board.";
+  } else if (alert.kind === "clock_stopped") {
+    [tone, icon, title, text] = ["now", "stopped", "Go to the board.", "A player may want you."];
+  } else if (alert.action === "intervene") {
+    [tone, icon, title, text] = [
+      "now",
+      "now",
+      "Step in.",
+      "The book needs no claim, and there is still time.",
+    ];
+  } else if (alert.action === "await_claim" || alert.level === "violation") {
+    [tone, icon, title, text] = [
+      "wait",
+      "wait",
+      "Do not step in.",
+      `${claimant} would be in time now.`,
+    ];
+  }
+  return html`<div role="status"><${Callout} tone=${tone} icon=${icon} title=${title}>${text}<//></div>`;
+}
+
+/**
+ * @param {Game} game
+ * @param {Alert} alert
+ * @param {Item | undefined} item
+ */
+function actionsFor(game, alert, item) {
+  const { live, view, record, path } = game;
+  const ruling = record.rulings
+    .filter((it) => it.alert === alert.id && it.status !== "set_aside")
+    .pop();
+  if (ruling)
+    return html`<a class="button primary" href="#${path}/rulings/${ruling.id}">See the ruling</a>`;
+
+  const buttons = [];
+  if (item && live && alert.taken_by !== session.value.name) {
+    const onBoard = { ...game, id: live.game_id, view: live.view };
+    const take = () =>
+      act(onBoard, { do: "take", alert: alert.id }, "Other TDs can see that you have it.");
+    buttons.push(html`<${Send} onClick=${take}>${alert.taken_by ? "Take over" : "Take it"}<//>`);
+  }
+  const isOpen = alert.status === "open";
+  if (view && OFFENCES.includes(alert.kind) && (isOpen || alert.status === "lapsed")) {
+    const needsNoClaim = isOpen && alert.action === "intervene";
+    const claimants = alert.side ? [other(alert.side)] : needsNoClaim ? SIDES.slice(0, 1) : SIDES;
+    for (const by of claimants) {
+      buttons.push(html`<${Send} look=${isOpen && "primary"} onClick=${() => claim(game, by, alert.kind)}>
+        ${needsNoClaim ? "Get the ruling" : `${capital(by)} claims`}
+      <//>`);
+    }
+  } else if (view && isOpen && !item?.trouble) {
+    const [to, words] = NEXT_STEPS[alert.kind] ?? [];
+    if (to) buttons.push(html`<a class="button primary" href="#${path}/${to}">${words}</a>`);
+  }
+  return buttons.length > 0 && buttons;
+}
+
+/** @type {Record<string, string[] | undefined>} */
+const NEXT_STEPS = {
+  clock_stopped: ["claim", "Enter a claim"],
+  position_lost: ["position", "Correct the position"],
+  draw_due: ["result", "Enter the result"],
+  close_finish: ["result", "Enter the result"],
+  result_conflict: ["result", "Enter the result"],
+};
+
+/** @param {{ game: Game, alert: Alert, item?: Item }} props */
+function Particulars({ game, alert, item }) {
+  const isYieldKnown = alert.result ? RESULTS[alert.result] : "Being worked out…";
+  const facts = [
+    ["Rule", alert.rule],
+    ["Had to play", alert.evidence?.obliged?.join(", ")],
+    ["If it is claimed", alert.kind === "flag_fall" && isYieldKnown],
+    ["Raised at", timeOfDay(alert.at)],
+    ["Taken by", alert.taken_by],
+  ].filter(([, value]) => value);
+  const dismiss = (/** @type {string} */ reason, /** @type {string} */ words) =>
+    html`<${Send} onClick=${() => act(game, { do: "dismiss", alert: alert.id, reason }, "Dismissed.")}>${words}<//>`;
+  // The referee keeps no account of these, so there is nothing to dismiss.
+  const isEquipment = item?.trouble || alert.kind === "flickering_square";
+  return html`
+    ${
+      facts.length > 0 &&
+      html`<dl class="facts">${facts.map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`
+    }
+    ${
+      game.view &&
+      alert.status === "open" &&
+      !isEquipment &&
+      html`<section>
+      <h2>Nothing wrong?</h2>
+      <div class="buttons">
+        ${alert.evidence && [dismiss("adjustment", "It was an adjustment"), dismiss("misread", "The board misread")]}
+        ${dismiss("other", "Dismiss")}
+      </div>
+    </section>`
+    }
+    <a class="button" href="#/boards/${game.board}">See board ${game.board} now</a>
+  `;
+}

@@ -1,0 +1,67 @@
+// Who claims what. With the tap that leads here, it takes three.
+
+import { act } from "../lib/actions.js";
+import { SIDES } from "../lib/chess.js";
+import { go, replace } from "../lib/router.js";
+import { html, useState } from "../lib/ui.js";
+import { kindName } from "../lib/words.js";
+import { Choice, GamePage, OffTheBoard, Send } from "../parts/page.js";
+import { Who } from "../parts/table.js";
+
+/** @import { Game, Side } from "../lib/types.js" */
+
+/** The kinds that are both an alert and a claim. */
+export const OFFENCES = [
+  "touch_move",
+  "illegal_move",
+  "flag_fall",
+  "move_changed",
+  "displaced_pieces",
+  "wrong_setup",
+  "clock_setting",
+];
+const DRAWS = [
+  "threefold",
+  "fifty_moves",
+  "losing_chances",
+  "identical_piece",
+  "blockade",
+  "bishop_corner",
+];
+export const CONDUCT = ["clock_knocked", "blocked_press", "banging", "annoyance"];
+
+/**
+ * Enters a claim, and shows its ruling, which does nothing until it is accepted.
+ * @param {Game} game
+ * @param {Side} by
+ * @param {string} kind
+ * @param {(path: string) => void} [show]
+ */
+export async function claim(game, by, kind, show = go) {
+  const id = await act(game, { do: "claim", by, kind, pending: true });
+  if (id) show(`${game.path}/claims/${id}`);
+}
+
+/** @param {{ game: Game }} props */
+export function ClaimScreen({ game }) {
+  const [by, setBy] = useState(/** @type {Side | null} */ (null));
+  if (!game.view) return html`<${OffTheBoard} game=${game} title="Enter a claim" />`;
+  const group = (/** @type {string} */ title, /** @type {string[]} */ kinds) =>
+    html`<section>
+      <h2>${title}</h2>
+      <div class="buttons">
+        ${kinds.map(
+          (kind) =>
+            html`<${Send} disabled=${!by} onClick=${() => by && claim(game, by, kind, replace)}>${kindName(kind)}<//>`,
+        )}
+      </div>
+    </section>`;
+  const sides = SIDES.map((side) => [side, html`<${Who} game=${game} side=${side} />`]);
+  return html`<${GamePage} game=${game} title="Enter a claim">
+    <div class="stack narrow">
+      <${Choice} label="Who claims?" options=${sides} value=${by} set=${setBy} />
+      ${group("A rule was broken", OFFENCES)} ${group("A draw", DRAWS)} ${group("Conduct", CONDUCT)}
+      <p class="quiet">You see the ruling first. Nothing changes until you accept it.</p>
+    </div>
+  <//>`;
+}

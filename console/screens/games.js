@@ -1,0 +1,99 @@
+// Every game, newest first.
+
+import { useFetched } from "../lib/api.js";
+import { hall } from "../lib/hall.js";
+import { useStore } from "../lib/store.js";
+import { html, typed, useState } from "../lib/ui.js";
+import { counted, dayOf, ending, pairing, score, timeOfDay } from "../lib/words.js";
+import { Icon } from "../parts/icon.js";
+import { Empty, Missing, Page } from "../parts/page.js";
+
+/** @import { Filed } from "../lib/types.js" */
+
+/** How many the daemon sends at a time. */
+const PAGE = 50;
+
+export function GamesScreen() {
+  const [search, setSearch] = useState("");
+  const [askedAt, setAskedAt] = useState(new Date());
+  const isHall = (useStore(hall)?.boards.length ?? 0) > 1;
+  const text = search.trim();
+  const query = /^[1-9]\d{0,3}$/.test(text)
+    ? `board=${text}`
+    : text && `player=${encodeURIComponent(text)}`;
+  const refresh = html`<button class="button small" onClick=${() => setAskedAt(new Date())}>Refresh</button>`;
+  return html`<${Page} title="Games" about="As of ${timeOfDay(askedAt)}" tools=${refresh}>
+    <div class="stack tight wide">
+      <input
+        type="search"
+        aria-label="Search"
+        placeholder=${isHall ? "Player or board number" : "Player"}
+        value=${search}
+        onInput=${typed(setSearch)}
+      />
+      <${Games} query=${query} askedAt=${askedAt} />
+    </div>
+  <//>`;
+}
+
+/** @param {{ query: string, askedAt: Date, after?: Filed }} props */
+function Games({ query, askedAt, after }) {
+  const [hasMore, setMore] = useState(false);
+  const { data, error } = useFetched(
+    `/games?${query}${after ? `&before=${after.game_id}` : ""}`,
+    askedAt,
+  );
+  if (!data) return html`<${Missing} error=${error} />`;
+  /** @type {Filed[]} */
+  const games = data;
+  if (games.length === 0 && !after) {
+    return query
+      ? html`<${Empty} icon="games" title="No game matches" />`
+      : html`<${Empty} icon="games" title="No games yet">Each is listed here from its first move.<//>`;
+  }
+  /** @type {[string, Filed[]][]} */
+  const days = [];
+  for (const game of games) {
+    const day = dayOf(game.started_at);
+    if (days.at(-1)?.[0] !== day) days.push([day, []]);
+    days.at(-1)?.[1].push(game);
+  }
+  return html`
+    ${days.map(
+      ([day, list], index) =>
+        html`<section class="day">
+          ${(index > 0 || !after || dayOf(after.started_at) !== day) && html`<h2>${day}</h2>`}
+          <ol class="rows">${list.map((game) => html`<${Row} key=${game.game_id} game=${game} />`)}</ol>
+        </section>`,
+    )}
+    ${
+      games.length === PAGE &&
+      (hasMore
+        ? html`<${Games} query=${query} askedAt=${askedAt} after=${games.at(-1)} />`
+        : html`<button class="button" onClick=${() => setMore(true)}>Earlier games</button>`)
+    }
+  `;
+}
+
+/** @param {{ game: Filed }} props */
+function Row({ game }) {
+  const facts = [
+    timeOfDay(game.started_at).slice(0, 5),
+    counted(Math.ceil(game.plies / 2), "move"),
+    ending(game),
+  ];
+  return html`<li>
+    <a href="#/boards/${game.board}/games/${game.game_id}">
+      <span class="number"><small>Board</small>${game.board}</span>
+      <span class="what">
+        <strong>${pairing(game.details)}</strong>
+        <span class="quiet">${facts.filter(Boolean).join(" · ")}</span>
+        ${
+          game.violations > 0 &&
+          html`<span class="labels"><span class="label"><${Icon} name="now" />${counted(game.violations, "alert")}</span></span>`
+        }
+      </span>
+      ${game.result !== "*" && html`<b class="score">${score(game.result)}</b>`}
+    </a>
+  </li>`;
+}

@@ -1,0 +1,121 @@
+// Tells the referee which position play goes on from.
+
+import { act } from "../lib/actions.js";
+import {
+  SIDES,
+  differences,
+  marking,
+  piecesOf,
+  placement,
+  positionAfter,
+  turnOf,
+} from "../lib/chess.js";
+import { replace } from "../lib/router.js";
+import { html, typed, useState } from "../lib/ui.js";
+import { capital, counted } from "../lib/words.js";
+import { Diagram, Flip, Piece } from "../parts/diagram.js";
+import { Choice, GamePage, OffTheBoard, Send, homeOf } from "../parts/page.js";
+
+/** @import { Game, Pieces, Side } from "../lib/types.js" */
+
+/**
+ * The squares of the king and the rook that each right to castle needs.
+ * @type {Record<string, Pieces | undefined>}
+ */
+const HOMES = {
+  K: { e1: "K", h1: "R" },
+  Q: { e1: "K", a1: "R" },
+  k: { e8: "k", h8: "r" },
+  q: { e8: "k", a8: "r" },
+};
+
+/** @param {{ game: Game, ply?: string }} props */
+export function PositionScreen({ game, ply }) {
+  const { view, record } = game;
+  const onRecord = view?.fen ?? positionAfter(record, record.plies);
+  const [base, setBase] = useState(ply ? positionAfter(record, Number(ply)) : onRecord);
+  const [fen, setFen] = useState(base);
+  const [brush, setBrush] = useState(/** @type {string | null} */ (null));
+  if (!view) return html`<${OffTheBoard} game=${game} title="Correct the position" />`;
+
+  const [pieces, turn] = [piecesOf(fen), turnOf(fen)];
+  const sensed = view.board && piecesOf(view.board);
+  const wrong = sensed ? differences(pieces, sensed) : [];
+  const edit = (/** @type {Pieces} */ to, side = turn) => setFen(edited(base, to, side));
+  const startFrom = (/** @type {string} */ text) => [setBase, setFen].forEach((set) => set(text));
+  const tap = (/** @type {string} */ square) =>
+    edit({ ...pieces, [square]: brush && pieces[square] !== brush ? brush : undefined });
+  const set = async () => {
+    const deed = { do: "set_position", fen: fen.trim() };
+    if (await act(game, deed, "Play goes on once the board shows that position."))
+      replace(homeOf(game));
+  };
+  return html`<${GamePage}
+    game=${game}
+    title="Correct the position"
+    tools=${html`<${Flip} />`}
+    actions=${html`<${Send} look="primary" onClick=${set}>Go on from this position<//>`}
+  >
+    <div class="split">
+      <div class="stack tight">
+        <${Diagram} pieces=${pieces} marks=${marking(wrong, "wrong")} tap=${tap} />
+        <div class="palette">
+          ${[..."KQRBNPkqrbnp"].map(
+            (letter) =>
+              html`<button aria-pressed=${brush === letter} onClick=${() => setBrush(brush === letter ? null : letter)}>
+                <${Piece} letter=${letter} />
+              </button>`,
+          )}
+        </div>
+        <p class="quiet">Choose a piece, then its square. With none chosen, a tap empties a square.</p>
+      </div>
+      <div class="stack">
+        <${Choice}
+          label="To move"
+          options=${SIDES.map((side) => [side, capital(side)])}
+          value=${turn}
+          set=${(/** @type {Side} */ side) => edit(pieces, side)}
+        />
+        <section>
+          <h2>Start again from</h2>
+          ${
+            sensed &&
+            html`<p class="quiet hint">
+            ${wrong.length ? `The real board differs on ${counted(wrong.length, "marked square")}.` : "The real board shows this."}
+          </p>`
+          }
+          <div class="buttons">
+            <button class="button" disabled=${!sensed} onClick=${() => sensed && edit(sensed)}>The real board</button>
+            <button class="button" onClick=${() => startFrom(onRecord)}>The record</button>
+          </div>
+        </section>
+        <label class="field">
+          FEN
+          <input class="code" autocapitalize="off" spellcheck=${false} value=${fen} onInput=${typed(startFrom)} />
+        </label>
+      </div>
+    </div>
+  <//>`;
+}
+
+/**
+ * `base` with other pieces or another side to move, and the rights that it can still have.
+ * @param {string} base
+ * @param {Pieces} pieces
+ * @param {Side} turn
+ */
+function edited(base, pieces, turn) {
+  const [board, , rights = "", , halfmoves = "0", number = "1"] = base.split(" ");
+  if (board === placement(pieces) && turn === turnOf(base)) return base;
+  const isKept = (/** @type {string} */ right) =>
+    HOMES[right] &&
+    Object.entries(HOMES[right]).every(([square, piece]) => pieces[square] === piece);
+  return [
+    placement(pieces),
+    turn[0],
+    [...rights].filter(isKept).join("") || "-",
+    "-",
+    halfmoves,
+    number,
+  ].join(" ");
+}

@@ -1,0 +1,75 @@
+// Everything that is open, most urgent first.
+
+import { useGame } from "../lib/game.js";
+import { hall, isUrgent } from "../lib/hall.js";
+import { useStore } from "../lib/store.js";
+import { staleSince } from "../lib/stream.js";
+import { classes, html, useState } from "../lib/ui.js";
+import { counted } from "../lib/words.js";
+import { Icon } from "../parts/icon.js";
+import { ItemCard } from "../parts/item.js";
+import { Empty, Page } from "../parts/page.js";
+import { PHASES, Table } from "../parts/table.js";
+
+/** @import { Item } from "../lib/types.js" */
+
+export function QueueScreen() {
+  const { items = [], boards = [] } = useStore(hall) ?? {};
+  const isLive = useStore(staleSince) === null;
+  const of = (/** @type {string} */ urgency) => items.filter((item) => item.urgency === urgency);
+  const isLone = boards.length === 1;
+  return html`<${Page} title="Queue" about="Watching ${counted(boards.length, "board")}">
+    <div class=${classes(isLone && "split mirrored")}>
+      <div class="stack" aria-live="polite">
+        <${Group} title="Needs you now" items=${items.filter(isUrgent)} most=${50} />
+        <${Group} title="Awaiting a claim" items=${of("await_claim")} most=${10}>
+          Say nothing unless the opponent claims.
+        <//>
+        <${Group} title="Notices" items=${of("notice")} most=${5} />
+        ${
+          items.length === 0 &&
+          (isLive
+            ? html`<${Empty} icon="yes" title="Nothing needs you">Alerts appear here by themselves.<//>`
+            : html`<${Empty} icon="ask" title="The queue is unknown">It was empty when last heard.<//>`)
+        }
+      </div>
+      ${isLone && html`<${Glance} key=${boards[0]} board=${boards[0]} />`}
+    </div>
+  <//>`;
+}
+
+/**
+ * A long group is cut short, so that the next stays within reach.
+ * @param {{ title: string, items: Item[], most: number, children?: string }} props
+ */
+function Group({ title, items, most, children }) {
+  const [isWhole, setWhole] = useState(false);
+  if (items.length === 0) return null;
+  const shown = isWhole ? items : items.slice(0, most);
+  return html`<section>
+    <h2>${title} <span class="quiet">${items.length}</span></h2>
+    ${children && html`<p class="quiet hint">${children}</p>`}
+    <div class="items">
+      ${shown.map((item) => html`<${ItemCard} key=${item.key} item=${item} />`)}
+      ${
+        items.length > most &&
+        html`<button class="button" onClick=${() => setWhole(!isWhole)}>
+        ${isWhole ? "Show fewer" : `Show ${items.length - most} more`}
+      </button>`
+      }
+    </div>
+  </section>`;
+}
+
+/** @param {{ board: number }} props */
+function Glance({ board }) {
+  const { game } = useGame(board);
+  if (!game?.view) return null;
+  return html`<a class="card glance" href="#/boards/${board}">
+    <span class="line">
+      <span><strong>Board ${board}</strong> · ${PHASES[game.view.phase]}</span>
+      <${Icon} name="next" />
+    </span>
+    <${Table} game=${game} />
+  </a>`;
+}

@@ -1,0 +1,97 @@
+//! HTTPS, with a certificate that the user gives.
+
+use std::io;
+use std::net::SocketAddr;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use axum::serve::Listener;
+use rustls::ServerConfig;
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use tokio::net::TcpStream;
+use tokio::task::JoinSet;
+use tokio::time::timeout;
+use tokio_rustls::TlsAcceptor;
+use tokio_rustls::server::TlsStream;
+
+const LONGEST_HANDSHAKE: Duration = Duration::from_secs(10);
+/// It bounds memory. Further callers wait in the kernel's queue.
+const MOST_HANDSHAKES: usize = 64;
+
+#[derive(Clone)]
+pub struct Certificate(TlsAcceptor);
+
+impl Certificate {
+    /// Both files are PEM. `None` if neither is given.
+    pub fn load(chain: Option<&Path>, key: Option<&Path>) -> anyhow::Result<Option<Self>> {
+        ensure!(
+            chain.is_some() == key.is_some(),
+            "HTTPS needs both `tls-cert` and `tls-key`"
+        );
+        chain.zip(key).map(Self::read).transpose()
+    }
+
+    #[expect(deprecated, reason = "ring lacks post-quantum keys, but builds for every Pi")]
+    fn read((chain_path, key_path): (&Path, &Path)) -> anyhow::Result<Self> {
+        let (chain_name, key_name) = (chain_path.display(), key_path.display());
+        let chain: Vec<_> = CertificateDer::pem_file_iter(chain_path)
+            .and_then(Iterator::collect)
+            .with_context(|| format!("cannot read the certificate {chain_name}"))?;
+        ensure!(
+            !chain.is_empty(),
+            "{chain_name} holds no certificate in PEM"
+        );
+        let key = PrivateKeyDer::from_pem_file(key_path)
+            .with_context(|| format!("cannot read an unencrypted PEM key from {key_name}"))?;
+        let config =
+            ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()))
+                .with_safe_default_protocol_versions()?
+                .with_no_client_auth()
+                .with_single_cert(chain, key)
+                .with_context(|| format!("cannot use the key {key_name} with {chain_name}"))?;
+        Ok(Self(Arc::new(config).into()))
+    }
+
+    pub(super) fn over<L>(self, plain: L) -> Encrypted<L> {
+        Encrypted {
+            plain,
+            acceptor: self.0,
+            handshakes: JoinSet::new(),
+        }
+    }
+}
+
+/// Shakes hands with many callers at once, so that a silent one holds up nobody.
+pub struct Encrypted<L> {
+    plain: L,
+    acceptor: TlsAcceptor,
+    handshakes: JoinSet<Option<(TlsStream<TcpStream>, SocketAddr)>>,
+}
+
+impl<L: Listener<Io = TcpStream, Addr = SocketAddr>> Listener for Encrypted<L> {
+    type Io = TlsStream<TcpStream>;
+    type Addr = SocketAddr;
+
+    async fn accept(&mut self) -> (Self::Io, SocketAddr) {
+        loop {
+            tokio::select! {
+                (plain, caller) = self.plain.accept(), if self.handshakes.len() < MOST_HANDSHAKES => {
+                    let handshake = timeout(LONGEST_HANDSHAKE, self.acceptor.accept(plain));
+                    self.handshakes.spawn(async move { Some((handshake.await.ok()?.ok()?, caller)) });
+                }
+                Some(shaken) = self.handshakes.join_next() => {
+                    if let Ok(Some(connection)) = shaken {
+                        return connection;
+                    }
+                }
+            }
+        }
+    }
+
+    fn local_addr(&self) -> io::Result<SocketAddr> {
+        self.plain.local_addr()
+    }
+}
