@@ -107,6 +107,40 @@ const LONGEST_NAME: usize = 100;
 const LONGEST_NOTE: usize = 2_000;
 
 impl Action {
+    /// What was done, in a sentence.
+    pub(super) fn in_words(&self) -> String {
+        let did = match &self.deed {
+            Deed::Claim(claim) => format!("enters a claim by {}", claim.by),
+            Deed::Accept { ruling } => format!("accepts ruling {ruling}"),
+            Deed::Overrule { ruling, upheld } => match upheld {
+                Some(true) => format!("upholds the claim of ruling {ruling}"),
+                Some(false) => format!("denies the claim of ruling {ruling}"),
+                None => format!("sets ruling {ruling} aside"),
+            },
+            Deed::Dismiss { alert, reason } => match reason {
+                Dismissal::Adjustment => format!("dismisses alert {alert} as an adjustment"),
+                Dismissal::Misread => format!("dismisses alert {alert} as a misread"),
+                Dismissal::Other => format!("dismisses alert {alert}"),
+            },
+            Deed::Penalty { side, .. } => format!("penalises {side}"),
+            Deed::Note { text } => return format!("{} notes: {text}", self.td),
+            Deed::Result {
+                result: Outcome::Unknown,
+            } => "withdraws the result".to_owned(),
+            Deed::Result { result } => format!("enters the result {result}"),
+            Deed::Annul => "annuls the game".to_owned(),
+            Deed::SetPosition { fen } => {
+                let turn = Side::from(fen.as_setup().turn);
+                format!("sets the position, with {turn} to move")
+            }
+            Deed::Take { alert } => format!("is dealing with alert {alert}"),
+            Deed::Details { next: true, .. } => "enters the details of the next game".to_owned(),
+            Deed::Details { .. } => "enters the details of this game".to_owned(),
+            Deed::Undo { .. } => "undoes an earlier step".to_owned(),
+        };
+        format!("{} {did}.", self.td)
+    }
+
     /// What is wrong with it whatever the state of the game.
     pub(super) fn check_form(&self) -> Result<(), Refusal> {
         check_text("id", &self.id, LONGEST_NAME)?;

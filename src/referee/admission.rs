@@ -1,6 +1,6 @@
 //! Lets the TD's actions in: each once, and none that rests on what is no longer so.
 
-use super::{Action, ActionTaken, Admission, Deed, EventKind, Referee, Refusal};
+use super::{Action, ActionTaken, AddedTime, Admission, Deed, EventKind, Referee, Refusal};
 
 /// An action is sent again within moments, or when a link comes back.
 const ACTIONS_REMEMBERED: usize = 64;
@@ -35,7 +35,7 @@ impl Referee {
         }
         match action.deed {
             Deed::Take { alert } if self.troubles.has(alert) => Ok(Admission::New),
-            ref deed => self.table.arbiter.check(deed).map(|()| Admission::New),
+            ref deed => self.table.arbiter.check(deed, ply).map(|()| Admission::New),
         }
     }
 
@@ -63,23 +63,16 @@ impl Referee {
     }
 
     fn amend_past_game(&mut self, action: Action) {
-        let (game_number, verdict) = (action.game_number, action.verdict());
-        let text = match (&action.deed, &verdict) {
-            (Deed::Note { text }, _) => format!("{} notes: {text}", action.td),
-            (_, verdict) => verdict
-                .iter()
-                .map(|verdict| verdict.text.as_str())
-                .collect(),
-        };
+        let (game_number, conclusion) = (action.game_number, action.conclusion());
         let taken = ActionTaken {
+            text: action.in_words(),
             action,
-            text,
-            add_time: Default::default(),
+            add_time: AddedTime::default(),
         };
         self.clerk
             .say_of(game_number, EventKind::Action(Box::new(taken)));
-        if let Some(verdict) = verdict {
-            self.clerk.say_of(game_number, verdict.into());
+        if let Some(conclusion) = conclusion {
+            self.clerk.say_of(game_number, conclusion.into());
         }
     }
 }

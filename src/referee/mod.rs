@@ -43,7 +43,7 @@ use self::clerk::Clerk;
 use self::equipment::{Trouble, Troubles};
 use self::following::Follower;
 use self::senses::Senses;
-use self::table::{Standing, Table};
+use self::table::{Sitting, Table};
 use self::terms::Terms;
 use crate::rules::Question;
 use crate::time::Moment;
@@ -265,14 +265,14 @@ impl Referee {
     }
 
     fn confer(&mut self) {
-        if self.table.confer(&mut self.senses, &mut self.clerk) == Standing::Closed {
+        if self.table.confer(&mut self.senses, &mut self.clerk) == Sitting::Closed {
             self.seat(Follower::waiting(self.senses.now));
         }
     }
 
     /// Closes the game that has been finished, and begins the one that `follower` follows.
     fn turn_over(&mut self, follower: Follower) {
-        let _: Standing = self.table.confer(&mut self.senses, &mut self.clerk);
+        let _: Sitting = self.table.confer(&mut self.senses, &mut self.clerk);
         self.seat(follower);
     }
 

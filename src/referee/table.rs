@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::arbiter::{Arbiter, Game, Instruction};
+use super::arbiter::{Arbiter, Game};
 use super::clerk::Clerk;
 use super::following::{Finding, Follower, Scoresheet};
 use super::senses::Senses;
@@ -27,7 +27,7 @@ pub struct StoredTable {
 /// Whether the game is still at the table.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[must_use]
-pub enum Standing {
+pub enum Sitting {
     GoesOn,
     Closed,
 }
@@ -71,7 +71,7 @@ impl Table {
     }
 
     /// Passes the follower's findings to the arbiter, and the arbiter's result back.
-    pub fn confer(&mut self, senses: &mut Senses, clerk: &mut Clerk) -> Standing {
+    pub fn confer(&mut self, senses: &mut Senses, clerk: &mut Clerk) -> Sitting {
         loop {
             let findings = self.follower.take_findings();
             let has_news = !findings.is_empty();
@@ -80,10 +80,10 @@ impl Table {
                 let closed = matches!(finding, Finding::Closed);
                 arbiter.consider(finding, game, clerk);
                 if closed {
-                    return Standing::Closed;
+                    return Sitting::Closed;
                 }
             }
-            match (self.arbiter.verdict(), self.follower.sheet().ended) {
+            match (self.arbiter.conclusion(), self.follower.sheet().ended) {
                 (Some(_), None) => self.follower.end(senses, &self.terms.book),
                 (None, Some(_)) => self.follower.reopen(senses, &self.terms.book),
                 _ if has_news => {}
@@ -92,7 +92,7 @@ impl Table {
         }
         let (arbiter, game) = self.bench(senses);
         arbiter.review(game, clerk);
-        Standing::GoesOn
+        Sitting::GoesOn
     }
 
     pub fn carry_out(
@@ -111,7 +111,7 @@ impl Table {
             self.details = Details::clone(details);
         }
         let (arbiter, game) = self.bench(senses);
-        if let Some(Instruction::Overwrite(line)) = arbiter.carry_out(action, game, clerk) {
+        if let Some(line) = arbiter.carry_out(action, game, clerk) {
             self.follower.overwrite(line, senses, &self.terms.book);
         }
     }

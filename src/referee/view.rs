@@ -59,8 +59,8 @@ impl Referee {
             clock: self.senses.clock.reading(),
             result: table
                 .arbiter
-                .verdict()
-                .map(|verdict| verdict.result)
+                .conclusion()
+                .map(|conclusion| conclusion.result)
                 .unwrap_or_default(),
             details: table.details.clone(),
             book: table.terms.book.name.clone(),

@@ -7,8 +7,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Draws, Flag, Handicap, Offence, OffenceKind, Offences, length};
-use crate::chess::BySide;
+use super::{
+    Allowance, Draws, Flag, Handicap, Offence, OffenceKind, Offences, TimeControl, length,
+};
+use crate::chess::{BySide, Side};
 use crate::time::Millis;
 
 /// A rule book, with all that it extends filled in. The default is `palace-blitz`.
@@ -114,7 +116,8 @@ pub struct Moves {
     /// A press with no move is an illegal move, and so a violation. Otherwise it is a notice.
     pub no_move_is_illegal: bool,
     /// Taking a king that was left in check is the taker's claim of that illegal move: no move
-    /// and no offence. Otherwise it is an illegal move of its own.
+    /// and no offence. Otherwise it is an illegal move of its own. Where it is so, a player who
+    /// steps beside the other king, and then claims the reply, loses.
     pub taking_king_claims: bool,
     pub taking_king_rule: String,
     /// If both kings are in check, or a pawn is on the last rank, and it is still so after the
@@ -177,6 +180,22 @@ pub struct Clock {
     /// Before a round, warn of a control that ends in sudden death with no delay or increment.
     pub prefers_delay: bool,
     pub delay_rule: String,
+}
+
+impl Clock {
+    /// What to tell the TD before a round, if the book would rather that `control` had a delay.
+    pub fn readiness_warning(&self, control: Option<&TimeControl>) -> Option<String> {
+        let lacks_delay =
+            |allowance: &Allowance| allowance.ends_in_sudden_death() && allowance.per_move() == 0;
+        let is_bare = control
+            .is_none_or(|control| Side::BOTH.iter().any(|&side| lacks_delay(&control[side])));
+        (self.prefers_delay && is_bare).then(|| {
+            format!(
+                "The game ends in sudden death with no delay. Rule {} prefers a clock with one.",
+                self.delay_rule
+            )
+        })
+    }
 }
 
 #[cfg(test)]

@@ -49,7 +49,8 @@ pub struct Draws {
 }
 
 /// The draws that can be claimed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum DrawKind {
     Threefold,
     FiftyMoves,
@@ -76,6 +77,14 @@ impl Draws {
             (true, DrawKind::LosingChances) => self.losing_chances.wrong_claim,
             (false, _) if !self.wrong_claim_covers_all => Penalty::None,
             _ => self.wrong_claim,
+        }
+    }
+
+    /// The rule that gives that penalty.
+    pub fn rule_if_denied(&self, kind: DrawKind) -> &str {
+        match kind {
+            DrawKind::LosingChances if self.allows(kind) => &self.losing_chances.verdict_rule,
+            _ => &self.wrong_claim_rule,
         }
     }
 
@@ -178,7 +187,7 @@ impl LosingChances {
 
     /// The claimant's time on the new clock, after an unclear claim.
     pub fn claimants_new_time(&self, claimant_left: Millis) -> Millis {
-        (claimant_left / 2).min(self.unclear_at_most)
+        (claimant_left / 2).clamp(0, self.unclear_at_most)
     }
 }
 

@@ -22,7 +22,7 @@ pub use handicap::{Entrant, Handicap, HandicapError, Standing};
 pub use length::in_words;
 pub use offence::{Offence, OffenceKind, Offences, Penalty, Remedy, WhoActs, Window};
 pub use position::{
-    Answer, Asks, Endgame, EndgameClaim, Finding, Inquiry, Question, Source, is_dead,
+    Answer, Asks, Endgame, EndgameClaim, Inquiry, Question, Reply, Source, is_dead,
 };
 pub use shelf::BookError;
 pub use time_control::{Allowance, Period, Stage, TimeControl, TimeControlError};

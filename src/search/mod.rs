@@ -48,9 +48,9 @@ impl Searcher {
 mod tests {
     use super::*;
     use crate::chess::Side;
-    use crate::rules::Finding::{self, *};
+    use crate::rules::Reply::{self, *};
 
-    fn white(asks: Asks, fen: &str) -> Finding {
+    fn white(asks: Asks, fen: &str) -> Reply {
         let (side, fen) = (Side::White, fen.to_owned());
         Searcher::default()
             .answer(&Question { asks, side, fen })

@@ -1,208 +1,207 @@
 //! The TD's own decisions: whether each is in order, and what it does.
 
-use super::decisions::{Effect, Force};
-use super::hearing::{Hearing, Opinion};
-use super::{Arbiter, Game, Verdict};
-use crate::chess::{Outcome, Position, Side};
+use super::conclusion::Conclusion;
+use super::decisions::{Effect, Force, Replaced};
+use super::hearing::Hearing;
+use super::opinion::Opinion;
+use super::{Arbiter, Game};
+use crate::chess::{BySide, Position, Side};
 use crate::referee::clerk::Clerk;
 use crate::referee::reading::Line;
-use crate::referee::{Action, ActionTaken, Deed, Dismissal, Ending, EventKind, Refusal, Status};
-use crate::rules::{OffenceKind, Penalty};
-
-/// What an action asks of the rest of the referee.
-pub enum Instruction {
-    Overwrite(Line),
-}
+use crate::referee::{
+    Action, ActionTaken, AlertId, Deed, Dismissal, EventKind, Refusal, RulingId, Status,
+};
+use crate::rules::{OffenceKind, Penalty, in_words};
+use crate::time::Millis;
 
 impl Arbiter {
-    /// Whether the things that a deed names are there, and as it needs them.
-    pub fn check(&self, deed: &Deed) -> Result<(), Refusal> {
-        let force = |id| {
-            self.decisions
-                .ruling(id)
-                .map(|it| it.force)
-                .ok_or_else(|| Refusal::Invalid(format!("this game has no ruling {id}")))
-        };
+    /// Whether the things that a deed names are there, and as it needs them, after `plies`.
+    pub fn check(&self, deed: &Deed, plies: u32) -> Result<(), Refusal> {
         let stale = |what: &str| Err(Refusal::Stale(what.to_owned()));
         match *deed {
-            Deed::Accept { ruling } => match force(ruling)? {
+            Deed::Accept { ruling } => match self.force_of(ruling)? {
+                Force::Pending if self.decisions.has_overtaken(ruling) => {
+                    stale("a later decision has overtaken that ruling")
+                }
                 Force::Pending => Ok(()),
                 Force::Undecided => Err(Refusal::Invalid(
                     "that ruling needs a finding; overrule it with one".into(),
                 )),
                 Force::Binding | Force::SetAside => stale("that ruling has been dealt with"),
             },
-            Deed::Overrule { ruling, .. } if force(ruling)? == Force::SetAside => {
+            Deed::Overrule { ruling, .. } if self.force_of(ruling)? == Force::SetAside => {
                 stale("that ruling has been set aside")
             }
+            Deed::Dismiss { alert, .. } if self.decisions.settled(alert).is_some() => {
+                stale("that alert has been dealt with")
+            }
             Deed::Dismiss { alert, .. } | Deed::Take { alert }
-                if !self.docket.entries().any(|entry| entry.id == alert) =>
+                if self.docket.entry(alert).is_none() =>
             {
                 Err(Refusal::Invalid(format!("this game has no alert {alert}")))
             }
-            Deed::Undo { ref action } if !self.decisions.can_undo(action) => {
-                stale("that action has nothing left to undo, or a later one rests on it")
+            Deed::Undo { ref action } if !self.decisions.can_undo(action, plies) => {
+                stale("that action has nothing left to undo, or something later rests on it")
             }
             _ => Ok(()),
         }
     }
 
-    pub fn carry_out(
-        &mut self,
-        action: Action,
-        game: Game,
-        clerk: &mut Clerk,
-    ) -> Option<Instruction> {
-        let (id, td) = (action.id.as_str(), action.td.as_str());
-        let mut opinion = Opinion::default();
-        let (mut hearing, mut instruction) = (None, None);
-        let mut effect = None;
-        let text = match action.deed.clone() {
-            Deed::Claim(claim) => {
-                hearing = Some(Hearing::new(claim, Some(id)));
-                format!("{td} enters a claim by {}.", claim.by)
-            }
-            Deed::Accept { ruling } => {
-                self.decisions.set_force(ruling, Force::Binding, id);
-                format!("{td} accepts ruling {ruling}.")
-            }
+    fn force_of(&self, ruling: RulingId) -> Result<Force, Refusal> {
+        let force = self.decisions.ruling(ruling).map(|it| it.force);
+        force.ok_or_else(|| Refusal::Invalid(format!("this game has no ruling {ruling}")))
+    }
+
+    /// Returns the scoresheet that is to replace the follower's, if there is one.
+    pub fn carry_out(&mut self, action: Action, game: Game, clerk: &mut Clerk) -> Option<Line> {
+        let added_before = BySide::from_fn(|side| self.decisions.time_added(side));
+        let hearing = self.hearing_for(&action);
+        let mut taken = self.own_decision(&action, game, clerk);
+        let scoresheet = self.give_effect(&action, &taken, game);
+        self.remind_of_time(&mut taken, added_before, &action.deed);
+        taken.sentences.insert(0, action.in_words());
+        clerk.say(EventKind::Action(Box::new(ActionTaken {
+            action,
+            text: taken.text(),
+            add_time: taken.effect.add_time,
+        })));
+        if let Some(hearing) = hearing {
+            self.hear(hearing, game, clerk);
+        }
+        self.revise_flags(game, clerk);
+        scoresheet
+    }
+
+    /// The claim that an action brings, or has heard again.
+    fn hearing_for(&self, action: &Action) -> Option<Hearing> {
+        match action.deed {
+            Deed::Claim(claim) => Some(Hearing::new(claim, Some(&action.id))),
             Deed::Overrule { ruling, upheld } => {
-                let claim = self.decisions.ruling(ruling).and_then(|it| it.ruling);
-                hearing = claim
-                    .zip(upheld)
-                    .map(|((_, claim), upheld)| Hearing::overruled(claim, id, upheld));
-                self.decisions.set_force(ruling, Force::SetAside, id);
-                format!("{td} sets ruling {ruling} aside.")
+                let (_, claim) = self.decisions.ruling(ruling)?.ruling?;
+                Some(Hearing::overruled(claim, &action.id, upheld?))
             }
-            Deed::Dismiss { alert, reason } => {
-                effect = Some(Effect {
-                    settles: Some((alert, Status::Dismissed)),
-                    ..Effect::default()
-                });
-                format!("{td} dismisses alert {alert}{}.", dismissal(reason, game))
-            }
+            _ => None,
+        }
+    }
+
+    /// What an action decides by itself, and what there is to say of that.
+    fn own_decision(&mut self, action: &Action, game: Game, clerk: &mut Clerk) -> Opinion {
+        match action.deed {
+            Deed::Dismiss { alert, reason } => dismissal(alert, reason, game),
             Deed::Penalty {
                 side,
                 offence,
                 penalty,
             } => {
-                opinion = self.own_penalty(
-                    side,
-                    offence.unwrap_or(OffenceKind::Other),
-                    penalty,
-                    game,
-                    clerk,
-                );
-                effect = Some(std::mem::take(&mut opinion.effect));
-                format!("{td} penalises {side}. {}", opinion.sentences.join(" "))
+                let mut opinion = self.own_penalty(side, offence, penalty, game);
+                if opinion
+                    .complete(&mut self.searches, game.book(), clerk)
+                    .is_err()
+                {
+                    opinion.say(format!(
+                        "Enter the result: a loss, or a draw if {} cannot mate.",
+                        !side
+                    ));
+                }
+                opinion
             }
-            Deed::Result { .. } | Deed::Annul => {
-                effect = Some(Effect {
-                    verdict: action.verdict(),
-                    ..Effect::default()
-                });
-                action
-                    .verdict()
-                    .map(|verdict| verdict.text)
-                    .unwrap_or_default()
+            _ => Opinion {
+                effect: Effect::concluding(action.conclusion()),
+                ..Opinion::default()
+            },
+        }
+    }
+
+    fn give_effect(&mut self, action: &Action, taken: &Opinion, game: Game) -> Option<Line> {
+        let id = action.id.as_str();
+        match &action.deed {
+            Deed::Accept { ruling } => self.decisions.set_force(*ruling, Force::Binding, id),
+            Deed::Overrule { ruling, .. } => self.decisions.set_force(*ruling, Force::SetAside, id),
+            Deed::Dismiss { .. } | Deed::Penalty { .. } | Deed::Result { .. } | Deed::Annul => {
+                self.decisions
+                    .add(None, taken.effect.clone(), Force::Binding, Some(id));
             }
             Deed::SetPosition { fen } => {
-                let line = game.follower.line_to(Position::from(fen));
-                let verdict = self.verdict().map(|_| Verdict::withdrawn());
-                effect = Some(Effect {
-                    verdict,
-                    replaced: Some(game.line().clone()),
-                    ..Effect::default()
-                });
-                let text = format!(
-                    "{td} sets the position, with {} to move.",
-                    line.position().turn()
-                );
-                instruction = Some(Instruction::Overwrite(line));
-                text
+                return Some(self.set_position(fen.clone().into(), id, game));
             }
-            Deed::Undo { action } => {
-                instruction = self.decisions.undo(&action).map(Instruction::Overwrite);
-                format!("{td} undoes an earlier step.")
-            }
-            Deed::Take { alert } => format!("{td} is dealing with alert {alert}."),
-            Deed::Note { text } => format!("{td} notes: {text}"),
-            Deed::Details { next, .. } => format!(
-                "{td} enters the details of {} game.",
-                if next { "the next" } else { "this" }
-            ),
-        };
-        if let Some(effect) = effect {
-            self.decisions.add(None, effect, Force::Binding, Some(id));
+            Deed::Undo { action } => return self.decisions.undo(action),
+            Deed::Claim(_) | Deed::Note { .. } | Deed::Take { .. } | Deed::Details { .. } => {}
         }
-        clerk.say(EventKind::Action(Box::new(ActionTaken {
-            action,
-            text: text.trim_end().to_owned(),
-            add_time: opinion.add_time,
-        })));
-        if let Some(hearing) = hearing {
-            self.hear(hearing, game, clerk);
-        }
-        instruction
+        None
     }
 
+    fn set_position(&mut self, position: Position, action: &str, game: Game) -> Line {
+        let line = game.follower.line_to(position);
+        let effect = Effect {
+            replaced: Some(Replaced {
+                line: game.line().clone(),
+                new_len: line.len(),
+            }),
+            ..Effect::concluding(self.is_over().then(Conclusion::withdrawn))
+        };
+        self.decisions
+            .add(None, effect, Force::Binding, Some(action));
+        line
+    }
+
+    /// With no `penalty`, it is the book's for that offence. It settles the offence's alert, so
+    /// that a claim cannot count it again.
     fn own_penalty(
-        &mut self,
+        &self,
         side: Side,
-        kind: OffenceKind,
+        offence: Option<OffenceKind>,
         penalty: Option<Penalty>,
         game: Game,
-        clerk: &mut Clerk,
     ) -> Opinion {
-        let kind = game.book().counts_as(kind);
-        let penalty = penalty.unwrap_or_else(|| {
-            game.book().offences[kind].penalty(self.decisions.offences(side, kind))
-        });
+        let book = game.book();
+        let breach = self
+            .decisions
+            .breach(side, book.counts_as(offence.unwrap_or(OffenceKind::Other)));
+        let by_book = book.offences[breach.kind].penalty(breach.earlier);
+        let entry = self
+            .alerts_against(side, breach.kind, game)
+            .find(|it| it.is_claimable());
         let mut opinion = Opinion::default();
-        if self
-            .penalise(&mut opinion, side, penalty, game, clerk)
-            .is_err()
-        {
-            opinion.sentences.push(format!(
-                "It is a loss, or a draw if {} cannot mate. Enter the result.",
-                !side
-            ));
+        opinion.effect.offence = Some(breach);
+        opinion
+            .effect
+            .settles
+            .extend(entry.map(|it| (it.id, Status::Resolved)));
+        match penalty.unwrap_or(by_book) {
+            Penalty::None => opinion.say("It is noted, and costs nothing."),
+            penalty => opinion.penalise(side, penalty, game.line().position(), book),
         }
-        opinion.effect.offence = Some((side, kind));
+        if let Some(conclusion) = &mut opinion.effect.conclusion {
+            conclusion.text = format!("The TD penalises {side}. {}", conclusion.text);
+        }
         opinion
     }
-}
 
-impl Action {
-    /// The result that it enters, if it is that kind of action.
-    pub fn verdict(&self) -> Option<Verdict> {
-        let td = &self.td;
-        match self.deed {
-            Deed::Result {
-                result: Outcome::Unknown,
-            } => Some(Verdict::withdrawn()),
-            Deed::Result { result } => Some(Verdict::new(
-                result,
-                Ending::Td,
-                format!("{td} enters the result {result}."),
-            )),
-            Deed::Annul => Some(Verdict::new(
-                Outcome::Unknown,
-                Ending::Annulled,
-                format!("{td} annuls the game."),
-            )),
-            _ => None,
+    /// Accepting, overruling and undoing can change the time that is owed. Only the TD can change
+    /// the clock.
+    fn remind_of_time(&self, taken: &mut Opinion, before: BySide<Millis>, deed: &Deed) {
+        if matches!(deed, Deed::Penalty { .. }) {
+            return;
+        }
+        for side in Side::BOTH {
+            match self.decisions.time_added(side).saturating_sub(before[side]) {
+                0 => {}
+                more @ 1.. => taken.say(format!("Add {} to {side}'s clock.", in_words(more))),
+                less => taken.say(format!(
+                    "If {side} was given {}, take that off.",
+                    in_words(less.saturating_neg())
+                )),
+            }
         }
     }
 }
 
-fn dismissal(reason: Dismissal, game: Game) -> String {
-    match reason {
-        Dismissal::Adjustment => format!(
-            " as an adjustment (rule {})",
-            game.book().moves.adjusting_rule
-        ),
-        Dismissal::Misread => " as a misread".to_owned(),
-        Dismissal::Other => String::new(),
+fn dismissal(alert: AlertId, reason: Dismissal, game: Game) -> Opinion {
+    let mut opinion = Opinion::default();
+    opinion.effect.settles.push((alert, Status::Dismissed));
+    if reason == Dismissal::Adjustment {
+        let rule = &game.book().moves.adjusting_rule;
+        opinion.say(format!("Adjusting is no touch (rule {rule})."));
     }
+    opinion
 }

@@ -3,70 +3,53 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::chess::{Outcome, Side};
+use super::conclusion::Conclusion;
+use crate::chess::Side;
 use crate::referee::reading::Line;
-use crate::referee::{AlertId, Claim, Ending, EventKind, RulingId, Status};
+use crate::referee::{AddedTime, AlertId, Claim, Ending, RulingId, Status};
 use crate::rules::OffenceKind;
+use crate::time::Millis;
 
 /// Far more than any game needs. It bounds memory.
 const MOST_DECISIONS: usize = 200;
 
-/// A result, and why.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Verdict {
-    pub result: Outcome,
-    pub reason: Ending,
-    pub text: String,
-}
-
-impl Verdict {
-    pub fn new(result: Outcome, reason: Ending, text: impl Into<String>) -> Self {
-        Self {
-            result,
-            reason,
-            text: text.into(),
-        }
-    }
-
-    pub fn withdrawn() -> Self {
-        Self::new(
-            Outcome::Unknown,
-            Ending::Withdrawn,
-            "The result is set aside, and the game goes on.",
-        )
-    }
-
-    pub fn is_on_the_board(&self) -> bool {
-        matches!(self.reason, Ending::Checkmate | Ending::Stalemate)
-    }
-}
-
-impl From<Verdict> for EventKind {
-    fn from(
-        Verdict {
-            result,
-            reason,
-            text,
-        }: Verdict,
-    ) -> Self {
-        Self::Result {
-            result,
-            reason,
-            text,
-        }
-    }
-}
-
 /// What a decision does while it is in force.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Effect {
-    pub verdict: Option<Verdict>,
-    pub offence: Option<(Side, OffenceKind)>,
-    pub settles: Option<(AlertId, Status)>,
+    pub conclusion: Option<Conclusion>,
+    pub offence: Option<Breach>,
+    pub add_time: AddedTime,
+    /// The alerts that it deals with, the one that it is about first.
+    pub settles: Vec<(AlertId, Status)>,
     /// A delay clock is put on the game after this many plies.
     pub delay_clock: Option<u32>,
-    /// The scoresheet that a position set by the TD replaced.
-    pub replaced: Option<Line>,
+    pub replaced: Option<Replaced>,
+}
+
+/// An offence that counts against a player.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Breach {
+    pub side: Side,
+    pub kind: OffenceKind,
+    /// How many like it had been upheld. Its penalty rests on that.
+    pub earlier: usize,
+}
+
+/// The scoresheet that a position set by the TD replaced.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Replaced {
+    pub line: Line,
+    /// How many plies the new one had.
+    pub new_len: u32,
+}
+
+impl Effect {
+    pub fn concluding(conclusion: Option<Conclusion>) -> Self {
+        Self {
+            conclusion,
+            ..Self::default()
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -76,7 +59,21 @@ pub struct Decision {
     pub effect: Effect,
     pub force: Force,
     /// The TD's actions that changed `force`, each with what it was before.
-    pub changed_by: Vec<(String, Force)>,
+    changed_by: Vec<(String, Force)>,
+}
+
+impl Decision {
+    fn is_ruling(&self, id: RulingId) -> bool {
+        self.ruling.is_some_and(|(ruling, _)| ruling == id)
+    }
+
+    fn last_changed_by(&self, action: &str) -> bool {
+        self.changed_by.last().is_some_and(|(id, _)| id == action)
+    }
+
+    fn came_by_itself(&self) -> bool {
+        self.ruling.is_none() && self.changed_by.is_empty()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,6 +87,7 @@ pub enum Force {
     SetAside,
 }
 
+/// Oldest first. A later result prevails.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Decisions(Vec<Decision>);
 
@@ -103,111 +101,135 @@ impl Decisions {
         action: Option<&str>,
     ) {
         if self.0.len() >= MOST_DECISIONS {
-            self.0.remove(0);
+            let least = self.0.iter().position(|it| it.effect.conclusion.is_none());
+            self.0.remove(least.unwrap_or(0));
         }
-        let changed_by = action
-            .map(|id| (id.to_owned(), Force::SetAside))
-            .into_iter()
-            .collect();
         self.0.push(Decision {
             ruling,
             effect,
             force,
-            changed_by,
+            changed_by: Vec::from_iter(action.map(|id| (id.to_owned(), Force::SetAside))),
         });
     }
 
-    pub fn declare(&mut self, verdict: Verdict) {
-        self.add(
-            None,
-            Effect {
-                verdict: Some(verdict),
-                ..Effect::default()
-            },
-            Force::Binding,
-            None,
-        );
+    pub fn declare(&mut self, conclusion: Conclusion) {
+        let effect = Effect::concluding(Some(conclusion));
+        self.add(None, effect, Force::Binding, None);
     }
 
     pub fn ruling(&self, id: RulingId) -> Option<&Decision> {
-        self.0
-            .iter()
-            .find(|it| it.ruling.is_some_and(|(ruling, _)| ruling == id))
+        self.0.iter().find(|it| it.is_ruling(id))
     }
 
+    /// Changes a ruling's force. One that comes into force becomes the latest decision.
     pub fn set_force(&mut self, id: RulingId, force: Force, action: &str) {
-        if let Some(decision) = self
-            .0
-            .iter_mut()
-            .find(|it| it.ruling.is_some_and(|(ruling, _)| ruling == id))
-        {
-            decision.changed_by.push((
-                action.to_owned(),
-                std::mem::replace(&mut decision.force, force),
-            ));
+        if let Some(index) = self.0.iter().position(|it| it.is_ruling(id)) {
+            let mut decision = self.0.remove(index);
+            let was = std::mem::replace(&mut decision.force, force);
+            decision.changed_by.push((action.to_owned(), was));
+            if force == Force::Binding {
+                self.0.push(decision);
+            } else {
+                self.0.insert(index, decision);
+            }
         }
     }
 
-    /// Whether `action` changed something, and nothing has changed that since.
-    pub fn can_undo(&self, action: &str) -> bool {
-        let is_it = |(id, _): &(String, Force)| id == action;
-        let mut touched = self
-            .0
-            .iter()
-            .filter(|it| it.changed_by.iter().any(is_it))
-            .peekable();
-        touched.peek().is_some() && touched.all(|it| it.changed_by.last().is_some_and(is_it))
+    /// Whether something that a pending ruling rests on has been decided otherwise since. What
+    /// the players did in the meantime does not count, since the claim came first.
+    pub fn has_overtaken(&self, id: RulingId) -> bool {
+        let mut since = self.0.iter().skip_while(|it| !it.is_ruling(id));
+        let Some(Decision { effect, .. }) = since.next() else {
+            return false;
+        };
+        let is_settled = |&(alert, _): &(AlertId, Status)| self.settled(alert).is_some();
+        let recounted = |it: Breach| self.offences(it.side, it.kind) != it.earlier;
+        let by_players = |it: &Conclusion| it.is_on_the_board() || it.reason == Ending::KingsSignal;
+        let concluded = since
+            .any(|it| it.force == Force::Binding && it.effect.conclusion.is_some())
+            && self.conclusion().is_some_and(|it| !by_players(it));
+        effect.settles.first().is_some_and(is_settled)
+            || effect.offence.is_some_and(recounted)
+            || concluded
+    }
+
+    /// Whether `action` changed something, and nothing has been built on that since. The game is
+    /// now `plies` long.
+    pub fn can_undo(&self, action: &str, plies: u32) -> bool {
+        let is_its = |it: &&Decision| it.changed_by.iter().any(|(id, _)| id == action);
+        let is_intact = |it: &Decision| {
+            let replaced = it.effect.replaced.as_ref();
+            it.last_changed_by(action) && replaced.is_none_or(|it| it.new_len == plies)
+        };
+        let mut changed = self.0.iter().filter(is_its).peekable();
+        changed.peek().is_some() && changed.all(is_intact)
     }
 
     /// Puts back what `action` changed. Returns the scoresheet that it replaced, if it did.
     pub fn undo(&mut self, action: &str) -> Option<Line> {
         let mut replaced = None;
         for decision in &mut self.0 {
-            if let Some((_, force)) = decision.changed_by.pop_if(|(id, _)| id == action) {
+            if replaced.is_some() && decision.came_by_itself() {
+                // It followed from the position that is being taken away.
+                decision.force = Force::SetAside;
+            } else if let Some((_, force)) = decision.changed_by.pop_if(|(id, _)| id == action) {
                 decision.force = force;
                 replaced = replaced.or(decision.effect.replaced.take());
             }
         }
-        replaced
+        replaced.map(|it| it.line)
     }
 
     /// The latest result, unless it has been withdrawn.
-    pub fn verdict(&self) -> Option<&Verdict> {
-        let latest = self
-            .in_force()
-            .rev()
-            .find_map(|effect| effect.verdict.as_ref());
-        latest.filter(|verdict| verdict.reason != Ending::Withdrawn)
+    pub fn conclusion(&self) -> Option<&Conclusion> {
+        let latest = self.in_force().rev().find_map(|it| it.conclusion.as_ref());
+        latest.filter(|it| !it.is_withdrawal())
     }
 
     pub fn offences(&self, side: Side, kind: OffenceKind) -> usize {
-        self.in_force()
-            .filter(|effect| effect.offence == Some((side, kind)))
+        let breaches = self.in_force().filter_map(|it| it.offence);
+        breaches
+            .filter(|it| (it.side, it.kind) == (side, kind))
             .count()
     }
 
-    pub fn settled(&self, alert: AlertId) -> Option<Status> {
-        self.in_force()
-            .rev()
-            .find_map(|effect| effect.settles.filter(|(id, _)| *id == alert))
-            .map(|(_, status)| status)
+    /// The next offence of this kind by `side`.
+    pub fn breach(&self, side: Side, kind: OffenceKind) -> Breach {
+        Breach {
+            side,
+            kind,
+            earlier: self.offences(side, kind),
+        }
     }
 
-    /// Whether an upheld claim of this offence awaits the TD's acceptance.
-    pub fn is_pending_against(&self, side: Side, kind: OffenceKind) -> bool {
-        self.0
-            .iter()
-            .any(|it| it.force == Force::Pending && it.effect.offence == Some((side, kind)))
+    pub fn settled(&self, alert: AlertId) -> Option<Status> {
+        let mut settled = self.in_force().rev().flat_map(|it| &it.settles);
+        settled
+            .find(|(id, _)| *id == alert)
+            .map(|&(_, status)| status)
+    }
+
+    /// The offences by `side` whose upheld claims await the TD's acceptance.
+    pub fn pending_against(&self, side: Side) -> impl Iterator<Item = OffenceKind> {
+        let pending = self.0.iter().filter(|it| it.force == Force::Pending);
+        let breaches = pending.filter_map(|it| it.effect.offence);
+        breaches.filter(move |it| it.side == side).map(|it| it.kind)
     }
 
     pub fn delay_clock(&self) -> Option<u32> {
-        self.in_force().find_map(|effect| effect.delay_clock)
+        self.in_force().find_map(|it| it.delay_clock)
+    }
+
+    /// All the time that the decisions in force have added to `side`'s clock.
+    pub fn time_added(&self, side: Side) -> Millis {
+        let added = |it: &Effect| side.color().fold_wb(it.add_time.white, it.add_time.black);
+        self.in_force()
+            .filter_map(added)
+            .fold(0, Millis::saturating_add)
     }
 
     fn in_force(&self) -> impl DoubleEndedIterator<Item = &Effect> {
-        self.0
-            .iter()
-            .filter(|it| it.force == Force::Binding)
-            .map(|it| &it.effect)
+        let binding = self.0.iter().filter(|it| it.force == Force::Binding);
+        binding.map(|it| &it.effect)
     }
 }

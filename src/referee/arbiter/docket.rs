@@ -1,15 +1,14 @@
-//! The alerts of a game that can still change: who may act on each, and until when.
+//! The alerts of a game, and what has become of each.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Arbiter, Game};
 use crate::chess::{Move, Side};
 use crate::referee::clerk::Clerk;
 use crate::referee::following::Rewrite;
 use crate::referee::judging::{Incident, Nature};
 use crate::referee::reading::{Line, Ply};
 use crate::referee::{Alert, AlertId, AlertKind, Level, Status};
-use crate::rules::{Completion, OffenceKind, WhoActs, Window};
+use crate::rules::OffenceKind;
 
 /// Far more than any game needs. It bounds memory.
 const MOST_ENTRIES: usize = 100;
@@ -56,10 +55,12 @@ impl Docket {
         self.0.iter()
     }
 
+    pub fn entry(&self, id: AlertId) -> Option<&Entry> {
+        self.0.iter().find(|entry| entry.id == id)
+    }
+
     pub fn has_violation(&self) -> bool {
-        self.0
-            .iter()
-            .any(|entry| entry.kind.level() == Level::Violation)
+        self.0.iter().any(Entry::is_violation)
     }
 
     /// Says `alert`, which tells of `incident` in the game so far, and keeps track of it.
@@ -71,45 +72,30 @@ impl Docket {
         clerk: &mut Clerk,
     ) -> AlertId {
         if self.0.len() >= MOST_ENTRIES {
-            self.0.remove(0);
+            let least = self.0.iter().position(|entry| !entry.is_claimable());
+            self.0.remove(least.unwrap_or(0));
         }
-        let Incident {
-            nature,
-            side,
-            ply,
-            account,
-            rightly,
-            doubts,
-            evidence,
-            ..
-        } = incident;
-        let offence = match nature {
+        let offence = match incident.nature {
             Nature::Offence(offence) => Some(offence),
             Nature::Notice(_) => None,
         };
-        let about_move = offence.is_some_and(|it| {
-            !matches!(
-                it,
-                OffenceKind::NoMove | OffenceKind::WrongSetup | OffenceKind::ClockSetting
-            )
-        });
-        let played = line.ply(ply).filter(|_| about_move).map(Ply::mv);
+        let ply = line.ply(incident.ply);
         let (kind, rule) = (alert.kind, alert.rule.clone());
         let id = clerk.raise(Alert {
-            side,
-            doubts,
-            evidence,
+            side: incident.side,
+            doubts: incident.doubts,
+            evidence: incident.evidence,
             ..alert
         });
         self.0.push(Entry {
             id,
             kind,
             offence,
-            side,
-            ply,
-            played,
-            rightly,
-            account,
+            side: incident.side,
+            ply: incident.ply,
+            played: ply.filter(|_| offence.is_some_and(is_a_move)).map(Ply::mv),
+            rightly: incident.rightly,
+            account: incident.account,
             rule,
             course: Course::Stands,
             told: Status::Open,
@@ -117,201 +103,81 @@ impl Docket {
         id
     }
 
+    /// Gives `course` to each standing alert that `is` picks out.
     pub fn set_course(&mut self, is: impl Fn(&Entry) -> bool, course: Course) {
-        for entry in self
-            .0
-            .iter_mut()
-            .filter(|entry| entry.course == Course::Stands && is(entry))
-        {
-            entry.course = course;
+        self.steer(|entry| (entry.course == Course::Stands && is(entry)).then_some(course));
+    }
+
+    /// Gives each alert the course that `new` has for it, if any.
+    pub fn steer(&mut self, new: impl Fn(&Entry) -> Option<Course>) {
+        for entry in &mut self.0 {
+            entry.course = new(entry).unwrap_or(entry.course);
         }
     }
 
     /// Notes what has become of the moves that alerts are about, now that the record is `line`.
     pub fn note_rewrite(&mut self, line: &Line, why: Rewrite) {
-        let is_gone = |entry: &Entry| {
-            let differs = |played: Move| {
-                line.ply(entry.ply).is_none_or(|ply| {
-                    let now_legal = entry.offence == Some(OffenceKind::IllegalMove) && ply.legal;
-                    now_legal || (ply.mv().from, ply.mv().to) != (played.from, played.to)
-                })
-            };
-            entry.played.is_some_and(differs)
+        let course = match why {
+            Rewrite::Undone => Course::TakenBack,
+            Rewrite::Reread => Course::Misread,
         };
-        self.set_course(
-            is_gone,
-            if why == Rewrite::Undone {
-                Course::TakenBack
-            } else {
-                Course::Misread
-            },
-        );
+        self.set_course(|entry| entry.is_gone_from(line), course);
     }
 
-    /// The game is gone from the board, so nothing in it is open any longer.
-    pub fn close_all(&mut self, clerk: &mut Clerk) {
-        for entry in self
-            .0
-            .iter_mut()
-            .filter(|entry| entry.told == Status::Open && entry.ends_with_game())
-        {
-            entry.told = entry.status_at_end();
-            clerk.update(entry.id, entry.told, None);
-        }
-    }
-}
-
-impl Entry {
-    /// Whether it calls for something to be done, as opposed to only telling.
-    fn ends_with_game(&self) -> bool {
-        self.offence.is_some()
-            || matches!(
-                self.kind,
-                AlertKind::FlagFall | AlertKind::ClockStopped | AlertKind::DrawDue
-            )
-    }
-
-    fn status_at_end(&self) -> Status {
-        if self.offence.is_some() || self.kind == AlertKind::FlagFall {
-            Status::Lapsed
-        } else {
-            Status::Resolved
-        }
-    }
-
-    /// How many plies had been made when its window opened.
-    pub fn opened_after(&self) -> u32 {
-        if self.played.is_some() {
-            self.ply
-        } else {
-            self.ply.saturating_sub(1)
-        }
-    }
-}
-
-impl Arbiter {
-    pub(super) fn raise(&mut self, incident: Incident, game: Game, clerk: &mut Clerk) -> AlertId {
-        let (account, rule, ply) = (&incident.account, incident.rule.clone(), incident.ply);
-        let alert = match incident.nature {
-            Nature::Notice(kind) => Alert {
-                rule,
-                ..Alert::notice(kind, ply, account.clone())
-            },
-            Nature::Offence(offence) => {
-                let book = game.book();
-                let kind = alert_kind(book.counts_as(offence));
-                let action = book.offence(offence).acts(self.in_time_pressure(game));
-                let rule = rule.unwrap_or_else(|| book.offences[offence].rule.clone());
-                let text = format!("{account} {}", what_follows(&rule, action, incident.side));
-                Alert {
-                    level: kind.level(),
-                    action,
-                    rule: Some(rule),
-                    ..Alert::notice(kind, ply, text)
-                }
-            }
-        };
-        self.docket.enter(incident, alert, game.line(), clerk)
-    }
-
-    pub(super) fn in_time_pressure(&self, game: Game) -> bool {
-        let per_move = Side::BOTH
-            .map(|side| self.per_move(side, game))
-            .into_iter()
-            .min()
-            .unwrap_or(0);
-        let reading = game.senses.clock.reading();
-        reading.is_some_and(|reading| game.book().time_pressure.applies(reading.left, per_move))
-    }
-
-    pub(super) fn update_statuses(&mut self, game: Game, clerk: &mut Clerk) {
-        for index in 0..self.docket.0.len() {
-            let entry = &self.docket.0[index];
-            let has_passed = match (entry.course, entry.offence) {
-                (Course::Stands, Some(offence)) => self
-                    .is_too_late(offence, entry.opened_after(), game)
-                    .then_some(Course::TooLate),
-                (Course::TakenBack, _) => (game.line().len() > entry.ply).then_some(Course::Over),
-                _ => None,
-            };
-            self.docket.0[index].course = has_passed.unwrap_or(entry.course);
-            let status = self.status(&self.docket.0[index], game);
-            let entry = &mut self.docket.0[index];
+    /// Tells the TD of each alert whose `status` is not what they were last told.
+    pub fn tell(&mut self, status: impl Fn(&Entry) -> Status, clerk: &mut Clerk) {
+        for entry in &mut self.0 {
+            let status = status(entry);
             if std::mem::replace(&mut entry.told, status) != status {
                 clerk.update(entry.id, status, None);
             }
         }
     }
 
-    fn status(&self, entry: &Entry, game: Game) -> Status {
-        self.decisions
-            .settled(entry.id)
-            .unwrap_or(match entry.course {
-                Course::Misread => Status::Withdrawn,
-                Course::TakenBack | Course::Over => Status::Resolved,
-                Course::TooLate => Status::Lapsed,
-                Course::Stands if entry.ends_with_game() && !self.can_still_act(entry, game) => {
-                    entry.status_at_end()
-                }
-                Course::Stands => Status::Open,
-            })
+    /// The game is gone from the board, so nothing in it is open any longer.
+    pub fn close_all(&mut self, clerk: &mut Clerk) {
+        let status = |entry: &Entry| match entry.told {
+            Status::Open => entry.status_at_end(),
+            told => told,
+        };
+        self.tell(status, clerk);
+    }
+}
+
+impl Entry {
+    pub fn is_violation(&self) -> bool {
+        self.kind.level() == Level::Violation
     }
 
-    /// Whether the game is still in progress as far as this alert goes. A mate does not cure the
-    /// move that gives it, nor, in some books, a flag that fell before it.
-    pub(super) fn can_still_act(&self, entry: &Entry, game: Game) -> bool {
-        self.verdict().is_none_or(|verdict| {
-            let flag_stands =
-                entry.kind == AlertKind::FlagFall && !game.book().flag.late_mate_stands;
-            let last_move = entry.played.is_some()
-                && entry.ply == game.line().len()
-                && entry.kind.level() == Level::Violation;
-            verdict.is_on_the_board() && (flag_stands || last_move)
-        })
+    /// Whether there is something to claim, and its window has not been seen to close.
+    pub fn is_claimable(&self) -> bool {
+        self.can_lapse() && matches!(self.course, Course::Stands | Course::TakenBack)
     }
 
-    /// Whether the window has closed on an offence that was complete after `opened` plies.
-    pub(super) fn is_too_late(&self, offence: OffenceKind, opened: u32, game: Game) -> bool {
-        let (line, book) = (game.line(), game.book());
-        let on_release = book.moves.completed_on == Completion::Release;
-        let unfinished = line
-            .last()
-            .is_some_and(|ply| !(ply.is_pressed() || (on_release && ply.legal)));
-        let completed = line.len() - u32::from(unfinished);
-        match book.offence(offence).window(self.in_time_pressure(game)) {
-            Window::UntilTouch => {
-                line.len() > opened
-                    || (line.len() == opened
-                        && game.follower.touches_after(line, game.senses).any())
-            }
-            Window::UntilMoveMade => line.len() > opened,
-            Window::UntilMoveCompleted => completed > opened,
-            Window::MovesEach(moves) => completed >= opened.saturating_add(2 * moves),
-            Window::WholeGame => false,
+    /// What becomes of it if it is still open when the game ends. One that only tells stays open.
+    pub fn status_at_end(&self) -> Status {
+        match self.kind {
+            _ if self.can_lapse() => Status::Lapsed,
+            AlertKind::ClockStopped | AlertKind::DrawDue => Status::Resolved,
+            _ => Status::Open,
         }
     }
-}
 
-/// The end of an alert's text: the rule, and who may do something.
-pub fn what_follows(rule: &str, action: WhoActs, offender: Option<Side>) -> String {
-    let claimant = offender.map_or_else(|| "either player".to_owned(), |side| (!side).to_string());
-    match action {
-        WhoActs::Intervene => format!("Rule {rule}: the TD steps in."),
-        WhoActs::AwaitClaim => format!("Rule {rule}: {claimant} may claim."),
-        WhoActs::Inform => format!("Rule {rule} applies if {claimant} asks."),
+    fn can_lapse(&self) -> bool {
+        self.offence.is_some() || self.kind == AlertKind::FlagFall
+    }
+
+    fn is_gone_from(&self, line: &Line) -> bool {
+        let is_same = |ply: &Ply, played: Move| {
+            let now_legal = self.offence == Some(OffenceKind::IllegalMove) && ply.legal;
+            !now_legal && (ply.mv().from, ply.mv().to) == (played.from, played.to)
+        };
+        self.played
+            .is_some_and(|played| !line.ply(self.ply).is_some_and(|ply| is_same(ply, played)))
     }
 }
 
-fn alert_kind(offence: OffenceKind) -> AlertKind {
-    match offence {
-        OffenceKind::TouchMove => AlertKind::TouchMove,
-        OffenceKind::MoveChanged => AlertKind::MoveChanged,
-        OffenceKind::IllegalMove => AlertKind::IllegalMove,
-        OffenceKind::DisplacedPieces => AlertKind::DisplacedPieces,
-        OffenceKind::WrongSetup => AlertKind::WrongSetup,
-        OffenceKind::ClockSetting => AlertKind::ClockSetting,
-        OffenceKind::PawnLeft => AlertKind::Promotion,
-        // Conduct is never sensed, so it raises no alert.
-        _ => AlertKind::NoMove,
-    }
+fn is_a_move(offence: OffenceKind) -> bool {
+    use OffenceKind::{ClockSetting, NoMove, WrongSetup};
+    !matches!(offence, NoMove | WrongSetup | ClockSetting)
 }

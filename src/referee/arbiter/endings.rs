@@ -1,17 +1,91 @@
-//! Results that need no claim: mate, stalemate, the automatic draws and the kings' signal.
+//! Results that the board gives with no claim: mate, stalemate and the automatic draws.
 
 use shakmaty::Bitboard;
 
-use super::{Arbiter, Game, Verdict};
-use crate::chess::{Outcome, Side};
+use super::conclusion::Conclusion;
+use super::docket::{Course, Entry};
+use super::{Arbiter, Game};
+use crate::chess::Outcome;
 use crate::referee::clerk::Clerk;
 use crate::referee::judging::Incident;
-use crate::referee::reading::Line;
+use crate::referee::reading::{Line, Ply};
 use crate::referee::{AlertKind, Ending};
-use crate::rules::{AutomaticDraw, Declared, Inquiry, is_dead};
+use crate::rules::{Book, Declared, Draws, is_dead};
 
 const SEVENTY_FIVE_MOVES: u32 = 150;
 pub const FIFTY_MOVES: u32 = 100;
+
+/// A draw that needs no claim, and whose conditions are met.
+struct DueDraw<'a> {
+    fact: &'static str,
+    rule: &'a str,
+    /// How it ends the game, if the book does not leave that to the TD.
+    at_once: Option<Ending>,
+}
+
+impl Arbiter {
+    /// Looks at the position that the record has just come to.
+    pub(super) fn notice_ending(&mut self, line: &Line, game: Game, clerk: &mut Clerk) {
+        let Some(ply) = line.last().filter(|_| !self.is_over()) else {
+            return;
+        };
+        let mut due = automatic_draws(line, &game.book().draws);
+        due.extend(lasting_illegal_position(line, game.book()));
+        due.extend(self.delay_clock_count(line, &game.book().draws));
+        let ending =
+            mate_or_stalemate(line, ply).or_else(|| due.iter().find_map(DueDraw::conclusion));
+        match ending {
+            Some(conclusion) => {
+                self.note_mate_after_flag(ply, game, clerk);
+                self.decisions.declare(conclusion);
+            }
+            None => self.suggest_draws(&due, line, game, clerk),
+        }
+    }
+
+    /// The plies that count toward 50 moves, once a delay clock has been put on the game.
+    pub fn fifty_move_count(&self, line: &Line) -> Option<u32> {
+        let since = line.len().saturating_sub(self.decisions.delay_clock()?);
+        Some(since.min(line.position().halfmoves()))
+    }
+
+    fn delay_clock_count<'a>(&self, line: &Line, draws: &'a Draws) -> Option<DueDraw<'a>> {
+        (self.fifty_move_count(line)? >= FIFTY_MOVES).then_some(DueDraw {
+            fact: "Fifty moves each have been made on the delay clock with no capture or pawn move.",
+            rule: &draws.losing_chances.unclear_rule,
+            at_once: None,
+        })
+    }
+
+    /// Tells the TD of each draw that has become due, and ends the notices of those that are not.
+    fn suggest_draws(&mut self, due: &[DueDraw], line: &Line, game: Game, clerk: &mut Clerk) {
+        let is_past = |entry: &Entry| {
+            entry.kind == AlertKind::DrawDue && !due.iter().any(|it| it.is_in(entry))
+        };
+        self.docket.set_course(is_past, Course::Over);
+        for draw in due {
+            if !self.docket.entries().any(|entry| draw.is_in(entry)) {
+                let account = format!(
+                    "{} Rule {}: the TD may declare a draw.",
+                    draw.fact, draw.rule
+                );
+                let notice = Incident::notice(AlertKind::DrawDue, line.len(), account);
+                self.raise_under(draw.rule, notice, game, clerk);
+            }
+        }
+    }
+}
+
+impl DueDraw<'_> {
+    fn conclusion(&self) -> Option<Conclusion> {
+        let text = format!("{} It is a draw (rule {}).", self.fact, self.rule);
+        Some(Conclusion::new(Outcome::Draw, self.at_once?, text))
+    }
+
+    fn is_in(&self, entry: &Entry) -> bool {
+        entry.course == Course::Stands && entry.account.starts_with(self.fact)
+    }
+}
 
 /// How often the line's last position has stood on the board.
 pub fn occurrences(line: &Line) -> usize {
@@ -20,192 +94,87 @@ pub fn occurrences(line: &Line) -> usize {
         .back()
         .take((position.halfmoves() as usize).saturating_add(1));
     reversible
-        .filter(|earlier| earlier.position().repeats(position))
+        .filter(|it| it.position().repeats(position))
         .count()
 }
 
-impl Arbiter {
-    /// Looks at the position that the record has just come to.
-    pub(super) fn notice_ending(&mut self, line: &Line, game: Game, clerk: &mut Clerk) {
-        let Some(ply) = line.last().filter(|_| self.verdict().is_none()) else {
-            return;
-        };
-        if line.is_final() {
-            let (side, written) = (ply.side(), ply.written());
-            self.note_mate_after_flag(ply, game, clerk);
-            return self.decisions.declare(if line.position().is_check() {
-                Verdict::new(
-                    Outcome::win_for(side),
-                    Ending::Checkmate,
-                    format!("{side} mates with {written}."),
-                )
-            } else {
-                Verdict::new(
-                    Outcome::Draw,
-                    Ending::Stalemate,
-                    format!("{written} is stalemate."),
-                )
-            });
-        }
-        if let Some((draw, reason, fact)) = automatic_draw(line, game).filter(|_| ply.legal) {
-            if draw.declared == Declared::AtOnce {
-                let text = format!("{fact} Rule {}: it is a draw.", draw.rule);
-                return self
-                    .decisions
-                    .declare(Verdict::new(Outcome::Draw, reason, text));
-            }
-            self.suggest_draw(fact, &draw.rule, line, game, clerk);
-        }
-        let book = game.book();
-        if book.moves.lasting_illegal_position_draws
-            && line.back().take(2).filter(|it| is_impossible(it)).count() == 2
-        {
-            self.suggest_draw(
-                "The position has been illegal for two moves.",
-                &book.moves.illegal_position_rule,
-                line,
-                game,
-                clerk,
-            );
-        }
-        if self
-            .fifty_move_count(line)
-            .is_some_and(|plies| plies >= FIFTY_MOVES)
-        {
-            let fact =
-                "Fifty moves each have been made on the delay clock with no capture or pawn move.";
-            self.suggest_draw(
-                fact,
-                &book.draws.losing_chances.unclear_rule,
-                line,
-                game,
-                clerk,
-            );
-        }
-    }
-
-    /// The plies that count toward 50 moves, once a delay clock has been put on the game.
-    pub fn fifty_move_count(&self, line: &Line) -> Option<u32> {
-        self.decisions.delay_clock().map(|after| {
-            line.len()
-                .saturating_sub(after)
-                .min(line.position().halfmoves())
-        })
-    }
-
-    fn suggest_draw(&mut self, fact: &str, rule: &str, line: &Line, game: Game, clerk: &mut Clerk) {
-        if !self
-            .docket
-            .entries()
-            .any(|entry| entry.kind == AlertKind::DrawDue && entry.account.starts_with(fact))
-        {
-            let account = format!("{fact} Rule {rule}: the TD may declare a draw.");
-            let incident = Incident {
-                rule: Some(rule.to_owned()),
-                ..Incident::notice(AlertKind::DrawDue, line.len(), account)
-            };
-            self.raise(incident, game, clerk);
-        }
-    }
-
-    pub(super) fn hear_signal(&mut self, signalled: Outcome, game: Game, clerk: &mut Clerk) {
-        // The players may correct their own signal, but nothing else.
-        let known = self
-            .verdict()
-            .filter(|verdict| verdict.reason != Ending::KingsSignal)
-            .cloned();
-        let is_known = known.is_some();
-        let verdict = known.or_else(|| self.overriding(signalled, game));
-        let verdict = verdict.unwrap_or_else(|| {
-            Verdict::new(
-                signalled,
-                Ending::KingsSignal,
-                "The players signalled it with the kings.",
-            )
-        });
-        if verdict.result != signalled && verdict.reason != Ending::Annulled {
-            let account = format!(
-                "The kings signal {signalled}, but the result is {}. {}",
-                verdict.result, verdict.text
-            );
-            self.raise(
-                Incident::notice(AlertKind::ResultConflict, game.line().len(), account),
-                game,
-                clerk,
-            );
-        }
-        if !is_known {
-            self.decisions.declare(verdict);
-        }
-    }
-
-    /// The result that the book gives in place of the one that the players have agreed on.
-    fn overriding(&self, signalled: Outcome, game: Game) -> Option<Verdict> {
-        let book = game.book();
-        let Some(winner) = Side::BOTH
-            .into_iter()
-            .find(|&side| signalled == Outcome::win_for(side))
-        else {
-            let (side, result) = self
-                .flags
-                .lone_result()
-                .filter(|_| !book.flag.late_agreement_stands)?;
-            let text = format!(
-                "{side}'s flag had fallen. Rule {}: it was too late to agree a draw.",
-                book.flag.late_agreement_rule
-            );
-            return (result != Outcome::Draw).then(|| Verdict::new(result, Ending::Flag, text));
-        };
-        let material = book.flag.mating_material;
-        let inquiry = book
-            .draws
-            .resigning_may_draw
-            .then(|| material.inquire(&game.line().position().setup(), winner))?;
-        let cannot_mate =
-            matches!(inquiry, Inquiry::Settled(answer) if answer.known() == Some(false));
-        let text = format!(
-            "{winner} cannot mate. Rule {}: resigning is a draw.",
-            book.draws.resigning_rule
-        );
-        cannot_mate.then(|| Verdict::new(Outcome::Draw, Ending::NoMatingMaterial, text))
-    }
+fn mate_or_stalemate(line: &Line, last: &Ply) -> Option<Conclusion> {
+    let position = line.is_final().then(|| line.position())?;
+    let mover = !position.turn();
+    let how = if line.is_rearranged() {
+        String::new()
+    } else {
+        format!(" with {}", last.written())
+    };
+    Some(if position.is_check() {
+        Conclusion::new(
+            Outcome::win_for(mover),
+            Ending::Checkmate,
+            format!("{mover} mates{how}."),
+        )
+    } else {
+        Conclusion::new(
+            Outcome::Draw,
+            Ending::Stalemate,
+            format!("{mover} gives stalemate{how}."),
+        )
+    })
 }
 
-fn automatic_draw<'a>(
-    line: &Line,
-    game: Game<'a>,
-) -> Option<(&'a AutomaticDraw, Ending, &'static str)> {
-    let (draws, position) = (&game.book().draws, line.position());
-    let applies = |draw: &AutomaticDraw| draw.declared != Declared::Never;
-    let fivefold = || match draws.fivefold_consecutive {
-        true => {
-            line.back()
-                .step_by(4)
-                .take(5)
-                .filter(|it| it.position().repeats(position))
-                .count()
-                == 5
-        }
-        false => occurrences(line) >= 5,
-    };
-    if applies(&draws.dead_position) && position.to_chess().is_some_and(|chess| is_dead(&chess)) {
-        Some((
+fn automatic_draws<'a>(line: &Line, draws: &'a Draws) -> Vec<DueDraw<'a>> {
+    let position = line.position();
+    let after_legal_move = line.last().is_some_and(|ply| ply.legal);
+    let candidates = [
+        (
+            position.to_chess().is_some_and(|chess| is_dead(&chess)),
             &draws.dead_position,
             Ending::DeadPosition,
             "Neither side can ever mate.",
-        ))
-    } else if applies(&draws.fivefold) && fivefold() {
-        Some((
+        ),
+        (
+            is_fivefold(line, draws),
             &draws.fivefold,
             Ending::Fivefold,
             "The position has stood five times.",
-        ))
-    } else if applies(&draws.seventy_five_moves) && position.halfmoves() >= SEVENTY_FIVE_MOVES {
-        let fact = "Seventy-five moves each have been made with no capture or pawn move.";
-        Some((&draws.seventy_five_moves, Ending::SeventyFiveMoves, fact))
+        ),
+        (
+            position.halfmoves() >= SEVENTY_FIVE_MOVES,
+            &draws.seventy_five_moves,
+            Ending::SeventyFiveMoves,
+            "Seventy-five moves each have been made with no capture or pawn move.",
+        ),
+    ];
+    let due = candidates
+        .into_iter()
+        .filter_map(|(is_met, draw, ending, fact)| {
+            (is_met && after_legal_move && draw.declared != Declared::Never).then_some(DueDraw {
+                fact,
+                rule: &draw.rule,
+                at_once: (draw.declared == Declared::AtOnce).then_some(ending),
+            })
+        });
+    due.collect()
+}
+
+fn is_fivefold(line: &Line, draws: &Draws) -> bool {
+    if draws.fivefold_consecutive {
+        let cycles = line.back().step_by(4).take(5);
+        cycles
+            .filter(|it| it.position().repeats(line.position()))
+            .count()
+            == 5
     } else {
-        None
+        occurrences(line) >= 5
     }
+}
+
+fn lasting_illegal_position<'a>(line: &Line, book: &'a Book) -> Option<DueDraw<'a>> {
+    let has_lasted = || line.back().take(2).filter(|it| is_impossible(it)).count() == 2;
+    (book.moves.lasting_illegal_position_draws && has_lasted()).then_some(DueDraw {
+        fact: "The position is illegal, and the next move has left it so.",
+        rule: &book.moves.illegal_position_rule,
+        at_once: None,
+    })
 }
 
 /// Both kings are in check, or a pawn is on the last rank.

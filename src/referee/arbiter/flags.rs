@@ -1,123 +1,133 @@
-//! Flags: when one has fallen, and what a claim on it would yield.
+//! Flags that have fallen, and what a claim on each would yield.
 
 use serde::{Deserialize, Serialize};
 
-use super::docket::{Course, what_follows};
-use super::searches::Searching;
+use super::alerts::what_follows;
+use super::docket::Course;
+use super::opinion::Opinion;
 use super::{Arbiter, Game};
 use crate::chess::{BySide, Outcome, Position, Side};
 use crate::referee::clerk::Clerk;
 use crate::referee::judging::{Incident, Nature, seconds};
 use crate::referee::reading::Ply;
 use crate::referee::{Alert, AlertId, AlertKind, Ending, Level, Status};
-use crate::rules::{BothFlags, WhoActs};
+use crate::rules::{BothFlags, Window};
 use crate::time::Moment;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Flags(BySide<Option<Fallen>>);
+pub type Flags = BySide<Option<Fallen>>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fallen {
     pub alert: AlertId,
     at: Moment,
+    /// The ply that was not completed.
     ply: u32,
     position: Position,
     /// The move that ends its period, unless it fell in sudden death.
     moves_due: Option<u32>,
-    /// What a claim would have yielded as it fell. `None` while a search is running.
+    /// What the TD has been told that a claim would yield. `None` while a search is running.
     result: Option<Outcome>,
 }
 
-/// What a claim on time comes to. The result is `Unknown` where the TD must decide.
-pub struct FlagRuling {
-    pub result: Outcome,
-    pub reason: Ending,
-    pub rule: String,
-    pub why: String,
-}
-
-impl Flags {
-    pub fn fallen(&self, side: Side) -> Option<&Fallen> {
-        self.0[side].as_ref()
-    }
-
-    /// The side whose flag is the only one down, and what that yields.
-    pub fn lone_result(&self) -> Option<(Side, Outcome)> {
-        let side = Side::BOTH
-            .into_iter()
-            .find(|&side| self.0[side].is_some() && self.0[!side].is_none())?;
-        Some((
-            side,
-            self.0[side]
-                .as_ref()?
-                .result
-                .filter(|&result| result != Outcome::Unknown)?,
-        ))
-    }
+/// A side's time has run out. `moves_due` is as in [`Fallen`].
+#[derive(Clone, Copy)]
+pub struct Fall {
+    pub side: Side,
+    pub moves_due: Option<u32>,
 }
 
 impl Arbiter {
-    /// `side`'s time has run out. `moves_due` is as in [`Fallen`].
-    pub(super) fn flag_falls(
-        &mut self,
-        side: Side,
-        moves_due: Option<u32>,
-        game: Game,
-        clerk: &mut Clerk,
-    ) {
-        if self.flags.0[side].is_some() {
-            return;
+    /// `side`'s flag, if it has fallen and the TD has not dismissed it.
+    pub(super) fn fallen(&self, side: Side) -> Option<&Fallen> {
+        let is_dismissed =
+            |it: &&Fallen| self.decisions.settled(it.alert) == Some(Status::Dismissed);
+        self.flags[side].as_ref().filter(|it| !is_dismissed(it))
+    }
+
+    /// The side whose flag is the only one down, if a claim on it would win.
+    pub(super) fn lost_on_time(&self) -> Option<Side> {
+        Side::BOTH.into_iter().find(|&side| {
+            let result = self.fallen(side).and_then(|it| it.result);
+            result == Some(Outcome::win_for(!side)) && self.fallen(!side).is_none()
+        })
+    }
+
+    /// Flags that one reading shows falling have no order, so all are noted before any is told.
+    pub(super) fn flags_fall(&mut self, mut falls: Vec<Fall>, game: Game, clerk: &mut Clerk) {
+        if self.is_over() {
+            return falls
+                .iter()
+                .for_each(|it| self.note_flag_after_mate(it.side, game, clerk));
         }
-        if self.verdict().is_some() {
-            return self.note_flag_after_mate(side, game, clerk);
+        falls.retain(|&fall| self.note_fall(fall, game));
+        for fall in &falls {
+            self.raise_flag(fall.side, game, clerk);
+        }
+        if !falls.is_empty() {
+            self.revise_flags(game, clerk);
+            self.update_statuses(game, clerk);
+        }
+    }
+
+    /// Returns whether it is news.
+    fn note_fall(&mut self, Fall { side, moves_due }: Fall, game: Game) -> bool {
+        // A period's flag that nobody claimed does not outlast the next period.
+        self.lapse_flags(|_, it| {
+            it.moves_due
+                .is_some_and(|due| moves_due.is_none_or(|next| due < next))
+        });
+        if self.fallen(side).is_some() {
+            return false;
         }
         let line = game.follower.on_the_board(game.senses);
         let unfinished = line.last().filter(|ply| ply.side() == side);
-        let ply = unfinished.map_or(line.len() + 1, Ply::number);
-        let fallen = Fallen {
+        self.flags[side] = Some(Fallen {
             alert: 0,
             at: game.senses.now,
-            ply,
+            ply: unfinished.map_or(line.len() + 1, Ply::number),
             position: line.position().clone(),
             moves_due,
             result: None,
-        };
-        self.flags.0[side] = Some(fallen);
+        });
+        true
+    }
 
-        let (action, rule, text, result) = self.describe_flag(side, game, clerk);
-        let alert = Alert {
-            level: Level::Violation,
-            action,
-            rule: Some(rule),
-            result,
-            ..Alert::notice(AlertKind::FlagFall, ply, text)
+    fn raise_flag(&mut self, side: Side, game: Game, clerk: &mut Clerk) {
+        let Some(alert) = self.flag_alert(side, game, clerk) else {
+            return;
         };
+        let (ply, result) = (alert.ply, alert.result);
+        let account = format!("{side}'s flag fell.");
         let mut incident = Incident::new(
             Nature::Notice(AlertKind::FlagFall),
             Some(side),
             ply,
-            format!("{side}'s flag fell."),
+            account,
         );
         incident.evidence = Some(game.follower.evidence_of_turn(ply, game.senses));
-        let close = unfinished
-            .filter(|ply| game.senses.now - ply.made.landed <= game.senses.limits.clock_lag_ms);
+        let unfinished = game.follower.on_the_board(game.senses).ply(ply);
+        let close = unfinished.filter(|ply| is_within_lag(ply.made.landed, game.senses.now, game));
         incident.doubts.extend(close.map(order_unknown));
         let id = self.docket.enter(incident, alert, game.line(), clerk);
-        if let Some(fallen) = &mut self.flags.0[side] {
+        if let Some(fallen) = &mut self.flags[side] {
             (fallen.alert, fallen.result) = (id, result);
         }
     }
 
-    /// Gives their results to the flags that were waiting for a search.
-    pub(super) fn complete_flags(&mut self, game: Game, clerk: &mut Clerk) {
+    /// Tells the TD if a claim on a flag would now yield something else: because a search has
+    /// answered, the other flag has fallen, or play has gone on.
+    pub(super) fn revise_flags(&mut self, game: Game, clerk: &mut Clerk) {
         for side in Side::BOTH {
-            if self.flags.0[side]
-                .as_ref()
-                .is_some_and(|fallen| fallen.result.is_none())
-                && let (_, _, text, Some(result)) = self.describe_flag(side, game, clerk)
-                && let Some(fallen) = &mut self.flags.0[side]
+            let entry = self.fallen(side).and_then(|it| self.docket.entry(it.alert));
+            if entry.is_some_and(|entry| self.can_still_act(entry, game))
+                && let Some(Alert {
+                    result: Some(result),
+                    text,
+                    ..
+                }) = self.flag_alert(side, game, clerk)
+                && let Some(fallen) = &mut self.flags[side]
+                && fallen.result.replace(result) != Some(result)
             {
-                fallen.result = Some(result);
                 clerk.complete(fallen.alert, result, text);
             }
         }
@@ -125,186 +135,123 @@ impl Arbiter {
 
     /// A flag that has been put up again, with play going on, can no longer be claimed.
     pub(super) fn forget_raised_flags(&mut self, game: Game) {
-        let Some(reading) = game.senses.clock.reading() else {
-            return;
-        };
+        let is_up = |side| game.clock().is_some_and(|it| !it.flags[side]);
+        self.lapse_flags(|side, it| {
+            is_up(side) && game.line().len() > it.ply && it.moves_due.is_none()
+        });
+    }
+
+    fn lapse_flags(&mut self, is_past: impl Fn(Side, &Fallen) -> bool) {
         for side in Side::BOTH {
-            let played_on = |fallen: &mut Fallen| {
-                !reading.flags[side] && game.line().len() > fallen.ply && fallen.moves_due.is_none()
-            };
-            if let Some(fallen) = self.flags.0[side].take_if(played_on) {
+            if let Some(fallen) = self.flags[side].take_if(|it| is_past(side, it)) {
                 self.docket
                     .set_course(|entry| entry.id == fallen.alert, Course::TooLate);
             }
         }
     }
 
-    fn describe_flag(
-        &mut self,
-        side: Side,
-        game: Game,
-        clerk: &mut Clerk,
-    ) -> (WhoActs, String, String, Option<Outcome>) {
-        let flag = &game.book().flag;
-        let both = self.flags.0[!side].is_some();
+    /// The alert for `side`'s flag, as things now stand.
+    fn flag_alert(&mut self, side: Side, game: Game, clerk: &mut Clerk) -> Option<Alert> {
+        let (flag, ply) = (&game.book().flag, self.fallen(side)?.ply);
+        let both = self.fallen(!side).is_some();
         let action = if both {
             flag.both_flags_acts
         } else {
             flag.acts
         };
-        let position = self.flags.0[side]
-            .as_ref()
-            .map_or_else(Position::default, |fallen| fallen.position.clone());
-        let ruling = self.rule_on_time(side, &position, game, clerk).ok();
-        let rule = ruling
-            .as_ref()
-            .filter(|_| both)
-            .map_or(&flag.rule, |ruling| &ruling.rule)
-            .clone();
-        let outlook = ruling
-            .as_ref()
-            .map_or("What that yields is being worked out.", |ruling| {
-                &ruling.why
-            });
-        let follows = what_follows(&rule, action, (!both).then_some(side));
-        let text = format!("{side}'s flag has fallen. {follows} {outlook}");
-        (action, rule, text, ruling.map(|ruling| ruling.result))
-    }
-
-    /// What follows from `side`'s flag being down in `position`.
-    pub(super) fn rule_on_time(
-        &mut self,
-        side: Side,
-        position: &Position,
-        game: Game,
-        clerk: &mut Clerk,
-    ) -> Result<FlagRuling, Searching> {
-        let flag = &game.book().flag;
-        let moves_due = self.flags.0[side]
-            .as_ref()
-            .and_then(|fallen| fallen.moves_due);
-        let mut loser = side;
-        if let (Some(ours), Some(theirs)) = (&self.flags.0[side], &self.flags.0[!side]) {
-            let both = |result, why: &str| FlagRuling {
-                result,
-                reason: Ending::BothFlags,
-                rule: flag.both_flags_rule.clone(),
-                why: why.into(),
-            };
-            match flag.both_down(
-                moves_due.is_none(),
-                game.terms.increment(side),
-                ours.at != theirs.at,
-            ) {
-                BothFlags::Draw => {
-                    return Ok(both(Outcome::Draw, "Both flags are down, which is a draw."));
-                }
-                BothFlags::PlayOn => {
-                    return Ok(both(
-                        Outcome::Unknown,
-                        "Both flags are down, so play goes on into the next period.",
-                    ));
-                }
-                BothFlags::TdDecides => {
-                    return Ok(both(
-                        Outcome::Unknown,
-                        "Both flags are down, and the book leaves that to the TD.",
-                    ));
-                }
-                BothFlags::FirstLoses if theirs.at < ours.at => loser = !side,
-                BothFlags::FirstLoses => {}
-            }
-        }
-        let mut ruling = self.win_unless_bare(!loser, position, Ending::Flag, game, clerk)?;
-        if loser != side {
-            ruling.why = format!("{loser}'s flag fell first. {}", ruling.why);
-        }
-        if let Some(due) = moves_due {
-            ruling.why += &format!(" The board shows that {side} has not completed move {due}.");
-            if flag.scoresheets_decide {
-                ruling.why += &format!(
-                    " Rule {}: only the scoresheets decide that.",
-                    flag.scoresheets_rule
-                );
-            }
-        }
-        Ok(ruling)
-    }
-
-    /// A win for `winner`, or a draw if they lack the book's mating material.
-    pub(super) fn win_unless_bare(
-        &mut self,
-        winner: Side,
-        position: &Position,
-        reason: Ending,
-        game: Game,
-        clerk: &mut Clerk,
-    ) -> Result<FlagRuling, Searching> {
-        let flag = &game.book().flag;
-        let answer = self.searches.answer(
-            flag.mating_material.inquire(&position.setup(), winner),
-            clerk,
-        )?;
-        let material_rule = &flag.mating_material_rule;
-        let (result, reason, rule, why) = match flag.mating_material.suffices(answer) {
-            Some(true) => (
-                Outcome::win_for(winner),
-                reason,
-                &flag.rule,
-                format!("{winner} has mating material, and so wins."),
-            ),
-            Some(false) => {
-                let lack = if answer.known().is_some() {
-                    "lacks mating material"
-                } else {
-                    "has no forced win that a short search can find"
-                };
-                (
-                    Outcome::Draw,
-                    Ending::NoMatingMaterial,
-                    material_rule,
-                    format!("{winner} {lack} (rule {material_rule}), so it is a draw."),
-                )
-            }
-            None => {
-                let why = format!(
-                    "Whether {winner} can mate is not settled by {}, so the TD must decide.",
-                    answer.source
-                );
-                (Outcome::Unknown, reason, material_rule, why)
-            }
+        let mut outlook = Opinion {
+            rule: flag.rule.clone(),
+            ..Opinion::default()
         };
-        Ok(FlagRuling {
-            result,
-            reason,
-            rule: rule.clone(),
-            why,
+        self.weigh_flag(&mut outlook, side, game);
+        let is_known = outlook
+            .complete(&mut self.searches, game.book(), clerk)
+            .is_ok();
+        if !is_known {
+            outlook.say("The result is being worked out.");
+        }
+        let follows = what_follows(
+            &outlook.rule,
+            action,
+            (!both).then_some(side),
+            Window::WholeGame,
+        );
+        let text = format!("{side}'s flag has fallen. {follows} {}", outlook.text());
+        Some(Alert {
+            level: Level::Violation,
+            action,
+            result: is_known.then(|| outlook.result().unwrap_or_default()),
+            rule: Some(outlook.rule),
+            ..Alert::notice(AlertKind::FlagFall, ply, text)
         })
+    }
+
+    /// Adds what follows from `side`'s flag being down.
+    pub(super) fn weigh_flag(&self, opinion: &mut Opinion, side: Side, game: Game) {
+        let flag = &game.book().flag;
+        let Some((ours, theirs)) = self.fallen(side).zip(self.fallen(!side)) else {
+            return self.lose_on_time(opinion, side, game);
+        };
+        let (sudden_death, ordered) = (ours.moves_due.is_none(), ours.at != theirs.at);
+        opinion.rule.clone_from(&flag.both_flags_rule);
+        match flag.both_down(sudden_death, game.terms.increment(side), ordered) {
+            BothFlags::Draw => opinion.end_game(
+                Outcome::Draw,
+                Ending::BothFlags,
+                "Both flags are down, so it is a draw.",
+            ),
+            BothFlags::PlayOn => {
+                opinion.upheld = Some(false);
+                opinion.say("Both flags are down, so play goes on into the next period.");
+            }
+            BothFlags::TdDecides => {
+                opinion.upheld = None;
+                opinion.say("Both flags are down. With this increment the book leaves that to the TD: enter the result.");
+            }
+            BothFlags::FirstLoses => {
+                let first = if theirs.at < ours.at { !side } else { side };
+                opinion.upheld = Some(first == side);
+                opinion.say(format!("Both flags are down, and {first}'s fell first."));
+                self.lose_on_time(opinion, first, game);
+            }
+        }
+    }
+
+    fn lose_on_time(&self, opinion: &mut Opinion, side: Side, game: Game) {
+        let (flag, fallen) = (&game.book().flag, self.fallen(side));
+        if let Some(due) = fallen.and_then(|it| it.moves_due) {
+            opinion.say(format!(
+                "By the board, {side} had not completed move {due}."
+            ));
+            if flag.scoresheets_decide {
+                opinion.say(format!(
+                    "Only the scoresheets decide that (rule {}).",
+                    flag.scoresheets_rule
+                ));
+            }
+        }
+        // A flag counts from when it is called, unless it is to undo what has ended the game since.
+        let as_it_fell = fallen.filter(|_| self.is_over()).map(|it| &it.position);
+        let now = game.follower.on_the_board(game.senses).position();
+        opinion.lose_or_draw(side, as_it_fell.unwrap_or(now), Ending::Flag);
     }
 
     /// The clock is seen late, so a flag that is seen just after a mate may have fallen before it.
     fn note_flag_after_mate(&mut self, side: Side, game: Game, clerk: &mut Clerk) {
-        let on_the_board = self
-            .verdict()
-            .is_some_and(|verdict| verdict.is_on_the_board());
-        let close = |ply: &&Ply| {
-            on_the_board
-                && ply.side() == side
-                && game.senses.now - ply.made.landed <= game.senses.limits.clock_lag_ms
-        };
-        if let Some(ply) = game.line().last().filter(close) {
+        let now = game.senses.now;
+        if self.conclusion().is_some_and(|it| it.is_on_the_board())
+            && let Some(ply) = game.line().last().filter(|ply| ply.side() == side)
+            && is_within_lag(ply.made.landed, now, game)
+        {
             let account = format!(
-                "{side}'s flag was seen {} after {} ended the game. The clock is seen late, so it may have fallen first.",
-                seconds(game.senses.now - ply.made.landed),
+                "{side}'s flag was seen {} after {} ended the game. The clock is seen late, so it \
+                 may have fallen first.",
+                seconds(now - ply.made.landed),
                 ply.written(),
             );
+            let nature = Nature::Notice(AlertKind::CloseFinish);
             self.raise(
-                Incident::new(
-                    Nature::Notice(AlertKind::CloseFinish),
-                    Some(side),
-                    ply.number(),
-                    account,
-                ),
+                Incident::new(nature, Some(side), ply.number(), account),
                 game,
                 clerk,
             );
@@ -312,13 +259,16 @@ impl Arbiter {
     }
 
     /// And the board is seen late too.
-    pub(super) fn note_mate_after_flag(&mut self, ply: &Ply, game: Game, clerk: &mut Clerk) {
-        let close =
-            |fallen: &&Fallen| ply.made.landed - fallen.at <= game.senses.limits.clock_lag_ms;
-        if let Some(fallen) = self.flags.0[ply.side()].as_ref().filter(close) {
+    pub(super) fn note_mate_after_flag(&self, ply: &Ply, game: Game, clerk: &mut Clerk) {
+        let close = |it: &&Fallen| is_within_lag(it.at, ply.made.landed, game);
+        if let Some(fallen) = self.fallen(ply.side()).filter(close) {
             clerk.update(fallen.alert, Status::Open, Some(order_unknown(ply)));
         }
     }
+}
+
+fn is_within_lag(earlier: Moment, later: Moment, game: Game) -> bool {
+    later - earlier <= game.senses.limits.clock_lag_ms
 }
 
 fn order_unknown(ply: &Ply) -> String {

@@ -1,21 +1,29 @@
 //! The arbiter: what the rule book makes of one game. It turns findings into alerts, lets them
 //! lapse, rules on claims and keeps the result.
+//!
+//! The `docket` holds the alerts, and `decisions` all that has been ruled. `alerts`, `flags`,
+//! `timekeeping` and `endings` act unasked; `hearing` answers the players, and `actions` the TD.
 
 mod actions;
+mod alerts;
+mod clock_setting;
+mod conclusion;
 mod decisions;
 mod docket;
 mod endings;
 mod flags;
 mod hearing;
+mod opinion;
 mod record;
 mod searches;
+mod signal;
 mod timekeeping;
+mod windows;
 
 use serde::{Deserialize, Serialize};
 
-pub use actions::Instruction;
-pub use decisions::Verdict;
-
+use self::clock_setting::SettingCheck;
+use self::conclusion::Conclusion;
 use self::decisions::Decisions;
 use self::docket::Docket;
 use self::flags::Flags;
@@ -23,11 +31,11 @@ use self::hearing::Hearing;
 use self::searches::Searches;
 use self::timekeeping::Timekeeping;
 use super::clerk::Clerk;
-use super::following::{Finding, Follower};
+use super::following::{Finding, Follower, Scoresheet};
 use super::reading::Line;
 use super::senses::Senses;
 use super::terms::Terms;
-use super::{Claim, ClaimKind, EventKind};
+use super::{Claim, ClaimKind, ClockReading, EventKind};
 use crate::rules::{Answer, Book, Question};
 
 /// What the arbiter has before it.
@@ -43,9 +51,17 @@ impl<'a> Game<'a> {
         &self.terms.book
     }
 
+    fn sheet(self) -> &'a Scoresheet {
+        self.follower.sheet()
+    }
+
     /// The plies on record.
     fn line(self) -> &'a Line {
-        &self.follower.sheet().line
+        &self.sheet().line
+    }
+
+    fn clock(self) -> Option<ClockReading> {
+        self.senses.clock.reading()
     }
 }
 
@@ -55,16 +71,27 @@ pub struct Arbiter {
     decisions: Decisions,
     flags: Flags,
     timekeeping: Timekeeping,
+    setting: SettingCheck,
     searches: Searches,
     /// Claims that wait for a search, or behind one that does.
     waiting: Vec<Hearing>,
+    /// The player on move had touched a piece when the clock was last paused.
+    touched_before_pause: bool,
     /// The result that was last announced.
-    announced: Option<Verdict>,
+    announced: Option<Conclusion>,
 }
 
 impl Arbiter {
-    pub fn verdict(&self) -> Option<&Verdict> {
-        self.decisions.verdict()
+    /// A new game's arbiter. A flag that is still down from the last game has not fallen in it.
+    pub fn new(clock: Option<ClockReading>) -> Self {
+        Self {
+            timekeeping: Timekeeping::after(clock),
+            ..Self::default()
+        }
+    }
+
+    pub fn conclusion(&self) -> Option<&Conclusion> {
+        self.decisions.conclusion()
     }
 
     pub fn consider(&mut self, finding: Finding, game: Game, clerk: &mut Clerk) {
@@ -78,10 +105,9 @@ impl Arbiter {
                 record::announce(&was, &is, clerk);
                 self.docket.note_rewrite(&is, why);
                 self.notice_ending(&is, game, clerk);
+                self.revise_flags(game, clerk);
             }
-            Finding::Incident(incident) => {
-                self.raise(incident, game, clerk);
-            }
+            Finding::Incident(incident) => self.raise(incident, game, clerk),
             Finding::KingTaken(by) => {
                 let claim = Claim {
                     by,
@@ -102,7 +128,7 @@ impl Arbiter {
 
     pub fn learn(&mut self, question: Question, answer: Answer, game: Game, clerk: &mut Clerk) {
         self.searches.learn(question, answer);
-        self.complete_flags(game, clerk);
+        self.revise_flags(game, clerk);
         self.hear_waiting(game, clerk);
     }
 
@@ -113,32 +139,39 @@ impl Arbiter {
 
     /// Says whatever has come to be so: a result, and alerts that have lapsed or are over.
     pub fn review(&mut self, game: Game, clerk: &mut Clerk) {
-        self.check_clock(game, clerk);
+        self.note_touch_at_pause(game);
+        self.forget_raised_flags(game);
+        self.check_pause(game, clerk);
+        self.check_setting(game, clerk);
+        self.check_increment(game, clerk);
         self.announce_result(clerk);
         self.update_statuses(game, clerk);
     }
 
+    fn is_over(&self) -> bool {
+        self.conclusion().is_some()
+    }
+
     fn announce_result(&mut self, clerk: &mut Clerk) {
-        if self.decisions.verdict() != self.announced.as_ref() {
-            self.announced = self.decisions.verdict().cloned();
-            clerk.say(
-                self.announced
-                    .clone()
-                    .unwrap_or_else(Verdict::withdrawn)
-                    .into(),
-            );
+        if self.conclusion() != self.announced.as_ref() {
+            self.announced = self.conclusion().cloned();
+            let news = self.announced.clone();
+            clerk.say(news.unwrap_or_else(Conclusion::withdrawn).into());
         }
     }
 
     fn close(&mut self, game: Game, clerk: &mut Clerk) {
+        self.searches.give_up();
+        self.revise_flags(game, clerk);
+        self.hear_without_waiting(game, clerk);
         self.review(game, clerk);
         self.docket.close_all(clerk);
-        if game.line().len() > 0
-            || self.verdict().is_some()
-            || game.follower.sheet().is_given()
-            || self.docket.has_violation()
-        {
-            clerk.say(EventKind::Game(record::of(game.line(), self.verdict())));
+        let is_a_game = game.line().len() > 0
+            || game.sheet().is_given()
+            || self.is_over()
+            || self.docket.has_violation();
+        if is_a_game {
+            clerk.say(EventKind::Game(record::of(game.line(), self.conclusion())));
         }
     }
 }

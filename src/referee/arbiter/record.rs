@@ -1,6 +1,6 @@
 //! The scoresheet, as events.
 
-use super::Verdict;
+use super::conclusion::Conclusion;
 use crate::referee::clerk::Clerk;
 use crate::referee::reading::{Line, Ply};
 use crate::referee::{EventKind, GameRecord, MoveMade};
@@ -28,15 +28,15 @@ pub fn announce(was: &Line, is: &Line, clerk: &mut Clerk) {
     }
 }
 
-pub fn of(line: &Line, verdict: Option<&Verdict>) -> GameRecord {
+pub fn of(line: &Line, conclusion: Option<&Conclusion>) -> GameRecord {
     let mut moves: Vec<String> = line.plies_back().map(|ply| ply.mv().uci()).collect();
     moves.reverse();
     GameRecord {
         start: line.up_to(0).position().fen().to_string(),
         moves,
         position: line.position().board().to_string(),
-        result: verdict.map(|verdict| verdict.result).unwrap_or_default(),
-        reason: verdict.map(|verdict| verdict.reason),
+        result: conclusion.map(|it| it.result).unwrap_or_default(),
+        reason: conclusion.map(|it| it.reason),
     }
 }
 

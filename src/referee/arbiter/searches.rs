@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::referee::clerk::Clerk;
-use crate::rules::{Answer, Inquiry, Question};
+use crate::rules::{Answer, Inquiry, Question, Source};
 
 /// Each flag and each endgame claim asks one.
 const MOST_KEPT: usize = 32;
@@ -34,6 +34,13 @@ impl Searches {
     pub fn learn(&mut self, question: Question, answer: Answer) {
         if let Some((_, known)) = self.0.iter_mut().find(|(asked, _)| *asked == question) {
             known.get_or_insert(answer);
+        }
+    }
+
+    /// Stops waiting. What has not been answered is undecided.
+    pub fn give_up(&mut self) {
+        for (_, known) in &mut self.0 {
+            known.get_or_insert(Answer::undecided(Source::Unfinished));
         }
     }
 

@@ -96,6 +96,11 @@ impl EndgameClaim {
         let elsewhere = self.endgame == Endgame::BishopCorner && !self.in_place;
         (!(upheld && elsewhere)).then_some(upheld)
     }
+
+    /// Whether the burden is the opponent's, so that the claim stands unless it is refuted.
+    pub fn holds_if_nothing_is_shown(&self) -> bool {
+        self.endgame != Endgame::Blockade && self.in_place
+    }
 }
 
 /// The one man that this side has beside the king.

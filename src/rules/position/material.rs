@@ -24,9 +24,10 @@ impl MatingMaterial {
 
     /// Whether the answer makes it a win or a draw. `None` leaves it to the TD.
     pub fn suffices(self, answer: Answer) -> Option<bool> {
+        let was_tried = !matches!(answer.source, Source::Failure | Source::Unfinished);
         match self {
             // The forced win has to be shown.
-            Self::ForcedWin => answer.known().or(Some(false)),
+            Self::ForcedWin if was_tried => answer.known().or(Some(false)),
             _ => answer.known(),
         }
     }

@@ -10,7 +10,7 @@ mod question;
 
 pub use dead::is_dead;
 pub use endgame::{Endgame, EndgameClaim};
-pub use question::{Answer, Asks, Finding, Inquiry, Question, Source};
+pub use question::{Answer, Asks, Inquiry, Question, Reply, Source};
 
 #[cfg(test)]
 fn setup(fen: &str) -> shakmaty::Setup {

@@ -37,13 +37,13 @@ pub enum Asks {
 /// It never holds a move or an evaluation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Answer {
-    pub finding: Finding,
+    pub finding: Reply,
     pub source: Source,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Finding {
+pub enum Reply {
     Yes,
     No,
     Undecided,
@@ -63,6 +63,8 @@ pub enum Source {
     IllegalPosition,
     /// The search crashed, hung or could not be started.
     Failure,
+    /// The game left the board before the search had answered.
+    Unfinished,
 }
 
 impl fmt::Display for Source {
@@ -75,24 +77,25 @@ impl fmt::Display for Source {
             Self::ShortSearch => "a short search for a forced mate",
             Self::IllegalPosition => "any search, since the position is illegal",
             Self::Failure => "the search, which failed to run",
+            Self::Unfinished => "the search, which had not finished",
         })
     }
 }
 
 impl Answer {
     pub fn decided(yes: bool, source: Source) -> Self {
-        let finding = if yes { Finding::Yes } else { Finding::No };
+        let finding = if yes { Reply::Yes } else { Reply::No };
         Self { finding, source }
     }
 
     pub fn undecided(source: Source) -> Self {
-        let finding = Finding::Undecided;
+        let finding = Reply::Undecided;
         Self { finding, source }
     }
 
     /// `None` if it is undecided.
     pub fn known(self) -> Option<bool> {
-        (self.finding != Finding::Undecided).then_some(self.finding == Finding::Yes)
+        (self.finding != Reply::Undecided).then_some(self.finding == Reply::Yes)
     }
 }
 

@@ -1,5 +1,7 @@
 //! The sheet's section on offences.
 
+use std::fmt::Display;
+
 use crate::rules::{Book, Offence, OffenceKind, Penalty, Remedy, WhoActs, Window, in_words};
 
 pub fn offences(book: &Book) -> Vec<String> {
@@ -84,10 +86,14 @@ fn consequences(offence: &Offence) -> Vec<String> {
 impl Window {
     /// To follow "It can be claimed". The opponent is the offender's.
     pub fn in_words(self) -> String {
+        self.in_words_for("the opponent")
+    }
+
+    pub fn in_words_for(self, claimant: impl Display) -> String {
         match self {
-            Self::UntilTouch => "before the opponent touches a piece".into(),
-            Self::UntilMoveMade => "before the opponent makes a move".into(),
-            Self::UntilMoveCompleted => "before the opponent completes a move".into(),
+            Self::UntilTouch => format!("before {claimant} touches a piece"),
+            Self::UntilMoveMade => format!("before {claimant} makes a move"),
+            Self::UntilMoveCompleted => format!("before {claimant} completes a move"),
             Self::MovesEach(1) => "before both players have completed a move".into(),
             Self::MovesEach(moves) => format!("within {moves} moves by each player"),
             Self::WholeGame => "at any time in the game".into(),

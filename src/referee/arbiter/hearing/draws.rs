@@ -1,201 +1,200 @@
 //! Claims of a draw.
 
-use super::{Hearing, Opinion};
-use crate::chess::{BySide, Outcome};
+use super::Hearing;
+use crate::chess::Side;
 use crate::referee::arbiter::endings::{FIFTY_MOVES, occurrences};
-use crate::referee::arbiter::searches::Searching;
-use crate::referee::arbiter::timekeeping::display;
+use crate::referee::arbiter::opinion::{OpenPoint, Opinion};
+use crate::referee::arbiter::timekeeping::{display, moves_completed};
 use crate::referee::arbiter::{Arbiter, Game};
-use crate::referee::clerk::Clerk;
-use crate::referee::reading::{Handling, Line};
-use crate::referee::{Ending, NewClock, Verdict};
-use crate::rules::{DrawKind, Endgame, LosingChancesBar, in_words};
+use crate::referee::reading::{Handling, Line, Ply};
+use crate::referee::{Claim, NewClock, Verdict};
+use crate::rules::{DrawKind, Endgame, LosingChances, LosingChancesBar, in_words};
+
+const NO_SUCH_DRAW: &str = "This book has no such draw.";
 
 impl Arbiter {
-    pub(super) fn on_draw(
-        &mut self,
-        kind: DrawKind,
-        hearing: &Hearing,
-        game: Game,
-        clerk: &mut Clerk,
-    ) -> Result<Opinion, Searching> {
-        let (draws, by) = (&game.book().draws, hearing.claim.by);
-        if self.verdict().is_some() && hearing.overruled.is_none() {
-            return Ok(Opinion::game_over(game));
+    pub(super) fn on_draw(&self, kind: DrawKind, hearing: &Hearing, game: Game) -> Opinion {
+        let (book, claim) = (game.book(), hearing.claim);
+        if self.is_over() && hearing.overruled.is_none() {
+            return Opinion::game_over(book);
         }
-        let mut opinion = match Endgame::of(kind) {
-            _ if !draws.allows(kind) => {
-                Opinion::denied(draws.rule(kind), "This book has no such draw.")
-            }
-            Some(endgame) => self.find_endgame(endgame, draws.rule(kind), hearing, game, clerk)?,
-            None if kind == DrawKind::LosingChances => self.find_losing_chances(hearing, game),
-            None => find_by_count(kind, hearing, game),
-        }
-        .subject_to(hearing);
-        match opinion.upheld {
-            Some(true) => {
-                opinion.say("The game is drawn.");
-                opinion.end_game(Outcome::Draw, Ending::DrawClaim);
-            }
-            Some(false) if opinion.clock.is_none() => {
-                self.penalise(&mut opinion, by, draws.penalty_if_denied(kind), game, clerk)?
-            }
-            _ => {}
-        }
-        Ok(opinion)
-    }
-
-    fn find_endgame(
-        &mut self,
-        endgame: Endgame,
-        rule: &str,
-        hearing: &Hearing,
-        game: Game,
-        clerk: &mut Clerk,
-    ) -> Result<Opinion, Searching> {
-        let (by, setup) = (hearing.claim.by, game.line().position().setup());
-        let Some(claim) = endgame.examine(&setup, by, game.book().flag.mating_material) else {
-            return Ok(Opinion::denied(
-                rule,
-                format!("The claim needs {}.", endgame.needs()),
-            ));
+        let found = match Endgame::of(kind) {
+            _ if !book.draws.allows(kind) => Opinion::denied(book.draws.rule(kind), NO_SUCH_DRAW),
+            Some(endgame) => find_endgame(endgame, kind, claim, game),
+            None if kind == DrawKind::LosingChances => self.find_losing_chances(claim, game),
+            None => self.find_by_count(kind, claim, game),
         };
-        if hearing.verdict().is_some() || hearing.overruled.is_some() {
-            return Ok(Opinion::by_verdict(hearing, rule, ""));
-        }
-        let answer = self.searches.answer(claim.forced_win.clone(), clerk)?;
-        let found = match answer.known() {
-            Some(true) => format!("By {}, {} has a forced win.", answer.source, !by),
-            Some(false) => format!("By {}, {} has no forced win.", answer.source, !by),
-            None => format!(
-                "Whether {} has a forced win is not settled by {}.",
-                !by, answer.source
-            ),
-        };
-        let mut opinion = Opinion::new(claim.advice(answer), rule, endgame.burden(by));
-        opinion.say(found);
-        if opinion.upheld.is_none() && answer.known().is_some() {
-            opinion.say("But the king is not in the corner that the rule describes.");
-        }
-        Ok(opinion)
-    }
-
-    fn find_losing_chances(&self, hearing: &Hearing, game: Game) -> Opinion {
-        let (rules, by) = (&game.book().draws.losing_chances, hearing.claim.by);
-        let left = game.senses.clock.reading().map(|reading| reading.left);
-        let sudden_death = game
-            .terms
-            .moves_due(by, game.line().position().fullmoves())
-            .is_none();
-        if let Some(bar) = rules.bar(
-            sudden_death,
-            self.per_move(by, game),
-            left.map_or(0, |left| left[by]),
-        ) {
-            return Opinion::denied(
-                &rules.rule,
-                match bar {
-                    LosingChancesBar::NotInBook => "This book has no such draw.".to_owned(),
-                    LosingChancesBar::NotSuddenDeath => {
-                        "It can be claimed only in sudden death.".to_owned()
-                    }
-                    LosingChancesBar::DelayInUse => {
-                        "It cannot be claimed while a delay or increment is in use.".to_owned()
-                    }
-                    LosingChancesBar::TooMuchTime => format!(
-                        "It can be claimed only with under {} left.",
-                        in_words(rules.under)
-                    ),
-                },
-            );
-        }
-        if hearing.claim.verdict != Some(Verdict::Unclear) {
-            return Opinion::by_verdict(
-                hearing,
-                &rules.verdict_rule,
-                "Is the claim clearly correct, clearly incorrect, or unclear?",
-            );
-        }
-        let mut opinion = Opinion::denied(
-            &rules.unclear_rule,
-            format!(
-                "The claim is unclear, and counts as a draw offer to {}.",
-                !by
-            ),
-        );
-        let delay = in_words(rules.unclear_delay);
-        opinion.effect.delay_clock = Some(game.line().len());
-        match left.map(|left| BySide::from_fn(|side| if side == by { rules.claimants_new_time(left[by]) } else { left[side] })) {
-            Some(BySide { white, black }) => {
-                opinion.say(format!("If that is declined, set a clock to {} for White and {} for Black, with a delay of {delay}.", display(white), display(black)));
-                opinion.clock = Some(NewClock { white_ms: white, black_ms: black, delay_ms: rules.unclear_delay });
-            }
-            None => opinion.say(format!("If that is declined, halve {by}'s time, to {} at most, and set a delay of {delay}.", in_words(rules.unclear_at_most))),
-        }
-        opinion.say("The moves are then counted toward 50.");
+        let mut opinion = hearing.finding(found, book);
+        opinion.close_draw_claim(kind, claim.by, game.line().position(), book);
         opinion
+    }
+
+    fn find_losing_chances(&self, claim: Claim, game: Game) -> Opinion {
+        let (rules, by) = (&game.book().draws.losing_chances, claim.by);
+        let next_move = moves_completed(game.line(), by).saturating_add(1);
+        let sudden_death = game.terms.moves_due(by, next_move).is_none();
+        let left = game.clock().map_or(0, |reading| reading.left[by]);
+        match rules.bar(sudden_death, self.per_move(by, game), left) {
+            Some(bar) => Opinion::denied(&rules.rule, why_barred(bar, rules)),
+            None if claim.verdict == Some(Verdict::Unclear) => delay_clock(by, rules, game),
+            None => {
+                let question = "Is the claim clearly correct, clearly incorrect, or unclear?";
+                Opinion::by_verdict(claim.verdict, &rules.verdict_rule, question)
+            }
+        }
+    }
+
+    /// Repetition and the 50 moves, which the record can count.
+    fn find_by_count(&self, kind: DrawKind, claim: Claim, game: Game) -> Opinion {
+        let (draws, line) = (&game.book().draws, game.line());
+        let rule = draws.rule(kind);
+        if let Some(reason) = self.why_not_entitled(claim.by, game) {
+            return Opinion::denied(rule, reason);
+        }
+        let may_declare_move = draws.claimant_must_have_move && line.position().turn() == claim.by;
+        let question = if !makes_count(kind, line) {
+            if may_declare_move && one_move_could(kind, game) {
+                "One more move could make the count. Has the claimant declared such a move?"
+            } else if has_gap(game) {
+                "Some moves were not seen, so the count may be short. Do the scoresheets make it?"
+            } else {
+                return Opinion::denied(rule, count(kind, line));
+            }
+        } else if kind == DrawKind::Threefold && draws.threefold_called_aloud {
+            "Were the repetitions called aloud?"
+        } else {
+            return Opinion::upheld(rule, count(kind, line));
+        };
+        let mut opinion = Opinion::by_verdict(claim.verdict, rule, question);
+        opinion.sentences.insert(0, count(kind, line));
+        opinion
+    }
+
+    /// Why `by` may not claim by count just now, whatever the count is.
+    fn why_not_entitled(&self, by: Side, game: Game) -> Option<String> {
+        let (draws, line) = (&game.book().draws, game.line());
+        let on_move = line.position().turn() == by;
+        let yet_to_press = !on_move && !line.last().is_none_or(Ply::is_pressed);
+        if draws.claimant_must_have_move && !on_move && !yet_to_press {
+            Some(format!(
+                "Only the player on move may claim, and that is {}.",
+                !by
+            ))
+        } else if draws.touch_forfeits_claim
+            && (yet_to_press || (on_move && self.has_touched(game)))
+        {
+            Some(format!(
+                "{by} has touched a piece, and so cannot claim on this move."
+            ))
+        } else {
+            None
+        }
     }
 }
 
-/// Repetition and the 50 moves, which the record can count.
-fn find_by_count(kind: DrawKind, hearing: &Hearing, game: Game) -> Opinion {
-    let (draws, by, line) = (&game.book().draws, hearing.claim.by, game.line());
-    let rule = draws.rule(kind);
-    let on_move = line.position().turn() == by;
-    if draws.claimant_must_have_move && !on_move && line.last().is_none_or(|ply| ply.is_pressed()) {
-        return Opinion::denied(
-            rule,
-            format!(
-                "Only the player whose move it is may claim, and that is {}.",
-                !by
-            ),
-        );
-    }
-    if draws.touch_forfeits_claim && on_move && game.follower.touches_after(line, game.senses).any()
+fn find_endgame(endgame: Endgame, kind: DrawKind, claim: Claim, game: Game) -> Opinion {
+    let (book, position) = (game.book(), game.line().position());
+    let rule = book.draws.rule(kind);
+    if endgame
+        .examine(&position.setup(), claim.by, book.flag.mating_material)
+        .is_none()
     {
-        return Opinion::denied(
-            rule,
-            format!("{by} has touched a piece, and so cannot claim on this move."),
-        );
+        return Opinion::denied(rule, format!("The claim needs {}.", endgame.needs()));
     }
-    let holds = |line: &Line| match kind {
+    let unclear = claim.verdict == Some(Verdict::Unclear);
+    let verdict = claim.verdict.filter(|_| !unclear);
+    Opinion {
+        open: verdict.is_none().then(|| OpenPoint::ForcedWin {
+            kind,
+            claimant: claim.by,
+            position: position.clone(),
+            unclear,
+        }),
+        ..Opinion::by_verdict(verdict, rule, &endgame.burden(claim.by))
+    }
+}
+
+fn why_barred(bar: LosingChancesBar, rules: &LosingChances) -> String {
+    let when = match bar {
+        LosingChancesBar::NotInBook => return NO_SUCH_DRAW.to_owned(),
+        LosingChancesBar::NotSuddenDeath => "in sudden death".to_owned(),
+        LosingChancesBar::DelayInUse => "when no delay or increment is in use".to_owned(),
+        LosingChancesBar::TooMuchTime => format!("with under {} left", in_words(rules.under)),
+    };
+    format!("It can be claimed only {when}.")
+}
+
+/// The answer to an unclear claim of insufficient losing chances.
+fn delay_clock(by: Side, rules: &LosingChances, game: Game) -> Opinion {
+    let clock = game.clock().map(|reading| {
+        let mut left = reading.left;
+        left[by] = rules.claimants_new_time(left[by]);
+        NewClock {
+            white_ms: left.white,
+            black_ms: left.black,
+            delay_ms: rules.unclear_delay,
+        }
+    });
+    let times = match clock {
+        Some(it) => format!(
+            "{} for White and {} for Black",
+            display(it.white_ms),
+            display(it.black_ms)
+        ),
+        None => format!(
+            "half {by}'s time, {} at most, and all {}'s",
+            in_words(rules.unclear_at_most),
+            !by
+        ),
+    };
+    let reason = format!(
+        "The claim is unclear, and counts as a draw offer. If {} declines, set a clock to {times}, \
+         with a delay of {}. The moves are then counted toward 50.",
+        !by,
+        in_words(rules.unclear_delay)
+    );
+    let mut opinion = Opinion::denied(&rules.unclear_rule, reason);
+    (opinion.clock, opinion.effect.delay_clock) = (clock, Some(game.line().len()));
+    opinion
+}
+
+fn makes_count(kind: DrawKind, line: &Line) -> bool {
+    match kind {
         DrawKind::Threefold => occurrences(line) >= 3,
         _ => line.position().halfmoves() >= FIFTY_MOVES,
-    };
-    let count = match (kind, occurrences(line)) {
-        (DrawKind::Threefold, 1) => "This position has stood once.".to_owned(),
-        (DrawKind::Threefold, times) => format!(
-            "This position has stood {times} times, with the same side to move and the same rights."
-        ),
-        _ => format!(
-            "There have been {} half-moves with no capture or pawn move, of the {FIFTY_MOVES} needed.",
-            line.position().halfmoves()
-        ),
-    };
-    let comes_next = || {
-        line.position()
-            .legal_moves()
-            .any(|mv| holds(&line.then(Handling::recovered(mv, game.senses.now))))
-    };
-    let has_gap = || {
-        !game.follower.is_live()
-            || line
-                .plies_back()
-                .take(line.position().halfmoves() as usize)
-                .any(|ply| ply.made.recovered)
-    };
-    let doubt = match holds(line) {
-        true if kind == DrawKind::Threefold && draws.threefold_called_aloud => {
-            "Were the repetitions called aloud?"
+    }
+}
+
+fn count(kind: DrawKind, line: &Line) -> String {
+    let times = match (kind, occurrences(line)) {
+        (DrawKind::Threefold, 1) => "once".to_owned(),
+        (DrawKind::Threefold, 2) => "twice".to_owned(),
+        (DrawKind::Threefold, times) => format!("{times} times"),
+        _ => {
+            let plies = line.position().halfmoves();
+            return format!(
+                "Half-moves with no capture or pawn move: {plies}, of the {FIFTY_MOVES} needed."
+            );
         }
-        true => return Opinion::new(Some(true), rule, count),
-        false if on_move && draws.claimant_must_have_move && comes_next() => {
-            "One more move could make the count. Has the claimant declared such a move?"
-        }
-        false if has_gap() => "Some moves were not seen, so the count may be short.",
-        false => return Opinion::denied(rule, count),
     };
-    let mut opinion = Opinion::by_verdict(hearing, rule, doubt);
-    opinion.sentences.insert(0, count);
-    opinion
+    format!(
+        "This position has stood {times} with the same side to move and the same castling and en passant rights."
+    )
+}
+
+fn one_move_could(kind: DrawKind, game: Game) -> bool {
+    let line = game.line();
+    let after = |mv| line.then(Handling::recovered(mv, game.senses.now));
+    line.position()
+        .legal_moves()
+        .any(|mv| makes_count(kind, &after(mv)))
+}
+
+/// Whether moves that would count may be missing from the record.
+fn has_gap(game: Game) -> bool {
+    let line = game.line();
+    let mut counted = line.back().take(line.position().halfmoves() as usize);
+    let is_unseen =
+        |it: &Line| it.is_rearranged() || it.last().is_some_and(|ply| ply.made.recovered);
+    !game.follower.is_live() || counted.any(is_unseen)
 }

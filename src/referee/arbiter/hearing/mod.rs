@@ -2,18 +2,18 @@
 
 mod draws;
 mod offences;
-mod penalties;
+mod remedies;
 mod time;
 
 use serde::{Deserialize, Serialize};
 
-use super::decisions::{Effect, Force};
-use super::searches::Searching;
-use super::{Arbiter, Game, Verdict};
+use super::decisions::Force;
+use super::opinion::Opinion;
+use super::{Arbiter, Game};
 use crate::chess::Side;
 use crate::referee::clerk::Clerk;
-use crate::referee::{self, AddedTime, Claim, ClaimKind, EventKind, NewClock, Restore, Ruling};
-use crate::rules::{DrawKind, OffenceKind};
+use crate::referee::{Claim, ClaimKind, EventKind, Ruling};
+use crate::rules::{Book, DrawKind, OffenceKind};
 
 /// Claims that can wait for searches at once. It bounds memory.
 const MOST_WAITING: usize = 16;
@@ -25,6 +25,8 @@ pub struct Hearing {
     action: Option<String>,
     /// The TD's own finding, in place of the record's.
     overruled: Option<bool>,
+    /// What has been found, while a search is awaited.
+    draft: Option<Opinion>,
 }
 
 impl Hearing {
@@ -33,186 +35,123 @@ impl Hearing {
             claim,
             action: action.map(str::to_owned),
             overruled: None,
+            draft: None,
         }
     }
 
-    pub fn overruled(claim: Claim, action: &str, upheld: bool) -> Self {
+    pub fn overruled(mut claim: Claim, action: &str, upheld: bool) -> Self {
+        claim.pending = false;
         Self {
             overruled: Some(upheld),
-            ..Self::new(
-                Claim {
-                    pending: false,
-                    ..claim
-                },
-                Some(action),
-            )
+            ..Self::new(claim, Some(action))
         }
     }
 
-    /// The TD's verdict as a yes or a no. What is unclear has not been shown.
-    fn verdict(&self) -> Option<bool> {
-        self.claim
-            .verdict
-            .map(|verdict| verdict == referee::Verdict::Correct)
-    }
-}
-
-/// A ruling in the making.
-#[derive(Default)]
-pub(super) struct Opinion {
-    upheld: Option<bool>,
-    rule: String,
-    pub sentences: Vec<String>,
-    pub effect: Effect,
-    pub add_time: AddedTime,
-    clock: Option<NewClock>,
-    restore: Option<Restore>,
-}
-
-impl Opinion {
-    fn new(upheld: Option<bool>, rule: &str, reason: impl Into<String>) -> Self {
-        Self {
-            upheld,
-            rule: rule.to_owned(),
-            sentences: vec![reason.into()],
-            ..Self::default()
-        }
+    fn accused(&self) -> Side {
+        !self.claim.by
     }
 
-    fn denied(rule: &str, reason: impl Into<String>) -> Self {
-        Self::new(Some(false), rule, reason)
-    }
-
-    /// For what the sensors cannot know: it goes by the TD's verdict, and waits for one.
-    fn by_verdict(hearing: &Hearing, rule: &str, unknown: &str) -> Self {
-        let reason = match hearing.verdict() {
-            Some(true) => "The TD finds that it is so.".to_owned(),
-            Some(false) => "The TD finds that it has not been shown.".to_owned(),
-            None => unknown.to_owned(),
+    /// The record's finding or, if the TD has overruled it, theirs.
+    fn finding(&self, from_record: Opinion, book: &Book) -> Opinion {
+        let Some(upheld) = self.overruled else {
+            return from_record;
         };
-        Self::new(hearing.verdict(), rule, reason)
-    }
-
-    fn game_over(game: Game) -> Self {
-        Self::denied(
-            &game.book().director.game_over_rule,
-            "The game is already over.",
-        )
-    }
-
-    /// With the TD's own finding in place of the record's, if they have overruled it.
-    fn subject_to(self, hearing: &Hearing) -> Self {
-        match hearing.overruled {
-            Some(upheld) => Self::new(Some(upheld), &self.rule, "The TD has decided so."),
-            None => self,
+        let reason = format!("That is the TD's decision (rule {}).", book.director.rule);
+        Opinion {
+            overruled: true,
+            ..Opinion::new(Some(upheld), &from_record.rule, reason)
         }
-    }
-
-    fn say(&mut self, sentence: impl Into<String>) {
-        self.sentences.push(sentence.into());
-    }
-
-    fn end_game(&mut self, result: crate::chess::Outcome, reason: referee::Ending) {
-        self.effect.verdict = Some(Verdict::new(result, reason, self.sentences.join(" ")));
     }
 }
 
 impl Arbiter {
     pub(super) fn hear(&mut self, hearing: Hearing, game: Game, clerk: &mut Clerk) {
-        if self.waiting.len() < MOST_WAITING {
-            self.waiting.push(hearing);
-        }
+        self.waiting.push(hearing);
         self.hear_waiting(game, clerk);
+        if self.waiting.len() > MOST_WAITING {
+            self.hear_without_waiting(game, clerk);
+        }
     }
 
     /// Rules on claims in the order that they were made, until one needs a search.
     pub(super) fn hear_waiting(&mut self, game: Game, clerk: &mut Clerk) {
         self.update_statuses(game, clerk);
-        while let Some(hearing) = self.waiting.first().cloned() {
-            let Ok(opinion) = self.opinion(&hearing, game, clerk) else {
-                return;
-            };
-            self.waiting.remove(0);
+        while !self.waiting.is_empty() {
+            let mut hearing = self.waiting.remove(0);
+            let draft = hearing.draft.take();
+            let mut opinion = draft.unwrap_or_else(|| self.opinion(&hearing, game));
+            if opinion
+                .complete(&mut self.searches, game.book(), clerk)
+                .is_err()
+            {
+                hearing.draft = Some(opinion);
+                return self.waiting.insert(0, hearing);
+            }
             self.deliver(hearing, opinion, clerk);
         }
     }
 
-    fn opinion(
-        &mut self,
-        hearing: &Hearing,
-        game: Game,
-        clerk: &mut Clerk,
-    ) -> Result<Opinion, Searching> {
-        use ClaimKind as Kind;
-        let offence =
-            |arbiter: &mut Self, kind, clerk| arbiter.on_offence(kind, hearing, game, clerk);
-        let draw = |arbiter: &mut Self, kind, clerk| arbiter.on_draw(kind, hearing, game, clerk);
+    /// Gives each waiting claim its ruling, and leaves to the TD what would take a search.
+    pub(super) fn hear_without_waiting(&mut self, game: Game, clerk: &mut Clerk) {
+        while !self.waiting.is_empty() {
+            self.searches.give_up();
+            self.hear_waiting(game, clerk);
+        }
+    }
+
+    fn opinion(&self, hearing: &Hearing, game: Game) -> Opinion {
+        let offence = |kind| self.on_offence(kind, hearing, game);
+        let draw = |kind| self.on_draw(kind, hearing, game);
         match hearing.claim.kind {
-            Kind::TouchMove => offence(self, OffenceKind::TouchMove, clerk),
-            Kind::MoveChanged => offence(self, OffenceKind::MoveChanged, clerk),
-            Kind::IllegalMove => offence(self, OffenceKind::IllegalMove, clerk),
-            Kind::DisplacedPieces => offence(self, OffenceKind::DisplacedPieces, clerk),
-            Kind::WrongSetup => offence(self, OffenceKind::WrongSetup, clerk),
-            Kind::ClockSetting => offence(self, OffenceKind::ClockSetting, clerk),
-            Kind::ClockKnocked => offence(self, OffenceKind::ClockKnocked, clerk),
-            Kind::BlockedPress => offence(self, OffenceKind::BlockedPress, clerk),
-            Kind::Banging => offence(self, OffenceKind::Banging, clerk),
-            Kind::Annoyance => offence(self, OffenceKind::Annoyance, clerk),
-            Kind::FlagFall => self.on_time(hearing, game, clerk),
-            Kind::Threefold => draw(self, DrawKind::Threefold, clerk),
-            Kind::FiftyMoves => draw(self, DrawKind::FiftyMoves, clerk),
-            Kind::IdenticalPiece => draw(self, DrawKind::IdenticalPiece, clerk),
-            Kind::Blockade => draw(self, DrawKind::Blockade, clerk),
-            Kind::BishopCorner => draw(self, DrawKind::BishopCorner, clerk),
-            Kind::LosingChances => draw(self, DrawKind::LosingChances, clerk),
+            ClaimKind::TouchMove => offence(OffenceKind::TouchMove),
+            ClaimKind::MoveChanged => offence(OffenceKind::MoveChanged),
+            ClaimKind::IllegalMove => offence(OffenceKind::IllegalMove),
+            ClaimKind::DisplacedPieces => offence(OffenceKind::DisplacedPieces),
+            ClaimKind::WrongSetup => offence(OffenceKind::WrongSetup),
+            ClaimKind::ClockSetting => offence(OffenceKind::ClockSetting),
+            ClaimKind::ClockKnocked => offence(OffenceKind::ClockKnocked),
+            ClaimKind::BlockedPress => offence(OffenceKind::BlockedPress),
+            ClaimKind::Banging => offence(OffenceKind::Banging),
+            ClaimKind::Annoyance => offence(OffenceKind::Annoyance),
+            ClaimKind::FlagFall => self.on_time(hearing, game),
+            ClaimKind::Threefold => draw(DrawKind::Threefold),
+            ClaimKind::FiftyMoves => draw(DrawKind::FiftyMoves),
+            ClaimKind::IdenticalPiece => draw(DrawKind::IdenticalPiece),
+            ClaimKind::Blockade => draw(DrawKind::Blockade),
+            ClaimKind::BishopCorner => draw(DrawKind::BishopCorner),
+            ClaimKind::LosingChances => draw(DrawKind::LosingChances),
         }
     }
 
     fn deliver(&mut self, hearing: Hearing, opinion: Opinion, clerk: &mut Clerk) {
-        let Opinion {
-            upheld,
-            rule,
-            sentences,
-            effect,
-            add_time,
-            clock,
-            restore,
-        } = opinion;
         let (claim, id) = (hearing.claim, clerk.next_ruling());
-        let (force, heading) = match upheld {
-            None => (Force::Undecided, "The TD must decide"),
-            Some(upheld) => (
-                if claim.pending {
-                    Force::Pending
-                } else {
-                    Force::Binding
-                },
-                if upheld { "Upheld" } else { "Denied" },
-            ),
+        let force = match opinion.upheld {
+            None => Force::Undecided,
+            Some(_) if claim.pending => Force::Pending,
+            Some(_) => Force::Binding,
+        };
+        let heading = match opinion.upheld {
+            None => "The TD must decide",
+            Some(true) => "Upheld",
+            Some(false) if opinion.effect.delay_clock.is_some() => "Not upheld",
+            Some(false) => "Denied",
         };
         clerk.say(EventKind::Ruling(Box::new(Ruling {
             id,
             kind: claim.kind,
             by: claim.by,
-            upheld,
-            text: format!("{heading} under rule {rule}. {}", sentences.join(" ")),
-            rule,
+            upheld: opinion.upheld,
+            text: format!("{heading} under rule {}. {}", opinion.rule, opinion.text()),
             pending: force != Force::Binding,
-            alert: effect.settles.map(|(alert, _)| alert),
-            result: effect
-                .verdict
-                .as_ref()
-                .filter(|it| it.reason != referee::Ending::Withdrawn)
-                .map(|it| it.result),
-            add_time,
-            clock,
-            restore,
+            alert: opinion.effect.settles.first().map(|&(alert, _)| alert),
+            result: opinion.result(),
+            add_time: opinion.effect.add_time,
+            rule: opinion.rule,
+            clock: opinion.clock,
+            restore: opinion.restore,
         })));
+        let action = hearing.action.as_deref();
         self.decisions
-            .add(Some((id, claim)), effect, force, hearing.action.as_deref());
+            .add(Some((id, claim)), opinion.effect, force, action);
     }
-}
-
-fn offender(hearing: &Hearing) -> Side {
-    !hearing.claim.by
 }

@@ -1,101 +1,66 @@
-//! Claims that the opponent has broken a rule.
+//! Claims that the opponent has broken a rule: whether the record bears them out, and in time.
 
-use super::{Hearing, Opinion, offender};
-use crate::chess::{BySide, Side};
+use shakmaty::{Board, Role};
+
+use super::Hearing;
+use crate::chess::{Outcome, Side};
 use crate::referee::arbiter::docket::{Course, Entry};
-use crate::referee::arbiter::searches::Searching;
-use crate::referee::arbiter::{Arbiter, Game, Verdict};
-use crate::referee::clerk::Clerk;
+use crate::referee::arbiter::opinion::Opinion;
+use crate::referee::arbiter::{Arbiter, Game};
 use crate::referee::reading::Line;
-use crate::referee::{Restore, Status};
-use crate::rules::{Offence, OffenceKind, Remedy};
+use crate::referee::{Ending, Status, Verdict};
+use crate::rules::OffenceKind::{
+    self, ClockSetting, DisplacedPieces, IllegalMove, MoveChanged, TouchMove, WrongSetup,
+};
+use crate::rules::Window;
 
 impl Arbiter {
     pub(super) fn on_offence(
-        &mut self,
+        &self,
         claimed: OffenceKind,
         hearing: &Hearing,
         game: Game,
-        clerk: &mut Clerk,
-    ) -> Result<Opinion, Searching> {
-        let (book, side) = (game.book(), offender(hearing));
-        let entry = self.alert_behind(claimed, side, game).cloned();
+    ) -> Opinion {
+        let (book, side) = (game.book(), hearing.accused());
+        let in_time = self.alert_in_time(claimed, side, game);
         if let Some(duty) = self
-            .unplayed_touch(claimed, side, game)
-            .filter(|_| entry.is_none() && hearing.verdict() != Some(false))
+            .unplayed_touch(hearing, game)
+            .filter(|_| claimed == TouchMove && in_time.is_none())
         {
             // No rule has been broken yet, so there is nothing to put back or to penalise.
-            return Ok(
-                Opinion::new(Some(true), &book.offences.touch_move.rule, duty).subject_to(hearing),
-            );
+            return hearing.finding(Opinion::upheld(&book.offences.touch_move.rule, duty), book);
         }
-        let kind = book.counts_as(
-            entry
-                .as_ref()
-                .and_then(|entry| entry.offence)
-                .unwrap_or(claimed),
-        );
-        let mut opinion = match &entry {
-            Some(entry) => self.on_alert(entry, kind, hearing, game),
-            None => self.with_no_alert(kind, hearing, game),
-        }
-        .subject_to(hearing);
-        let Some(upheld) = opinion.upheld else {
-            return Ok(opinion);
+        let entry = in_time.or_else(|| self.lapsed_alert(claimed, side, game));
+        let offence = entry.and_then(|entry| entry.offence).unwrap_or(claimed);
+        let found = match entry {
+            Some(entry) => self.on_alert(entry, offence, hearing, game),
+            None => self.with_no_alert(claimed, hearing, game),
         };
-        if let Some(entry) = entry.as_ref().filter(|entry| {
-            upheld || (entry.course == Course::Stands && self.can_still_act(entry, game))
-        }) {
-            opinion.effect.settles = Some((
-                entry.id,
-                if upheld {
-                    Status::Resolved
-                } else {
-                    Status::Dismissed
-                },
-            ));
+        let mut opinion = hearing.finding(found, book);
+        if opinion.upheld == Some(true) {
+            self.uphold(&mut opinion, offence, side, entry, game);
+        } else if let Some(entry) = in_time.filter(|it| self.can_still_act(it, game)) {
+            opinion.effect.settles.push((entry.id, Status::Dismissed));
         }
-        if upheld {
-            let offence = &book.offences[kind];
-            let ply = entry
-                .as_ref()
-                .map_or_else(|| last_ply_by(side, game.line()), |entry| entry.ply);
-            opinion.effect.offence = Some((side, kind));
-            self.penalise(
-                &mut opinion,
-                side,
-                offence.penalty(self.decisions.offences(side, kind)),
-                game,
-                clerk,
-            )?;
-            if opinion.effect.verdict.is_none() {
-                opinion.effect.verdict = self.verdict().map(|_| Verdict::withdrawn());
-                put_right(
-                    &mut opinion,
-                    offence,
-                    ply,
-                    entry.as_ref(),
-                    side,
-                    game.line(),
-                );
-            }
-        }
-        Ok(opinion)
+        opinion
     }
 
-    /// The alert that a claim is about: the earliest that is still in time, or else the latest.
-    fn alert_behind(&self, claimed: OffenceKind, side: Side, game: Game) -> Option<&Entry> {
-        use OffenceKind::{DisplacedPieces, IllegalMove, MoveChanged, TouchMove};
-        let matching = |kind: OffenceKind| {
-            self.docket.entries().filter(move |entry| {
-                entry.offence.map(|it| game.book().counts_as(it)) == Some(kind)
-                    && entry.side.is_none_or(|it| it == side)
-                    && self.decisions.settled(entry.id).is_none()
-            })
-        };
-        let in_time = |kind| {
-            matching(kind).find(|entry| matches!(entry.course, Course::Stands | Course::TakenBack))
-        };
+    /// The alerts of this kind against `side` that nothing has settled, oldest first.
+    pub(in crate::referee::arbiter) fn alerts_against(
+        &self,
+        side: Side,
+        kind: OffenceKind,
+        game: Game,
+    ) -> impl DoubleEndedIterator<Item = &Entry> {
+        self.docket.entries().filter(move |entry| {
+            entry.offence.map(|it| game.book().counts_as(it)) == Some(kind)
+                && entry.side.is_none_or(|it| it == side)
+                && self.decisions.settled(entry.id).is_none()
+        })
+    }
+
+    /// The earliest alert that the claim could be about, of those that are in time.
+    fn alert_in_time(&self, claimed: OffenceKind, side: Side, game: Game) -> Option<&Entry> {
         // Players do not tell these apart as a book does.
         let akin = match claimed {
             IllegalMove => Some(DisplacedPieces),
@@ -104,163 +69,150 @@ impl Arbiter {
             MoveChanged => Some(TouchMove),
             _ => None,
         };
+        let in_time = |kind| {
+            self.alerts_against(side, kind, game)
+                .find(|it| it.is_claimable())
+        };
+        in_time(claimed).or_else(|| in_time(akin?))
+    }
+
+    fn lapsed_alert(&self, claimed: OffenceKind, side: Side, game: Game) -> Option<&Entry> {
         // A touch that has left no trace may be newer than one that has lapsed.
-        let may_be_meant = |entry: &&Entry| {
+        let may_be_meant = |entry: &Entry| {
             !matches!(claimed, TouchMove | MoveChanged) || entry.ply + 1 >= game.line().len()
         };
-        let lapsed = || {
-            matching(claimed)
-                .rev()
-                .filter(|entry| entry.course == Course::TooLate)
-                .find(may_be_meant)
-        };
-        in_time(claimed).or_else(|| in_time(akin?)).or_else(lapsed)
+        self.alerts_against(side, claimed, game)
+            .rfind(|entry| entry.course == Course::TooLate && may_be_meant(entry))
     }
 
-    fn unplayed_touch(&self, claimed: OffenceKind, side: Side, game: Game) -> Option<String> {
-        let on_move = claimed == OffenceKind::TouchMove
-            && game.line().position().turn() == side
-            && self.verdict().is_none();
-        on_move.then(|| {
-            game.follower
-                .touches_after(game.line(), game.senses)
-                .duty(game.book())
-        })?
+    /// What the accused, who is on move, is bound to play.
+    fn unplayed_touch(&self, hearing: &Hearing, game: Game) -> Option<String> {
+        let applies = game.line().position().turn() == hearing.accused()
+            && hearing.claim.verdict != Some(Verdict::Incorrect)
+            && !self.is_over()
+            && self.has_touched(game);
+        let touches = applies.then(|| game.follower.touches_after(game.line(), game.senses))?;
+        touches.duty(game.book())
     }
 
-    fn on_alert(&self, entry: &Entry, kind: OffenceKind, hearing: &Hearing, game: Game) -> Opinion {
-        let offence = &game.book().offences[kind];
+    fn on_alert(
+        &self,
+        entry: &Entry,
+        offence: OffenceKind,
+        hearing: &Hearing,
+        game: Game,
+    ) -> Opinion {
+        let (book, by) = (game.book(), hearing.claim.by);
+        let rule = &book.offence(offence).rule;
         if !self.can_still_act(entry, game) {
-            Opinion::game_over(game)
+            Opinion::game_over(book)
         } else if entry.course == Course::TooLate {
-            Opinion::denied(
-                &offence.rule,
-                format!("{} But the claim is too late, so it stands.", entry.account),
-            )
-        } else if hearing.verdict() == Some(false) {
-            Opinion::by_verdict(hearing, &offence.rule, "")
+            let mut opinion = self.too_late(offence, by, game);
+            opinion.sentences.insert(0, entry.account.clone());
+            opinion
+        } else if hearing.claim.verdict == Some(Verdict::Incorrect) {
+            Opinion::by_verdict(hearing.claim.verdict, rule, "")
+        } else if book.moves.taking_king_claims
+            && offence == IllegalMove
+            && is_king_trap(game.line().up_to(entry.ply.saturating_sub(1)))
+        {
+            let reason = format!("It was {by} who put the kings side by side.");
+            let mut opinion = Opinion::denied(&book.moves.taking_king_rule, reason);
+            opinion.end_game(
+                Outcome::win_for(!by),
+                Ending::Infraction,
+                format!("{by} loses."),
+            );
+            opinion
         } else {
-            Opinion::new(
-                Some(true),
-                entry.rule.as_ref().unwrap_or(&offence.rule),
-                &entry.account,
-            )
+            Opinion::upheld(entry.rule.as_ref().unwrap_or(rule), &entry.account)
         }
+    }
+
+    fn too_late(&self, offence: OffenceKind, by: Side, game: Game) -> Opinion {
+        let (book, window) = (game.book(), self.windows(game).of(offence));
+        let mut reason = format!(
+            "The claim is too late: it had to be made {}",
+            window.in_words_for(by)
+        );
+        if window == Window::UntilMoveCompleted {
+            reason += &format!(" (rule {})", book.moves.completed_rule);
+        }
+        Opinion::denied(&book.offence(offence).rule, reason + ".")
     }
 
     fn with_no_alert(&self, kind: OffenceKind, hearing: &Hearing, game: Game) -> Opinion {
-        let (rule, side, line) = (
-            &game.book().offences[kind].rule,
-            offender(hearing),
-            game.line(),
-        );
-        let unknown = |why| Opinion::by_verdict(hearing, rule, why);
-        let too_late = |opened| {
-            self.is_too_late(kind, opened, game)
-                .then(|| Opinion::denied(rule, "The claim is too late."))
+        let (rule, line) = (&game.book().offences[kind].rule, game.line());
+        // A touch may be the one that the accused is making now.
+        let has_window = match kind {
+            TouchMove | MoveChanged => line.position().turn() != hearing.accused(),
+            WrongSetup | ClockSetting => true,
+            _ => false,
         };
+        if self.is_over() {
+            Opinion::game_over(game.book())
+        } else if let Some(reason) = self.disproof(kind, hearing.accused(), game) {
+            Opinion::denied(rule, reason)
+        } else if has_window && self.windows(game).is_closed(kind, line.len()) {
+            self.too_late(kind, hearing.claim.by, game)
+        } else {
+            Opinion::by_verdict(hearing.claim.verdict, rule, what_is_unknown(kind))
+        }
+    }
+
+    /// What in the record shows that there was no such offence.
+    fn disproof(&self, kind: OffenceKind, side: Side, game: Game) -> Option<String> {
+        let (sheet, line) = (game.sheet(), game.line());
         let watched =
             game.follower.is_live() && !line.plies_back().take(2).any(|ply| ply.made.recovered);
-        if self.verdict().is_some() {
-            return Opinion::game_over(game);
-        }
-        match kind {
-            OffenceKind::TouchMove | OffenceKind::MoveChanged => {
-                let about_last_move = line.position().turn() != side;
-                let no_trace =
-                    "The record shows no such lift, but a touch or a release can leave no trace.";
-                too_late(line.len())
-                    .filter(|_| about_last_move)
-                    .unwrap_or_else(|| unknown(no_trace))
+        let start = match line.len() {
+            0 => game.senses.board.sensed(),
+            _ => line.up_to(0).position().board(),
+        };
+        Some(match kind {
+            IllegalMove if watched => {
+                format!("The record shows no illegal move by {side} that can still be claimed.")
             }
-            OffenceKind::IllegalMove if watched => Opinion::denied(
-                rule,
-                format!("The record shows no illegal move by {side} that can still be claimed."),
-            ),
-            OffenceKind::DisplacedPieces if watched => Opinion::denied(
-                rule,
-                format!("The record shows the pieces in order when {side} pressed."),
-            ),
-            OffenceKind::WrongSetup
-                if !game.follower.sheet().is_given() && game.follower.sheet().begun =>
-            {
-                Opinion::denied(rule, "The pieces were set up rightly.")
+            DisplacedPieces if watched => {
+                format!("The record shows the pieces in order when {side} pressed.")
             }
-            OffenceKind::ClockSetting if self.knows_setting(game) => {
-                Opinion::denied(rule, "The clock started with the right times.")
+            WrongSetup if !sheet.is_given() && *start == Board::new() => {
+                "The pieces were set up rightly.".to_owned()
             }
-            OffenceKind::WrongSetup | OffenceKind::ClockSetting => {
-                too_late(0).unwrap_or_else(|| {
-                    unknown("The record does not show how the game should have started, or did.")
-                })
+            ClockSetting if self.setting.is_known_right(game) => {
+                "The clock started with the right times.".to_owned()
             }
-            OffenceKind::IllegalMove | OffenceKind::DisplacedPieces => {
-                unknown("The board was not being followed at the time.")
-            }
-            _ => unknown("Sensors cannot see conduct."),
-        }
+            _ => return None,
+        })
     }
 }
 
-fn last_ply_by(side: Side, line: &Line) -> u32 {
-    line.len() + u32::from(line.position().turn() == side)
+fn what_is_unknown(kind: OffenceKind) -> &'static str {
+    match kind {
+        TouchMove => {
+            "The record shows no lift that binds, but a touch can leave no trace. Was a piece touched?"
+        }
+        MoveChanged => {
+            "The record shows no change after the press, and cannot show when a finger left a piece. Was it let go?"
+        }
+        WrongSetup => {
+            "The record does not show how the game started. Were the pieces set up wrongly?"
+        }
+        ClockSetting => {
+            "The record cannot show what the clock should have started with, or did. Was it set wrongly?"
+        }
+        IllegalMove | DisplacedPieces => {
+            "The board was not being followed at the time. Is the claim right?"
+        }
+        _ => "Sensors cannot see conduct. Did it happen?",
+    }
 }
 
-/// Adds what is to be put back after an offence in `ply`.
-fn put_right(
-    opinion: &mut Opinion,
-    offence: &Offence,
-    ply: u32,
-    entry: Option<&Entry>,
-    side: Side,
-    line: &Line,
-) {
-    let before = line.up_to(ply.saturating_sub(1));
-    let (sentence, position, after_ply) = match offence.remedy {
-        Remedy::None => return,
-        Remedy::CorrectClock => return opinion.say("Set the clock right, and play on."),
-        Remedy::Restart => (
-            "Set the pieces up rightly, and start the game again.".to_owned(),
-            Default::default(),
-            0,
-        ),
-        Remedy::ReplayMove => {
-            let sentence = format!(
-                "Go back to the position before the move. {side} plays again, under touch-move."
-            );
-            (sentence, before.position().clone(), before.len())
-        }
-        Remedy::CorrectPosition => {
-            let Some(played) = entry
-                .and_then(|entry| entry.rightly)
-                .or(line.ply(ply).map(|ply| ply.mv()))
-            else {
-                return opinion.say("Put the pieces right, and play on.");
-            };
-            let sentence = format!(
-                "Put the pieces as {} should have left them. {} is to move.",
-                before.position().numbered(played),
-                !side
-            );
-            (sentence, before.position().after(played), ply)
-        }
-    };
-    opinion.say(sentence);
-    let then = line.up_to(after_ply);
-    let left = BySide::from_fn(|side| {
-        then.plies_back()
-            .filter_map(|ply| ply.made.press)
-            .find(|press| press.side == side)
-            .map(|press| press.left)
-    });
-    if offence.clocks_go_back {
-        opinion.say("Put the clocks back too.");
-    }
-    opinion.restore = Some(Restore {
-        after_ply,
-        fen: position.fen().to_string(),
-        white_ms: left.white,
-        black_ms: left.black,
-        clocks_go_back: offence.clocks_go_back,
-    });
+/// Whether the line's last move put a king beside the other.
+fn is_king_trap(line: &Line) -> bool {
+    line.last().is_some_and(|ply| {
+        let other = line.position().board().king_of(!ply.side().color());
+        ply.piece().is_some_and(|piece| piece.role == Role::King)
+            && other.is_some_and(|king| king.distance(ply.mv().to) == 1)
+    })
 }

@@ -1,89 +1,77 @@
 //! Claims of a win on time.
 
-use super::{Hearing, Opinion, offender};
-use crate::chess::Outcome;
+use super::Hearing;
+use crate::chess::Side;
 use crate::referee::Status;
-use crate::referee::arbiter::searches::Searching;
+use crate::referee::arbiter::opinion::Opinion;
 use crate::referee::arbiter::timekeeping::display;
 use crate::referee::arbiter::{Arbiter, Game};
-use crate::referee::clerk::Clerk;
 use crate::rules::OffenceKind;
 
 impl Arbiter {
-    pub(super) fn on_time(
-        &mut self,
-        hearing: &Hearing,
-        game: Game,
-        clerk: &mut Clerk,
-    ) -> Result<Opinion, Searching> {
-        let side = offender(hearing);
-        let mut opinion = self.find_flag(hearing, game).subject_to(hearing);
-        if opinion.upheld != Some(true) {
-            return Ok(opinion);
+    pub(super) fn on_time(&self, hearing: &Hearing, game: Game) -> Opinion {
+        let side = hearing.accused();
+        let mut opinion = hearing.finding(self.find_flag(hearing, game), game.book());
+        if opinion.upheld == Some(true) {
+            let alert = self.fallen(side).map(|fallen| fallen.alert);
+            opinion
+                .effect
+                .settles
+                .extend(alert.map(|id| (id, Status::Resolved)));
+            self.weigh_flag(&mut opinion, side, game);
         }
-        let ruling = self.rule_on_time(side, game.line().position(), game, clerk)?;
-        opinion.rule = ruling.rule;
-        opinion.say(ruling.why);
-        if ruling.result == Outcome::Unknown {
-            opinion.upheld = None;
-            opinion.say("Enter the result, if there is one.");
-        } else {
-            opinion.end_game(ruling.result, ruling.reason);
-            opinion.effect.settles = self
-                .flags
-                .fallen(side)
-                .map(|fallen| (fallen.alert, Status::Resolved));
-        }
-        Ok(opinion)
+        opinion
     }
 
     fn find_flag(&self, hearing: &Hearing, game: Game) -> Opinion {
-        let (flag, side) = (&game.book().flag, offender(hearing));
-        let fallen = self
-            .flags
-            .fallen(side)
-            .filter(|fallen| self.decisions.settled(fallen.alert) != Some(Status::Dismissed));
-        let entry =
-            fallen.and_then(|fallen| self.docket.entries().find(|entry| entry.id == fallen.alert));
-        if let Some(verdict) = self
-            .verdict()
-            .filter(|_| !entry.is_some_and(|entry| self.can_still_act(entry, game)))
-        {
-            return match fallen {
-                Some(_) if verdict.is_on_the_board() => Opinion::denied(
-                    &flag.late_mate_rule,
-                    format!("{} That came before the claim, and stands.", verdict.text),
-                ),
-                _ => Opinion::game_over(game),
-            };
+        let (rule, side) = (&game.book().flag.rule, hearing.accused());
+        let ask = |question| Opinion::by_verdict(hearing.claim.verdict, rule, question);
+        if let Some(denial) = self.flag_barred(side, game) {
+            return denial;
         }
-        if flag.illegal_mover_cannot_win
-            && self
-                .decisions
-                .is_pending_against(!side, OffenceKind::IllegalMove)
-        {
-            return Opinion::denied(
-                &flag.illegal_mover_rule,
-                format!(
-                    "{}'s illegal move has been claimed, and that goes first.",
-                    !side
-                ),
-            );
-        }
-        match (fallen, game.senses.clock.reading()) {
-            (Some(_), _) => {
-                Opinion::new(Some(true), &flag.rule, format!("{side}'s flag has fallen."))
+        match game.clock() {
+            _ if self.fallen(side).is_some() => {
+                Opinion::upheld(rule, format!("{side}'s flag has fallen."))
             }
-            (None, Some(reading)) if reading.flags[side] => Opinion::by_verdict(
-                hearing,
-                &flag.rule,
-                "The clock shows a flag, but the record has the period's moves made, or the flag dismissed.",
+            Some(reading) if reading.flags[side] => ask(
+                "The clock shows a flag, but the record has the period's moves made, or the flag \
+                 dismissed or left from before the game. Has the time run out?",
             ),
-            (None, Some(reading)) => Opinion::denied(
-                &flag.rule,
+            Some(reading) => Opinion::denied(
+                rule,
                 format!("{side} has {} left.", display(reading.left[side])),
             ),
-            (None, None) => Opinion::by_verdict(hearing, &flag.rule, "No clock is being read."),
+            None => ask("No clock is being read. Has the flag fallen?"),
+        }
+    }
+
+    /// Why `side`'s flag cannot be claimed, even if it is down.
+    fn flag_barred(&self, side: Side, game: Game) -> Option<Opinion> {
+        let flag = &game.book().flag;
+        let entry = self.fallen(side).and_then(|it| self.docket.entry(it.alert));
+        let stands = entry.is_some_and(|entry| self.can_still_act(entry, game));
+        let is_illegal = |kind| {
+            matches!(
+                kind,
+                OffenceKind::IllegalMove | OffenceKind::DisplacedPieces
+            )
+        };
+        match self.conclusion().filter(|_| !stands) {
+            Some(end) if entry.is_some() && end.is_on_the_board() => {
+                let reason = format!("{} That came before the claim, and stands.", end.text);
+                Some(Opinion::denied(&flag.late_mate_rule, reason))
+            }
+            Some(_) => Some(Opinion::game_over(game.book())),
+            None if flag.illegal_mover_cannot_win
+                && self.decisions.pending_against(!side).any(is_illegal) =>
+            {
+                let reason = format!(
+                    "{}'s illegal move has been claimed, and that goes first.",
+                    !side
+                );
+                Some(Opinion::denied(&flag.illegal_mover_rule, reason))
+            }
+            None => None,
         }
     }
 }

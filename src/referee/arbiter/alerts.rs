@@ -1,0 +1,139 @@
+//! Raising an alert with what the book says of it, and keeping the TD told of where it stands.
+
+use shakmaty::Board;
+
+use super::conclusion::Conclusion;
+use super::docket::{Course, Entry};
+use super::{Arbiter, Game};
+use crate::chess::Side;
+use crate::referee::clerk::Clerk;
+use crate::referee::judging::{Incident, Nature};
+use crate::referee::{Alert, AlertKind, Status};
+use crate::rules::{OffenceKind, WhoActs, Window};
+
+impl Arbiter {
+    pub(super) fn raise(&mut self, incident: Incident, game: Game, clerk: &mut Clerk) {
+        let alert = match incident.nature {
+            Nature::Notice(kind) => Alert {
+                rule: incident.rule.clone(),
+                ..Alert::notice(kind, incident.ply, incident.account.clone())
+            },
+            Nature::Offence(offence) => self.alert_of(offence, &incident, game),
+        };
+        self.docket.enter(incident, alert, game.line(), clerk);
+    }
+
+    /// Raises a notice that blames nobody, under `rule`.
+    pub(super) fn raise_under(
+        &mut self,
+        rule: &str,
+        notice: Incident,
+        game: Game,
+        clerk: &mut Clerk,
+    ) {
+        let rule = Some(rule.to_owned());
+        self.raise(Incident { rule, ..notice }, game, clerk);
+    }
+
+    fn alert_of(&self, offence: OffenceKind, incident: &Incident, game: Game) -> Alert {
+        let (book, pressed) = (game.book(), self.in_time_pressure(game));
+        let (kind, handling) = (alert_kind(book.counts_as(offence)), book.offence(offence));
+        let rule = incident
+            .rule
+            .as_ref()
+            .unwrap_or(&book.offences[offence].rule);
+        let (action, window) = (handling.acts(pressed), handling.window(pressed));
+        let follows = what_follows(rule, action, incident.side, window);
+        let mut text = format!("{} {follows}", incident.account);
+        if (action, window) != (handling.acts(false), handling.window(false)) {
+            text += &format!(" It is time pressure (rule {}).", book.time_pressure.rule);
+        }
+        Alert {
+            level: kind.level(),
+            action,
+            rule: Some(rule.clone()),
+            ..Alert::notice(kind, incident.ply, text)
+        }
+    }
+
+    pub(super) fn update_statuses(&mut self, game: Game, clerk: &mut Clerk) {
+        let windows = self.windows(game);
+        self.docket
+            .steer(|entry| match (entry.course, entry.offence?) {
+                (Course::Stands, _) if is_put_right(entry, game) => Some(Course::Over),
+                (Course::Stands, offence) => windows
+                    .is_closed(offence, entry.ply)
+                    .then_some(Course::TooLate),
+                (Course::TakenBack, _) => (game.line().len() > entry.ply).then_some(Course::Over),
+                _ => None,
+            });
+        let decisions = &self.decisions;
+        let unsettled = |entry: &Entry| match entry.course {
+            Course::Misread => Status::Withdrawn,
+            Course::TakenBack | Course::Over => Status::Resolved,
+            Course::TooLate => Status::Lapsed,
+            Course::Stands if is_in_progress(entry, decisions.conclusion(), game) => Status::Open,
+            Course::Stands => entry.status_at_end(),
+        };
+        let status = |entry: &Entry| decisions.settled(entry.id).unwrap_or(unsettled(entry));
+        self.docket.tell(status, clerk);
+    }
+
+    pub(super) fn can_still_act(&self, entry: &Entry, game: Game) -> bool {
+        is_in_progress(entry, self.conclusion(), game)
+    }
+}
+
+/// Whether the game is still in progress as far as this alert goes. A mate does not cure the move
+/// that gives it, nor, in some books, a flag that fell before it.
+fn is_in_progress(entry: &Entry, conclusion: Option<&Conclusion>, game: Game) -> bool {
+    let flag_stands = entry.kind == AlertKind::FlagFall && !game.book().flag.late_mate_stands;
+    let last_move =
+        entry.is_violation() && entry.played.is_some() && entry.ply == game.line().len();
+    conclusion.is_none_or(|it| it.is_on_the_board() && (flag_stands || last_move))
+}
+
+/// Whether the players have mended what a notice tells of.
+fn is_put_right(entry: &Entry, game: Game) -> bool {
+    let line = game.line();
+    match entry.kind {
+        AlertKind::WrongSetup => {
+            line.len() > 0 && *line.up_to(0).position().board() == Board::new()
+        }
+        AlertKind::Promotion => line.position().shown() == line.position().board(),
+        _ => false,
+    }
+}
+
+/// The end of an alert's text: the rule, who may do something, and until when.
+pub fn what_follows(rule: &str, action: WhoActs, offender: Option<Side>, window: Window) -> String {
+    let claimant = offender.map_or_else(|| "a player".to_owned(), |side| (!side).to_string());
+    let what = match action {
+        WhoActs::Intervene => "the TD steps in".to_owned(),
+        WhoActs::AwaitClaim => format!("say nothing unless {claimant} claims"),
+        WhoActs::Inform => format!("there is nothing to do unless {claimant} objects"),
+    };
+    let until = match (action, window) {
+        (_, Window::WholeGame) => String::new(),
+        (WhoActs::Intervene, _) => format!(" {}", window.in_words_for(&claimant)),
+        (_, Window::UntilTouch) => " before touching a piece".to_owned(),
+        (_, Window::UntilMoveMade) => " before moving".to_owned(),
+        (_, Window::UntilMoveCompleted) => " before completing a move".to_owned(),
+        (_, Window::MovesEach(_)) => format!(" {}", window.in_words()),
+    };
+    format!("Rule {rule}: {what}{until}.")
+}
+
+fn alert_kind(offence: OffenceKind) -> AlertKind {
+    match offence {
+        OffenceKind::TouchMove => AlertKind::TouchMove,
+        OffenceKind::MoveChanged => AlertKind::MoveChanged,
+        OffenceKind::IllegalMove => AlertKind::IllegalMove,
+        OffenceKind::DisplacedPieces => AlertKind::DisplacedPieces,
+        OffenceKind::WrongSetup => AlertKind::WrongSetup,
+        OffenceKind::ClockSetting => AlertKind::ClockSetting,
+        OffenceKind::PawnLeft => AlertKind::Promotion,
+        // Conduct is never sensed, so it raises no alert.
+        _ => AlertKind::NoMove,
+    }
+}

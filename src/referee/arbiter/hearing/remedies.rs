@@ -1,0 +1,167 @@
+//! What follows when an offence is upheld: its penalty, and what is put back.
+
+use crate::chess::{Position, Side};
+use crate::referee::arbiter::conclusion::Conclusion;
+use crate::referee::arbiter::docket::Entry;
+use crate::referee::arbiter::opinion::Opinion;
+use crate::referee::arbiter::timekeeping::display;
+use crate::referee::arbiter::{Arbiter, Game};
+use crate::referee::reading::{Line, Ply};
+use crate::referee::{Restore, Status};
+use crate::rules::{Offence, OffenceKind, Remedy};
+use crate::time::Millis;
+
+/// The position that play goes on from.
+struct Repair {
+    sentence: String,
+    position: Position,
+    after_ply: u32,
+}
+
+impl Arbiter {
+    /// Holds `offence` against `side`. With no alert behind it, it is about their latest turn.
+    pub(super) fn uphold(
+        &self,
+        opinion: &mut Opinion,
+        offence: OffenceKind,
+        side: Side,
+        entry: Option<&Entry>,
+        game: Game,
+    ) {
+        let (book, line) = (game.book(), game.line());
+        let latest_turn = line.len() + u32::from(line.position().turn() == side);
+        let ply = entry.map_or(latest_turn, |entry| entry.ply);
+        let breach = self.decisions.breach(side, book.counts_as(offence));
+        let penalties = &book.offence(offence).penalties;
+        opinion.effect.offence = Some(breach);
+        opinion
+            .effect
+            .settles
+            .extend(entry.map(|entry| (entry.id, Status::Resolved)));
+        if breach.earlier > 0 && penalties.len() > 1 {
+            opinion.say(format!(
+                "It is {side}'s offence number {} of this kind.",
+                breach.earlier + 1
+            ));
+        }
+        // What an illegal move has taken was not lost.
+        let before = line.up_to(ply.saturating_sub(1));
+        let position = if entry.is_some() { before } else { line }.position();
+        opinion.penalise(
+            side,
+            book.offence(offence).penalty(breach.earlier),
+            position,
+            book,
+        );
+        if opinion.ends_game() {
+            return;
+        }
+        let handling = &book.offences[offence];
+        match repair(handling.remedy, side, ply, entry, line) {
+            Some(repair) => self.go_back(opinion, repair, handling, game),
+            None if handling.remedy == Remedy::CorrectClock => {
+                opinion.say("Set the clock right, and play on.")
+            }
+            None if handling.remedy == Remedy::CorrectPosition => {
+                opinion.say("Put the pieces right, and play on.")
+            }
+            None if offence == OffenceKind::NoMove && ply > line.len() => {
+                opinion.say(format!("{side} is still to move."))
+            }
+            None => {}
+        }
+    }
+
+    fn go_back(&self, opinion: &mut Opinion, repair: Repair, handling: &Offence, game: Game) {
+        let then = game.line().up_to(repair.after_ply);
+        let [white_ms, black_ms] = Side::BOTH.map(|side| self.time_then(side, then));
+        opinion.say(repair.sentence);
+        if handling.clocks_go_back {
+            let times = white_ms.zip(black_ms).map(|(white, black)| {
+                format!(
+                    ", to {} for White and {} for Black",
+                    display(white),
+                    display(black)
+                )
+            });
+            let first = if opinion.effect.add_time == Default::default() {
+                ""
+            } else {
+                " before adding that time"
+            };
+            opinion.say(format!(
+                "Put the clocks back{first}{}.",
+                times.unwrap_or_default()
+            ));
+        }
+        // What came later leaves the record, and its alerts with it.
+        let later = self
+            .docket
+            .entries()
+            .filter(|it| it.played.is_some() && it.ply > repair.after_ply + 1);
+        opinion.effect.settles.extend(
+            later
+                .filter(|it| it.is_claimable())
+                .map(|it| (it.id, Status::Resolved)),
+        );
+        opinion.effect.conclusion = self.is_over().then(Conclusion::withdrawn);
+        opinion.restore = Some(Restore {
+            after_ply: repair.after_ply,
+            fen: repair.position.fen().to_string(),
+            white_ms,
+            black_ms,
+            clocks_go_back: handling.clocks_go_back,
+        });
+    }
+
+    /// `side`'s time at the end of `line`, if a press or the clock's start shows it.
+    fn time_then(&self, side: Side, line: &Line) -> Option<Millis> {
+        match line.plies_back().find(|ply| ply.side() == side) {
+            Some(ply) => ply.made.press.map(|press| press.left),
+            None => self.setting.started_with[side],
+        }
+    }
+}
+
+/// How the pieces are put back after `side`'s offence in `ply`, if they are and the record shows how.
+fn repair(
+    remedy: Remedy,
+    side: Side,
+    ply: u32,
+    entry: Option<&Entry>,
+    line: &Line,
+) -> Option<Repair> {
+    let before = line.up_to(ply.saturating_sub(1));
+    let was = before.position();
+    let (sentence, position, after_ply) = match remedy {
+        Remedy::None | Remedy::CorrectClock => return None,
+        Remedy::Restart => {
+            let sentence = "Set the pieces up rightly, and start the game again.";
+            (sentence.to_owned(), Position::default(), 0)
+        }
+        Remedy::ReplayMove => {
+            let sentence = match line.ply(ply) {
+                Some(ply) => format!(
+                    "Go back to before {}. {side} plays again, under touch-move.",
+                    ply.written()
+                ),
+                None => format!("{side} is to move, under touch-move."),
+            };
+            (sentence, was.clone(), before.len())
+        }
+        Remedy::CorrectPosition => {
+            let played = entry?.rightly.or(line.ply(ply).map(Ply::mv))?;
+            let sentence = format!(
+                "Put the pieces as {} should have left them. {} is to move.",
+                was.numbered(played),
+                !side
+            );
+            (sentence, was.after(played), ply)
+        }
+    };
+    Some(Repair {
+        sentence,
+        position,
+        after_ply,
+    })
+}
