@@ -44,6 +44,7 @@ pub struct Scene {
     crossed: Option<Square>,
     clock: Clock,
     searches_wait: bool,
+    mirrored: bool,
     actions: u32,
 }
 
@@ -76,6 +77,7 @@ impl Scene {
             crossed: None,
             clock: Clock::default(),
             searches_wait: false,
+            mirrored: false,
             actions: 0,
         }
     }
@@ -105,6 +107,19 @@ impl Scene {
     pub fn with_pieces(mut self, board: &str) -> Self {
         self.board = board.parse().unwrap();
         self
+    }
+
+    /// `side` takes the part that the story writes for White. For Black, the position, and the
+    /// squares and pieces that hands are given, are mirrored. It goes after `at`.
+    pub fn with_lead(mut self, side: Side) -> Self {
+        if side == Side::White {
+            return self;
+        }
+        let setup = self.given.take().unwrap_or_default().into_setup();
+        self.mirrored = true;
+        self.at(&Fen::try_from_setup(setup.into_mirrored())
+            .unwrap()
+            .to_string())
     }
 
     /// Searches are answered only by [`Self::answer_searches`].

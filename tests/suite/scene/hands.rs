@@ -32,16 +32,18 @@ impl Scene {
     }
 
     pub fn lift(&mut self, square: &str) -> &mut Self {
-        self.change(square.parse().unwrap(), None)
+        self.change(self.square(square), None)
     }
 
     pub fn place(&mut self, square: &str, piece: char) -> &mut Self {
-        self.change(square.parse().unwrap(), Piece::from_char(piece))
+        let mut piece = Piece::from_char(piece).unwrap();
+        piece.color ^= self.mirrored;
+        self.change(self.square(square), Some(piece))
     }
 
     /// Lifts a piece for this long, and puts it back.
     pub fn hold(&mut self, square: &str, length: Millis) -> &mut Self {
-        let square = square.parse().unwrap();
+        let square = self.square(square);
         let piece = self.board.remove_piece_at(square);
         assert!(piece.is_some(), "nothing stands on {square}");
         self.show_board().wait(length).change(square, piece)
@@ -54,7 +56,7 @@ impl Scene {
 
     /// Carries whatever is on one square to another, as in `"h1h3"`. It is nobody's move.
     pub fn shift(&mut self, squares: &str) -> &mut Self {
-        self.carry(squares[..2].parse().unwrap(), squares[2..].parse().unwrap())
+        self.carry(self.square(&squares[..2]), self.square(&squares[2..]))
     }
 
     /// Clears away what differs from `board`, a FEN or its first field, and then puts it there.
@@ -89,7 +91,20 @@ impl Scene {
         self.wait(4 * SECOND)
     }
 
+    fn square(&self, name: &str) -> Square {
+        self.on_this_board(name).parse().unwrap()
+    }
+
+    fn on_this_board(&self, text: &str) -> String {
+        let mirror = |c: char| match c {
+            '1'..='8' if self.mirrored => char::from(b'1' + b'8' - c as u8),
+            other => other,
+        };
+        text.chars().map(mirror).collect()
+    }
+
     fn make_one(&mut self, text: &str) -> Side {
+        let text = &self.on_this_board(text);
         let Ok(UciMove::Normal {
             from,
             to,
