@@ -77,6 +77,8 @@ pub struct Arbiter {
     waiting: Vec<Hearing>,
     /// The player on move had touched a piece when the clock was last paused.
     touched_before_pause: bool,
+    /// How many plies the game had when the board was last away from it.
+    last_away: Option<u32>,
     /// The result that was last announced.
     announced: Option<Conclusion>,
 }
@@ -139,6 +141,9 @@ impl Arbiter {
 
     /// Says whatever has come to be so: a result, and alerts that have lapsed or are over.
     pub fn review(&mut self, game: Game, clerk: &mut Clerk) {
+        if !game.senses.board.is_present() && game.line().len() > 0 {
+            self.last_away = Some(game.line().len());
+        }
         self.note_touch_at_pause(game);
         self.forget_raised_flags(game);
         self.check_pause(game, clerk);

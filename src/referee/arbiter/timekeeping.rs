@@ -64,7 +64,7 @@ impl Timekeeping {
         let Some(due) = stage.moves_due else {
             return fell.then(|| fall(None));
         };
-        let added = adds_period_after(due);
+        let added = adds_period_after(due) || (fell && is.left[side] > LAST_SECONDS);
         if added {
             self.moves_behind[side] = due;
         }

@@ -244,7 +244,7 @@ fn rule_5_an_illegal_move_taken_back_before_the_press_only_binds_the_piece() {
             .make("g1g3")
             .wait(2 * SECOND)
             .shift("g3g1")
-            .play("Nc3");
+            .play("b1c3");
         assert_eq!(scene.violations(), [(AlertKind::TouchMove, me, 1)]);
     });
 }
@@ -252,9 +252,9 @@ fn rule_5_an_illegal_move_taken_back_before_the_press_only_binds_the_piece() {
 #[test]
 fn rule_6_a_pawn_or_rook_on_the_last_rank_is_the_piece_that_its_moves_need() {
     for (moves, piece) in [
-        ("e7e8 Kb2", 'q'),
-        ("e7e8 Kb2 e8b5", 'q'),
-        ("e7e8 Kb2 e8d6", 'n'),
+        ("e7e8 b3b2", 'q'),
+        ("e7e8 b3b2 e8b5", 'q'),
+        ("e7e8 b3b2 e8d6", 'n'),
         ("e7e8r Kb2 e8b5", 'q'),
         ("e7e8r Kb2 e8e5", 'r'),
     ] {

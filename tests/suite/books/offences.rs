@@ -279,7 +279,7 @@ fn in_fide_rapid_and_blitz_an_illegal_position_that_lasts_a_move_is_a_draw() {
     at(&FIDE_FAST, PAWN_ON_THE_SEVENTH, |scene, _| {
         assert_eq!(scene.play("e7e8").notices(), []);
         assert_eq!(
-            scene.play("Kb2").alert(AlertKind::DrawDue).rule.unwrap(),
+            scene.play("b3b2").alert(AlertKind::DrawDue).rule.unwrap(),
             "A.5.4"
         );
     });
@@ -288,7 +288,7 @@ fn in_fide_rapid_and_blitz_an_illegal_position_that_lasts_a_move_is_a_draw() {
         assert_eq!(scene.play("a7a6").notices(), [AlertKind::DrawDue]);
     });
     at(&["fide"], PAWN_ON_THE_SEVENTH, |scene, _| {
-        assert_eq!(scene.play("e7e8 Kb2").notices(), [])
+        assert_eq!(scene.play("e7e8 b3b2").notices(), [])
     });
 }
 

@@ -148,8 +148,12 @@ fn a_touch_that_left_no_trace_needs_the_tds_finding() {
 #[test]
 fn a_claim_before_the_move_names_what_must_be_played() {
     let mut scene = Scene::under(CLUB).start();
-    let ruling = scene.touch("g1").pause().claim(Black, ClaimKind::TouchMove);
-    assert_says(&ruling.text, "must play Nf3 or Nh3");
+    let ruling = scene
+        .play("e3 e6")
+        .touch("b1")
+        .pause()
+        .claim(Black, ClaimKind::TouchMove);
+    assert_says(&ruling.text, "must play Na3 or Nc3");
     assert_eq!(gist(ruling), Upheld);
 }
 

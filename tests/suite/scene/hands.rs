@@ -137,6 +137,7 @@ impl Scene {
         let position: Chess = (setup.position(CastlingMode::Standard))
             .or_else(PositionError::ignore_invalid_castling_rights)
             .or_else(PositionError::ignore_invalid_ep_square)
+            .or_else(PositionError::ignore_too_much_material)
             .or_else(PositionError::ignore_impossible_check)?;
         let mv = text.parse::<SanPlus>()?.san.to_move(&position)?;
         Ok(mv.to_uci(CastlingMode::Standard))

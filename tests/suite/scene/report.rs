@@ -116,6 +116,9 @@ impl Drop for Scene {
 
 fn line(event: &EventKind) -> String {
     match event {
+        EventKind::Move(made) if made.recovered => {
+            format!("move {} {}, unseen", made.ply, made.san)
+        }
         EventKind::Move(made) => format!("move {} {}", made.ply, made.san),
         EventKind::Alert(it) => {
             format!("alert {} {:?}, ply {}: {}", it.id, it.kind, it.ply, it.text)

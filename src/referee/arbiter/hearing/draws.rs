@@ -55,7 +55,7 @@ impl Arbiter {
         let question = if !makes_count(kind, line) {
             if may_declare_move && one_move_could(kind, game) {
                 "One more move could make the count. Has the claimant declared such a move?"
-            } else if has_gap(game) {
+            } else if self.has_gap(game) {
                 "Some moves were not seen, so the count may be short. Do the scoresheets make it?"
             } else {
                 return Opinion::denied(rule, count(kind, line));
@@ -68,6 +68,16 @@ impl Arbiter {
         let mut opinion = Opinion::by_verdict(claim.verdict, rule, question);
         opinion.sentences.insert(0, count(kind, line));
         opinion
+    }
+
+    /// Whether moves that would count may be missing from the record.
+    fn has_gap(&self, game: Game) -> bool {
+        let line = game.line();
+        let first = line.len().saturating_sub(line.position().halfmoves());
+        !game.follower.is_live()
+            || self.last_away.is_some_and(|plies| plies >= first)
+            || line.plies_beyond(first).any(|ply| ply.made.recovered)
+            || line.beyond(first).into_iter().any(Line::is_rearranged)
     }
 
     /// Why `by` may not claim by count just now, whatever the count is.
@@ -188,13 +198,4 @@ fn one_move_could(kind: DrawKind, game: Game) -> bool {
     line.position()
         .legal_moves()
         .any(|mv| makes_count(kind, &after(mv)))
-}
-
-/// Whether moves that would count may be missing from the record.
-fn has_gap(game: Game) -> bool {
-    let line = game.line();
-    let mut counted = line.back().take(line.position().halfmoves() as usize);
-    let is_unseen =
-        |it: &Line| it.is_rearranged() || it.last().is_some_and(|ply| ply.made.recovered);
-    !game.follower.is_live() || counted.any(is_unseen)
 }

@@ -163,8 +163,10 @@ impl Arbiter {
     /// What in the record shows that there was no such offence.
     fn disproof(&self, kind: OffenceKind, side: Side, game: Game) -> Option<String> {
         let (sheet, line) = (game.sheet(), game.line());
-        let watched =
-            game.follower.is_live() && !line.plies_back().take(2).any(|ply| ply.made.recovered);
+        let was_away = self.last_away.is_some_and(|plies| plies + 2 >= line.len());
+        let watched = game.follower.is_live()
+            && !was_away
+            && !line.plies_back().take(2).any(|ply| ply.made.recovered);
         let start = match line.len() {
             0 => game.senses.board.sensed(),
             _ => line.up_to(0).position().board(),
