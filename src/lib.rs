@@ -14,6 +14,7 @@ mod devices;
 mod journal;
 mod outputs;
 mod record;
+mod pairings;
 mod referee;
 mod rules;
 mod search;

@@ -11,6 +11,7 @@ mod link;
 mod logging;
 mod manuals;
 mod options;
+mod pairings;
 mod replay;
 mod rules;
 mod run;
@@ -50,6 +51,7 @@ enum Command {
     TimeControl(time_control::Args),
     Handicap(handicap::Args),
     BootSetup(boot_setup::Args),
+    Pairings(pairings::Args),
     #[command(hide = true)]
     Search(search::Args),
     #[command(hide = true)]
@@ -71,6 +73,7 @@ impl Command {
             Self::TimeControl(args) => time_control::run(args),
             Self::Handicap(args) => handicap::run(args),
             Self::BootSetup(args) => boot_setup::run(args),
+            Self::Pairings(args) => pairings::run(args),
             Self::Search(args) => search::run(args),
             Self::Manuals(args) => manuals::run(args),
         }

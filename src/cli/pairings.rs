@@ -1,0 +1,181 @@
+//! `boardwatch pairings`: what a pairing program's files say.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use serde::Serialize;
+use serde_with::skip_serializing_none;
+
+use super::{Failure, OrBadInput};
+use crate::journal::BoardNumber;
+use crate::pairings::{
+    Fixture, LARGEST_FILE, Listed, Name, Pairings, RosterFile, RoundNumber, Row, Score,
+};
+
+/// Read pairings and rosters from PGN, CSV, TSV, xlsx or TRF
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Show the pairings in a file, and change nothing
+    Check {
+        /// The file, or - for standard input
+        file: PathBuf,
+
+        /// Which round, in a file that has several [default: the last]
+        #[arg(long, value_name = "N")]
+        round: Option<RoundNumber>,
+
+        /// Print one line of JSON for each game or bye
+        #[arg(long)]
+        json: bool,
+    },
+    /// Show the players in a file, and change nothing
+    CheckRoster {
+        /// The file, or - for standard input
+        file: PathBuf,
+
+        /// Print one line of JSON for each player
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    match args.command {
+        Command::Check { file, round, json } => check(&file, round, json),
+        Command::CheckRoster { file, json } => check_roster(&file, json),
+    }
+}
+
+/// Reads one byte more than is allowed, so that the reader can refuse a larger file.
+fn read(path: &Path) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    let mut fill =
+        |source: &mut dyn Read| source.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes);
+    let outcome = match path.to_str() {
+        Some("-") => fill(&mut io::stdin()),
+        _ => File::open(path).and_then(|mut file| fill(&mut file)),
+    };
+    outcome
+        .with_context(|| format!("cannot read {}", path.display()))
+        .or_bad_input()?;
+    Ok(bytes)
+}
+
+fn check(path: &Path, round: Option<RoundNumber>, json: bool) -> Result<(), Failure> {
+    let sheet = Pairings::read(&read(path)?).and_then(|file| file.round(round));
+    let sheet = sheet
+        .with_context(|| path.display().to_string())
+        .or_bad_input()?;
+    let mut stdout = io::stdout().lock();
+    for row in &sheet.rows {
+        if json {
+            writeln!(stdout, "{}", serde_json::to_string(&Shown::of(row))?)?;
+        } else {
+            writeln!(stdout, "{}", in_words(row))?;
+        }
+    }
+    sheet.notes.iter().for_each(|note| tracing::warn!("{note}"));
+    Ok(())
+}
+
+fn check_roster(path: &Path, json: bool) -> Result<(), Failure> {
+    let roster = RosterFile::read(&read(path)?);
+    let roster = roster
+        .with_context(|| path.display().to_string())
+        .or_bad_input()?;
+    let mut stdout = io::stdout().lock();
+    for row in &roster.players {
+        if json {
+            writeln!(stdout, "{}", serde_json::to_string(row)?)?;
+        } else {
+            let games = row.games.map(|games| format!(", {games} club games"));
+            let beginner = if row.beginner == Some(true) {
+                ", beginner"
+            } else {
+                ""
+            };
+            writeln!(
+                stdout,
+                "{}{}{beginner}",
+                rated(&row.player),
+                games.unwrap_or_default()
+            )?;
+        }
+    }
+    roster
+        .notes
+        .iter()
+        .for_each(|note| tracing::warn!("{note}"));
+    Ok(())
+}
+
+#[skip_serializing_none]
+#[derive(Serialize)]
+struct Shown<'a> {
+    #[serialize_always]
+    board: Option<BoardNumber>,
+    white: &'a Name,
+    black: Option<&'a Name>,
+    #[serialize_always]
+    white_rating: Option<u32>,
+    /// Left out for a bye, and null for an unrated player.
+    black_rating: Option<Option<u32>>,
+    round: Option<RoundNumber>,
+    section: Option<&'a str>,
+    result: Option<Score>,
+    bye: Option<&'a str>,
+}
+
+impl<'a> Shown<'a> {
+    fn of(row: &'a Row) -> Self {
+        let (white, black, result, bye) = match &row.fixture {
+            Fixture::Game { players, score } => {
+                (&players.white, Some(&players.black), *score, None)
+            }
+            Fixture::Bye { player, why } => (player, None, None, Some(why.as_str())),
+        };
+        Self {
+            board: row.board,
+            white: &white.name,
+            black: black.map(|black| &black.name),
+            white_rating: white.rating,
+            black_rating: black.map(|black| black.rating),
+            round: row.round,
+            section: row.section.as_deref(),
+            result,
+            bye,
+        }
+    }
+}
+
+fn in_words(row: &Row) -> String {
+    let board = row.board.map(|board| board.to_string()).unwrap_or_default();
+    let section = row.section.as_ref().map(|name| format!("  [{name}]"));
+    let (white, middle, black) = match &row.fixture {
+        Fixture::Game { players, score } => {
+            let middle = score.map_or("v".to_owned(), |score| score.to_string());
+            (&players.white, middle, rated(&players.black))
+        }
+        Fixture::Bye { player, why } => (player, String::new(), why.clone()),
+    };
+    format!(
+        "{board:>4}  {:<34} {middle:^7} {black}{}",
+        rated(white),
+        section.unwrap_or_default()
+    )
+}
+
+fn rated(player: &Listed) -> String {
+    match player.rating {
+        Some(rating) => format!("{} ({rating})", player.name),
+        None => format!("{} (NEW)", player.name),
+    }
+}

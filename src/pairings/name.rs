@@ -1,0 +1,57 @@
+//! A player's name, and when two names are one player's.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::cells::{quoted, tidy, words};
+
+/// As for the names that a referee takes.
+const LONGEST: usize = 100;
+
+/// One line of text, never empty.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Name(String);
+
+/// The same for "Doe, Jane" and "jane DOE", with or without accents.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NameKey(String);
+
+impl Name {
+    pub fn new(text: &str) -> Result<Self, String> {
+        let name = tidy(text);
+        match name.chars().count() {
+            0 => Err("a name is missing".to_owned()),
+            1..=LONGEST => Ok(Self(name)),
+            _ => Err(format!(
+                "the name {} has over {LONGEST} characters",
+                quoted(&name)
+            )),
+        }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn key(&self) -> NameKey {
+        let (last, first) = self.0.split_once(',').unwrap_or((&self.0, ""));
+        let key = [words(first), words(last)].concat().join(" ");
+        NameKey(if key.is_empty() { self.0.clone() } else { key })
+    }
+}
+
+impl TryFrom<String> for Name {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        Self::new(&text)
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}

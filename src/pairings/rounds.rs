@@ -1,0 +1,152 @@
+//! Takes one round out of a file, and checks that it could be played.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::{Fixture, Pairings, RosterFile, RoundNumber, Row, Unreadable};
+
+const MOST_ROWS: usize = 5_000;
+const MOST_NOTES: usize = 20;
+
+/// One round's pairings. Every game has a board, which within a section is its own.
+#[derive(Debug)]
+pub struct RoundSheet {
+    pub event: Option<String>,
+    /// `None` if neither the file nor the user says.
+    pub number: Option<RoundNumber>,
+    pub rows: Vec<Row>,
+    /// The rounds before it, where the file has them.
+    pub earlier: Vec<Row>,
+    /// Every round that the file has games for.
+    pub rounds: Vec<RoundNumber>,
+    pub notes: Vec<String>,
+}
+
+impl Pairings {
+    /// That round or, with `None`, the latest.
+    pub fn round(mut self, wanted: Option<RoundNumber>) -> Result<RoundSheet, Unreadable> {
+        let games = || self.rows.iter().filter(|row| row.is_game());
+        if games().next().is_none() {
+            return Err("the file has no games: no row names both White and Black".into());
+        }
+        let rounds: BTreeSet<_> = games().filter_map(|row| row.round).collect();
+        let listed: Vec<_> = rounds.iter().map(ToString::to_string).collect();
+        let listed = listed.join(", ");
+        let number = wanted.or(rounds.last().copied());
+        if let Some(number) = number.filter(|number| !rounds.is_empty() && !rounds.contains(number))
+        {
+            let cause = format!("the file has no games in round {number}, only in {listed}");
+            return Err(Unreadable(cause));
+        }
+        if rounds.len() > 1 {
+            if let Some(row) = games().find(|row| row.round.is_none()) {
+                return Err(row
+                    .place
+                    .fault("this game has no round, and the file has several"));
+            }
+            if wanted.is_none() {
+                let note = format!("The file has rounds {listed}. This is the last of them.");
+                self.notes.insert(0, note);
+            }
+        }
+        let is_wanted = |row: &Row| row.round.is_none() || row.round == number;
+        let (rows, mut earlier): (Vec<_>, Vec<_>) = self.rows.into_iter().partition(is_wanted);
+        if rows.len() > MOST_ROWS {
+            return Err(Unreadable(format!("the round has over {MOST_ROWS} rows")));
+        }
+        earlier.retain(|row| row.round < number);
+        let mut sheet = RoundSheet {
+            event: self.event,
+            number,
+            rows,
+            earlier,
+            rounds: rounds.into_iter().collect(),
+            notes: self.notes,
+        };
+        sheet.number_boards()?;
+        sheet.check_boards()?;
+        sheet.note_namesakes();
+        sheet.notes.truncate(MOST_NOTES);
+        Ok(sheet)
+    }
+
+    /// Everyone who is named, with their latest rating.
+    pub(super) fn players(self) -> RosterFile {
+        let all = self.rows.iter().flat_map(|row| row.fixture.players());
+        let by_name: BTreeMap<_, _> = all.map(|player| (player.name.key(), player)).collect();
+        RosterFile {
+            players: by_name
+                .into_values()
+                .map(|player| player.clone().into())
+                .collect(),
+            notes: Vec::new(),
+        }
+    }
+}
+
+impl RoundSheet {
+    fn number_boards(&mut self) -> Result<(), Unreadable> {
+        let mut games: Vec<_> = self.rows.iter_mut().filter(|row| row.is_game()).collect();
+        if games.iter().all(|row| row.board.is_none()) {
+            for (board, row) in (1..=u16::MAX).zip(&mut games) {
+                row.board = board.try_into().ok();
+            }
+            let note = "The file has no board numbers, so the boards are in its order.";
+            self.notes.push(note.to_owned());
+        }
+        match games.iter().find(|row| row.board.is_none()) {
+            Some(row) => Err(row
+                .place
+                .fault("this game has no board number, though others do")),
+            None => Ok(()),
+        }
+    }
+
+    fn check_boards(&self) -> Result<(), Unreadable> {
+        let mut boards: HashMap<_, Vec<&Row>> = HashMap::new();
+        for row in self.rows.iter().filter(|row| row.is_game()) {
+            let here = boards.entry((&row.section, row.board)).or_default();
+            if let (Some(first), Some(board)) = (here.first(), row.board)
+                && (here.len() > 1 || !row.is_return_of(first))
+            {
+                return Err(row.place.fault(format!(
+                    "board {board} already has a game, on {}; if the file holds several sections \
+                     or rounds, say which each game is in",
+                    first.place
+                )));
+            }
+            here.push(row);
+        }
+        Ok(())
+    }
+
+    fn note_namesakes(&mut self) {
+        let mut seen: HashMap<_, &Row> = HashMap::new();
+        for row in &self.rows {
+            for player in row.fixture.players() {
+                let first = seen.insert(player.name.key(), row);
+                if let Some(first) = first.filter(|first| !row.is_return_of(first)) {
+                    self.notes.push(format!(
+                        "{} is on {} and on {}. If they are two players, make their names differ.",
+                        player.name, first.place, row.place
+                    ));
+                }
+            }
+        }
+    }
+}
+
+impl Row {
+    pub fn is_game(&self) -> bool {
+        matches!(self.fixture, Fixture::Game { .. })
+    }
+
+    /// Whether this is the same pair with colours reversed.
+    pub fn is_return_of(&self, first: &Self) -> bool {
+        match (&self.fixture, &first.fixture) {
+            (Fixture::Game { players, .. }, Fixture::Game { players: first, .. }) => {
+                players.white.name == first.black.name && players.black.name == first.white.name
+            }
+            _ => false,
+        }
+    }
+}
