@@ -12,6 +12,12 @@ import { LiftsScreen } from "./screens/lifts.js";
 import { PositionScreen } from "./screens/position.js";
 import { QueueScreen } from "./screens/queue.js";
 import { ReportScreen } from "./screens/report.js";
+import { ImportScreen, RosterImportScreen } from "./screens/rounds/import.js";
+import { PairingScreen } from "./screens/rounds/pairing.js";
+import { PrintScreen } from "./screens/rounds/print.js";
+import { RosterScreen } from "./screens/rounds/roster.js";
+import { RoundScreen } from "./screens/rounds/round.js";
+import { TournamentScreen } from "./screens/rounds/tournament.js";
 import { RulingScreen } from "./screens/ruling.js";
 import { SettingsScreen } from "./screens/settings.js";
 
@@ -21,6 +27,7 @@ import { SettingsScreen } from "./screens/settings.js";
 export const TABS = [
   { path: "/", label: "Queue", icon: "queue" },
   { path: "/boards", label: "Boards", icon: "board" },
+  { path: "/rounds", label: "Rounds", icon: "rounds" },
   { path: "/games", label: "Games", icon: "games" },
   { path: "/settings", label: "Settings", icon: "settings" },
 ];
@@ -48,6 +55,14 @@ export const SCREENS = [
   [`${GAME}/position/:ply`, PositionScreen],
   [`${GAME}/details`, DetailsScreen],
   [`${GAME}/report`, ReportScreen],
+  ["/rounds", RoundScreen],
+  ["/rounds/import", ImportScreen],
+  ["/rounds/roster", RosterScreen],
+  ["/rounds/roster/import", RosterImportScreen],
+  ["/rounds/tournament", TournamentScreen],
+  ["/rounds/:round", RoundScreen],
+  ["/rounds/:round/print", PrintScreen],
+  ["/rounds/:round/pairings/:id", PairingScreen],
   ["/games", GamesScreen],
   ["/settings", SettingsScreen],
 ];

@@ -20,6 +20,7 @@ mod rules;
 mod search;
 mod simulator;
 mod time;
+mod tournament;
 mod trace;
 
 /// Runs the command line of this process.

@@ -9,6 +9,7 @@ const RING = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18";
 const ICONS = {
   queue: "M3 13h5l2 3h4l2-3h5M3 13l3-8h12l3 8v6H3z",
   board: "M4 4h16v16H4zM12 4v16M4 12h16",
+  rounds: "M3 5h6v6H3M9 8h6v8H9M3 13h6v6H3M15 12h6",
   games: "M6 3h12v18H6zM9.5 8h5M9.5 12h5M9.5 16h2",
   settings: "M4 7h9m4 0h3M4 17h3m4 0h9M13 4.5h4v5h-4zM7 14.5h4v5H7z",
   back: "M15 5l-7 7 7 7",

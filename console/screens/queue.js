@@ -6,6 +6,7 @@ import { useStore } from "../lib/store.js";
 import { staleSince } from "../lib/stream.js";
 import { classes, html, useState } from "../lib/ui.js";
 import { counted } from "../lib/words.js";
+import { CasualNotice } from "../parts/casual.js";
 import { Icon } from "../parts/icon.js";
 import { ItemCard } from "../parts/item.js";
 import { Empty, Page } from "../parts/page.js";
@@ -25,6 +26,7 @@ export function QueueScreen() {
         <${Group} title="Awaiting a claim" items=${of("await_claim")} most=${10}>
           Say nothing unless the opponent claims.
         <//>
+        <${CasualNotice} />
         <${Group} title="Notices" items=${of("notice")} most=${5} />
         ${
           items.length === 0 &&

@@ -32,6 +32,7 @@ struct Keys {
     listen: Key<String>,
     tls_cert: Key<String>,
     tls_key: Key<String>,
+    broadcast_dir: Key<String>,
     evidence_mb: Key<i64>,
     rules: Key<String>,
     time_control: Key<String>,
@@ -132,6 +133,7 @@ fn parse(text: &str, beside: &Path) -> Result<Config, Fault> {
         listen: value(keys.listen, |text| parse_address(&text))?.unwrap_or(usual.listen),
         tls_cert: value(keys.tls_cert, path)?,
         tls_key: value(keys.tls_key, path)?,
+        broadcast_dir: value(keys.broadcast_dir, path)?,
         evidence_mb: value(keys.evidence_mb, count::<u32, _>(1_000_000))?
             .unwrap_or(usual.evidence_mb),
         refereeing: Refereeing {

@@ -35,6 +35,7 @@ pub struct Config {
     /// With both, only HTTPS is served.
     pub tls_cert: Option<PathBuf>,
     pub tls_key: Option<PathBuf>,
+    pub broadcast_dir: Option<PathBuf>,
     pub evidence_mb: NonZeroU32,
     pub refereeing: Refereeing,
 }
@@ -69,6 +70,7 @@ impl Default for Config {
             listen: SocketAddr::new(LOOPBACK, 8064),
             tls_cert: None,
             tls_key: None,
+            broadcast_dir: None,
             evidence_mb: const { NonZeroU32::new(256).unwrap() },
             refereeing: Refereeing::default(),
         }

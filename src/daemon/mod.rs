@@ -28,6 +28,7 @@ use crate::config::Config;
 use crate::devices::{self, Watcher};
 use crate::journal::{self, Journal, StateDir};
 use crate::outputs::http::{self, Access, Certificate, Token};
+use crate::outputs::rounds::Venue;
 use crate::outputs::terminal::Format;
 use crate::referee::Settings;
 use checkpoint::Checkpoint;
@@ -53,6 +54,7 @@ pub struct Daemon {
     runtime: Runtime,
     listener: TcpListener,
     access: Access,
+    venue: Venue,
 }
 
 impl Daemon {
@@ -89,6 +91,11 @@ impl Daemon {
         let access = Access::new(token, journal.directory(), certificate);
         let settings = config.refereeing.over(Settings::default());
         Ok(Self {
+            venue: Venue {
+                state_dir: journal.directory().to_owned(),
+                broadcast_dir: config.broadcast_dir.clone(),
+                settings: settings.clone(),
+            },
             witness: Witness::new(
                 config.board_number,
                 settings,
@@ -120,7 +127,7 @@ impl Daemon {
         let hall = LoneBoard::of(&self.witness, self.handle());
         let readers = Readers::prepare(self.runtime, hall, self.inbox.handle())?;
         self.witness.begin();
-        let finished = readers.start(self.listener, self.access, format)?;
+        let finished = readers.start(self.listener, self.access, self.venue, format)?;
         tracing::info!("the feed is at {base}/api/events");
         tracing::info!("the console is at {base}/ and `boardwatch link` signs you in");
 

@@ -14,6 +14,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use super::{Handle, LoneBoard};
 use crate::outputs::Follower;
 use crate::outputs::http::{self, Access};
+use crate::outputs::rounds::{Rounds, Venue};
 use crate::outputs::terminal::Format;
 
 /// How long a stopping daemon gives its readers to take the last events.
@@ -62,8 +63,10 @@ impl Readers {
         self,
         listener: TcpListener,
         access: Access,
+        venue: Venue,
         format: Format,
     ) -> io::Result<Finished> {
+        let rounds = Rounds::open(self.hall.clone(), venue);
         let (running, finished) = mpsc::channel();
         let waiter = self.runtime.handle().clone();
         spawn("terminal", &running, move || {
@@ -72,7 +75,7 @@ impl Readers {
         spawn("feed", &running, move || {
             Ok(self
                 .runtime
-                .block_on(http::serve(listener, self.hall, access))?)
+                .block_on(http::serve(listener, self.hall, access, rounds))?)
         })?;
         Ok(Finished(finished))
     }

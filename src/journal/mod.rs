@@ -17,7 +17,7 @@ mod schema;
 mod store;
 #[cfg(test)]
 mod tests;
-mod time_of_day;
+pub mod time_of_day;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

@@ -4,6 +4,7 @@ mod archive;
 mod hall;
 pub mod http;
 mod order;
+pub mod rounds;
 pub mod terminal;
 
 pub use archive::Archive;

@@ -22,13 +22,19 @@ pub struct RoundSheet {
 }
 
 impl Pairings {
+    /// Every round that the file has games for.
+    pub fn rounds(&self) -> BTreeSet<RoundNumber> {
+        let games = self.rows.iter().filter(|row| row.is_game());
+        games.filter_map(|row| row.round).collect()
+    }
+
     /// That round or, with `None`, the latest.
     pub fn round(mut self, wanted: Option<RoundNumber>) -> Result<RoundSheet, Unreadable> {
         let games = || self.rows.iter().filter(|row| row.is_game());
         if games().next().is_none() {
             return Err("the file has no games: no row names both White and Black".into());
         }
-        let rounds: BTreeSet<_> = games().filter_map(|row| row.round).collect();
+        let rounds = self.rounds();
         let listed: Vec<_> = rounds.iter().map(ToString::to_string).collect();
         let listed = listed.join(", ");
         let number = wanted.or(rounds.last().copied());

@@ -99,6 +99,25 @@ fn a_bye_is_no_game_but_a_player_named_bye_has_one() {
 }
 
 #[test]
+fn players_whose_names_look_like_a_header_are_players() {
+    let table = "White,Black\nPlayer 1,Player 2\nBlack,White\nWhite,Black\nW3,B3";
+    let games = [
+        "1 Player 1 NEW v Player 2 NEW",
+        "2 Black NEW v White NEW",
+        "3 W3 NEW v B3 NEW",
+    ];
+    assert_eq!(read(table), games);
+    assert_eq!(
+        read("Bd,White,Black\n1,White,Black"),
+        ["1 White NEW v Black NEW"]
+    );
+    assert_eq!(
+        roster("Name,Club\nPlayer 1,X\nPlayer 2,Y").unwrap().len(),
+        2
+    );
+}
+
+#[test]
 fn what_could_be_misread_is_refused_with_its_line() {
     assert_refused(
         "Board,White,Black\n\n\n1,One, Player,Two\n",

@@ -20,7 +20,7 @@ pub use fact::Fact;
 pub use ledger::{Filed, Ledger};
 pub use lifts::Hands;
 pub use pgn::Pgn;
-pub use queue::Item;
+pub use queue::{Item, Subject};
 pub use summary::Summary;
 
 use crate::referee::{AlertId, AlertUpdate, Deed, Details, EventKind, MoveMade, Status};

@@ -36,7 +36,7 @@ pub use checkpoint::Checkpoint;
 pub use event::*;
 pub use input::{Claim, ClaimKind, ClockReading, Fault, Input, Verdict};
 pub use settings::{Settings, Thresholds};
-pub use terms::{Details, Player, Players};
+pub use terms::{Details, Player, Players, Terms};
 pub use view::{Phase, View};
 
 use self::clerk::Clerk;
@@ -44,7 +44,6 @@ use self::equipment::{Trouble, Troubles};
 use self::following::Follower;
 use self::senses::Senses;
 use self::table::{Sitting, Table};
-use self::terms::Terms;
 use crate::rules::Question;
 use crate::time::Moment;
 

@@ -10,6 +10,7 @@ mod queue;
 mod refusal;
 mod terms;
 mod tls;
+mod tournament;
 mod trace;
 mod watch;
 
@@ -31,6 +32,7 @@ use tokio::net::TcpStream;
 pub use access::{Access, Token, links};
 pub use tls::Certificate;
 
+use super::rounds::Rounds;
 use super::{Archive, Hall};
 use access::{Caller, session};
 use refusal::Refusal;
@@ -57,13 +59,19 @@ pub fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
 }
 
 /// Serves until the hall has closed and every reader has been sent all of it.
-pub async fn serve(listener: TcpListener, hall: impl Hall, access: Access) -> io::Result<()> {
+pub async fn serve<H: Hall>(
+    listener: TcpListener,
+    hall: H,
+    access: Access,
+    rounds: Rounds<H>,
+) -> io::Result<()> {
     listener.set_nonblocking(true)?;
     let listener = tokio::net::TcpListener::from_std(listener)?;
     let mut news = hall.news();
     let closed = async move { while news.changed().await.is_ok() {} };
     let certificate = access.certificate.clone();
-    let service = routes(hall, access).into_make_service_with_connect_info::<SocketAddr>();
+    tokio::spawn(rounds.clone().run());
+    let service = routes(hall, access, rounds).into_make_service_with_connect_info::<SocketAddr>();
     match certificate {
         None => {
             let listener = listener.tap_io(|connection| hurry(connection));
@@ -83,11 +91,13 @@ fn hurry(connection: &TcpStream) {
     }
 }
 
-fn routes<H: Hall>(hall: H, access: Access) -> Router {
+fn routes<H: Hall>(hall: H, access: Access, rounds: Rounds<H>) -> Router {
     let sign_in = Router::new()
         .route("/api/session", post(session::sign_in))
         .with_state(access.clone());
     api::<H>()
+        .layer(Extension(rounds.casual()))
+        .merge(tournament::routes(rounds))
         .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "There is no such route."))
         .layer(Extension(Archive::of(hall.clone())))
         .layer(middleware::from_fn_with_state(access, access::require))

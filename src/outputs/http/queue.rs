@@ -14,8 +14,9 @@ use tokio::time;
 
 use super::{Refusal, event_stream};
 use crate::journal::BoardNumber;
+use crate::outputs::rounds::Casual;
 use crate::outputs::{Archive, Boards, Hall};
-use crate::record::Item;
+use crate::record::{Item, Subject};
 
 /// A busy hall changes all the time. Changes this close together are sent as one.
 const GATHERING: Duration = Duration::from_millis(100);
@@ -23,17 +24,20 @@ const GATHERING: Duration = Duration::from_millis(100);
 pub async fn list<H: Hall>(
     State(hall): State<H>,
     Extension(mut archive): Extension<Archive>,
+    Extension(casual): Extension<Casual>,
 ) -> Result<Json<Vec<Item>>, Refusal> {
-    Ok(Json(items(&mut archive, &hall.boards()).await?))
+    Ok(Json(items(&mut archive, &hall.boards(), &casual).await?))
 }
 
 pub async fn live<H: Hall>(
     State(hall): State<H>,
     Extension(archive): Extension<Archive>,
+    Extension(casual): Extension<Casual>,
 ) -> Result<Response, Refusal> {
     let viewer = Viewer {
         archive,
         boards: hall.boards(),
+        casual,
         sent: None,
     };
     Ok(event_stream(stream::try_unfold(viewer, async |mut it| {
@@ -47,12 +51,16 @@ pub async fn live<H: Hall>(
 async fn items(
     archive: &mut Archive,
     boards: &watch::Receiver<Boards>,
+    casual: &Casual,
 ) -> anyhow::Result<Vec<Item>> {
     let mut items: Vec<_> = archive.read(|ledger| ledger.queue().collect()).await?;
     let boards = boards.borrow();
     items.retain(|item| {
         (boards.get(&item.board)).is_none_or(|live| item.fits(&live.game_id, &live.view))
     });
+    // A claim that a TD has entered in a casual game still awaits their word.
+    let is_hidden = |item: &Item| !item.trouble && matches!(item.subject, Subject::Alert(_));
+    items.retain(|item| !(is_hidden(item) && casual.borrow().contains(&item.game_id)));
     items.sort_by_key(Item::rank);
     Ok(items)
 }
@@ -70,6 +78,7 @@ struct Change {
 struct Viewer {
     archive: Archive,
     boards: watch::Receiver<Boards>,
+    casual: Casual,
     sent: Option<(HashMap<String, Item>, Vec<BoardNumber>)>,
 }
 
@@ -81,12 +90,13 @@ impl Viewer {
                 let goes_on = tokio::select! {
                     goes_on = self.archive.changed() => goes_on,
                     changed = self.boards.changed() => changed.is_ok(),
+                    changed = self.casual.changed() => changed.is_ok(),
                 };
                 if !goes_on {
                     return Ok(None);
                 }
             }
-            let items = items(&mut self.archive, &self.boards).await?;
+            let items = items(&mut self.archive, &self.boards, &self.casual).await?;
             if let Some(change) = self.compare(items) {
                 return Ok(Some(change));
             }

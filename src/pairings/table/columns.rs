@@ -2,7 +2,7 @@
 
 use super::Line;
 use crate::chess::Side;
-use crate::pairings::cells::{rating, words};
+use crate::pairings::cells::{count, rating, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Field {
@@ -140,7 +140,12 @@ pub fn is_name(header: &str) -> bool {
 pub struct Header(Vec<(usize, Column)>);
 
 impl Header {
+    /// A row that opens with a number is data, whatever else it holds.
     pub fn of(cells: &[String]) -> Self {
+        let first = cells.iter().find(|cell| !cell.is_empty());
+        if first.is_some_and(|cell| count(cell).is_some()) {
+            return Self(Vec::new());
+        }
         let named = |(at, cell): (usize, &String)| Some((at, Column::named(cell)?));
         Self(cells.iter().enumerate().filter_map(named).collect())
     }

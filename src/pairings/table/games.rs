@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::columns::{Field, Header, PlayerColumns};
+use super::columns::{self, Field, Header, PlayerColumns};
 use super::{Grid, Line, heading, no_header};
 use crate::chess::{BySide, Side};
 use crate::pairings::cells::{self, ordinal, quoted};
@@ -24,6 +24,16 @@ pub fn is_header(line: &Line) -> bool {
     Layout::of(line, None).is_some()
 }
 
+/// Players can be called White, Black or "Player 2", so a second header must be more than names.
+fn may_follow(header: &Line, line: &Line) -> bool {
+    let is_plain_name =
+        |cell: &str| cell.eq_ignore_ascii_case("name") || cell.eq_ignore_ascii_case("player");
+    let is_other_column = |cell: &str| columns::is_known(cell) && !columns::is_name(cell);
+    line.text().eq_ignore_ascii_case(&header.text())
+        || line.filled().any(is_other_column)
+        || line.filled().filter(|cell| is_plain_name(cell)).count() == 2
+}
+
 #[derive(Default)]
 struct Reader {
     pairings: Pairings,
@@ -39,7 +49,10 @@ impl Reader {
         let mut table: Option<(&Line, Layout)> = None;
         for (index, line) in grid.lines.iter().enumerate() {
             let above = index.checked_sub(1).map(|index| &grid.lines[index]);
-            if let Some(layout) = Layout::of(line, above) {
+            let is_due = table
+                .as_ref()
+                .is_none_or(|(header, _)| may_follow(header, line));
+            if let Some(layout) = is_due.then(|| Layout::of(line, above)).flatten() {
                 self.has_header = true;
                 table = Some((line, layout));
                 continue;

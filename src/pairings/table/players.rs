@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::columns::{Field, Header, PlayerColumns};
+use super::columns::{self, Field, Header, PlayerColumns};
 use super::{Grid, Line, games, no_header};
 use crate::pairings::cells::{self, count, quoted, words};
 use crate::pairings::{RosterFile, RosterRow, Unreadable};
@@ -77,16 +77,23 @@ impl<'a> Table<'a> {
                     beginner: header.first(None, Field::Beginner),
                 })
             });
-        tables
-            .rev()
-            .max_by_key(|table| (table.player.has_rating(), table.header.filled().count()))
+        tables.rev().max_by_key(|table| {
+            table
+                .header
+                .filled()
+                .filter(|cell| columns::is_known(cell))
+                .count()
+        })
     }
 
     /// Not the header again, a total, or a remark.
     fn is_player(&self, line: &Line) -> bool {
         let name = self.player.name_in(line);
         let is_total = matches!(words(&name).concat().as_str(), "total" | "average");
-        let is_remark = line.filled().count() == 1 && (name.is_empty() || name.contains(':'));
+        let is_remark = match name.as_str() {
+            "" => !line.filled().any(|cell| count(cell).is_some()) || line.filled().count() == 1,
+            _ => name.contains(':') && line.filled().count() == 1,
+        };
         line.cells != self.header.cells && !is_total && !is_remark
     }
 

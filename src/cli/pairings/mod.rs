@@ -1,5 +1,7 @@
 //! `boardwatch pairings`: what a pairing program's files say.
 
+mod import;
+
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -13,6 +15,7 @@ use crate::journal::BoardNumber;
 use crate::pairings::{
     Fixture, LARGEST_FILE, Listed, Name, Pairings, RosterFile, RoundNumber, Row, Score,
 };
+use crate::tournament::warnings_in;
 
 /// Read pairings and rosters from PGN, CSV, TSV, xlsx or TRF
 #[derive(clap::Args)]
@@ -45,12 +48,18 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Give a round's pairings to the daemon or hub that is running
+    Import(import::Args),
+    /// Add a file's players to the roster of the daemon or hub that is running
+    ImportRoster(import::Upload),
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
     match args.command {
         Command::Check { file, round, json } => check(&file, round, json),
         Command::CheckRoster { file, json } => check_roster(&file, json),
+        Command::Import(args) => import::pairings(args),
+        Command::ImportRoster(upload) => import::roster(upload),
     }
 }
 
@@ -82,7 +91,9 @@ fn check(path: &Path, round: Option<RoundNumber>, json: bool) -> Result<(), Fail
             writeln!(stdout, "{}", in_words(row))?;
         }
     }
-    sheet.notes.iter().for_each(|note| tracing::warn!("{note}"));
+    for note in sheet.notes.iter().chain(&warnings_in(&sheet)) {
+        tracing::warn!("{note}");
+    }
     Ok(())
 }
 

@@ -1,0 +1,98 @@
+// A pairing, as the round's screens show it.
+
+import { SIDES } from "../lib/chess.js";
+import { command, confirmResults, minutesText, scoreText } from "../lib/tournament.js";
+import { classes, html } from "../lib/ui.js";
+import { Icon } from "./icon.js";
+import { Callout, Send } from "./page.js";
+
+/** @import { Leg, Pairing, Seated } from "../lib/tournament-types.js" */
+
+/** @param {Pick<Seated, "rating">} player */
+export function ratingText({ rating }) {
+  return rating ?? "NEW";
+}
+
+/** @param {{ leg: Leg, withTimes?: boolean }} props */
+export function Players({ leg, withTimes = true }) {
+  return html`<span class="opponents">
+    ${SIDES.map((side) => {
+      const player = leg[side];
+      return html`<span>
+        <i class="disc ${side}" role="img" aria-label=${side} />
+        <span><strong>${player.name}</strong> <small>${ratingText(player)}</small></span>
+        ${withTimes && player.seconds !== null && html`<b>${minutesText(player.seconds)}</b>`}
+      </span>`;
+    })}
+  </span>`;
+}
+
+/** @param {Leg} leg */
+export function stateText(leg) {
+  const waited = Math.floor((leg.waiting_s ?? 0) / 60);
+  return {
+    not_started: waited ? `Not started for ${waited}\u00a0min` : "Not started",
+    playing: `Playing, move ${Math.floor(leg.plies / 2) + 1}`,
+    no_result: "Over, with no result",
+    proposed: "Result proposed",
+    confirmed: leg.result?.includes("F") ? "Forfeit confirmed" : "Confirmed",
+  }[leg.state];
+}
+
+/** @param {{ pairing: Pairing, leg: Leg }} props */
+export function State({ pairing, leg }) {
+  const [tone, icon] = {
+    not_started: ["", "wait"],
+    playing: ["", "play"],
+    no_result: ["wait", "ask"],
+    proposed: ["wait", "ask"],
+    confirmed: ["good", "yes"],
+  }[leg.state];
+  const isUnseen = leg.state === "not_started" && !pairing.has_sensors;
+  return html`<span class=${classes("state", tone)}>
+    <${Icon} name=${icon} />${isUnseen ? "No result yet" : stateText(leg)}
+  </span>`;
+}
+
+/** @param {{ pairing: Pairing, leg: Leg }} props */
+export function ConfirmButton({ pairing, leg }) {
+  const { result } = leg;
+  if (leg.state !== "proposed" || !result) return null;
+  const done = `Board ${pairing.board}: ${scoreText(result)} confirmed.`;
+  return html`<${Send} look="small" onClick=${() => confirmResults([[pairing, leg, result]], done)}>
+    Confirm ${scoreText(result)}
+  <//>`;
+}
+
+/** @param {{ pairing: Pairing }} props */
+export function HandicapButton({ pairing }) {
+  if (!pairing.has_handicap) return null;
+  const declined = !pairing.handicap_declined;
+  const deed = { do: "decline_handicap", pairing: pairing.pairing, declined };
+  return html`<${Send} look="small" onClick=${() => command(deed)}>
+    ${declined ? "Decline handicap" : "Restore handicap"}
+  <//>`;
+}
+
+/**
+ * All that is amiss with it.
+ * @param {Pairing} pairing
+ */
+export function remarksOn(pairing) {
+  const ofGames = pairing.games.flatMap(({ board_says, adjusted }) => [
+    board_says && board_says !== "*" && `The board’s record now says ${scoreText(board_says)}.`,
+    board_says === "*" && "The board’s record has no result.",
+    adjusted && `After an expulsion it counts as: ${adjusted.why}.`,
+  ]);
+  const remarks = [...pairing.problems.map((it) => it.text), ...ofGames];
+  return remarks.filter((it) => typeof it === "string");
+}
+
+/** @param {{ pairings: Pairing[] }} props */
+export function ColourWarnings({ pairings }) {
+  return pairings.flatMap(({ board, warnings }) =>
+    warnings.map(
+      (text) => html`<${Callout} tone="wait" icon="notice" title="Board ${board}.">${text}<//>`,
+    ),
+  );
+}

@@ -1,0 +1,165 @@
+// One pairing: its results, and what to do when it is not played as it was paired.
+
+import { command, confirmResults, scoreText, useRound } from "../../lib/tournament.js";
+import { html, submitted, typed, useState } from "../../lib/ui.js";
+import { counted, score, timeOfDay } from "../../lib/words.js";
+import { Icon } from "../../parts/icon.js";
+import { Callout, Empty, Missing, Page, Send, Tick } from "../../parts/page.js";
+import { ColourWarnings, HandicapButton, Players, State, remarksOn } from "../../parts/pairing.js";
+
+/** @import { Leg, Pairing, Round, Score } from "../../lib/tournament-types.js" */
+
+/** @type {[Score, string][]} */
+const SCORES = [
+  ["1-0", "White wins"],
+  ["1/2-1/2", "Draw"],
+  ["0-1", "Black wins"],
+  ["1F-0F", "Black forfeits"],
+  ["0F-0F", "Both forfeit"],
+  ["0F-1F", "White forfeits"],
+];
+
+/** @param {{ round: string, id: string }} props */
+export function PairingScreen({ round: number, id }) {
+  const { data: round, error } = useRound(number);
+  const pairing = round?.pairings.find((it) => it.pairing === Number(id));
+  const back = `/rounds/${number}`;
+  if (!round || !pairing) {
+    return html`<${Page} title="Pairing" back=${back}>
+      ${round ? html`<${Empty} title="That pairing is no longer there" />` : html`<${Missing} error=${error} />`}
+    <//>`;
+  }
+  const about = [`Round ${number}`, pairing.section, !pairing.has_sensors && "no sensor board"];
+  return html`<${Page} title="Board ${pairing.board}" about=${about.filter(Boolean).join(" · ")} back=${back}>
+    ${remarksOn(pairing).map((text) => html`<${Callout} tone="wait" icon="now" title="">${text}<//>`)}
+    <${ColourWarnings} pairings=${[pairing]} />
+    <div class="split even">
+      ${pairing.games.map((leg) => html`<${OneGame} key=${leg.game} round=${round} pairing=${pairing} leg=${leg} />`)}
+      ${round.stage !== "closed" && html`<${Move} round=${round} pairing=${pairing} />`}
+    </div>
+  <//>`;
+}
+
+/** @param {{ round: Round, pairing: Pairing, leg: Leg }} props */
+function OneGame({ round, pairing, leg }) {
+  const at = { pairing: pairing.pairing, game: leg.game };
+  const isConfirmed = leg.state === "confirmed";
+  const enter = (/** @type {Score} */ result) =>
+    confirmResults([[pairing, leg, result]], `${scoreText(result)} confirmed.`);
+  const swap = { do: "swap_colours", ...at };
+  const assign = (/** @type {object | null} */ to) => ({
+    do: "assign_game",
+    game_id: leg.game_id,
+    to,
+  });
+  return html`<section class="stack tight" data-game=${leg.game}>
+    ${pairing.games.length > 1 && html`<h2>Game ${leg.game}</h2>`}
+    <div class="card leg">
+      <${Players} leg=${leg} />
+      <div class="standing">
+        <${State} pairing=${pairing} leg=${leg} />
+        ${leg.confirmed_by && html`<span class="quiet by">by ${leg.confirmed_by}</span>`}
+        ${leg.result && html`<b class="score">${scoreText(leg.result)}</b>`}
+      </div>
+    </div>
+    ${
+      round.stage !== "planned" &&
+      html`<div class="scores" role="group" aria-label="Confirm a result">
+      ${SCORES.map(
+        ([result, words]) =>
+          html`<${Send} look=${result !== leg.result ? undefined : isConfirmed ? "good" : "primary"} onClick=${() => enter(result)}>
+            <b>${scoreText(result)}</b> ${words}
+          <//>`,
+      )}
+    </div>`
+    }
+    <div class="buttons">
+      ${
+        isConfirmed
+          ? html`<${Send} onClick=${() => confirmResults([[pairing, leg, null]], "The result is taken back.")}>Take the result back<//>`
+          : html`<${Send} onClick=${() => command(swap, "The colours are swapped.", swap)}><${Icon} name="flip" />Swap colours<//>`
+      }
+      ${leg.game === 1 && round.stage !== "closed" && html`<${HandicapButton} pairing=${pairing} />`}
+      ${
+        leg.game_id &&
+        html`
+        <a class="button" href="#/boards/${leg.played_on}/games/${leg.game_id}">See the game</a>
+        <${Send} onClick=${() => command(assign(null), "That game is now casual.", assign(at))}>Make it casual<//>
+      `
+      }
+    </div>
+    ${round.stage !== "planned" && html`<${OtherGames} round=${round} pairing=${pairing} leg=${leg} />`}
+  </section>`;
+}
+
+/**
+ * The games that could be this one: casual ones, and those that another pairing was given.
+ * @param {{ round: Round, pairing: Pairing, leg: Leg }} props
+ */
+function OtherGames({ round, pairing, leg }) {
+  const [chosen, choose] = useState("");
+  const moves = (/** @type {number} */ plies) => counted(Math.ceil(plies / 2), "move");
+  const isHere = (/** @type {{ board: number }} */ { board }) => Number(board === pairing.board);
+  const casual = [...round.casual_games]
+    .sort((a, b) => isHere(b) - isHere(a))
+    .map((game) => {
+      const state = game.in_play ? "in play" : game.result !== "*" && score(game.result);
+      const facts = [
+        `Board ${game.board}`,
+        timeOfDay(game.began_at).slice(0, 5),
+        moves(game.plies),
+        state,
+      ];
+      return [game.game_id, facts.filter(Boolean).join(", ")];
+    });
+  const counting = round.pairings
+    .flatMap((it) => it.games)
+    .filter((it) => it.game_id && it !== leg && it.state !== "confirmed")
+    .map((it) => [
+      it.game_id,
+      `Board ${it.played_on}, ${moves(it.plies)}: ${it.white.name} – ${it.black.name}`,
+    ]);
+  if (casual.length + counting.length === 0) return null;
+  const group = (/** @type {string} */ label, /** @type {(string | null)[][]} */ games) =>
+    games.length > 0 &&
+    html`<optgroup label=${label}>${games.map(([id, words]) => html`<option key=${id} value=${id}>${words}</option>`)}</optgroup>`;
+  const assign = async () => {
+    const to = { pairing: pairing.pairing, game: leg.game };
+    if (await command({ do: "assign_game", game_id: chosen, to }, "That game is now theirs."))
+      choose("");
+  };
+  return html`<details>
+    <summary>They played another game</summary>
+    <form class="beside" onSubmit=${submitted(assign)}>
+      <select aria-label="Their game" value=${chosen} onChange=${typed(choose)}>
+        <option value="">Choose their game</option>
+        ${group("Casual", casual)}${group("Counted for others", counting)}
+      </select>
+      <${Send} disabled=${!chosen}>Count it<//>
+    </form>
+  </details>`;
+}
+
+/** @param {{ round: Round, pairing: Pairing }} props */
+function Move({ round, pairing }) {
+  const [board, setBoard] = useState("");
+  const [choice, setResume] = useState(/** @type {boolean | null} */ (null));
+  const latest = pairing.games.filter((leg) => leg.game_id).at(-1);
+  const canResume = latest && !latest.result && latest.plies > 0;
+  const resume = Boolean(canResume && (choice ?? latest.state === "playing"));
+  const other = round.pairings.find((it) => it !== pairing && it.board === Number(board));
+  const move = async () => {
+    const deed = { do: "move_pairing", pairing: pairing.pairing, board: Number(board), resume };
+    const next = resume ? " Set up the position and both times there." : "";
+    if (await command(deed, `Moved to board ${board}.${next}`)) setBoard("");
+  };
+  return html`<form class="stack tight" onSubmit=${submitted(move)}>
+    <h2>Another board</h2>
+    <div class="beside">
+      <input type="number" inputmode="numeric" min="1" max="65535" required aria-label="Board number" placeholder="Board number" value=${board} onInput=${typed(setBoard)} />
+      <${Send} disabled=${!board}>Move<//>
+    </div>
+    ${other && html`<p class="quiet">${other.games[0].white.name} and ${other.games[0].black.name} would get board ${pairing.board}.</p>`}
+    ${canResume && html`<${Tick} value=${resume} set=${setResume}>The game goes on there from its position<//>`}
+  </form>`;
+}

@@ -1,0 +1,56 @@
+// The pairings as they go on the wall, with each player's minutes.
+
+import { minutesText, scoreText, useOverview, useRound } from "../../lib/tournament.js";
+import { html } from "../../lib/ui.js";
+import { Missing, Page } from "../../parts/page.js";
+import { ratingText } from "../../parts/pairing.js";
+
+/** @import { Round, Seated } from "../../lib/tournament-types.js" */
+
+/** @param {{ round: string }} props */
+export function PrintScreen({ round: number }) {
+  const { data: round, error } = useRound(number);
+  const twice = round?.double && "Two games each: change colours, and keep your own time";
+  const about = [useOverview().data?.name, twice].filter(Boolean).join(" · ");
+  const actions = html`<button class="button primary" onClick=${() => print()}>Print</button>`;
+  return html`<${Page} title="Round ${number} pairings" back="/rounds/${number}" actions=${actions}>
+    ${about && html`<p class="hint">${about}</p>`}
+    ${round ? html`<${PairingTable} round=${round} />` : html`<${Missing} error=${error} />`}
+  <//>`;
+}
+
+/** @param {{ round: Round }} props */
+export function PairingTable({ round }) {
+  const sections = [...new Set([...round.pairings, ...round.byes].map((it) => it.section))];
+  return sections.map((section) => {
+    const pairings = round.pairings.filter((it) => it.section === section);
+    const byes = round.byes.filter((it) => it.section === section);
+    return html`<table class="wall">
+      ${section && html`<caption>${section}</caption>`}
+      <thead><tr><th scope="col">Board</th><th scope="col">White</th><th scope="col">Black</th><th scope="col" class="result">Result</th></tr></thead>
+      <tbody>
+        ${pairings.map(({ board, games }) => {
+          const results = games.flatMap(({ result }) => (result ? [scoreText(result)] : []));
+          return html`<tr>
+            <th scope="row">${board}</th>
+            <${Cell} player=${games[0].white} />
+            <${Cell} player=${games[0].black} />
+            <td class="result">${results.join(", ")}</td>
+          </tr>`;
+        })}
+        ${byes.map((bye) => html`<tr><td /><td><strong>${bye.name}</strong></td><td class="quiet">${bye.why}</td><td class="result" /></tr>`)}
+      </tbody>
+    </table>`;
+  });
+}
+
+/** @param {{ player: Seated }} props */
+function Cell({ player }) {
+  return html`<td>
+    <div>
+      <strong>${player.name}</strong>
+      <small>${ratingText(player)}</small>
+      ${player.seconds !== null && html`<b>${minutesText(player.seconds)}</b>`}
+    </div>
+  </td>`;
+}

@@ -1,0 +1,113 @@
+// The club's players, with what the handicap goes by.
+
+import { useFetched } from "../../lib/api.js";
+import { command, useOverview } from "../../lib/tournament.js";
+import { html, submitted, typed, useState } from "../../lib/ui.js";
+import { counted } from "../../lib/words.js";
+import { Empty, Missing, Page, Send, Tick } from "../../parts/page.js";
+import { ratingText } from "../../parts/pairing.js";
+
+/** @import { Member, Overview } from "../../lib/tournament-types.js" */
+
+/** @type {Member} */
+const NEWCOMER = { name: "", rating: null, games: 0, beginner: false };
+const MOST_SHOWN = 300;
+
+/** @param {Member} member */
+export function memberFacts(member) {
+  const games = member.games !== null && counted(member.games, "game");
+  return [member.beginner && "beginner", games, ratingText(member)].filter(Boolean).join(" · ");
+}
+
+export function RosterScreen() {
+  const { data, error } = useFetched("/tournament/roster");
+  const overview = useOverview().data;
+  const [search, setSearch] = useState("");
+  const [edited, setEdited] = useState(/** @type {Member | null} */ (null));
+  /** @type {Member[]} */
+  const all = data?.players ?? [];
+  const found = all.filter((it) => it.name.toLowerCase().includes(search.trim().toLowerCase()));
+  const form = (/** @type {Member} */ member) =>
+    html`<${Form} member=${member} overview=${overview} close=${() => setEdited(null)} />`;
+  const add = () => {
+    setEdited(NEWCOMER);
+    scrollTo(0, 0);
+  };
+  const actions = html`
+    <a class="button" href="#/rounds/roster/import">Import</a>
+    <button class="button primary" onClick=${add}>Add a player</button>
+  `;
+  return html`<${Page} title="Roster" about=${data && counted(all.length, "player")} back="/rounds" actions=${actions}>
+    <div class="stack tight wide">
+      ${!data && html`<${Missing} error=${error} />`}
+      ${edited === NEWCOMER && html`<div class="card">${form(NEWCOMER)}</div>`}
+      ${
+        data &&
+        all.length === 0 &&
+        !edited &&
+        html`<${Empty} icon="person" title="No players yet">
+        The handicap goes by each player’s rating, club games and beginner mark. Players in pairings are added by themselves.
+      <//>`
+      }
+      ${all.length > 0 && html`<input type="search" aria-label="Search" placeholder="Player" value=${search} onInput=${typed(setSearch)} />`}
+      ${
+        found.length > 0 &&
+        html`<ol class="rows roster">
+        ${found.slice(0, MOST_SHOWN).map(
+          (member) => html`<li key=${member.name}>
+            ${
+              edited?.name === member.name
+                ? form(member)
+                : html`<button onClick=${() => setEdited(member)}>
+                  <strong class="what">${member.name}</strong>
+                  <span class="quiet">${memberFacts(member)}</span>
+                </button>`
+            }
+          </li>`,
+        )}
+      </ol>`
+      }
+      ${found.length > MOST_SHOWN && html`<p class="quiet">Search to find the other ${found.length - MOST_SHOWN}.</p>`}
+    </div>
+  <//>`;
+}
+
+/** @param {{ member: Member, overview?: Overview, close: () => void }} props */
+function Form({ member, overview, close }) {
+  const [player, setPlayer] = useState(member);
+  const change = (/** @type {Partial<Member>} */ part) => setPlayer((old) => ({ ...old, ...part }));
+  const number = (/** @type {"rating" | "games"} */ key) =>
+    typed((text) => change({ [key]: text === "" ? null : Number(text) }));
+  const { name } = member;
+  /** @type {typeof command} */
+  const send = async (...args) => (await command(...args)) && (close(), true);
+  const save = () =>
+    send({ do: "set_player", was: name || null, ...player }, `${player.name} is saved.`);
+  const remove = () =>
+    send({ do: "remove_player", name }, `${name} is removed.`, { do: "set_player", ...member });
+  const expel = (/** @type {boolean} */ expelled) => ({ do: "expel", name, expelled });
+  const canExpel = overview?.rounds.some((round) => round.stage !== "planned");
+  return html`<form class="member" onSubmit=${submitted(save)}>
+    <label class="field whole">
+      Name
+      <input name="name" required maxlength="100" autocomplete="off" value=${player.name} onInput=${typed((text) => change({ name: text }))} />
+    </label>
+    <label class="field">
+      Rating
+      <input name="rating" type="number" inputmode="numeric" min="0" max="4000" placeholder="NEW" value=${player.rating ?? ""} onInput=${number("rating")} />
+    </label>
+    <label class="field">
+      Club games
+      <input name="games" type="number" inputmode="numeric" min="0" max="99999" placeholder="Not counted" value=${player.games ?? ""} onInput=${number("games")} />
+    </label>
+    <div class="whole"><${Tick} value=${player.beginner} set=${(/** @type {boolean} */ beginner) => change({ beginner })}>Beginner<//></div>
+    <button type="button" class="button" onClick=${close}>Cancel</button>
+    <${Send} look="primary">Save<//>
+    ${name && html`<${Send} look="danger" onClick=${remove}>Remove<//>`}
+    ${
+      name &&
+      canExpel &&
+      html`<${Send} look="danger" onClick=${() => send(expel(true), `${name} is expelled, and their opponents’ results are adjusted.`, expel(false))}>Expel<//>`
+    }
+  </form>`;
+}

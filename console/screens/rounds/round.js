@@ -1,0 +1,273 @@
+// One round: is it ready, who is playing, and which results are in.
+
+import { go } from "../../lib/router.js";
+import {
+  command,
+  confirmResults,
+  currentRound,
+  scoreText,
+  useOverview,
+  useRound,
+} from "../../lib/tournament.js";
+import { html, typed, useState } from "../../lib/ui.js";
+import { counted, sentence } from "../../lib/words.js";
+import { Icon } from "../../parts/icon.js";
+import { Callout, Empty, Missing, Page, Send, Tick } from "../../parts/page.js";
+import {
+  ColourWarnings,
+  ConfirmButton,
+  HandicapButton,
+  Players,
+  State,
+  remarksOn,
+} from "../../parts/pairing.js";
+
+/** @import { Leg, Overview, Pairing, Round, Score } from "../../lib/tournament-types.js" */
+
+/** Above this many pairings, the list can be narrowed down. */
+const LONG_LIST = 10;
+const BOARDS_NAMED = 12;
+
+/** @type {Record<string, string>} */
+const PROBLEMS = {
+  offline: "Offline",
+  board_lost: "Sensor board not connected",
+  game_under_way: "Another game in play",
+  wrong_setup: "Pieces not set up right",
+  no_clock: "No clock connected",
+  wrong_clock: "Clock set wrongly",
+  no_delay: "No delay set",
+  low_battery: "Low battery",
+  equipment: "Faulty equipment",
+};
+
+/** @param {{ round?: string }} props */
+export function RoundScreen({ round }) {
+  const { data: overview, error } = useOverview();
+  if (!overview) return html`<${Page} title="Rounds"><${Missing} error=${error} /><//>`;
+  const number = round ?? currentRound(overview)?.round;
+  if (number) return html`<${OneRound} key=${number} number=${number} overview=${overview} />`;
+  const actions = html`
+    <a class="button" href="#/rounds/roster">Roster</a>
+    <a class="button primary" href="#/rounds/import">Import pairings</a>
+  `;
+  return html`<${Page} title="Rounds" tools=${overview.number > 1 && MORE} actions=${actions}>
+    <${Empty} icon="rounds" title="No pairings yet">
+      Bring in a file from your pairing program, and each game gets its names, times and result.
+      Until then, every game is watched.
+    <//>
+  <//>`;
+}
+
+const MORE = html`<a class="button small" href="#/rounds/tournament">Tournament</a>`;
+
+/** @param {{ number: number, overview: Overview }} props */
+function OneRound({ number, overview }) {
+  const { data: round, error } = useRound(number);
+  if (!round)
+    return html`<${Page} title="Round ${number}" tools=${MORE}><${Missing} error=${error} /><//>`;
+  const about = {
+    planned: `Not started · ${counted(round.pairings.length, "pairing")}`,
+    open: `${round.confirmed} of ${round.games} confirmed`,
+    closed: `Closed · ${round.confirmed} of ${round.games} confirmed`,
+  }[round.stage];
+  return html`<${Page} title="Round ${number}" about=${about} tools=${MORE} actions=${html`<${Actions} round=${round} />`}>
+    ${overview.trouble && html`<${Callout} tone="now" icon="now" title="Trouble.">${sentence(overview.trouble)}<//>`}
+    ${overview.rounds.length > 1 && html`<${OtherRounds} overview=${overview} here=${round.round} />`}
+    <div class="round-screen">
+      <div class="stack tight">
+        <${Readiness} round=${round} />
+        ${round.stage === "planned" && html`<${ColourWarnings} pairings=${round.pairings} />`}
+      </div>
+      <${Pairings} round=${round} hasSections=${overview.sections.length > 1} />
+      <${Options} round=${round} overview=${overview} />
+    </div>
+  <//>`;
+}
+
+/** @param {{ overview: Overview, here: number }} props */
+function OtherRounds({ overview, here }) {
+  return html`<nav class="round-numbers" aria-label="Rounds">
+    ${overview.rounds.map(
+      ({ round, stage }) =>
+        html`<a class="button small" href="#/rounds/${round}" aria-label="Round ${round}, ${stage}" aria-current=${round === here ? "page" : undefined}>
+          ${round}${stage === "closed" && html`<${Icon} name="yes" />`}
+        </a>`,
+    )}
+  </nav>`;
+}
+
+/** @param {{ round: Round }} props */
+function Actions({ round }) {
+  const number = round.round;
+  if (round.stage === "closed") {
+    return html`
+      <a class="button" href="#/rounds/tournament">Export</a>
+      <a class="button primary" href="#/rounds/import">Import next round</a>
+    `;
+  }
+  if (round.stage === "planned") {
+    const start = () =>
+      command({ do: "start_round", round: number }, `Round ${number} has started.`);
+    return html`
+      <a class="button" href="#/rounds/${number}/print">Print</a>
+      <${Send} look="primary" onClick=${start}>Start round<//>
+    `;
+  }
+  /** @type {[Pairing, Leg, Score | null][]} */
+  const proposed = [];
+  for (const pairing of round.pairings) {
+    for (const leg of pairing.games)
+      if (leg.state === "proposed") proposed.push([pairing, leg, leg.result]);
+  }
+  const left = round.games - round.confirmed;
+  const close = async () => {
+    if (left > 0 && !confirm(`Close round ${number} with ${counted(left, "game")} unconfirmed?`))
+      return;
+    const deed = { do: "close_round", round: number, leave_unconfirmed: left > 0 };
+    if (await command(deed, `Round ${number} is closed.`, { do: "start_round", round: number }))
+      go(`/rounds/${number}`);
+  };
+  const results = counted(proposed.length, "result");
+  return html`
+    <${Send} look=${left === 0 ? "primary" : undefined} onClick=${close}>Close round<//>
+    ${
+      left > 0 &&
+      html`<${Send} look="primary" disabled=${proposed.length === 0} onClick=${() => confirmResults(proposed, `${results} confirmed.`)}>
+      ${proposed.length ? `Confirm ${results}` : "Nothing to confirm"}
+    <//>`
+    }
+  `;
+}
+
+/** @param {{ round: Round }} props */
+function Readiness({ round }) {
+  /** @type {Map<string, number[]>} */
+  const boards = new Map();
+  for (const { board, problems } of round.pairings) {
+    for (const { kind } of problems) boards.set(kind, [...(boards.get(kind) ?? []), board]);
+  }
+  const sensed = round.pairings.filter((pairing) => pairing.has_sensors).length;
+  if (boards.size === 0) {
+    if (round.stage !== "planned" || sensed === 0) return null;
+    return html`<${Callout} tone="good" icon="yes" title="Ready.">${counted(sensed, "sensor board")} checked.<//>`;
+  }
+  const named = (/** @type {number[]} */ all) =>
+    all.slice(0, BOARDS_NAMED).join(", ") +
+    (all.length > BOARDS_NAMED ? ` and ${all.length - BOARDS_NAMED} more` : "");
+  const count = { do: "start_round", round: round.round, count_games_under_way: true };
+  return html`<section class="card readiness" aria-label="Not ready">
+    <h2><${Icon} name="now" />Not ready</h2>
+    <dl>
+      ${[...boards].map(([kind, all]) => html`<div><dt>${PROBLEMS[kind] ?? kind}</dt><dd>${named(all)}</dd></div>`)}
+    </dl>
+    ${
+      boards.has("game_under_way") &&
+      html`
+      <p class="quiet">A game that is already in play stays casual, unless it is the round’s own.</p>
+      <${Send} look="small" onClick=${() => command(count, "The games in play now count.")}>
+        ${round.stage === "planned" ? "Start, and count games in play" : "Count games in play"}
+      <//>
+    `
+    }
+  </section>`;
+}
+
+/** @param {{ round: Round, hasSections: boolean }} props */
+function Pairings({ round, hasSections }) {
+  const [search, setSearch] = useState("");
+  const [onlyOpen, setOnlyOpen] = useState(false);
+  const text = search.trim().toLowerCase();
+  const fits = (/** @type {Pairing} */ { board, section, games }) => {
+    const words = `${games[0].white.name}\n${games[0].black.name}\n${section}`.toLowerCase();
+    const isFound = /^\d+$/.test(text) ? board === Number(text) : words.includes(text);
+    return isFound && !(onlyOpen && games.every((leg) => leg.state === "confirmed"));
+  };
+  const shown = round.pairings.filter(fits);
+  return html`<div class="stack tight pairings">
+    ${
+      round.pairings.length > LONG_LIST &&
+      html`
+      <input type="search" aria-label="Search" placeholder="Player or board number" value=${search} onInput=${typed(setSearch)} />
+      ${round.stage !== "planned" && html`<${Tick} value=${onlyOpen} set=${setOnlyOpen}>Hide confirmed games<//>`}
+    `
+    }
+    ${shown.length === 0 && html`<${Empty} icon="rounds" title="No pairing matches" />`}
+    <ol>
+      ${shown.map(
+        (pairing, index) => html`<li key=${pairing.pairing}>
+          ${hasSections && pairing.section !== shown[index - 1]?.section && html`<h2>${pairing.section || "No section"}</h2>`}
+          <${Card} round=${round} pairing=${pairing} />
+        </li>`,
+      )}
+    </ol>
+    ${
+      round.byes.length > 0 &&
+      html`<details>
+      <summary>${counted(round.byes.length, "player")} with no game</summary>
+      <dl class="facts">${round.byes.map((bye) => html`<div><dt>${bye.why}</dt><dd>${bye.name}</dd></div>`)}</dl>
+    </details>`
+    }
+  </div>`;
+}
+
+/** @param {{ round: Round, pairing: Pairing }} props */
+function Card({ round, pairing }) {
+  const href = `#/rounds/${round.round}/pairings/${pairing.pairing}`;
+  const isPlanned = round.stage === "planned";
+  const isUnbegun = round.stage !== "closed" && pairing.games[0].state === "not_started";
+  const remarks = remarksOn(pairing);
+  return html`<div class="card pairing" data-board=${pairing.board}>
+    <a class="number" href=${href}><small>Board</small>${pairing.board}</a>
+    <div class="what">
+      ${pairing.games.slice(0, isPlanned ? 1 : 2).map(
+        (leg) => html`<div class="leg">
+          <a href=${href}><${Players} leg=${leg} /></a>
+          ${
+            !isPlanned &&
+            html`<div class="standing">
+            <${State} pairing=${pairing} leg=${leg} />
+            <${ConfirmButton} pairing=${pairing} leg=${leg} />
+            ${leg.state === "confirmed" && leg.result && html`<b class="score">${scoreText(leg.result)}</b>`}
+            ${leg.state === "no_result" && html`<a class="button small" href=${href}>Enter result</a>`}
+          </div>`
+          }
+        </div>`,
+      )}
+      ${remarks.length > 0 && html`<p class="remark">${remarks.join(" ")}</p>`}
+      ${!pairing.has_sensors && html`<p class="quiet">No sensor board</p>`}
+      ${isUnbegun && html`<${HandicapButton} pairing=${pairing} />`}
+    </div>
+  </div>`;
+}
+
+/** @param {{ round: Round, overview: Overview }} props */
+function Options({ round, overview }) {
+  const number = round.round;
+  if (round.stage === "closed") {
+    return html`<div><${Send} onClick=${() => command({ do: "start_round", round: number })}>Reopen the round<//></div>`;
+  }
+  const remove = async () => {
+    if (!confirm(`Remove round ${number} and its pairings?`)) return;
+    if (await command({ do: "remove_round", round: number }, `Round ${number} is removed.`))
+      go("/rounds");
+  };
+  const setDouble = (/** @type {boolean} */ double) =>
+    command({ do: "set_double", round: number, double });
+  const terms = overview.sections.map(({ name, book, time_control }) =>
+    [name && `${name}:`, book ?? overview.own_book, time_control].filter(Boolean).join(" "),
+  );
+  return html`<section class="stack tight">
+    <a class="card terms" href="#/rounds/tournament">
+      <span><strong>Book and time control</strong><br /><span class="quiet">${terms.join(" · ")}</span></span>
+      <${Icon} name="next" />
+    </a>
+    <${Tick} value=${round.double} set=${setDouble}>Two games each, with colours reversed<//>
+    <div class="buttons">
+      <a class="button" href="#/rounds/import">Import pairings</a>
+      <a class="button" href="#/rounds/roster">Roster</a>
+      ${round.stage === "open" && html`<a class="button" href="#/rounds/${number}/print">Print</a>`}
+      ${round.confirmed === 0 && html`<${Send} look="danger" onClick=${remove}>Remove round<//>`}
+    </div>
+  </section>`;
+}

@@ -1,0 +1,182 @@
+// The whole tournament: its sections' terms, its exports and its broadcast.
+
+import { useFetched } from "../../lib/api.js";
+import { go } from "../../lib/router.js";
+import { command, useOverview } from "../../lib/tournament.js";
+import { html, submitted, typed, useState } from "../../lib/ui.js";
+import { counted, sentence } from "../../lib/words.js";
+import { Callout, Missing, Page, Send, Tick } from "../../parts/page.js";
+
+/** @import { Book } from "../../lib/types.js" */
+/** @import { Overview, Section } from "../../lib/tournament-types.js" */
+
+export function TournamentScreen() {
+  const { data: overview, error } = useOverview();
+  /** @type {Book[]} */
+  const books = useFetched("/books").data ?? [];
+  if (!overview)
+    return html`<${Page} title="Tournament" back="/rounds"><${Missing} error=${error} /><//>`;
+  return html`<${Page} title="Tournament" about=${overview.name} back="/rounds">
+    ${overview.trouble && html`<${Callout} tone="now" icon="now" title="Trouble.">${sentence(overview.trouble)}<//>`}
+    <div class="split even">
+      <div class="stack">
+        <${Exports} overview=${overview} />
+        ${overview.sections.map((it) => html`<${Terms} key=${it.name} section=${it} books=${books} overview=${overview} />`)}
+        <${Expelled} names=${overview.expelled} />
+      </div>
+      <div class="stack">
+        <${Broadcast} overview=${overview} />
+        <${Naming} overview=${overview} />
+        ${overview.rounds.length > 0 && html`<${Finish} />`}
+      </div>
+    </div>
+  <//>`;
+}
+
+/** @param {{ overview: Overview }} props */
+function Exports({ overview }) {
+  const earlier = Array.from(
+    { length: overview.number - 1 },
+    (_, index) => overview.number - 1 - index,
+  );
+  const choices = [
+    ...(overview.rounds.length > 0 ? [["", "Every round"]] : []),
+    ...overview.rounds.map(({ round }) => [`round=${round}`, `Round ${round}`]),
+    ...earlier.map((number) => [`tournament=${number}`, `Tournament ${number}, finished`]),
+  ];
+  const [query, setQuery] = useState(choices[0]?.[0] ?? "");
+  const link = (/** @type {string} */ file, /** @type {string} */ words) => {
+    const name = [query.replace("=", "-"), file].filter(Boolean).join("-");
+    return html`<a class="button" href="/api/tournament/exports/${file}?${query}" download=${name}>${words}</a>`;
+  };
+  const left = overview.rounds.reduce((sum, it) => sum + it.games - it.confirmed, 0);
+  return html`<section class="stack tight">
+    <h2>Export</h2>
+    <select aria-label="What to export" value=${query} onChange=${typed(setQuery)}>
+      ${choices.map(([value, words]) => html`<option value=${value}>${words}</option>`)}
+    </select>
+    <div class="buttons">
+      ${link("results.csv", "Results (CSV)")} ${link("games.pgn", "Games (PGN)")} ${link("roster.csv", "Roster (CSV)")}
+      ${(overview.expelled.length > 0 || query.startsWith("tournament")) && link("extra-rated.csv", "Extra rated games")}
+    </div>
+    ${left > 0 && html`<p class="quiet">${counted(left, "game")} with no confirmed result will be marked so.</p>`}
+  </section>`;
+}
+
+/** @param {{ section: Section, books: Book[], overview: Overview }} props */
+function Terms({ section, books, overview }) {
+  const [book, setBook] = useState(section.book ?? "");
+  const [text, setText] = useState(section.time_control ?? "");
+  const written = text.trim() || null;
+  const control = useFetched(written && `/time-control?text=${encodeURIComponent(written)}`);
+  const isWrong = control.error?.status === 400;
+  const save = () =>
+    command(
+      { do: "set_section", section: section.name, book: book || null, time_control: written },
+      "Saved.",
+    );
+  const planned =
+    overview.sections.length > 1 && overview.rounds.find((round) => round.stage === "planned");
+  return html`<section class="stack tight">
+    <h2>${section.name || "Book and time control"}</h2>
+    <form class="stack tight" onSubmit=${submitted(save)}>
+      <label class="field">
+        Rule book
+        <select value=${book} onChange=${typed(setBook)}>
+          <option value="">The boards’ own (${overview.own_book})</option>
+          ${books.map(({ name, title }) => html`<option value=${name}>${title}</option>`)}
+        </select>
+      </label>
+      <label class="field">
+        Time control
+        <input maxlength="100" autocapitalize="off" placeholder="The boards’ own" aria-invalid=${isWrong} value=${text} onInput=${typed(setText)} />
+        <small aria-live="polite">${control.error ? sentence(control.error.message) : (control.data?.words ?? "Such as G/5, or G/90 inc30.")}</small>
+      </label>
+      <${Send} disabled=${isWrong}>Save<//>
+    </form>
+    ${planned && html`<${FirstBoard} round=${planned.round} section=${section.name} />`}
+  </section>`;
+}
+
+/** @param {{ round: number, section: string }} props */
+function FirstBoard({ round, section }) {
+  const [board, setBoard] = useState("");
+  const save = () =>
+    command(
+      { do: "number_from", round, section, board: Number(board) },
+      `The section starts at board ${board}.`,
+    );
+  return html`<form class="beside" onSubmit=${submitted(save)}>
+    <label class="field">
+      First board in round ${round}
+      <input type="number" inputmode="numeric" min="1" max="65535" required value=${board} onInput=${typed(setBoard)} />
+    </label>
+    <${Send} disabled=${!board}>Renumber<//>
+  </form>`;
+}
+
+/** @param {{ names: string[] }} props */
+function Expelled({ names }) {
+  if (names.length === 0) return null;
+  return html`<section>
+    <h2>Expelled</h2>
+    <ol class="rows">
+      ${names.map(
+        (name) => html`<li><div>
+          <strong class="what">${name}</strong>
+          <${Send} look="small" onClick=${() => command({ do: "expel", name, expelled: false })}>Reinstate<//>
+        </div></li>`,
+      )}
+    </ol>
+  </section>`;
+}
+
+/** @param {{ overview: Overview }} props */
+function Broadcast({ overview: { broadcast, broadcast_folder } }) {
+  const [minutes, setMinutes] = useState(`${broadcast.delay_s / 60}`);
+  const set = (/** @type {object} */ part, /** @type {string} */ done) =>
+    command({ do: "set_broadcast", ...broadcast, ...part }, done);
+  const delay_s = Math.round(Number(minutes) * 60);
+  const turn = (/** @type {boolean} */ on) => set({ on }, `The broadcast is ${on ? "on" : "off"}.`);
+  return html`<form class="stack tight" onSubmit=${submitted(() => set({ delay_s }, "Saved."))}>
+    <h2>Broadcast</h2>
+    <${Tick} value=${broadcast.on} set=${turn}>Write PGN for the Lichess Broadcaster<//>
+    <div class="beside">
+      <label class="field">
+        Minutes behind play
+        <input type="number" inputmode="decimal" min="0" max="360" step="any" required value=${minutes} onInput=${typed(setMinutes)} />
+      </label>
+      <${Send} disabled=${delay_s === broadcast.delay_s}>Save<//>
+    </div>
+    ${broadcast.on && html`<p class="quiet">Each round has a folder in <code>${broadcast_folder}</code></p>`}
+  </form>`;
+}
+
+/** @param {{ overview: Overview }} props */
+function Naming({ overview }) {
+  const [name, setName] = useState(overview.name);
+  const [site, setSite] = useState(overview.site);
+  return html`<form class="stack tight" onSubmit=${submitted(() => command({ do: "set_name", name, site }, "Saved."))}>
+    <h2>On PGN and printed pairings</h2>
+    <label class="field">Name<input maxlength="100" value=${name} onInput=${typed(setName)} /></label>
+    <label class="field">Place<input maxlength="100" value=${site} onInput=${typed(setSite)} /></label>
+    <${Send} disabled=${name === overview.name && site === overview.site}>Save<//>
+  </form>`;
+}
+
+function Finish() {
+  const finish = async () => {
+    if (
+      !confirm(
+        "Finish this tournament? Its results can no longer be changed, and its broadcast stops.",
+      )
+    )
+      return;
+    if (await command({ do: "finish" }, "The tournament is finished.")) go("/rounds");
+  };
+  return html`<section class="stack tight">
+    <h2>When it is over</h2>
+    <p class="quiet">The roster is kept and the exports stay here. Every game is then watched again, until new pairings come in.</p>
+    <${Send} look="danger" onClick=${finish}>Finish the tournament<//>
+  </section>`;
+}

@@ -1,0 +1,89 @@
+//! Warnings about the colours that pairings give (US Chess 29J2 and 29J6).
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::Tournament;
+use crate::chess::{BySide, Side};
+use crate::pairings::{Fixture, Name, NameKey, RoundNumber, RoundSheet, Row, Score};
+
+const EXCEPTIONS: &str = "That is allowed only if there is no other way to pair the score group, \
+                          or if it is needed to equalise colours (29J6).";
+
+/// Each player's colours in each round. A forfeit or a bye gives none.
+#[derive(Default)]
+pub struct History(HashMap<NameKey, BTreeMap<RoundNumber, Vec<Side>>>);
+
+impl History {
+    /// From the rounds that were run here, and from the file for any others.
+    pub(super) fn before(number: RoundNumber, tournament: &Tournament, earlier: &[Row]) -> Self {
+        let mut history = Self::default();
+        for row in earlier {
+            if let (Some(round), Fixture::Game { players, score }) = (row.round, &row.fixture)
+                && !tournament.rounds.contains_key(&round)
+            {
+                history.add(round, BySide::from_fn(|side| &players[side].name), *score);
+            }
+        }
+        for (round, pairing) in tournament.pairings().filter(|(it, _)| it.number < number) {
+            for leg in &pairing.legs {
+                let names = BySide::from_fn(|side| &pairing.player(leg, side).name);
+                history.add(round.number, names, leg.confirmed_score().or(leg.listed));
+            }
+        }
+        history
+    }
+
+    fn add(&mut self, round: RoundNumber, names: BySide<&Name>, score: Option<Score>) {
+        for side in Side::BOTH
+            .into_iter()
+            .filter(|_| !score.is_some_and(Score::is_forfeit))
+        {
+            let rounds = self.0.entry(names[side].key()).or_default();
+            rounds.entry(round).or_default().push(side);
+        }
+    }
+
+    /// What is wrong with giving these players these colours next.
+    pub(super) fn warnings(&self, names: BySide<&Name>) -> Vec<String> {
+        let warning = |side| self.warning(names[side], side);
+        Side::BOTH.into_iter().filter_map(warning).collect()
+    }
+
+    fn warning(&self, name: &Name, side: Side) -> Option<String> {
+        let mut colours: Vec<Side> = self
+            .0
+            .get(&name.key())?
+            .values()
+            .flatten()
+            .copied()
+            .collect();
+        colours.push(side);
+        let times = colours.iter().filter(|&&colour| colour == side).count();
+        let lead = (2 * times).saturating_sub(colours.len());
+        let running = format!("gets {side} three times running (29J6)");
+        let ahead = format!(
+            "will have had {side} {lead} times more than {} (29J2)",
+            !side
+        );
+        let fault = match (colours.ends_with(&[side; 3]), lead >= 2) {
+            (true, true) => format!("{running}, and {ahead}"),
+            (true, false) => running,
+            (false, true) => ahead,
+            (false, false) => return None,
+        };
+        Some(format!("{name} {fault}. {EXCEPTIONS}"))
+    }
+}
+
+/// The warnings that a file gives grounds for by itself.
+pub fn warnings_in(sheet: &RoundSheet) -> Vec<String> {
+    let history = History::before(RoundNumber::MAX, &Tournament::default(), &sheet.earlier);
+    let is_double = |row: &Row| sheet.rows.iter().any(|other| other.is_return_of(row));
+    let games = sheet.rows.iter().flat_map(|row| match &row.fixture {
+        Fixture::Game { players, .. } if !sheet.earlier.is_empty() && !is_double(row) => {
+            history.warnings(BySide::from_fn(|side| &players[side].name))
+        }
+        _ => Vec::new(),
+    });
+    games.collect()
+}

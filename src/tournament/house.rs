@@ -1,0 +1,97 @@
+//! The terms that a pairing's games are played on, as a board will work them out.
+
+use std::sync::OnceLock;
+
+use super::round::{Competitor, Leg, Pairing};
+use super::{Section, Tournament};
+use crate::chess::{BySide, Side};
+use crate::referee::{Details, Player, Players, Settings, Terms};
+use crate::rules::{Book, Standing, TimeControl};
+
+/// What the boards go by when a section does not say.
+#[derive(Default)]
+pub struct House {
+    own: Settings,
+    /// The same with each built-in book.
+    others: OnceLock<Vec<Settings>>,
+}
+
+impl House {
+    pub fn new(own: Settings) -> Self {
+        let others = OnceLock::new();
+        Self { own, others }
+    }
+
+    pub(super) fn book(&self) -> &Book {
+        &self.own.book
+    }
+
+    pub(super) fn books(&self) -> impl Iterator<Item = &Book> {
+        self.others().iter().map(|settings| &settings.book)
+    }
+
+    fn others(&self) -> &[Settings] {
+        let with = |book| Settings {
+            book,
+            ..self.own.clone()
+        };
+        self.others
+            .get_or_init(|| Book::built_in().map(with).collect())
+    }
+
+    fn settings(&self, book: Option<&str>) -> &Settings {
+        let book = book.filter(|&name| name != self.own.book.name);
+        let other = book.and_then(|name| self.others().iter().find(|it| it.book.name == name));
+        other.unwrap_or(&self.own)
+    }
+
+    pub(super) fn terms(&self, details: &Details) -> Terms {
+        Terms::new(self.settings(details.book.as_deref()), details)
+    }
+}
+
+impl Tournament {
+    /// What a board is told about one game of a pairing.
+    pub(super) fn details(&self, pairing: &Pairing, leg: &Leg, house: &House) -> Details {
+        let section = self.setup.sections.get(&pairing.section);
+        let Section { book, time_control } = section.cloned().unwrap_or_default();
+        let settings = house.settings(book.as_deref());
+        let table = settings.book.handicap();
+        let established = table.map_or(0, |table| table.established_games);
+        let player = |side| pairing.player(leg, side).as_player(established);
+        let mut details = Details {
+            players: Players {
+                white: player(Side::White),
+                black: player(Side::Black),
+            },
+            handicap_declined: pairing.handicap_declined,
+            book,
+            time_control,
+            ..Details::default()
+        };
+        // Where the table has nothing to say of a new player, the times are even.
+        if let Some(table) = table
+            && house.terms(&details).time_control.is_none()
+        {
+            let minutes = BySide::from_fn(|_| table.even_minutes.get().into());
+            details.time_control = Some(TimeControl::from_handicap(minutes, None));
+        }
+        details
+    }
+}
+
+impl Competitor {
+    fn as_player(&self, established_games: u32) -> Player {
+        let is_new = self.games.map(|games| games < established_games);
+        let standing = match is_new {
+            Some(true) | None if self.beginner => Standing::Beginner,
+            Some(true) => Standing::Provisional,
+            _ => Standing::Established,
+        };
+        Player {
+            name: Some(self.name.to_string()),
+            rating: self.rating,
+            standing,
+        }
+    }
+}

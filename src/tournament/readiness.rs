@@ -1,0 +1,135 @@
+//! What should be put right at a board before its game begins.
+
+use serde::Serialize;
+use shakmaty::{Board, Square};
+
+use super::Table;
+use crate::chess::Side;
+use crate::referee::{AlertKind, ClockReading, Phase, Terms, View};
+use crate::time::Millis;
+
+const SQUARES_NAMED: usize = 4;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Problem {
+    pub kind: Kind,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Offline,
+    BoardLost,
+    GameUnderWay,
+    WrongSetup,
+    NoClock,
+    WrongClock,
+    NoDelay,
+    LowBattery,
+    Equipment,
+}
+
+/// `table` is `None` where there is no sensor board.
+pub fn problems(table: Option<&Table>, terms: &Terms) -> Vec<Problem> {
+    let found = match table {
+        None => vec![no_delay(terms, false)],
+        Some(table) if !table.online => {
+            let offline = (Kind::Offline, "The board is offline.".to_owned());
+            vec![Some(offline), no_delay(terms, false)]
+        }
+        Some(&Table { view, .. }) => {
+            let pieces = pieces(view);
+            let is_busy = matches!(pieces, Some((Kind::GameUnderWay, _)));
+            let clock = clock(view.clock, terms).filter(|_| !is_busy);
+            let mut found = vec![pieces, clock, no_delay(terms, view.details.delay_not_set)];
+            found.extend(view.troubles.iter().map(trouble));
+            found
+        }
+    };
+    let found = found.into_iter().flatten();
+    found.map(|(kind, text)| Problem { kind, text }).collect()
+}
+
+fn pieces(view: &View) -> Option<(Kind, String)> {
+    let Some(sensed) = view
+        .board
+        .as_ref()
+        .and_then(|board| board.parse::<Board>().ok())
+    else {
+        return Some((
+            Kind::BoardLost,
+            "The sensor board is not connected.".to_owned(),
+        ));
+    };
+    let right = Board::new();
+    let wrong = Square::ALL
+        .into_iter()
+        .filter(|&square| sensed.piece_at(square) != right.piece_at(square));
+    let wrong: Vec<_> = wrong.map(|square| square.to_string()).collect();
+    Some(match wrong.len() {
+        0 => return None,
+        _ if view.ply > 0 && view.phase == Phase::Playing => (
+            Kind::GameUnderWay,
+            "Another game is being played.".to_owned(),
+        ),
+        1..=SQUARES_NAMED => (
+            Kind::WrongSetup,
+            format!("The pieces are wrong on {}.", wrong.join(", ")),
+        ),
+        _ => (Kind::WrongSetup, "The pieces are not set up.".to_owned()),
+    })
+}
+
+fn clock(reading: Option<ClockReading>, terms: &Terms) -> Option<(Kind, String)> {
+    let Some(reading) = reading else {
+        return Some((Kind::NoClock, "No clock is connected.".to_owned()));
+    };
+    let control = terms.time_control.as_ref()?;
+    let is_right = |side: Side| {
+        let times = control[side].starting_times(terms.may_shorten);
+        times
+            .iter()
+            .any(|time| (time - reading.left[side]).abs() < 1_000)
+    };
+    let text = format!(
+        "The clock shows {} and {}; set White to {} and Black to {}.",
+        display(reading.left.white),
+        display(reading.left.black),
+        display(control[Side::White].base()),
+        display(control[Side::Black].base()),
+    );
+    (!Side::BOTH.into_iter().all(is_right)).then_some((Kind::WrongClock, text))
+}
+
+fn no_delay(terms: &Terms, is_not_set: bool) -> Option<(Kind, String)> {
+    let clock = &terms.book.clock;
+    let lacks_it = terms.time_control.as_ref().is_none_or(|control| {
+        let allowance = &control[Side::White];
+        allowance.ends_in_sudden_death() && (allowance.per_move() == 0 || is_not_set)
+    });
+    let text = format!(
+        "Sudden death with no delay; a delay clock is preferred (rule {}).",
+        clock.delay_rule
+    );
+    (clock.prefers_delay && lacks_it).then_some((Kind::NoDelay, text))
+}
+
+fn trouble(kind: &AlertKind) -> Option<(Kind, String)> {
+    Some(match kind {
+        AlertKind::BoardLost | AlertKind::ClockLost => return None,
+        AlertKind::LowBattery => (Kind::LowBattery, "A battery is low.".to_owned()),
+        _ => (
+            Kind::Equipment,
+            "The equipment has a fault; see the board's page.".to_owned(),
+        ),
+    })
+}
+
+fn display(time: Millis) -> String {
+    let seconds = time.max(0) / 1_000;
+    match seconds / 3_600 {
+        0 => format!("{}:{:02}", seconds / 60, seconds % 60),
+        hours => format!("{hours}:{:02}:{:02}", seconds / 60 % 60, seconds % 60),
+    }
+}
