@@ -11,7 +11,9 @@ mod config;
 mod daemon;
 mod demo;
 mod devices;
+mod hub;
 mod journal;
+mod mqtt;
 mod outputs;
 mod record;
 mod pairings;
@@ -21,7 +23,9 @@ mod search;
 mod simulator;
 mod time;
 mod tournament;
+mod tls;
 mod trace;
+mod uplink;
 
 /// Runs the command line of this process.
 pub fn main() -> std::process::ExitCode {

@@ -141,6 +141,7 @@ fn read_companion(path: &Path) -> anyhow::Result<Vec<u8>> {
 /// Also refuses what is valid in itself, but would stop the service or put it out of reach.
 fn check(path: &Path) -> anyhow::Result<()> {
     let config = Config::load(Some(path))?;
+    config.check_credential()?;
     let (name, port) = (path.display(), config.listen.port());
     ensure!(
         port >= 1024,

@@ -7,6 +7,7 @@ mod events;
 mod export;
 mod failure;
 mod handicap;
+mod hub;
 mod link;
 mod logging;
 mod manuals;
@@ -42,6 +43,7 @@ enum Command {
     Demo(demo::Args),
     Run(run::Args),
     Link(link::Args),
+    Hub(hub::Args),
     Doctor(doctor::Args),
     Events(events::Args),
     Export(export::Args),
@@ -64,6 +66,7 @@ impl Command {
             Self::Demo(args) => demo::run(args),
             Self::Run(args) => run::run(args),
             Self::Link(args) => link::run(args),
+            Self::Hub(args) => hub::run(args),
             Self::Doctor(args) => doctor::run(args),
             Self::Events(args) => events::run(args),
             Self::Export(args) => export::run(args),

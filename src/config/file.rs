@@ -11,6 +11,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
+use super::hall::BrokerKeys;
+use super::phones::{self, PhonesKeys};
 use super::{Config, Refereeing, find_tables, parse_address, thresholds};
 use crate::referee::Thresholds;
 use crate::rules::Book;
@@ -20,7 +22,7 @@ const MOST_BYTES: u64 = 1 << 20;
 /// What a word processor or a web page puts in place of TOML's own marks.
 const PASTED: [char; 5] = ['\u{a0}', '‘', '’', '“', '”'];
 
-type Key<T> = Option<Spanned<T>>;
+pub type Key<T> = Option<Spanned<T>>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -38,6 +40,9 @@ struct Keys {
     time_control: Key<String>,
     syzygy: Key<String>,
     thresholds: Option<Thresholds>,
+    hub: Option<BrokerKeys>,
+    #[serde(default)]
+    phones: Vec<Spanned<PhonesKeys>>,
 }
 
 /// Where each threshold stands in the file.
@@ -47,7 +52,7 @@ struct Places {
 }
 
 /// A cause, and the offset in the text at which it lies.
-struct Fault(usize, String);
+pub struct Fault(pub usize, pub String);
 
 impl From<toml::de::Error> for Fault {
     fn from(error: toml::de::Error) -> Self {
@@ -58,6 +63,10 @@ impl From<toml::de::Error> for Fault {
 }
 
 pub fn load(path: &Path) -> anyhow::Result<Config> {
+    load_with(path, parse)
+}
+
+pub fn load_with<T>(path: &Path, parse: fn(&str, &Path) -> Result<T, Fault>) -> anyhow::Result<T> {
     let text = read(path).with_context(|| format!("cannot read the config {}", path.display()))?;
     let beside = path.parent().unwrap_or(path);
     parse(&text, beside).map_err(|Fault(offset, cause)| {
@@ -114,11 +123,7 @@ pub fn read(path: &Path) -> anyhow::Result<String> {
 fn parse(text: &str, beside: &Path) -> Result<Config, Fault> {
     let keys: Keys = toml::from_str(text)?;
     let usual = Config::default();
-    let path = |text: String| match text.as_str() {
-        "" => Err("the path is empty".to_owned()),
-        home if home.starts_with('~') => Err("write the path in full, without `~`".to_owned()),
-        _ => Ok::<PathBuf, _>(beside.join(text)),
-    };
+    let path = |text| path_from(beside, text);
     let book = |name: String| {
         let file = beside.join(&name);
         let is_file = Book::named(&name).is_none() && file.is_file();
@@ -142,21 +147,36 @@ fn parse(text: &str, beside: &Path) -> Result<Config, Fault> {
             syzygy: value(keys.syzygy, |text| find_tables(path(text)?))?,
             thresholds: keys.thresholds.map(|set| checked(set, text)).transpose()?,
         },
+        hub: keys.hub.map(BrokerKeys::check).transpose()?,
+        phones: phones::check(keys.phones)?,
     })
 }
 
-fn value<T, U, E: Display>(
+pub fn path_from(beside: &Path, text: String) -> Result<PathBuf, String> {
+    match text.as_str() {
+        "" => Err("the path is empty".to_owned()),
+        home if home.starts_with('~') => Err("write the path in full, without `~`".to_owned()),
+        _ => Ok(beside.join(text)),
+    }
+}
+
+pub fn value<T, U, E: Display>(
     key: Key<T>,
     meaning: impl FnOnce(T) -> Result<U, E>,
 ) -> Result<Option<U>, Fault> {
-    let Some(key) = key else { return Ok(None) };
+    key.map(|key| required(key, meaning)).transpose()
+}
+
+pub fn required<T, U, E: Display>(
+    key: Spanned<T>,
+    meaning: impl FnOnce(T) -> Result<U, E>,
+) -> Result<U, Fault> {
     let offset = key.span().start;
-    let value = meaning(key.into_inner()).map_err(|cause| Fault(offset, cause.to_string()))?;
-    Ok(Some(value))
+    meaning(key.into_inner()).map_err(|cause| Fault(offset, cause.to_string()))
 }
 
 /// Reads a number from 1 to `most`, by way of the plain integer `N`.
-fn count<N: TryFrom<i64>, T: TryFrom<N>>(most: i64) -> impl Fn(i64) -> Result<T, String> {
+pub fn count<N: TryFrom<i64>, T: TryFrom<N>>(most: i64) -> impl Fn(i64) -> Result<T, String> {
     move |number| {
         (N::try_from(number).ok().filter(|_| number <= most))
             .and_then(|number| T::try_from(number).ok())

@@ -1,6 +1,8 @@
 //! The config file, as `docs/config.md` describes it.
 
 mod file;
+mod hall;
+mod phones;
 #[cfg(test)]
 mod tests;
 mod thresholds;
@@ -11,12 +13,15 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 
 pub use file::read as read_text;
+pub use hall::{HubConfig, parse_host};
 
 use crate::devices::{BoardSpec, ClockSpec};
 use crate::journal::BoardNumber;
+use crate::mqtt::Broker;
+use crate::outputs::phones::Phones;
 use crate::referee::{Settings, Thresholds};
 use crate::rules::{Book, TimeControl};
 
@@ -38,6 +43,9 @@ pub struct Config {
     pub broadcast_dir: Option<PathBuf>,
     pub evidence_mb: NonZeroU32,
     pub refereeing: Refereeing,
+    /// `None`: a lone board.
+    pub hub: Option<Broker>,
+    pub phones: Vec<Phones>,
 }
 
 /// What the referee is to go by. What is `None` is left to a trace, or to the default.
@@ -73,6 +81,8 @@ impl Default for Config {
             broadcast_dir: None,
             evidence_mb: const { NonZeroU32::new(256).unwrap() },
             refereeing: Refereeing::default(),
+            hub: None,
+            phones: Vec::new(),
         }
     }
 }
@@ -87,6 +97,18 @@ impl Config {
         (self.state_dir.clone())
             .or_else(|| usual_state_dir(|name| env::var_os(name)))
             .context("there is no home directory to keep the journal in; name one with --state-dir")
+    }
+
+    /// The broker would drop all that the board sent, and tell nobody.
+    pub fn check_credential(&self) -> anyhow::Result<()> {
+        match self.hub.as_ref().and_then(|hub| hub.credential.board()) {
+            Some(owner) if owner != self.board_number => bail!(
+                "this is board {0}, but its `hub.certificate` is board {owner}'s; use the hall's \
+                 boards/{0}.toml",
+                self.board_number
+            ),
+            _ => Ok(()),
+        }
     }
 
     pub fn evidence_cap(&self) -> i64 {

@@ -1,7 +1,7 @@
 //! The running daemon, which joins the parts.
 //!
 //! ```text
-//! drivers --channel--> witness (sensors, referee, journal) --history--> HTTP, terminal
+//! drivers --channel--> witness (sensors, referee, journal) --history--> HTTP, terminal, hub, phones
 //! ```
 //!
 //! The witness has a thread to itself, and waits for nothing but its inbox and the disk.
@@ -16,28 +16,31 @@ mod systemd;
 mod witness;
 
 use std::net::{SocketAddr, TcpListener};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
 use tokio::runtime::Runtime;
 
 pub use inbox::Handle;
+pub use readers::{Readers, runtime as readers_runtime};
+pub use systemd::Systemd;
 
 use crate::config::Config;
 use crate::devices::{self, Watcher};
-use crate::journal::{self, Journal, StateDir};
+use crate::journal::{self, BoardNumber, Journal, StateDir};
+use crate::mqtt::Broker;
 use crate::outputs::http::{self, Access, Certificate, Token};
 use crate::outputs::rounds::Venue;
+use crate::outputs::phones::{self, Phones};
 use crate::outputs::terminal::Format;
 use crate::referee::Settings;
+use crate::uplink;
 use checkpoint::Checkpoint;
 use inbox::{Inbox, Message, Timeline};
 use lone_board::LoneBoard;
-use readers::Readers;
 use recording::Recording;
 use searches::Searches;
-use systemd::Systemd;
 use witness::Witness;
 
 /// With nothing due, the loop still wakes this often, for the journal and the watchdog.
@@ -55,12 +58,17 @@ pub struct Daemon {
     listener: TcpListener,
     access: Access,
     venue: Venue,
+    board_number: BoardNumber,
+    hub: Option<Broker>,
+    phones: Vec<Phones>,
+    state_dir: PathBuf,
 }
 
 impl Daemon {
     /// Claims the state directory, the address and the ports. Each error is the user's to mend.
     pub fn prepare(config: &Config, record: Option<&Path>) -> anyhow::Result<Self> {
         let runtime = readers::runtime()?;
+        config.check_credential()?;
         let given_token = Token::from_environment()?;
         let certificate = Certificate::load(config.tls_cert.as_deref(), config.tls_key.as_deref())?;
         let (journal, checkpoint) = open_journal(config)?;
@@ -110,6 +118,10 @@ impl Daemon {
             runtime,
             listener,
             access,
+            board_number: config.board_number,
+            hub: config.hub.clone(),
+            phones: config.phones.clone(),
+            state_dir: config.state_dir()?,
         })
     }
 
@@ -125,7 +137,14 @@ impl Daemon {
     pub fn run(mut self, format: Format) -> anyhow::Result<()> {
         let base = self.access.announce(self.address()?);
         let hall = LoneBoard::of(&self.witness, self.handle());
-        let readers = Readers::prepare(self.runtime, hall, self.inbox.handle())?;
+        let (end, handle) = (hall.end(), self.handle());
+        let readers = Readers::prepare(self.runtime, hall.clone(), end, move || handle.stop())?;
+        for task in phones::tasks(&hall, end, &self.phones, &self.state_dir) {
+            readers.add(task);
+        }
+        if let Some(hub) = self.hub {
+            readers.add(uplink::run(hall, self.board_number, end, hub));
+        }
         self.witness.begin();
         let finished = readers.start(self.listener, self.access, self.venue, format)?;
         tracing::info!("the feed is at {base}/api/events");

@@ -11,19 +11,19 @@ use std::time::Duration;
 use tokio::runtime::{self, Runtime};
 use tokio::signal::unix::{SignalKind, signal};
 
-use super::{Handle, LoneBoard};
-use crate::outputs::Follower;
+use crate::journal::Position;
 use crate::outputs::http::{self, Access};
 use crate::outputs::rounds::{Rounds, Venue};
 use crate::outputs::terminal::Format;
+use crate::outputs::{Follower, Hall};
 
 /// How long a stopping daemon gives its readers to take the last events.
 const LAST_CALL: Duration = Duration::from_secs(2);
 
-pub struct Readers {
+pub struct Readers<H> {
     runtime: Runtime,
-    hall: LoneBoard,
-    terminal: Follower<LoneBoard>,
+    hall: H,
+    terminal: Follower<H>,
 }
 
 /// Disconnects when the last thread that holds a sender has ended.
@@ -41,22 +41,32 @@ pub fn runtime() -> io::Result<Runtime> {
     Ok(runtime)
 }
 
-impl Readers {
-    /// From here on a signal stops the daemon cleanly, and each event will reach the terminal.
-    pub fn prepare(runtime: Runtime, hall: LoneBoard, daemon: Handle) -> io::Result<Self> {
+impl<H: Hall> Readers<H> {
+    /// From here on a signal calls `stop`, and each event after `end` will reach the terminal.
+    pub fn prepare(
+        runtime: Runtime,
+        hall: H,
+        end: Position,
+        stop: impl Fn() + Clone + Send + 'static,
+    ) -> io::Result<Self> {
         for kind in [SignalKind::terminate(), SignalKind::interrupt()] {
             let mut signal = runtime.block_on(async { signal(kind) })?;
-            let daemon = daemon.clone();
+            let stop = stop.clone();
             runtime.spawn(async move {
                 signal.recv().await;
-                daemon.stop();
+                stop();
             });
         }
         Ok(Self {
             runtime,
-            terminal: Follower::after(hall.end(), hall.clone()),
+            terminal: Follower::after(end, hall.clone()),
             hall,
         })
+    }
+
+    /// Runs another reader on the feed's thread, once that has started.
+    pub fn add(&self, reader: impl Future<Output = ()> + Send + 'static) {
+        self.runtime.spawn(reader);
     }
 
     pub fn start(
@@ -106,7 +116,7 @@ fn spawn(
     Ok(())
 }
 
-async fn print(mut events: Follower<LoneBoard>, format: Format) -> anyhow::Result<()> {
+async fn print(mut events: Follower<impl Hall>, format: Format) -> anyhow::Result<()> {
     while let Some(entry) = events.next().await? {
         format.write(&mut io::stdout().lock(), &entry.json)?;
     }

@@ -239,6 +239,7 @@ impl Witness {
                     board: self.board,
                     game_id: self.game_id.clone(),
                     view: self.view.clone(),
+                    link: None,
                 };
                 boards.insert(self.board, Arc::new(live));
             }

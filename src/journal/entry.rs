@@ -1,8 +1,9 @@
 //! An event as it is shown and stored: the referee's words, and what places them.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU16;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::time_of_day;
 use crate::referee::Event;
@@ -13,6 +14,16 @@ pub type BoardNumber = NonZeroU16;
 pub type GameId = String;
 /// An event's place in one store. It rises, may skip, and is 0 before the first.
 pub type Position = i64;
+
+/// The last `seq` that is held of each journal id.
+pub type Have = BTreeMap<String, i64>;
+
+/// Names one of a board's events, in any store.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mark {
+    pub journal: String,
+    pub seq: i64,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
@@ -26,6 +37,11 @@ pub struct Entry {
 }
 
 impl Entry {
+    pub fn mark(&self) -> Mark {
+        let (journal, seq) = (self.journal.clone(), self.seq);
+        Mark { journal, seq }
+    }
+
     /// What a reader hands back to get the events after this one. A position alone could name
     /// another event once history has been lost.
     pub fn cursor(&self) -> String {

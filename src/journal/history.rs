@@ -135,7 +135,10 @@ impl History {
         }
     }
 
-    fn read<T>(&self, query: impl FnOnce(&Reader) -> Result<T, Error>) -> Result<Option<T>, Error> {
+    pub(super) fn read<T>(
+        &self,
+        query: impl FnOnce(&Reader) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
         let generation = self.recent().generation;
         let mut kept = lock(&self.shared.reader);
         let reader = match kept.take() {
@@ -176,6 +179,17 @@ impl Recent {
 
     fn has_unstored(&self) -> bool {
         self.since(self.stored).next().is_some()
+    }
+
+    /// Whether the disk has failed for longer than memory holds.
+    pub fn has_dropped_unstored(&self) -> bool {
+        self.floor > self.stored
+    }
+
+    /// Up to `end`, only what the disk has is to be shown.
+    pub fn forget_events(&mut self, end: Position) {
+        self.entries.clear();
+        (self.bytes, self.floor, self.stored) = (0, end, end);
     }
 
     pub fn unstored(&self) -> Vec<Arc<Entry>> {

@@ -12,6 +12,7 @@ mod error;
 mod evidence;
 mod files;
 mod history;
+mod ledger;
 mod reader;
 mod schema;
 mod store;
@@ -25,10 +26,11 @@ use std::{fs, mem, thread};
 
 use tokio::sync::watch;
 
-pub use entry::{BoardNumber, Entry, GameId, Position, random_id};
+pub use entry::{BoardNumber, Entry, GameId, Have, Mark, Position, random_id};
 pub use error::Error;
 pub use files::{StateDir, database_in};
 pub use history::History;
+pub use ledger::{FIRST_POSITION, KeptTrace, Ledger, Seats};
 pub use reader::Reader;
 
 use crate::referee::{Event, GameNumber};

@@ -11,7 +11,7 @@ use super::{Error, files, schema};
 use crate::referee::GameNumber;
 
 pub struct Reader {
-    database: Connection,
+    pub(super) database: Connection,
 }
 
 /// What the last commit left for the next start.

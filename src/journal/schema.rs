@@ -42,6 +42,27 @@ const MIGRATIONS: &[&str] = &["
         evidence_bytes INTEGER NOT NULL,
         checkpoint     TEXT NOT NULL
     ) STRICT;
+
+    -- The rest are the hub's, which has no `state`. First, the last event of each journal id.
+    CREATE TABLE heard (
+        board   INTEGER NOT NULL,
+        journal TEXT NOT NULL,
+        seq     INTEGER NOT NULL,
+        PRIMARY KEY (board, journal)
+    ) STRICT, WITHOUT ROWID;
+
+    CREATE TABLE seats (
+        board INTEGER PRIMARY KEY,
+        json  TEXT NOT NULL
+    ) STRICT;
+
+    -- A game's whole trace is one row of evidence. Cards copied from one share a game's id.
+    CREATE TABLE kept (
+        board    INTEGER NOT NULL,
+        game_id  TEXT NOT NULL,
+        evidence INTEGER NOT NULL,
+        PRIMARY KEY (board, game_id)
+    ) STRICT, WITHOUT ROWID;
 "];
 
 /// How many migrations the database has had: 0 if it is empty.

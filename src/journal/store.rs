@@ -28,22 +28,9 @@ pub struct Commit<'a> {
 }
 
 impl Store {
-    /// Creates or migrates the database as need be.
     pub fn open(path: &Path, evidence_cap: i64) -> Result<Self, Error> {
-        let mut database = Connection::open(path)?;
-        // We drop the connection when something is wrong, and the files must then stay as they are.
-        database.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-        schema::version(&database)?;
-        database.execute_batch(
-            "PRAGMA busy_timeout = 250;
-             PRAGMA journal_mode = WAL;
-             PRAGMA synchronous = FULL;
-             PRAGMA cache_size = -256;
-             PRAGMA journal_size_limit = 8388608;",
-        )?;
-        schema::migrate(&mut database)?;
         Ok(Self {
-            database,
+            database: connect(path)?,
             file: FileId::of(path)?,
             evidence_cap,
         })
@@ -83,15 +70,34 @@ impl Store {
         Ok(transaction.commit()?)
     }
 
-    /// Empties the log into the database, so that the one file holds everything.
     pub fn close(self) -> Result<(), Error> {
-        Ok(self
-            .database
-            .execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
+        tidy(&self.database)
     }
 }
 
-fn insert_event(database: &Connection, entry: &Entry) -> Result<(), Error> {
+/// Creates or migrates the database as need be.
+pub fn connect(path: &Path) -> Result<Connection, Error> {
+    let mut database = Connection::open(path)?;
+    // We drop the connection when something is wrong, and the files must then stay as they are.
+    database.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    schema::version(&database)?;
+    database.execute_batch(
+        "PRAGMA busy_timeout = 250;
+         PRAGMA journal_mode = WAL;
+         PRAGMA synchronous = FULL;
+         PRAGMA cache_size = -256;
+         PRAGMA journal_size_limit = 8388608;",
+    )?;
+    schema::migrate(&mut database)?;
+    Ok(database)
+}
+
+/// Empties the log into the database, so that the one file holds everything.
+pub fn tidy(database: &Connection) -> Result<(), Error> {
+    Ok(database.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
+}
+
+pub fn insert_event(database: &Connection, entry: &Entry) -> Result<(), Error> {
     // A commit that was reported as failed can still have reached the disk. Nobody was shown
     // those rows, and the events that were shown instead take their places.
     database

@@ -1,6 +1,7 @@
 //! What the outputs need from whoever has the boards. A lone daemon is a hall of one.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -16,6 +17,24 @@ pub struct LiveBoard {
     pub board: BoardNumber,
     pub game_id: GameId,
     pub view: View,
+    /// `None` at a lone board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub link: Option<Link>,
+}
+
+/// How things stand between the hub and a board.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Link {
+    /// If not, the view is the last that the hub saw.
+    pub online: bool,
+    /// The board has events that the hub has yet to fetch.
+    pub catching_up: bool,
+    /// The hub had every event, and the evidence of every violation, when it last heard.
+    pub all_sent: bool,
+    pub duplicate: bool,
+    pub packing_up: bool,
+    /// The TD's orders that the board has not answered.
+    pub pending: Vec<Order>,
 }
 
 /// A board that has not changed keeps its `Arc`, which is how readers tell.
@@ -49,6 +68,15 @@ pub trait Hall: Clone + Send + Sync + 'static {
         board: BoardNumber,
         order: Order,
     ) -> impl Future<Output = anyhow::Result<Receipt>> + Send;
+
+    /// Says whether these boards may go offline with no alert. A lone board raises none anyway.
+    fn pack_up(
+        &self,
+        _boards: RangeInclusive<BoardNumber>,
+        _on: bool,
+    ) -> impl Future<Output = anyhow::Result<()>> + Send {
+        async { Ok(()) }
+    }
 }
 
 /// One reader's place in the events.

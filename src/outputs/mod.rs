@@ -5,8 +5,9 @@ mod hall;
 pub mod http;
 mod order;
 pub mod rounds;
+pub mod phones;
 pub mod terminal;
 
 pub use archive::Archive;
-pub use hall::{Boards, Follower, Hall, LiveBoard};
+pub use hall::{Boards, Follower, Hall, Link, LiveBoard};
 pub use order::{Order, Receipt};

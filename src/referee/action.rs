@@ -142,7 +142,7 @@ impl Action {
     }
 
     /// What is wrong with it whatever the state of the game.
-    pub(super) fn check_form(&self) -> Result<(), Refusal> {
+    pub fn check_form(&self) -> Result<(), Refusal> {
         check_text("id", &self.id, LONGEST_NAME)?;
         check_text("td", &self.td, LONGEST_NAME)?;
         match &self.deed {

@@ -101,7 +101,7 @@ pub struct Alert {
 
 impl Alert {
     /// A notice that blames nobody. Its id is given when it is raised.
-    pub(super) fn notice(kind: AlertKind, ply: u32, text: String) -> Self {
+    pub fn notice(kind: AlertKind, ply: u32, text: String) -> Self {
         Self {
             id: 0,
             kind,
@@ -152,6 +152,10 @@ pub enum AlertKind {
     UnknownPiece,
     UnsupportedBoard,
     RecordAtRisk,
+    /// These three are the hub's.
+    BoardOffline,
+    BoardDuplicate,
+    ActionRefused,
 }
 
 impl AlertKind {

@@ -4,6 +4,7 @@ mod books;
 mod boot_setup;
 mod daemon;
 mod devices;
+mod hall;
 mod hands;
 mod harness;
 mod rule_commands;

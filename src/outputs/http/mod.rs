@@ -6,6 +6,7 @@ mod console;
 mod feed;
 mod games;
 mod live;
+mod packing_up;
 mod queue;
 mod refusal;
 mod terms;
@@ -120,6 +121,7 @@ fn api<H: Hall>() -> Router<H> {
         .route("/api/games", get(games::list))
         .route("/api/books", get(terms::books))
         .route("/api/time-control", get(terms::time_control))
+        .route("/api/packing-up", post(packing_up::set::<H>))
         .route("/api/boards", get(live::list::<H>))
         .route("/api/boards/{board}/live", get(live::one_board::<H>))
         .route("/api/boards/{board}/watch", get(watch::board::<H>))

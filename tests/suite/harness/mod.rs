@@ -1,5 +1,6 @@
 //! Runs the built binary at a simulated board, and reads what it says.
 
+pub mod hall;
 pub mod http;
 mod process;
 

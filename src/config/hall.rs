@@ -1,0 +1,116 @@
+//! The hub's config, and the keys by which a board or the hub reaches the hall's broker.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::num::NonZeroU16;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::file::{self, Fault, Key, count, required, value};
+use super::phones::{self, PhonesKeys};
+use super::{LOOPBACK, parse_address};
+use crate::mqtt::{Broker, Credential, CredentialPart};
+use crate::outputs::phones::Phones;
+
+#[derive(Debug)]
+pub struct HubConfig {
+    /// The file's own, where `hub init` also put the broker's.
+    pub directory: PathBuf,
+    pub state_dir: PathBuf,
+    pub listen: SocketAddr,
+    pub tls_cert: Option<PathBuf>,
+    pub tls_key: Option<PathBuf>,
+    pub broker: Broker,
+    pub phones: Vec<Phones>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Keys {
+    state_dir: Key<String>,
+    listen: Key<String>,
+    tls_cert: Key<String>,
+    tls_key: Key<String>,
+    broker: BrokerKeys,
+    #[serde(default)]
+    phones: Vec<Spanned<PhonesKeys>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct BrokerKeys {
+    host: Spanned<String>,
+    port: Spanned<i64>,
+    #[serde(default)]
+    mdns: bool,
+    authority: Spanned<String>,
+    certificate: Spanned<String>,
+    key: Spanned<String>,
+}
+
+impl HubConfig {
+    /// Not a board's, so that one machine can be both.
+    pub const PORT: u16 = 8065;
+
+    /// An error names the file, the line and the cause.
+    pub fn load(path: &Path) -> anyhow::Result<Self> {
+        file::load_with(path, Self::parse)
+    }
+
+    fn parse(text: &str, beside: &Path) -> Result<Self, Fault> {
+        let keys: Keys = toml::from_str(text)?;
+        let path = |text| file::path_from(beside, text);
+        Ok(Self {
+            directory: beside.to_owned(),
+            state_dir: value(keys.state_dir, path)?.unwrap_or_else(|| beside.join("state")),
+            listen: value(keys.listen, |text| parse_address(&text))?
+                .unwrap_or(SocketAddr::new(LOOPBACK, Self::PORT)),
+            tls_cert: value(keys.tls_cert, path)?,
+            tls_key: value(keys.tls_key, path)?,
+            broker: keys.broker.check()?,
+            phones: phones::check(keys.phones)?,
+        })
+    }
+}
+
+impl BrokerKeys {
+    pub(super) fn check(self) -> Result<Broker, Fault> {
+        let pem = [&self.authority, &self.certificate, &self.key];
+        let [authority, certificate, key] = pem.map(Spanned::get_ref);
+        let credential = Credential::from_pem(authority, certificate, key).map_err(|part| {
+            let (text, fault) = match part {
+                CredentialPart::Authority => (&self.authority, "it is no certificate"),
+                CredentialPart::Certificate => (&self.certificate, "it is no certificate"),
+                CredentialPart::Key => (&self.key, "it is not the certificate's key"),
+            };
+            let cause = format!("{fault}; copy the file that `boardwatch hub init` made again");
+            Fault(text.span().start, cause)
+        })?;
+        Ok(Broker {
+            host: required(self.host, |text| parse_host(&text))?,
+            port: required(self.port, count::<u16, NonZeroU16>(u16::MAX.into()))?.get(),
+            mdns: self.mdns,
+            credential,
+        })
+    }
+}
+
+/// Where boards reach the hub.
+pub fn parse_host(text: &str) -> Result<String, String> {
+    let is_label = |label: &str| {
+        (1..64).contains(&label.len())
+            && !(label.starts_with('-') || label.ends_with('-'))
+            && (label.bytes()).all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+    };
+    let is_numeric = |label: &str| label.bytes().all(|byte| byte.is_ascii_digit());
+    let is_name = text.len() <= 253
+        && text.split('.').all(is_label)
+        && !text.rsplit('.').next().is_some_and(is_numeric);
+    let is_address = text.parse().is_ok_and(|ip: Ipv4Addr| !ip.is_unspecified());
+    (is_name || is_address)
+        .then(|| text.to_owned())
+        .ok_or_else(|| {
+            format!("{text:?} is not a machine's name or IPv4 address, such as td-laptop.local")
+        })
+}

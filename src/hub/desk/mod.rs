@@ -1,0 +1,308 @@
+//! The one owner of the hub's state. It takes what boards and TDs send, stores it, and shows it.
+
+mod arrival;
+mod keeper;
+mod orders;
+mod presence;
+mod seat;
+mod turns;
+
+use std::collections::BTreeMap;
+use std::mem;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::ensure;
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio::time::timeout_at;
+
+use super::switchboard::{Complaints, Switchboard};
+use crate::journal::{BoardNumber, Ledger, Report, Seats};
+use crate::mqtt::Outbox;
+use crate::mqtt::message::{Batch, Down, Flow, Status, Up, is_id};
+use crate::mqtt::topic::{self, Pi};
+use crate::outputs::{Boards, Order, Receipt};
+use crate::referee::AlertKind;
+use keeper::{Fetched, Keeper};
+use orders::Orders;
+use seat::Seat;
+use turns::Turns;
+
+/// How often live boards are shown, and silence is noticed. Events do not wait for it.
+const TICK: Duration = Duration::from_millis(200);
+/// So many share one commit.
+const MOST_AT_ONCE: usize = 256;
+/// For one board. A journal id is renewed only when a disk fails or a card is copied.
+const MOST_JOURNALS: usize = 4096;
+const LARGEST_VIEW: usize = 16 << 10;
+
+pub enum Message {
+    Heard(Pi, Up),
+    Fetched(Box<Fetched>),
+    Order(BoardNumber, Box<Order>, oneshot::Sender<Receipt>),
+    PackUp(RangeInclusive<BoardNumber>, bool, oneshot::Sender<()>),
+    /// Which Pis can be asked about this board?
+    Locate(BoardNumber, oneshot::Sender<Vec<Pi>>),
+    Stop,
+}
+
+pub struct Desk {
+    ledger: Ledger,
+    seats: BTreeMap<BoardNumber, Seat>,
+    turns: Turns,
+    orders: Orders,
+    keeper: Keeper,
+    outbox: Outbox,
+    complaints: Complaints,
+    /// Boards that a message has concerned since the last commit.
+    touched: Vec<BoardNumber>,
+    /// Sent once what they speak of is stored.
+    replies: Vec<(Pi, Down)>,
+    packers: Vec<oneshot::Sender<()>>,
+    next_tick: Instant,
+    live: watch::Sender<Boards>,
+}
+
+impl Desk {
+    pub fn new(ledger: Ledger, stored: Seats, switchboard: &Switchboard, now: Instant) -> Self {
+        let seat = |(board, json): (_, String)| {
+            let notes = serde_json::from_str(&json).inspect_err(|error| {
+                tracing::warn!("what the hub knew of board {board} cannot be read: {error}");
+            });
+            Some((board, Seat::new(board, notes.ok()?, now)))
+        };
+        let desk = Self {
+            ledger,
+            seats: stored.into_iter().filter_map(seat).collect(),
+            turns: Turns::default(),
+            orders: Orders::default(),
+            keeper: Keeper::new(switchboard),
+            outbox: switchboard.outbox.clone(),
+            complaints: Complaints::default(),
+            touched: Vec::new(),
+            replies: Vec::new(),
+            packers: Vec::new(),
+            next_tick: now,
+            live: watch::Sender::default(),
+        };
+        desk.show(desk.seats.keys());
+        desk
+    }
+
+    pub fn live(&self) -> watch::Receiver<Boards> {
+        self.live.subscribe()
+    }
+
+    pub fn status(&self) -> String {
+        let online = self.seats.values().filter(|seat| seat.presence.is_online());
+        let (online, all) = (online.count(), self.seats.len());
+        format!("{online} of {all} boards are online")
+    }
+
+    /// Waits for messages, but no longer than the next tick. Returns whether to go on.
+    pub async fn serve(&mut self, inbox: &mut mpsc::Receiver<Message>) -> bool {
+        let mut messages = Vec::new();
+        let waiting = inbox.recv_many(&mut messages, MOST_AT_ONCE);
+        let _ = timeout_at(self.next_tick.into(), waiting).await;
+        let now = Instant::now();
+        let goes_on = messages.into_iter().all(|message| self.take(message, now));
+        let is_tick = now >= self.next_tick;
+        if is_tick {
+            self.next_tick = now + TICK;
+            self.touched = self.seats.keys().copied().collect();
+        }
+        self.settle(now, is_tick);
+        goes_on
+    }
+
+    pub fn close(mut self) {
+        for seat in self.seats.values_mut() {
+            save(seat, &mut self.ledger);
+        }
+        self.ledger.commit();
+        self.ledger.close();
+    }
+
+    fn take(&mut self, message: Message, now: Instant) -> bool {
+        match message {
+            Message::Heard(pi, message) => {
+                if let Err(error) = self.hear(&pi, message, now) {
+                    self.complaints.make(pi.board, &error);
+                }
+            }
+            Message::Fetched(fetched) => {
+                if let Some(seat) = self.seats.get_mut(&fetched.pi.board) {
+                    self.touched.push(seat.board);
+                    self.keeper.receive(seat, *fetched, now, &mut self.ledger);
+                }
+            }
+            Message::Order(board, order, reply) => match self.seats.get_mut(&board) {
+                Some(seat) => {
+                    self.touched.push(board);
+                    (self.orders).take(seat, *order, reply, now, &mut self.ledger);
+                }
+                None => _ = reply.send(Receipt::Invalid(format!("there is no board {board} here"))),
+            },
+            Message::PackUp(boards, on, reply) => {
+                for seat in self
+                    .seats
+                    .values_mut()
+                    .filter(|s| boards.contains(&s.board))
+                {
+                    (seat.notes.packing_up, seat.is_unsaved) = (on, true);
+                    self.touched.push(seat.board);
+                }
+                self.packers.push(reply);
+            }
+            Message::Locate(board, reply) => {
+                let runs = self.seats.get(&board).map(|seat| seat.presence.running());
+                let runs = runs.into_iter().flatten().map(|run| run.id.clone());
+                _ = reply.send(runs.map(|run| Pi { board, run }).collect());
+            }
+            Message::Stop => return false,
+        }
+        true
+    }
+
+    fn hear(&mut self, pi: &Pi, message: Up, now: Instant) -> anyhow::Result<()> {
+        let new_seat = || Seat::new(pi.board, Default::default(), now);
+        let seat = self.seats.entry(pi.board).or_insert_with(new_seat);
+        seat.hear(&pi.run, now)?;
+        self.touched.push(pi.board);
+        match message {
+            Up::Status(status) => self.hear_status(pi, status),
+            Up::Events(batch) => self.hear_events(pi, batch),
+            Up::Receipt { order, receipt } => {
+                self.orders.hear(seat, &order, receipt, &mut self.ledger);
+                Ok(())
+            }
+            Up::Trace { .. } => Ok(()),
+        }
+    }
+
+    fn hear_status(&mut self, pi: &Pi, status: Status) -> anyhow::Result<()> {
+        let has_all = (status.sent.as_ref()).is_none_or(|sent| self.ledger.has(pi.board, sent));
+        self.follow(pi, status.flow, has_all);
+        if let Some(sent) = status.sent.filter(|_| has_all && status.wants_ack) {
+            self.replies.push((pi.clone(), Down::Ack(sent)));
+        }
+        ensure!(is_id(&status.game_id), "its game_id is malformed");
+        ensure!(status.view.get().len() <= LARGEST_VIEW, "its view is huge");
+        if let Some(seat) = self.seats.get_mut(&pi.board) {
+            let view = serde_json::from_str(status.view.get())?;
+            seat.show(&pi.run, status.game_id, view);
+        }
+        Ok(())
+    }
+
+    fn hear_events(&mut self, pi: &Pi, batch: Batch) -> anyhow::Result<()> {
+        let events = batch.events.iter().map(|e| arrival::check(pi.board, e));
+        let events = events.collect::<anyhow::Result<Vec<_>>>()?;
+        if batch.asked {
+            self.turns.leave(pi);
+        }
+        if (batch.after).is_some_and(|after| !self.ledger.has(pi.board, &after)) {
+            let has_alert = events.iter().any(|(head, _)| head.is_alert());
+            self.follow(pi, if has_alert { Flow::Urgent } else { batch.flow }, false);
+            return Ok(());
+        }
+        for (head, entry) in events {
+            let journals = self.ledger.journals_of(pi.board);
+            ensure!(journals < MOST_JOURNALS, "it has too many journals");
+            if let (Some(position), Some(seat)) =
+                (self.ledger.add(entry), self.seats.get_mut(&pi.board))
+            {
+                seat.note_event(&head, position);
+            }
+        }
+        self.follow(pi, batch.flow, true);
+        Ok(())
+    }
+
+    /// Puts a Pi in line if it has events that the hub lacks.
+    fn follow(&mut self, pi: &Pi, flow: Flow, has_all_sent: bool) {
+        let is_caught_up = has_all_sent && flow == Flow::Live;
+        let seat = self.seats.get_mut(&pi.board);
+        if let Some(run) = seat.and_then(|seat| seat.presence.run(&pi.run)) {
+            run.is_caught_up = is_caught_up;
+        }
+        if !is_caught_up {
+            self.turns.join(pi, flow == Flow::Urgent);
+        }
+    }
+
+    /// Stores what the messages have changed, and only then tells anyone.
+    fn settle(&mut self, now: Instant, is_tick: bool) {
+        let touched = mem::take(&mut self.touched);
+        touched.iter().for_each(|&board| self.review(board, now));
+        if let Some(report) = self.ledger.commit() {
+            self.report(report);
+        }
+        while let Some(pi) = self.turns.next(now) {
+            let have = self.ledger.have(pi.board);
+            self.replies.push((pi, Down::Send { have }));
+        }
+        for (pi, message) in self.replies.drain(..) {
+            self.outbox.send(topic::down(pi.board, &pi.run), &message);
+        }
+        if is_tick || self.orders.has_receipts() || !self.packers.is_empty() {
+            self.show(touched.iter());
+        }
+        self.orders.answer(now);
+        self.packers.drain(..).for_each(|reply| _ = reply.send(()));
+    }
+
+    fn review(&mut self, board: BoardNumber, now: Instant) {
+        let Some(seat) = self.seats.get_mut(&board) else {
+            return;
+        };
+        for quiet in seat.presence.expire(now) {
+            let run = quiet.id;
+            self.turns.leave(&Pi { board, run });
+        }
+        seat.review(now, &mut self.ledger);
+        orders::send_next(seat, now, &self.outbox);
+        if !self.ledger.is_failing() {
+            self.keeper.fetch_next(seat, now);
+            seat.resolve(AlertKind::RecordAtRisk, "It can again.", &mut self.ledger);
+        }
+        if seat.is_unsaved {
+            save(seat, &mut self.ledger);
+        }
+    }
+
+    fn report(&mut self, report: Report) {
+        match report {
+            Report::AtRisk(text) => {
+                tracing::error!("{text}");
+                // Every event has a board, so the hub's own trouble is told at the first.
+                if let Some(seat) = self.seats.values_mut().next() {
+                    seat.hold(AlertKind::RecordAtRisk, || text, &mut self.ledger);
+                }
+            }
+            // The file may be a new one, which knows of no board.
+            Report::Restored => self.seats.values_mut().for_each(|s| s.is_unsaved = true),
+        }
+    }
+
+    fn show<'a>(&self, numbers: impl Iterator<Item = &'a BoardNumber>) {
+        self.live.send_if_modified(|boards| {
+            let mut has_changed = false;
+            for seat in numbers.filter_map(|number| self.seats.get(number)) {
+                let is_shown = (boards.get(&seat.board)).is_some_and(|live| seat.is_shown_by(live));
+                if let Some(live) = (!is_shown).then(|| seat.live()).flatten() {
+                    boards.insert(seat.board, Arc::new(live));
+                    has_changed = true;
+                }
+            }
+            has_changed
+        });
+    }
+}
+
+fn save(seat: &mut Seat, ledger: &mut Ledger) {
+    let json = serde_json::to_string(&seat.notes).expect("the notes' keys are all text");
+    ledger.note_seat(seat.board, json);
+    seat.is_unsaved = false;
+}

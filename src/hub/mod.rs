@@ -1,0 +1,114 @@
+//! The hub: one journal, feed and console for a hall of boards.
+//!
+//! ```text
+//! broker --> switchboard --channel--> desk (seats, journal) --history--> HTTP, terminal, phones
+//! ```
+//!
+//! The desk has a thread to itself, and waits for nothing but its inbox and the disk.
+
+mod broker;
+mod desk;
+mod evidence;
+mod setup;
+mod switchboard;
+mod whole_hall;
+
+use std::net::{SocketAddr, TcpListener};
+use std::time::Instant;
+
+use tokio::runtime::Runtime;
+use tokio::sync::mpsc;
+
+pub use broker::find_mosquitto;
+pub use setup::{init, revoke};
+
+use crate::config::HubConfig;
+use crate::daemon::{Readers, Systemd, readers_runtime};
+use crate::journal::{Ledger, Seats, StateDir};
+use crate::outputs::http::{self, Access, Certificate, Token};
+use crate::outputs::phones;
+use crate::outputs::terminal::Format;
+use broker::Mosquitto;
+use desk::{Desk, Message};
+use switchboard::Switchboard;
+use whole_hall::WholeHall;
+
+/// Past this the switchboard waits, and the broker holds or drops the rest.
+const INBOX_CAPACITY: usize = 256;
+
+/// A hub that has all that it needs, and has stored nothing yet.
+pub struct Hub {
+    config: HubConfig,
+    ledger: Ledger,
+    seats: Seats,
+    mosquitto: Option<Mosquitto>,
+    runtime: Runtime,
+    listener: TcpListener,
+    access: Access,
+}
+
+impl Hub {
+    /// Claims the state directory and the addresses. Each error is the user's to mend.
+    pub fn prepare(config: HubConfig, with_broker: bool) -> anyhow::Result<Self> {
+        let runtime = readers_runtime()?;
+        let given_token = Token::from_environment()?;
+        let certificate = Certificate::load(config.tls_cert.as_deref(), config.tls_key.as_deref())?;
+        let (ledger, seats) = Ledger::open(StateDir::claim(&config.state_dir)?)?;
+        let listener = http::listen(config.listen)?;
+        let mosquitto = with_broker
+            .then(|| Mosquitto::prepare(&config.directory, &config.broker, &config.state_dir))
+            .transpose()?;
+        let token = given_token.map_or_else(|| Token::kept_in(ledger.directory()), Ok)?;
+        let access = Access::new(token, ledger.directory(), certificate);
+        Ok(Self {
+            config,
+            ledger,
+            seats,
+            mosquitto,
+            runtime,
+            listener,
+            access,
+        })
+    }
+
+    pub fn address(&self) -> std::io::Result<SocketAddr> {
+        self.listener.local_addr()
+    }
+
+    /// Serves the hall until SIGTERM or SIGINT.
+    pub fn run(self, format: Format) -> anyhow::Result<()> {
+        let base = self.access.announce(self.address()?);
+        let (sender, mut inbox) = mpsc::channel(INBOX_CAPACITY);
+        let history = self.ledger.history();
+        let switchboard = Switchboard::start(self.config.broker, self.mosquitto, sender.clone())?;
+        let mut desk = Desk::new(self.ledger, self.seats, &switchboard, Instant::now());
+        let hall = WholeHall::new(&history, desk.live(), &switchboard);
+        let stop = move || {
+            let sender = sender.clone();
+            tokio::spawn(async move { sender.send(Message::Stop).await.is_ok() });
+        };
+        let readers = Readers::prepare(self.runtime, hall.clone(), history.end(), stop)?;
+        let (phones, state_dir) = (&self.config.phones, &self.config.state_dir);
+        for task in phones::tasks(&hall, history.end(), phones, state_dir) {
+            readers.add(task);
+        }
+        let finished = readers.start(self.listener, self.access, format)?;
+        tracing::info!("the feed is at {base}/api/events");
+        let link = format!("boardwatch link --state-dir {}", state_dir.display());
+        tracing::info!("the console is at {base}/ and `{link}` signs you in");
+
+        let mut systemd = Systemd::ready();
+        let waiter = tokio::runtime::Builder::new_current_thread()
+            .enable_time()
+            .build()?;
+        while waiter.block_on(desk.serve(&mut inbox)) {
+            systemd.alive(|| desk.status());
+        }
+        systemd.stopping();
+        drop(inbox);
+        desk.close();
+        switchboard.close();
+        finished.wait();
+        Ok(())
+    }
+}

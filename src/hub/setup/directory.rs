@@ -1,0 +1,84 @@
+//! A hall's directory: each file written whole, and readable by as few as may be.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use tempfile::NamedTempFile;
+
+use super::account::Account;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Readers {
+    Owner,
+    /// The owner and Mosquitto.
+    Broker,
+    Anyone,
+}
+
+pub struct Directory {
+    pub path: PathBuf,
+    pub broker: Account,
+    /// Locked, so that two commands cannot give out one serial number.
+    handle: File,
+}
+
+impl Directory {
+    pub fn open(path: &Path) -> anyhow::Result<Self> {
+        let path = path.canonicalize()?;
+        ensure!(
+            (path.to_str()).is_some_and(|path| !path.contains(char::is_control)),
+            "Mosquitto's config cannot hold that path"
+        );
+        let handle = File::open(&path)?;
+        handle.lock()?;
+        Ok(Self {
+            broker: Account::for_hall_in(&path),
+            path,
+            handle,
+        })
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.path.join(name).symlink_metadata().is_ok()
+    }
+
+    pub fn read(&self, name: &str) -> anyhow::Result<String> {
+        fs::read_to_string(self.path.join(name)).with_context(|| format!("cannot read {name}"))
+    }
+
+    pub fn make_folder(&self, name: &str, readers: Readers) -> anyhow::Result<()> {
+        let path = self.path.join(name);
+        let made = fs::create_dir_all(&path).and_then(|()| self.restrict(&path, readers));
+        made.with_context(|| format!("cannot make {name}"))
+    }
+
+    pub fn write(&self, name: &str, text: &str, readers: Readers) -> anyhow::Result<()> {
+        let write = || {
+            let mut file = NamedTempFile::new_in(&self.path)?;
+            file.write_all(text.as_bytes())?;
+            self.restrict(file.path(), readers)?;
+            file.as_file().sync_all()?;
+            file.persist(self.path.join(name))?;
+            io::Result::Ok(())
+        };
+        write().with_context(|| format!("cannot write {name}"))
+    }
+
+    /// What root writes into another user's hall becomes that user's.
+    pub fn restrict(&self, path: &Path, readers: Readers) -> io::Result<()> {
+        let group = self.broker.group.filter(|_| readers == Readers::Broker);
+        if rustix::process::geteuid().is_root() {
+            chown(path, Some(self.handle.metadata()?.uid()), group)?;
+        }
+        let mode = match (readers, group) {
+            (Readers::Anyone, _) => 0o755,
+            (_, Some(_)) => 0o750,
+            _ => 0o700,
+        };
+        let mode = if path.is_dir() { mode } else { mode & 0o666 };
+        fs::set_permissions(path, Permissions::from_mode(mode))
+    }
+}

@@ -1,0 +1,106 @@
+//! The hub's thread for the network: the broker, mDNS, and what boards send.
+
+use std::collections::BTreeSet;
+use std::thread::{self, JoinHandle};
+
+use tokio::runtime;
+use tokio::sync::{mpsc, oneshot};
+
+use super::evidence::Traces;
+use super::{Message, Mosquitto};
+use crate::journal::BoardNumber;
+use crate::mqtt::message::{self, Up};
+use crate::mqtt::topic::{self, ANY};
+use crate::mqtt::{Announcement, Broker, Connection, News, Outbox};
+
+pub struct Switchboard {
+    pub outbox: Outbox,
+    pub traces: Traces,
+    /// For errands that wait on a board.
+    pub runtime: runtime::Handle,
+    pub desk: mpsc::Sender<Message>,
+    stop: oneshot::Sender<()>,
+    thread: JoinHandle<()>,
+}
+
+impl Switchboard {
+    pub fn start(
+        broker: Broker,
+        mosquitto: Option<Mosquitto>,
+        desk: mpsc::Sender<Message>,
+    ) -> anyhow::Result<Self> {
+        let runtime = runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
+        let announcement = broker.mdns.then(|| Announcement::of(&broker));
+        if let Some(Err(error)) = &announcement {
+            tracing::warn!("boards will not find the hub if its address changes: {error:#}");
+        }
+        let (connection, outbox) = Connection::to(broker, topic::up(ANY, ANY));
+        let traces = Traces::new(outbox.clone());
+        if let Some(mosquitto) = mosquitto {
+            runtime.spawn(mosquitto.supervise());
+        }
+        runtime.spawn(listen(connection.nearby(), traces.clone(), desk.clone()));
+        let (stop, stopped) = oneshot::channel();
+        let handle = runtime.handle().clone();
+        let thread = thread::Builder::new().name("switchboard".to_owned());
+        let thread = thread.spawn(move || {
+            let _ = runtime.block_on(stopped);
+            // It drops each task, which ends Mosquitto, but waits for no name to be looked up.
+            runtime.shutdown_background();
+            drop(announcement);
+        })?;
+        Ok(Self {
+            outbox,
+            traces,
+            runtime: handle,
+            desk,
+            stop,
+            thread,
+        })
+    }
+
+    pub fn close(self) {
+        drop(self.stop);
+        // A panic there has been printed already.
+        let _ = self.thread.join();
+    }
+}
+
+async fn listen(mut connection: Connection, traces: Traces, desk: mpsc::Sender<Message>) {
+    let mut complaints = Complaints::default();
+    loop {
+        let News::Message { topic, payload } = connection.next().await else {
+            continue;
+        };
+        let Some(pi) = topic::sender(&topic) else {
+            continue;
+        };
+        match message::decode(&payload) {
+            Ok(Up::Trace { request, piece }) => traces.hear(&pi, request, piece),
+            Ok(message) => {
+                if desk.send(Message::Heard(pi, message)).await.is_err() {
+                    return;
+                }
+            }
+            Err(error) => complaints.make(pi.board, &error),
+        }
+    }
+}
+
+/// One line in the log for each board that talks nonsense, however much of it.
+#[derive(Default)]
+pub struct Complaints(BTreeSet<BoardNumber>);
+
+impl Complaints {
+    pub fn make(&mut self, board: BoardNumber, error: &anyhow::Error) {
+        if self.0.insert(board) {
+            let cause = format!("{error:#}").replace(char::is_control, " ");
+            tracing::warn!(
+                "board {board} sent a message that cannot be used ({cause:.200}); if its \
+                 boardwatch is newer, upgrade the hub's"
+            );
+        }
+    }
+}

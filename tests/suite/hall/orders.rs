@@ -1,0 +1,92 @@
+//! The TD's actions go to a board, and its evidence comes back.
+
+use super::*;
+use crate::harness::each;
+
+#[test]
+fn a_claim_at_the_hub_is_ruled_on_by_the_board_once() {
+    let hall = Hall::of(1);
+    let (hub, (rig, _daemon)) = (hall.hub(), hall.board(1));
+    let mut feed = hub.feed();
+    rig.play(&[FIRST_MOVES, TOUCH_MOVE].concat());
+    feed.until_alert("touch_move");
+    let live = hub.until_live(1, |live| live["view"]["ply"] == 3);
+    let claim = || json!({"do": "claim", "by": "black", "kind": "touch_move"});
+    let answered = |id, deed: &dyn Fn() -> Value| {
+        eventually("the board's receipt", || {
+            Some(act(&hub, &live, id, deed())).filter(|receipt| receipt["status"] != "pending")
+        })
+    };
+    assert_ne!(answered("a", &claim)["status"], "invalid");
+    assert_eq!(feed.until(|e| e["type"] == "ruling")["upheld"], true);
+    assert_eq!(answered("a", &claim)["status"], "already_taken");
+    let unknown = answered("b", &|| json!({"do": "accept", "ruling": 99}));
+    assert_eq!(unknown["status"], "invalid");
+    let events = until_journals_agree(&hall, 1, &rig);
+    assert_eq!(each(&events, "ruling", "kind"), ["touch_move"]);
+}
+
+#[test]
+fn actions_wait_for_a_board_across_a_restart_of_the_hub() {
+    let hall = Hall::of(1);
+    let (mut hub, (rig, mut daemon)) = (hall.hub(), hall.board(1));
+    rig.play(FIRST_MOVES);
+    let live = hub.until_live(1, |live| live["view"]["ply"] == 2);
+    daemon.kill();
+    let mut earlier = live.clone();
+    earlier["view"]["ply"] = 1.into();
+    for (seen, id, deed) in [
+        (&live, "a", note("First")),
+        (&live, "a", note("First")),
+        (&earlier, "b", json!({"do": "annul"})),
+        (&live, "c", note("Last")),
+    ] {
+        assert_eq!(act(&hub, seen, id, deed)["status"], "pending");
+    }
+    assert_eq!(act(&hub, &live, "d", note(""))["status"], "invalid");
+    hub.kill();
+
+    let hub = hall.hub();
+    let link = &hub.until_live(1, |_| true)["link"];
+    let pending = link["pending"].as_array().unwrap().iter();
+    assert_eq!(Vec::from_iter(pending.map(|o| &o["id"])), ["a", "b", "c"]);
+    assert_eq!(link["online"], false);
+    let _daemon = hall.start_board(1, &rig);
+    hub.until_live(1, |live| live["link"]["pending"] == json!([]));
+    let notes = each(&rig.stored_events(), "action", "text");
+    assert_eq!(notes, ["Chief notes: First", "Chief notes: Last"]);
+    let refused = hub.feed().until_alert("action_refused");
+    assert!(refused["text"].as_str().unwrap().contains("(annul)"));
+}
+
+#[test]
+fn evidence_is_fetched_on_demand_and_kept_for_a_violation() {
+    let hall = Hall::of(1);
+    let (mut hub, (rig, mut daemon)) = (hall.hub(), hall.board(1));
+    let mut feed = hub.feed();
+    rig.play(FIRST_MOVES);
+    // Far more than one message may hold by default.
+    let live = hub.until_live(1, |live| live["view"]["ply"] == 2);
+    (0..20).for_each(|id| _ = act(&daemon, &live, &id.to_string(), note(&"♞".repeat(2_000))));
+    rig.play(&[TOUCH_MOVE, &[Wait(2_000), SetUp]].concat());
+    let faulty = feed.until(|event| event["type"] == "game");
+    rig.play(&[&[Wait(1_000)], FIRST_MOVES, &[SetUp]].concat());
+    let clean = feed.until(|event| event["type"] == "game");
+    let [faulty, clean] = [faulty, clean].map(|game| {
+        let id = game["game_id"].as_str().unwrap();
+        format!("/api/boards/1/games/{id}/trace")
+    });
+    let original = daemon.get(&faulty).text();
+    assert!(original.len() > 100_000);
+    assert_eq!(hub.get(&clean).text(), daemon.get(&clean).text());
+    assert_eq!(hub.get("/api/boards/1/games/none/trace").status, 404);
+
+    hub.until_all_sent(1);
+    daemon.kill();
+    hub.kill();
+    let hub = hall.hub();
+    assert!(hub.get(&faulty).text() == original);
+    let refusal = hub.get(&clean);
+    assert_eq!(refusal.status, 503);
+    assert!(refusal.text().contains("board 1 is offline"));
+}
