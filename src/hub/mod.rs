@@ -24,7 +24,7 @@ pub use setup::{init, revoke};
 
 use crate::config::HubConfig;
 use crate::daemon::{Readers, Systemd, readers_runtime};
-use crate::journal::{Ledger, Seats, StateDir};
+use crate::journal::{HallJournal, Seats, StateDir};
 use crate::outputs::http::{self, Access, Certificate, Token};
 use crate::outputs::phones;
 use crate::outputs::terminal::Format;
@@ -39,7 +39,7 @@ const INBOX_CAPACITY: usize = 256;
 /// A hub that has all that it needs, and has stored nothing yet.
 pub struct Hub {
     config: HubConfig,
-    ledger: Ledger,
+    journal: HallJournal,
     seats: Seats,
     mosquitto: Option<Mosquitto>,
     runtime: Runtime,
@@ -53,16 +53,16 @@ impl Hub {
         let runtime = readers_runtime()?;
         let given_token = Token::from_environment()?;
         let certificate = Certificate::load(config.tls_cert.as_deref(), config.tls_key.as_deref())?;
-        let (ledger, seats) = Ledger::open(StateDir::claim(&config.state_dir)?)?;
+        let (journal, seats) = HallJournal::open(StateDir::claim(&config.state_dir)?)?;
         let listener = http::listen(config.listen)?;
         let mosquitto = with_broker
             .then(|| Mosquitto::prepare(&config.directory, &config.broker, &config.state_dir))
             .transpose()?;
-        let token = given_token.map_or_else(|| Token::kept_in(ledger.directory()), Ok)?;
-        let access = Access::new(token, ledger.directory(), certificate);
+        let token = given_token.map_or_else(|| Token::kept_in(journal.directory()), Ok)?;
+        let access = Access::new(token, journal.directory(), certificate);
         Ok(Self {
             config,
-            ledger,
+            journal,
             seats,
             mosquitto,
             runtime,
@@ -79,9 +79,9 @@ impl Hub {
     pub fn run(self, format: Format) -> anyhow::Result<()> {
         let base = self.access.announce(self.address()?);
         let (sender, mut inbox) = mpsc::channel(INBOX_CAPACITY);
-        let history = self.ledger.history();
+        let history = self.journal.history();
         let switchboard = Switchboard::start(self.config.broker, self.mosquitto, sender.clone())?;
-        let mut desk = Desk::new(self.ledger, self.seats, &switchboard, Instant::now());
+        let mut desk = Desk::new(self.journal, self.seats, &switchboard, Instant::now());
         let hall = WholeHall::new(&history, desk.live(), &switchboard);
         let stop = move || {
             let sender = sender.clone();

@@ -9,7 +9,7 @@ use super::Message;
 use super::seat::{Fetch, Seat, Wanted};
 use crate::hub::Switchboard;
 use crate::hub::evidence::Traces;
-use crate::journal::{GameId, KeptTrace, Ledger};
+use crate::journal::{GameId, HallJournal, KeptTrace};
 use crate::mqtt::topic::Pi;
 
 const MOST_AT_ONCE: usize = 8;
@@ -63,13 +63,19 @@ impl Keeper {
         seat.fetch = Fetch::UnderWay;
     }
 
-    pub fn receive(&mut self, seat: &mut Seat, got: Fetched, now: Instant, ledger: &mut Ledger) {
+    pub fn receive(
+        &mut self,
+        seat: &mut Seat,
+        got: Fetched,
+        now: Instant,
+        journal: &mut HallJournal,
+    ) {
         self.under_way -= 1;
         seat.fetch = Fetch::NotBefore(now);
         match got.lines {
             Ok(Some(lines)) => {
                 settle(seat, &got.game_id, got.wanted);
-                ledger.keep(KeptTrace {
+                journal.keep(KeptTrace {
                     board: seat.board,
                     game_id: got.game_id,
                     game_number: got.wanted.game_number,

@@ -18,7 +18,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::timeout_at;
 
 use super::switchboard::{Complaints, Switchboard};
-use crate::journal::{BoardNumber, Ledger, Report, Seats};
+use crate::journal::{BoardNumber, HallJournal, Report, Seats};
 use crate::mqtt::Outbox;
 use crate::mqtt::message::{Batch, Down, Flow, Status, Up, is_id};
 use crate::mqtt::topic::{self, Pi};
@@ -48,7 +48,7 @@ pub enum Message {
 }
 
 pub struct Desk {
-    ledger: Ledger,
+    journal: HallJournal,
     seats: BTreeMap<BoardNumber, Seat>,
     turns: Turns,
     orders: Orders,
@@ -65,7 +65,12 @@ pub struct Desk {
 }
 
 impl Desk {
-    pub fn new(ledger: Ledger, stored: Seats, switchboard: &Switchboard, now: Instant) -> Self {
+    pub fn new(
+        journal: HallJournal,
+        stored: Seats,
+        switchboard: &Switchboard,
+        now: Instant,
+    ) -> Self {
         let seat = |(board, json): (_, String)| {
             let notes = serde_json::from_str(&json).inspect_err(|error| {
                 tracing::warn!("what the hub knew of board {board} cannot be read: {error}");
@@ -73,7 +78,7 @@ impl Desk {
             Some((board, Seat::new(board, notes.ok()?, now)))
         };
         let desk = Self {
-            ledger,
+            journal,
             seats: stored.into_iter().filter_map(seat).collect(),
             turns: Turns::default(),
             orders: Orders::default(),
@@ -118,10 +123,10 @@ impl Desk {
 
     pub fn close(mut self) {
         for seat in self.seats.values_mut() {
-            save(seat, &mut self.ledger);
+            save(seat, &mut self.journal);
         }
-        self.ledger.commit();
-        self.ledger.close();
+        self.journal.commit();
+        self.journal.close();
     }
 
     fn take(&mut self, message: Message, now: Instant) -> bool {
@@ -134,13 +139,13 @@ impl Desk {
             Message::Fetched(fetched) => {
                 if let Some(seat) = self.seats.get_mut(&fetched.pi.board) {
                     self.touched.push(seat.board);
-                    self.keeper.receive(seat, *fetched, now, &mut self.ledger);
+                    self.keeper.receive(seat, *fetched, now, &mut self.journal);
                 }
             }
             Message::Order(board, order, reply) => match self.seats.get_mut(&board) {
                 Some(seat) => {
                     self.touched.push(board);
-                    (self.orders).take(seat, *order, reply, now, &mut self.ledger);
+                    (self.orders).take(seat, *order, reply, now, &mut self.journal);
                 }
                 None => _ = reply.send(Receipt::Invalid(format!("there is no board {board} here"))),
             },
@@ -174,7 +179,7 @@ impl Desk {
             Up::Status(status) => self.hear_status(pi, status),
             Up::Events(batch) => self.hear_events(pi, batch),
             Up::Receipt { order, receipt } => {
-                self.orders.hear(seat, &order, receipt, &mut self.ledger);
+                self.orders.hear(seat, &order, receipt, &mut self.journal);
                 Ok(())
             }
             Up::Trace { .. } => Ok(()),
@@ -182,7 +187,7 @@ impl Desk {
     }
 
     fn hear_status(&mut self, pi: &Pi, status: Status) -> anyhow::Result<()> {
-        let has_all = (status.sent.as_ref()).is_none_or(|sent| self.ledger.has(pi.board, sent));
+        let has_all = (status.sent.as_ref()).is_none_or(|sent| self.journal.has(pi.board, sent));
         self.follow(pi, status.flow, has_all);
         if let Some(sent) = status.sent.filter(|_| has_all && status.wants_ack) {
             self.replies.push((pi.clone(), Down::Ack(sent)));
@@ -202,16 +207,16 @@ impl Desk {
         if batch.asked {
             self.turns.leave(pi);
         }
-        if (batch.after).is_some_and(|after| !self.ledger.has(pi.board, &after)) {
+        if (batch.after).is_some_and(|after| !self.journal.has(pi.board, &after)) {
             let has_alert = events.iter().any(|(head, _)| head.is_alert());
             self.follow(pi, if has_alert { Flow::Urgent } else { batch.flow }, false);
             return Ok(());
         }
         for (head, entry) in events {
-            let journals = self.ledger.journals_of(pi.board);
+            let journals = self.journal.journals_of(pi.board);
             ensure!(journals < MOST_JOURNALS, "it has too many journals");
             if let (Some(position), Some(seat)) =
-                (self.ledger.add(entry), self.seats.get_mut(&pi.board))
+                (self.journal.add(entry), self.seats.get_mut(&pi.board))
             {
                 seat.note_event(&head, position);
             }
@@ -236,11 +241,11 @@ impl Desk {
     fn settle(&mut self, now: Instant, is_tick: bool) {
         let touched = mem::take(&mut self.touched);
         touched.iter().for_each(|&board| self.review(board, now));
-        if let Some(report) = self.ledger.commit() {
+        if let Some(report) = self.journal.commit() {
             self.report(report);
         }
         while let Some(pi) = self.turns.next(now) {
-            let have = self.ledger.have(pi.board);
+            let have = self.journal.have(pi.board);
             self.replies.push((pi, Down::Send { have }));
         }
         for (pi, message) in self.replies.drain(..) {
@@ -261,14 +266,14 @@ impl Desk {
             let run = quiet.id;
             self.turns.leave(&Pi { board, run });
         }
-        seat.review(now, &mut self.ledger);
+        seat.review(now, &mut self.journal);
         orders::send_next(seat, now, &self.outbox);
-        if !self.ledger.is_failing() {
+        if !self.journal.is_failing() {
             self.keeper.fetch_next(seat, now);
-            seat.resolve(AlertKind::RecordAtRisk, "It can again.", &mut self.ledger);
+            seat.resolve(AlertKind::RecordAtRisk, "It can again.", &mut self.journal);
         }
         if seat.is_unsaved {
-            save(seat, &mut self.ledger);
+            save(seat, &mut self.journal);
         }
     }
 
@@ -278,7 +283,7 @@ impl Desk {
                 tracing::error!("{text}");
                 // Every event has a board, so the hub's own trouble is told at the first.
                 if let Some(seat) = self.seats.values_mut().next() {
-                    seat.hold(AlertKind::RecordAtRisk, || text, &mut self.ledger);
+                    seat.hold(AlertKind::RecordAtRisk, || text, &mut self.journal);
                 }
             }
             // The file may be a new one, which knows of no board.
@@ -301,8 +306,8 @@ impl Desk {
     }
 }
 
-fn save(seat: &mut Seat, ledger: &mut Ledger) {
+fn save(seat: &mut Seat, journal: &mut HallJournal) {
     let json = serde_json::to_string(&seat.notes).expect("the notes' keys are all text");
-    ledger.note_seat(seat.board, json);
+    journal.note_seat(seat.board, json);
     seat.is_unsaved = false;
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::oneshot;
 
 use super::seat::Seat;
-use crate::journal::{BoardNumber, FIRST_POSITION, Ledger};
+use crate::journal::{BoardNumber, FIRST_POSITION, HallJournal};
 use crate::mqtt::message::{Down, is_id};
 use crate::mqtt::{Outbox, topic};
 use crate::outputs::{Order, Receipt};
@@ -42,13 +42,13 @@ impl Orders {
         order: Order,
         reply: oneshot::Sender<Receipt>,
         now: Instant,
-        ledger: &mut Ledger,
+        journal: &mut HallJournal,
     ) {
         let (id, pending) = (order.id.clone(), &mut seat.notes.orders);
         let receipt = if let Err(receipt) = check_form(&order) {
             Some(receipt)
         } else if let Some(alert) = hub_alert_of(&order) {
-            Some(self.carry_out(seat, order, alert, ledger))
+            Some(self.carry_out(seat, order, alert, journal))
         } else if pending.iter().any(|other| other.id == id) {
             None
         } else if pending.len() < MOST_PENDING {
@@ -74,7 +74,7 @@ impl Orders {
         seat: &mut Seat,
         order: Order,
         alert: AlertId,
-        ledger: &mut Ledger,
+        journal: &mut HallJournal,
     ) -> Receipt {
         if self.taken_here.contains(&order.id) {
             return Receipt::AlreadyTaken;
@@ -90,14 +90,14 @@ impl Orders {
             text: text.clone(),
             add_time: Default::default(),
         };
-        seat.say((&game_id, number), EventKind::Action(taken.into()), ledger);
+        seat.say((&game_id, number), EventKind::Action(taken.into()), journal);
         if dismisses {
-            seat.dismiss(alert, &game_id, &text, ledger);
+            seat.dismiss(alert, &game_id, &text, journal);
         }
         Receipt::Taken
     }
 
-    pub fn hear(&mut self, seat: &mut Seat, id: &str, receipt: Receipt, ledger: &mut Ledger) {
+    pub fn hear(&mut self, seat: &mut Seat, id: &str, receipt: Receipt, journal: &mut HallJournal) {
         let Some(order) = seat.notes.orders.pop_front_if(|order| order.id == id) else {
             return;
         };
@@ -117,7 +117,7 @@ impl Orders {
                 "Board {board} did not carry out what {td} entered while it was out of reach \
                  ({deed}): {cause:.300}."
             );
-            seat.raise(AlertKind::ActionRefused, text, ledger);
+            seat.raise(AlertKind::ActionRefused, text, journal);
         }
     }
 

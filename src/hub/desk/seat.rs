@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::arrival::Head;
 use super::presence::{Presence, SILENCE};
-use crate::journal::{BoardNumber, GameId, Ledger, Position};
+use crate::journal::{BoardNumber, GameId, HallJournal, Position};
 use crate::outputs::{Link, LiveBoard, Order};
 use crate::referee::{
     Alert, AlertId, AlertKind, AlertUpdate, Event, EventKind, GameNumber, Phase, Status, View,
@@ -133,16 +133,16 @@ impl Seat {
     }
 
     /// Raises and resolves the alerts that rest on who has been heard.
-    pub fn review(&mut self, now: Instant, ledger: &mut Ledger) {
+    pub fn review(&mut self, now: Instant, journal: &mut HallJournal) {
         let (board, has_listened) = (self.board, now >= self.since + SILENCE);
         if self.presence.is_online() {
-            let is_stored = !self.is_catching_up() && !ledger.is_failing();
+            let is_stored = !self.is_catching_up() && !journal.is_failing();
             let all_sent = is_stored && self.evidence_to_fetch().is_none();
             self.is_unsaved |= self.notes.packing_up && self.notes.all_sent != all_sent;
             self.notes.all_sent = all_sent;
-            self.resolve(AlertKind::BoardOffline, "It is back.", ledger);
+            self.resolve(AlertKind::BoardOffline, "It is back.", journal);
         } else if self.may_leave() {
-            self.resolve(AlertKind::BoardOffline, "It is packed up.", ledger);
+            self.resolve(AlertKind::BoardOffline, "It is packed up.", journal);
         } else if has_listened {
             let text = || {
                 format!(
@@ -150,7 +150,7 @@ impl Seat {
                      send what it saw when it is back."
                 )
             };
-            self.hold(AlertKind::BoardOffline, text, ledger);
+            self.hold(AlertKind::BoardOffline, text, journal);
         }
         if self.presence.is_doubled() {
             let text = || {
@@ -159,9 +159,9 @@ impl Seat {
                      Switch one off, or give it a file of its own."
                 )
             };
-            self.hold(AlertKind::BoardDuplicate, text, ledger);
+            self.hold(AlertKind::BoardDuplicate, text, journal);
         } else if has_listened {
-            self.resolve(AlertKind::BoardDuplicate, "Only one is left.", ledger);
+            self.resolve(AlertKind::BoardDuplicate, "Only one is left.", journal);
         }
     }
 
@@ -173,11 +173,16 @@ impl Seat {
     }
 
     /// Raises an alert of this kind, unless one stands or the board has never been shown.
-    pub fn hold(&mut self, kind: AlertKind, text: impl FnOnce() -> String, ledger: &mut Ledger) {
+    pub fn hold(
+        &mut self,
+        kind: AlertKind,
+        text: impl FnOnce() -> String,
+        journal: &mut HallJournal,
+    ) {
         if self.notes.view.is_some() && self.notes.alerts.iter().all(|alert| alert.kind != kind) {
             let standing = Standing {
                 kind,
-                id: Some(self.raise(kind, text(), ledger)),
+                id: Some(self.raise(kind, text(), journal)),
                 game_id: self.notes.game_id.clone(),
                 game_number: self.game_number(),
             };
@@ -186,19 +191,19 @@ impl Seat {
         }
     }
 
-    pub fn raise(&self, kind: AlertKind, text: String, ledger: &mut Ledger) -> AlertId {
-        let id = ledger.next_position().unsigned_abs();
+    pub fn raise(&self, kind: AlertKind, text: String, journal: &mut HallJournal) -> AlertId {
+        let id = journal.next_position().unsigned_abs();
         let ply = (self.notes.view.as_ref()).map_or(1, |view| view.ply.saturating_add(1));
         let alert = Alert {
             id,
             ..Alert::notice(kind, ply, text)
         };
         let game = (self.notes.game_id.as_str(), self.game_number());
-        self.say(game, EventKind::Alert(Box::new(alert)), ledger);
+        self.say(game, EventKind::Alert(Box::new(alert)), journal);
         id
     }
 
-    pub fn resolve(&mut self, kind: AlertKind, text: &str, ledger: &mut Ledger) {
+    pub fn resolve(&mut self, kind: AlertKind, text: &str, journal: &mut HallJournal) {
         let Some(index) = self.notes.alerts.iter().position(|a| a.kind == kind) else {
             return;
         };
@@ -206,27 +211,27 @@ impl Seat {
         self.is_unsaved = true;
         if let Some(id) = alert.id {
             let game = (alert.game_id.as_str(), alert.game_number);
-            self.say(game, update(id, Status::Resolved, text), ledger);
+            self.say(game, update(id, Status::Resolved, text), journal);
         }
     }
 
     /// It is not raised again while its cause lasts.
-    pub fn dismiss(&mut self, id: AlertId, game_id: &str, text: &str, ledger: &mut Ledger) {
+    pub fn dismiss(&mut self, id: AlertId, game_id: &str, text: &str, journal: &mut HallJournal) {
         let standing = self.notes.alerts.iter_mut();
         standing.for_each(|alert| alert.id = alert.id.filter(|&other| other != id));
         self.is_unsaved = true;
         let game = (game_id, self.game_number());
-        self.say(game, update(id, Status::Dismissed, text), ledger);
+        self.say(game, update(id, Status::Dismissed, text), journal);
     }
 
-    pub fn say(&self, game: (&str, GameNumber), kind: EventKind, ledger: &mut Ledger) {
+    pub fn say(&self, game: (&str, GameNumber), kind: EventKind, journal: &mut HallJournal) {
         let ((game_id, game_number), ms) = (game, self.notes.ms);
         let event = Event {
             kind,
             ms,
             game_number,
         };
-        ledger.say(self.board, game_id, event);
+        journal.say(self.board, game_id, event);
     }
 
     pub fn game_number(&self) -> GameNumber {

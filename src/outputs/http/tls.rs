@@ -49,12 +49,11 @@ impl Certificate {
         );
         let key = PrivateKeyDer::from_pem_file(key_path)
             .with_context(|| format!("cannot read an unencrypted PEM key from {key_name}"))?;
-        let config =
-            ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()))
-                .with_safe_default_protocol_versions()?
-                .with_no_client_auth()
-                .with_single_cert(chain, key)
-                .with_context(|| format!("cannot use the key {key_name} with {chain_name}"))?;
+        let config = ServerConfig::builder_with_provider(crate::tls::provider())
+            .with_safe_default_protocol_versions()?
+            .with_no_client_auth()
+            .with_single_cert(chain, key)
+            .with_context(|| format!("cannot use the key {key_name} with {chain_name}"))?;
         Ok(Self(Arc::new(config).into()))
     }
 

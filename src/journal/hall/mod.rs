@@ -36,7 +36,7 @@ pub struct KeptTrace {
 /// What the hub remembers about each board, as JSON of its own.
 pub type Seats = BTreeMap<BoardNumber, String>;
 
-pub struct Ledger {
+pub struct HallJournal {
     directory: StateDir,
     /// `None` while the disk fails.
     tables: Option<Tables>,
@@ -54,7 +54,7 @@ pub struct Ledger {
     news: watch::Sender<()>,
 }
 
-impl Ledger {
+impl HallJournal {
     /// Each error is the user's to mend. A failing or damaged disk is none.
     pub fn open(directory: StateDir) -> anyhow::Result<(Self, Seats)> {
         let path = files::database_in(directory.path());
@@ -78,7 +78,7 @@ impl Ledger {
         history.recent().damage = damage;
         let checker = history.clone();
         thread::Builder::new().spawn(move || checker.check())?;
-        let ledger = Self {
+        let journal = Self {
             directory,
             tables: None,
             file: FileId::of(&path).ok().filter(|_| found.last > 0),
@@ -94,7 +94,7 @@ impl Ledger {
             history,
             news,
         };
-        Ok((ledger, found.seats))
+        Ok((journal, found.seats))
     }
 
     pub fn history(&self) -> History {
