@@ -9,6 +9,7 @@ import { DetailsScreen } from "./screens/details.js";
 import { GameScreen } from "./screens/game.js";
 import { GamesScreen } from "./screens/games.js";
 import { LiftsScreen } from "./screens/lifts.js";
+import { PackingUpScreen } from "./screens/packing-up.js";
 import { PositionScreen } from "./screens/position.js";
 import { QueueScreen } from "./screens/queue.js";
 import { ReportScreen } from "./screens/report.js";
@@ -41,6 +42,7 @@ const GAME = "/boards/:board/games/:gameId";
 export const SCREENS = [
   ["/", QueueScreen],
   ["/boards", BoardsScreen],
+  ["/boards/packing-up", PackingUpScreen],
   ["/boards/:board", GameScreen],
   [GAME, GameScreen],
   [`${GAME}/alerts/:id`, AlertScreen],

@@ -1,8 +1,6 @@
 // One game, live if it is on its board and fetched if it has left.
 
 import { useFetched } from "./api.js";
-import { hall } from "./hall.js";
-import { useStore } from "./store.js";
 import { follow } from "./stream.js";
 import { useEffect, useState } from "./ui.js";
 
@@ -29,10 +27,9 @@ export function useGame(board, gameId) {
   const path = `/boards/${board}/games/${id}`;
   const past = useFetched(gameId && !view && (live || watched.error) ? path : null);
   const record = view ? watched.record : past.data;
-  const items = useStore(hall)?.items ?? [];
   if (!id || !record) return { error: gameId ? past.error : watched.error };
 
-  const isCutOff = items.some((it) => it.board === board && it.alert?.kind === "board_offline");
+  const isCutOff = live?.link?.online === false;
   const details = view?.details ?? record.details;
   return { game: { board, id, path, record, details, view, live, isCutOff } };
 }

@@ -1,7 +1,8 @@
 // The queue and the list of boards, kept up while a TD is signed in.
 
+import { isMine, myRange } from "./range.js";
 import { chime, wantsSound } from "./sound.js";
-import { Store } from "./store.js";
+import { Store, useStore } from "./store.js";
 import { follow } from "./stream.js";
 
 /** @import { Item, Urgency } from "./types.js" */
@@ -11,6 +12,13 @@ const URGENCIES = ["clock_stopped", "now", "await_claim", "notice"];
 
 /** Null until it has first been heard. The most urgent items come first. */
 export const hall = new Store(/** @type {{ items: Item[], boards: number[] } | null} */ (null));
+
+/** The hall, less the items of other TDs' boards. */
+export function useMyHall() {
+  useStore(myRange);
+  const { items = [], boards = [] } = useStore(hall) ?? {};
+  return { items: items.filter((item) => boards.length === 1 || isMine(item.board)), boards };
+}
 
 export function followHall() {
   const stop = follow("/queue/live", hear, { whileHidden: () => wantsSound.value });
@@ -27,7 +35,7 @@ export function followHall() {
 function hear(change, isWhole) {
   const before = hall.value;
   const known = new Map(before?.items.map((item) => [item.key, item]));
-  const isNew = (/** @type {Item} */ item) => item.alert && !known.has(item.key);
+  const isNew = (/** @type {Item} */ item) => item.alert && isMine(item.board) && !known.has(item.key);
   if (before && change.items.filter(isUrgent).some(isNew)) chime();
   if (isWhole) known.clear();
   for (const key of change.gone) known.delete(key);

@@ -62,6 +62,25 @@ export interface LiveBoard {
   board: number;
   game_id: string;
   view: View;
+  /** Only from a hub. */
+  link?: Link;
+}
+
+export interface Link {
+  online: boolean;
+  pending: (Deed & { td: string })[];
+}
+
+export interface Tile {
+  board: number;
+  phase: View["phase"];
+  result: Outcome;
+  left: [number, number] | null;
+  running: Side | null;
+  kings: number | null;
+  link: ("online" | "catching_up" | "all_sent" | "duplicate" | "packing_up" | "pending")[];
+  /** The console's own note of when a king was lifted. */
+  liftedAt?: number;
 }
 
 export type Step =

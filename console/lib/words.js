@@ -14,6 +14,7 @@ const KINDS = {
   close_finish: "Mate or flag first",
   result_conflict: "Kings signal another result",
   board_lost: "Board unplugged",
+  board_duplicate: "Two Pis with one number",
   clock_lost: "Clock unplugged",
   lever_disagrees: "Clock’s lever disagrees",
   threefold: "Repetition",

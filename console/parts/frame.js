@@ -2,13 +2,14 @@
 
 import { toast } from "../lib/actions.js";
 import { useGame } from "../lib/game.js";
-import { followHall, hall, isUrgent } from "../lib/hall.js";
+import { followHall, hall, isUrgent, useMyHall } from "../lib/hall.js";
 import { match, path } from "../lib/router.js";
 import { useStore } from "../lib/store.js";
 import { staleSince } from "../lib/stream.js";
 import { classes, html, useEffect, useLayoutEffect, useRef } from "../lib/ui.js";
 import { timeOfDay } from "../lib/words.js";
 import { SCREENS, TABS } from "../screens.js";
+import { Pending } from "./hall.js";
 import { Icon } from "./icon.js";
 import { Callout, Empty, Missing } from "./page.js";
 
@@ -70,13 +71,14 @@ function AtBoard({ screen, named, here }) {
       This board is offline. What you see is the last that was heard from it.
     <//>`
     }
+    <${Pending} link=${game.live?.link} />
     <${screen} key=${here} ...${named} game=${game} />
   `;
 }
 
 /** @param {{ here: string }} props */
 function Tabs({ here }) {
-  const { items = [], boards = [] } = useStore(hall) ?? {};
+  const { items, boards } = useMyHall();
   const count = items.filter((item) => item.urgency !== "notice").length;
   useEffect(() => {
     document.title = count ? `(${count}) boardwatch` : "boardwatch";

@@ -22,6 +22,8 @@ const FATES = {
   dismissed: ["Dismissed.", "A TD found nothing wrong."],
 };
 
+const HUB_KINDS = ["board_offline", "board_duplicate", "action_refused"];
+
 /** @param {{ game: Game, id: string }} props */
 export function AlertScreen({ game, id }) {
   const key = `${game.board}/${game.id}/alerts/${id}`;
@@ -147,14 +149,14 @@ function Particulars({ game, alert, item }) {
   const dismiss = (/** @type {string} */ reason, /** @type {string} */ words) =>
     html`<${Send} onClick=${() => act(game, { do: "dismiss", alert: alert.id, reason }, "Dismissed.")}>${words}<//>`;
   // The referee keeps no account of these, so there is nothing to dismiss.
-  const isEquipment = item?.trouble || alert.kind === "flickering_square";
+  const isEquipment = (item?.trouble && !HUB_KINDS.includes(alert.kind)) || alert.kind === "flickering_square";
   return html`
     ${
       facts.length > 0 &&
       html`<dl class="facts">${facts.map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`
     }
     ${
-      game.view &&
+      (game.view || item) &&
       alert.status === "open" &&
       !isEquipment &&
       html`<section>

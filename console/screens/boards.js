@@ -1,26 +1,134 @@
-// A way to any board by its number.
+// The hall at a glance: who is short of time, and every board.
 
 import { hall } from "../lib/hall.js";
-import { useStore } from "../lib/store.js";
-import { classes, html } from "../lib/ui.js";
-import { counted } from "../lib/words.js";
+import { listed, myRange } from "../lib/range.js";
+import { remembered, useStore } from "../lib/store.js";
+import { isInPlay, isOnline, useTiles } from "../lib/tiles.js";
+import { classes, html, typed } from "../lib/ui.js";
+import { clockTime, score } from "../lib/words.js";
+import { RangePicker } from "../parts/hall.js";
 import { Icon } from "../parts/icon.js";
 import { LOOKS } from "../parts/item.js";
-import { Empty, Page } from "../parts/page.js";
+import { Empty, Missing, Page } from "../parts/page.js";
+
+/** @import { Tile, Urgency } from "../lib/types.js" */
+
+const MOST_SHORT = 12;
+const LIMITS = [15, 30, 60, 120, 300];
+/** @type {Record<Tile["phase"], string>} */
+const STATES = { waiting: "Not set up", ready: "Ready", playing: "In play", adrift: "Adrift", over: "Over" };
+
+const shortOf = remembered("short-of", 60);
 
 export function BoardsScreen() {
-  const { items = [], boards = [] } = useStore(hall) ?? {};
-  const worst = new Map([...items].reverse().map((item) => [item.board, LOOKS[item.urgency]]));
-  return html`<${Page} title="Boards" about=${counted(boards.length, "board")}>
-    ${boards.length === 0 && html`<${Empty} icon="board" title="No board has been heard from" />`}
-    <div class="numbers">
-      ${boards.map((board) => {
-        const look = worst.get(board);
-        const label = `Board ${board}${look ? `: ${look.words || "a notice"}` : ""}`;
-        return html`<a class=${classes("button", look?.tone)} href="#/boards/${board}" aria-label=${label}>
-          ${look && html`<${Icon} name=${look.icon} />`}${board}
-        </a>`;
-      })}
-    </div>
+  const tiles = useTiles();
+  const { items = [] } = useStore(hall) ?? {};
+  if (!tiles) return html`<${Missing} />`;
+  const worst = new Map([...items].reverse().map((item) => [item.board, item.urgency]));
+  const online = tiles.filter(isOnline);
+  const about = `${online.length} of ${tiles.length} online · ${online.filter(isInPlay).length} in play`;
+  const packUp = html`<a class="button small" href="#/boards/packing-up">Pack up</a>`;
+  return html`<${Page} title="Boards" about=${about} tools=${packUp}>
+    <${RangePicker} />
+    <${Lifted} tiles=${online} />
+    <${ShortOfTime} tiles=${online} worst=${worst} />
+    <section class="all">
+      <h2>Every board</h2>
+      <p class="quiet hint">Before a game, hold up a king to see which board is which.</p>
+      <${Unheard} tiles=${tiles} />
+      ${tiles.length === 0 && html`<${Empty} icon="board" title="No board has been heard from" />`}
+      <${Grid} tiles=${tiles} worst=${worst} />
+    </section>
   <//>`;
+}
+
+/** @param {{ tiles: Tile[] }} props */
+function Lifted({ tiles }) {
+  const boards = tiles.filter((tile) => tile.liftedAt).map((tile) => tile.board);
+  return html`<div class="lifted" role="status">
+    ${boards.length > 0 && html`<p><${Icon} name="lift" />A king is lifted at board <b>${listed(boards)}</b></p>`}
+  </div>`;
+}
+
+/** @param {{ tiles: Tile[], worst: Map<number, Urgency> }} props */
+function ShortOfTime({ tiles, worst }) {
+  const limit = useStore(shortOf);
+  const least = (/** @type {Tile} */ tile) => Math.min(...(tile.left ?? []));
+  const short = tiles.filter((tile) => isInPlay(tile) && least(tile) < limit * 1000);
+  // In the order of the tables, so that a tile does not move under the thumb at each tick.
+  const shortest = [...short].sort((a, b) => least(a) - least(b)).slice(0, MOST_SHORT);
+  return html`<section class="short">
+    <div class="line">
+      <h2>Short of time <span class="quiet">${short.length}</span></h2>
+      <select aria-label="Short of time means" value=${limit} onChange=${typed((text) => shortOf.set(Number(text)))}>
+        ${LIMITS.map((it) => html`<option value=${it}>Under ${clockTime(it * 1000)}</option>`)}
+      </select>
+    </div>
+    <${Grid} tiles=${short.filter((tile) => shortest.includes(tile))} worst=${worst} />
+    ${short.length > MOST_SHORT && html`<p class="quiet">These are the ${MOST_SHORT} with least.</p>`}
+  </section>`;
+}
+
+/** @param {{ tiles: Tile[] }} props */
+function Unheard({ tiles }) {
+  const { first = 1, last } = myRange.value;
+  const heard = new Set(tiles.map((tile) => tile.board));
+  const end = Math.min(last ?? Infinity, tiles.at(-1)?.board ?? 0);
+  const all = Array.from({ length: Math.max(0, end - first + 1) }, (_, index) => first + index);
+  const unheard = all.filter((board) => !heard.has(board));
+  return unheard.length > 0 && html`<p class="quiet hint">Never heard from: ${listed(unheard)}.</p>`;
+}
+
+/** @type {WeakMap<Tile, { look: string, drawn: unknown }>} */
+const drawnBefore = new WeakMap();
+
+/**
+ * Preact leaves alone what it is handed again, so only the tiles that have changed cost anything.
+ * @param {{ tiles: Tile[], worst: Map<number, Urgency> }} props
+ */
+function Grid({ tiles, worst }) {
+  const limit = shortOf.value * 1000;
+  const draw = (/** @type {Tile} */ tile) => {
+    const urgency = worst.get(tile.board);
+    const look = `${urgency} ${limit}`;
+    const before = drawnBefore.get(tile);
+    if (before?.look === look) return before.drawn;
+    const drawn = html`<${BoardTile} key=${tile.board} tile=${tile} urgency=${urgency} limit=${limit} />`;
+    drawnBefore.set(tile, { look, drawn });
+    return drawn;
+  };
+  return html`<div class="tiles">${tiles.map(draw)}</div>`;
+}
+
+/** @param {{ tile: Tile, urgency?: Urgency, limit: number }} props */
+function BoardTile({ tile, urgency, limit }) {
+  const look = urgency && isOnline(tile) ? LOOKS[urgency] : undefined;
+  const state = stateOf(tile);
+  const time = (/** @type {number} */ ms, /** @type {number} */ index) => {
+    const side = index === 0 ? "white" : "black";
+    return html`<span class=${classes("time", tile.running === side && "running", ms < limit && "low")}>
+      <i class="disc ${side}" role="img" aria-label=${side} />${clockTime(ms)}
+    </span>`;
+  };
+  return html`<a
+    class=${classes("tile", look?.tone, !isOnline(tile) && "off", Boolean(tile.liftedAt) && "up")}
+    href="#/boards/${tile.board}"
+    title=${look && (look.words || "A notice")}
+  >
+    <b>${tile.board}${look && html`<${Icon} name=${look.icon} />`}</b>
+    ${state ? html`<span class="state">${state}</span>` : tile.left?.map(time)}
+  </a>`;
+}
+
+/**
+ * Null if the clocks say it best.
+ * @param {Tile} tile
+ */
+function stateOf(tile) {
+  if (!isOnline(tile)) return tile.link.includes("packing_up") ? "Packed" : "Offline";
+  if (tile.link.includes("duplicate")) return "Two Pis";
+  if (tile.link.includes("catching_up")) return "Catching up";
+  if (tile.kings === null) return "No board";
+  if (tile.result !== "*") return score(tile.result);
+  return tile.phase === "playing" && tile.left ? null : STATES[tile.phase];
 }

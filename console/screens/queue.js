@@ -1,12 +1,14 @@
 // Everything that is open, most urgent first.
 
 import { useGame } from "../lib/game.js";
-import { hall, isUrgent } from "../lib/hall.js";
+import { isUrgent, useMyHall } from "../lib/hall.js";
+import { isMine } from "../lib/range.js";
 import { useStore } from "../lib/store.js";
 import { staleSince } from "../lib/stream.js";
 import { classes, html, useState } from "../lib/ui.js";
 import { counted } from "../lib/words.js";
 import { CasualNotice } from "../parts/casual.js";
+import { Outage, RangePicker, foldOutage } from "../parts/hall.js";
 import { Icon } from "../parts/icon.js";
 import { ItemCard } from "../parts/item.js";
 import { Empty, Page } from "../parts/page.js";
@@ -15,13 +17,17 @@ import { PHASES, Table } from "../parts/table.js";
 /** @import { Item } from "../lib/types.js" */
 
 export function QueueScreen() {
-  const { items = [], boards = [] } = useStore(hall) ?? {};
+  const { items, boards } = useMyHall();
+  const { offline, rest } = foldOutage(items);
   const isLive = useStore(staleSince) === null;
-  const of = (/** @type {string} */ urgency) => items.filter((item) => item.urgency === urgency);
+  const of = (/** @type {string} */ urgency) => rest.filter((item) => item.urgency === urgency);
   const isLone = boards.length === 1;
-  return html`<${Page} title="Queue" about="Watching ${counted(boards.length, "board")}">
+  const watched = isLone ? boards : boards.filter(isMine);
+  return html`<${Page} title="Queue" about="Watching ${counted(watched.length, "board")}">
+    ${boards.length > 1 && html`<${RangePicker} />`}
     <div class=${classes(isLone && "split mirrored")}>
       <div class="stack" aria-live="polite">
+        <${Outage} offline=${offline} />
         <${Group} title="Needs you now" items=${items.filter(isUrgent)} most=${50} />
         <${Group} title="Awaiting a claim" items=${of("await_claim")} most=${10}>
           Say nothing unless the opponent claims.

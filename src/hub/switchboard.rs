@@ -1,6 +1,5 @@
 //! The hub's thread for the network: the broker, mDNS, and what boards send.
 
-use std::collections::BTreeSet;
 use std::thread::{self, JoinHandle};
 
 use tokio::runtime;
@@ -8,7 +7,6 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::evidence::Traces;
 use super::{Message, Mosquitto};
-use crate::journal::BoardNumber;
 use crate::mqtt::message::{self, Up};
 use crate::mqtt::topic::{self, ANY};
 use crate::mqtt::{Announcement, Broker, Connection, News, Outbox};
@@ -69,7 +67,6 @@ impl Switchboard {
 }
 
 async fn listen(mut connection: Connection, traces: Traces, desk: mpsc::Sender<Message>) {
-    let mut complaints = Complaints::default();
     loop {
         let News::Message { topic, payload } = connection.next().await else {
             continue;
@@ -77,30 +74,15 @@ async fn listen(mut connection: Connection, traces: Traces, desk: mpsc::Sender<M
         let Some(pi) = topic::sender(&topic) else {
             continue;
         };
-        match message::decode(&payload) {
-            Ok(Up::Trace { request, piece }) => traces.hear(&pi, request, piece),
-            Ok(message) => {
-                if desk.send(Message::Heard(pi, message)).await.is_err() {
-                    return;
-                }
+        let message = match message::decode(&payload) {
+            Ok(Up::Trace { request, piece }) => {
+                traces.hear(&pi, request, piece);
+                continue;
             }
-            Err(error) => complaints.make(pi.board, &error),
-        }
-    }
-}
-
-/// One line in the log for each board that talks nonsense, however much of it.
-#[derive(Default)]
-pub struct Complaints(BTreeSet<BoardNumber>);
-
-impl Complaints {
-    pub fn make(&mut self, board: BoardNumber, error: &anyhow::Error) {
-        if self.0.insert(board) {
-            let cause = format!("{error:#}").replace(char::is_control, " ");
-            tracing::warn!(
-                "board {board} sent a message that cannot be used ({cause:.200}); if its \
-                 boardwatch is newer, upgrade the hub's"
-            );
+            message => Message::Heard(pi, message),
+        };
+        if desk.send(message).await.is_err() {
+            return;
         }
     }
 }

@@ -15,6 +15,9 @@ pub type GameId = String;
 /// An event's place in one store. It rises, may skip, and is 0 before the first.
 pub type Position = i64;
 
+/// Begins the journal ids of the hub's own events, and no board's.
+pub const HUB_PREFIX: &str = "hub";
+
 /// The last `seq` that is held of each journal id.
 pub type Have = BTreeMap<String, i64>;
 
@@ -37,6 +40,11 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// Whether the hub said it about the board.
+    pub fn is_hubs(&self) -> bool {
+        self.journal.starts_with(HUB_PREFIX)
+    }
+
     pub fn mark(&self) -> Mark {
         let (journal, seq) = (self.journal.clone(), self.seq);
         Mark { journal, seq }

@@ -29,7 +29,7 @@ use tokio::sync::watch;
 pub use entry::{BoardNumber, Entry, GameId, Have, Mark, Position, random_id};
 pub use error::Error;
 pub use files::{StateDir, database_in};
-pub use hall::{FIRST_POSITION, HallJournal, KeptTrace, Seats};
+pub use hall::{HallJournal, KeptTrace, Seats, is_hubs_alert};
 pub use history::History;
 pub use reader::Reader;
 

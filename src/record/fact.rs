@@ -9,7 +9,9 @@ use crate::referee::{AlertId, EventKind, Evidence, Level, WhoActs};
 use crate::time::Moment;
 
 /// Kinds of alert that are about a board and not about a game, and so outlast one.
-const TROUBLES: [&str; 9] = [
+const TROUBLES: [&str; 11] = [
+    "action_refused",
+    "board_duplicate",
     "board_lost",
     "board_offline",
     "clock_lost",

@@ -56,6 +56,10 @@ impl Ledger {
         };
         table.troubles.apply(entry, &fact);
         let key = (entry.board, entry.game_id.clone());
+        // The hub can know of a game before it has the board's earlier ones.
+        if entry.is_hubs() && !self.index.contains_key(&key) {
+            return;
+        }
         let place = *self.index.entry(key).or_insert_with(|| {
             let before = table.latest.as_ref();
             let filed = Filed::new(entry, before.map(|(_, record)| &record.summary));

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::decisions::{Force, Ruled};
 use super::fact::{Fact, Said};
 use super::{Incident, Record};
-use crate::journal::{BoardNumber, Entry, GameId};
+use crate::journal::{BoardNumber, Entry, GameId, is_hubs_alert};
 use crate::referee::{Deed, EventKind, Level, Status, View, WhoActs};
 
 /// One line of the queue.
@@ -87,6 +87,7 @@ impl Item {
     /// that its earlier alerts are over.
     pub fn fits(&self, game_id: &str, view: &View) -> bool {
         match &self.subject {
+            Subject::Alert(it) if is_hubs_alert(it.alert.id) => true,
             Subject::Alert(it) if self.trouble => {
                 let own_kind = serde_json::from_value(it.alert.kind.as_str().into());
                 own_kind.map_or(true, |kind| view.troubles.contains(&kind))

@@ -7,7 +7,7 @@ mod presence;
 mod seat;
 mod turns;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -17,7 +17,7 @@ use anyhow::ensure;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::timeout_at;
 
-use super::switchboard::{Complaints, Switchboard};
+use super::Switchboard;
 use crate::journal::{BoardNumber, HallJournal, Report, Seats};
 use crate::mqtt::Outbox;
 use crate::mqtt::message::{Batch, Down, Flow, Status, Up, is_id};
@@ -38,7 +38,7 @@ const MOST_JOURNALS: usize = 4096;
 const LARGEST_VIEW: usize = 16 << 10;
 
 pub enum Message {
-    Heard(Pi, Up),
+    Heard(Pi, anyhow::Result<Up>),
     Fetched(Box<Fetched>),
     Order(BoardNumber, Box<Order>, oneshot::Sender<Receipt>),
     PackUp(RangeInclusive<BoardNumber>, bool, oneshot::Sender<()>),
@@ -54,7 +54,8 @@ pub struct Desk {
     orders: Orders,
     keeper: Keeper,
     outbox: Outbox,
-    complaints: Complaints,
+    /// Boards that have talked nonsense. However much, it gets one line in the log.
+    garbled: BTreeSet<BoardNumber>,
     /// Boards that a message has concerned since the last commit.
     touched: Vec<BoardNumber>,
     /// Sent once what they speak of is stored.
@@ -84,7 +85,7 @@ impl Desk {
             orders: Orders::default(),
             keeper: Keeper::new(switchboard),
             outbox: switchboard.outbox.clone(),
-            complaints: Complaints::default(),
+            garbled: BTreeSet::new(),
             touched: Vec::new(),
             replies: Vec::new(),
             packers: Vec::new(),
@@ -132,8 +133,8 @@ impl Desk {
     fn take(&mut self, message: Message, now: Instant) -> bool {
         match message {
             Message::Heard(pi, message) => {
-                if let Err(error) = self.hear(&pi, message, now) {
-                    self.complaints.make(pi.board, &error);
+                if let Err(error) = message.and_then(|message| self.hear(&pi, message, now)) {
+                    self.complain(pi.board, &error);
                 }
             }
             Message::Fetched(fetched) => {
@@ -168,6 +169,16 @@ impl Desk {
             Message::Stop => return false,
         }
         true
+    }
+
+    fn complain(&mut self, board: BoardNumber, error: &anyhow::Error) {
+        if self.garbled.insert(board) {
+            let cause = format!("{error:#}").replace(char::is_control, " ");
+            tracing::warn!(
+                "board {board} sent a message that cannot be used ({cause:.200}); if its \
+                 boardwatch is newer, upgrade the hub's"
+            );
+        }
     }
 
     fn hear(&mut self, pi: &Pi, message: Up, now: Instant) -> anyhow::Result<()> {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::oneshot;
 
 use super::seat::Seat;
-use crate::journal::{BoardNumber, FIRST_POSITION, HallJournal};
+use crate::journal::{BoardNumber, HallJournal, is_hubs_alert};
 use crate::mqtt::message::{Down, is_id};
 use crate::mqtt::{Outbox, topic};
 use crate::outputs::{Order, Receipt};
@@ -148,7 +148,7 @@ fn hub_alert_of(order: &Order) -> Option<AlertId> {
     let (Deed::Dismiss { alert, .. } | Deed::Take { alert }) = order.deed else {
         return None;
     };
-    (alert >= FIRST_POSITION.unsigned_abs()).then_some(alert)
+    is_hubs_alert(alert).then_some(alert)
 }
 
 /// Sends the board's first order if that is due: to the Pi that has its game, if there are two.

@@ -14,16 +14,19 @@ use std::{mem, thread};
 use anyhow::{Context, ensure};
 use tokio::sync::watch;
 
-use super::entry::{Entry, Have, Mark, Numbering, Position};
+use super::entry::{Entry, HUB_PREFIX, Have, Mark, Numbering, Position};
 use super::files::{self, FileId};
 use super::{BoardNumber, Error, GameId, History, RETRY_AFTER, Reader, Report, StateDir};
-use crate::referee::{Event, GameNumber};
+use crate::referee::{AlertId, Event, GameNumber};
 use tables::Tables;
 
-/// Begins the journal ids of the hub's own events, and no board's.
-const OWN: &str = "hub";
 /// No board's alert has an id so high, so one of the hub's can take its position for an id.
-pub const FIRST_POSITION: Position = 1 << 32;
+const FIRST_POSITION: Position = 1 << 32;
+
+/// Whether the hub raised this alert, and not a board.
+pub fn is_hubs_alert(id: AlertId) -> bool {
+    id >= FIRST_POSITION.unsigned_abs()
+}
 
 /// The evidence of a game with a violation.
 pub struct KeptTrace {
@@ -120,7 +123,7 @@ impl HallJournal {
 
     /// Gives a board's event its position, unless it is here already or claims to be the hub's.
     pub fn add(&mut self, mut entry: Entry) -> Option<Position> {
-        if self.has(entry.board, &entry.mark()) || entry.journal.starts_with(OWN) {
+        if self.has(entry.board, &entry.mark()) || entry.is_hubs() {
             return None;
         }
         let have = self.have.entry(entry.board).or_default();
@@ -135,7 +138,7 @@ impl HallJournal {
     pub fn say(&mut self, board: BoardNumber, game_id: &str, event: Event) {
         let numbering = self.own.entry(board).or_insert_with(|| {
             let mut numbering = Numbering::new(board, 0);
-            numbering.journal.insert_str(0, OWN);
+            numbering.journal.insert_str(0, HUB_PREFIX);
             numbering
         });
         numbering.position = self.position;
@@ -228,7 +231,7 @@ impl HallJournal {
         tracing::warn!("the hub's journal has lost events, which the boards will now send again");
         self.have = tables.have()?;
         self.own.clear();
-        self.entries.retain(|entry| entry.journal.starts_with(OWN));
+        self.entries.retain(Entry::is_hubs);
         let end = self.history.end();
         let mut recent = self.history.recent();
         recent.forget_file();

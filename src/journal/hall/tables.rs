@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{KeptTrace, OWN, Seats};
+use super::{KeptTrace, Seats};
 use crate::journal::files::FileId;
 use crate::journal::{BoardNumber, Entry, Error, Have, Position, Reader, reader, store};
 
@@ -79,7 +79,7 @@ impl Tables {
         let transaction = self.database.transaction()?;
         for entry in entries {
             store::insert_event(&transaction, entry)?;
-            if !entry.journal.starts_with(OWN) {
+            if !entry.is_hubs() {
                 transaction
                     .prepare_cached("INSERT OR REPLACE INTO heard VALUES (?, ?, ?)")?
                     .execute(params![entry.board, entry.journal, entry.seq])?;

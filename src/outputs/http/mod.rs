@@ -5,6 +5,7 @@ mod actions;
 mod console;
 mod feed;
 mod games;
+mod grid;
 mod live;
 mod packing_up;
 mod queue;
@@ -121,6 +122,7 @@ fn api<H: Hall>() -> Router<H> {
         .route("/api/games", get(games::list))
         .route("/api/books", get(terms::books))
         .route("/api/time-control", get(terms::time_control))
+        .route("/api/grid/live", get(grid::live::<H>))
         .route("/api/packing-up", post(packing_up::set::<H>))
         .route("/api/boards", get(live::list::<H>))
         .route("/api/boards/{board}/live", get(live::one_board::<H>))

@@ -5,35 +5,26 @@ use axum::extract::State;
 use axum::extract::rejection::JsonRejection;
 use axum::http::StatusCode;
 use serde::Deserialize;
+use serde_json::{Value, json};
 
 use super::Refusal;
-use crate::journal::BoardNumber;
+use super::grid::Range;
 use crate::outputs::Hall;
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Request {
     on: bool,
-    first: Option<BoardNumber>,
-    last: Option<BoardNumber>,
+    #[serde(flatten)]
+    range: Range,
 }
 
 pub async fn set<H: Hall>(
     State(hall): State<H>,
     request: Result<Json<Request>, JsonRejection>,
-) -> Result<StatusCode, Refusal> {
-    let Json(Request { on, first, last }) = request?;
-    let boards = first.unwrap_or(BoardNumber::MIN)..=last.unwrap_or(BoardNumber::MAX);
-    if boards.is_empty() {
-        let text = "`first` comes after `last`.";
-        return Err(Refusal::new(StatusCode::BAD_REQUEST, text));
-    }
-    let failed = |error| {
-        Refusal::new(
-            StatusCode::SERVICE_UNAVAILABLE,
-            format!("Not done: {error}."),
-        )
-    };
-    hall.pack_up(boards, on).await.map_err(failed)?;
-    Ok(StatusCode::NO_CONTENT)
+) -> Result<Json<Value>, Refusal> {
+    let Json(Request { on, range }) = request?;
+    let done = hall.pack_up(range.boards()?, on).await;
+    let status = StatusCode::SERVICE_UNAVAILABLE;
+    done.map_err(|error| Refusal::new(status, format!("It was not done, since {error}.")))?;
+    Ok(Json(json!({"on": on})))
 }

@@ -34,10 +34,6 @@ impl Certificate {
         chain.zip(key).map(Self::read).transpose()
     }
 
-    #[expect(
-        deprecated,
-        reason = "ring lacks post-quantum keys, but builds for every Pi"
-    )]
     fn read((chain_path, key_path): (&Path, &Path)) -> anyhow::Result<Self> {
         let (chain_name, key_name) = (chain_path.display(), key_path.display());
         let chain: Vec<_> = CertificateDer::pem_file_iter(chain_path)

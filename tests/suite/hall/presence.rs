@@ -13,9 +13,11 @@ fn a_quiet_board_is_reported_unless_it_was_packed_up_with_its_game_over() {
     let mut boards = [1, 2, 3, 4].map(|number| hall.board(number));
     boards[1].0.play(FIRST_MOVES);
     hub.until_live(2, |live| live["view"]["ply"] == 2);
-    [1, 2, 3, 4].map(|board| hub.until_all_sent(board));
+    for board in [1, 2, 3, 4] {
+        hub.until_all_sent(board);
+    }
     let packing = hub.post("/api/packing-up", &json!({"on": true, "last": 2}));
-    assert_eq!(packing.status, 204);
+    assert_eq!(packing.status, 200);
     boards.iter_mut().for_each(|(_, daemon)| daemon.kill());
 
     let live = [1, 2, 3, 4].map(|n| hub.until_live(n, |live| live["link"]["online"] == false));

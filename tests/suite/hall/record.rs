@@ -23,7 +23,9 @@ fn the_broker_the_hub_and_a_board_each_die_in_mid_game() {
     hall.start_broker();
     let mut feed = hub.feed();
     feed.until_move("b8c6");
-    [1, 2].map(|board| hub.until_all_sent(board));
+    for board in [1, 2] {
+        hub.until_all_sent(board);
+    }
 
     // The broker takes these, and has nobody to give them to.
     hub.kill();

@@ -139,7 +139,9 @@ fn a_lost_pi_is_revoked_and_a_board_added_without_touching_the_others() {
     let hub = Daemon::spawn(hall.run().arg("--with-broker"));
     hub.wait_for_log("connected to the hall's broker");
     let ((_rig, bystander), (lost, mut daemon)) = (hall.board(1), hall.board(2));
-    [1, 2].map(|board| hub.until_all_sent(board));
+    for board in [1, 2] {
+        hub.until_all_sent(board);
+    }
     let stolen = lost.path("boardwatch.toml");
     fs::copy(hall.path("boards/2.toml"), &stolen).unwrap();
 

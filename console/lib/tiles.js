@@ -1,0 +1,71 @@
+// This TD's boards, each in a few words, for as long as a screen shows them.
+
+import { myRange } from "./range.js";
+import { useStore } from "./store.js";
+import { follow } from "./stream.js";
+import { useEffect, useState } from "./ui.js";
+
+/** @import { Tile } from "./types.js" */
+
+/** A king that stays off the board has been put away. */
+const LIFT_MS = 8_000;
+
+/** Null until they have been heard. In order, and one that has not changed is the same object. */
+export function useTiles() {
+  const range = useStore(myRange);
+  const [tiles, setTiles] = useState(/** @type {Tile[] | null} */ (null));
+  useEffect(() => {
+    /** @type {Map<number, Tile>} */
+    const known = new Map();
+    const show = () => setTiles([...known.values()].sort((a, b) => a.board - b.board));
+    const hear = (/** @type {Tile[]} */ changed, /** @type {boolean} */ isWhole) => {
+      if (isWhole) known.clear();
+      for (const tile of changed) {
+        known.set(tile.board, { ...tile, liftedAt: liftedAt(known.get(tile.board), tile) });
+      }
+      show();
+    };
+    const timer = setInterval(() => {
+      const over = [...known.values()].filter((it) => it.liftedAt && Date.now() - it.liftedAt > LIFT_MS);
+      for (const tile of over) known.set(tile.board, { ...tile, liftedAt: undefined });
+      if (over.length > 0) show();
+    }, 1_000);
+    const query = Object.entries(range).filter(([, board]) => board).map((it) => it.join("="));
+    const stop = follow(`/grid/live?${query.join("&")}`, hear);
+    return () => {
+      stop();
+      clearInterval(timer);
+    };
+  }, [range]);
+  return tiles;
+}
+
+/**
+ * In play a king is lifted to be moved, and that is no signal.
+ * @param {Tile | undefined} before
+ * @param {Tile} tile
+ */
+function liftedAt(before, tile) {
+  if (tile.kings === null || !before || before.kings === null) return undefined;
+  if (tile.kings < before.kings && !isInPlay(tile)) return Date.now();
+  return tile.kings === before.kings ? before.liftedAt : undefined;
+}
+
+/** @param {Tile} tile */
+export function isOnline(tile) {
+  return tile.link.includes("online");
+}
+
+/** @param {Tile} tile */
+export function isInPlay(tile) {
+  return tile.phase === "playing" && (tile.running !== null || tile.left === null);
+}
+
+/**
+ * The hub has all that it saw, and no clock is running there.
+ * @param {Tile} tile
+ */
+export function isDone(tile) {
+  const isRunning = tile.phase === "playing" && tile.running !== null;
+  return tile.link.includes("all_sent") && !tile.link.includes("pending") && !isRunning;
+}
