@@ -15,15 +15,15 @@ mod hub;
 mod journal;
 mod mqtt;
 mod outputs;
-mod record;
 mod pairings;
+mod record;
 mod referee;
 mod rules;
 mod search;
 mod simulator;
 mod time;
-mod tournament;
 mod tls;
+mod tournament;
 mod trace;
 mod uplink;
 

@@ -124,11 +124,6 @@ fn parse(text: &str, beside: &Path) -> Result<Config, Fault> {
     let keys: Keys = toml::from_str(text)?;
     let usual = Config::default();
     let path = |text| path_from(beside, text);
-    let book = |name: String| {
-        let file = beside.join(&name);
-        let is_file = Book::named(&name).is_none() && file.is_file();
-        Book::load(file.to_str().filter(|_| is_file).unwrap_or(&name))
-    };
     Ok(Config {
         board_number: value(keys.board_number, count::<u16, _>(u16::MAX.into()))?
             .unwrap_or(usual.board_number),
@@ -142,7 +137,7 @@ fn parse(text: &str, beside: &Path) -> Result<Config, Fault> {
         evidence_mb: value(keys.evidence_mb, count::<u32, _>(1_000_000))?
             .unwrap_or(usual.evidence_mb),
         refereeing: Refereeing {
-            book: value(keys.rules, book)?,
+            book: value(keys.rules, |name| book_from(beside, &name))?,
             time_control: value(keys.time_control, |text| text.parse())?,
             syzygy: value(keys.syzygy, |text| find_tables(path(text)?))?,
             thresholds: keys.thresholds.map(|set| checked(set, text)).transpose()?,
@@ -150,6 +145,12 @@ fn parse(text: &str, beside: &Path) -> Result<Config, Fault> {
         hub: keys.hub.map(BrokerKeys::check).transpose()?,
         phones: phones::check(keys.phones)?,
     })
+}
+
+pub fn book_from(beside: &Path, name: &str) -> Result<Book, impl Display + use<>> {
+    let file = beside.join(name);
+    let is_file = Book::named(name).is_none() && file.is_file();
+    Book::load(file.to_str().filter(|_| is_file).unwrap_or(name))
 }
 
 pub fn path_from(beside: &Path, text: String) -> Result<PathBuf, String> {

@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use super::file::{self, Fault, Key, count, required, value};
 use super::phones::{self, PhonesKeys};
-use super::{LOOPBACK, parse_address};
+use super::{LOOPBACK, Refereeing, parse_address};
 use crate::mqtt::{Broker, Credential, CredentialPart};
 use crate::outputs::phones::Phones;
 
@@ -21,6 +21,9 @@ pub struct HubConfig {
     pub listen: SocketAddr,
     pub tls_cert: Option<PathBuf>,
     pub tls_key: Option<PathBuf>,
+    pub broadcast_dir: Option<PathBuf>,
+    /// What a round goes by, where its section does not say.
+    pub refereeing: Refereeing,
     pub broker: Broker,
     pub phones: Vec<Phones>,
 }
@@ -32,6 +35,9 @@ struct Keys {
     listen: Key<String>,
     tls_cert: Key<String>,
     tls_key: Key<String>,
+    broadcast_dir: Key<String>,
+    rules: Key<String>,
+    time_control: Key<String>,
     broker: BrokerKeys,
     #[serde(default)]
     phones: Vec<Spanned<PhonesKeys>>,
@@ -68,6 +74,12 @@ impl HubConfig {
                 .unwrap_or(SocketAddr::new(LOOPBACK, Self::PORT)),
             tls_cert: value(keys.tls_cert, path)?,
             tls_key: value(keys.tls_key, path)?,
+            broadcast_dir: value(keys.broadcast_dir, path)?,
+            refereeing: Refereeing {
+                book: value(keys.rules, |name| file::book_from(beside, &name))?,
+                time_control: value(keys.time_control, |text| text.parse())?,
+                ..Refereeing::default()
+            },
             broker: keys.broker.check()?,
             phones: phones::check(keys.phones)?,
         })

@@ -16,7 +16,7 @@ mod systemd;
 mod witness;
 
 use std::net::{SocketAddr, TcpListener};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -31,8 +31,8 @@ use crate::devices::{self, Watcher};
 use crate::journal::{self, BoardNumber, Journal, StateDir};
 use crate::mqtt::Broker;
 use crate::outputs::http::{self, Access, Certificate, Token};
+use crate::outputs::phones::Phones;
 use crate::outputs::rounds::Venue;
-use crate::outputs::phones::{self, Phones};
 use crate::outputs::terminal::Format;
 use crate::referee::Settings;
 use crate::uplink;
@@ -61,7 +61,6 @@ pub struct Daemon {
     board_number: BoardNumber,
     hub: Option<Broker>,
     phones: Vec<Phones>,
-    state_dir: PathBuf,
 }
 
 impl Daemon {
@@ -121,7 +120,6 @@ impl Daemon {
             board_number: config.board_number,
             hub: config.hub.clone(),
             phones: config.phones.clone(),
-            state_dir: config.state_dir()?,
         })
     }
 
@@ -139,14 +137,12 @@ impl Daemon {
         let hall = LoneBoard::of(&self.witness, self.handle());
         let (end, handle) = (hall.end(), self.handle());
         let readers = Readers::prepare(self.runtime, hall.clone(), end, move || handle.stop())?;
-        for task in phones::tasks(&hall, end, &self.phones, &self.state_dir) {
-            readers.add(task);
-        }
         if let Some(hub) = self.hub {
             readers.add(uplink::run(hall, self.board_number, end, hub));
         }
         self.witness.begin();
-        let finished = readers.start(self.listener, self.access, self.venue, format)?;
+        let finished =
+            readers.start(self.listener, self.access, self.venue, &self.phones, format)?;
         tracing::info!("the feed is at {base}/api/events");
         tracing::info!("the console is at {base}/ and `boardwatch link` signs you in");
 

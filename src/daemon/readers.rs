@@ -13,6 +13,7 @@ use tokio::signal::unix::{SignalKind, signal};
 
 use crate::journal::Position;
 use crate::outputs::http::{self, Access};
+use crate::outputs::phones::{self, Phones};
 use crate::outputs::rounds::{Rounds, Venue};
 use crate::outputs::terminal::Format;
 use crate::outputs::{Follower, Hall};
@@ -23,6 +24,7 @@ const LAST_CALL: Duration = Duration::from_secs(2);
 pub struct Readers<H> {
     runtime: Runtime,
     hall: H,
+    end: Position,
     terminal: Follower<H>,
 }
 
@@ -61,6 +63,7 @@ impl<H: Hall> Readers<H> {
             runtime,
             terminal: Follower::after(end, hall.clone()),
             hall,
+            end,
         })
     }
 
@@ -74,9 +77,14 @@ impl<H: Hall> Readers<H> {
         listener: TcpListener,
         access: Access,
         venue: Venue,
+        phones: &[Phones],
         format: Format,
     ) -> io::Result<Finished> {
+        let directory = venue.state_dir.clone();
         let rounds = Rounds::open(self.hall.clone(), venue);
+        for task in phones::tasks(&self.hall, self.end, phones, &directory, &rounds.casual()) {
+            self.add(task);
+        }
         let (running, finished) = mpsc::channel();
         let waiter = self.runtime.handle().clone();
         spawn("terminal", &running, move || {

@@ -26,8 +26,9 @@ use crate::config::HubConfig;
 use crate::daemon::{Readers, Systemd, readers_runtime};
 use crate::journal::{HallJournal, Seats, StateDir};
 use crate::outputs::http::{self, Access, Certificate, Token};
-use crate::outputs::phones;
+use crate::outputs::rounds::Venue;
 use crate::outputs::terminal::Format;
+use crate::referee::Settings;
 use broker::Mosquitto;
 use desk::{Desk, Message};
 use switchboard::Switchboard;
@@ -87,12 +88,14 @@ impl Hub {
             let sender = sender.clone();
             tokio::spawn(async move { sender.send(Message::Stop).await.is_ok() });
         };
-        let readers = Readers::prepare(self.runtime, hall.clone(), history.end(), stop)?;
+        let readers = Readers::prepare(self.runtime, hall, history.end(), stop)?;
         let (phones, state_dir) = (&self.config.phones, &self.config.state_dir);
-        for task in phones::tasks(&hall, history.end(), phones, state_dir) {
-            readers.add(task);
-        }
-        let finished = readers.start(self.listener, self.access, format)?;
+        let venue = Venue {
+            state_dir: state_dir.clone(),
+            broadcast_dir: self.config.broadcast_dir,
+            settings: self.config.refereeing.over(Settings::default()),
+        };
+        let finished = readers.start(self.listener, self.access, venue, phones, format)?;
         tracing::info!("the feed is at {base}/api/events");
         let link = format!("boardwatch link --state-dir {}", state_dir.display());
         tracing::info!("the console is at {base}/ and `{link}` signs you in");

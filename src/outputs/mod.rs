@@ -4,8 +4,8 @@ mod archive;
 mod hall;
 pub mod http;
 mod order;
-pub mod rounds;
 pub mod phones;
+pub mod rounds;
 pub mod terminal;
 
 pub use archive::Archive;

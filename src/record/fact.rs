@@ -23,6 +23,10 @@ const TROUBLES: [&str; 11] = [
     "unsupported_board",
 ];
 
+pub fn is_trouble(kind: &str) -> bool {
+    TROUBLES.contains(&kind)
+}
+
 #[derive(Clone, Debug)]
 pub struct Fact {
     pub when: When,
@@ -76,6 +80,6 @@ impl Fact {
 
 impl Alert {
     pub fn is_trouble(&self) -> bool {
-        TROUBLES.contains(&self.kind.as_str())
+        is_trouble(&self.kind)
     }
 }

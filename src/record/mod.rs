@@ -17,6 +17,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 pub use fact::Fact;
+pub use fact::is_trouble;
 pub use ledger::{Filed, Ledger};
 pub use lifts::Hands;
 pub use pgn::Pgn;

@@ -21,6 +21,7 @@ use tokio::time::{Instant, sleep};
 pub use service::Service;
 
 use super::Hall;
+use super::rounds::Casual;
 use crate::journal::{BoardNumber, Position};
 use pace::Pace;
 use waiting::Waiting;
@@ -52,6 +53,7 @@ struct Place {
 struct Notifier<H> {
     hall: H,
     phones: Phones,
+    casual: Casual,
     file: PathBuf,
     place: Place,
     position: Position,
@@ -65,6 +67,7 @@ pub fn tasks<H: Hall>(
     end: Position,
     sections: &[Phones],
     directory: &Path,
+    casual: &Casual,
 ) -> Vec<impl Future<Output = ()> + use<H>> {
     let task = |(index, phones): (usize, &Phones)| {
         let sharers = sections.iter().map(|other| &other.service);
@@ -72,6 +75,7 @@ pub fn tasks<H: Hall>(
         let notifier = Notifier {
             hall: hall.clone(),
             phones: phones.clone(),
+            casual: casual.clone(),
             file: directory.join(format!("phones-{}.json", index + 1)),
             place: Place::default(),
             position: end,
@@ -140,6 +144,7 @@ impl<H: Hall> Notifier<H> {
         if self.place.waiting.is_empty() || !self.pace.allows(Instant::now()) {
             return;
         }
+        self.place.waiting.drop_casual(&self.casual.borrow());
         let notes = (self.place.waiting).due(&self.hall.boards().borrow(), Instant::now());
         if notes.is_empty() {
             return;

@@ -1,11 +1,14 @@
 //! The alerts that phones have yet to be told of.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
 use super::Phones;
 use crate::journal::{BoardNumber, Entry, GameId};
 use crate::outputs::Boards;
+use crate::record::is_trouble;
 use crate::referee::AlertId;
 
 /// With its text, so many fit in ntfy's 4,096 bytes.
@@ -98,7 +101,9 @@ impl Waiting {
             Ok(Said::AlertUpdate { id, status }) if status != "open" => {
                 (self.0).retain(|alert| !(alert.note.board == entry.board && alert.id == id));
             }
-            Ok(Said::Game {}) => self.0.retain(|alert| !is_of_game(alert)),
+            Ok(Said::Game {}) => {
+                (self.0).retain(|alert| is_trouble(&alert.note.kind) || !is_of_game(alert));
+            }
             _ => {}
         }
     }
@@ -119,6 +124,11 @@ impl Waiting {
         };
         let due = self.0.iter().filter(is_due).take(MOST_AT_ONCE);
         due.map(|alert| alert.note.clone()).collect()
+    }
+
+    /// A warm-up needs no TD, but its board's troubles may.
+    pub fn drop_casual(&mut self, casual: &HashSet<GameId>) {
+        (self.0).retain(|alert| is_trouble(&alert.note.kind) || !casual.contains(&alert.game_id));
     }
 
     pub fn remove(&mut self, sent: &[Note]) {
