@@ -230,6 +230,12 @@ pub enum Penalty {
     LossOrDraw,
 }
 
+impl Penalty {
+    pub fn ends_game(self) -> bool {
+        matches!(self, Self::Loss | Self::LossOrDraw)
+    }
+}
+
 impl fmt::Display for Penalty {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

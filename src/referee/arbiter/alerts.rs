@@ -57,16 +57,9 @@ impl Arbiter {
     }
 
     pub(super) fn update_statuses(&mut self, game: Game, clerk: &mut Clerk) {
-        let windows = self.windows(game);
-        self.docket
-            .steer(|entry| match (entry.course, entry.offence?) {
-                (Course::Stands, _) if is_put_right(entry, game) => Some(Course::Over),
-                (Course::Stands, offence) => windows
-                    .is_closed(offence, entry.ply)
-                    .then_some(Course::TooLate),
-                (Course::TakenBack, _) => (game.line().len() > entry.ply).then_some(Course::Over),
-                _ => None,
-            });
+        if self.docket.entries().any(Entry::is_claimable) {
+            self.follow_offences(game);
+        }
         let decisions = &self.decisions;
         let unsettled = |entry: &Entry| match entry.course {
             Course::Misread => Status::Withdrawn,
@@ -77,6 +70,20 @@ impl Arbiter {
         };
         let status = |entry: &Entry| decisions.settled(entry.id).unwrap_or(unsettled(entry));
         self.docket.tell(status, clerk);
+    }
+
+    /// Notes each offence that has been put right, or whose window has closed.
+    fn follow_offences(&mut self, game: Game) {
+        let windows = self.windows(game);
+        self.docket
+            .steer(|entry| match (entry.course, entry.offence?) {
+                (Course::Stands, _) if is_put_right(entry, game) => Some(Course::Over),
+                (Course::Stands, offence) => windows
+                    .is_closed(offence, entry.ply)
+                    .then_some(Course::TooLate),
+                (Course::TakenBack, _) => (game.line().len() > entry.ply).then_some(Course::Over),
+                _ => None,
+            });
     }
 
     pub(super) fn can_still_act(&self, entry: &Entry, game: Game) -> bool {

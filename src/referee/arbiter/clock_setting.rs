@@ -8,6 +8,7 @@ use super::{Arbiter, Game};
 use crate::chess::{BySide, Side};
 use crate::referee::clerk::Clerk;
 use crate::referee::judging::{ClockStart, Incident, Nature, listed, seconds};
+use crate::referee::reading::Ply;
 use crate::referee::senses::Press;
 use crate::referee::{AlertKind, ClockReading};
 use crate::rules::{Allowance, OffenceKind, TimeControl, in_words};
@@ -32,8 +33,11 @@ pub struct SettingCheck {
 impl SettingCheck {
     pub fn note_start(&mut self, reading: ClockReading, game: Game) {
         let (line, now) = (game.line(), game.senses.now);
-        let first_press = line.ply(1).and_then(|ply| ply.made.press);
-        if line.len() <= 1 && game.sheet().clock_start == ClockStart::At(now) {
+        if line.len() > 1 {
+            return;
+        }
+        let first_press = line.last().and_then(|ply| ply.made.press);
+        if game.sheet().clock_start == ClockStart::At(now) {
             self.started_with = BySide::from_fn(|side| Some(reading.left[side]));
         } else if let Some(press) = first_press.filter(|it| it.at == now) {
             // The start was not seen, but the other side's time has not been touched yet.
@@ -95,8 +99,12 @@ impl Arbiter {
     }
 
     pub(super) fn check_increment(&mut self, game: Game, clerk: &mut Clerk) {
-        let last = game.line().ply(INCREMENT_PLIES);
-        if self.setting.increment_checked || !last.is_some_and(|ply| ply.is_pressed()) {
+        let is_due = || {
+            game.line()
+                .ply(INCREMENT_PLIES)
+                .is_some_and(Ply::is_pressed)
+        };
+        if self.setting.increment_checked || !is_due() {
             return;
         }
         self.setting.increment_checked = true;

@@ -11,7 +11,7 @@ use crate::referee::clerk::Clerk;
 use crate::referee::judging::{Incident, Nature, seconds};
 use crate::referee::reading::Ply;
 use crate::referee::{Alert, AlertId, AlertKind, Ending, Level, Status};
-use crate::rules::{BothFlags, Window};
+use crate::rules::{BothFlags, WhoActs, Window};
 use crate::time::Moment;
 
 pub type Flags = BySide<Option<Fallen>>;
@@ -176,7 +176,15 @@ impl Arbiter {
             (!both).then_some(side),
             Window::WholeGame,
         );
-        let text = format!("{side}'s flag has fallen. {follows} {}", outlook.text());
+        let if_claimed = if action == WhoActs::Intervene || !is_known {
+            ""
+        } else {
+            "If claimed: "
+        };
+        let text = format!(
+            "{side}'s flag has fallen. {follows} {if_claimed}{}",
+            outlook.text()
+        );
         Some(Alert {
             level: Level::Violation,
             action,
@@ -221,7 +229,7 @@ impl Arbiter {
         let (flag, fallen) = (&game.book().flag, self.fallen(side));
         if let Some(due) = fallen.and_then(|it| it.moves_due) {
             opinion.say(format!(
-                "By the board, {side} had not completed move {due}."
+                "{side} had not completed move {due}, by the board's count."
             ));
             if flag.scoresheets_decide {
                 opinion.say(format!(

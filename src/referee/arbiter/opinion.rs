@@ -91,10 +91,6 @@ impl Opinion {
             .map(|it| it.result)
     }
 
-    pub fn ends_game(&self) -> bool {
-        self.result().is_some() || self.open.is_some()
-    }
-
     pub fn end_game(&mut self, result: Outcome, reason: Ending, sentence: impl Into<String>) {
         self.say(sentence);
         self.effect.conclusion = Some(Conclusion::new(result, reason, self.text()));

@@ -56,7 +56,7 @@ fn handling(offence: &Offence, time_pressure: bool) -> String {
 fn consequences(offence: &Offence) -> Vec<String> {
     let mut sentences = Vec::new();
     let remedy = match offence.remedy {
-        _ if matches!(offence.penalty(0), Penalty::Loss | Penalty::LossOrDraw) => None,
+        _ if offence.penalty(0).ends_game() => None,
         Remedy::None => None,
         Remedy::ReplayMove => Some("The move is played again"),
         Remedy::CorrectPosition => Some("The position is put right"),

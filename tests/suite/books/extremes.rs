@@ -51,7 +51,7 @@ fn claim_everything(scene: &mut Scene, dice: &mut fastrand::Rng) {
 #[test]
 fn any_clock_reading_is_survived() {
     let mut dice = fastrand::Rng::with_seed(4);
-    for control in ["G/5", "1/10+30", "40/120, 20/60, SD/30 d5"] {
+    for control in ["G/5+30", "1/10, 2/10, SD/30 d5"] {
         for book in ALL {
             let time = |dice: &mut fastrand::Rng| dice.choice(TIMES).unwrap();
             let scene = Scene::under(book)

@@ -242,7 +242,7 @@ fn rule_42b_moves_are_counted_from_the_board_and_only_scoresheets_decide() {
     for text in [&scene.alert(AlertKind::FlagFall).text, &ruling.text] {
         assert_says(
             text,
-            "not completed move 3. Only the scoresheets decide that (rule 42B)",
+            "move 3, by the board's count. Only the scoresheets decide that (rule 42B)",
         );
     }
     assert_eq!(gist(ruling), won_by(Black));

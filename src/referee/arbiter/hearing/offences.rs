@@ -132,7 +132,7 @@ impl Arbiter {
     fn too_late(&self, offence: OffenceKind, by: Side, game: Game) -> Opinion {
         let (book, window) = (game.book(), self.windows(game).of(offence));
         let mut reason = format!(
-            "The claim is too late: it had to be made {}",
+            "The claim is too late: the book allows it only {}",
             window.in_words_for(by)
         );
         if window == Window::UntilMoveCompleted {

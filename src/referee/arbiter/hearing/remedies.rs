@@ -11,6 +11,15 @@ use crate::referee::{Restore, Status};
 use crate::rules::{Offence, OffenceKind, Remedy};
 use crate::time::Millis;
 
+/// An offence that has been upheld, and the alert behind it if there is one.
+#[derive(Clone, Copy)]
+struct Charge<'a> {
+    offence: OffenceKind,
+    side: Side,
+    ply: u32,
+    entry: Option<&'a Entry>,
+}
+
 /// The position that play goes on from.
 struct Repair {
     sentence: String,
@@ -32,43 +41,41 @@ impl Arbiter {
         let latest_turn = line.len() + u32::from(line.position().turn() == side);
         let ply = entry.map_or(latest_turn, |entry| entry.ply);
         let breach = self.decisions.breach(side, book.counts_as(offence));
-        let penalties = &book.offence(offence).penalties;
+        let handling = book.offence(offence);
+        let penalty = handling.penalty(breach.earlier);
         opinion.effect.offence = Some(breach);
         opinion
             .effect
             .settles
             .extend(entry.map(|entry| (entry.id, Status::Resolved)));
-        if breach.earlier > 0 && penalties.len() > 1 {
-            opinion.say(format!(
-                "It is {side}'s offence number {} of this kind.",
-                breach.earlier + 1
-            ));
+        if breach.earlier > 0 && handling.penalties.len() > 1 {
+            opinion.say(format!("{side} has done it before in this game."));
+        }
+        if !penalty.ends_game() {
+            let charge = Charge {
+                offence,
+                side,
+                ply,
+                entry,
+            };
+            self.put_right(opinion, charge, game);
         }
         // What an illegal move has taken was not lost.
         let before = line.up_to(ply.saturating_sub(1));
         let position = if entry.is_some() { before } else { line }.position();
-        opinion.penalise(
-            side,
-            book.offence(offence).penalty(breach.earlier),
-            position,
-            book,
-        );
-        if opinion.ends_game() {
-            return;
-        }
-        let handling = &book.offences[offence];
-        match repair(handling.remedy, side, ply, entry, line) {
-            Some(repair) => self.go_back(opinion, repair, handling, game),
-            None if handling.remedy == Remedy::CorrectClock => {
-                opinion.say("Set the clock right, and play on.")
-            }
-            None if handling.remedy == Remedy::CorrectPosition => {
-                opinion.say("Put the pieces right, and play on.")
-            }
-            None if offence == OffenceKind::NoMove && ply > line.len() => {
-                opinion.say(format!("{side} is still to move."))
-            }
-            None => {}
+        opinion.penalise(side, penalty, position, book);
+    }
+
+    /// The remedy is that of the narrower rule: a pawn left on the last rank is not taken back.
+    fn put_right(&self, opinion: &mut Opinion, charge: Charge, game: Game) {
+        let handling = &game.book().offences[charge.offence];
+        let has_not_moved = charge.offence == OffenceKind::NoMove && charge.ply > game.line().len();
+        match (charge.repair(handling.remedy, game.line()), handling.remedy) {
+            (Some(repair), _) => self.go_back(opinion, repair, handling, game),
+            (None, Remedy::CorrectClock) => opinion.say("Set the clock right, and play on."),
+            (None, Remedy::CorrectPosition) => opinion.say("Put the pieces right, and play on."),
+            (None, _) if has_not_moved => opinion.say(format!("{} is still to move.", charge.side)),
+            (None, _) => {}
         }
     }
 
@@ -84,15 +91,7 @@ impl Arbiter {
                     display(black)
                 )
             });
-            let first = if opinion.effect.add_time == Default::default() {
-                ""
-            } else {
-                " before adding that time"
-            };
-            opinion.say(format!(
-                "Put the clocks back{first}{}.",
-                times.unwrap_or_default()
-            ));
+            opinion.say(format!("Put the clocks back{}.", times.unwrap_or_default()));
         }
         // What came later leaves the record, and its alerts with it.
         let later = self
@@ -123,45 +122,44 @@ impl Arbiter {
     }
 }
 
-/// How the pieces are put back after `side`'s offence in `ply`, if they are and the record shows how.
-fn repair(
-    remedy: Remedy,
-    side: Side,
-    ply: u32,
-    entry: Option<&Entry>,
-    line: &Line,
-) -> Option<Repair> {
-    let before = line.up_to(ply.saturating_sub(1));
-    let was = before.position();
-    let (sentence, position, after_ply) = match remedy {
-        Remedy::None | Remedy::CorrectClock => return None,
-        Remedy::Restart => {
-            let sentence = "Set the pieces up rightly, and start the game again.";
-            (sentence.to_owned(), Position::default(), 0)
-        }
-        Remedy::ReplayMove => {
-            let sentence = match line.ply(ply) {
-                Some(ply) => format!(
-                    "Go back to before {}. {side} plays again, under touch-move.",
-                    ply.written()
-                ),
-                None => format!("{side} is to move, under touch-move."),
-            };
-            (sentence, was.clone(), before.len())
-        }
-        Remedy::CorrectPosition => {
-            let played = entry?.rightly.or(line.ply(ply).map(Ply::mv))?;
-            let sentence = format!(
-                "Put the pieces as {} should have left them. {} is to move.",
-                was.numbered(played),
-                !side
-            );
-            (sentence, was.after(played), ply)
-        }
-    };
-    Some(Repair {
-        sentence,
-        position,
-        after_ply,
-    })
+impl Charge<'_> {
+    /// How the pieces are put back, if they are and the record shows how.
+    fn repair(self, remedy: Remedy, line: &Line) -> Option<Repair> {
+        let Self {
+            side, ply, entry, ..
+        } = self;
+        let before = line.up_to(ply.saturating_sub(1));
+        let was = before.position();
+        let (sentence, position, after_ply) = match remedy {
+            Remedy::None | Remedy::CorrectClock => return None,
+            Remedy::Restart => {
+                let sentence = "Set the pieces up rightly, and start the game again.";
+                (sentence.to_owned(), Position::default(), 0)
+            }
+            Remedy::ReplayMove => {
+                let sentence = match line.ply(ply) {
+                    Some(ply) => format!(
+                        "Go back to before {}. {side} plays again, under touch-move.",
+                        ply.written()
+                    ),
+                    None => format!("{side} is to move, under touch-move."),
+                };
+                (sentence, was.clone(), before.len())
+            }
+            Remedy::CorrectPosition => {
+                let played = entry?.rightly.or(line.ply(ply).map(Ply::mv))?;
+                let sentence = format!(
+                    "Put the pieces as {} should have left them. {} is to move.",
+                    was.numbered(played),
+                    !side
+                );
+                (sentence, was.after(played), ply)
+            }
+        };
+        Some(Repair {
+            sentence,
+            position,
+            after_ply,
+        })
+    }
 }
