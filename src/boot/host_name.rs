@@ -10,19 +10,31 @@ use super::files::{self, FOR_ALL};
 use crate::journal::BoardNumber;
 
 const PREFIX: &str = "boardwatch-";
+const LASTING: &str = "/etc/hostname";
+const LIVE: &str = "/proc/sys/kernel/hostname";
+
+pub fn of(machine: &Machine) -> String {
+    let lasting = fs::read_to_string(machine.path(LASTING));
+    let text = (lasting.or_else(|_| fs::read_to_string(machine.path(LIVE)))).unwrap_or_default();
+    let is_name = |line: &&str| !line.is_empty() && !line.starts_with('#');
+    text.lines()
+        .map(str::trim)
+        .find(is_name)
+        .unwrap_or("localhost")
+        .to_owned()
+}
 
 pub fn follow(machine: &Machine, board: BoardNumber) -> anyhow::Result<()> {
-    let (file, hosts) = (machine.path("/etc/hostname"), machine.path("/etc/hosts"));
-    let old = fs::read_to_string(&file).unwrap_or_default();
-    let (old, new) = (old.trim(), format!("{PREFIX}{board}"));
-    if !follows_its_board(old) || old == new {
+    let (file, hosts) = (machine.path(LASTING), machine.path("/etc/hosts"));
+    let (old, new) = (of(machine), format!("{PREFIX}{board}"));
+    if !follows_its_board(&old) || old == new {
         return Ok(());
     }
     if let Ok(text) = fs::read_to_string(&hosts) {
-        files::write(&hosts, rename(&text, old, &new).as_bytes(), FOR_ALL)?;
+        files::write(&hosts, rename(&text, &old, &new).as_bytes(), FOR_ALL)?;
     }
     files::write(&file, format!("{new}\n").as_bytes(), FOR_ALL)?;
-    fs::write(machine.path("/proc/sys/kernel/hostname"), &new)
+    fs::write(machine.path(LIVE), &new)
         .with_context(|| format!("the name {new} will not be used until the next start"))?;
     tracing::info!("this machine is now named {new}");
     Ok(())

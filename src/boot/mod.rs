@@ -5,6 +5,7 @@ mod copies;
 mod files;
 mod host_name;
 mod settings;
+mod sign_in;
 
 use std::path::{Path, PathBuf};
 
@@ -56,9 +57,14 @@ impl Machine {
         let mut troubles = Vec::new();
         troubles.extend(copies::start_afresh(self).err().map(Trouble::Failed));
         troubles.extend(settings::take_from_card(self).err());
-        let named = Config::load(Some(&self.config()))
-            .and_then(|config| host_name::follow(self, config.board_number));
-        troubles.extend(named.err().map(Trouble::Failed));
+        let faults = match Config::load(Some(&self.config())) {
+            Ok(config) => vec![
+                host_name::follow(self, config.board_number).err(),
+                sign_in::leave_link(self, &config).err(),
+            ],
+            Err(error) => vec![Some(error.context("the daemon cannot start"))],
+        };
+        troubles.extend(faults.into_iter().flatten().map(Trouble::Failed));
         let noted = note_troubles(&self.boot().join(ERROR_NOTE), &troubles);
         troubles.extend(noted.err().map(Trouble::Failed));
         troubles

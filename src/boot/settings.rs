@@ -9,6 +9,7 @@ use toml::Value;
 use super::files::{self, FOR_THE_DAEMON};
 use super::{Machine, Trouble};
 use crate::config::{self, Config};
+use crate::outputs::http::Certificate;
 
 pub const NAME: &str = "boardwatch.toml";
 /// Ample for a rule book or a certificate.
@@ -142,6 +143,7 @@ fn read_companion(path: &Path) -> anyhow::Result<Vec<u8>> {
 fn check(path: &Path) -> anyhow::Result<()> {
     let config = Config::load(Some(path))?;
     config.check_credential()?;
+    Certificate::load(config.tls_cert.as_deref(), config.tls_key.as_deref())?;
     let (name, port) = (path.display(), config.listen.port());
     ensure!(
         port >= 1024,

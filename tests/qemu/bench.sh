@@ -3,6 +3,7 @@
 
 state=/var/lib/boardwatch
 gadgets=/sys/kernel/config/usb_gadget
+declare -A sockets=([dgt]=dummy_udc.0 [chessnut]=dummy_udc.1)
 
 # check WHAT COMMAND...: waits for the command to succeed. The guest is slow, so the wait is long.
 check() {
@@ -35,6 +36,9 @@ news() { feed | tail -n "+$((marked + 1))"; }
 news_has() { news | grep "$1"; }
 one_violation() { [ "$(news | grep '"level":"violation"' | grep -o '"kind":"[a-z_]*"')" = "\"kind\":\"$1\"" ]; }
 
+link_token() { grep -oP '/#/sign-in/\K\w+' /boot/firmware/boardwatch-link.txt; }
+opens() { curl -sf -H "Authorization: Bearer $1" "http://${address:-127.0.0.1:8064}/api/boards"; }
+
 # All that the daemon has written to the disk or the log.
 writes() {
     grep ^write_bytes "/proc/$(property MainPID)/io"
@@ -42,7 +46,7 @@ writes() {
     journalctl -b -o cat -u boardwatch | wc -l
 }
 
-# make_gadget NAME VENDOR PRODUCT FUNCTION
+# make_gadget NAME VENDOR PRODUCT FUNCTION: it is plugged in for the first time by `plug`.
 make_gadget() {
     mkdir -p "$gadgets/$1"/{configs/c.1,"functions/$4"}
     echo "0x$2" >"$gadgets/$1/idVendor"
@@ -57,7 +61,8 @@ make_gadget() {
 }
 
 make_gadgets() {
-    modprobe -a dummy_hcd libcomposite
+    modprobe dummy_hcd num=2
+    modprobe libcomposite
     mountpoint -q /sys/kernel/config || mount -t configfs none /sys/kernel/config || true
     make_gadget dgt 045b 8111 acm.0
     make_gadget chessnut 2d80 8003 hid.0
@@ -72,17 +77,20 @@ bring() {
 }
 act() { printf '%s\n' "$@" >&3; }
 
+# Unbinding a HID gadget instead can crash the kernel, if its far end is open.
+cable() { echo "$2" >"/sys/class/udc/${sockets[$1]}/soft_connect"; }
+
 plug() {
     case $1 in
     millennium) modprobe xhci_pci ;;
-    *) echo dummy_udc.0 >"$gadgets/$1/UDC" ;;
+    *) if grep -q . "$gadgets/$1/UDC"; then cable "$1" connect; else echo "${sockets[$1]}" >"$gadgets/$1/UDC"; fi ;;
     esac
 }
 
 unplug() {
     case $1 in
     millennium) modprobe -r xhci_pci ;;
-    *) echo >"$gadgets/$1/UDC" ;;
+    *) cable "$1" disconnect ;;
     esac
     act lose-power
 }

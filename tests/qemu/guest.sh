@@ -42,6 +42,8 @@ installs() {
     check "it has a user of its own" test "$(stat -c %U "/proc/$(property MainPID)/")" = boardwatch
     check "its log has priorities" journalctl -u boardwatch -p warning -g 'no board is found'
     check "the set-up ran" systemctl is-active boardwatch-setup
+    check "the link on the card works" opens "$(link_token)"
+    link_token >/test/link
     check "the manuals are there" ls /usr/share/man/man1/boardwatch{,-run}.1.gz \
         /usr/share/bash-completion/completions/boardwatch
 }
@@ -137,6 +139,8 @@ after_a_power_cut() {
     marked=$(wc -l </test/events)
     check "even the last move before the cut" news_has '"uci":"e7e5"'
     check "there is no error on the card" not ls $card/boardwatch-error.txt
+    check "the link has the new address" grep -F "http://$own_address/#/sign-in/$(cat /test/link)" $card/boardwatch-link.txt
+    check "and still works, after an upgrade too" opens "$(link_token)"
     searches
 
     cp $state/token /test/token
@@ -151,6 +155,8 @@ as_a_copy() {
     check "the last good config runs" eval "feed | grep '\"board\":7'"
     check "a copy has its own token" not cmp $state/token /test/token
     check "and its own journal" eval "! feed | grep -Ff /test/journal"
+    check "and its own link" opens "$(link_token)"
+    check "the original's link does not open it" not opens "$(cat /test/link)"
     check "the original's games are kept" eval "boardwatch events --json --state-dir $state.original-1 | grep touch_move"
 
     dpkg -r boardwatch

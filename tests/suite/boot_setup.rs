@@ -3,16 +3,18 @@
 use std::fs;
 use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use rustix::fs::{major, minor};
 use tempfile::TempDir;
+
+use crate::harness::{Daemon, boardwatch, output_of};
 
 const SHIPPED: &str = include_str!("../../config/boardwatch.toml");
 const SEVEN: &str = "board-number = 7\nlisten = \"0.0.0.0:8064\"\n";
 
 const DROPPED: &str = "boot/firmware/boardwatch.toml";
 const ERROR: &str = "boot/firmware/boardwatch-error.txt";
+const LINK: &str = "boot/firmware/boardwatch-link.txt";
 const CONFIG: &str = "etc/boardwatch/boardwatch.toml";
 const CARD_ID: &str = "sys/block/mmcblk0/device/cid";
 const PI_ID: &str = "sys/firmware/devicetree/base/serial-number";
@@ -62,9 +64,36 @@ impl Pi {
         self.path(path).exists()
     }
 
+    /// The link on the card, as its address and its token.
+    fn link(&self) -> (String, String) {
+        let note = self.read(LINK);
+        let url = note.lines().find_map(|line| line.split_once("/#/sign-in/"));
+        let (base, token) = url.unwrap();
+        (base.to_owned(), token.to_owned())
+    }
+
+    fn command(&self, args: &[&str]) -> std::process::Command {
+        let mut command = boardwatch();
+        command
+            .args(args)
+            .arg("--state-dir")
+            .arg(self.path("var/lib/boardwatch"));
+        command
+    }
+
+    /// The status with which a daemon on this card answers a token.
+    fn answers(&self, token: &str) -> u16 {
+        let board = format!("dgt:{}", self.path("no-board").display());
+        let mut run = self.command(&["run", "--listen", "127.0.0.1:0", "--board", &board]);
+        let header = format!("Authorization: Bearer {token}");
+        Daemon::spawn(&mut run)
+            .request("/api/boards", &[header])
+            .status
+    }
+
     /// The exit status.
     fn boot(&self) -> i32 {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_boardwatch"));
+        let mut command = boardwatch();
         command.args(["boot-setup", "--root"]).arg(self.0.path());
         let output = command.output().unwrap();
         eprint!("{}", String::from_utf8_lossy(&output.stderr));
@@ -139,6 +168,7 @@ fn a_broken_file_leaves_the_last_good_config_and_says_why_until_it_is_mended() {
         ("\0\0\0\0", "is empty"),
         (r"{\rtf1\ansi board-number = 7}", "Make Plain Text"),
         ("listen = \"0.0.0.0:80\"", "above 1023"),
+        ("tls-cert = \"config.txt\"", "needs both"),
         ("state-dir = \"/home/pi\"", "Remove the `state-dir` line"),
         ("board = \"dgt:/dev/a\"\nclock = \"dgt:/dev/a\"", "one port"),
     ] {
@@ -246,4 +276,55 @@ fn only_a_pi_that_is_named_after_a_board_is_renamed() {
     assert_eq!(pi.read("etc/hostname"), "boardwatch-7\n");
     assert_eq!(pi.read("proc/sys/kernel/hostname"), "boardwatch-7");
     assert_eq!(pi.read("etc/hosts"), hosts("boardwatch-7"));
+}
+
+#[test]
+fn the_link_on_the_card_signs_in_and_lasts_as_the_address_changes() {
+    let pi = Pi::new();
+    let (base, token) = pi.link();
+    let code = pi.read("boot/firmware/boardwatch-link.svg");
+    assert_eq!(base, "http://127.0.0.1:8064");
+    assert!(pi.read(LINK).contains("listen = \"0.0.0.0:8064\""));
+
+    pi.write(DROPPED, SEVEN);
+    pi.write("etc/hostname", "boardwatch-1\n");
+    assert_eq!(pi.boot(), 0);
+    assert_eq!(
+        pi.link(),
+        ("http://boardwatch-7.local:8064".into(), token.clone())
+    );
+    assert_ne!(pi.read("boot/firmware/boardwatch-link.svg"), code);
+    assert_eq!(pi.answers(&token), 200);
+}
+
+#[test]
+fn a_link_that_is_revoked_mangled_or_the_originals_is_replaced() {
+    let spoilers: [fn(&Pi); 3] = [
+        |pi| {
+            let note = pi.read(LINK);
+            let id = note.split_whitespace().last().unwrap();
+            output_of(&mut pi.command(&["link", "--revoke", id]));
+        },
+        |pi| pi.write(LINK, pi.read(LINK).replace("sign-in/", "sign-in/é")),
+        |pi| pi.write(CARD_ID, "another"),
+    ];
+    for spoil in spoilers {
+        let pi = Pi::new();
+        spoil(&pi);
+        let (_, spoilt) = pi.link();
+        assert_eq!(pi.boot(), 0);
+        assert_ne!(pi.link().1, spoilt);
+        assert_eq!(pi.answers(&pi.link().1), 200);
+    }
+}
+
+#[test]
+fn a_link_that_cannot_be_written_on_the_card_is_not_left_working() {
+    let pi = Pi::new();
+    pi.write(CARD_ID, "another");
+    fs::create_dir(pi.path("boot/firmware/boardwatch-link.txt.new")).unwrap();
+    assert_eq!(pi.boot(), 1);
+    assert!(pi.read(ERROR).contains("cannot write"));
+    assert!(!pi.has(LINK));
+    assert_eq!(output_of(&mut pi.command(&["link", "--list"])), "");
 }

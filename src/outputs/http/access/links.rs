@@ -148,6 +148,11 @@ pub fn url(base: &str, token: &str) -> String {
     format!("{}/#/sign-in/{token}", base.trim_end_matches('/'))
 }
 
+/// The [`Link::id`] of the link that has this token.
+pub fn id_of(token: &str) -> String {
+    hash(&cookie_for(token)).chars().take(ID_LENGTH).collect()
+}
+
 pub(super) fn cookie_for(token: &str) -> String {
     hash(token)
 }
