@@ -114,7 +114,9 @@ keeps_events() {
 
 # The guest has no network card, so this leads nowhere.
 join_network() {
-    ip address add "${own_address%:*}/32" dev lo
+    ip link add hall type dummy
+    ip address add "${own_address%:*}/24" dev hall
+    ip link set hall multicast on up
     address=$own_address
 }
 
@@ -158,9 +160,32 @@ as_a_copy() {
     check "and its own link" opens "$(link_token)"
     check "the original's link does not open it" not opens "$(cat /test/link)"
     check "the original's games are kept" eval "boardwatch events --json --state-dir $state.original-1 | grep touch_move"
+    joins_a_hall
+    removes
+}
 
+# The hub's name is one that nothing knows, so the board must find it by mDNS.
+joins_a_hall() {
+    local hall=/var/lib/boardwatch-hub
+    check "the hub is not enabled" test "$(systemctl is-enabled boardwatch-hub)" = disabled
+    runuser -u boardwatch-hub -- boardwatch hub init $hall --boards 2 --host hub.invalid
+    systemctl start boardwatch-hub
+    rm $card/boardwatch.toml.txt
+    cp $hall/boards/2.toml $card
+    systemctl restart boardwatch-setup boardwatch
+    check "the error has gone" not ls $card/boardwatch-error.txt
+    make_gadgets
+    bring dgt /dev/ttyGS0
+    plug dgt
+    check "a board is watched" status_is watching
+    act open touch
+    state=$hall/state address=127.0.0.1:8065 marked=0 check "a touch-move reaches the hub, by mDNS and TLS" \
+        one_violation touch_move
+}
+
+removes() {
     dpkg -r boardwatch
-    check "removal stops the daemon" not systemctl is-active boardwatch
+    check "removal stops the daemon and the hub" not systemctl is-active boardwatch boardwatch-hub
     dpkg -P boardwatch
     check "a purge takes the config" not ls $config
     check "and leaves the games" ls $state/journal.db
