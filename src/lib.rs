@@ -47,6 +47,10 @@ pub mod unstable {
         pub use crate::devices::*;
     }
 
+    pub mod record {
+        pub use crate::record::*;
+    }
+
     pub mod rules {
         pub use crate::rules::*;
     }

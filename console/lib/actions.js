@@ -14,11 +14,13 @@ import { sentence } from "./words.js";
  * @property {{ label: string, run: () => unknown }} [offer]
  */
 
+const DOUBLE_TAP_MS = 400;
 const UNDOABLE = ["accept", "overrule", "dismiss", "penalty", "result", "annul", "set_position"];
 
 export const toast = new Store(/** @type {Toast | null} */ (null));
-/** One action goes at a time, so that a double tap is not two. */
+/** Buttons wait meanwhile, so that a double tap neither sends twice nor hits the next screen's. */
 export const isSending = new Store(false);
+let settling = 0;
 
 /**
  * Gives the action's id once it has been taken or kept for later, and null if not.
@@ -31,9 +33,20 @@ export function act(game, deed, done) {
   const id = [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
   const ply = game.view?.ply ?? game.record.plies;
   const order = { ...deed, id, td: session.value.name, game_id: game.id, ply };
-  const undo = () => act(game, { do: "undo", action: id }, "Undone.");
-  const offer = game.view && UNDOABLE.includes(deed.do) ? { label: "Undo", run: undo } : undefined;
+  const undo = () => act(game, opposite(game, id), "Undone.");
+  const offer = UNDOABLE.includes(deed.do) ? { label: "Undo", run: undo } : undefined;
   return send(game.board, order, done ? { text: done, offer } : null);
+}
+
+/**
+ * A game that has left the board can only be given its earlier result again.
+ * @param {Pick<Game, "view" | "record">} game As it was before the action.
+ * @param {string} action
+ * @returns {Deed}
+ */
+function opposite({ view, record }, action) {
+  if (view) return { do: "undo", action };
+  return record.reason === "annulled" ? { do: "annul" } : { do: "result", result: record.result };
 }
 
 /**
@@ -43,8 +56,9 @@ export function act(game, deed, done) {
  * @returns {Promise<string | null>}
  */
 async function send(board, order, success) {
-  if (isSending.value) return null;
+  clearTimeout(settling);
   isSending.set(true);
+  toast.set(null);
   try {
     const { status } = await request("POST", `/boards/${board}/actions`, order);
     const kept = { text: `Board ${board} cannot be reached. This is kept until it can.` };
@@ -63,6 +77,6 @@ async function send(board, order, success) {
     });
     return null;
   } finally {
-    isSending.set(false);
+    settling = setTimeout(() => isSending.set(false), DOUBLE_TAP_MS);
   }
 }

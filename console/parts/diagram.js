@@ -55,14 +55,24 @@ export function Diagram({ pieces, marks = {}, lifted = {}, tap }) {
 
 /** @param {{ letter: string }} props */
 export function Piece({ letter }) {
-  return html`<svg class="piece" viewBox="0 0 ${SIDE} ${SIDE}" role="img" aria-label=${pieceName(letter)}>
+  return html`<svg
+    class="piece"
+    viewBox="0 0 ${SIDE} ${SIDE}"
+    role="img"
+    aria-label=${pieceName(letter)}
+  >
     <use href=${sprite(letter)} />
   </svg>`;
 }
 
 export function Flip() {
   const flip = () => isFlipped.set(!isFlipped.value);
-  return html`<button class="round" aria-label="Turn the board round" title="Turn the board round" onClick=${flip}>
+  return html`<button
+    class="round"
+    aria-label="Turn the board round"
+    title="Turn the board round"
+    onClick=${flip}
+  >
     <${Icon} name="flip" />
   </button>`;
 }

@@ -4,7 +4,7 @@ import { toast } from "../lib/actions.js";
 import { useGame } from "../lib/game.js";
 import { followHall, hall, isUrgent, useMyHall } from "../lib/hall.js";
 import { match, path } from "../lib/router.js";
-import { useStore } from "../lib/store.js";
+import { Store, useStore } from "../lib/store.js";
 import { staleSince } from "../lib/stream.js";
 import { classes, html, useEffect, useLayoutEffect, useRef } from "../lib/ui.js";
 import { timeOfDay } from "../lib/words.js";
@@ -16,6 +16,9 @@ import { Callout, Empty, Missing } from "./page.js";
 /** @import { Screen } from "../lib/types.js" */
 
 const TOAST_MS = 8_000;
+
+/** A past game has its board's path, but belongs under Games. */
+const isInThePast = new Store(false);
 
 export function Frame() {
   const here = useStore(path);
@@ -62,6 +65,11 @@ function screenAt(here) {
  */
 function AtBoard({ screen, named, here }) {
   const { game, error } = useGame(Number(named.board), named.gameId);
+  const isPast = game?.view === null;
+  useEffect(() => {
+    isInThePast.set(isPast);
+    return () => isInThePast.set(false);
+  }, [isPast]);
   if (!game) return html`<${Missing} error=${error} />`;
   return html`
     ${
@@ -84,7 +92,7 @@ function Tabs({ here }) {
     document.title = count ? `(${count}) boardwatch` : "boardwatch";
     return () => (document.title = "boardwatch");
   }, [count]);
-  const section = `/${here.split("/")[1]}`;
+  const section = useStore(isInThePast) ? "/games" : `/${here.split("/")[1]}`;
   const badge = html`<b class=${classes("count", items.some(isUrgent) && "urgent")}>${count}</b>`;
   return html`<nav class="tabs" aria-label="Sections">
     <p class="brand"><img src="icon.svg" alt="" />boardwatch</p>

@@ -57,27 +57,31 @@ export function happenings({ alerts, actions, rulings }) {
   ].sort((a, b) => a.ms - b.ms);
 }
 
-/** @param {{ game: Game }} props */
+/**
+ * Newest first.
+ * @param {{ game: Game }} props
+ */
 export function Log({ game }) {
   const undo = (/** @type {Done} */ done) =>
     act(game, { do: "undo", action: done.action.id }, "Undone.");
-  return html`<ol class="rows log">
-    ${happenings(game.record)
-      .reverse()
-      .map(({ at, title, fate, text, path, done }) => {
-        const row = path ? "a" : "div";
-        return html`<li>
-          <${row} href=${path && `#${game.path}/${path}`}>
-            <span class="what">
-              <span class="line">
-                <span>${title && html`<strong>${title}</strong> `}${fate && html`<span class="label">${fate}</span>`}</span>
-                <time>${timeOfDay(at)}</time>
-              </span>
-              <span>${text}</span>
-            </span>
-            ${game.view && done?.can_undo && html`<${Send} look="small" onClick=${() => undo(done)}>Undo<//>`}
-          <//>
-        </li>`;
-      })}
-  </ol>`;
+  const rows = happenings(game.record).map(({ at, title, fate, text, path, done }) => {
+    const heading = title ? html`<strong>${title}</strong>` : text;
+    return html`<li>
+      <${path ? "a" : "div"} href=${path && `#${game.path}/${path}`}>
+        <span class="what">
+          <span class="line">
+            <span>${heading} ${fate && html`<span class="label">${fate}</span>`}</span>
+            <time>${timeOfDay(at)}</time>
+          </span>
+          ${title && html`<span class="quiet">${text}</span>`}
+        </span>
+        ${
+          game.view &&
+          done?.can_undo &&
+          html`<${Send} look="small" onClick=${() => undo(done)}>Undo<//>`
+        }
+      <//>
+    </li>`;
+  });
+  return html`<ol class="rows">${rows.reverse()}</ol>`;
 }

@@ -39,7 +39,9 @@ export function ItemCard({ item }) {
         ${words && html`<span class="label ${tone}"><${Icon} name=${icon} />${words}</span>`}
         ${
           alert?.taken_by &&
-          html`<span class="label"><${Icon} name="person" /><bdi>${alert.taken_by}</bdi> has it</span>`
+          html`<span class="label">
+            <${Icon} name="person" /><bdi>${alert.taken_by}</bdi> has it
+          </span>`
         }
       </span>`
       }

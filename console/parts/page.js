@@ -82,18 +82,32 @@ export function Callout({ tone, icon, title, children }) {
 }
 
 /**
+ * A row with no value is left out.
+ * @param {{ rows: Children[][] }} props
+ */
+export function Facts({ rows }) {
+  const given = rows.filter(([, value]) => value);
+  if (given.length === 0) return null;
+  return html`<dl class="facts">
+    ${given.map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}
+  </dl>`;
+}
+
+/**
  * A button that sends an action, and so waits while another is on its way.
  * @param {{ look?: string, disabled?: boolean, onClick?: () => unknown, children: Children }} props
  */
 export function Send({ look, disabled, onClick, children }) {
   const isBusy = useStore(isSending);
   const type = onClick ? "button" : "submit";
+  const tap = (/** @type {Event} */ event) =>
+    isSending.value ? event.preventDefault() : onClick?.();
   return html`<button
     type=${type}
     class=${classes("button", look)}
     disabled=${disabled}
     aria-busy=${isBusy}
-    onClick=${onClick}
+    onClick=${tap}
   >
     ${children}
   </button>`;
@@ -111,7 +125,12 @@ export function Choice({ label, options, value, set }) {
       ${options.map(
         ([option, words]) =>
           html`<label>
-            <input type="radio" name=${label} checked=${option === value} onChange=${() => set(option)} />
+            <input
+              type="radio"
+              name=${label}
+              checked=${option === value}
+              onChange=${() => set(option)}
+            />
             <span>${words}</span>
           </label>`,
       )}

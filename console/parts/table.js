@@ -11,13 +11,18 @@ import { Icon } from "./icon.js";
 /** @import { Game, Side, View } from "../lib/types.js" */
 
 /** @type {Record<View["phase"], string>} */
-export const PHASES = {
+const PHASES = {
   waiting: "The pieces are not set up",
   ready: "Ready to start",
   playing: "In play",
   adrift: "The board does not match the record",
   over: "Game over",
 };
+
+/** @param {View} view */
+export function phaseOf({ phase, clock }) {
+  return phase === "playing" && clock?.running === null ? "The clock is stopped" : PHASES[phase];
+}
 
 /** @param {{ game: Game }} props */
 export function Table({ game }) {
@@ -32,7 +37,10 @@ export function Table({ game }) {
   return html`<section class="table" aria-label="The board">
     <${Seat} game=${game} side=${far} />
     <${Diagram} pieces=${pieces} marks=${marks} />
-    ${view && !view.board && html`<p class="quiet">No board is connected. This is the record’s position.</p>`}
+    ${
+      view?.board === null &&
+      html`<p class="quiet">No board is connected. This is the position on record.</p>`
+    }
     <${Seat} game=${game} side=${near} />
   </section>`;
 }
@@ -61,7 +69,7 @@ function Seat({ game, side }) {
   </div>`;
 }
 
-/** @param {{ game: Game, side: Side }} props */
+/** @param {{ game: Pick<Game, "details">, side: Side }} props */
 export function Who({ game, side }) {
   const { name, rating } = game.details[side];
   return html`<span class="who">

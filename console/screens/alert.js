@@ -9,7 +9,7 @@ import { html } from "../lib/ui.js";
 import { RESULTS, capital, kindName, timeOfDay } from "../lib/words.js";
 import { Diagram, Flip } from "../parts/diagram.js";
 import { Doubts, Replay } from "../parts/evidence.js";
-import { Callout, Empty, GamePage, Send, homeOf } from "../parts/page.js";
+import { Callout, Empty, Facts, GamePage, Send, homeOf } from "../parts/page.js";
 import { OFFENCES, claim } from "./claim.js";
 
 /** @import { Alert, Game, Item } from "../lib/types.js" */
@@ -32,7 +32,9 @@ export function AlertScreen({ game, id }) {
   // The queue also hears of a trouble that began in an earlier game.
   const alert = stored ? { ...stored, ...item?.alert } : item?.alert;
   if (!alert) {
-    return html`<${GamePage} game=${game} title="Alert"><${Empty} title="This game has no such alert" /><//>`;
+    return html`<${GamePage} game=${game} title="Alert">
+      <${Empty} title="This game has no such alert" />
+    <//>`;
   }
   const rest = html`<${Particulars} game=${game} alert=${alert} item=${item} />`;
   const then = positionAfter(
@@ -49,11 +51,19 @@ export function AlertScreen({ game, id }) {
     <p class="lead">${alert.text}</p>
     <${Standing} alert=${alert} isCurrent=${Boolean(game.view || item)} />
     ${
+      item &&
+      alert.taken_by &&
+      alert.taken_by !== session.value.name &&
+      html`<${Callout} tone="notice" icon="person" title="${alert.taken_by} has it." />`
+    }
+    ${
       alert.evidence
         ? html`<${Replay} evidence=${alert.evidence} doubts=${alert.doubts}>${rest}<//>`
         : html`<div class="split">
-          <${Diagram} pieces=${piecesOf(then)} />
-          <div class="stack">${alert.doubts.length > 0 && html`<${Doubts} doubts=${alert.doubts} />`}${rest}</div>
+          ${!item?.trouble && html`<${Diagram} pieces=${piecesOf(then)} />`}
+          <div class="stack">
+            ${alert.doubts.length > 0 && html`<${Doubts} doubts=${alert.doubts} />`} ${rest}
+          </div>
         </div>`
     }
   <//>`;
@@ -88,7 +98,9 @@ function Standing({ alert, isCurrent }) {
       `${claimant} would be in time now.`,
     ];
   }
-  return html`<div role="status"><${Callout} tone=${tone} icon=${icon} title=${title}>${text}<//></div>`;
+  return html`<div role="status">
+    <${Callout} tone=${tone} icon=${icon} title=${title}>${text}<//>
+  </div>`;
 }
 
 /**
@@ -105,11 +117,12 @@ function actionsFor(game, alert, item) {
     return html`<a class="button primary" href="#${path}/rulings/${ruling.id}">See the ruling</a>`;
 
   const buttons = [];
-  if (item && live && alert.taken_by !== session.value.name) {
+  if (item && live) {
     const onBoard = { ...game, id: live.game_id, view: live.view };
-    const take = () =>
-      act(onBoard, { do: "take", alert: alert.id }, "Other TDs can see that you have it.");
-    buttons.push(html`<${Send} onClick=${take}>${alert.taken_by ? "Take over" : "Take it"}<//>`);
+    const take = () => act(onBoard, { do: "take", alert: alert.id });
+    const isMine = alert.taken_by === session.value.name;
+    const words = isMine ? "You have it" : alert.taken_by ? "Take over" : "Take it";
+    buttons.push(html`<${Send} disabled=${isMine} onClick=${take}>${words}<//>`);
   }
   const isOpen = alert.status === "open";
   if (view && OFFENCES.includes(alert.kind) && (isOpen || alert.status === "lapsed")) {
@@ -138,23 +151,22 @@ const NEXT_STEPS = {
 
 /** @param {{ game: Game, alert: Alert, item?: Item }} props */
 function Particulars({ game, alert, item }) {
-  const isYieldKnown = alert.result ? RESULTS[alert.result] : "Being worked out…";
-  const facts = [
+  const yields = alert.result ? RESULTS[alert.result] : "Being worked out…";
+  const rows = [
     ["Rule", alert.rule],
     ["Had to play", alert.evidence?.obliged?.join(", ")],
-    ["If it is claimed", alert.kind === "flag_fall" && isYieldKnown],
+    ["If it is claimed", alert.kind === "flag_fall" && yields],
     ["Raised at", timeOfDay(alert.at)],
     ["Taken by", alert.taken_by],
-  ].filter(([, value]) => value);
-  const dismiss = (/** @type {string} */ reason, /** @type {string} */ words) =>
-    html`<${Send} onClick=${() => act(game, { do: "dismiss", alert: alert.id, reason }, "Dismissed.")}>${words}<//>`;
-  // The referee keeps no account of these, so there is nothing to dismiss.
+  ];
+  const dismiss = (/** @type {string} */ reason, /** @type {string} */ words) => {
+    const send = () => act(game, { do: "dismiss", alert: alert.id, reason }, "Dismissed.");
+    return html`<${Send} onClick=${send}>${words}<//>`;
+  };
+  // The referee takes no decision on these, so there is nothing to dismiss.
   const isEquipment = (item?.trouble && !HUB_KINDS.includes(alert.kind)) || alert.kind === "flickering_square";
   return html`
-    ${
-      facts.length > 0 &&
-      html`<dl class="facts">${facts.map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`
-    }
+    <${Facts} rows=${rows} />
     ${
       (game.view || item) &&
       alert.status === "open" &&
@@ -162,7 +174,8 @@ function Particulars({ game, alert, item }) {
       html`<section>
       <h2>Nothing wrong?</h2>
       <div class="buttons">
-        ${alert.evidence && [dismiss("adjustment", "It was an adjustment"), dismiss("misread", "The board misread")]}
+        ${alert.evidence && dismiss("adjustment", "It was an adjustment")}
+        ${alert.evidence && dismiss("misread", "The board misread")}
         ${dismiss("other", "Dismiss")}
       </div>
     </section>`

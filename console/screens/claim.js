@@ -52,7 +52,9 @@ export function ClaimScreen({ game }) {
       <div class="buttons">
         ${kinds.map(
           (kind) =>
-            html`<${Send} disabled=${!by} onClick=${() => by && claim(game, by, kind, replace)}>${kindName(kind)}<//>`,
+            html`<${Send} disabled=${!by} onClick=${() => by && claim(game, by, kind, replace)}>
+              ${kindName(kind)}
+            <//>`,
         )}
       </div>
     </section>`;

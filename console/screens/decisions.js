@@ -34,9 +34,11 @@ async function decide(game, deed, done) {
 export function ResultScreen({ game }) {
   const { record, details } = game;
   const enter = (/** @type {Outcome} */ result) =>
-    decide(game, { do: "result", result }, `${RESULTS[result]}.`);
+    decide(game, { do: "result", result }, `Board ${game.board}: ${RESULTS[result]}.`);
   const button = (/** @type {Outcome} */ result, /** @type {string} */ words) =>
-    html`<${Send} look="tall" onClick=${() => enter(result)}><b>${score(result)}</b><span>${words}</span><//>`;
+    html`<${Send} look="tall" onClick=${() => enter(result)}>
+      <b>${score(result)}</b><span>${words}</span>
+    <//>`;
   return html`<${GamePage} game=${game} title="Enter the result">
     <div class="stack narrow">
       ${record.reason && html`<p class="lead">On record: ${ending(record)}.</p>`}
@@ -47,7 +49,9 @@ export function ResultScreen({ game }) {
       </div>
       <div class="buttons">
         ${record.reason && html`<${Send} onClick=${() => enter("*")}>Take the result away<//>`}
-        <${Send} look="danger" onClick=${() => decide(game, { do: "annul" }, "Annulled.")}>Annul the game<//>
+        <${Send} look="danger" onClick=${() => decide(game, { do: "annul" }, "Annulled.")}>
+          Annul the game
+        <//>
       </div>
       <p class="quiet">You can change it later. The record keeps each step, and who took it.</p>
     </div>
@@ -59,10 +63,22 @@ export function PenaltyScreen({ game }) {
   const [side, setSide] = useState(/** @type {Side | null} */ (null));
   const [offence, setOffence] = useState(OFFENCES[0]);
   const [penalty, setPenalty] = useState("");
+  const [sent, setSent] = useState(/** @type {string | null} */ (null));
   if (!game.view) return html`<${OffTheBoard} game=${game} title="Give a penalty" />`;
-  const deed = { do: "penalty", side, offence, penalty: penalty || null };
+  const given = game.record.actions.find((it) => it.action.id === sent && !it.undone);
+  if (given) {
+    const undo = () => act(game, { do: "undo", action: sent }, "Undone.");
+    const done = html`<a class="button primary" href="#${homeOf(game)}">Done</a>`;
+    const actions = [html`<${Send} onClick=${undo}>Undo<//>`, done];
+    return html`<${GamePage} game=${game} title="Penalty given" actions=${actions}>
+      <p class="lead" role="status">${given.text}</p>
+      <p class="quiet">boardwatch never changes a clock, so any time is yours to add.</p>
+    <//>`;
+  }
   const give = () =>
-    decide(game, deed, "The penalty is on record. Any time is yours to add to the clock.");
+    act(game, { do: "penalty", side, offence, penalty: penalty || null }).then(setSent);
+  const words = (/** @type {string} */ kind) =>
+    kind === "other" ? "Any other breach" : kindName(kind);
   const sides = SIDES.map((it) => [it, html`<${Who} game=${game} side=${it} />`]);
   return html`<${GamePage}
     game=${game}
@@ -74,7 +90,7 @@ export function PenaltyScreen({ game }) {
       <label class="field">
         For what
         <select value=${offence} onChange=${typed(setOffence)}>
-          ${OFFENCES.map((kind) => html`<option value=${kind}>${kind === "other" ? "Any other breach" : kindName(kind)}</option>`)}
+          ${OFFENCES.map((kind) => html`<option value=${kind}>${words(kind)}</option>`)}
         </select>
       </label>
       <label class="field">
@@ -91,7 +107,10 @@ export function PenaltyScreen({ game }) {
 export function NoteScreen({ game }) {
   const [text, setText] = useState("");
   return html`<${GamePage} game=${game} title="Add a note">
-    <form class="stack narrow" onSubmit=${submitted(() => decide(game, { do: "note", text }, "Noted."))}>
+    <form
+      class="stack narrow"
+      onSubmit=${submitted(() => decide(game, { do: "note", text }, "Noted."))}
+    >
       <label class="field">
         What you saw or were told
         <textarea required rows="5" maxlength="2000" value=${text} onInput=${typed(setText)} />

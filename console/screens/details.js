@@ -11,6 +11,7 @@ import { Who } from "../parts/table.js";
 
 /** @import { Book, Details, Game, Player, Side, TimeControl, View } from "../lib/types.js" */
 
+const STANDINGS = ["established", "provisional", "beginner"];
 /** @type {Player} */
 const NOBODY = { name: null, rating: null, standing: "established" };
 
@@ -38,14 +39,26 @@ export function DetailsScreen({ game }) {
           (record.begun || view.phase === "over") &&
           html`<${Choice} label="For" options=${which} value=${isNext} set=${setNext} />`
         }
-        <${Form} key=${isNext} game=${game} books=${books} isNext=${isNext} saved=${isNext ? next : view.details} />
+        <${Form}
+          key=${isNext}
+          game=${game}
+          books=${books}
+          isNext=${isNext}
+          saved=${isNext ? next : view.details}
+        />
       </div>
       <section id="clock-check" class="stack tight">
         <h2>The clock</h2>
         ${
           isNext
-            ? html`<p class="card quiet">The next game’s times are shown here once its pieces are set up.</p>`
-            : html`<${ClockCheck} game=${game} view=${view} book=${books.find((it) => it.name === view.book)} />`
+            ? html`<p class="card quiet">
+              The next game’s times are shown here once its pieces are set up.
+            </p>`
+            : html`<${ClockCheck}
+              game=${game}
+              view=${view}
+              book=${books.find((it) => it.name === view.book)}
+            />`
         }
       </section>
     </div>
@@ -57,8 +70,11 @@ function Form({ game, books, isNext, saved }) {
   const [details, setDetails] = useState(saved);
   const change = (/** @type {Partial<Details>} */ part) =>
     setDetails((old) => ({ ...old, ...part }));
+  const setter = (/** @type {keyof Details} */ field) => (/** @type {unknown} */ value) =>
+    change({ [field]: value });
   const written = details.time_control?.trim() || null;
   const control = useTimeControl(written, false);
+  const readBack = control.error ? sentence(control.error.message) : control.data?.words;
   const book = books.find((it) => it.name === (details.book ?? game.view?.book));
   const save = async () => {
     const tidy = (/** @type {Player} */ player) => ({
@@ -71,21 +87,30 @@ function Form({ game, books, isNext, saved }) {
       black: tidy(details.black),
       time_control: written,
     };
-    if (await act(game, { do: "details", details: whole, next: isNext }, "Saved.")) {
-      document.getElementById("clock-check")?.scrollIntoView({ block: "center" });
+    if (
+      await act(
+        game,
+        { do: "details", details: whole, next: isNext },
+        isNext ? "Saved." : undefined,
+      )
+    ) {
+      document.getElementById("clock-check")?.scrollIntoView({ block: "nearest" });
     }
   };
   return html`<form class="stack" onSubmit=${submitted(save)}>
     ${SIDES.map(
-      (side) =>
-        html`<${PlayerFields} side=${side} player=${details[side]} set=${(/** @type {Player} */ it) => change({ [side]: it })} />`,
+      (side) => html`<${PlayerFields} side=${side} player=${details[side]} set=${setter(side)} />`,
     )}
-    <button type="button" class="button" onClick=${() => change({ white: details.black, black: details.white })}>
+    <button
+      type="button"
+      class="button"
+      onClick=${() => change({ white: details.black, black: details.white })}
+    >
       <${Icon} name="flip" />Swap colours
     </button>
     ${
       book?.has_handicap !== false &&
-      html`<${Tick} value=${details.handicap_declined} set=${(/** @type {boolean} */ it) => change({ handicap_declined: it })}>
+      html`<${Tick} value=${details.handicap_declined} set=${setter("handicap_declined")}>
       The handicap is declined
     <//>`
     }
@@ -107,10 +132,12 @@ function Form({ game, books, isNext, saved }) {
         onInput=${typed((text) => change({ time_control: text }))}
       />
       <small aria-live="polite">
-        ${control.error ? sentence(control.error.message) : (control.data?.words ?? "Such as G/5, or G/90 inc30.")}
+        ${readBack ?? "Such as G/5, or G/90 inc30."}
       </small>
     </label>
-    <${Send} look="primary" disabled=${control.error?.status === 400}>${isNext ? "Save for the next game" : "Save and check the clock"}<//>
+    <${Send} look="primary" disabled=${control.error?.status === 400}>
+      ${isNext ? "Save for the next game" : "Save and check the clock"}
+    <//>
   </form>`;
 }
 
@@ -122,16 +149,30 @@ function PlayerFields({ side, player, set }) {
     <legend><i class="disc ${side}" />${capital(side)}</legend>
     <label class="field">
       Name
-      <input name="${side}-name" maxlength="100" autocomplete="off" value=${player.name ?? ""} onInput=${typed((name) => set({ ...player, name }))} />
+      <input
+        name="${side}-name"
+        maxlength="100"
+        autocomplete="off"
+        value=${player.name ?? ""}
+        onInput=${typed((name) => set({ ...player, name }))}
+      />
     </label>
     <label class="field">
       Rating
-      <input name="${side}-rating" type="number" inputmode="numeric" min="0" max="4000" value=${player.rating ?? ""} onInput=${typed(rate)} />
+      <input
+        name="${side}-rating"
+        type="number"
+        inputmode="numeric"
+        min="0"
+        max="4000"
+        value=${player.rating ?? ""}
+        onInput=${typed(rate)}
+      />
     </label>
     <label class="field">
       Standing
       <select value=${player.standing} onChange=${typed((standing) => set({ ...player, standing }))}>
-        ${["established", "provisional", "beginner"].map((it) => html`<option value=${it}>${capital(it)}</option>`)}
+        ${STANDINGS.map((it) => html`<option value=${it}>${capital(it)}</option>`)}
       </select>
     </label>
   </fieldset>`;
@@ -156,8 +197,9 @@ function ClockCheck({ game, view, book }) {
   const mayShorten = view.details.may_shorten ?? book?.may_shorten ?? false;
   const { data: control } = useTimeControl(view.time_control, mayShorten);
   if (!view.time_control) {
+    const orRatings = book?.has_handicap !== false && ", or both ratings for the handicap,";
     return html`<p class="card quiet">
-      Save a time control${book?.has_handicap !== false && ", or both ratings for the handicap,"} and the clock is checked against it.
+      Save a time control${orRatings} and the clock is checked against it.
     </p>`;
   }
   if (!control) return null;
@@ -191,7 +233,11 @@ function ClockCheck({ game, view, book }) {
     </table>
     <p class="quiet">
       ${control.words}
-      ${book?.has_handicap && unrated.length === 1 && ` ${capital(unrated[0])} has no rating, so only a beginner’s handicap can apply.`}
+      ${
+        book?.has_handicap &&
+        unrated.length === 1 &&
+        ` ${capital(unrated[0])} has no rating, so only a beginner’s handicap can apply.`
+      }
     </p>
   `;
 }

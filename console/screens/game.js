@@ -8,106 +8,136 @@ import { Flip } from "../parts/diagram.js";
 import { Log, Moves, happenings } from "../parts/history.js";
 import { Icon } from "../parts/icon.js";
 import { ItemCard } from "../parts/item.js";
-import { Callout, Page } from "../parts/page.js";
-import { PHASES, Table } from "../parts/table.js";
+import { Callout, Facts, Page } from "../parts/page.js";
+import { Table, phaseOf } from "../parts/table.js";
 
-/** @import { Game, View } from "../lib/types.js" */
+/** @import { Game, GameRecord, View } from "../lib/types.js" */
+
+/**
+ * By the last part of each one's path.
+ * @type {Record<string, string>}
+ */
+const TASKS = {
+  claim: "Enter a claim",
+  result: "Result",
+  details: "Players and clock",
+  position: "Correct the position",
+  penalty: "Give a penalty",
+  note: "Add a note",
+  report: "Incident report",
+};
 
 /** @param {{ game: Game }} props */
 export function GameScreen({ game }) {
-  const { view, record, board, path } = game;
+  const { view, record, board } = game;
   const { items = [], boards = [] } = useStore(hall) ?? {};
   const open = items.filter((item) => view && item.board === board && item.urgency !== "notice");
-  const link = (/** @type {string} */ to, /** @type {string} */ words, look = "") =>
-    html`<a class="button ${look}" href="#${path}/${to}">${words}</a>`;
-  const hasBegun = record.begun || view?.phase === "playing";
-  let actions = [link("result", "Result"), link("report", "Incident report", "primary")];
-  if (view && hasBegun)
-    actions = [link("result", "Result"), link("claim", "Enter a claim", "primary")];
-  else if (view) actions = [link("details", "Players and clock", "primary")];
-
+  const began = `${dayOf(record.started_at)} ${timeOfDay(record.started_at)}`;
+  const [first, second, ...more] = tasksFor(game);
+  const link = (/** @type {string} */ task, look = "") =>
+    html`<a class="button ${look}" href="#${game.path}/${task}">${TASKS[task]}</a>`;
+  const file = `board-${board}-${game.id}.pgn`;
   return html`<${Page}
     title="Board ${board}"
-    about=${view ? PHASES[view.phase] : `${dayOf(record.started_at)} ${timeOfDay(record.started_at)}`}
+    about=${view ? phaseOf(view) : began}
     back=${view ? boards.length > 1 && "/boards" : "/games"}
     tools=${html`<${Flip} />`}
-    actions=${actions}
+    actions=${[link(second), link(first, "primary")]}
   >
-    ${
-      (record.reason || !view) &&
-      html`<${Callout} tone="notice" icon="flag" title=${record.result === "*" ? "" : score(record.result)}>
-      ${ending({ ...record, closed: true })}.
-    <//>`
-    }
+    ${(record.reason || !view) && html`<${Outcome} record=${record} />`}
     <div class="split">
       <${Table} game=${game} />
       <div class="stack">
         ${
           open.length > 0 &&
-          html`<div class="items">${open.map((item) => html`<${ItemCard} key=${item.key} item=${item} />`)}</div>`
+          html`<div class="items">
+          ${open.map((item) => html`<${ItemCard} key=${item.key} item=${item} />`)}
+        </div>`
         }
-        <section>
-          <h2>Moves</h2>
-          <p class="quiet hint">
-            ${record.moves.length ? "Choose any move to see what was lifted." : "No move has been made."}
-          </p>
-          <div class="stack tight">
-            ${view && hasBegun && link(`moves/${view.ply + 1}`, "Lifts since the last move")}
-            ${record.moves.length > 0 && html`<div class="scroller"><div><${Moves} game=${game} /></div></div>`}
-          </div>
-        </section>
-        ${happenings(record).length > 0 && html`<section><h2>What happened</h2><${Log} game=${game} /></section>`}
+        <${Scoresheet} game=${game} />
+        ${
+          happenings(record).length > 0 &&
+          html`<section><h2>What happened</h2><${Log} game=${game} /></section>`
+        }
         <section>
           <h2>More</h2>
           <div class="buttons">
-            ${view && hasBegun && link("details", "Players and clock")}
-            ${view && !hasBegun && link("result", "Result")}
-            ${view && link("position", "Correct the position")}
-            ${view && hasBegun && link("penalty", "Give a penalty")}
-            ${link("note", "Add a note")}
-            ${view && hasBegun && link("report", "Incident report")}
+            ${more.map((task) => link(task))}
             ${
-              hasBegun &&
-              html`<a class="button" href="/api${path}/pgn" download="board-${board}-${game.id}.pgn">Save PGN</a>`
+              record.begun &&
+              html`<a class="button" href="/api${game.path}/pgn" download=${file}>Save PGN</a>`
             }
           </div>
         </section>
-        <${Facts} game=${game} />
+        <${Terms} game=${game} />
       </div>
     </div>
   <//>`;
 }
 
+/**
+ * What a TD can do now, the likeliest first.
+ * @param {Game} game
+ */
+function tasksFor({ view, record }) {
+  if (!view) return ["report", "result", "note"];
+  if (!record.begun && view.phase !== "playing") return ["details", "result", "position", "note"];
+  const rest = ["details", "position", "penalty", "note", "report"];
+  return view.phase === "over" ? ["result", "claim", ...rest] : ["claim", "result", ...rest];
+}
+
+/** @param {{ record: GameRecord }} props */
+function Outcome({ record }) {
+  const title = record.result === "*" ? "" : score(record.result);
+  const words = ending({ ...record, closed: true });
+  return html`<${Callout} tone="notice" icon="flag" title=${title}>${words}.<//>`;
+}
+
 /** @param {{ game: Game }} props */
-function Facts({ game }) {
-  const { view, record } = game;
-  const { book, time_control } = view ?? record;
-  const count = view?.fifty_move_count ?? null;
+function Scoresheet({ game }) {
+  const { view, record, path } = game;
+  const hasMoves = record.moves.length > 0;
   return html`<section>
-    <h2>${view ? "Terms and devices" : "Terms"}</h2>
-    <dl class="facts">
-      <div><dt>Rule book</dt><dd>${book ?? "Unknown"}</dd></div>
-      <div><dt>Time control</dt><dd>${time_control ?? "Not given"}</dd></div>
-      ${count !== null && html`<div><dt>Toward 50 moves</dt><dd>${Math.floor(count / 2)}</dd></div>`}
-      ${view && !game.isCutOff && html`<${Devices} view=${view} />`}
-    </dl>
+    <h2>Moves</h2>
+    <p class="quiet hint">
+      ${hasMoves ? "Choose any move to see what was lifted." : "No move has been made."}
+    </p>
+    <div class="stack tight">
+      ${hasMoves && html`<div class="scroller"><div><${Moves} game=${game} /></div></div>`}
+      ${
+        view &&
+        (record.begun || view.clock?.running) &&
+        html`<a class="button" href="#${path}/moves/${view.ply + 1}">Lifts since the last move</a>`
+      }
+    </div>
   </section>`;
 }
 
-/** @param {{ view: View }} props */
-function Devices({ view }) {
-  const faults = view.troubles.filter((kind) => !["board_lost", "clock_lost"].includes(kind));
-  /** @type {[string, boolean, string][]} */
+/** @param {{ game: Game }} props */
+function Terms({ game: { view, record, isCutOff } }) {
+  const { book, time_control } = view ?? record;
+  const plies = view?.fifty_move_count ?? null;
   const rows = [
-    ["Board", view.board !== null, view.board ? "Connected" : "Not connected"],
-    ["Clock", view.clock !== null, view.clock ? "Connected" : "Not connected"],
-    ["Faults", faults.length === 0, faults.map(kindName).join(", ") || "None"],
+    ["Rule book", book ?? "Unknown"],
+    ["Time control", time_control ?? "Not given"],
+    ["Toward 50 moves", plies !== null && `${Math.floor(plies / 2)}`],
+    ...(view && !isCutOff ? devices(view) : []),
   ];
-  return rows.map(
-    ([name, isWell, words]) =>
-      html`<div>
-        <dt>${name}</dt>
-        <dd class=${isWell ? "well" : "unwell"}><${Icon} name=${isWell ? "yes" : "now"} />${words}</dd>
-      </div>`,
-  );
+  return html`<section>
+    <h2>${view ? "Terms and devices" : "Terms"}</h2>
+    <${Facts} rows=${rows} />
+  </section>`;
+}
+
+/** @param {View} view */
+function devices({ board, clock, troubles }) {
+  const well = (/** @type {string} */ words) => html`<${Icon} name="yes" />${words}`;
+  const unwell = (/** @type {string} */ words) =>
+    html`<span class="label now"><${Icon} name="now" />${words}</span>`;
+  const faults = troubles.filter((kind) => !["board_lost", "clock_lost"].includes(kind));
+  return [
+    ["Board", board ? well("Connected") : unwell("Not connected")],
+    ["Clock", clock ? well("Connected") : unwell("Not connected")],
+    ["Faults", faults.length ? unwell(faults.map(kindName).join(", ")) : well("None")],
+  ];
 }

@@ -1,12 +1,14 @@
 // Every game, newest first.
 
 import { useFetched } from "../lib/api.js";
+import { SIDES } from "../lib/chess.js";
 import { hall } from "../lib/hall.js";
 import { useStore } from "../lib/store.js";
 import { html, typed, useState } from "../lib/ui.js";
-import { counted, dayOf, ending, pairing, score, timeOfDay } from "../lib/words.js";
+import { counted, dayOf, ending, score, timeOfDay } from "../lib/words.js";
 import { Icon } from "../parts/icon.js";
 import { Empty, Missing, Page } from "../parts/page.js";
+import { Who } from "../parts/table.js";
 
 /** @import { Filed } from "../lib/types.js" */
 
@@ -21,7 +23,9 @@ export function GamesScreen() {
   const query = /^[1-9]\d{0,3}$/.test(text)
     ? `board=${text}`
     : text && `player=${encodeURIComponent(text)}`;
-  const refresh = html`<button class="button small" onClick=${() => setAskedAt(new Date())}>Refresh</button>`;
+  const refresh = html`<button class="button small" onClick=${() => setAskedAt(new Date())}>
+    Refresh
+  </button>`;
   return html`<${Page} title="Games" about="As of ${timeOfDay(askedAt)}" tools=${refresh}>
     <div class="stack tight wide">
       <input
@@ -49,7 +53,9 @@ function Games({ query, askedAt, after }) {
   if (games.length === 0 && !after) {
     return query
       ? html`<${Empty} icon="games" title="No game matches" />`
-      : html`<${Empty} icon="games" title="No games yet">Each is listed here from its first move.<//>`;
+      : html`<${Empty} icon="games" title="No games yet">
+        Each is listed here from its first move.
+      <//>`;
   }
   /** @type {[string, Filed[]][]} */
   const days = [];
@@ -63,7 +69,9 @@ function Games({ query, askedAt, after }) {
       ([day, list], index) =>
         html`<section class="day">
           ${(index > 0 || !after || dayOf(after.started_at) !== day) && html`<h2>${day}</h2>`}
-          <ol class="rows">${list.map((game) => html`<${Row} key=${game.game_id} game=${game} />`)}</ol>
+          <ol class="rows">
+            ${list.map((game) => html`<${Row} key=${game.game_id} game=${game} />`)}
+          </ol>
         </section>`,
     )}
     ${
@@ -86,11 +94,13 @@ function Row({ game }) {
     <a href="#/boards/${game.board}/games/${game.game_id}">
       <span class="number"><small>Board</small>${game.board}</span>
       <span class="what">
-        <strong>${pairing(game.details)}</strong>
+        ${SIDES.map((side) => html`<${Who} game=${game} side=${side} />`)}
         <span class="quiet">${facts.filter(Boolean).join(" · ")}</span>
         ${
           game.violations > 0 &&
-          html`<span class="labels"><span class="label"><${Icon} name="now" />${counted(game.violations, "alert")}</span></span>`
+          html`<span class="labels">
+            <span class="label"><${Icon} name="now" />${counted(game.violations, "alert")}</span>
+          </span>`
         }
       </span>
       ${game.result !== "*" && html`<b class="score">${score(game.result)}</b>`}

@@ -19,7 +19,11 @@ export function LiftsScreen({ game, ply: written }) {
   // Until the move is made, its lifts are still coming.
   const { data, error } = useFetched(`${path}/lifts/${ply}`, played ? played.ms : view?.board);
   const step = (/** @type {number} */ to, /** @type {unknown} */ words) =>
-    html`<button class="button" disabled=${to < 1 || to > record.plies + 1} onClick=${() => replace(`${path}/moves/${to}`)}>
+    html`<button
+      class="button"
+      disabled=${to < 1 || to > record.plies + 1}
+      onClick=${() => replace(`${path}/moves/${to}`)}
+    >
       ${words}
     </button>`;
   return html`<${GamePage}

@@ -62,12 +62,17 @@ export function PositionScreen({ game, ply }) {
         <div class="palette">
           ${[..."KQRBNPkqrbnp"].map(
             (letter) =>
-              html`<button aria-pressed=${brush === letter} onClick=${() => setBrush(brush === letter ? null : letter)}>
+              html`<button
+                aria-pressed=${brush === letter}
+                onClick=${() => setBrush(brush === letter ? null : letter)}
+              >
                 <${Piece} letter=${letter} />
               </button>`,
           )}
         </div>
-        <p class="quiet">Choose a piece, then its square. With none chosen, a tap empties a square.</p>
+        <p class="quiet">
+          Choose a piece, then its square. With none chosen, a tap empties a square.
+        </p>
       </div>
       <div class="stack">
         <${Choice}
@@ -81,17 +86,29 @@ export function PositionScreen({ game, ply }) {
           ${
             sensed &&
             html`<p class="quiet hint">
-            ${wrong.length ? `The real board differs on ${counted(wrong.length, "marked square")}.` : "The real board shows this."}
+            ${
+              wrong.length
+                ? `The real board differs on ${counted(wrong.length, "marked square")}.`
+                : "The real board shows this."
+            }
           </p>`
           }
           <div class="buttons">
-            <button class="button" disabled=${!sensed} onClick=${() => sensed && edit(sensed)}>The real board</button>
+            <button class="button" disabled=${!sensed} onClick=${() => sensed && edit(sensed)}>
+              The real board
+            </button>
             <button class="button" onClick=${() => startFrom(onRecord)}>The record</button>
           </div>
         </section>
         <label class="field">
           FEN
-          <input class="code" autocapitalize="off" spellcheck=${false} value=${fen} onInput=${typed(startFrom)} />
+          <input
+            class="code"
+            autocapitalize="off"
+            spellcheck=${false}
+            value=${fen}
+            onInput=${typed(startFrom)}
+          />
         </label>
       </div>
     </div>

@@ -12,7 +12,7 @@ import { Outage, RangePicker, foldOutage } from "../parts/hall.js";
 import { Icon } from "../parts/icon.js";
 import { ItemCard } from "../parts/item.js";
 import { Empty, Page } from "../parts/page.js";
-import { PHASES, Table } from "../parts/table.js";
+import { Table, phaseOf } from "../parts/table.js";
 
 /** @import { Item } from "../lib/types.js" */
 
@@ -21,14 +21,16 @@ export function QueueScreen() {
   const { offline, rest } = foldOutage(items);
   const isLive = useStore(staleSince) === null;
   const of = (/** @type {string} */ urgency) => rest.filter((item) => item.urgency === urgency);
+  const urgent = items.filter(isUrgent);
   const isLone = boards.length === 1;
   const watched = isLone ? boards : boards.filter(isMine);
   return html`<${Page} title="Queue" about="Watching ${counted(watched.length, "board")}">
     ${boards.length > 1 && html`<${RangePicker} />`}
+    <p class="unseen" role="status">${urgent.length} urgent, ${items.length} in all.</p>
     <div class=${classes(isLone && "split mirrored")}>
-      <div class="stack" aria-live="polite">
+      <div class="stack">
         <${Outage} offline=${offline} />
-        <${Group} title="Needs you now" items=${items.filter(isUrgent)} most=${50} />
+        <${Group} title="Needs you now" items=${urgent} most=${20} />
         <${Group} title="Awaiting a claim" items=${of("await_claim")} most=${10}>
           Say nothing unless the opponent claims.
         <//>
@@ -37,7 +39,9 @@ export function QueueScreen() {
         ${
           items.length === 0 &&
           (isLive
-            ? html`<${Empty} icon="yes" title="Nothing needs you">Alerts appear here by themselves.<//>`
+            ? html`<${Empty} icon="yes" title="Nothing needs you">
+              Alerts appear here by themselves.
+            <//>`
             : html`<${Empty} icon="ask" title="The queue is unknown">It was empty when last heard.<//>`)
         }
       </div>
@@ -75,7 +79,7 @@ function Glance({ board }) {
   if (!game?.view) return null;
   return html`<a class="card glance" href="#/boards/${board}">
     <span class="line">
-      <span><strong>Board ${board}</strong> · ${PHASES[game.view.phase]}</span>
+      <span><strong>Board ${board}</strong> · ${phaseOf(game.view)}</span>
       <${Icon} name="next" />
     </span>
     <${Table} game=${game} />

@@ -6,14 +6,14 @@ import { capital, clockTime, dayOf, ending, kindName, score, timeOfDay } from ".
 import { Diagram } from "../parts/diagram.js";
 import { Steps } from "../parts/evidence.js";
 import { happenings } from "../parts/history.js";
-import { GamePage } from "../parts/page.js";
+import { Facts, GamePage } from "../parts/page.js";
 
-/** @import { Alert, Game, Played } from "../lib/types.js" */
+/** @import { Alert, Game, Played, Side } from "../lib/types.js" */
 
 /** @param {{ game: Game }} props */
 export function ReportScreen({ game }) {
   const { record, details } = game;
-  const player = (/** @type {import("../lib/types.js").Side} */ side) => {
+  const player = (/** @type {Side} */ side) => {
     const { name, rating } = details[side];
     return [capital(side), `${name ?? "Not given"}${rating === null ? "" : ` (${rating})`}`];
   };
@@ -26,10 +26,12 @@ export function ReportScreen({ game }) {
     ["Game id", game.id],
   ];
   const events = happenings(record);
-  const print = html`<button class="button primary" onClick=${() => window.print()}>Print, or save as PDF</button>`;
+  const print = html`<button class="button primary" onClick=${() => window.print()}>
+    Print, or save as PDF
+  </button>`;
   return html`<${GamePage} game=${game} title="Incident report" actions=${print}>
     <article class="report stack wide">
-      <dl class="facts">${facts.map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>
+      <${Facts} rows=${facts} />
       <section>
         <h2>What happened, in order</h2>
         <ol class="rows">
@@ -39,7 +41,10 @@ export function ReportScreen({ game }) {
               html`<li>
                 <div>
                   <time>${timeOfDay(at)}</time>
-                  <span>${title && html`<strong>${title}.</strong> `}${text} ${fate && html`<span class="label">${fate}</span>`}</span>
+                  <span>
+                    ${title && html`<strong>${title}.</strong> `}${text}${" "}
+                    ${fate && html`<span class="label">${fate}</span>`}
+                  </span>
                 </div>
               </li>`,
           )}
@@ -69,14 +74,16 @@ function written(played) {
     played.recovered && "not seen",
     played.then && "then the position was changed",
   ].filter(Boolean);
-  return html`<span>${numbered(played)}${remarks.length > 0 && html` <small>${remarks.join(", ")}</small>`}</span>${" "}`;
+  return html`<span>${numbered(played)} <small>${remarks.join(", ")}</small></span>${" "}`;
 }
 
 /** @param {{ alert: Alert }} props */
 function Exhibit({ alert: { id, kind, at, evidence, doubts } }) {
   if (!evidence) return null;
   return html`<section class="exhibit">
-    <h2>Evidence for alert ${id}: ${kindName(kind).toLowerCase()} <span class="quiet">${timeOfDay(at)}</span></h2>
+    <h2>
+      Evidence for alert ${id}: ${kindName(kind).toLowerCase()} <span class="quiet">${timeOfDay(at)}</span>
+    </h2>
     <${Diagram} pieces=${piecesOf(evidence.after)} marks=${marking(evidence.squares, "marked")} />
     <div class="stack tight">
       <${Steps} steps=${evidence.steps} />

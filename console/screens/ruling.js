@@ -1,12 +1,12 @@
 // The answer to a claim, and what to put back.
 
 import { act } from "../lib/actions.js";
-import { SIDES, differences, marking, piecesOf, turnOf } from "../lib/chess.js";
+import { SIDES, differences, marking, piecesOf, positionAfter, turnOf } from "../lib/chess.js";
 import { replace } from "../lib/router.js";
 import { html, useState } from "../lib/ui.js";
 import { RESULTS, capital, clockTime, counted, kindName, pieceName, score } from "../lib/words.js";
 import { Diagram, Flip } from "../parts/diagram.js";
-import { Callout, Empty, GamePage, Send, homeOf } from "../parts/page.js";
+import { Callout, Empty, Facts, GamePage, Send, homeOf } from "../parts/page.js";
 import { Table } from "../parts/table.js";
 
 /** @import { Deed, Game, Restore, Ruling } from "../lib/types.js" */
@@ -25,51 +25,54 @@ export function RulingScreen({ game, id, askedBy }) {
       ${
         id
           ? html`<${Empty} title="This game has no such ruling" />`
-          : html`<${Empty} icon="wait" title="Waiting for the ruling">A hard position takes a few seconds.<//>`
+          : html`<${Empty} icon="wait" title="Waiting for the ruling">
+            ${game.isCutOff ? "It comes when the board is back." : "A search takes a few seconds."}
+          <//>`
       }
     <//>`;
   }
-  const { upheld, restore, status } = ruling;
-  const [tone, icon, verdict] =
-    upheld === null
-      ? ["wait", "ask", "Your finding"]
-      : upheld
-        ? ["good", "yes", "Upheld"]
-        : ["now", "no", "Denied"];
-  const standing = {
-    pending: upheld === null ? "The record cannot settle it." : "Nothing changes until you accept.",
-    binding: "This ruling is in force.",
-    set_aside: "This ruling has been set aside.",
-  };
-  const isAside = status === "set_aside";
+  const restore = ruling.status === "set_aside" ? undefined : ruling.restore;
+  // The referee's text opens with the verdict and the rule.
+  const opening = `under rule ${ruling.rule}.`;
+  const [verdict, ...reasons] = ruling.text.split(` ${opening} `);
+  const wrong = marking(wrongSquares(game, ruling) ?? [], "wrong");
   return html`<${GamePage}
     game=${game}
-    title="${capital(ruling.by)} claims: ${kindName(ruling.kind).toLowerCase()}"
+    title="${capital(ruling.by)}: ${kindName(ruling.kind).toLowerCase()}"
     tools=${html`<${Flip} />`}
     actions=${actionsFor(game, ruling, isOverruling, setOverruling)}
   >
     <div role="status">
-      <${Callout} tone=${isAside ? "notice" : tone} icon=${isAside ? "notice" : icon} title="${verdict}.">
-        ${standing[status]}
-      <//>
+      <${Verdict} ruling=${ruling} title=${reasons.length ? `${verdict} ${opening}` : verdict} />
     </div>
-    <p class="lead">${ruling.text}</p>
     <div class="split mirrored">
       <div class="stack">
+        <p>${reasons.join(` ${opening} `)}</p>
         <${Consequences} ruling=${ruling} />
-        ${restore && !isAside && html`<${Restoring} game=${game} ruling=${ruling} restore=${restore} />`}
+        ${restore && html`<${Restoring} game=${game} ruling=${ruling} restore=${restore} />`}
+      </div>
+      <div class="stack tight">
+        ${
+          restore
+            ? html`<section>
+              <h2>The position to restore</h2>
+              <${Diagram} pieces=${piecesOf(restore.fen)} marks=${wrong} />
+            </section>`
+            : game.view && html`<${Table} game=${game} />`
+        }
         <a class="button" href="#${game.path}/${evidenceOf(game, ruling)}">See the evidence</a>
       </div>
-      ${
-        restore && !isAside
-          ? html`<section>
-            <h2>The position to restore</h2>
-            <${Diagram} pieces=${piecesOf(restore.fen)} marks=${marking(wrongSquares(game, ruling) ?? [], "wrong")} />
-          </section>`
-          : game.view && html`<${Table} game=${game} />`
-      }
     </div>
   <//>`;
+}
+
+/** @param {{ ruling: Ruling, title: string }} props */
+function Verdict({ ruling: { upheld, status }, title }) {
+  let [tone, icon] = upheld ? ["good", "yes"] : ["now", "no"];
+  let text = status === "binding" ? "This is in force." : "It waits for you to accept it.";
+  if (status === "set_aside") [tone, icon, text] = ["notice", "notice", "This was set aside."];
+  else if (upheld === null) [tone, icon, text] = ["notice", "ask", "The record cannot settle it."];
+  return html`<${Callout} tone=${tone} icon=${icon} title=${title}>${text}<//>`;
 }
 
 /**
@@ -125,12 +128,16 @@ function actionsFor(game, ruling, isOverruling, setOverruling) {
     return [
       html`<button class="button" onClick=${() => setOverruling(false)}>Cancel</button>`,
       aside,
-      html`<${Send} onClick=${() => find(!ruling.upheld)}>${ruling.upheld ? "Deny it" : "Uphold it"}<//>`,
+      html`<${Send} onClick=${() => find(!ruling.upheld)}>
+        ${ruling.upheld ? "Deny it" : "Uphold it"}
+      <//>`,
     ];
   }
   return [
     html`<button class="button" onClick=${() => setOverruling(true)}>Overrule…</button>`,
-    html`<${Send} look="primary" onClick=${() => act(game, { do: "accept", ruling: ruling.id })}>Accept<//>`,
+    html`<${Send} look="primary" onClick=${() => act(game, { do: "accept", ruling: ruling.id })}>
+      Accept
+    <//>`,
   ];
 }
 
@@ -138,7 +145,7 @@ function actionsFor(game, ruling, isOverruling, setOverruling) {
  * The result, and what to do to the clock.
  * @param {{ ruling: Ruling }} props
  */
-export function Consequences({ ruling: { result, restore, add_time, clock } }) {
+function Consequences({ ruling: { result, restore, add_time, clock } }) {
   const both = (/** @type {(number | null)[]} */ ...times) =>
     SIDES.map((side, index) => {
       const time = times[index];
@@ -165,8 +172,7 @@ export function Consequences({ ruling: { result, restore, add_time, clock } }) {
       "New clock",
       `${both(clock.white_ms, clock.black_ms)}, delay ${clock.delay_ms / 1000} s`,
     ]);
-  if (facts.length === 0) return null;
-  return html`<dl class="facts">${facts.map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;
+  return html`<${Facts} rows=${facts} />`;
 }
 
 /**
@@ -203,12 +209,22 @@ function Restoring({ game, ruling, restore }) {
   }
   const brief = (/** @type {string} */ fen) => fen.split(" ", 2).join(" ");
   const isOnRecord = brief(game.view?.fen ?? "") === brief(restore.fen);
-  const record = () =>
-    act(game, { do: "set_position", fen: restore.fen }, "Play goes on from here.");
+  const isEarlier = brief(positionAfter(game.record, restore.after_ply)) === brief(restore.fen);
+  // The referee takes moves back by itself when play resumes after a pause.
+  const follows = isOnRecord || (isEarlier && game.view?.clock?.running === null);
+  const goOn = () => act(game, { do: "set_position", fen: restore.fen }, "Play goes on from here.");
   return html`
     <${Callout} tone="good" icon="yes" title="The board is right.">
-      ${isOnRecord ? "Play can go on." : "The record has not gone back yet."}
+      ${
+        follows
+          ? `Play goes on with ${capital(turnOf(restore.fen))}’s clock running.`
+          : "The record has not gone back yet."
+      }
     <//>
-    ${!isOnRecord && ruling.status === "binding" && html`<${Send} onClick=${record}>Go on from this position<//>`}
+    ${
+      !follows &&
+      ruling.status === "binding" &&
+      html`<${Send} onClick=${goOn}>Go on from this position<//>`
+    }
   `;
 }

@@ -27,13 +27,27 @@ export function SettingsScreen() {
     <div class="stack narrow">
       <label class="field">
         Your name
-        <input maxlength="100" readonly=${isNamedByLink} value=${name} onChange=${typed((text) => callMe(text.trim()))} />
-        <small>Your actions go on record under it.${isNamedByLink && " It is part of your link."}</small>
+        <input
+          maxlength="100"
+          readonly=${isNamedByLink}
+          value=${name}
+          onChange=${typed((text) => callMe(text.trim()))}
+        />
+        <small>
+          Your actions go on record under it.${isNamedByLink && " It is part of your link."}
+        </small>
       </label>
-      <${Choice} label="Colours" options=${THEMES} value=${useStore(theme)} set=${(/** @type {string} */ it) => theme.set(it)} />
+      <${Choice}
+        label="Colours"
+        options=${THEMES}
+        value=${useStore(theme)}
+        set=${(/** @type {string} */ it) => theme.set(it)}
+      />
       <section>
         <h2>When something needs you now</h2>
-        <p class="quiet hint">Only while this page is open and the phone is awake. Never for what awaits a claim.</p>
+        <p class="quiet hint">
+          Only while this page is open and the phone is awake. Never for what awaits a claim.
+        </p>
         <${Signal} wanted=${wantsSound}>Play a soft tone<//>
         ${"vibrate" in navigator && html`<${Signal} wanted=${wantsBuzz}>Vibrate<//>`}
       </section>

@@ -28,10 +28,18 @@ function LinkForm({ error }) {
   return html`<form class="stack" onSubmit=${submitted(() => token && signIn(token))}>
     <h1>Sign in</h1>
     <div role="alert">${error && html`<${Callout} tone="now" icon="now" title=${error} />`}</div>
-    <p>Scan the QR code that <code>boardwatch link</code> prints on the machine that serves this page.</p>
+    <p>
+      Scan the QR code that <code>boardwatch link</code> prints on the machine that serves this page.
+    </p>
     <label class="field">
       Or paste its link
-      <input required autocomplete="off" autocapitalize="off" value=${link} onInput=${typed(setLink)} />
+      <input
+        required
+        autocomplete="off"
+        autocapitalize="off"
+        value=${link}
+        onInput=${typed(setLink)}
+      />
     </label>
     <button class="button primary">Sign in</button>
   </form>`;

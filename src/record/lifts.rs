@@ -8,10 +8,12 @@ use shakmaty::{Board, Piece, Square};
 use super::{Played, Record};
 use crate::chess::Side;
 use crate::referee::{Evidence, Input, Step};
-use crate::time::Moment;
+use crate::time::{Millis, Moment};
 
 /// The latest changes only, so that a faulty square cannot bloat the answer.
 const MOST_CHANGES: usize = 200;
+/// No board takes longer to go round its squares.
+const SCAN: Millis = 1_000;
 
 /// Every change that the sensors showed in one game.
 #[derive(Default)]
@@ -94,8 +96,8 @@ impl Hands {
         self.changes.push((now, Change::Gap(doubt)));
     }
 
-    /// From the landing of the move before until this one was recorded. For the ply after the last,
-    /// it is all that has happened since. `None` for any other that the game does not have.
+    /// From the landing of the move before until this one was recorded. For the ply after the
+    /// last, it is all that has happened since. `None` for any other that the game does not have.
     pub fn around(&self, ply: u32, record: &Record) -> Option<Lifts> {
         let mut board = self.first.clone()?;
         let played = record.moves.iter().find(|played| played.made.ply == ply);
@@ -146,6 +148,8 @@ impl Hands {
             cursor.land(played);
             if played.made.ply < ply {
                 start = cursor.seen;
+            } else if played.made.ply == ply {
+                start = start.min(self.outset(played, cursor.seen).unwrap_or(start));
             }
         }
         // In quick play, a move is recorded when the reply and more have been made.
@@ -153,6 +157,19 @@ impl Hands {
         let recorded = self.count_up_to(played.map(|played| played.when.ms));
         let end = recorded.min(if is_answered { cursor.seen } else { usize::MAX });
         start..end.max(start)
+    }
+
+    /// Where a move that had landed by `landed` began, which can be before the one before it landed.
+    fn outset(&self, played: &Played, landed: usize) -> Option<usize> {
+        let [from, to] = squares_of(played);
+        let latest = |is: &dyn Fn(Change) -> bool| {
+            (self.changes[..landed].iter()).rposition(|&(_, change)| is(change))
+        };
+        let lift = latest(&|it| matches!(it, Change::Lift(square, _) if Some(square) == from))?;
+        let place = latest(&|it| matches!(it, Change::Place(square, _) if Some(square) == to));
+        // A scan can see the piece arrive before it sees it leave.
+        let is_close = |&place: &usize| self.changes[lift].0 - self.changes[place].0 <= SCAN;
+        Some(place.filter(is_close).map_or(lift, |place| place.min(lift)))
     }
 
     fn count_up_to(&self, moment: Option<Moment>) -> usize {

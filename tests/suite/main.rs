@@ -2,6 +2,7 @@
 
 mod books;
 mod boot_setup;
+mod console;
 mod daemon;
 mod devices;
 mod hall;

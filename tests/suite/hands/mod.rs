@@ -26,5 +26,6 @@ mod table;
 
 mod nonsense;
 mod properties;
+mod records;
 mod self_checks;
 mod survey;

@@ -1,7 +1,9 @@
 //! Runs the built binary at a simulated board, and reads what it says.
 
+mod browser;
 pub mod hall;
 pub mod http;
+mod pgn;
 mod process;
 
 use std::path::PathBuf;
@@ -14,7 +16,9 @@ use boardwatch::unstable::simulator::{Model, Simulator};
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub use browser::Browser;
 pub use http::Stream;
+pub use pgn::read_pgn;
 pub use process::Daemon;
 
 pub const TOKEN: &str = "a-token-for-tests";
