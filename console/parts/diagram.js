@@ -47,7 +47,7 @@ export function Diagram({ pieces, marks = {}, lifted = {}, tap }) {
         ${x === 0 && html`<text x="1.5" y="8">${square[1]}</text>`}
         ${y === 7 && html`<text x="38.5" y="38" text-anchor="end">${square[0]}</text>`}
         ${piece && html`<use href=${sprite(piece)} />`}
-        ${!piece && ghost && html`<use class="lifted" href=${sprite(ghost)} />`}
+        ${!piece && ghost && html`<use class="ghost" href=${sprite(ghost)} />`}
       </g>`;
     })}
   </svg>`;

@@ -164,7 +164,8 @@ function Particulars({ game, alert, item }) {
     return html`<${Send} onClick=${send}>${words}<//>`;
   };
   // The referee takes no decision on these, so there is nothing to dismiss.
-  const isEquipment = (item?.trouble && !HUB_KINDS.includes(alert.kind)) || alert.kind === "flickering_square";
+  const isEquipment =
+    (item?.trouble && !HUB_KINDS.includes(alert.kind)) || alert.kind === "flickering_square";
   return html`
     <${Facts} rows=${rows} />
     ${
