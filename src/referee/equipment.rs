@@ -35,6 +35,12 @@ impl Troubles {
         self.0.iter().map(|(trouble, _)| trouble.kind()).collect()
     }
 
+    pub fn includes(&self, fault: Fault) -> bool {
+        self.0
+            .iter()
+            .any(|(trouble, _)| *trouble == Trouble::Fault(fault))
+    }
+
     pub fn has(&self, alert: AlertId) -> bool {
         self.0.iter().any(|(_, id)| *id == alert)
     }

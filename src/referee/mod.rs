@@ -42,6 +42,7 @@ pub use view::{Phase, View};
 use self::clerk::Clerk;
 use self::equipment::{Trouble, Troubles};
 use self::following::Follower;
+use self::judging::Incident;
 use self::senses::Senses;
 use self::table::{Sitting, Table};
 use crate::rules::Question;
@@ -120,6 +121,8 @@ impl Referee {
             Input::Restart => self.resume(self.checkpoint()),
             Input::Resume(checkpoint) => self.resume(*checkpoint),
         }
+        self.senses.is_slow = self.troubles.includes(Fault::SlowBoard);
+        self.senses.has_unknown_piece = self.troubles.includes(Fault::UnknownPiece);
         self.review();
     }
 
@@ -176,6 +179,9 @@ impl Referee {
             return;
         }
         self.troubles.end(Trouble::BoardLost, &mut self.clerk);
+        if self.senses.board.is_backlog() {
+            self.senses.stalls.add(self.senses.now, self.senses.now);
+        }
         for change in &changes {
             if self
                 .senses
@@ -186,7 +192,7 @@ impl Referee {
                     "The sensor on {} flickers, so nobody is blamed for it. The piece may be off-centre.",
                     change.square
                 );
-                self.clerk.raise(Alert::notice(
+                self.table.follower.report(Incident::notice(
                     AlertKind::FlickeringSquare,
                     self.next_ply(),
                     text,

@@ -17,7 +17,10 @@ const DISORDER: usize = 6;
 /// More squares than this do not change in one scan unless scans were lost.
 const LEAP: usize = 4;
 /// A piece may be in the air when the board comes back, so the search is tried a few times.
-const SEARCHES: u8 = 4;
+const SEARCHES: u8 = 8;
+
+/// Play, or a piece in passing, brings one or two back to where they began.
+const PIECES_SENT_HOME: usize = 3;
 
 pub(super) struct Adrift {
     since: Moment,
@@ -97,7 +100,10 @@ impl Follower {
 
     pub(super) fn find_bearings(&mut self, senses: &mut Senses) {
         if let Some(adrift) = self.adrift.take() {
-            senses.unwatched.add(adrift.since, senses.now);
+            senses.unwatched.add(
+                adrift.since,
+                senses.board.changed_at().max(senses.board.connected_at()),
+            );
         }
     }
 
@@ -123,7 +129,7 @@ impl Follower {
         {
             *left -= 1;
             match self.trail_to(&self.board_with_missing_pieces(senses), senses) {
-                Trail::ThisGame(line) => return self.readings.settle_on(line, senses),
+                Trail::ThisGame(line) => self.readings.offer(&line, Offer::Recovered, senses),
                 Trail::NewGame => return self.close(senses),
                 Trail::Cold => {}
             }
@@ -168,18 +174,13 @@ impl Follower {
             {
                 return Trail::ThisGame(line);
             }
-            if sheet.len() == 0
-                || sheet
-                    .back()
-                    .take(8)
-                    .any(|line| line.position().shown() == target)
-            {
+            if !went_home(sheet.position().shown(), target) {
                 return Trail::Cold;
             }
         }
-        let opening = recover(&Line::start(Position::default()), target, senses.now);
-        let is_old = sheet.position().shown() == target;
-        if opening.is_some() && !is_old {
+        let is_opening =
+            || recover(&Line::start(Position::default()), target, senses.now).is_some();
+        if sheet.position().shown() != target && is_opening() {
             Trail::NewGame
         } else {
             Trail::Cold
@@ -208,25 +209,61 @@ impl Follower {
             }
             return;
         };
+        let best = self.without_impossible_plies(best, senses);
         let found = if is_jump(&best, &self.sheet.line) {
             fit.is_exact()
                 && is_play(&best, kept)
                 && !self.is_analysis(&best, senses)
                 && self.rejoin(&best, senses)
         } else {
-            let (after_gap, shared) = (
-                matches!(cause, Cause::Gap { .. }),
-                best.shared_with(&self.sheet.line),
-            );
-            // One illegal ply is believable if it was made unseen, and the game has gone on.
-            let sound = best.is_legal_beyond(shared) || (after_gap && is_play(&best, shared + 1));
-            let shown = fit.is_exact() || (fit.is_close() && (after_gap || is_play(&best, kept)));
-            let awaited = cause != Cause::PositionSet || best.len() == kept || is_play(&best, kept);
-            self.sheet.ended.is_none() && sound && shown && awaited
+            self.sheet.ended.is_none() && self.shows_game(&best, cause, senses)
         };
         if found {
             self.find_bearings(senses);
         }
+    }
+
+    /// If play is going on after illegal plies that were never seen as such, a jump takes their
+    /// place.
+    fn without_impossible_plies(&mut self, best: Line, senses: &Senses) -> Line {
+        let kept = self.sheet.line.len();
+        let last_illegal = best
+            .plies_beyond(kept)
+            .find(|ply| !ply.legal)
+            .map(Ply::number);
+        let Some(len) = last_illegal.filter(|&len| is_play(&best, len)) else {
+            return best;
+        };
+        let jump = self
+            .sheet
+            .line
+            .rearranged(best.up_to(len).position().clone());
+        let line = revision::continued(jump, &best, len);
+        self.readings.settle_on(line.clone(), senses);
+        line
+    }
+
+    /// Whether the board bears out `line`, which is no jump. A board that is caught with a piece in
+    /// the air fits some line or other by chance, so it must rest, or play must go on from it.
+    fn shows_game(&self, line: &Line, cause: Cause, senses: &Senses) -> bool {
+        let (fit, sheet) = (self.readings.fit(line, senses), &self.sheet.line);
+        let (after_gap, shared) = (matches!(cause, Cause::Gap { .. }), line.shared_with(sheet));
+        if fit.is_exact() && line.len() == sheet.len() && shared == line.len() {
+            return true;
+        }
+        let is_seen = |ply: &&Ply| {
+            ply.legal && ply.made.lifted > senses.board.connected_at() && !ply.made.recovered
+        };
+        let seen: Vec<&Ply> = line.plies_beyond(shared).take_while(is_seen).collect();
+        let played_on = seen.len() > 2 || seen.iter().any(|ply| ply.is_pressed());
+        let rested =
+            senses.is_still_for(senses.limits.judge_after_ms) && cause != Cause::PositionSet;
+        let sound = line.is_legal_beyond(shared);
+        let nothing_new = after_gap && line.len() == shared && fit.is_close();
+        sound
+            && ((fit.is_exact() && rested)
+                || (nothing_new && rested)
+                || (fit.is_close() && played_on))
     }
 
     /// Whether players who were pressing the clock are now moving the pieces without it.
@@ -294,8 +331,14 @@ impl Follower {
     }
 }
 
+/// Whether so many pieces are back on their starting squares that they must have been set up.
+fn went_home(from: &Board, to: &Board) -> bool {
+    let at_home = |board: &Board| board.occupied() & !differences(board, &Board::new());
+    (at_home(to) & !at_home(from)).count() >= PIECES_SENT_HOME
+}
+
 /// Whether `line` goes on from the scoresheet's last ply, but from another position.
-fn is_jump(line: &Line, sheet: &Line) -> bool {
+pub(super) fn is_jump(line: &Line, sheet: &Line) -> bool {
     line.shared_with(sheet) == sheet.len() && !line.up_to(sheet.len()).ends_like(sheet)
 }
 

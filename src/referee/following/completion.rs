@@ -3,16 +3,38 @@
 //! A press completes it. With no press it takes two sound replies, or a rest; and a wrong position
 //! takes a long one, since the players may only be setting the pieces up again.
 
-use super::{Follower, Rewrite};
-use crate::referee::reading::{Line, Ply};
+use super::Follower;
+use crate::referee::reading::{Fit, Line, Ply};
 use crate::referee::senses::Senses;
 use crate::rules::Book;
+use crate::time::Millis;
 
 /// How far a line can be recorded, and how far judged.
 #[derive(Clone, Copy, Default)]
 struct Progress {
     recorded: u32,
     judged: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    InProgress,
+    /// Sure enough to announce, if it is legal.
+    Made,
+    /// Ready to be judged.
+    Complete,
+}
+
+/// How the board stands to the best reading.
+struct Scene<'a> {
+    best: &'a Line,
+    fit: Fit,
+    /// How long ago its latest ply landed.
+    stood: Millis,
+    /// It has all the scoresheet's plies.
+    extends: bool,
+    paused: bool,
+    senses: &'a Senses,
 }
 
 impl Follower {
@@ -25,12 +47,8 @@ impl Follower {
         let (kept, shared) = (self.sheet.line.len(), best.shared_with(&self.sheet.line));
         let progress = self.progress(&best, shared, senses);
         let complete = best.up_to(progress.recorded);
-        if complete
-            .plies_beyond(shared)
-            .filter(|ply| !ply.legal && !ply.is_pressed())
-            .count()
-            > 1
-        {
+        let is_jumble = |ply: &&Ply| !ply.legal && !ply.is_pressed();
+        if complete.plies_beyond(shared).filter(is_jumble).count() > 1 {
             return self.lose_bearings(senses);
         }
         if progress.recorded > shared && self.may_replace(complete, shared, senses) {
@@ -44,124 +62,90 @@ impl Follower {
         self.judge_up_to(progress.judged, senses, book);
     }
 
-    /// Puts the best reading's first `len` plies on the scoresheet, which has `shared` of them.
-    pub(super) fn record_new_plies(&mut self, shared: u32, len: u32, senses: &Senses) {
-        self.begin(senses);
-        let changed = self.changed_move(shared, senses);
-        let why = self.why_replaced(shared);
-        self.record(self.readings.best().up_to(len).clone(), why);
-        if changed.is_some() {
-            self.sheet.judged = self.sheet.judged.max(shared + 1);
-            self.sheet.faulted = Some(shared + 1);
-            self.report(changed);
-        }
-    }
-
     fn progress(&self, best: &Line, shared: u32, senses: &Senses) -> Progress {
-        let mut plies: Vec<&Ply> = best.plies_beyond(shared.min(self.sheet.judged)).collect();
-        plies.reverse();
-        plies.truncate(
-            plies
-                .iter()
-                .take_while(|ply| self.sheet.is_in_play(ply))
-                .count(),
-        );
-        let Some(landed) = plies.iter().map(|ply| ply.made.landed).max() else {
-            return Progress::default();
+        let open = best
+            .beyond(shared.min(self.sheet.judged))
+            .into_iter()
+            .filter_map(Line::last);
+        let plies: Vec<&Ply> = open.take_while(|ply| self.sheet.is_in_play(ply)).collect();
+        let landed = plies.iter().map(|ply| ply.made.landed).max();
+        let scene = Scene {
+            best,
+            fit: self.readings.fit(best, senses),
+            stood: senses.now - landed.unwrap_or(senses.now),
+            extends: shared == self.sheet.line.len(),
+            paused: self.sheet.paused.is_some(),
+            senses,
         };
-        let (stood, limits) = (senses.now - landed, &senses.limits);
-        let fit = self.readings.fit(best, senses);
-        let extends = shared == self.sheet.line.len();
-
         let mut progress = Progress::default();
+        // Plies are judged in order, so none can pass one whose press has yet to fall due.
+        let mut held_up = false;
         for (index, ply) in plies.iter().enumerate() {
-            let (number, replies) = (ply.number(), &plies[index + 1..]);
-            let is_tip = number == best.len();
-            let stands = fit.strays.is_empty() && !(is_tip && fit.vacated.contains(ply.mv().to));
-            let (judged, recorded) = match ply.made.press {
-                Some(press) => (
-                    senses.now - press.at >= limits.judge_after_ms,
-                    extends && stands,
-                ),
-                None => {
-                    let answered = matches!(replies, [a, b, ..] if a.legal && b.legal && !(a.is_tidying() && b.is_tidying()))
-                        && senses.now - ply.made.landed >= limits.rest_ms
-                        && (ply.legal || fit.strays.is_empty());
-                    let abandoned = is_tip
-                        && stood >= limits.patience_ms
-                        && self.sheet.paused.is_none()
-                        && !ply.is_tidying()
-                        && (ply.legal || fit.is_exact());
-                    (
-                        answered || abandoned,
-                        is_tip
-                            && stands
-                            && fit.is_close()
-                            && !best.is_rearranged()
-                            && stood >= limits.rest_ms,
-                    )
-                }
-            };
-            let sound = best
-                .up_to(number)
-                .is_legal_beyond(shared.max(progress.recorded));
-            let awaits_deadline = plies[..index]
-                .iter()
-                .any(|it| it.is_pressed() && it.number() > progress.judged);
-            if judged && !awaits_deadline {
+            let (number, stage) = (ply.number(), scene.stage(ply, &plies[index + 1..]));
+            if stage == Stage::Complete && !held_up {
                 progress = Progress {
                     recorded: number,
                     judged: number,
                 };
-            } else if sound && (judged || recorded) {
+            } else if stage != Stage::InProgress
+                && best
+                    .up_to(number)
+                    .is_legal_beyond(shared.max(progress.recorded))
+            {
                 progress.recorded = number;
             }
+            held_up |= ply.is_pressed() && stage != Stage::Complete;
         }
         progress
     }
+}
 
-    /// Whether `line` may take plies off the scoresheet. A post-mortem takes moves back too, so
-    /// one that was pressed gives way only to another press, or to its own piece being moved on.
-    fn may_replace(&self, line: &Line, shared: u32, senses: &Senses) -> bool {
-        // A rival can be the best for a moment, while a piece is in the air. It needs more.
-        let has_news = line.len() > self.sheet.line.len()
-            || line.last().is_some_and(|ply| {
-                self.sheet
-                    .line
-                    .last()
-                    .is_none_or(|old| ply.made.landed > old.made.landed)
-            });
-        if !has_news
-            && !(self.readings.fit(line, senses).is_exact()
-                && senses.is_still_for(senses.limits.judge_after_ms))
-        {
-            return shared == self.sheet.line.len();
+impl Scene<'_> {
+    fn stage(&self, ply: &Ply, replies: &[&Ply]) -> Stage {
+        let (complete, made) = match ply.made.press {
+            Some(press) => {
+                let is_due = self.senses.now - press.at >= self.senses.limits.judge_after_ms;
+                (is_due, self.extends && self.stands(ply))
+            }
+            None => (
+                self.is_answered(ply, replies) || self.is_abandoned(ply),
+                self.has_rested(ply),
+            ),
+        };
+        match (complete, made) {
+            (true, _) => Stage::Complete,
+            (false, true) => Stage::Made,
+            (false, false) => Stage::InProgress,
         }
-        if !self.sheet.line.plies_beyond(shared).any(Ply::is_pressed)
-            || line.plies_beyond(shared).any(Ply::is_pressed)
-        {
-            return true;
-        }
-        let pair = self.sheet.line.last().zip(line.ply(shared + 1));
-        pair.is_some_and(|(first, second)| {
-            first.number() == second.number()
-                && first.mv().from == second.mv().from
-                && !second.is_tidying()
-        })
     }
 
-    /// Plies were undone if what replaces them was made after they had been completed.
-    fn why_replaced(&self, shared: u32) -> Rewrite {
-        let old = self
-            .sheet
-            .line
-            .ply(shared + 1)
-            .and_then(|ply| ply.made.press);
-        match old.zip(self.readings.best().ply(shared + 1)) {
-            Some((press, new)) if new.made.landed > press.at && new.made.press != Some(press) => {
-                Rewrite::Undone
-            }
-            _ => Rewrite::Reread,
-        }
+    fn is_last(&self, ply: &Ply) -> bool {
+        ply.number() == self.best.len()
+    }
+
+    fn stands(&self, ply: &Ply) -> bool {
+        self.fit.strays.is_empty() && !(self.is_last(ply) && self.fit.vacated.contains(ply.mv().to))
+    }
+
+    /// A pawn on the last rank may be waiting for its piece, however long it rests.
+    fn has_rested(&self, ply: &Ply) -> bool {
+        let is_plain = !ply.mv().leaves_pawn() && !self.best.is_rearranged();
+        let is_still = self.fit.is_close() && self.stood >= self.senses.limits.rest_ms;
+        self.is_last(ply) && self.stands(ply) && is_plain && is_still
+    }
+
+    /// Play has gone on, and for long enough that a press would have been seen.
+    fn is_answered(&self, ply: &Ply, replies: &[&Ply]) -> bool {
+        let [reply, next, ..] = replies else {
+            return false;
+        };
+        let is_play = reply.legal && next.legal && !(reply.is_tidying() && next.is_tidying());
+        let is_old = self.senses.now - ply.made.landed >= self.senses.limits.rest_ms;
+        is_play && is_old && (ply.legal || self.fit.strays.is_empty())
+    }
+
+    fn is_abandoned(&self, ply: &Ply) -> bool {
+        let has_stood = !self.paused && self.stood >= self.senses.limits.patience_ms;
+        self.is_last(ply) && has_stood && !ply.is_tidying() && (ply.legal || self.fit.is_exact())
     }
 }

@@ -34,8 +34,13 @@ impl Follower {
     pub(super) fn record_standing_mate(&mut self, senses: &Senses) -> bool {
         let stands = |line: &Line, ply: &Ply| {
             let vacated = self.readings.fit(line, senses).vacated;
-            let stood = senses.now - ply.made.landed >= senses.limits.rest_ms
-                || self.sheet.paused.is_some();
+            // A pawn on the last rank may be waiting for its piece.
+            let wait = if ply.mv().leaves_pawn() {
+                senses.limits.patience_ms
+            } else {
+                senses.limits.rest_ms
+            };
+            let stood = senses.now - ply.made.landed >= wait || self.sheet.paused.is_some();
             stood && (!vacated.contains(ply.mv().to) || vacated.count() > 2)
         };
         let new = self

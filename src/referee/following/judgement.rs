@@ -3,9 +3,9 @@
 use shakmaty::{Bitboard, Square};
 
 use super::{Finding, Follower, Rewrite};
-use crate::chess::{Illegality, beside, role_name};
+use crate::chess::{Illegality, role_name};
 use crate::referee::AlertKind;
-use crate::referee::judging::{self, Incident, Nature, WrongSquares};
+use crate::referee::judging::{self, Incident, WrongSquares};
 use crate::referee::reading::{Line, Ply, revision};
 use crate::referee::senses::Senses;
 use crate::rules::Book;
@@ -43,10 +43,14 @@ impl Follower {
     pub(super) fn judge_move(&mut self, number: u32, senses: &Senses, book: &Book) {
         let line = self.sheet.line.clone();
         let Some(ply) = line.ply(number) else { return };
-        if is_unwatched(ply, senses) {
+        let unconfirmed = ply
+            .made
+            .press
+            .is_none_or(|press| press.at < ply.made.landed);
+        if is_unwatched(ply, senses) || (!ply.legal && unconfirmed && ply.was_fleeting(senses)) {
             if !ply.legal {
                 let account = format!(
-                    "{} is illegal, but it was made unseen, so nobody is blamed.",
+                    "{} is illegal, but it was not seen clearly, so nobody is blamed.",
                     ply.written()
                 );
                 self.report(Incident::notice(AlertKind::PositionLost, number, account));
@@ -57,7 +61,7 @@ impl Follower {
         if ply.legal && ply.before.last().is_some_and(early) {
             self.report_out_of_turn(ply, number);
         }
-        let turn = self.turn(&ply.before, senses);
+        let turn = self.turn_of(ply, senses);
         let faults = if ply.legal {
             [
                 judging::touch_move(turn, ply, book),
@@ -150,9 +154,9 @@ impl Follower {
         senses: &'a Senses,
     ) -> Option<WrongSquares<'a>> {
         WrongSquares::find(
-            self.turn(line.up_to(number - 1), senses),
+            self.turn_of(line.ply(number)?, senses),
             line,
-            self.readings.excused(),
+            self.readings.surely_wrong(senses) & !self.readings.excused(),
         )
     }
 
@@ -177,38 +181,6 @@ impl Follower {
                 ));
             }
         }
-    }
-
-    /// What to say if the best reading has another move in place of the scoresheet's last.
-    pub(super) fn changed_move(&self, shared: u32, senses: &Senses) -> Option<Incident> {
-        let first = self
-            .sheet
-            .line
-            .last()
-            .filter(|ply| ply.number() == shared + 1)?;
-        let (second, press) = (self.readings.best().ply(shared + 1)?, first.made.press?);
-        let mut changes = senses.board.changes_from(first.made.landed);
-        let left = changes
-            .find(|it| it.square == first.mv().to && it.is != first.piece() && it.was.is_some())?
-            .at;
-        let innocent = self.sheet.faulted == Some(first.number())
-            || first.mv().to == second.mv().to
-            || left - first.made.landed < senses.limits.adjustment_ms
-            || left - press.at <= senses.limits.scan_ms
-            || second.made.landed - press.at <= senses.limits.board_lag_ms()
-            || senses.unwatched.overlap(press.at, second.made.landed);
-        if innocent {
-            return None;
-        }
-        let mut incident = judging::move_changed(self.turn(&first.before, senses), first, second);
-        let in_hand = second.made.landed - left;
-        if beside(first.mv().to).contains(second.mv().to)
-            && in_hand.saturating_abs() <= senses.limits.scan_ms
-        {
-            // It never left the board, which is how a piece looks when it is centred.
-            incident.nature = Nature::Notice(AlertKind::MisreadSquare);
-        }
-        Some(incident)
     }
 }
 

@@ -7,6 +7,7 @@ mod ending;
 mod judgement;
 mod pause;
 mod presses;
+mod replacement;
 mod scoresheet;
 mod setup;
 
@@ -19,7 +20,7 @@ pub use scoresheet::{Origin, Scoresheet};
 use self::adrift::Adrift;
 use super::Evidence;
 use super::judging::{Incident, Touches, Turn};
-use super::reading::{Line, Offer, Readings};
+use super::reading::{Line, Offer, Ply, Readings};
 use super::senses::{Change, ClockChange, Press, Senses};
 use crate::chess::{Outcome, Position, Side};
 use crate::rules::Book;
@@ -207,8 +208,16 @@ impl Follower {
     fn turn<'a>(&self, line: &'a Line, senses: &'a Senses) -> Turn<'a> {
         Turn {
             line,
+            until: senses.now,
             clock_start: self.sheet.clock_start,
             senses,
+        }
+    }
+
+    fn turn_of<'a>(&self, ply: &'a Ply, senses: &'a Senses) -> Turn<'a> {
+        Turn {
+            until: ply.made.landed,
+            ..self.turn(&ply.before, senses)
         }
     }
 
@@ -229,7 +238,7 @@ impl Follower {
         }
     }
 
-    fn report(&mut self, incident: impl Into<Option<Incident>>) {
+    pub fn report(&mut self, incident: impl Into<Option<Incident>>) {
         self.findings.extend(incident.into().map(Finding::Incident));
     }
 }

@@ -1,6 +1,7 @@
 //! Presses and moves that do not pair off: a press with no move, and a move out of turn.
 
 use super::Follower;
+use crate::chess::differences;
 use crate::referee::AlertKind;
 use crate::referee::judging::{self, ClockStart, Incident, Nature};
 use crate::referee::reading::{Handling, Line, Ply};
@@ -42,7 +43,8 @@ impl Follower {
             }
             if self.is_live() {
                 self.report(self.press_without_move(press, &best, senses, book));
-            } else {
+            } else if !(self.extends_legally(&best) && self.readings.fit(&best, senses).is_close())
+            {
                 self.report_lost(senses);
             }
         }
@@ -71,10 +73,12 @@ impl Follower {
         let is_start = line.len() > 0 && started == Some(press.at);
         let asks_for_repair = self.sheet.faulted == Some(line.len());
         // With a hand on the pieces, presses and moves cannot be paired off with any certainty.
-        let mut handling = senses.board.changes_from(press.at - limits.clock_lag_ms);
-        let handled = handling
-            .next()
-            .is_some_and(|change| change.at <= press.at + limits.board_lag_ms());
+        let near = |ply: &Ply| {
+            ply.made.landed >= press.at - limits.clock_lag_ms && ply.made.lifted <= press.at
+        };
+        let in_hand = differences(&senses.board.before(press.at), line.position().shown())
+            & !self.readings.excused();
+        let handled = best.plies_back().take(4).any(near) || in_hand.any();
         let watched = line.len() == 0 || senses.can_time(press.at - limits.rest_ms, senses.now);
         if turn.side() != press.side
             || !is_first
@@ -86,9 +90,8 @@ impl Follower {
             return None;
         }
         let mut incident = judging::no_move(turn);
-        let beyond_doubt = line.len() > 0
-            && line.len() == best.len()
-            && self.readings.fit(best, senses).is_exact();
+        let beyond_doubt =
+            line.len() > 0 && senses.board.changed_at() < press.at - limits.clock_lag_ms;
         if book.moves.no_move_is_illegal && !beyond_doubt {
             incident.nature = Nature::Notice(AlertKind::NoMove);
         }

@@ -2,6 +2,7 @@
 
 use shakmaty::{Bitboard, Board};
 
+use super::adrift::is_jump;
 use super::{Finding, Follower, Origin, Rewrite, Scoresheet};
 use crate::chess::{Position, Side, looks_set_up};
 use crate::referee::judging::{self, ClockStart};
@@ -121,7 +122,9 @@ impl Follower {
                 && senses.board.changed_at() > senses.board.connected_at();
         }
         let best = self.readings.best();
-        let followed = self.extends_legally(best) && self.readings.fit(best, senses).is_close();
+        let followed = self.extends_legally(best)
+            && !is_jump(best, &sheet.line)
+            && self.readings.fit(best, senses).is_close();
         let is_start = sensed == sheet.line.up_to(0).position().shown();
         !followed || (is_start && !best.plies_back().take(2).any(Ply::is_pressed))
     }

@@ -50,9 +50,9 @@ pub struct WrongSquares<'a> {
 }
 
 impl<'a> WrongSquares<'a> {
-    /// For the ply that ends `turn`, on a `line` that may go further. `excused` squares have been
-    /// reported already.
-    pub fn find(turn: Turn<'a>, line: &'a Line, excused: Bitboard) -> Option<Self> {
+    /// For the ply that ends `turn`, on a `line` that may go further. Only `suspect` squares are
+    /// looked at: not those that have been reported already, or that a close rival explains.
+    pub fn find(turn: Turn<'a>, line: &'a Line, suspect: Bitboard) -> Option<Self> {
         let (after, senses) = (line.up_to(turn.ply()), turn.senses);
         let mut found = Self {
             turn,
@@ -72,7 +72,7 @@ impl<'a> WrongSquares<'a> {
             after.position(),
             senses,
         ) {
-            if piece.squares().is_subset(excused) || found.may_be_next_turns(piece) {
+            if piece.squares().is_disjoint(suspect) || found.may_be_next_turns(piece) {
                 continue;
             }
             let blamed = found.is_movers_doing(piece);
@@ -206,12 +206,20 @@ impl<'a> WrongSquares<'a> {
         let began = self
             .turn
             .began()
-            .unwrap_or(self.ply.made.lifted)
+            .map_or(self.ply.made.lifted, |at| at + senses.limits.scan_ms)
             .min(self.ply.made.landed);
         let just_moved = self.turn.line.last().map(|ply| ply.mv().to);
+        let was_taken = |on| {
+            [Some(self.ply), self.turn.line.last()]
+                .into_iter()
+                .flatten()
+                .any(|ply| ply.victim.is_some() && ply.victim == senses.board.sensed().piece_at(on))
+        };
         since >= began
+            && !matches!(piece, Wrong::Extra(on) if !was_taken(on))
             && !matches!(piece, Wrong::Missing(square) if Some(square) == just_moved)
             && (piece.squares() & senses.board.faulty()).is_empty()
+            && !senses.has_unknown_piece
             && !senses.unwatched.overlap(since, since)
     }
 

@@ -2,10 +2,12 @@
 
 use shakmaty::{Bitboard, Board};
 
-use super::{Incident, Turn, listed, seconds};
+use super::{Incident, Nature, Turn, listed, seconds};
 use crate::chess::{Illegality, MoveKind, beside, differences, role_name};
-use crate::referee::reading::Ply;
+use crate::referee::AlertKind;
+use crate::referee::reading::{Fit, Ply};
 use crate::rules::{Book, OffenceKind};
+use crate::time::Millis;
 
 pub fn illegal_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
     let (position, mv, side) = (turn.position(), ply.mv(), turn.side());
@@ -48,7 +50,31 @@ pub fn illegal_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
             .doubts
             .push("No press was seen for this move.".into());
     }
+    if let Some(doubt) = rests_on_unseen_piece(turn, ply) {
+        incident.nature = Nature::Notice(AlertKind::IllegalMove);
+        incident.doubts.push(doubt.into());
+    }
     Some(incident)
+}
+
+/// Why the players may have had another position before them, in which `ply` is legal.
+fn rests_on_unseen_piece(turn: Turn, ply: &Ply) -> Option<&'static str> {
+    let senses = turn.senses;
+    if senses.has_unknown_piece {
+        return Some("The board does not know one of the pieces, so the position may be wrong.");
+    }
+    let vacated = Fit::of(turn.position(), senses)
+        .excusing(ply.mv().squares())
+        .vacated;
+    let missing = vacated
+        .into_iter()
+        .filter(|&square| Some(senses.board.since(square)) < turn.opened());
+    let without = turn
+        .position()
+        .rearranged(missing.collect(), &Board::empty());
+    without
+        .is_legal(ply.mv())
+        .then_some("It is legal without a piece that the board has not shown for some time.")
 }
 
 pub fn pawn_left(turn: Turn, ply: &Ply) -> Incident {
@@ -72,14 +98,13 @@ pub fn no_move(turn: Turn) -> Incident {
     turn.offence(OffenceKind::NoMove, Bitboard::EMPTY, account)
 }
 
-/// `first` was completed by a press, and `second` now stands in its place.
-pub fn move_changed(turn: Turn, first: &Ply, second: &Ply) -> Incident {
-    let pressed = first.made.press.map_or(first.made.landed, |press| press.at);
+/// `first` was completed by a press, and `second` took its place this much `later`.
+pub fn move_changed(turn: Turn, first: &Ply, second: &Ply, later: Millis) -> Incident {
     let account = format!(
         "{} played {} and pressed the clock. {} later the move was changed to {}.",
         turn.side(),
         first.written(),
-        seconds(second.made.landed - pressed),
+        seconds(later),
         second.written(),
     );
     let mut incident = turn.offence(

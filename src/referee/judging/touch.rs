@@ -205,7 +205,7 @@ pub fn touch_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
 /// Each time that one of the position's pieces left its square in this turn, before the move.
 fn lifts(turn: Turn, ply: Option<&Ply>) -> Vec<Lift> {
     let shown = turn.position().shown();
-    let until = ply.map_or(turn.senses.now, |ply| ply.made.landed);
+    let until = turn.until;
     let Some(from) = turn.opened().or(turn.began()) else {
         return Vec::new();
     };
@@ -256,6 +256,7 @@ fn binds(lift: Lift, turn: Turn) -> bool {
         ClockStart::At(at) => lift.to <= at,
     };
     if before_start
+        || senses.is_slow
         || senses.board.faulty().contains(lift.square)
         || !senses.can_time(lift.from, lift.to)
     {
@@ -266,8 +267,8 @@ fn binds(lift: Lift, turn: Turn) -> bool {
         .last()
         .is_some_and(|ply| ply.mv().to == lift.square);
     let early = turn.began().is_none_or(|began| lift.from < began);
-    if (just_moved || early) && lift.length() > limits.rest_ms {
-        return false; // More likely a sensor that lost a badly placed piece for a while.
+    if early && (just_moved || lift.length() > limits.rest_ms) {
+        return false; // More likely the last mover's hand, or a sensor that lost the piece.
     }
     match turn.handover() {
         Some(Handover::Press(at)) => {
@@ -282,7 +283,7 @@ fn binds(lift: Lift, turn: Turn) -> bool {
             } else {
                 limits.rest_ms
             };
-            lift.from >= at + tidying && lift.length() >= limits.touch_ms
+            !just_moved && lift.from >= at + tidying && lift.length() >= limits.touch_ms
         }
         None => false,
     }

@@ -12,6 +12,8 @@ use crate::time::Moment;
 pub struct Turn<'a> {
     /// The game before it.
     pub line: &'a Line,
+    /// When its move landed, or the present if it is still going on.
+    pub until: Moment,
     pub clock_start: ClockStart,
     pub senses: &'a Senses,
 }
@@ -64,11 +66,16 @@ impl<'a> Turn<'a> {
 
     /// `None` for a first move, when nothing shows when the game began.
     pub fn handover(self) -> Option<Handover> {
-        let press = self
-            .line
-            .last()
-            .and_then(|ply| ply.made.press)
-            .map(|press| press.at);
+        // The ply may have been paired with an earlier press than the one that really ended it.
+        let paired = self.line.last().and_then(|ply| ply.made.press);
+        let since = self
+            .opened()
+            .into_iter()
+            .flat_map(|at| self.senses.clock.presses_from(at));
+        let theirs = since
+            .filter(|it| it.side != self.side() && it.at <= self.until)
+            .take(1);
+        let press = paired.iter().chain(theirs).map(|it| it.at).max();
         let started = self
             .clock_start
             .moment()

@@ -9,12 +9,18 @@ pub type Cost = i64;
 pub const VACATED: Cost = 10;
 /// On top, once another piece has been moved, so that it is hardly still in a hand.
 pub const ABANDONED: Cost = 5;
+/// On top, where an illegal ply had put it, which is then more likely to have been a passing piece.
+pub const ILLEGAL_AND_GONE: Cost = 12;
 pub const STRAY: Cost = 20;
 /// Instead of `STRAY`, for a piece on its way off the board.
 pub const VICTIM_IN_PASSING: Cost = 3;
 /// On top, for a piece that was moved before the reading's last ply: the first piece moved is the
 /// move, even where that makes it `ILLEGAL`.
 pub const MOVED_FIRST: Cost = 25;
+
+/// While the ply that shows up a misread is neither pressed nor answered. A piece that hovers on
+/// an illegal square is no reason to doubt an earlier ply.
+pub const UNCONFIRMED: Cost = 20;
 
 // Paid for good.
 
@@ -24,6 +30,8 @@ pub const ILLEGAL: Cost = 22;
 pub const OUT_OF_TURN: Cost = 26;
 /// A ply that landed while the one that it answers was under way.
 pub const HASTY: Cost = 12;
+/// One that landed first, but within a scan, which can reorder changes.
+pub const REORDERED: Cost = 3;
 /// On top of those, if its side had not even pressed for the ply before.
 pub const TWO_IN_ONE_TURN: Cost = 20;
 /// A piece that was gone before the turn began is less likely the mover than one just lifted.
@@ -42,6 +50,8 @@ pub const UNSEEN_EXCHANGE: Cost = 25;
 pub const MOVED_ON: Cost = 30;
 /// A press for a ply whose piece had since been seen elsewhere.
 pub const PRESSED_AWAY: Cost = 12;
+/// A press for a ply that was answered some time ago.
+pub const LATE_PRESS: Cost = 10;
 pub const PRESS_WITHOUT_MOVE: Cost = 30;
 /// An earlier landing that was read on the square beside its own. It is less than `ILLEGAL`, but
 /// more than `VACATED`, since a piece that seems to be taken may only have been picked up to move.
@@ -50,6 +60,9 @@ pub const MISREAD: Cost = 12;
 pub const PLAINLY_MISREAD: Cost = 7;
 /// On top, for a landing long ago, which has had more chances to give itself away.
 pub const MISREAD_LONG_AGO: Cost = 2;
+/// Taken off for en passant. A double step is often seen on the square that it crosses, and
+/// seldom is a pawn that was taken there dragged straight ahead.
+pub const EN_PASSANT: Cost = -8;
 /// A pawn left on the last rank, when it is usually exchanged at once.
 pub const PAWN_LEFT: Cost = 6;
 /// A stand-in that turns out to be another piece than was assumed.
@@ -58,7 +71,7 @@ pub const OTHER_PROMOTION: Cost = 2;
 /// which has missed a move cannot lie in wait until it fits again.
 pub const LINGERING: Cost = 2;
 /// A real piece put in place of a stand-in for it.
-pub const STAND_IN_SWAPPED: Cost = 5;
+pub const STAND_IN_SWAPPED: Cost = 1;
 
 // Paid over what the best reading has, by a line that is put forward from outside the search.
 
@@ -66,9 +79,15 @@ pub const STAND_IN_SWAPPED: Cost = 5;
 pub const FALLBACK: Cost = 20;
 /// An earlier position that the board shows exactly.
 pub const TAKE_BACK: Cost = 10;
+/// For each move that was worked out after a gap, and on top for each by a piece that had moved in
+/// the gap already. A piece that is caught in passing can always be explained by such detours.
+pub const RECOVERED: Cost = 1;
+pub const DETOUR: Cost = 12;
 /// The board as it stands, when no moves lead to it.
 pub const FRESH_START: Cost = 25;
 
+/// A rival that is no more than this much dearer than the best leaves room for doubt.
+pub const CLOSE: Cost = 10;
 /// A reading this much dearer than the best is dropped.
 pub const HOPELESS: Cost = 70;
 
@@ -76,4 +95,8 @@ pub const HOPELESS: Cost = 70;
 /// that of two squares in a slide the one where the piece rested is the move.
 pub fn passing(lasted: Millis) -> Cost {
     2 + lasted.clamp(0, 2_000) / 200
+}
+
+pub fn when(applies: bool, cost: Cost) -> Cost {
+    if applies { cost } else { 0 }
 }

@@ -5,7 +5,7 @@
 
 use shakmaty::{Bitboard, Piece, Role, Square};
 
-use super::cost::{self, Cost};
+use super::cost::{self, Cost, when};
 use super::rival::Reading;
 use super::{Fit, Handling, revision};
 use crate::chess::{Move, MoveKind, Position, beside};
@@ -128,16 +128,17 @@ impl Growth<'_> {
                 .plies_back()
                 .take(RECENT_PLIES)
                 .any(|ply| ply.mv().to == read);
-            let oddness = oddness + if is_recent { 0 } else { cost::MISREAD_LONG_AGO };
+            let oddness = oddness + when(!is_recent, cost::MISREAD_LONG_AGO);
             let made = Handling {
                 mv: revised.position().like(made.mv),
                 ..made
             };
-            self.grown.push(
-                reading
-                    .restated(revised, oddness)
-                    .then(made, 0, self.senses),
-            );
+            let mut child = reading
+                .restated(revised, oddness)
+                .then(made, 0, self.senses);
+            // A mate gets no press or reply.
+            child.is_revised = !child.line.is_final();
+            self.grown.push(child);
         }
     }
 
@@ -239,7 +240,7 @@ fn handling(mv: Move, senses: &Senses) -> (Handling, Cost) {
     let oddness = if mv.promotion().is_some() {
         // The new piece may go down before the pawn comes off.
         (lifted, landed) = (lifted.min(landed), lifted.max(landed));
-        if mv.leaves_pawn() { cost::PAWN_LEFT } else { 0 }
+        when(mv.leaves_pawn(), cost::PAWN_LEFT)
     } else if lifted - landed > senses.limits.board_lag_ms() {
         cost::IN_TWO_PLACES
     } else {
@@ -249,9 +250,10 @@ fn handling(mv: Move, senses: &Senses) -> (Handling, Cost) {
     (
         Handling {
             scan,
+            recovered: landed == senses.board.connected_at(),
             ..Handling::seen(mv, lifted, landed)
         },
-        oddness,
+        oddness + when(mv.kind == MoveKind::EnPassant, cost::EN_PASSANT),
     )
 }
 

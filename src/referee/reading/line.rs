@@ -7,7 +7,7 @@ use serde_with::{DisplayFromStr, serde_as};
 use shakmaty::{Bitboard, Piece, Role, Square};
 
 use crate::chess::{Move, Position, Side, is_home};
-use crate::referee::senses::Press;
+use crate::referee::senses::{Change, Press, Senses};
 use crate::time::Moment;
 
 /// A move and how it was made.
@@ -93,6 +93,18 @@ impl Ply {
         self.piece().is_some_and(|piece| {
             is_home(piece, to) || (piece.role == Role::King && Bitboard::CENTER.contains(to))
         })
+    }
+
+    /// When its piece left the square again, if it has.
+    pub fn departure<'a>(&self, senses: &'a Senses) -> Option<&'a Change> {
+        let mut later = senses.board.changes_from(self.made.landed + 1);
+        later.find(|change| change.square == self.mv().to)
+    }
+
+    /// Whether its piece left again as soon as one that is being carried off would.
+    pub fn was_fleeting(&self, senses: &Senses) -> bool {
+        self.departure(senses)
+            .is_some_and(|change| change.lasted < senses.limits.captured_ms)
     }
 
     /// As in `2.Nc3`.
@@ -251,6 +263,13 @@ impl Line {
         self.plies_back()
             .find(touches)
             .filter(|ply| ply.mv().to == square)
+    }
+
+    /// The later of the last two plies that took such a piece, if either did.
+    pub fn capture_of(&self, piece: Piece) -> Option<&Ply> {
+        self.plies_back()
+            .take(2)
+            .find(|ply| ply.victim == Some(piece))
     }
 
     /// How many plies the two begin with alike: the same moves, from the same positions.

@@ -8,10 +8,12 @@ mod cost;
 mod fit;
 mod growth;
 mod line;
+mod misfit;
 mod recovery;
 pub mod revision;
 mod rival;
 mod stored;
+mod timing;
 
 use shakmaty::Bitboard;
 
@@ -34,6 +36,8 @@ const LONGEST_GAME: u32 = 1_200;
 #[derive(Clone, Copy)]
 pub enum Offer {
     TakeBack,
+    /// It ends with moves that were worked out after a gap.
+    Recovered,
     /// Kept in reserve.
     Fallback,
     FreshStart,
@@ -75,6 +79,17 @@ impl Readings {
         self.excused
     }
 
+    /// The squares that every reading which could well be right has wrong.
+    pub fn surely_wrong(&self, senses: &Senses) -> Bitboard {
+        let close = self
+            .rivals
+            .iter()
+            .take_while(|it| it.total <= self.rivals[0].total + cost::CLOSE);
+        close.fold(Bitboard::FULL, |all, it| {
+            all & Fit::of(it.line.position(), senses).wrong()
+        })
+    }
+
     /// How the board fits a line, the excused squares aside.
     pub fn fit(&self, line: &Line, senses: &Senses) -> Fit {
         Fit::of(line.position(), senses).excusing(self.excused)
@@ -91,10 +106,7 @@ impl Readings {
             grown: Vec::new(),
         };
         for reading in &mut self.rivals {
-            changes
-                .iter()
-                .for_each(|change| reading.note(change, senses));
-            reading.pay_for_lingering(senses, self.excused | self.disputed);
+            reading.note(changes, self.excused | self.disputed, senses);
             if reading.line.len() < LONGEST_GAME {
                 growth.grow(reading, changed);
             }
@@ -114,16 +126,29 @@ impl Readings {
     pub fn offer(&mut self, line: &Line, offer: Offer, senses: &Senses) {
         let extra: Cost = match offer {
             Offer::TakeBack => cost::TAKE_BACK,
+            Offer::Recovered => recovery::cost(line).min(cost::FRESH_START - 1),
             Offer::Fallback => cost::FALLBACK,
             Offer::FreshStart => cost::FRESH_START,
         };
-        let paid = self.rivals[0].paid + extra;
+        // After a gap the best reading may have paid for illegal plies that never were.
+        let least = self
+            .rivals
+            .iter()
+            .map(|it| it.paid)
+            .min()
+            .filter(|_| matches!(offer, Offer::Recovered));
+        let paid = least.unwrap_or(self.rivals[0].paid) + extra;
         let known = self.rivals.iter().position(|it| it.line.ends_like(line));
-        let mut reading = match known {
-            Some(index) if self.rivals[index].paid <= paid => return,
-            Some(index) => self.rivals.remove(index).capped(paid),
-            None => Reading::new(line.clone(), paid),
+        if known.is_some_and(|index| self.rivals[index].paid <= paid) {
+            return;
+        }
+        // A rival that got there by legal play from `line` knows more than it does.
+        let same = |it: &Reading| {
+            it.line.shared_with(line) == line.len() && it.line.is_legal_beyond(line.len())
         };
+        let known = known.map(|index| self.rivals.remove(index)).filter(same);
+        let mut reading =
+            known.map_or_else(|| Reading::new(line.clone(), paid), |it| it.capped(paid));
         reading.weigh(senses, self.excused);
         let place = self.rivals.partition_point(|it| it.total <= reading.total);
         self.rivals.insert(place, reading);

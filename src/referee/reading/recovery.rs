@@ -2,7 +2,8 @@
 
 use shakmaty::{Board, Color};
 
-use super::{Handling, Line};
+use super::cost::{self, Cost};
+use super::{Handling, Line, Ply};
 use crate::chess::{Move, Position, differences};
 use crate::time::Moment;
 
@@ -23,6 +24,19 @@ pub fn recover(line: &Line, target: &Board, now: Moment) -> Option<Line> {
     Some(search.path.iter().fold(line.clone(), |line, &mv| {
         line.then(Handling::recovered(mv, now))
     }))
+}
+
+/// How far-fetched the recovered plies at the end of `line` are.
+pub fn cost(line: &Line) -> Cost {
+    let recovered = line.plies_back().take_while(|ply| ply.made.recovered);
+    let moved_before = |ply: &Ply| {
+        ply.before
+            .arrival_on(ply.mv().from)
+            .is_some_and(|it| it.made.recovered)
+    };
+    recovered
+        .map(|ply| cost::RECOVERED + cost::when(moved_before(ply), cost::DETOUR))
+        .sum()
 }
 
 struct Search<'a> {

@@ -11,6 +11,9 @@ use crate::time::{Millis, Moment};
 /// Many times the changes of the busiest turn.
 const CHANGES_KEPT: usize = 512;
 
+/// No hands change more squares than this at once.
+const BACKLOG: usize = 7;
+
 /// A square that loses its piece for a moment this often, within the window, is faulty. A nervous
 /// player adjusts a piece two or three times.
 const FLICKERS: usize = 6;
@@ -139,6 +142,15 @@ impl BoardWatch {
             self.connected_at = at;
         }
         changes
+    }
+
+    /// Whether the latest changes came in one instant, as when the host has stalled.
+    pub fn is_backlog(&self) -> bool {
+        self.log
+            .iter()
+            .rev()
+            .nth(BACKLOG)
+            .is_some_and(|change| change.at == self.changed_at && change.at > self.connected_at)
     }
 
     /// Whether this change shows, for the first time, that its square flickers.

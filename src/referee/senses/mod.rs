@@ -22,6 +22,10 @@ pub struct Senses {
     /// When the board was away, in disorder, or being handled with the clock paused. Nobody is
     /// blamed for anything in such a span.
     pub unwatched: Spans,
+    /// The board reports too seldom for a lift to be timed.
+    pub is_slow: bool,
+    /// A piece that the board does not know reads as an empty square.
+    pub has_unknown_piece: bool,
 }
 
 impl Senses {

@@ -232,6 +232,8 @@ impl Play {
     fn idle_press(&mut self) -> Option<()> {
         (self.on_the_clock() && self.flow.press_seen).then_some(())?;
         self.expect_notice(AlertKind::NoMove);
+        // Just after a pause or a stall, a press may only be putting the lever right.
+        self.wait(2_000..=3_000);
         for side in [self.game.turn(), !self.game.turn()] {
             self.outwait_deadline();
             self.press_in_sight(side);

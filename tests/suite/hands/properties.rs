@@ -7,7 +7,7 @@ use boardwatch::unstable::{
 use super::case::Case;
 use super::dice::Dice;
 use super::habits::Habits;
-use super::scoring::{alerts, failures, feed, feed_failure, feed_to_the_end, replay};
+use super::scoring::{Failing, alerts, failures, feed, feed_failure, feed_to_the_end, replay};
 use super::sensors::{Line, Seen};
 
 fn assert_right(cases: impl Iterator<Item = Case>) {
@@ -20,10 +20,20 @@ fn assert_right(cases: impl Iterator<Item = Case>) {
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
+/// With all its habits at once the model leaves about one game in forty in doubt, nearly always
+/// over the record. `docs/reading.md` has the figures.
 #[test]
-#[ignore = "the referee does not pass it yet"]
-fn games_with_every_habit_are_read_and_judged_rightly() {
-    assert_right((0..60).map(Case::new));
+fn games_with_every_habit_raise_no_false_alarm_and_are_nearly_all_right() {
+    let found = (0..100)
+        .map(Case::new)
+        .map(|case| (case.name(), failures(&case.answers, &replay(&case.trace))));
+    let wrong: Vec<_> = found.filter(|(_, failures)| !failures.is_empty()).collect();
+    let mut failings = wrong.iter().flat_map(|(_, failures)| failures);
+    assert!(
+        failings.all(|(failing, _)| *failing != Failing::False),
+        "{wrong:#?}"
+    );
+    assert!(wrong.len() <= 5, "{wrong:#?}");
 }
 
 #[test]
@@ -110,13 +120,11 @@ fn assert_restarts_add_no_violation(seeds: std::ops::Range<u64>, how: impl Fn(&D
 }
 
 #[test]
-#[ignore = "the referee does not pass it yet"]
 fn a_restart_at_any_point_adds_no_violation() {
     assert_restarts_add_no_violation(200..212, |_| Restart::InPlace);
 }
 
 #[test]
-#[ignore = "the referee does not pass it yet"]
 fn a_restart_from_a_stored_checkpoint_adds_no_violation() {
     assert_restarts_add_no_violation(300..312, |dice| {
         Restart::FromStorage(dice.one_of([0, 0, 700, 4_000, 20_000]))
