@@ -13,14 +13,18 @@ export function ratingText({ rating }) {
   return rating ?? "NEW";
 }
 
-/** @param {{ leg: Leg, withTimes?: boolean }} props */
-export function Players({ leg, withTimes = true }) {
+/**
+ * `isBrief` leaves out the ratings and, once the game has begun, the times.
+ * @param {{ leg: Leg, isBrief?: boolean }} props
+ */
+export function Players({ leg, isBrief }) {
+  const withTimes = !isBrief || leg.state === "not_started";
   return html`<span class="opponents">
     ${SIDES.map((side) => {
       const player = leg[side];
       return html`<span>
         <i class="disc ${side}" role="img" aria-label=${side} />
-        <span><strong>${player.name}</strong> <small>${ratingText(player)}</small></span>
+        <span><strong>${player.name}</strong> ${!isBrief && html`<small>${ratingText(player)}</small>`}</span>
         ${withTimes && player.seconds !== null && html`<b>${minutesText(player.seconds)}</b>`}
       </span>`;
     })}
@@ -34,7 +38,7 @@ export function stateText(leg) {
     not_started: waited ? `Not started for ${waited}\u00a0min` : "Not started",
     playing: `Playing, move ${Math.floor(leg.plies / 2) + 1}`,
     no_result: "Over, with no result",
-    proposed: "Result proposed",
+    proposed: "Proposed",
     confirmed: leg.result?.includes("F") ? "Forfeit confirmed" : "Confirmed",
   }[leg.state];
 }

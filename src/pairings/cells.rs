@@ -119,13 +119,17 @@ pub fn player(cell: &str, rating_cell: &str) -> Result<Listed, String> {
     if cell.starts_with('#') && cell.ends_with(['!', '?']) || cell == "#N/A" {
         return Err(format!("{} is a spreadsheet's error", quoted(cell)));
     }
-    let (name, in_brackets) = split_brackets(cell).unwrap_or((cell, None));
+    let own = rating(rating_cell)?;
+    // Beside another rating, a number in brackets is part of the name, such as a year of birth.
+    let agrees =
+        |(_, rating): &(_, Option<u32>)| own.zip(*rating).is_none_or(|(own, it)| own == it);
+    let (name, in_brackets) = split_brackets(cell).filter(agrees).unwrap_or((cell, None));
     if number(name).is_some() {
         return Err(format!("{} is a number, not a name", quoted(name)));
     }
     Ok(Listed {
         name: Name::new(name)?,
-        rating: rating(rating_cell)?.or(in_brackets),
+        rating: own.or(in_brackets),
     })
 }
 

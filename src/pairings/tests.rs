@@ -118,6 +118,12 @@ fn players_whose_names_look_like_a_header_are_players() {
 }
 
 #[test]
+fn a_year_that_tells_two_players_apart_stays_in_the_name() {
+    let table = "White,Rtg,Black,Rtg\nOne (1985),1500,Two (1600),1600";
+    assert_eq!(read(table), ["1 One (1985) 1500 v Two 1600"]);
+}
+
+#[test]
 fn what_could_be_misread_is_refused_with_its_line() {
     assert_refused(
         "Board,White,Black\n\n\n1,One, Player,Two\n",

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::round::{Leg, LegId, Pairing, Part, Round, Stage};
 use super::{Time, Tournament, seating};
-use crate::chess::Outcome;
+use crate::chess::{Outcome, Side};
 use crate::journal::{BoardNumber, GameId, Position};
 use crate::referee::{Action, Deed, Ending, EventKind};
 use crate::time::Moment;
@@ -93,7 +93,7 @@ impl Tournament {
     pub fn hear(&mut self, heard: &Heard, now: Time) -> bool {
         let is_first = match heard.event {
             _ if !self.is_in_use() => return false,
-            EventKind::Action(taken) => return self.hear_details(heard, &taken.action),
+            EventKind::Action(taken) => return self.hear_details(heard, &taken.action).is_some(),
             EventKind::Alert(_) | EventKind::AlertUpdate(_) | EventKind::Ruling(_) => return false,
             EventKind::GameStart { .. } => true,
             // A move that was tried and put back before the round has already begun the game.
@@ -123,28 +123,34 @@ impl Tournament {
         is_first || has_ended || !is_known
     }
 
-    /// The handicap can be declined on a board's own page too.
-    fn hear_details(&mut self, heard: &Heard, action: &Action) -> bool {
+    /// On a board's own page too, the handicap can be declined and the colours swapped.
+    fn hear_details(&mut self, heard: &Heard, action: &Action) -> Option<()> {
         let Deed::Details {
             details,
             next: false,
         } = &action.deed
         else {
-            return false;
+            return None;
         };
         let awaited = || Some(self.open_pairing(heard.board)?.awaited().next()?.0);
         let is_casual = self
             .games
             .get(heard.game_id)
             .is_some_and(|game| game.plies > 0);
-        let leg = self
+        let id = self
             .leg_of(heard.game_id)
             .or_else(|| awaited().filter(|_| !is_casual));
-        let leg = leg.filter(|_| action.td != seating::SENDER);
-        let pairing = leg.and_then(|leg| self.pairing_mut(leg.pairing).ok());
-        pairing
-            .map(|pairing| pairing.handicap_declined = details.handicap_declined)
-            .is_some()
+        let id = id.filter(|_| action.td != seating::SENDER)?;
+        let pairing = self.pairing_mut(id.pairing).ok()?;
+        pairing.handicap_declined = details.handicap_declined;
+        let leg = pairing.legs.get(id.game - 1)?;
+        let has_crossed = |side: Side| {
+            details.players[side].name.as_deref() == Some(pairing.player(leg, !side).name.as_str())
+        };
+        if Side::BOTH.into_iter().all(has_crossed) {
+            self.swap_colours(id).ok()?;
+        }
+        Some(())
     }
 
     fn place(&mut self, heard: &Heard) {

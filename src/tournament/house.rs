@@ -71,6 +71,9 @@ impl Tournament {
         };
         // Where the table has nothing to say of a new player, the times are even.
         if let Some(table) = table
+            && Side::BOTH
+                .iter()
+                .any(|&side| details.players[side].rating.is_none())
             && house.terms(&details).time_control.is_none()
         {
             let minutes = BySide::from_fn(|_| table.even_minutes.get().into());

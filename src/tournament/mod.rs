@@ -3,7 +3,8 @@
 //!
 //! Drive it so: give it each of the hall's events with [`Tournament::hear`], and each of the TD's
 //! commands with [`Tournament::obey`]. After either, and when a board begins a new game, send the
-//! boards what [`Tournament::seat_players`] returns.
+//! boards what [`Tournament::seat_players`] returns. When there are no more events to hear, call
+//! [`Tournament::note_boards_heard`].
 
 mod colours;
 mod command;
@@ -119,6 +120,8 @@ pub struct Table<'a> {
     pub game_id: &'a str,
     pub view: &'a View,
     pub online: bool,
+    /// All that it has said so far has been heard.
+    pub is_heard: bool,
 }
 
 /// All that the tournament is told of the world, apart from events.

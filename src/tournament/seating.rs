@@ -41,7 +41,8 @@ impl Tournament {
         let counted: HashMap<_, _> = legs.filter_map(|it| Some((it.1.game_id()?, it))).collect();
         let open = self.pairings().filter(|(round, _)| round.is_open());
         let open: HashMap<_, _> = open.map(|(_, pairing)| (pairing.board, pairing)).collect();
-        let wanted = scene.tables.iter().map(|(board, table)| {
+        let online = scene.tables.iter().filter(|(_, table)| table.online);
+        let wanted = online.map(|(board, table)| {
             let own = counted.get(table.game_id).copied();
             (
                 *board,

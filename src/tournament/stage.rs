@@ -27,7 +27,7 @@ impl Tournament {
             let table = scene
                 .tables
                 .get(&pairing.board)
-                .filter(|table| table.online);
+                .filter(|table| table.is_heard);
             let Some(table) = table else {
                 round.unheard.insert(pairing.board);
                 continue;
@@ -47,6 +47,14 @@ impl Tournament {
             }
         }
         Ok(())
+    }
+
+    /// Once a board's backlog is in, the order of its events places its games again.
+    pub fn note_boards_heard(&mut self, scene: &Scene) {
+        let is_unheard = |board: &_| scene.tables.get(board).is_none_or(|table| !table.is_heard);
+        for round in self.rounds.values_mut().filter(|round| round.is_open()) {
+            round.unheard.retain(is_unheard);
+        }
     }
 
     pub(super) fn close(

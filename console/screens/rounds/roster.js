@@ -12,6 +12,7 @@ import { ratingText } from "../../parts/pairing.js";
 /** @type {Member} */
 const NEWCOMER = { name: "", rating: null, games: 0, beginner: false };
 const MOST_SHOWN = 300;
+const ALPHABET = new Intl.Collator([], { numeric: true });
 
 /** @param {Member} member */
 export function memberFacts(member) {
@@ -25,7 +26,7 @@ export function RosterScreen() {
   const [search, setSearch] = useState("");
   const [edited, setEdited] = useState(/** @type {Member | null} */ (null));
   /** @type {Member[]} */
-  const all = data?.players ?? [];
+  const all = [...(data?.players ?? [])].sort((a, b) => ALPHABET.compare(a.name, b.name));
   const found = all.filter((it) => it.name.toLowerCase().includes(search.trim().toLowerCase()));
   const form = (/** @type {Member} */ member) =>
     html`<${Form} member=${member} overview=${overview} close=${() => setEdited(null)} />`;

@@ -77,10 +77,11 @@ function OneRound({ number, overview }) {
     <div class="round-screen">
       <div class="stack tight">
         <${Readiness} round=${round} />
+${round.stage === "planned" && html`<${Terms} overview=${overview} />`}
         ${round.stage === "planned" && html`<${ColourWarnings} pairings=${round.pairings} />`}
       </div>
       <${Pairings} round=${round} hasSections=${overview.sections.length > 1} />
-      <${Options} round=${round} overview=${overview} />
+      <${Options} round=${round} />
     </div>
   <//>`;
 }
@@ -153,7 +154,7 @@ function Readiness({ round }) {
     return html`<${Callout} tone="good" icon="yes" title="Ready.">${counted(sensed, "sensor board")} checked.<//>`;
   }
   const named = (/** @type {number[]} */ all) =>
-    all.slice(0, BOARDS_NAMED).join(", ") +
+    `${all.length > 1 ? "Boards" : "Board"} ${all.slice(0, BOARDS_NAMED).join(", ")}` +
     (all.length > BOARDS_NAMED ? ` and ${all.length - BOARDS_NAMED} more` : "");
   const count = { do: "start_round", round: round.round, count_games_under_way: true };
   return html`<section class="card readiness" aria-label="Not ready">
@@ -222,7 +223,7 @@ function Card({ round, pairing }) {
     <div class="what">
       ${pairing.games.slice(0, isPlanned ? 1 : 2).map(
         (leg) => html`<div class="leg">
-          <a href=${href}><${Players} leg=${leg} /></a>
+          <a href=${href}><${Players} leg=${leg} isBrief=${!isPlanned} /></a>
           ${
             !isPlanned &&
             html`<div class="standing">
@@ -241,8 +242,8 @@ function Card({ round, pairing }) {
   </div>`;
 }
 
-/** @param {{ round: Round, overview: Overview }} props */
-function Options({ round, overview }) {
+/** @param {{ round: Round }} props */
+function Options({ round }) {
   const number = round.round;
   if (round.stage === "closed") {
     return html`<div><${Send} onClick=${() => command({ do: "start_round", round: number })}>Reopen the round<//></div>`;
@@ -254,14 +255,7 @@ function Options({ round, overview }) {
   };
   const setDouble = (/** @type {boolean} */ double) =>
     command({ do: "set_double", round: number, double });
-  const terms = overview.sections.map(({ name, book, time_control }) =>
-    [name && `${name}:`, book ?? overview.own_book, time_control].filter(Boolean).join(" "),
-  );
   return html`<section class="stack tight">
-    <a class="card terms" href="#/rounds/tournament">
-      <span><strong>Book and time control</strong><br /><span class="quiet">${terms.join(" · ")}</span></span>
-      <${Icon} name="next" />
-    </a>
     <${Tick} value=${round.double} set=${setDouble}>Two games each, with colours reversed<//>
     <div class="buttons">
       <a class="button" href="#/rounds/import">Import pairings</a>
@@ -270,4 +264,15 @@ function Options({ round, overview }) {
       ${round.confirmed === 0 && html`<${Send} look="danger" onClick=${remove}>Remove round<//>`}
     </div>
   </section>`;
+}
+
+/** @param {{ overview: Overview }} props */
+function Terms({ overview }) {
+  const terms = overview.sections.map(({ name, book, time_control }) =>
+    [name && `${name}:`, book ?? overview.own_book, time_control].filter(Boolean).join(" "),
+  );
+  return html`<a class="card terms" href="#/rounds/tournament">
+      <span><strong>Book and time control</strong><br /><span class="quiet">${terms.join(" · ")}</span></span>
+      <${Icon} name="next" />
+    </a>`;
 }

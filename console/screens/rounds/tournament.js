@@ -16,7 +16,7 @@ export function TournamentScreen() {
   const books = useFetched("/books").data ?? [];
   if (!overview)
     return html`<${Page} title="Tournament" back="/rounds"><${Missing} error=${error} /><//>`;
-  return html`<${Page} title="Tournament" about=${overview.name} back="/rounds">
+  return html`<${Page} title="Tournament" tools=${html`<a class="button small" href="#/rounds/roster">Roster</a>`} about=${overview.name} back="/rounds">
     ${overview.trouble && html`<${Callout} tone="now" icon="now" title="Trouble.">${sentence(overview.trouble)}<//>`}
     <div class="split even">
       <div class="stack">

@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
@@ -65,7 +64,7 @@ pub fn pairings(args: Args) -> Result<(), Failure> {
     args.upload.send("pairings", query, |answer| {
         let round = &answer["round"];
         format!(
-            "Round {} has {} pairings.",
+            "Pairings in round {}: {}.",
             round["round"],
             list(&round["pairings"]).len()
         )
@@ -75,7 +74,7 @@ pub fn pairings(args: Args) -> Result<(), Failure> {
 pub fn roster(upload: Upload) -> Result<(), Failure> {
     upload.send("roster", Vec::new(), |answer| {
         format!(
-            "{} players, {} of them new.",
+            "Players: {}. New to the roster: {}.",
             list(&answer["players"]).len(),
             answer["added"]
         )
@@ -145,7 +144,7 @@ impl Upload {
         let line = match (self.json, self.preview) {
             (true, _) => answer.to_string(),
             (false, true) => format!(
-                "Nothing has changed. If it is imported: {}",
+                "{} This is a preview, and nothing has changed.",
                 summary(&answer)
             ),
             (false, false) => summary(&answer),
@@ -164,8 +163,7 @@ fn on_this_machine(base: String) -> String {
 }
 
 fn agent() -> Agent {
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider);
+    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(crate::tls::provider());
     let config = Agent::config_builder()
         .tls_config(tls.build())
         .timeout_global(Some(PATIENCE))

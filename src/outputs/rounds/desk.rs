@@ -210,7 +210,10 @@ impl<H: Hall> Desk<H> {
         let boards = self.hall.boards().borrow().clone();
         self.catch_up()?;
         let now = self.now();
-        let must_save = self.seat_players(&scene(&boards, &self.house.clone(), now));
+        let house = self.house.clone();
+        let scene = scene(&boards, &house, now);
+        self.tournament.note_boards_heard(&scene);
+        let must_save = self.seat_players(&scene);
         let broadcast = self.tournament.setup.broadcast;
         let is_on_air = broadcast.on && now.ms - self.broadcast_at >= BROADCAST_EVERY;
         let released = self.bookmark.delay.released();
@@ -367,10 +370,12 @@ impl<H: Hall> Archive<H> {
 
 fn scene<'a>(boards: &'a Boards, house: &'a House, now: Time) -> Scene<'a> {
     let tables = boards.iter().map(|(&board, live)| {
+        let link = live.link.as_ref();
         let table = Table {
             game_id: &live.game_id,
             view: &live.view,
-            online: true,
+            online: link.is_none_or(|link| link.online),
+            is_heard: link.is_none_or(|link| link.online && !link.catching_up),
         };
         (board, table)
     });

@@ -20,8 +20,9 @@ pub fn pairings(grids: &[Grid]) -> Result<Pairings, Unreadable> {
     Ok(reader.pairings)
 }
 
+/// Beside one column of names, W and B are wins and byes.
 pub fn is_header(line: &Line) -> bool {
-    Layout::of(line, None).is_some()
+    Layout::of(line, None).is_some() && Header::of(&line.cells).all(None, Field::Name).len() != 1
 }
 
 /// Players can be called White, Black or "Player 2", so a second header must be more than names.

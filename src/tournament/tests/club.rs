@@ -186,8 +186,6 @@ impl Club {
             let number = game_id.split_once('-').unwrap().1.parse().unwrap();
             if self.sensed(board.get()).online {
                 self.send(board.get(), number, &td, deed);
-            } else {
-                self.tournament.forget_told(board);
             }
         }
     }
@@ -196,6 +194,7 @@ impl Club {
         self.now = self.now + time;
         for _ in 0..2 {
             self.hear_boards();
+            self.with_scene(Tournament::note_boards_heard);
             let errands = self.with_scene(Tournament::seat_players);
             self.deliver(errands);
         }
@@ -240,6 +239,7 @@ impl Club {
                     game_id,
                     view,
                     online: *online,
+                    is_heard: *online,
                 },
             )
         });

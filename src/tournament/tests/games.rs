@@ -145,6 +145,23 @@ fn colours_can_be_swapped_and_the_return_game_follows() {
 }
 
 #[test]
+fn colours_that_are_swapped_on_the_boards_own_page_are_swapped_in_the_round() {
+    let mut club = open_round(1, "A-B");
+    let mut details = Box::new(club.view(1).details);
+    std::mem::swap(&mut details.players.white, &mut details.players.black);
+    club.act(
+        1,
+        "TD",
+        Deed::Details {
+            details,
+            next: false,
+        },
+    );
+    assert_eq!(club.pairing(1, 1)["games"][0]["white"]["name"], "B");
+    assert_eq!(club.seated(1), "B v A G/5");
+}
+
+#[test]
 fn a_game_at_the_wrong_board_can_be_given_to_its_players() {
     let mut club = open_round(2, "A-B C-D");
     club.play(2, "f3 e5");

@@ -1,0 +1,67 @@
+//! Rounds on the real daemon and hub, at simulated boards.
+
+mod broadcast;
+mod club_night;
+mod desk;
+mod files;
+
+use std::fs;
+use std::process::Command;
+
+use boardwatch::unstable::demo::Step::{self, *};
+use serde_json::{Value, json};
+use shakmaty::Square::*;
+
+use crate::harness::{Daemon, Rig, boardwatch, eventually, output_of};
+
+const ONE_PAIRING: &str = "Board,White,Rating,Black,Rating\n1,Player One,1200,Player Two,1900\n";
+const FOOLS_MATE: &[Step] = &[Play(F2, F3), Play(E7, E5), Play(G2, G4), Play(D8, H4)];
+
+/// Imports it with `boardwatch pairings`.
+fn import(rig: &Rig, kind: &str, text: &str) -> String {
+    fs::write(rig.path("file"), text).unwrap();
+    output_of(pairings(rig, kind).arg(rig.path("file")))
+}
+
+fn pairings(rig: &Rig, kind: &str) -> Command {
+    let mut command = boardwatch();
+    // It then makes a link of its own.
+    command.env_remove("BOARDWATCH_TOKEN");
+    command
+        .args(["pairings", kind, "--state-dir"])
+        .arg(rig.path("state"));
+    command
+}
+
+#[track_caller]
+fn command(daemon: &Daemon, mut command: Value) {
+    command["td"] = "Chief".into();
+    let response = daemon.post("/api/tournament/commands", &command);
+    let status = response.status;
+    assert_eq!(status, 200, "{}", response.text());
+}
+
+fn start_round(daemon: &Daemon) {
+    command(daemon, json!({"do": "start_round", "round": 1}));
+}
+
+/// Waits until round 1's first game is so.
+#[track_caller]
+fn until_game(daemon: &Daemon, state: &str) -> Value {
+    eventually(state, || {
+        let game = daemon.get("/api/tournament/rounds/1").json()["pairings"][0]["games"][0].take();
+        (game["state"] == state).then_some(game)
+    })
+}
+
+#[track_caller]
+fn until_seated(daemon: &Daemon, board: u16, white: &str) -> Value {
+    let mut live = daemon.stream(&format!("/api/boards/{board}/live"), &[]);
+    live.until(|live| live["view"]["details"]["white"]["name"] == white)["view"].take()
+}
+
+fn export(daemon: &Daemon, file: &str) -> String {
+    daemon
+        .get(&format!("/api/tournament/exports/{file}"))
+        .text()
+}
