@@ -47,6 +47,14 @@ pub mod unstable {
         pub use crate::devices::*;
     }
 
+    pub mod hall {
+        pub use crate::config::{Config, HubConfig};
+        pub use crate::daemon::BareBoard;
+        pub use crate::hub::{find_mosquitto, init};
+        pub use crate::mqtt::message::decode;
+        pub use crate::mqtt::{Connection, News, topic};
+    }
+
     pub mod record {
         pub use crate::record::*;
     }

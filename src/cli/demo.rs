@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 use std::net::SocketAddr;
+use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
 use anyhow::Context;
 
 use super::options::Output;
-use super::{Failure, OrBadInput};
+use super::{Failure, OrBadInput, demo_hall};
 use crate::config::{self, Config};
 use crate::daemon::Daemon;
 use crate::demo::{self, Step};
@@ -36,6 +37,10 @@ pub struct Args {
     #[arg(long)]
     once: bool,
 
+    /// Run a hall of N boards, through Mosquitto and the hub
+    #[arg(long, value_name = "N", conflicts_with = "once", value_parser = clap::value_parser!(u16).range(1..=200))]
+    boards: Option<u16>,
+
     #[command(flatten)]
     output: Output,
 }
@@ -45,24 +50,27 @@ pub fn run(args: Args) -> Result<(), Failure> {
         .prefix("boardwatch-demo-")
         .tempdir();
     let directory = directory.context("cannot make a directory for the demo; set TMPDIR")?;
+    if let Some(boards) = args.boards {
+        let pause = Duration::from_secs(args.pause.unwrap_or(PAUSE_SECONDS).into());
+        let (boards, format) = (boards.try_into()?, args.output.format());
+        return demo_hall::run(directory.path(), boards, args.listen, pause, format);
+    }
     let table = Simulator::start(Model::Dgt, directory.path().join("board"))
         .context("cannot open a pseudo-terminal for the simulated board")?;
     let state_dir = directory.path().join("state");
     let token = Token::in_shell(&state_dir);
-    let links = Links::in_dir(&state_dir);
     let config = Config {
         board: Some(BoardSpec {
             kind: BoardKind::Dgt,
             path: Some(table.path().to_owned()),
         }),
-        state_dir: Some(state_dir),
+        state_dir: Some(state_dir.clone()),
         listen: args.listen,
         ..Config::default()
     };
     let daemon = Daemon::prepare(&config, None).or_bad_input()?;
     let (address, handle, format) = (daemon.address()?, daemon.handle(), args.output.format());
-    let (_, secret) = links.make(None).context("cannot make a sign-in link")?;
-    let link = links::url(&format!("http://{}", links::reachable(address)[0]), &secret);
+    let link = sign_in_link(&state_dir, address)?;
     thread::spawn(move || {
         demo::wait_until_watched(&table);
         // It fails only when nobody is reading any more.
@@ -75,6 +83,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
         }
     });
     Ok(daemon.run(format)?)
+}
+
+pub fn sign_in_link(state_dir: &Path, address: SocketAddr) -> anyhow::Result<String> {
+    let made = Links::in_dir(state_dir).make(None);
+    let (_, secret) = made.context("cannot make a sign-in link")?;
+    let base = format!("http://{}", links::reachable(address)[0]);
+    Ok(links::url(&base, &secret))
 }
 
 fn introduction(address: SocketAddr, link: &str, token: &str) -> String {
@@ -114,7 +129,7 @@ fn show(table: &Simulator, args: &Args) -> io::Result<()> {
     }
 }
 
-fn narrate(format: Format, text: &str) -> io::Result<()> {
+pub fn narrate(format: Format, text: &str) -> io::Result<()> {
     match format {
         Format::Text => writeln!(io::stdout(), "{text}"),
         Format::Json => writeln!(io::stderr(), "{text}"),

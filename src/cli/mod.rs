@@ -2,6 +2,7 @@
 
 mod boot_setup;
 mod demo;
+mod demo_hall;
 mod doctor;
 mod events;
 mod export;

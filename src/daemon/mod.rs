@@ -6,6 +6,7 @@
 //!
 //! The witness has a thread to itself, and waits for nothing but its inbox and the disk.
 
+mod bare;
 mod checkpoint;
 mod inbox;
 mod lone_board;
@@ -22,6 +23,7 @@ use std::time::Duration;
 use anyhow::Context;
 use tokio::runtime::Runtime;
 
+pub use bare::BareBoard;
 pub use inbox::Handle;
 pub use readers::{Readers, runtime as readers_runtime};
 pub use systemd::Systemd;

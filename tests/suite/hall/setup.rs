@@ -110,3 +110,23 @@ fn a_second_broker_on_the_port_is_refused() {
     hub.stop();
     assert!(refusal_of(hall.run().arg("--with-broker")).contains("leave out --with-broker"));
 }
+
+#[test]
+fn the_demo_runs_a_hall_and_clears_it_away() {
+    let temporary = tempfile::TempDir::new().unwrap();
+    let mut command = boardwatch();
+    command.args(["demo", "--json", "--boards", "3", "--pause", "0"]);
+    let mut demo = Daemon::spawn(command.env("TMPDIR", temporary.path()));
+    for board in [1, 2, 3] {
+        demo.until_all_sent(board);
+    }
+    demo.feed().until_alert("touch_move");
+    demo.stop();
+    let place = temporary.path().to_str().unwrap();
+    let is_left = |process: fs::DirEntry| {
+        fs::read_to_string(process.path().join("cmdline")).is_ok_and(|line| line.contains(place))
+    };
+    let are_gone = || !fs::read_dir("/proc").unwrap().flatten().any(is_left);
+    eventually("its processes to end", || are_gone().then_some(()));
+    assert_eq!(fs::read_dir(place).unwrap().count(), 0);
+}
