@@ -130,7 +130,11 @@ impl Mosquitto {
                 let mut lines = BufReader::new(log).split(b'\n');
                 while let Ok(Some(line)) = lines.next_segment().await {
                     let line = String::from_utf8_lossy(&line).replace(char::is_control, " ");
-                    tracing::warn!("Mosquitto: {line}");
+                    // It says this of every Pi that is switched off, and every stranger.
+                    match line.starts_with("OpenSSL Error") {
+                        true => tracing::debug!("Mosquitto: {line}"),
+                        false => tracing::warn!("Mosquitto: {line}"),
+                    }
                 }
             });
         }

@@ -127,7 +127,8 @@ impl Connection {
     async fn connect(&mut self) {
         let mut pause = FIRST_PAUSE;
         while let Err(complaint) = self.try_each_address().await {
-            if complaint != self.complaint {
+            // At first it may only be starting.
+            if pause > 2 * FIRST_PAUSE && complaint != self.complaint {
                 tracing::warn!("{complaint}; still trying");
                 self.complaint = complaint;
             }

@@ -79,6 +79,7 @@ impl<H: Hall> Uplink<H> {
         match news {
             News::Connected => {
                 self.is_connected = true;
+                self.send_events()?;
                 self.send_status()
             }
             News::Lost => {

@@ -256,6 +256,8 @@ impl Desk {
             self.report(report);
         }
         while let Some(pi) = self.turns.next(now) {
+            // Phones must know that a board is catching up before they hear its old alerts.
+            self.show([pi.board].iter());
             let have = self.journal.have(pi.board);
             self.replies.push((pi, Down::Send { have }));
         }

@@ -46,6 +46,10 @@ pub fn hub(hall: &Register, authority: &str, own: &Issued) -> String {
 # Where the journal and the token are kept, starting from this file's directory.
 #state-dir = \"state\"
 
+# What the boards go by, if you have set these in their files. Rounds need to know.
+#rules = \"fide-rapid\"
+#time-control = \"G/15 inc10\"
+
 # Where the broker is. This machine is tried first. With mdns, boards are told its address.
 {way_in}
 # To notify phones. Keep this section last.

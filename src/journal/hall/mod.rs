@@ -168,6 +168,7 @@ impl HallJournal {
             Some(failed) => failed.elapsed() >= RETRY_AFTER,
             None => {
                 !(self.entries.is_empty() && self.seats.is_empty() && self.traces.is_empty())
+                    || self.tables.is_none()
                     || self.history.recent().damage.is_some()
             }
         };
@@ -214,7 +215,11 @@ impl HallJournal {
                 Tables::open(&self.path())?
             }
         };
-        let is_replaced = self.file.is_some_and(|file| file != tables.file);
+        let is_replaced = match self.file {
+            Some(file) => file != tables.file,
+            // It could not be read at the start.
+            None => tables.last_position()? > 0,
+        };
         if is_replaced || self.history.recent().has_dropped_unstored() {
             self.start_over(&tables)?;
         }
@@ -231,8 +236,9 @@ impl HallJournal {
         tracing::warn!("the hub's journal has lost events, which the boards will now send again");
         self.have = tables.have()?;
         self.own.clear();
-        self.entries.retain(Entry::is_hubs);
-        let end = self.history.end();
+        let end = self.history.end().max(tables.last_position()?);
+        (self.entries).retain(|entry| entry.is_hubs() && entry.position > end);
+        self.position = self.position.max(end);
         let mut recent = self.history.recent();
         recent.forget_file();
         recent.forget_events(end);

@@ -65,6 +65,10 @@ impl Tables {
         Ok(Self { database, file })
     }
 
+    pub fn last_position(&self) -> Result<Position, Error> {
+        reader::last_position(&self.database)
+    }
+
     pub fn have(&self) -> Result<BTreeMap<BoardNumber, Have>, Error> {
         have(&self.database)
     }

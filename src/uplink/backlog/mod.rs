@@ -1,5 +1,8 @@
 //! Which of the journal's events the hub is to be sent next.
 
+#[cfg(test)]
+mod tests;
+
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -83,7 +86,8 @@ impl<H: Hall> Backlog<H> {
     }
 
     fn search_for_alerts(&mut self) -> anyhow::Result<()> {
-        self.searched = self.searched.max(self.position);
+        // What was sent but not acknowledged may have been lost.
+        self.searched = self.searched.max(self.acknowledged);
         while self.flow == Flow::Behind {
             let page = self.hall.events_after(self.searched)?;
             let Some(last) = page.last() else { break };
