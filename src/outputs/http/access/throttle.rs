@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
 /// An address may make this many wrong tries at once, and then one more each `PENALTY`.
-const TRIES: u32 = 10;
+const TRIES: u32 = 30;
 pub const PENALTY: Duration = Duration::from_secs(6);
 /// It bounds memory. Addresses beyond it share one count.
 const MOST_ADDRESSES: usize = 1024;
@@ -44,7 +44,7 @@ mod tests {
     }
 
     #[test]
-    fn an_address_is_shut_after_ten_tries_and_gets_one_more_in_time() {
+    fn an_address_is_shut_after_its_tries_and_gets_one_more_in_time() {
         let (mut throttle, now) = (Throttle::default(), Instant::now());
         for _ in 0..TRIES {
             assert!(!throttle.is_shut(address(1), now));
