@@ -35,7 +35,8 @@ export function followHall() {
 function hear(change, isWhole) {
   const before = hall.value;
   const known = new Map(before?.items.map((item) => [item.key, item]));
-  const isNew = (/** @type {Item} */ item) => item.alert && isMine(item.board) && !known.has(item.key);
+  const isNew = (/** @type {Item} */ item) =>
+    item.alert && isMine(item.board) && !known.has(item.key);
   if (before && change.items.filter(isUrgent).some(isNew)) chime();
   if (isWhole) known.clear();
   for (const key of change.gone) known.delete(key);

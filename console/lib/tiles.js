@@ -26,11 +26,15 @@ export function useTiles() {
       show();
     };
     const timer = setInterval(() => {
-      const over = [...known.values()].filter((it) => it.liftedAt && Date.now() - it.liftedAt > LIFT_MS);
+      const over = [...known.values()].filter(
+        (it) => it.liftedAt && Date.now() - it.liftedAt > LIFT_MS,
+      );
       for (const tile of over) known.set(tile.board, { ...tile, liftedAt: undefined });
       if (over.length > 0) show();
     }, 1_000);
-    const query = Object.entries(range).filter(([, board]) => board).map((it) => it.join("="));
+    const query = Object.entries(range)
+      .filter(([, board]) => board)
+      .map((it) => it.join("="));
     const stop = follow(`/grid/live?${query.join("&")}`, hear);
     return () => {
       stop();

@@ -60,6 +60,15 @@ export function sentence(text) {
   return (text.startsWith("boardwatch") ? text : capital(text)) + (text.endsWith(".") ? "" : ".");
 }
 
+/**
+ * An alert's first sentence says what happened, and the rest what the book makes of it.
+ * @param {string} text
+ */
+export function gistAndRest(text) {
+  const [, gist = text, rest = ""] = /^(.+?\.) ([A-Z].*)$/.exec(text) ?? [];
+  return [gist, rest];
+}
+
 /** @param {string} kind Of an alert, a claim or an offence. */
 export function kindName(kind) {
   return KINDS[kind] ?? capital(kind.replaceAll("_", " "));

@@ -43,11 +43,9 @@ export function RangePicker() {
   const [draft, setDraft] = useState(/** @type {{ first: string, last: string } | null} */ (null));
   if (!draft) {
     const edit = () => setDraft({ first: `${range.first ?? ""}`, last: `${range.last ?? ""}` });
-    return html`<div class="range">
-      <button class="button small" onClick=${edit}>
-        <${Icon} name="settings" />${capital(rangeName(range) || "all boards")}
-      </button>
-    </div>`;
+    return html`<button class="button small" onClick=${edit}>
+      ${capital(rangeName(range) || "all boards")}<${Icon} name="down" />
+    </button>`;
   }
   const choose = () => {
     const ends = [draft.first, draft.last].map((text) => Number(text) || undefined);

@@ -8,6 +8,9 @@ import { Send } from "./page.js";
 
 /** @import { Done, Game, GameRecord, Played } from "../lib/types.js" */
 
+/** Who a round's own actions are by. That it has named the players is no news. */
+const ROUNDS = "Pairings";
+
 /** @type {Record<string, string>} */
 const FATES = { pending: "waiting", binding: "in force", set_aside: "set aside" };
 
@@ -40,6 +43,8 @@ export function Moves({ game }) {
  *   path?: string, done?: Done }[]}
  */
 export function happenings({ alerts, actions, rulings }) {
+  const isSeating = (/** @type {Done} */ { action }) =>
+    action.do === "details" && action.td === ROUNDS;
   return [
     ...alerts.map((alert) => ({
       ...alert,
@@ -47,7 +52,9 @@ export function happenings({ alerts, actions, rulings }) {
       fate: alert.status === "open" && alert.level === "notice" ? undefined : alert.status,
       path: `alerts/${alert.id}`,
     })),
-    ...actions.map((done) => ({ ...done, fate: done.undone ? "undone" : undefined, done })),
+    ...actions
+      .filter((done) => !isSeating(done))
+      .map((done) => ({ ...done, fate: done.undone ? "undone" : undefined, done })),
     ...rulings.map((ruling) => ({
       ...ruling,
       title: `Ruling ${ruling.id}: ${capital(ruling.by)}’s claim`,

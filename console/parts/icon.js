@@ -14,6 +14,7 @@ const ICONS = {
   settings: "M4 7h9m4 0h3M4 17h3m4 0h9M13 4.5h4v5h-4zM7 14.5h4v5H7z",
   back: "M15 5l-7 7 7 7",
   next: "M9 5l7 7-7 7",
+  down: "M7 10l5 5 5-5",
   play: "M8 5l11 7-11 7z",
   pause: "M9 6v12M15 6v12",
   stopped: `${RING}M10 9v6M14 9v6`,

@@ -1,7 +1,9 @@
 // An open alert or a waiting ruling, as a card.
 
+import { hall } from "../lib/hall.js";
+import { useStore } from "../lib/store.js";
 import { html } from "../lib/ui.js";
-import { capital, kindName, timeOfDay } from "../lib/words.js";
+import { capital, gistAndRest, kindName, timeOfDay } from "../lib/words.js";
 import { Icon } from "./icon.js";
 
 /** @import { Item, Urgency } from "../lib/types.js" */
@@ -13,6 +15,21 @@ export const LOOKS = {
   await_claim: { tone: "wait", icon: "wait", words: "Do not step in" },
   notice: { tone: "notice", icon: "notice", words: "" },
 };
+
+/**
+ * What is open at one board, less its notices.
+ * @param {{ board: number, except?: string }} props
+ */
+export function OpenAt({ board, except }) {
+  const { items = [] } = useStore(hall) ?? {};
+  const open = items.filter(
+    (it) => it.board === board && it.urgency !== "notice" && it.key !== except,
+  );
+  if (open.length === 0) return null;
+  return html`<div class="items">
+    ${open.map((item) => html`<${ItemCard} key=${item.key} item=${item} />`)}
+  </div>`;
+}
 
 /** @param {{ item: Item }} props */
 export function ItemCard({ item }) {
@@ -32,7 +49,7 @@ export function ItemCard({ item }) {
         <strong>${kindName(subject.kind)}${side}${claim}</strong>
         <time>${timeOfDay(subject.at)}</time>
       </span>
-      <span class="text">${subject.text}</span>
+      <span class="text">${gistAndRest(subject.text)[0]}</span>
       ${
         (words || alert?.taken_by) &&
         html`<span class="labels">

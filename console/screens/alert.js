@@ -6,9 +6,10 @@ import { hall } from "../lib/hall.js";
 import { session } from "../lib/session.js";
 import { useStore } from "../lib/store.js";
 import { html } from "../lib/ui.js";
-import { RESULTS, capital, kindName, timeOfDay } from "../lib/words.js";
+import { RESULTS, capital, gistAndRest, kindName, timeOfDay } from "../lib/words.js";
 import { Diagram, Flip } from "../parts/diagram.js";
 import { Doubts, Replay } from "../parts/evidence.js";
+import { OpenAt } from "../parts/item.js";
 import { Callout, Empty, Facts, GamePage, Send, homeOf } from "../parts/page.js";
 import { OFFENCES, claim } from "./claim.js";
 
@@ -36,6 +37,7 @@ export function AlertScreen({ game, id }) {
       <${Empty} title="This game has no such alert" />
     <//>`;
   }
+  const [gist, advice] = gistAndRest(alert.text);
   const rest = html`<${Particulars} game=${game} alert=${alert} item=${item} />`;
   const then = positionAfter(
     game.record,
@@ -48,7 +50,7 @@ export function AlertScreen({ game, id }) {
     tools=${html`<${Flip} />`}
     actions=${actionsFor(game, alert, item)}
   >
-    <p class="lead">${alert.text}</p>
+    <p class="lead">${gist} <span class="quiet">${advice}</span></p>
     <${Standing} alert=${alert} isCurrent=${Boolean(game.view || item)} />
     ${
       item &&
@@ -56,6 +58,7 @@ export function AlertScreen({ game, id }) {
       alert.taken_by !== session.value.name &&
       html`<${Callout} tone="notice" icon="person" title="${alert.taken_by} has it." />`
     }
+    ${item?.urgency === "clock_stopped" && html`<${OpenAt} board=${game.board} except=${key} />`}
     ${
       alert.evidence
         ? html`<${Replay} evidence=${alert.evidence} doubts=${alert.doubts}>${rest}<//>`
@@ -82,7 +85,7 @@ function Standing({ alert, isCurrent }) {
   } else if (!isCurrent) {
     title = "This game has left the board.";
   } else if (alert.kind === "clock_stopped") {
-    [tone, icon, title, text] = ["now", "stopped", "Go to the board.", "A player may want you."];
+    [tone, icon, title, text] = ["now", "stopped", "Go to the board.", ""];
   } else if (alert.action === "intervene") {
     [tone, icon, title, text] = [
       "now",
@@ -163,6 +166,7 @@ function Particulars({ game, alert, item }) {
     const send = () => act(game, { do: "dismiss", alert: alert.id, reason }, "Dismissed.");
     return html`<${Send} onClick=${send}>${words}<//>`;
   };
+  const isOfPieces = alert.evidence && alert.kind !== "flag_fall";
   // The referee takes no decision on these, so there is nothing to dismiss.
   const isEquipment =
     (item?.trouble && !HUB_KINDS.includes(alert.kind)) || alert.kind === "flickering_square";
@@ -175,8 +179,8 @@ function Particulars({ game, alert, item }) {
       html`<section>
       <h2>Nothing wrong?</h2>
       <div class="buttons">
-        ${alert.evidence && dismiss("adjustment", "It was an adjustment")}
-        ${alert.evidence && dismiss("misread", "The board misread")}
+        ${isOfPieces && dismiss("adjustment", "It was an adjustment")}
+        ${isOfPieces && dismiss("misread", "The board misread")}
         ${dismiss("other", "Dismiss")}
       </div>
     </section>`

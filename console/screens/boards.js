@@ -16,7 +16,13 @@ import { Empty, Missing, Page } from "../parts/page.js";
 const MOST_SHORT = 12;
 const LIMITS = [15, 30, 60, 120, 300];
 /** @type {Record<Tile["phase"], string>} */
-const STATES = { waiting: "Not set up", ready: "Ready", playing: "In play", adrift: "Adrift", over: "Over" };
+const STATES = {
+  waiting: "Not set up",
+  ready: "Ready",
+  playing: "In play",
+  adrift: "Adrift",
+  over: "Over",
+};
 
 const shortOf = remembered("short-of", 60);
 
@@ -27,13 +33,14 @@ export function BoardsScreen() {
   const worst = new Map([...items].reverse().map((item) => [item.board, item.urgency]));
   const online = tiles.filter(isOnline);
   const about = `${online.length} of ${tiles.length} online · ${online.filter(isInPlay).length} in play`;
-  const packUp = html`<a class="button small" href="#/boards/packing-up">Pack up</a>`;
-  return html`<${Page} title="Boards" about=${about} tools=${packUp}>
-    <${RangePicker} />
+  return html`<${Page} title="Boards" about=${about} tools=${html`<${RangePicker} />`}>
     <${Lifted} tiles=${online} />
     <${ShortOfTime} tiles=${online} worst=${worst} />
-    <section class="all">
-      <h2>Every board</h2>
+    <section class="boards-part">
+      <div class="line">
+        <h2>Every board</h2>
+        <a class="button small" href="#/boards/packing-up">Pack up</a>
+      </div>
       <p class="quiet hint">Before a game, hold up a king to see which board is which.</p>
       <${Unheard} tiles=${tiles} />
       ${tiles.length === 0 && html`<${Empty} icon="board" title="No board has been heard from" />`}
@@ -57,7 +64,7 @@ function ShortOfTime({ tiles, worst }) {
   const short = tiles.filter((tile) => isInPlay(tile) && least(tile) < limit * 1000);
   // In the order of the tables, so that a tile does not move under the thumb at each tick.
   const shortest = [...short].sort((a, b) => least(a) - least(b)).slice(0, MOST_SHORT);
-  return html`<section class="short">
+  return html`<section class="boards-part">
     <div class="line">
       <h2>Short of time <span class="quiet">${short.length}</span></h2>
       <select aria-label="Short of time means" value=${limit} onChange=${typed((text) => shortOf.set(Number(text)))}>
@@ -76,7 +83,9 @@ function Unheard({ tiles }) {
   const end = Math.min(last ?? Infinity, tiles.at(-1)?.board ?? 0);
   const all = Array.from({ length: Math.max(0, end - first + 1) }, (_, index) => first + index);
   const unheard = all.filter((board) => !heard.has(board));
-  return unheard.length > 0 && html`<p class="quiet hint">Never heard from: ${listed(unheard)}.</p>`;
+  return (
+    unheard.length > 0 && html`<p class="quiet hint">Never heard from: ${listed(unheard)}.</p>`
+  );
 }
 
 /** @type {WeakMap<Tile, { look: string, drawn: unknown }>} */

@@ -7,7 +7,7 @@ import { dayOf, ending, kindName, score, timeOfDay } from "../lib/words.js";
 import { Flip } from "../parts/diagram.js";
 import { Log, Moves, happenings } from "../parts/history.js";
 import { Icon } from "../parts/icon.js";
-import { ItemCard } from "../parts/item.js";
+import { OpenAt } from "../parts/item.js";
 import { Callout, Facts, Page } from "../parts/page.js";
 import { Table, phaseOf } from "../parts/table.js";
 
@@ -30,8 +30,7 @@ const TASKS = {
 /** @param {{ game: Game }} props */
 export function GameScreen({ game }) {
   const { view, record, board } = game;
-  const { items = [], boards = [] } = useStore(hall) ?? {};
-  const open = items.filter((item) => view && item.board === board && item.urgency !== "notice");
+  const { boards = [] } = useStore(hall) ?? {};
   const began = `${dayOf(record.started_at)} ${timeOfDay(record.started_at)}`;
   const [first, second, ...more] = tasksFor(game);
   const link = (/** @type {string} */ task, look = "") =>
@@ -48,12 +47,7 @@ export function GameScreen({ game }) {
     <div class="split">
       <${Table} game=${game} />
       <div class="stack">
-        ${
-          open.length > 0 &&
-          html`<div class="items">
-          ${open.map((item) => html`<${ItemCard} key=${item.key} item=${item} />`)}
-        </div>`
-        }
+        ${view && html`<${OpenAt} board=${board} />`}
         <${Scoresheet} game=${game} />
         ${
           happenings(record).length > 0 &&

@@ -14,7 +14,7 @@ import { Callout, Missing, Page, Send } from "../parts/page.js";
 const GROUPS = {
   away: ["now", "now", "offline, and may have more.", "Switch them on near the hub."],
   busy: ["wait", "wait", "still playing or sending.", "Leave them on."],
-  done: ["good", "yes", "with nothing left to send.", "They can be switched off."],
+  done: ["good", "yes", "with nothing left to send.", ""],
   packed: ["notice", "yes", "packed up.", ""],
 };
 
@@ -35,13 +35,12 @@ export function PackingUpScreen() {
   const action = html`<${Send} look=${isOn ? "" : "primary"} onClick=${turn}>
     ${isOn ? "Stop packing up" : "Start packing up"}
   <//>`;
-  return html`<${Page} title="Packing up" back="/boards" actions=${action}>
-    <${RangePicker} />
+  return html`<${Page} title="Packing up" back="/boards" tools=${html`<${RangePicker} />`} actions=${action}>
     <div class="stack tight wide">
       <p>
         ${
           isOn
-            ? "A board with nothing left to send now raises no alert when it is switched off."
+            ? "Switch off the boards with nothing left to send. They raise no alert."
             : "Start packing up before you switch boards off, or each will be reported as offline."
         }
       </p>

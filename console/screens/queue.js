@@ -24,8 +24,8 @@ export function QueueScreen() {
   const urgent = items.filter(isUrgent);
   const isLone = boards.length === 1;
   const watched = isLone ? boards : boards.filter(isMine);
-  return html`<${Page} title="Queue" about="Watching ${counted(watched.length, "board")}">
-    ${boards.length > 1 && html`<${RangePicker} />`}
+  const tools = boards.length > 1 && html`<${RangePicker} />`;
+  return html`<${Page} title="Queue" about="Watching ${counted(watched.length, "board")}" tools=${tools}>
     <p class="unseen" role="status">${urgent.length} urgent, ${items.length} in all.</p>
     <div class=${classes(isLone && "split mirrored")}>
       <div class="stack">

@@ -10,7 +10,7 @@ import { Choice, Page, Tick } from "../parts/page.js";
 /** @import { Store } from "../lib/store.js" */
 
 const THEMES = [
-  ["auto", "Automatic"],
+  ["auto", "System"],
   ["light", "Light"],
   ["dark", "Dark"],
 ];

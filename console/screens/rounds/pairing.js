@@ -31,7 +31,7 @@ export function PairingScreen({ round: number, id }) {
   }
   const about = [`Round ${number}`, pairing.section, !pairing.has_sensors && "no sensor board"];
   return html`<${Page} title="Board ${pairing.board}" about=${about.filter(Boolean).join(" · ")} back=${back}>
-    ${remarksOn(pairing).map((text) => html`<${Callout} tone="wait" icon="now" title="">${text}<//>`)}
+    ${remarksOn(pairing).map((text) => html`<${Callout} tone="now" icon="now" title="">${text}<//>`)}
     <${ColourWarnings} pairings=${[pairing]} />
     <div class="split even">
       ${pairing.games.map((leg) => html`<${OneGame} key=${leg.game} round=${round} pairing=${pairing} leg=${leg} />`)}

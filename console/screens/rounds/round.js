@@ -77,7 +77,7 @@ function OneRound({ number, overview }) {
     <div class="round-screen">
       <div class="stack tight">
         <${Readiness} round=${round} />
-${round.stage === "planned" && html`<${Terms} overview=${overview} />`}
+        ${round.stage === "planned" && html`<${Terms} overview=${overview} />`}
         ${round.stage === "planned" && html`<${ColourWarnings} pairings=${round.pairings} />`}
       </div>
       <${Pairings} round=${round} hasSections=${overview.sections.length > 1} />
@@ -253,6 +253,9 @@ function Options({ round }) {
     if (await command({ do: "remove_round", round: number }, `Round ${number} is removed.`))
       go("/rounds");
   };
+  const isUnplayed = round.pairings.every((it) =>
+    it.games.every((leg) => leg.state === "not_started"),
+  );
   const setDouble = (/** @type {boolean} */ double) =>
     command({ do: "set_double", round: number, double });
   return html`<section class="stack tight">
@@ -261,7 +264,7 @@ function Options({ round }) {
       <a class="button" href="#/rounds/import">Import pairings</a>
       <a class="button" href="#/rounds/roster">Roster</a>
       ${round.stage === "open" && html`<a class="button" href="#/rounds/${number}/print">Print</a>`}
-      ${round.confirmed === 0 && html`<${Send} look="danger" onClick=${remove}>Remove round<//>`}
+      ${isUnplayed && html`<${Send} look="danger" onClick=${remove}>Remove round<//>`}
     </div>
   </section>`;
 }

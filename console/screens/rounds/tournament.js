@@ -40,11 +40,11 @@ function Exports({ overview }) {
     (_, index) => overview.number - 1 - index,
   );
   const choices = [
-    ...(overview.rounds.length > 0 ? [["", "Every round"]] : []),
+    ...(overview.rounds.length > 0 || earlier.length === 0 ? [["", "Every round"]] : []),
     ...overview.rounds.map(({ round }) => [`round=${round}`, `Round ${round}`]),
     ...earlier.map((number) => [`tournament=${number}`, `Tournament ${number}, finished`]),
   ];
-  const [query, setQuery] = useState(choices[0]?.[0] ?? "");
+  const [query, setQuery] = useState(choices[0][0]);
   const link = (/** @type {string} */ file, /** @type {string} */ words) => {
     const name = [query.replace("=", "-"), file].filter(Boolean).join("-");
     return html`<a class="button" href="/api/tournament/exports/${file}?${query}" download=${name}>${words}</a>`;
