@@ -65,11 +65,11 @@ impl Rules {
 pub struct Place {
     /// The config file. Flags win over it
     #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    pub config: Option<PathBuf>,
 
     /// Where the journal and the token are kept [default: ~/.local/state/boardwatch]
     #[arg(long, value_name = "DIR")]
-    state_dir: Option<PathBuf>,
+    pub state_dir: Option<PathBuf>,
 }
 
 impl Place {

@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use jiff::Timestamp;
 use rustix::fs::Access;
 
 use super::{Finding, Level};
@@ -17,10 +16,9 @@ const RULE_DIRECTORIES: [&str; 3] = [
 ];
 
 /// `root` is where `/proc`, `/sys` and the rest are found.
-pub fn check(root: &Path, now: Timestamp) -> Vec<Finding> {
+pub fn check(root: &Path) -> Vec<Finding> {
     let mut findings = vec![modem_manager(root), brltty(root)];
     findings.extend(power(root));
-    findings.push(time_of_day(root, now));
     findings
 }
 
@@ -109,17 +107,15 @@ fn power(root: &Path) -> Option<Finding> {
     })
 }
 
-fn time_of_day(root: &Path, now: Timestamp) -> Finding {
-    let is_set = ["run/systemd/timesync/synchronized", "sys/class/rtc/rtc0"];
-    if is_set.iter().any(|path| root.join(path).exists()) {
-        Level::Ok.of("time", format!("{now:.0}."))
-    } else {
-        let text = format!(
-            "{now:.0}, which no battery clock or time server is known to have set. Games are judged \
-             the same, but may be undated. Connect to a network with a time server, or fit a \
-             battery clock."
-        );
-        Level::Warning.of("time", text)
+/// `now` is what the journal would stamp on an event.
+pub fn time_of_day(now: Option<String>) -> Finding {
+    match now {
+        Some(now) => Level::Ok.of("time", format!("Events are dated {now}.")),
+        None => Level::Warning.of(
+            "time",
+            "Nothing has set the date. Games are judged the same, but are undated. Connect to a \
+             network with a time server, or fit a battery clock.",
+        ),
     }
 }
 
@@ -156,15 +152,15 @@ fn read(path: &Path) -> String {
 mod tests {
     use super::*;
 
-    /// The checks that are not ok on a machine with these files and a battery clock.
+    /// The checks that are not ok on a machine with these files.
     fn troubles(files: &[(&str, &str)]) -> Vec<&'static str> {
         let root = tempfile::tempdir().unwrap();
-        for (path, text) in files.iter().chain([&("sys/class/rtc/rtc0/name", "")]) {
+        for (path, text) in files {
             let path = root.path().join(path);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text).unwrap();
         }
-        let mut findings = check(root.path(), Timestamp::now());
+        let mut findings = check(root.path());
         findings.retain(|finding| finding.level != Level::Ok);
         findings.iter().map(|finding| finding.check).collect()
     }
@@ -202,11 +198,7 @@ mod tests {
 
     #[test]
     fn a_date_that_nothing_has_set_is_a_warning() {
-        let root = tempfile::tempdir().unwrap();
-        assert_eq!(
-            time_of_day(root.path(), Timestamp::now()).level,
-            Level::Warning
-        );
+        assert_eq!(time_of_day(None).level, Level::Warning);
     }
 
     #[test]

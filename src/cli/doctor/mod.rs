@@ -13,6 +13,8 @@ use super::Failure;
 use super::options::Place;
 use crate::config::Config;
 use crate::devices::{BoardSpec, ClockSpec};
+use crate::journal::time_of_day;
+use crate::outputs::http::Certificate;
 
 /// Check the config, the board, the clock and this machine, and say how to mend each fault
 #[derive(clap::Args)]
@@ -72,20 +74,14 @@ pub fn run(args: Args) -> Result<(), Failure> {
             .iter()
             .try_for_each(|finding| print(finding, args.json))
     };
-    // A broken config must not hide the other faults.
-    let (config, finding) = match args.place.config() {
-        Ok(config) => (config, Level::Ok.of("config", "The settings are valid.")),
-        Err(Failure::BadInput(error) | Failure::Other(error)) => {
-            let text = format!("{error:#}\nThe checks below use the defaults.");
-            (Config::default(), Level::Fault.of("config", text))
-        }
-    };
+    let (config, finding) = settings(args.place);
     report(vec![finding])?;
     report(vec![match config.state_dir() {
         Ok(directory) => machine::disk(&directory),
         Err(error) => Level::Fault.of("disk", error.to_string()),
     }])?;
-    report(machine::check(Path::new("/"), jiff::Timestamp::now()))?;
+    report(machine::check(Path::new("/")))?;
+    report(vec![machine::time_of_day(time_of_day::now())])?;
     report(equipment::plugged_in())?;
     report(equipment::look(
         args.board.or(config.board),
@@ -96,6 +92,33 @@ pub fn run(args: Args) -> Result<(), Failure> {
         1 => Err(anyhow!("1 fault needs mending").into()),
         _ => Err(anyhow!("{faults} faults need mending").into()),
     }
+}
+
+/// Gives a config even if the file is broken, which must not hide the other faults.
+fn settings(place: Place) -> (Config, Finding) {
+    let fine = match &place.config {
+        Some(file) => format!("{} is valid.", file.display()),
+        None => "There is no --config, so the checks below use the defaults.".into(),
+    };
+    let state_dir = place.state_dir.clone();
+    let config = match place.config() {
+        Ok(config) => config,
+        Err(Failure::BadInput(error) | Failure::Other(error)) => {
+            let defaults = Config {
+                state_dir,
+                ..Config::default()
+            };
+            let text = format!("{error:#}\nThe checks below use the defaults.");
+            return (defaults, Level::Fault.of("config", text));
+        }
+    };
+    let keys = (config.check_credential())
+        .and_then(|()| Certificate::load(config.tls_cert.as_deref(), config.tls_key.as_deref()));
+    let finding = match keys {
+        Ok(_) => Level::Ok.of("config", fine),
+        Err(error) => Level::Fault.of("config", format!("{error:#}")),
+    };
+    (config, finding)
 }
 
 fn print(finding: &Finding, json: bool) -> io::Result<()> {

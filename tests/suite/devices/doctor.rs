@@ -72,6 +72,7 @@ fn one_fault_does_not_hide_the_next() {
     let expected = [
         "config fault",
         "baord",
+        &format!("are free for {}/", std::env::temp_dir().display()),
         "absent does not exist. Check",
         "health fault: This board (TabuTronic",
     ];
@@ -85,4 +86,16 @@ fn a_board_that_a_daemon_holds_is_left_to_it() {
     let _daemon = Rig::board("dgt", &simulator);
     let (_, findings) = doctor(&["--board", &spec("dgt", &simulator)]);
     assert_says(&findings, &["ports fault", "perhaps another boardwatch"]);
+}
+
+#[test]
+fn a_certificate_that_would_stop_the_daemon_is_a_fault() {
+    let (directory, simulator) = simulate(Model::Dgt);
+    let config = directory.path().join("boardwatch.toml");
+    std::fs::write(directory.path().join("a.pem"), "not a certificate").unwrap();
+    std::fs::write(&config, "tls-cert = 'a.pem'\ntls-key = 'a.pem'\n").unwrap();
+    let board = spec("dgt", &simulator);
+    let (status, findings) = doctor(&["--config", config.to_str().unwrap(), "--board", &board]);
+    assert_says(&findings, &["config fault", "a.pem", "board ok"]);
+    assert_eq!(status, Some(1));
 }
