@@ -79,7 +79,7 @@ pub fn load_with<T>(path: &Path, parse: fn(&str, &Path) -> Result<T, Fault>) -> 
         let cause = if line.contains(PASTED) {
             format!("{cause}; retype the line, which has a curly quote or a non-breaking space")
         } else {
-            cause
+            missing_quotes(line).unwrap_or(cause)
         };
         let line = line.replace(char::is_control, " ");
         anyhow!(
@@ -88,6 +88,16 @@ pub fn load_with<T>(path: &Path, parse: fn(&str, &Path) -> Result<T, Fault>) -> 
             index + 1
         )
     })
+}
+
+/// The parser takes a bare `fide` for a misspelt `false`, and an address for a bad number.
+fn missing_quotes(line: &str) -> Option<String> {
+    let (key, value) = line.split('#').next()?.split_once('=')?;
+    let (key, value) = (key.trim(), value.trim());
+    let is_bare = value.contains(|c: char| c.is_alphabetic() || c == ':')
+        && !value.contains(['"', '\'', '[', '{'])
+        && value.parse::<toml::Value>().is_err();
+    is_bare.then(|| format!("text needs quotes, as in `{key} = \"{value:.60}\"`"))
 }
 
 /// Reads text in each encoding that Notepad marks.

@@ -80,6 +80,8 @@ fn a_fault_is_named_with_its_file_and_line() {
         ("\nboard = 'abacus:/dev/x'", "abacus"),
         ("\nboard-number =\u{a0}3", "non-breaking space"),
         ("\nrules = “fide”", "curly quote"),
+        ("\nrules = fide # Ours.", r#"as in `rules = "fide"`"#),
+        ("\nlisten = 0.0.0.0:8064", "needs quotes"),
         ("\nlisten = '8064'", "not an address and port"),
         ("\nrules = 'fida'", "palace-blitz"),
         ("\ntime-control = 'soon'", "soon"),
