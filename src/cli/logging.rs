@@ -10,14 +10,14 @@ use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::registry::LookupSpan;
 
-pub fn start(verbose: bool) {
+pub fn start(level: Level) {
     let style = if stderr_is_journald() {
         Style::Journald
     } else {
         Style::Person
     };
     tracing_subscriber::fmt()
-        .with_max_level(if verbose { Level::DEBUG } else { Level::INFO })
+        .with_max_level(level)
         // Reporting a failed write on standard error would panic when that is what failed.
         .log_internal_errors(false)
         .with_writer(io::stderr)

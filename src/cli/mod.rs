@@ -87,7 +87,12 @@ impl Command {
 /// Runs the command that this process was given.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    logging::start(cli.verbose);
+    logging::start(match cli.command {
+        _ if cli.verbose => tracing::Level::DEBUG,
+        // Its findings already say what the drivers would log.
+        Command::Doctor(_) => tracing::Level::ERROR,
+        _ => tracing::Level::INFO,
+    });
     match cli.command.run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),
