@@ -201,7 +201,7 @@ impl Follower {
     pub(super) fn check_bearings(&mut self, senses: &mut Senses) {
         let best = self.readings.best().clone();
         let (fit, kept) = (self.readings.fit(&best, senses), self.sheet.line.len());
-        let Some(cause) = self.adrift.as_ref().map(|adrift| adrift.cause) else {
+        let Some(&Adrift { since, cause, .. }) = self.adrift.as_ref() else {
             if fit.wrong().count() > DISORDER
                 || best.plies_beyond(kept).filter(|ply| !ply.legal).count() > 2
             {
@@ -210,15 +210,16 @@ impl Follower {
             return;
         };
         let best = self.without_impossible_plies(best, senses);
-        let found = if is_jump(&best, &self.sheet.line) {
-            fit.is_exact()
-                && is_play(&best, kept)
-                && !self.is_analysis(&best, senses)
-                && self.rejoin(&best, senses)
-        } else {
-            self.sheet.ended.is_none() && self.shows_game(&best, cause, senses)
-        };
-        if found {
+        if is_jump(&best, &self.sheet.line) {
+            let is_played = fit.is_exact() && is_play(&best, kept);
+            if is_played && !self.is_analysis(&best, senses) && self.rejoin(&best, senses) {
+                self.doubt_jump();
+                self.find_bearings(senses);
+            }
+        } else if self.sheet.ended.is_none() && self.shows_game(&best, cause, senses) {
+            if matches!(cause, Cause::Gap { .. }) {
+                self.doubt_recovery(&best, since, senses);
+            }
             self.find_bearings(senses);
         }
     }

@@ -3,6 +3,7 @@
 
 mod adrift;
 mod completion;
+mod doubt;
 mod ending;
 mod judgement;
 mod pause;
@@ -160,6 +161,7 @@ impl Follower {
         }
         self.readings.weigh(senses);
         self.check_bearings(senses);
+        self.keep_doubting(senses);
         if self.is_set_up_again(senses) {
             return self.start_afresh(senses, book);
         }

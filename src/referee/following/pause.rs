@@ -121,7 +121,7 @@ impl Follower {
         self.readings = Readings::new(line.clone());
         self.announce(senses);
         self.record(line, Rewrite::Undone);
-        self.sheet.judged = self.sheet.line.len();
+        (self.sheet.judged, self.sheet.doubted) = (self.sheet.line.len(), 0);
         self.await_board(senses);
         self.look(senses, book);
     }

@@ -19,6 +19,9 @@ pub struct Scoresheet {
     pub ended: Option<Moment>,
     /// This many plies have been judged.
     pub(super) judged: u32,
+    /// Nobody is blamed until this many plies are on record.
+    #[serde(default)]
+    pub(super) doubted: u32,
     /// The latest ply that drew an alert, and so may be put right without being a changed move.
     pub(super) faulted: Option<u32>,
     /// The latest ply that was reported as out of turn.
@@ -51,6 +54,7 @@ impl Scoresheet {
             paused: None,
             ended: None,
             judged: 0,
+            doubted: 0,
             faulted: None,
             out_of_turn: None,
             missing: 0,

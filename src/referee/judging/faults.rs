@@ -69,9 +69,11 @@ fn rests_on_unseen_piece(turn: Turn, ply: &Ply) -> Option<&'static str> {
     let missing = vacated
         .into_iter()
         .filter(|&square| Some(senses.board.since(square)) < turn.opened());
-    let without = turn
-        .position()
-        .rearranged(missing.collect(), &Board::empty());
+    let mut missing: Bitboard = missing.collect();
+    let to = ply.mv().to;
+    let was_empty = |at| !senses.board.before(at).occupied().contains(to);
+    missing.set(to, turn.opened().is_some_and(was_empty));
+    let without = turn.position().rearranged(missing, &Board::empty());
     without
         .is_legal(ply.mv())
         .then_some("It is legal without a piece that the board has not shown for some time.")

@@ -62,6 +62,8 @@ impl Search<'_> {
         // Moves that put a piece where it ended up are the likeliest.
         let mut moves: Vec<Move> = position.legal_moves().collect();
         moves.sort_by_key(|mv| self.target.piece_at(mv.to) != position.shown().piece_at(mv.from));
+        // A move and its undoing could be made up to fit anything, and would cost castling rights.
+        moves.retain(|mv| !self.path.iter().any(|it| (it.from, it.to) == (mv.to, mv.from)));
         moves.into_iter().any(|mv| {
             self.path.push(mv);
             let found = self.reaches(&position.after(mv), plies - 1);

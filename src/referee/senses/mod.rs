@@ -56,6 +56,13 @@ impl Spans {
         }
     }
 
+    /// Makes the latest last until `to`.
+    pub fn prolong(&mut self, to: Moment) {
+        if let Some(latest) = self.0.back_mut() {
+            latest.1 = to;
+        }
+    }
+
     pub fn overlap(&self, from: Moment, to: Moment) -> bool {
         self.0.iter().any(|span| span.0 <= to && from <= span.1)
     }
