@@ -8,6 +8,7 @@ mod devices;
 mod hall;
 mod hands;
 mod harness;
+mod reading;
 mod rounds;
 mod rule_commands;
 mod scene;

@@ -194,7 +194,6 @@ fn an_announced_variation_allows_losing_chances_with_two_minutes_or_less() {
 }
 
 #[test]
-#[ignore = "reading takes up to four squares that changed in a gap for moves that it saw"]
 fn moves_made_while_the_board_was_away_are_marked_as_recovered() {
     use boardwatch::unstable::EventKind::Move;
     let mut scene = Scene::under("fide").start();

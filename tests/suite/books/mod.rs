@@ -13,7 +13,7 @@ mod touch;
 mod uscf_1999;
 
 /// What nearly every story uses.
-mod cast {
+pub mod cast {
     pub use boardwatch::unstable::Outcome::{BlackWins, Draw, Unknown, WhiteWins};
     pub use boardwatch::unstable::Side::{Black, White};
     pub use boardwatch::unstable::Verdict::{Correct, Incorrect, Unclear};

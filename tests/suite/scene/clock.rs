@@ -116,6 +116,7 @@ impl Scene {
 
     pub fn press_quickly(&mut self) -> &mut Self {
         let side = self.clock.reading.running.expect("the clock is stopped");
+        self.turn = !side;
         self.press_for(side)
     }
 

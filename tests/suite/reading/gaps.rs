@@ -1,0 +1,65 @@
+//! Nobody is blamed for what was not seen, and the game is picked up again.
+
+use super::AlertKind::{BoardLost, ClockLost, IllegalMove, PositionLost, TouchMove};
+use super::*;
+
+#[test]
+fn moves_made_while_the_board_was_away_are_recovered() {
+    let mut scene = game();
+    scene.play("e4 e5").lose_board().play("Nf3 Nc6 Bb5");
+    scene.find_board().play("a6 Ba4").finish();
+    assert_eq!(scene.violations(), []);
+    assert_eq!(scene.notices(), [BoardLost]);
+    let mut moves = scene.record().moves;
+    moves[2..5].sort();
+    assert_eq!(
+        moves,
+        ["e2e4", "e7e5", "b8c6", "f1b5", "g1f3", "a7a6", "b5a4"]
+    );
+}
+
+#[test]
+fn a_gap_in_the_middle_of_a_move_binds_nobody() {
+    let mut scene = game();
+    scene.play("e4 e5").lift("g1").lose_board().place("g1", 'N');
+    scene.lift("b1").find_board().place("c3", 'N').press();
+    scene.play("Nc6");
+    scene.assert_innocent("e4 e5 Nc3 Nc6", &[BoardLost]);
+}
+
+#[test]
+fn a_restart_with_a_piece_in_the_air_blames_nobody() {
+    let mut scene = game();
+    scene.play("e4 d5").lift("d5").lift("e4").restart();
+    scene.place("d5", 'P').press().play("Qxd5");
+    scene.assert_innocent("e4 d5 exd5 Qxd5", &[]);
+}
+
+#[test]
+fn a_violation_is_not_raised_again_after_a_restart() {
+    let mut scene = game();
+    scene.play("e4 e5 g1g3").restart().play("Nc6 Nf5");
+    assert_eq!(scene.violations(), [(IllegalMove, White, 3)]);
+    assert_eq!(scene.moves(), "e4 e5 Ng1-g3 Nc6 Nf5");
+}
+
+#[test]
+fn play_goes_on_while_the_clock_is_away() {
+    let mut scene = game();
+    scene.play("e4").lose_clock().play("e5 Nf3 Nc6");
+    scene.find_clock().play("Bb5");
+    scene.assert_innocent("e4 e5 Nf3 Nc6 Bb5", &[ClockLost]);
+}
+
+#[test]
+fn a_position_that_no_moves_lead_to_is_said_once_and_then_refereed() {
+    let mut scene = game();
+    scene.play("e4 e5").lose_board();
+    scene.arrange("r1bqk2r/ppp2ppp/2n2n2/2b1p3/2B1P3/2N2N2/PPP2PPP/R3K2R");
+    scene.shift("c4c3").place("h4", 'B').place("a4", 'N');
+    scene.find_board().play("a3 a6 h3 h6 b3 b6");
+    assert_eq!(scene.violations(), []);
+    assert_eq!(scene.notices(), [BoardLost, PositionLost]);
+    scene.touch("f3").play("g3");
+    assert_eq!(scene.alert(TouchMove).side, Some(White));
+}
