@@ -33,9 +33,13 @@ impl Clock {
     pub fn count(&mut self) {
         if let Some(counted) = self.counted {
             let now = Instant::now();
-            self.left[self.turn] = self.left[self.turn].saturating_sub(now - counted);
+            self.spend(now - counted);
             self.counted = (!self.has_flagged(self.turn)).then_some(now);
         }
+    }
+
+    pub fn spend(&mut self, length: Duration) {
+        self.left[self.turn] = self.left[self.turn].saturating_sub(length);
     }
 
     pub fn run(&mut self, running: bool) {

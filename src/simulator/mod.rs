@@ -202,6 +202,11 @@ impl Simulator {
         self.change(|table| table.clock.press(side));
     }
 
+    /// The player whose clock is running loses this much time at once.
+    pub fn think(&self, length: Duration) {
+        self.change(|table| table.clock.spend(length));
+    }
+
     /// This player's time runs out now.
     pub fn flag(&self, side: Side) {
         self.change(|table| table.clock.flag(side));

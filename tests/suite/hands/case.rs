@@ -147,7 +147,7 @@ fn deadline(violation: &Violation, trace: &[Line]) -> Option<Millis> {
     Some(due.expect("a planted press or flag is seen"))
 }
 
-fn line_to_json((ms, input): &Line) -> Value {
+pub fn line_to_json((ms, input): &Line) -> Value {
     match input {
         Input::Position(board) => json!({"ms": ms, "type": "position", "board": board.to_string()}),
         Input::Square(square, piece) => json!({

@@ -8,12 +8,12 @@
 //! The model only does what its trace can decide. Where two stories would leave the same trace, it
 //! leaves one out, and a comment there says why.
 
-mod case;
+pub mod case;
 mod clock;
-mod dice;
+pub mod dice;
 mod endings;
 mod fiddling;
-mod games;
+pub mod games;
 mod habits;
 mod illegal;
 mod mishaps;
@@ -24,8 +24,14 @@ mod scoring;
 mod sensors;
 mod table;
 
+// The benchmarks borrow the model without these.
+#[cfg(test)]
 mod nonsense;
+#[cfg(test)]
 mod properties;
+#[cfg(test)]
 mod records;
+#[cfg(test)]
 mod self_checks;
+#[cfg(test)]
 mod survey;

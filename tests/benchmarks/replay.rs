@@ -1,0 +1,113 @@
+//! How fast `replay` referees modelled hands, against Python merely parsing the same lines.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::Path;
+use std::process::Command;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+
+use crate::hands::case::{Case, line_to_json};
+use crate::process::{self, BOARDWATCH, Process};
+use crate::report::Report;
+
+const RUNS: usize = 3;
+/// Between one case and the next.
+const INTERVAL_MS: i64 = 60_000;
+/// How far a figure may rise and still be called the same.
+const NOISE: f64 = 1.15;
+/// It times itself, so that Python's own start is left out.
+const PARSE: &str = "
+import json, sys, time
+began = time.perf_counter()
+for line in open(sys.argv[1]): json.loads(line)
+print(time.perf_counter() - began)";
+
+struct Run {
+    seconds: f64,
+    megabytes: f64,
+}
+
+pub fn measure(games: u32, report: &mut Report) -> anyhow::Result<()> {
+    let directory = process::directory_on_disk()?;
+    let [once, tenfold, events] = ["1", "10", "events"].map(|name| directory.path().join(name));
+    let mut cases = Vec::new();
+    let mut played = 0;
+    for case in (0..).map(Case::new) {
+        if played >= games as usize {
+            break;
+        }
+        played += case.answers.games.len();
+        cases.push(case);
+    }
+    let lines = write_trace(&once, &cases, 1)? as f64;
+    write_trace(&tenfold, &cases, 10)?;
+
+    let (mut ours, mut python, mut megabytes) = (f64::MAX, f64::MAX, 0.0);
+    for _ in 0..RUNS {
+        let run = replay(&once, &events)?;
+        (ours, megabytes) = (ours.min(run.seconds), run.megabytes.max(megabytes));
+        python = python.min(parse_in_python(&once)?);
+    }
+    let recorded = fs::read_to_string(&events)?;
+    let recorded = recorded.matches(r#"{"type":"game","#).count();
+    println!(
+        "{played} games ({recorded} recorded) in {lines} lines: replay {ours:.2} s, json.loads {python:.2} s"
+    );
+    let ratio = python / ours;
+    let words = format!("replay runs at {ratio:.2} times the rate of json.loads, 0.4 at least");
+    report.target(ratio >= 0.4, &words);
+
+    let long = replay(&tenfold, &events)?;
+    let (time, memory) = (long.seconds / 10.0 / ours, long.megabytes / megabytes);
+    let words = format!(
+        "ten times the games take {time:.2} times as long a line, and {memory:.2} times the memory ({:.1} MB)",
+        long.megabytes
+    );
+    report.target(time <= NOISE && memory <= NOISE, &words);
+    Ok(())
+}
+
+/// Returns how many lines it has.
+fn write_trace(path: &Path, cases: &[Case], times: usize) -> anyhow::Result<usize> {
+    let mut file = BufWriter::new(File::create(path)?);
+    let (mut origin, mut lines) = (0, 0);
+    for case in std::iter::repeat_n(cases, times).flatten() {
+        let mut ms = origin;
+        for (at, input) in &case.trace {
+            ms = origin + at;
+            let line = line_to_json(&(ms, input.clone()));
+            writeln!(file, "{line}")?;
+        }
+        (origin, lines) = (ms + INTERVAL_MS, lines + case.trace.len());
+    }
+    file.into_inner()?.sync_all()?;
+    Ok(lines)
+}
+
+fn replay(trace: &Path, events: &Path) -> anyhow::Result<Run> {
+    let mut command = process::playing(BOARDWATCH)?;
+    command.args(["replay", "--json"]).arg(trace);
+    command.stdout(File::create(events)?);
+    let (began, mut megabytes) = (Instant::now(), 0.0);
+    let mut replay = Process(command.spawn()?);
+    loop {
+        if let Some(status) = replay.0.try_wait()? {
+            ensure!(status.success(), "replay failed");
+            let seconds = began.elapsed().as_secs_f64();
+            return Ok(Run { seconds, megabytes });
+        }
+        // A process that has ended no longer says.
+        megabytes = replay.peak_megabytes().unwrap_or(megabytes);
+        sleep(Duration::from_millis(5));
+    }
+}
+
+fn parse_in_python(trace: &Path) -> anyhow::Result<f64> {
+    let mut python = Command::new("python3");
+    let output = python.args(["-c", PARSE]).arg(trace).output();
+    let output = output.context("the baseline needs python3")?;
+    Ok(String::from_utf8(output.stdout)?.trim().parse()?)
+}
