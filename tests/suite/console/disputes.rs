@@ -13,12 +13,6 @@ fn diagram(browser: &Browser) -> Value {
     browser.run("return document.querySelector('.diagram')?.dataset.board")
 }
 
-#[track_caller]
-fn assert_fits_a_phone(browser: &Browser) {
-    let width = browser.run("return document.documentElement.scrollWidth");
-    assert_eq!(width, 360, "{}", browser.text());
-}
-
 #[test]
 fn a_touch_move_is_seen_stepped_through_claimed_and_put_right() {
     let rig = Rig::new();
@@ -36,6 +30,8 @@ fn a_touch_move_is_seen_stepped_through_claimed_and_put_right() {
     browser.wait_for("Do not step in");
     rig.table.pause_clock();
     browser.wait_for("Needs you now 1 Board 1 Clock stopped");
+    browser.tap("Clock stopped");
+    browser.wait_until_gone("Needs you now");
     browser.tap("Touch-move");
     browser.wait_for("Black’s claim would be in time");
     browser.tap("Take it");
@@ -57,7 +53,7 @@ fn a_touch_move_is_seen_stepped_through_claimed_and_put_right() {
     eventually("the playback", || {
         (diagram(&browser) == played).then_some(())
     });
-    assert_fits_a_phone(&browser);
+    browser.assert_fits_a_phone();
 
     browser.tap("Black claims");
     browser.wait_for("Upheld under rule 5");
@@ -92,7 +88,7 @@ fn a_game_goes_from_names_to_report_and_a_name_is_always_text() {
         browser.wait_for(NAME);
         let markup = "return document.querySelectorAll('main img, [onerror]').length";
         assert_eq!(browser.run(markup), 0);
-        assert_fits_a_phone(&browser);
+        browser.assert_fits_a_phone();
     };
     browser.tap("Board");
     browser.tap("Players and clock");

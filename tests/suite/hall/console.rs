@@ -3,22 +3,14 @@
 use boardwatch::unstable::Side;
 
 use super::*;
-use crate::harness::browser::Browser;
-use crate::harness::{boardwatch, each, json_lines, output_of};
-
-fn sign_in(hall: &Hall) -> Browser {
-    let mut link = boardwatch();
-    link.args(["link", "--json", "--name", "Chief", "--state-dir"]);
-    let link = json_lines(&output_of(link.arg(hall.path("state")))).remove(0);
-    Browser::open(link["url"].as_str().unwrap())
-}
+use crate::harness::each;
 
 #[test]
 fn a_td_finds_the_boards_sees_their_own_alerts_and_rules_on_one() {
     let hall = Hall::of(4);
     let hub = hall.hub();
     let [one, two, four] = [1, 2, 4].map(|number| hall.board(number));
-    let browser = sign_in(&hall);
+    let browser = hall.console();
     browser.tap("Boards");
     browser.wait_for("3 of 3 online");
     browser.wait_for("Never heard from: 3.");
@@ -29,7 +21,8 @@ fn a_td_finds_the_boards_sees_their_own_alerts_and_rules_on_one() {
     four.0.play(&[SetUp]);
     browser.wait_until_gone("A king is lifted");
 
-    four.0.play(&[StartClock(59_000), Play(E2, E4), Play(E7, E5)]);
+    four.0
+        .play(&[StartClock(59_000), Play(E2, E4), Play(E7, E5)]);
     browser.wait_for("Short of time 1");
     four.0.table.flag(Side::White);
     hub.feed().until_alert("flag_fall");
@@ -40,12 +33,16 @@ fn a_td_finds_the_boards_sees_their_own_alerts_and_rules_on_one() {
     browser.fill("To board", "2");
     browser.tap("Show");
     browser.wait_for("Watching 2 boards");
+    browser.assert_fits_a_phone();
     browser.wait_until_gone("Flag fall");
 
     browser.tap("Touch-move");
     browser.tap("Black claims");
     let ruling = hub.feed().until(|event| event["type"] == "ruling");
-    assert_eq!((&ruling["board"], &ruling["upheld"]), (&json!(2), &json!(true)));
+    assert_eq!(
+        (&ruling["board"], &ruling["upheld"]),
+        (&json!(2), &json!(true))
+    );
     assert!(each(&one.0.stored_events(), "ruling", "id").is_empty());
     assert_eq!(browser.errors(), [] as [Value; 0]);
 }
@@ -55,7 +52,7 @@ fn an_outage_is_one_notice_an_action_waits_and_packing_up_is_quiet() {
     let mut hall = Hall::of(3);
     let hub = hall.hub();
     let mut boards = [1, 2, 3].map(|number| hall.board(number));
-    let browser = sign_in(&hall);
+    let browser = hall.console();
     browser.wait_for("Watching 3 boards");
     hall.kill_broker();
     browser.wait_for("Offline: 1–3");

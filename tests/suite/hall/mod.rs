@@ -1,5 +1,6 @@
 //! The hub, real Mosquitto, and daemons at simulated boards.
 
+mod console;
 mod finding;
 mod orders;
 mod phones;

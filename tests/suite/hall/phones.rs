@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::thread;
 
@@ -81,6 +82,18 @@ impl Service {
     }
 }
 
+fn first_place(file: &Path) -> String {
+    eventually("a section to begin", || fs::read_to_string(file).ok())
+}
+
+/// Waits until a section has noted that it has nothing left to send.
+fn until_saved(file: &Path, first_place: String) {
+    eventually("the place to be saved", || {
+        let place = fs::read_to_string(file).unwrap();
+        (place != first_place && place.contains(r#""waiting":[]"#)).then_some(())
+    });
+}
+
 fn lone_board(rig: &Rig, config: &str) -> Daemon {
     let file = rig.path("boardwatch.toml");
     fs::write(&file, config).unwrap();
@@ -95,6 +108,7 @@ fn ntfy_hears_silently_of_a_clock_that_stays_stopped_and_not_of_what_awaits_a_cl
         ntfy.url
     );
     let daemon = lone_board(&rig, &format!("board-number = 12\n[[phones]]\n{section}"));
+    let before = first_place(&rig.path("state/phones-1.json"));
     let mut feed = daemon.feed();
     rig.play(&[FIRST_MOVES, TOUCH_MOVE].concat());
     assert_eq!(feed.until_alert("touch_move")["action"], "await_claim");
@@ -111,13 +125,7 @@ fn ntfy_hears_silently_of_a_clock_that_stays_stopped_and_not_of_what_awaits_a_cl
     let message = json!({"topic": "hall-a", "title": "Board 12", "priority": 2,
                          "message": "Board 12: clock stopped"});
     assert_eq!(body, &message);
-    let place = rig.path("state/phones-1.json");
-    let is_done = || {
-        fs::read_to_string(&place)
-            .unwrap()
-            .contains(r#""waiting":[]"#)
-    };
-    eventually("nothing to wait", || is_done().then_some(()));
+    until_saved(&rig.path("state/phones-1.json"), before);
     assert_eq!(ntfy.until_taken(1).len(), 1);
 }
 
@@ -132,6 +140,7 @@ fn a_hub_retries_from_its_journal_and_tells_each_td_of_their_own_boards() {
     hall.add_to("hub.toml", &sections);
     all.refuse(Some((503, "")));
     let mut hub = hall.hub();
+    let before = first_place(&hall.path("state/phones-2.json"));
     let boards = [1, 2].map(|number| {
         hall.add_to(&format!("boards/{number}.toml"), "rules = 'fide'\n");
         hall.board(number)
@@ -149,6 +158,7 @@ fn a_hub_retries_from_its_journal_and_tells_each_td_of_their_own_boards() {
     );
     assert!(text.starts_with(message["message"].as_str().unwrap()) && message["priority"] == 4);
     all.until(|service| (service.refused >= 2).then_some(()));
+    until_saved(&hall.path("state/phones-2.json"), before);
     hub.kill();
 
     all.refuse(None);

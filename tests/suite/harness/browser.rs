@@ -89,6 +89,12 @@ impl Browser {
         eventually(&what, || (!self.text().contains(words)).then_some(()));
     }
 
+    #[track_caller]
+    pub fn assert_fits_a_phone(&self) {
+        let width = self.run("return document.documentElement.scrollWidth");
+        assert_eq!(width, 360, "{}", self.text());
+    }
+
     /// A link, a button or a choice.
     #[track_caller]
     pub fn tap(&self, words: &str) {

@@ -15,7 +15,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{Daemon, Rig, boardwatch, eventually, json_lines, output_of};
+use super::{Browser, Daemon, Rig, boardwatch, eventually, json_lines, output_of};
 
 pub const PORT: &str = "18883";
 
@@ -119,6 +119,14 @@ impl Hall {
 
     pub fn start_board(&self, number: u16, rig: &Rig) -> Daemon {
         rig.start_with(&mut self.run_board(number, rig))
+    }
+
+    /// The running hub's console, signed in as Chief.
+    pub fn console(&self) -> Browser {
+        let mut link = boardwatch();
+        link.args(["link", "--json", "--name", "Chief", "--state-dir"]);
+        let link = json_lines(&output_of(link.arg(self.path("state")))).remove(0);
+        Browser::open(link["url"].as_str().unwrap())
     }
 
     pub fn stored_events(&self) -> Vec<Value> {

@@ -8,7 +8,7 @@ use shakmaty::Square::*;
 
 use super::*;
 use crate::harness::hall::Hall;
-use crate::harness::{Browser, json_lines, read_pgn};
+use crate::harness::{Browser, read_pgn};
 
 const ROSTER: &str = "Name;Rating;Club games;Beginner\nPlayer 1;1200;30;\nPlayer 2;1900;30;\n\
                       Player 3;;0;yes\nPlayer 4;2050;30;\nPlayer 5;1200;30;\nPlayer 6;1650;30;\n";
@@ -130,21 +130,12 @@ fn download(browser: &Browser, words: &str) -> String {
     text.as_str().unwrap().to_owned()
 }
 
-#[track_caller]
-fn assert_fits_a_phone(browser: &Browser) {
-    let width = browser.run("return document.documentElement.scrollWidth");
-    assert_eq!(width, 360, "{}", browser.text());
-}
-
 #[test]
 fn a_club_night_goes_from_import_to_an_export_of_what_was_played() {
     let hall = Hall::of(8);
     let hub = hall.hub();
     let (rigs, _daemons): (Vec<_>, Vec<_>) = (1..=8).map(|board| hall.board(board)).unzip();
-    let mut link = boardwatch();
-    link.args(["link", "--json", "--name", "Chief", "--state-dir"]);
-    let link = json_lines(&output_of(link.arg(hall.path("state")))).remove(0);
-    let browser = Browser::open(link["url"].as_str().unwrap());
+    let browser = hall.console();
 
     import_roster_and_pairings(&browser);
     set_the_handicaps(&browser, &rigs);
@@ -159,7 +150,7 @@ fn a_club_night_goes_from_import_to_an_export_of_what_was_played() {
     check_results(&download(&browser, "Results (CSV)"));
     check_games(&download(&browser, "Games (PGN)"));
     assert!(download(&browser, "Roster (CSV)").contains("\"Player 3\",\"NEW\",2,\"yes\""));
-    assert_fits_a_phone(&browser);
+    browser.assert_fits_a_phone();
     assert_eq!(browser.errors(), [""; 0]);
 }
 
@@ -178,7 +169,7 @@ fn import_roster_and_pairings(browser: &Browser) {
     choose_file(browser, &pairings_file());
     browser.wait_for("Round 1 would have 8 pairings");
     browser.tap("Two games each");
-    assert_fits_a_phone(browser);
+    browser.assert_fits_a_phone();
     browser.tap("Import round 1");
     browser.wait_for("Not started · 8 pairings");
     browser.wait_for(AWKWARD);
@@ -190,7 +181,7 @@ fn set_the_handicaps(browser: &Browser, rigs: &[Rig]) {
     browser.wait_for("Player 5 1200 6 min Player 6 1650 4 min");
     browser.run("document.querySelector('[data-board=\"3\"] button').click()");
     browser.wait_for("Not ready Clock set wrongly Boards 1, 2 ");
-    assert_fits_a_phone(browser);
+    browser.assert_fits_a_phone();
 
     browser.tap("Print");
     browser.wait_for(
@@ -234,7 +225,7 @@ fn play_the_first_games(browser: &Browser, hub: &Daemon, rigs: &[Rig]) {
     browser.tap("Player 15");
     browser.tap("White forfeits");
     browser.wait_for("Forfeit confirmed by Chief");
-    assert_fits_a_phone(browser);
+    browser.assert_fits_a_phone();
     browser.tap("Back");
 }
 
@@ -254,7 +245,7 @@ fn play_the_return_games(hub: &Daemon, rigs: &[Rig]) {
 
 fn confirm_and_close(browser: &Browser) {
     browser.wait_for("Confirm 15 results");
-    assert_fits_a_phone(browser);
+    browser.assert_fits_a_phone();
     browser.tap("Confirm 0–1");
     browser.wait_for("2 of 16 confirmed");
     browser.tap("Tournament");
