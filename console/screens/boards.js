@@ -80,7 +80,7 @@ function ShortOfTime({ tiles, worst }) {
 function Unheard({ tiles }) {
   const { first = 1, last } = myRange.value;
   const heard = new Set(tiles.map((tile) => tile.board));
-  const end = Math.min(last ?? Infinity, tiles.at(-1)?.board ?? 0);
+  const end = last ?? tiles.at(-1)?.board ?? 0;
   const all = Array.from({ length: Math.max(0, end - first + 1) }, (_, index) => first + index);
   const unheard = all.filter((board) => !heard.has(board));
   return (

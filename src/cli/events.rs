@@ -32,7 +32,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         };
         position = last.position;
         for entry in &page {
-            args.output.format().write(&mut stdout, &entry.json)?;
+            args.output.format().write_entry(&mut stdout, entry)?;
         }
         stdout.flush()?;
     }

@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::net::SocketAddr;
+use std::path::Path;
 
 use anyhow::{Context, anyhow};
 use qrcode::render::unicode::Dense1x2;
@@ -58,7 +59,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let bases = args.url.map_or_else(|| bases(&links), |url| Ok(vec![url]));
         let bases = bases.or_bad_input()?;
         let (link, token) = links.make(args.name).with_context(cannot).or_bad_input()?;
-        return show(&mut out, &link, &token, &bases, args.json);
+        return show(&mut out, &link, &token, &bases, &directory, args.json);
     }
     let mut chosen = links.all().with_context(cannot).or_bad_input()?;
     if let Some(which) = &args.revoke {
@@ -87,6 +88,7 @@ fn show(
     link: &Link,
     token: &str,
     bases: &[String],
+    directory: &Path,
     as_json: bool,
 ) -> Result<(), Failure> {
     let urls: Vec<_> = bases.iter().map(|base| links::url(base, token)).collect();
@@ -109,7 +111,8 @@ fn show(
     Ok(writeln!(
         out,
         "Whoever has this link can see every game and make rulings, so show it to TDs only.\n\
-         To take it back: boardwatch link --revoke {id}"
+         To take it back: boardwatch link --state-dir {} --revoke {id}",
+        directory.display()
     )?)
 }
 

@@ -126,7 +126,9 @@ fn spawn(
 
 async fn print(mut events: Follower<impl Hall>, format: Format) -> anyhow::Result<()> {
     while let Some(entry) = events.next().await? {
-        format.write(&mut io::stdout().lock(), &entry.json)?;
+        if format.follows(&entry) {
+            format.write_entry(&mut io::stdout().lock(), &entry)?;
+        }
     }
     Ok(())
 }

@@ -6,6 +6,8 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::Value;
 
+use crate::journal::Entry;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Format {
     Json,
@@ -17,13 +19,31 @@ impl Format {
     pub fn write(self, out: &mut impl Write, json: &str) -> io::Result<()> {
         match self {
             Self::Json => writeln!(out, "{json}"),
-            Self::Text => writeln!(out, "{}", describe(&serde_json::from_str(json)?)),
+            Self::Text => writeln!(out, "{}", describe(&serde_json::from_str(json)?, "")),
         }
+    }
+
+    /// The same for a journal's event. In a hall, a person must be told its board.
+    pub fn write_entry(self, out: &mut impl Write, entry: &Entry) -> io::Result<()> {
+        if matches!(self, Self::Json) || !entry.is_in_a_hall() {
+            return self.write(out, &entry.json);
+        }
+        let place = format!("Board {:<3}  ", entry.board);
+        let event = serde_json::from_str(&entry.json)?;
+        writeln!(out, "{}", describe(&event, &place))
+    }
+
+    /// Whether to print it as it happens. A whole hall's moves would bury its alerts.
+    pub fn follows(self, entry: &Entry) -> bool {
+        let is_move = |event: Value| event["type"] == "move";
+        matches!(self, Self::Json)
+            || !entry.is_in_a_hall()
+            || !serde_json::from_str(&entry.json).is_ok_and(is_move)
     }
 }
 
 /// It reads the JSON rather than our own types, since a journal outlives any one version of them.
-fn describe(event: &Value) -> String {
+fn describe(event: &Value, place: &str) -> String {
     let field = |name: &str| match &event[name] {
         Value::String(text) => text.clone(),
         Value::Null => String::new(),
@@ -49,7 +69,7 @@ fn describe(event: &Value) -> String {
     };
     // Names and notes are the users' own text, and must not be able to steer the terminal.
     let what = what.trim_end().replace(char::is_control, " ");
-    format!("{:>8}  {what}", when(event))
+    format!("{:>8}  {place}{what}", when(event))
 }
 
 fn named(event: &Value) -> String {
@@ -133,10 +153,10 @@ mod tests {
     fn moves_are_numbered_as_on_a_scoresheet() {
         let fen = "4k3/8/8/8/8/8/8/4K3 w - - 0 41";
         let black = json!({"type": "move", "ms": 1500, "side": "black", "san": "Ke8", "fen": fen});
-        assert_eq!(describe(&black), "   1.5 s  40...Ke8");
+        assert_eq!(describe(&black, ""), "   1.5 s  40...Ke8");
         let white = json!({"type": "move", "ms": 0, "side": "white", "san": "Ke1-e3",
                            "fen": fen, "legal": false});
-        assert_eq!(describe(&white), "   0.0 s  41.Ke1-e3 (illegal)");
+        assert_eq!(describe(&white, ""), "   0.0 s  41.Ke1-e3 (illegal)");
     }
 
     #[test]
@@ -144,7 +164,7 @@ mod tests {
         let alert = json!({"type": "alert", "ms": 0, "id": 3, "level": "violation",
                            "kind": "touch_move", "action": "await_claim", "text": "It was lifted.",
                            "doubts": ["It was brief."]});
-        assert!(describe(&alert).ends_with(
+        assert!(describe(&alert, "").ends_with(
             "VIOLATION (alert 3, touch move, wait for a claim): It was lifted. It was brief."
         ));
     }
@@ -152,6 +172,6 @@ mod tests {
     #[test]
     fn an_unknown_event_shows_its_text_without_control_characters() {
         let event = json!({"type": "td_note", "ms": 0, "text": "a\u{1b}[2J\nb"});
-        assert_eq!(describe(&event), "   0.0 s  TD NOTE: a [2J b");
+        assert_eq!(describe(&event, ""), "   0.0 s  TD NOTE: a [2J b");
     }
 }

@@ -28,6 +28,13 @@ pub fn is_hubs_alert(id: AlertId) -> bool {
     id >= FIRST_POSITION.unsigned_abs()
 }
 
+impl Entry {
+    /// Whether it was read from a hub's journal, and not a board's.
+    pub fn is_in_a_hall(&self) -> bool {
+        self.position >= FIRST_POSITION
+    }
+}
+
 /// The evidence of a game with a violation.
 pub struct KeptTrace {
     pub board: BoardNumber,

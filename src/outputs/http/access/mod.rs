@@ -66,14 +66,14 @@ impl Access {
         }
     }
 
-    /// Such as `http://127.0.0.1:8064`. It is also left where `boardwatch link` looks for it.
+    /// Leaves the address for `boardwatch link`, and gives it as a browser can open it.
     pub fn announce(&self, address: SocketAddr) -> String {
         let secure = if self.certificate.is_some() { "s" } else { "" };
-        let base = format!("http{secure}://{address}");
-        if let Err(error) = self.links.leave_address(&base) {
+        let base = |address| format!("http{secure}://{address}");
+        if let Err(error) = self.links.leave_address(&base(address)) {
             tracing::debug!("`boardwatch link` will need --url: {error}");
         }
-        base
+        base(links::reachable(address)[0])
     }
 
     fn identify(&self, request: &Request, from: IpAddr) -> Result<Caller, Refusal> {
