@@ -11,6 +11,15 @@ use serde::{Deserialize, Serialize};
 /// A length of time in milliseconds.
 pub type Millis = i64;
 
+/// As a clock shows it: 5:00 or 1:30:00.
+pub fn display(time: Millis) -> String {
+    let seconds = time.max(0) / 1_000;
+    match (seconds / 3_600, seconds / 60 % 60, seconds % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
+}
+
 /// Milliseconds from any origin, never decreasing. Arithmetic saturates, since traces come from
 /// outside.
 #[derive(

@@ -32,6 +32,7 @@ pub use files::{StateDir, database_in};
 pub use hall::{HallJournal, KeptTrace, Seats, is_hubs_alert};
 pub use history::History;
 pub use reader::Reader;
+pub use schema::upgrade;
 
 use crate::referee::{Event, GameNumber};
 use entry::Numbering;

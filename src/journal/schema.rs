@@ -82,10 +82,21 @@ pub fn version(database: &Connection) -> Result<usize, Error> {
 }
 
 pub fn migrate(database: &mut Connection) -> Result<(), Error> {
-    for (version, step) in (1_i64..).zip(MIGRATIONS).skip(version(database)?) {
+    let from = version(database)?;
+    Ok(upgrade(database, APPLICATION_ID, MIGRATIONS, from)?)
+}
+
+/// Takes the steps after version `from`, each whole or not at all.
+pub fn upgrade(
+    database: &mut Connection,
+    application_id: i64,
+    steps: &[&str],
+    from: usize,
+) -> rusqlite::Result<()> {
+    for (version, step) in (1_i64..).zip(steps).skip(from) {
         let transaction = database.transaction()?;
         transaction.execute_batch(step)?;
-        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+        transaction.pragma_update(None, "application_id", application_id)?;
         transaction.pragma_update(None, "user_version", version)?;
         transaction.commit()?;
     }

@@ -6,7 +6,7 @@ use shakmaty::{Board, Square};
 use super::Table;
 use crate::chess::Side;
 use crate::referee::{AlertKind, ClockReading, Phase, Terms, View};
-use crate::time::Millis;
+use crate::time::display;
 
 const SQUARES_NAMED: usize = 4;
 
@@ -102,17 +102,12 @@ fn clock(reading: Option<ClockReading>, terms: &Terms) -> Option<(Kind, String)>
     (!Side::BOTH.into_iter().all(is_right)).then_some((Kind::WrongClock, text))
 }
 
+/// `is_not_set`: the TD has said that this clock lacks the time control's delay.
 fn no_delay(terms: &Terms, is_not_set: bool) -> Option<(Kind, String)> {
-    let clock = &terms.book.clock;
-    let lacks_it = terms.time_control.as_ref().is_none_or(|control| {
-        let allowance = &control[Side::White];
-        allowance.ends_in_sudden_death() && (allowance.per_move() == 0 || is_not_set)
-    });
-    let text = format!(
-        "Sudden death with no delay; a delay clock is preferred (rule {}).",
-        clock.delay_rule
-    );
-    (clock.prefers_delay && lacks_it).then_some((Kind::NoDelay, text))
+    let control = terms.time_control.as_ref();
+    let control = control.filter(|it| !(is_not_set && it[Side::White].ends_in_sudden_death()));
+    let warning = terms.book.clock.readiness_warning(control)?;
+    Some((Kind::NoDelay, warning))
 }
 
 fn trouble(kind: &AlertKind) -> Option<(Kind, String)> {
@@ -124,12 +119,4 @@ fn trouble(kind: &AlertKind) -> Option<(Kind, String)> {
             "The equipment has a fault; see the board's page.".to_owned(),
         ),
     })
-}
-
-fn display(time: Millis) -> String {
-    let seconds = time.max(0) / 1_000;
-    match seconds / 3_600 {
-        0 => format!("{}:{:02}", seconds / 60, seconds % 60),
-        hours => format!("{hours}:{:02}:{:02}", seconds / 60 % 60, seconds % 60),
-    }
 }

@@ -20,9 +20,7 @@ pub async fn take<H: Hall>(
     if let Some(name) = caller.name() {
         order.td = name.to_owned();
     }
-    if !hall.boards().borrow().contains_key(&board) {
-        return Err(Refusal::no_board(board));
-    }
+    Refusal::unless_in(&hall, board)?;
     let receipt = hall.act(board, order).await.map_err(|error| {
         let text = format!("The board has not answered: {error:#}. It is safe to send this again.");
         Refusal::new(StatusCode::SERVICE_UNAVAILABLE, text)

@@ -28,11 +28,8 @@ pub async fn one_board<H: Hall>(
     path: Result<Path<BoardNumber>, PathRejection>,
 ) -> Result<Response, Refusal> {
     let Path(board) = path?;
-    let boards = hall.boards();
-    if !boards.borrow().contains_key(&board) {
-        return Err(Refusal::no_board(board));
-    }
-    Ok(follow(boards, board..=board))
+    Refusal::unless_in(&hall, board)?;
+    Ok(follow(hall.boards(), board..=board))
 }
 
 fn follow(mut boards: watch::Receiver<Boards>, wanted: RangeInclusive<BoardNumber>) -> Response {

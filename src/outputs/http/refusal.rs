@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::access::PENALTY;
 use crate::journal::BoardNumber;
+use crate::outputs::Hall;
 
 pub struct Refusal {
     status: StatusCode,
@@ -20,11 +21,12 @@ impl Refusal {
         Self { status, text }
     }
 
-    pub fn no_board(board: BoardNumber) -> Self {
-        Self::new(
-            StatusCode::NOT_FOUND,
-            format!("There is no board {board} here."),
-        )
+    pub fn unless_in(hall: &impl Hall, board: BoardNumber) -> Result<(), Self> {
+        if hall.boards().borrow().contains_key(&board) {
+            return Ok(());
+        }
+        let text = format!("There is no board {board} here.");
+        Err(Self::new(StatusCode::NOT_FOUND, text))
     }
 }
 

@@ -16,9 +16,7 @@ pub async fn of_game<H: Hall>(
     path: Result<Path<(BoardNumber, GameId)>, PathRejection>,
 ) -> Result<Response, Refusal> {
     let Path((board, game_id)) = path?;
-    if !hall.boards().borrow().contains_key(&board) {
-        return Err(Refusal::no_board(board));
-    }
+    Refusal::unless_in(&hall, board)?;
     let Some(trace) = hall.trace(board, &game_id).await? else {
         let text = "That game is unknown, or so old that its evidence has been dropped.";
         return Err(Refusal::new(StatusCode::NOT_FOUND, text));

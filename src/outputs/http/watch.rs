@@ -21,14 +21,11 @@ pub async fn board<H: Hall>(
     path: Result<Path<BoardNumber>, PathRejection>,
 ) -> Result<Response, Refusal> {
     let Path(board) = path?;
-    let boards = hall.boards();
-    if !boards.borrow().contains_key(&board) {
-        return Err(Refusal::no_board(board));
-    }
+    Refusal::unless_in(&hall, board)?;
     let viewer = Viewer {
         board,
         archive,
-        boards,
+        boards: hall.boards(),
         sent: None,
     };
     Ok(event_stream(stream::try_unfold(viewer, async |mut it| {

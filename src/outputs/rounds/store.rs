@@ -8,6 +8,7 @@ use rusqlite::{Connection, OptionalExtension, Transaction};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::journal::upgrade;
 use crate::time::Moment;
 use crate::tournament::{Delay, Member, Round, Tournament};
 
@@ -212,14 +213,7 @@ fn migrate(database: &mut Connection) -> anyhow::Result<()> {
     if version > MIGRATIONS.len() {
         bail!("a newer boardwatch wrote it");
     }
-    for (version, step) in (1_i64..).zip(MIGRATIONS).skip(version) {
-        let transaction = database.transaction()?;
-        transaction.execute_batch(step)?;
-        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
-        transaction.pragma_update(None, "user_version", version)?;
-        transaction.commit()?;
-    }
-    Ok(())
+    Ok(upgrade(database, APPLICATION_ID, MIGRATIONS, version)?)
 }
 
 #[cfg(test)]

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::docket::Course;
-use super::timekeeping::display;
 use super::{Arbiter, Game};
 use crate::chess::{BySide, Side};
 use crate::referee::clerk::Clerk;
@@ -12,7 +11,7 @@ use crate::referee::reading::Ply;
 use crate::referee::senses::Press;
 use crate::referee::{AlertKind, ClockReading};
 use crate::rules::{Allowance, OffenceKind, TimeControl, in_words};
-use crate::time::Millis;
+use crate::time::{Millis, display};
 
 /// A clock shows whole seconds, and has run a little by the time that its start is seen.
 const START_SLACK: Millis = 3_000;

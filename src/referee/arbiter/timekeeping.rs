@@ -140,12 +140,3 @@ pub fn moves_completed(line: &Line, side: Side) -> u32 {
     let is_to_come = side == Side::Black || position.turn() == Side::White;
     position.fullmoves().saturating_sub(is_to_come.into())
 }
-
-/// As a clock shows it: 5:00 or 1:30:00.
-pub fn display(time: Millis) -> String {
-    let seconds = time.max(0) / 1_000;
-    match (seconds / 3_600, seconds / 60 % 60, seconds % 60) {
-        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
-        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
-    }
-}

@@ -4,11 +4,12 @@ use super::Hearing;
 use crate::chess::Side;
 use crate::referee::arbiter::endings::{FIFTY_MOVES, occurrences};
 use crate::referee::arbiter::opinion::{OpenPoint, Opinion};
-use crate::referee::arbiter::timekeeping::{display, moves_completed};
+use crate::referee::arbiter::timekeeping::moves_completed;
 use crate::referee::arbiter::{Arbiter, Game};
 use crate::referee::reading::{Handling, Line, Ply};
 use crate::referee::{Claim, NewClock, Verdict};
 use crate::rules::{DrawKind, Endgame, LosingChances, LosingChancesBar, in_words};
+use crate::time::display;
 
 const NO_SUCH_DRAW: &str = "This book has no such draw.";
 

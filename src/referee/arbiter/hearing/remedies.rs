@@ -4,12 +4,11 @@ use crate::chess::{Position, Side};
 use crate::referee::arbiter::conclusion::Conclusion;
 use crate::referee::arbiter::docket::Entry;
 use crate::referee::arbiter::opinion::Opinion;
-use crate::referee::arbiter::timekeeping::display;
 use crate::referee::arbiter::{Arbiter, Game};
 use crate::referee::reading::{Line, Ply};
 use crate::referee::{Restore, Status};
 use crate::rules::{Offence, OffenceKind, Remedy};
-use crate::time::Millis;
+use crate::time::{Millis, display};
 
 /// An offence that has been upheld, and the alert behind it if there is one.
 #[derive(Clone, Copy)]

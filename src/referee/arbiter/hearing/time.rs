@@ -4,9 +4,9 @@ use super::Hearing;
 use crate::chess::Side;
 use crate::referee::Status;
 use crate::referee::arbiter::opinion::Opinion;
-use crate::referee::arbiter::timekeeping::display;
 use crate::referee::arbiter::{Arbiter, Game};
 use crate::rules::OffenceKind;
+use crate::time::display;
 
 impl Arbiter {
     pub(super) fn on_time(&self, hearing: &Hearing, game: Game) -> Opinion {
