@@ -21,6 +21,7 @@ mod referee;
 mod rules;
 mod search;
 mod simulator;
+mod text_file;
 mod time;
 mod tls;
 mod tournament;
@@ -50,12 +51,17 @@ pub mod unstable {
     pub mod hall {
         pub use crate::config::{Config, HubConfig};
         pub use crate::daemon::BareBoard;
-        pub use crate::hub::{find_mosquitto, init};
-        pub use crate::mqtt::message::decode;
+        pub use crate::hub::{check_event, find_mosquitto, init};
+        pub use crate::mqtt::message::{Down, Up, decode};
         pub use crate::mqtt::{Connection, News, topic};
     }
 
+    pub mod pairings {
+        pub use crate::pairings::{Pairings, RosterFile};
+    }
+
     pub mod record {
+        pub use crate::outputs::terminal::Format;
         pub use crate::record::*;
     }
 

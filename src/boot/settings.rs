@@ -8,8 +8,9 @@ use toml::Value;
 
 use super::files::{self, FOR_THE_DAEMON};
 use super::{Machine, Trouble};
-use crate::config::{self, Config};
+use crate::config::Config;
 use crate::outputs::http::Certificate;
+use crate::text_file;
 
 pub const NAME: &str = "boardwatch.toml";
 /// Ample for a rule book or a certificate.
@@ -57,7 +58,7 @@ impl Bundle {
     }
 
     fn read(boot: &Path, name: &str) -> anyhow::Result<Self> {
-        let text = config::read_text(&boot.join(name));
+        let text = text_file::read(&boot.join(name));
         let text = text.with_context(|| format!("cannot read {name}"))?;
         // That is valid TOML, and would put every setting back to its default.
         ensure!(

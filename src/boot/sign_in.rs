@@ -14,8 +14,9 @@ use serde::Deserialize;
 
 use super::files::{self, FOR_ALL};
 use super::{Machine, host_name};
-use crate::config::{self, Config};
+use crate::config::Config;
 use crate::outputs::http::links;
+use crate::text_file;
 
 const NOTE: &str = "boardwatch-link.txt";
 const CODE: &str = "boardwatch-link.svg";
@@ -58,7 +59,7 @@ fn base(machine: &Machine, config: &Config) -> String {
 }
 
 fn working_token(machine: &Machine) -> anyhow::Result<Option<String>> {
-    let note = config::read_text(&machine.boot().join(NOTE)).unwrap_or_default();
+    let note = text_file::read(&machine.boot().join(NOTE)).unwrap_or_default();
     let after = note.split_once(&links::url("", ""));
     let Some(token) = after.and_then(|(_, rest)| rest.split_whitespace().next()) else {
         return Ok(None);

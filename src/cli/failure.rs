@@ -22,9 +22,20 @@ impl Failure {
             Self::Other(error) => (1, error),
             Self::BadInput(error) => (2, error),
         };
-        tracing::error!("{error:#}");
+        tracing::error!("{}", brief(format!("{error:#}")));
         ExitCode::from(status)
     }
+}
+
+/// A message may quote a huge value, with the place before it and the cause after.
+fn brief(mut message: String) -> String {
+    const KEPT_AT_EACH_END: usize = 800;
+    let from = message.floor_char_boundary(KEPT_AT_EACH_END);
+    let to = message.floor_char_boundary(message.len().saturating_sub(KEPT_AT_EACH_END));
+    if from < to {
+        message.replace_range(from..to, " … ");
+    }
+    message
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, anyhow};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
@@ -16,8 +14,7 @@ use super::phones::{self, PhonesKeys};
 use super::{Config, Refereeing, find_tables, parse_address, thresholds};
 use crate::referee::Thresholds;
 use crate::rules::Book;
-
-const MOST_BYTES: u64 = 1 << 20;
+use crate::text_file;
 
 /// What a word processor or a web page puts in place of TOML's own marks.
 const PASTED: [char; 5] = ['\u{a0}', '‘', '’', '“', '”'];
@@ -67,7 +64,8 @@ pub fn load(path: &Path) -> anyhow::Result<Config> {
 }
 
 pub fn load_with<T>(path: &Path, parse: fn(&str, &Path) -> Result<T, Fault>) -> anyhow::Result<T> {
-    let text = read(path).with_context(|| format!("cannot read the config {}", path.display()))?;
+    let text = text_file::read(path)
+        .with_context(|| format!("cannot read the config {}", path.display()))?;
     let beside = path.parent().unwrap_or(path);
     parse(&text, beside).map_err(|Fault(offset, cause)| {
         let index = text
@@ -98,35 +96,6 @@ fn missing_quotes(line: &str) -> Option<String> {
         && !value.contains(['"', '\'', '[', '{'])
         && value.parse::<toml::Value>().is_err();
     is_bare.then(|| format!("text needs quotes, as in `{key} = \"{value:.60}\"`"))
-}
-
-/// Reads text in each encoding that Notepad marks.
-pub fn read(path: &Path) -> anyhow::Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)?
-        .take(MOST_BYTES + 1)
-        .read_to_end(&mut bytes)?;
-    ensure!(
-        bytes.len() as u64 <= MOST_BYTES,
-        "it is over 1 MB, so it cannot be one"
-    );
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    let text = match &bytes[..] {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
-    };
-    // An accent in some other encoding does no harm in a comment, but would change a path.
-    let is_garbled = |line: &str| {
-        line.contains(char::REPLACEMENT_CHARACTER) && !line.trim_start().starts_with('#')
-    };
-    if let Some(index) = text.lines().position(is_garbled) {
-        bail!("line {} is not UTF-8; save the file as UTF-8", index + 1);
-    }
-    Ok(text)
 }
 
 /// Relative paths start from `beside`, the file's own directory.

@@ -15,7 +15,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
-pub use file::read as read_text;
 pub use hall::{HubConfig, parse_host};
 
 use crate::devices::{BoardSpec, ClockSpec};

@@ -1,6 +1,6 @@
 //! Where books come from: the seven that are built in, and a club's file that extends one.
 
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -9,6 +9,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
 use super::Book;
+use crate::text_file;
 
 macro_rules! shelf {
     ($($name:literal),*) => {
@@ -26,9 +27,6 @@ const SHELF: [(&str, &str); 7] = shelf![
     "fide-rapid",
     "fide-blitz"
 ];
-
-/// Far more than any book needs, so that a wrong path such as a device's cannot fill the memory.
-const LARGEST_FILE: u64 = 1 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum BookError {
@@ -93,29 +91,12 @@ fn from_shelf((name, text): (&str, &str)) -> Book {
 }
 
 fn read(path: &str) -> Result<String, BookError> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
-        .and_then(|_| decode(bytes))
-        .map_err(|cause| match cause.kind() {
-            io::ErrorKind::NotFound => BookError::Unknown(path.to_owned()),
-            _ => BookError::Unreadable {
-                file: path.to_owned(),
-                cause,
-            },
-        })
-}
-
-fn decode(bytes: Vec<u8>) -> io::Result<String> {
-    if bytes.len() as u64 > LARGEST_FILE {
-        return Err(io::Error::other("it is too large to be one"));
-    }
-    String::from_utf8(bytes).map_err(|error| {
-        let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = 1 + good.iter().filter(|&&b| b == b'\n').count();
-        io::Error::other(format!(
-            "line {line} is not UTF-8; save the file with that encoding"
-        ))
+    text_file::read(path.as_ref()).map_err(|cause| match cause.kind() {
+        io::ErrorKind::NotFound => BookError::Unknown(path.to_owned()),
+        _ => BookError::Unreadable {
+            file: path.to_owned(),
+            cause,
+        },
     })
 }
 

@@ -11,6 +11,9 @@ use crate::devices::{ClockLine, Learnt, Port, Signal};
 use crate::referee::Input;
 use crate::time::{Millis, Moment};
 
+/// Ten times what the checkpoint of the longest game has. Each can take 500 bytes while it is read.
+const MOST_VALUES: usize = 200_000;
+
 /// It prints as JSON, with no newline.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "Stamped", into = "Stamped")]
@@ -59,6 +62,7 @@ impl Line {
         match serde_json::from_str(text).ok().and_then(Sensed::into_line) {
             Some(line) => Ok(line),
             None if !text.trim_start().starts_with('{') => Err(not_an_object(text)),
+            None if has_too_many_values(text) => Err(format!("over {MOST_VALUES} values")),
             None => serde_json::from_str(text).map_err(|error| cause(&error)),
         }
     }
@@ -68,6 +72,11 @@ impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
     }
+}
+
+/// Near enough: it also counts the marks that are within text.
+fn has_too_many_values(text: &str) -> bool {
+    text.matches(['[', '{', ',']).nth(MOST_VALUES).is_some()
 }
 
 fn not_an_object(text: &str) -> String {
