@@ -2,6 +2,7 @@
 
 mod access;
 mod actions;
+mod connections;
 mod console;
 mod feed;
 mod games;
@@ -26,10 +27,8 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::sse::{self, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use axum::serve::ListenerExt;
 use axum::{BoxError, Extension, Router, middleware};
 use futures_util::Stream;
-use tokio::net::TcpStream;
 
 pub use access::{Access, Token, links};
 pub use tls::Certificate;
@@ -73,24 +72,8 @@ pub async fn serve<H: Hall>(
     let closed = async move { while news.changed().await.is_ok() {} };
     let certificate = access.certificate.clone();
     tokio::spawn(rounds.clone().run());
-    let service = routes(hall, access, rounds).into_make_service_with_connect_info::<SocketAddr>();
-    match certificate {
-        None => {
-            let listener = listener.tap_io(|connection| hurry(connection));
-            (axum::serve(listener, service).with_graceful_shutdown(closed)).await
-        }
-        Some(certificate) => {
-            let listener = (certificate.over(listener)).tap_io(|it| hurry(it.get_ref().0));
-            (axum::serve(listener, service).with_graceful_shutdown(closed)).await
-        }
-    }
-}
-
-/// Otherwise an alert can wait for the move before it to be acknowledged.
-fn hurry(connection: &TcpStream) {
-    if let Err(error) = connection.set_nodelay(true) {
-        tracing::debug!("a reader's events may be delayed: {error}");
-    }
+    connections::serve(listener, routes(hall, access, rounds), certificate, closed).await;
+    Ok(())
 }
 
 fn routes<H: Hall>(hall: H, access: Access, rounds: Rounds<H>) -> Router {

@@ -53,6 +53,9 @@ impl From<JsonRejection> for Refusal {
     fn from(rejection: JsonRejection) -> Self {
         let status = match rejection.status() {
             StatusCode::UNPROCESSABLE_ENTITY => StatusCode::BAD_REQUEST,
+            status @ StatusCode::PAYLOAD_TOO_LARGE => {
+                return Self::new(status, "The request is too large, so nothing was done.");
+            }
             status => status,
         };
         Self::new(status, rejection.body_text())

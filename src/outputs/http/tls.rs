@@ -1,25 +1,19 @@
 //! HTTPS, with a certificate that the user gives.
 
-use std::io;
-use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use axum::serve::Listener;
 use rustls::ServerConfig;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio::net::TcpStream;
-use tokio::task::JoinSet;
 use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::server::TlsStream;
 
 const LONGEST_HANDSHAKE: Duration = Duration::from_secs(10);
-/// It bounds memory. Further callers wait in the kernel's queue.
-const MOST_HANDSHAKES: usize = 64;
 
 #[derive(Clone)]
 pub struct Certificate(TlsAcceptor);
@@ -53,43 +47,8 @@ impl Certificate {
         Ok(Self(Arc::new(config).into()))
     }
 
-    pub(super) fn over<L>(self, plain: L) -> Encrypted<L> {
-        Encrypted {
-            plain,
-            acceptor: self.0,
-            handshakes: JoinSet::new(),
-        }
-    }
-}
-
-/// Shakes hands with many callers at once, so that a silent one holds up nobody.
-pub struct Encrypted<L> {
-    plain: L,
-    acceptor: TlsAcceptor,
-    handshakes: JoinSet<Option<(TlsStream<TcpStream>, SocketAddr)>>,
-}
-
-impl<L: Listener<Io = TcpStream, Addr = SocketAddr>> Listener for Encrypted<L> {
-    type Io = TlsStream<TcpStream>;
-    type Addr = SocketAddr;
-
-    async fn accept(&mut self) -> (Self::Io, SocketAddr) {
-        loop {
-            tokio::select! {
-                (plain, caller) = self.plain.accept(), if self.handshakes.len() < MOST_HANDSHAKES => {
-                    let handshake = timeout(LONGEST_HANDSHAKE, self.acceptor.accept(plain));
-                    self.handshakes.spawn(async move { Some((handshake.await.ok()?.ok()?, caller)) });
-                }
-                Some(shaken) = self.handshakes.join_next() => {
-                    if let Ok(Some(connection)) = shaken {
-                        return connection;
-                    }
-                }
-            }
-        }
-    }
-
-    fn local_addr(&self) -> io::Result<SocketAddr> {
-        self.plain.local_addr()
+    pub(super) async fn shake_hands(&self, plain: TcpStream) -> Option<TlsStream<TcpStream>> {
+        let handshake = timeout(LONGEST_HANDSHAKE, self.0.accept(plain));
+        handshake.await.ok()?.ok()
     }
 }

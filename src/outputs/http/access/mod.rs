@@ -12,6 +12,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
+use axum::Extension;
 use axum::body::Body;
 use axum::extract::{ConnectInfo, Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
@@ -22,6 +23,7 @@ use futures_util::StreamExt;
 pub use throttle::PENALTY;
 pub use token::Token;
 
+use super::connections::Standing;
 use super::{Certificate, Refusal};
 use links::{Link, Links};
 use throttle::Throttle;
@@ -137,10 +139,12 @@ fn bearer(headers: &HeaderMap) -> Option<&str> {
 pub async fn require(
     State(access): State<Access>,
     ConnectInfo(from): ConnectInfo<SocketAddr>,
+    Extension(standing): Extension<Standing>,
     mut request: Request,
     next: Next,
 ) -> Result<Response, Refusal> {
     let caller = access.identify(&request, from.ip())?;
+    standing.sign_in();
     request.extensions_mut().insert(caller.clone());
     let response = next.run(request).await;
     let kind = response.headers().get(header::CONTENT_TYPE);
