@@ -156,6 +156,14 @@ impl History {
         answer.inspect_err(|error| self.recent().note_damage(generation, error))
     }
 
+    /// Call it before the writer reconnects. A reader that was opened on a failing disk sees no later
+    /// commits, and SQLite makes all this process's connections read-only for as long as it lasts.
+    pub(super) fn drop_reader(&self) {
+        if let Ok(mut kept) = self.shared.reader.try_lock() {
+            *kept = None;
+        }
+    }
+
     pub(super) fn recent(&self) -> MutexGuard<'_, Recent> {
         lock(&self.shared.recent)
     }

@@ -244,6 +244,7 @@ impl Journal {
     }
 
     fn connect(&mut self) -> Result<Store, Error> {
+        self.history.drop_reader();
         files::create(self.directory())?;
         let store = Store::open(&self.path(), self.evidence_cap)?;
         if self.file != Some(store.file) {

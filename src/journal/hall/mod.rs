@@ -218,6 +218,7 @@ impl HallJournal {
         let mut tables = match self.tables.take() {
             Some(tables) if Some(tables.file) == in_place => tables,
             _ => {
+                self.history.drop_reader();
                 files::create(self.directory())?;
                 Tables::open(&self.path())?
             }
