@@ -20,6 +20,7 @@ use tokio::runtime::Runtime;
 use tokio::sync::mpsc;
 
 pub use broker::find_mosquitto;
+pub use desk::check_event;
 pub use setup::{init, revoke};
 
 use crate::config::HubConfig;

@@ -5,6 +5,7 @@ mod boot_setup;
 mod console;
 mod daemon;
 mod devices;
+mod faults;
 mod hall;
 mod hands;
 mod harness;

@@ -17,6 +17,8 @@ use anyhow::ensure;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::timeout_at;
 
+pub use arrival::check as check_event;
+
 use super::Switchboard;
 use crate::journal::{BoardNumber, HallJournal, Report, Seats};
 use crate::mqtt::Outbox;

@@ -2,7 +2,6 @@
 
 mod actions;
 mod bad_input;
-mod faults;
 mod feed;
 mod service;
 mod watching;
@@ -11,4 +10,4 @@ use boardwatch::unstable::demo::Step::{self, *};
 use shakmaty::Square::*;
 
 /// The shortest way to some events.
-const FIRST_MOVES: &[Step] = &[StartClock(300_000), Play(E2, E4), Play(E7, E5)];
+pub const FIRST_MOVES: &[Step] = &[StartClock(300_000), Play(E2, E4), Play(E7, E5)];

@@ -6,7 +6,7 @@ mod doctor;
 mod drivers;
 mod finding;
 mod health;
-mod noise;
+pub mod noise;
 mod orientation;
 mod rfid;
 mod rig;

@@ -1,0 +1,77 @@
+//! A device's bytes, through its decoder and the sensors.
+
+use boardwatch::unstable::Moment;
+use boardwatch::unstable::devices::{BoardKind, ClockKind, Device, Learnt, Sensors, Signal};
+use boardwatch::unstable::trace::Line;
+
+/// The first byte says how long each read is, and the second how far apart they come.
+pub fn read(device: Device, bytes: &[u8]) -> bool {
+    let [length, gap, bytes @ ..] = bytes else {
+        return false;
+    };
+    let (mut sensors, mut now, mut has_told) = (Sensors::default(), Moment(0), false);
+    for read in bytes.chunks(usize::from(*length) + 1) {
+        now = now + i64::from(*gap) * 10;
+        for input in sensors.handle(now, &Signal::Bytes(device, read.into())) {
+            // It is stored as evidence, which must be readable.
+            let line = Line::new(now, input).to_string();
+            assert_eq!(Line::parse(&line).unwrap().to_string(), line);
+            has_told = true;
+        }
+    }
+    let stored = serde_json::to_string(sensors.learnt()).unwrap();
+    let recalled: Learnt = serde_json::from_str(&stored).unwrap();
+    assert_eq!(&recalled, sensors.learnt());
+    has_told
+}
+
+/// The starting position and a lift, or a clock and a press.
+pub fn seeds(device: Device) -> Vec<Vec<u8>> {
+    let from_hex = |text: String| hex::decode(text).unwrap();
+    // Stopped, running, pressed, and running again.
+    let clock =
+        ["00050000", "00045901", "00045903", "00045903"].map(|it| format!("8d000a000500{it}"));
+    let clock = clock.concat();
+    let messages: Vec<u8> = match device {
+        Device::Board(BoardKind::Dgt) => from_hex(format!(
+            "86004308090a0c0b0a0908{}{}{}02030406050403028e000534008e00052401{clock}",
+            "07".repeat(8),
+            "00".repeat(32),
+            "01".repeat(8)
+        )),
+        Device::Board(BoardKind::Chessnut) => from_hex(
+            ["77", "70"]
+                .map(|pawns| {
+                    format!(
+                        "013d5823318544444444{:032}77{pawns}7777a6c99b6a{:058}",
+                        0, 0
+                    )
+                })
+                .concat(),
+        ),
+        Device::Board(BoardKind::Millennium) => ["P", "."]
+            .map(|pawn| {
+                let text = format!("sRNBKQBNRPPP{pawn}PPPP{}pppppppprnbkqbnr", ".".repeat(32));
+                format!("{text}{:02X}", text.bytes().fold(0, |sum, it| sum ^ it))
+            })
+            .concat()
+            .into(),
+        Device::Board(BoardKind::Certabo) => [48, 48, 48, 48, 48, 49, 49, 49]
+            .map(|first_white| {
+                let tag = |index| match (16..first_white).contains(&index) {
+                    true => "0 0 0 0 0 ".into(),
+                    false => format!("3 0 84 1 {index} "),
+                };
+                format!(":{}\r\n", (0..64).map(tag).collect::<String>())
+            })
+            .concat()
+            .into(),
+        Device::Clock(ClockKind::Dgt) => from_hex(clock),
+        Device::Clock(ClockKind::Line) => concat!(
+            "\n{\"white_ms\":300000,\"black_ms\":300000,\"running\":\"white\"}\n",
+            "{\"white_ms\":0,\"black_ms\":1.5,\"running\":null,\"flags\":[\"white\"]}\r\n"
+        )
+        .into(),
+    };
+    vec![[&[62, 3], &messages[..]].concat()]
+}

@@ -1,0 +1,138 @@
+//! The messages between a board and the hub, one to a line, and all that reads what they hold.
+
+use std::io;
+use std::num::NonZero;
+
+use boardwatch::unstable::hall::{Down, Up, check_event, decode};
+use boardwatch::unstable::record::{Format, Ledger, Pgn};
+use boardwatch::unstable::{Input, Moment, View};
+use jiff::tz::TimeZone;
+use serde_json::{Value, json};
+
+use super::traces::{assert_resumable, in_play};
+use super::{Target, texts};
+
+fn message(body: Value) -> String {
+    json!({"v": 1, "body": body}).to_string()
+}
+
+pub const FROM_BOARD: Target = Target {
+    name: "from-board",
+    read: |bytes| match decode(bytes) {
+        Ok(Up::Status(status)) => serde_json::from_str::<View>(status.view.get())
+            .is_ok_and(|view| !serde_json::to_string(&view).unwrap().is_empty()),
+        Ok(Up::Events(batch)) => {
+            let mut ledger = Ledger::default();
+            for (event, position) in batch.events.iter().zip(1..) {
+                let Ok((_, mut entry)) = check_event(NonZero::<u16>::MIN, event) else {
+                    return false;
+                };
+                entry.position = position;
+                // An error would end the terminal's events, and `boardwatch events`, for good.
+                Format::Text.write(&mut io::sink(), &entry.json).unwrap();
+                ledger.enter(&entry);
+            }
+            show(&ledger);
+            true
+        }
+        other => other.is_ok(),
+    },
+    seeds: || {
+        let mut referee = in_play();
+        let mark = json!({"journal": "j", "seq": 1});
+        let status = json!({"game_id": "g", "view": referee.view(), "flow": "live", "sent": mark, "wants_ack": true});
+        for order in orders() {
+            assert!(obey(&mut referee, order.as_bytes()));
+        }
+        referee.finish();
+        let events = referee.drain().zip(1..).map(|(event, seq)| {
+            let mut event = json!(event);
+            let head = json!({"board": 1, "journal": "j", "seq": seq, "game_id": "g", "at": "2026-03-01T20:00:00Z"});
+            let head = head.as_object().unwrap().clone();
+            event.as_object_mut().unwrap().extend(head);
+            event
+        });
+        let events: Vec<_> = events.collect();
+        let batch = |events| json!({"events": {"after": mark, "events": events, "asked": false, "flow": "urgent"}});
+        let bodies = [
+            json!({"status": status}),
+            batch(&events[..3]),
+            batch(&events),
+            json!({"receipt": {"order": "a", "receipt": {"status": "stale", "error": "x"}}}),
+            json!({"trace": {"request": 1, "piece": {"lines": "{}\n", "is_last": true}}}),
+        ];
+        texts(bodies.map(message))
+    },
+};
+
+/// As the console's routes would.
+fn show(ledger: &Ledger) {
+    for item in ledger.queue() {
+        let _ = (item.rank(), serde_json::to_string(&item).unwrap());
+    }
+    for game in ledger.games() {
+        if let Some(record) = ledger.at_hand(game.board, &game.game_id) {
+            serde_json::to_string(record).unwrap();
+            let pgn = Pgn::of(record, &TimeZone::UTC);
+            let _ = (pgn.whole(), pgn.legal_moves_only());
+        }
+    }
+}
+
+pub const FROM_HUB: Target = Target {
+    name: "from-hub",
+    read: |bytes| {
+        let mut referee = in_play();
+        let mut messages = bytes.split(|&byte| byte == b'\n');
+        let is_whole = messages.all(|message| obey(&mut referee, message));
+        assert_resumable(&referee);
+        referee.finish();
+        is_whole
+    },
+    seeds: || {
+        let others = [
+            json!({"send": {"have": {"j": 4}}}),
+            json!({"ack": {"journal": "j", "seq": 1}}),
+            json!({"trace": {"request": 1, "game_id": "g", "from": 0}}),
+        ];
+        let all = [orders().join("\n")];
+        texts(others.map(message).into_iter().chain(orders()).chain(all))
+    },
+};
+
+fn obey(referee: &mut boardwatch::unstable::Referee, message: &[u8]) -> bool {
+    let Ok(message) = decode(message) else {
+        return false;
+    };
+    if let Down::Act(order) = message {
+        let action = order.into_action(referee.view().game_number);
+        if referee.admit(&action).is_ok() {
+            referee.handle(Moment(20_000), Input::Action(Box::new(action)));
+        }
+    }
+    true
+}
+
+fn orders() -> Vec<String> {
+    let player = json!({"name": "One", "rating": 1500});
+    let deeds = [
+        json!({"do": "details", "details": {"white": player, "black": player, "book": "fide-blitz", "time_control": "3+2"}}),
+        json!({"do": "take", "alert": 1}),
+        json!({"do": "dismiss", "alert": 1, "reason": "misread"}),
+        json!({"do": "penalty", "side": "white", "penalty": "2 min"}),
+        json!({"do": "claim", "by": "white", "kind": "flag_fall", "pending": true}),
+        json!({"do": "overrule", "ruling": 2, "upheld": false}),
+        json!({"do": "accept", "ruling": 1}),
+        json!({"do": "undo", "action": "6"}),
+        json!({"do": "set_position", "fen": "7k/8/8/8/8/8/R7/6K1 w - - 0 9"}),
+        json!({"do": "result", "result": "1-0"}),
+        json!({"do": "annul"}),
+    ];
+    let order = |(mut order, id): (Value, u8)| {
+        let head = json!({"id": id.to_string(), "td": "T", "game_id": "g", "ply": 3});
+        let head = head.as_object().unwrap().clone();
+        order.as_object_mut().unwrap().extend(head);
+        message(json!({"act": order}))
+    };
+    deeds.into_iter().zip(0..).map(order).collect()
+}
