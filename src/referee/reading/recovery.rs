@@ -63,7 +63,12 @@ impl Search<'_> {
         let mut moves: Vec<Move> = position.legal_moves().collect();
         moves.sort_by_key(|mv| self.target.piece_at(mv.to) != position.shown().piece_at(mv.from));
         // A move and its undoing could be made up to fit anything, and would cost castling rights.
-        moves.retain(|mv| !self.path.iter().any(|it| (it.from, it.to) == (mv.to, mv.from)));
+        moves.retain(|mv| {
+            !self
+                .path
+                .iter()
+                .any(|it| (it.from, it.to) == (mv.to, mv.from))
+        });
         moves.into_iter().any(|mv| {
             self.path.push(mv);
             let found = self.reaches(&position.after(mv), plies - 1);
