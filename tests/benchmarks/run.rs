@@ -3,6 +3,7 @@
 //!     cargo run --release --example benchmarks
 
 mod board;
+mod hall;
 #[allow(dead_code, reason = "only its games are wanted, not their answers")]
 #[path = "../suite/hands/mod.rs"]
 mod hands;
@@ -25,12 +26,17 @@ struct Args {
     /// How many games to replay, and to play to the daemon
     #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(10..))]
     games: u32,
+
+    /// How many boards the hall has
+    #[arg(long, default_value_t = 500, value_parser = clap::value_parser!(u16).range(3..=2000))]
+    boards: u16,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     Replay,
     Board,
+    Hall,
 }
 
 fn main() -> anyhow::Result<ExitCode> {
@@ -48,6 +54,9 @@ fn main() -> anyhow::Result<ExitCode> {
     }
     if is_chosen(Part::Board) {
         board::measure(args.games, &mut report)?;
+    }
+    if is_chosen(Part::Hall) {
+        hall::measure(args.boards, &mut report)?;
     }
     Ok(report.status())
 }

@@ -3,30 +3,24 @@
 use std::io::{self, BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
-use std::{env, fs, future, thread};
+use std::{future, thread};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use boardwatch::unstable::hall::{self, BareBoard, Config};
 use rustix::process::{Resource, getrlimit, setrlimit};
 use tempfile::TempDir;
 use tokio::runtime;
 
+use crate::process::{self, BOARDWATCH, Process};
+
 pub struct Venue {
     broker: Option<Process>,
-    hub: Process,
+    pub hub: Process,
     address: String,
     token: String,
     directory: TempDir,
-}
-
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
 }
 
 impl Venue {
@@ -34,9 +28,7 @@ impl Venue {
         let mut files = getrlimit(Resource::Nofile);
         files.current = files.maximum;
         setrlimit(Resource::Nofile, files)?;
-        // Beside the program, since /tmp is often in memory, where a sync costs nothing.
-        let program = env::current_exe()?;
-        let directory = TempDir::new_in(program.parent().context("it has no directory")?)?;
+        let directory = process::directory_on_disk()?;
         let free_port = || io::Result::Ok(TcpListener::bind("127.0.0.1:0")?.local_addr()?.port());
         hall::init(
             directory.path(),
@@ -46,7 +38,7 @@ impl Venue {
         )?;
         let address = format!("127.0.0.1:{}", free_port()?);
         let token = format!("{:032x}", fastrand::u128(..));
-        let mut hub = Command::new(program);
+        let mut hub = process::playing(BOARDWATCH)?;
         hub.args(["hub", "run", "--json", "--listen", &address, "--config"])
             .arg(directory.path().join("hub.toml"))
             .env("BOARDWATCH_TOKEN", &token)
@@ -126,13 +118,6 @@ impl Venue {
 
     pub fn console_link(&self) -> String {
         format!("http://{}/#/sign-in/{}", self.address, self.token)
-    }
-
-    pub fn hubs_peak_megabytes(&self) -> anyhow::Result<f64> {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.hub.0.id()))?;
-        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-        let kilobytes = peak.and_then(|peak| peak.split_whitespace().next());
-        Ok(kilobytes.context("the hub has died")?.parse::<f64>()? / 1024.0)
     }
 }
 

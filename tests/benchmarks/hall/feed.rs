@@ -7,7 +7,7 @@ use std::{mem, thread};
 
 use serde::Deserialize;
 
-use crate::venue::Venue;
+use super::venue::Venue;
 
 #[derive(Default)]
 pub struct Feed(Mutex<Seen>);

@@ -8,7 +8,7 @@ use boardwatch::unstable::{BySide, ClockReading, Input, Millis, Side};
 use fastrand::Rng;
 use shakmaty::{Board, Chess, Move, Position};
 
-use crate::feed::Feed;
+use super::feed::Feed;
 
 /// A clock reports this often, and at each press.
 const TICK: Millis = 1000;

@@ -10,7 +10,7 @@ use std::{mem, thread};
 use anyhow::Context;
 use boardwatch::unstable::hall::{Connection, HubConfig, News, topic};
 
-use crate::venue::{Venue, runtime_on_a_thread};
+use super::venue::{Venue, runtime_on_a_thread};
 
 /// About a flag's.
 const MESSAGE_BYTES: usize = 450;
