@@ -105,7 +105,10 @@ impl Scene<'_> {
         let (complete, made) = match ply.made.press {
             Some(press) => {
                 let is_due = self.senses.now - press.at >= self.senses.limits.judge_after_ms;
-                (is_due, self.extends && self.stands(ply))
+                (
+                    is_due,
+                    self.extends && self.stands(ply) && !self.may_be_passing_mate(ply),
+                )
             }
             None => (
                 self.is_answered(ply, replies) || self.is_abandoned(ply),
@@ -125,6 +128,11 @@ impl Scene<'_> {
 
     fn stands(&self, ply: &Ply) -> bool {
         self.fit.strays.is_empty() && !(self.is_last(ply) && self.fit.vacated.contains(ply.mv().to))
+    }
+
+    /// A mate ends the game, and a late press can find a piece sliding through one.
+    fn may_be_passing_mate(&self, ply: &Ply) -> bool {
+        self.is_last(ply) && self.stood < self.senses.limits.scan_ms && self.best.is_final()
     }
 
     /// A pawn on the last rank may be waiting for its piece, however long it rests.

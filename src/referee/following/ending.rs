@@ -178,7 +178,8 @@ impl Follower {
             };
             let signals = signalled && ply.piece().is_some_and(|piece| piece.role == Role::King);
             if line.len() > self.sheet.line.len() {
-                return !signals && !ply.is_tidying();
+                let then_stopped = self.sheet.paused.is_some_and(|at| at >= ply.made.landed);
+                return (then_stopped || !signals) && !ply.is_tidying();
             }
             !(signals
                 && senses.board.sensed().kings().contains(ply.mv().to)

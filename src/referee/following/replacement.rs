@@ -6,7 +6,7 @@ use crate::chess::beside;
 use crate::referee::AlertKind;
 use crate::referee::judging::{self, Incident, Nature};
 use crate::referee::reading::{Line, Ply};
-use crate::referee::senses::Senses;
+use crate::referee::senses::{Press, Senses};
 
 impl Follower {
     /// Puts the best reading's first `len` plies on the scoresheet, which has `shared` of them.
@@ -52,7 +52,12 @@ impl Follower {
         }
         // A pressed piece that is seen briefly elsewhere is being dragged off as a victim.
         let moved_on = first.mv().from == second.mv().from && second.made.read_on.is_none();
-        let is_dragged = moved_on && !has_rested && !second.legal && second.was_fleeting(senses);
+        let awaits_its_taker = line.len() == second.number()
+            && sheet.up_to(shared + 1).position().can_play(first.mv().to);
+        let is_dragged = moved_on
+            && !has_rested
+            && (awaits_its_taker || !second.legal)
+            && second.was_fleeting(senses);
         // A post-mortem takes moves back too, so it takes a press, or that same piece moving on.
         let is_changed = moved_on && first.number() == sheet.len() && !second.is_tidying();
         !is_dragged && (is_changed || line.plies_beyond(shared).any(Ply::is_pressed))
@@ -86,9 +91,20 @@ impl Follower {
         if beside(first.mv().to).contains(second.mv().to) && in_hand <= limits.scan_ms / 2 {
             // It never left the board, which is how a piece looks when it is centred.
             incident.nature = Nature::Notice(AlertKind::MisreadSquare);
+        } else if may_be_another_press(first, press, senses) {
+            incident.nature = Nature::Notice(AlertKind::MoveChanged);
+            let doubt = "The press may have been a late one, for the move before.";
+            incident.doubts.push(doubt.into());
         }
         Some(incident)
     }
+}
+
+/// Whether the press that is paired with `ply` could belong to that side's last move instead.
+fn may_be_another_press(ply: &Ply, press: Press, senses: &Senses) -> bool {
+    let (own_last, limits) = (ply.before.plies_back().nth(1), &senses.limits);
+    let is_recent = |own: &Ply| press.at - own.made.landed <= limits.clock_lag_ms + limits.touch_ms;
+    own_last.is_some_and(|own| press.at < ply.made.lifted || (!own.is_pressed() && is_recent(own)))
 }
 
 /// Whether `second` was made after `first` had been completed, and so is no other reading of it.

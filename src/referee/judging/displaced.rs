@@ -197,7 +197,7 @@ impl<'a> WrongSquares<'a> {
             .press
             .is_none_or(|press| lifted >= press.at - limits.clock_lag_ms - limits.scan_ms);
         let wanted = self.position.can_play(home) || self.position.board().kings().contains(home);
-        lifted >= made.lifted && (wanted || after_press)
+        lifted >= made.lifted - limits.scan_ms && (wanted || after_press)
     }
 
     fn is_movers_doing(&self, piece: Wrong) -> bool {

@@ -247,6 +247,15 @@ fn lifts(turn: Turn, ply: Option<&Ply>) -> Vec<Lift> {
     lifts
 }
 
+/// When the opponent's piece last arrived on its new square. It may have crossed it earlier.
+fn last_set_down(turn: Turn, before: Moment) -> Option<Moment> {
+    let ply = turn.line.last()?;
+    let mut changes = turn.senses.board.changes_from(ply.made.landed);
+    let arrival =
+        changes.rfind(|it| it.at <= before && it.square == ply.mv().to && it.is.is_some());
+    arrival.map(|it| it.at)
+}
+
 /// Whether a lift was surely a touch, and surely by the player whose turn it was.
 fn binds(lift: Lift, turn: Turn) -> bool {
     let (senses, limits) = (turn.senses, &turn.senses.limits);
@@ -283,6 +292,7 @@ fn binds(lift: Lift, turn: Turn) -> bool {
             } else {
                 limits.rest_ms
             };
+            let at = at.max(last_set_down(turn, lift.from).unwrap_or(at));
             !just_moved && lift.from >= at + tidying && lift.length() >= limits.touch_ms
         }
         None => false,

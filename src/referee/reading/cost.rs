@@ -97,6 +97,12 @@ pub fn passing(lasted: Millis) -> Cost {
     2 + lasted.clamp(0, 2_000) / 200
 }
 
+/// What comes back of the price of a piece's wandering, once it is taken. The rest is kept, since
+/// it may instead have moved on, and been taken en passant.
+pub fn refund_to_victim(paid: Cost) -> Cost {
+    paid * 2 / 3
+}
+
 pub fn when(applies: bool, cost: Cost) -> Cost {
     if applies { cost } else { 0 }
 }

@@ -6,6 +6,7 @@
 use shakmaty::{Bitboard, Piece, Role, Square};
 
 use super::cost::{self, Cost, when};
+use super::exchange::exchanges;
 use super::rival::Reading;
 use super::{Fit, Handling, revision};
 use crate::chess::{Move, MoveKind, Position, beside};
@@ -42,7 +43,8 @@ impl Growth<'_> {
                 self.other_promotion(reading, mv);
             }
         }
-        unseen_captures(reading, fit, changed, self.senses, &mut self.grown);
+        self.grown
+            .extend(exchanges(reading, fit, changed, self.senses));
         for square in fit.strays & fit.vacated & changed {
             let swapped = self.senses.board.sensed().piece_at(square);
             let line =
@@ -76,7 +78,8 @@ impl Growth<'_> {
             .last()
             .map_or(made.lifted, |ply| ply.made.landed);
         let theirs = position.board().by_color(!position.turn().color());
-        for read in beside(mv.to) & fit.vacated & theirs {
+        // En passant is no misreading.
+        for read in beside(mv.to).without(mv.victim_square()) & fit.vacated & theirs {
             let vanished = senses.board.since(read);
             let in_time =
                 (turn_began..=made.landed + senses.limits.captured_ms).contains(&vanished);
@@ -255,62 +258,4 @@ fn handling(mv: Move, senses: &Senses) -> (Handling, Cost) {
         },
         oddness + when(mv.kind == MoveKind::EnPassant, cost::EN_PASSANT),
     )
-}
-
-/// A capture and its recapture, made so fast that the first piece was never seen to land.
-fn unseen_captures(
-    reading: &Reading,
-    fit: Fit,
-    changed: Bitboard,
-    senses: &Senses,
-    grown: &mut Vec<Reading>,
-) {
-    let position = reading.line.position();
-    let (ours, sensed) = (position.turn().color(), senses.board.sensed());
-    let their_vacated = fit.vacated & position.board().by_color(!ours);
-    if their_vacated.is_empty() {
-        return;
-    }
-    let contested = position.board().by_color(!ours) & sensed.by_color(!ours);
-    for from in fit.vacated & position.board().by_color(ours) {
-        for to in position.board().attacks_from(from) & contested {
-            let capture = position.step(from, to);
-            let lifted = senses.board.since(from);
-            let landed = senses.board.since(to);
-            let takers = their_vacated.without(to).into_iter().filter(|&taker| {
-                position.shown().piece_at(taker) == sensed.piece_at(to)
-                    && (changed.contains(taker) || changed.contains(to))
-                    && senses.board.since(taker) >= lifted
-            });
-            for taker in takers {
-                let recapture = Move::new(taker, to, MoveKind::Plain);
-                if !position.is_legal(capture) || !position.after(capture).is_legal(recapture) {
-                    continue;
-                }
-                let retaken = senses.board.since(taker);
-                let oddness = if landed >= retaken {
-                    cost::UNSEEN_CAPTURE
-                } else {
-                    cost::UNSEEN_EXCHANGE
-                };
-                let scan = senses.board.scan_of(taker);
-                let first = reading.then(
-                    Handling {
-                        scan,
-                        ..Handling::seen(capture, lifted, lifted)
-                    },
-                    oddness,
-                    senses,
-                );
-                grown.push(first.then(
-                    Handling {
-                        scan,
-                        ..Handling::seen(recapture, retaken, retaken.max(landed))
-                    },
-                    0,
-                    senses,
-                ));
-            }
-        }
-    }
 }

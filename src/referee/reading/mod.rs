@@ -5,6 +5,7 @@
 //! the cheapest is the game. `docs/reading.md` walks through it.
 
 mod cost;
+mod exchange;
 mod fit;
 mod growth;
 mod line;
@@ -174,10 +175,14 @@ impl Readings {
         self.weigh(senses);
     }
 
-    /// Drops the readings that still have a move which was seen to be taken back, unless that
-    /// would leave none.
+    /// Drops the readings that still have a move which was seen to be taken back, or another in its
+    /// place, unless that would leave none.
     pub fn forget(&mut self, undone: &Line) {
-        let has_it = |reading: &Reading| reading.line.shared_with(undone) == undone.len();
+        let press = |line: &Line| line.ply(undone.len())?.made.press;
+        let has_it = |Reading { line, .. }: &Reading| {
+            line.shared_with(undone) == undone.len()
+                || (press(undone).is_some() && press(line) == press(undone))
+        };
         if !self.rivals.iter().all(has_it) {
             self.rivals.retain(|reading| !has_it(reading));
         }
@@ -197,10 +202,8 @@ impl Readings {
                 break;
             }
             // Two ways to one position have the same future, so the dearer can never win.
-            if !self.rivals[..kept]
-                .iter()
-                .any(|it| it.has_future_of(reading))
-            {
+            let beats = |it: &Reading| it.paid <= reading.paid && it.has_future_of(reading);
+            if !self.rivals[..kept].iter().any(beats) {
                 self.rivals.swap(kept, index);
                 kept += 1;
             }

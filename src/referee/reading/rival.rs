@@ -22,6 +22,8 @@ pub struct Reading {
     spare_press: BySide<Option<(Press, Cost)>>,
     /// The last ply's piece has been seen on another square since.
     wandered: bool,
+    /// What that has cost, which is given back if it turns out to have been carried off as a victim.
+    paid_for_wandering: Cost,
 }
 
 impl Reading {
@@ -33,6 +35,7 @@ impl Reading {
             is_revised: false,
             spare_press: BySide::default(),
             wandered: false,
+            paid_for_wandering: 0,
         }
     }
 
@@ -79,7 +82,9 @@ impl Reading {
         for change in changes {
             let is_stray = |piece: &Piece| shown.piece_at(change.square) != Some(*piece);
             if let Some(piece) = change.was.filter(is_stray) {
-                self.paid += cost_of_passing(piece, change, &self.line, senses);
+                let price = cost_of_passing(piece, change, &self.line, senses);
+                self.paid += price;
+                self.paid_for_wandering += when(Some(piece) == just_moved, price);
             }
             self.wandered |= change
                 .is
@@ -115,7 +120,13 @@ impl Reading {
                 self.keep_spare(press, cost::LATE_PRESS)
             }
             Some(_) => self.spare_press[press.side] = None,
-            None => self.paid += when(self.has_moved_on(senses), cost::PRESSED_AWAY),
+            None => {
+                // The clock has been handed back, so the next ply has its own press to come.
+                self.spare_press[!press.side] = None;
+                let price = when(self.has_moved_on(senses), cost::PRESSED_AWAY);
+                self.paid += price;
+                self.paid_for_wandering += price;
+            }
         }
         self.line = self.line.pressed(number, press);
     }
@@ -123,10 +134,11 @@ impl Reading {
     /// This reading with one more ply, which costs `oddness` on top of the usual.
     pub fn then(&self, mut made: Handling, oddness: Cost, senses: &Senses) -> Self {
         let mut paid = self.paid + oddness + cost_of_timing(&made, &self.line, senses);
-        paid += when(
-            self.has_moved_on(senses) && !self.is_taken_by(&made, senses),
-            cost::MOVED_ON,
-        );
+        if !self.is_taken_by(&made, senses) {
+            paid += when(self.has_moved_on(senses), cost::MOVED_ON);
+        } else if self.left_lately(senses) {
+            paid -= cost::refund_to_victim(self.paid_for_wandering);
+        }
         if let Some((press, refund)) = self.press_for(&made, senses) {
             made.press = Some(press);
             paid -= refund;
@@ -187,6 +199,12 @@ impl Reading {
                 .line
                 .last()
                 .is_some_and(|ply| self.fit(senses).vacated.contains(ply.mv().to))
+    }
+
+    /// Whether the last ply's piece left its square no longer ago than it takes to carry one off.
+    fn left_lately(&self, senses: &Senses) -> bool {
+        let left = self.line.last().and_then(|ply| ply.departure(senses));
+        left.is_some_and(|it| senses.now - it.at < senses.limits.captured_ms)
     }
 
     /// Whether `reply` takes the last ply's piece, which was then only being carried off.

@@ -60,6 +60,9 @@ fn a_position_that_no_moves_lead_to_is_said_once_and_then_refereed() {
     scene.find_board().play("a3 a6 h3 h6 b3 b6");
     assert_eq!(scene.violations(), []);
     assert_eq!(scene.notices(), [BoardLost, PositionLost]);
-    scene.touch("f3").play("g3");
+    // The position was a guess, so six more plies must bear it out.
+    scene.touch("f3").play("g3 g6 Kf1 Kf8 Kg2 Kg7");
+    assert_eq!(scene.violations(), []);
+    scene.touch("f3").play("Kh2");
     assert_eq!(scene.alert(TouchMove).side, Some(White));
 }
