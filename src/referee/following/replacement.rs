@@ -44,7 +44,15 @@ impl Follower {
         let has_news = line.len() > sheet.len() || latest(line) > latest(sheet);
         let has_rested = self.readings.fit(line, senses).is_exact()
             && senses.is_still_for(senses.limits.rest_ms);
-        if !has_news && !has_rested {
+        // But what was announced at a press is only provisional until that press is judged.
+        let is_due = self.sheet.judged <= shared
+            && first.mv().from != second.mv().from
+            && second.made.press.is_some_and(|press| {
+                first.made.press == Some(press)
+                    && senses.now - press.at >= senses.limits.judge_after_ms
+            })
+            && self.readings.fit(self.readings.best(), senses).is_close();
+        if !has_news && !has_rested && !is_due {
             return false;
         }
         if !sheet.plies_beyond(shared).any(Ply::is_pressed) {
@@ -54,10 +62,13 @@ impl Follower {
         let moved_on = first.mv().from == second.mv().from && second.made.read_on.is_none();
         let awaits_its_taker = line.len() == second.number()
             && sheet.up_to(shared + 1).position().can_play(first.mv().to);
-        let is_dragged = moved_on
-            && !has_rested
-            && (awaits_its_taker || !second.legal)
-            && second.was_fleeting(senses);
+        let is_fresh = senses.now - second.made.landed < senses.limits.captured_ms;
+        let in_passing = if second.was_fleeting(senses) {
+            awaits_its_taker || !second.legal
+        } else {
+            awaits_its_taker && is_fresh
+        };
+        let is_dragged = moved_on && !has_rested && in_passing;
         // A post-mortem takes moves back too, so it takes a press, or that same piece moving on.
         let is_changed = moved_on && first.number() == sheet.len() && !second.is_tidying();
         !is_dragged && (is_changed || line.plies_beyond(shared).any(Ply::is_pressed))

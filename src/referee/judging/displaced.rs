@@ -2,6 +2,7 @@
 
 use shakmaty::{Bitboard, Square};
 
+use super::turn::Handover;
 use super::{Incident, Turn, listed};
 use crate::chess::{Position, Side, beside, piece_name, role_name};
 use crate::referee::AlertKind;
@@ -176,6 +177,19 @@ impl<'a> WrongSquares<'a> {
             || in_reply
             || matches!(piece, Wrong::Missing(square) if square == self.ply.mv().to)
             || (reply_under_way && self.may_be_in_hand(piece))
+            || self.may_be_next_move(piece)
+    }
+
+    /// Whether the mover, who has a clock but did not press it, may have moved again too soon.
+    fn may_be_next_move(&self, piece: Wrong) -> bool {
+        let (Wrong::Misplaced { home, on }, senses) = (piece, self.turn.senses) else {
+            return false;
+        };
+        let again = self.position.clone().with_turn(self.turn.side());
+        !self.ply.is_pressed()
+            && senses.clock.running().is_some()
+            && piece.since(senses) > self.ply.made.landed
+            && again.is_legal(again.step(home, on))
     }
 
     fn may_be_in_hand(&self, piece: Wrong) -> bool {
@@ -216,11 +230,24 @@ impl<'a> WrongSquares<'a> {
                 .any(|ply| ply.victim.is_some() && ply.victim == senses.board.sensed().piece_at(on))
         };
         since >= began
+            && !self.may_be_last_movers(piece)
             && !matches!(piece, Wrong::Extra(on) if !was_taken(on))
             && !matches!(piece, Wrong::Missing(square) if Some(square) == just_moved)
             && (piece.squares() & senses.board.faulty()).is_empty()
             && !senses.has_unknown_piece
             && !senses.unwatched.overlap(since, since)
+    }
+
+    /// Whether the opponent, with no press to end their turn, may have upset their own piece.
+    fn may_be_last_movers(&self, piece: Wrong) -> bool {
+        let Some(Handover::Landing(at)) = self.turn.handover() else {
+            return false;
+        };
+        let (senses, theirs) = (self.turn.senses, !self.turn.side().color());
+        let surely_ours =
+            (at + senses.limits.rest_ms).min(self.ply.made.lifted - senses.limits.rest_ms);
+        piece.since(senses) < surely_ours
+            && (piece.squares() & self.position.board().by_color(theirs)).any()
     }
 
     fn describe(&self, pieces: &[Wrong], subject: Option<Side>) -> Option<String> {

@@ -50,7 +50,7 @@ pub fn illegal_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
             .doubts
             .push("No press was seen for this move.".into());
     }
-    if let Some(doubt) = rests_on_unseen_piece(turn, ply) {
+    if let Some(doubt) = rests_on_the_unseen(turn, ply) {
         incident.nature = Nature::Notice(AlertKind::IllegalMove);
         incident.doubts.push(doubt.into());
     }
@@ -58,10 +58,15 @@ pub fn illegal_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
 }
 
 /// Why the players may have had another position before them, in which `ply` is legal.
-fn rests_on_unseen_piece(turn: Turn, ply: &Ply) -> Option<&'static str> {
+fn rests_on_the_unseen(turn: Turn, ply: &Ply) -> Option<&'static str> {
     let senses = turn.senses;
     if senses.has_unknown_piece {
         return Some("The board does not know one of the pieces, so the position may be wrong.");
+    }
+    if turn.position().illegality(ply.mv()) == Some(Illegality::CastlingRightLost)
+        && right_was_lost_by_a_guess(ply)
+    {
+        return Some("The king or rook moved only in a gap, where the moves are a guess.");
     }
     let vacated = Fit::of(turn.position(), senses)
         .excusing(ply.mv().squares())
@@ -77,6 +82,14 @@ fn rests_on_unseen_piece(turn: Turn, ply: &Ply) -> Option<&'static str> {
     without
         .is_legal(ply.mv())
         .then_some("It is legal without a piece that the board has not shown for some time.")
+}
+
+fn right_was_lost_by_a_guess(castling: &Ply) -> bool {
+    let corner = castling.mv().castling_rook().map(|(corner, _)| corner);
+    let homes: Bitboard = corner.into_iter().chain([castling.mv().from]).collect();
+    let plies = castling.before.plies_back();
+    let mut departures = plies.filter(|ply| homes.contains(ply.mv().from)).peekable();
+    departures.peek().is_some() && departures.all(|ply| ply.made.recovered)
 }
 
 pub fn pawn_left(turn: Turn, ply: &Ply) -> Incident {

@@ -50,8 +50,8 @@ impl Reading {
 
     /// The same reading, let off all but `paid`.
     pub fn capped(self, paid: Cost) -> Self {
-        let spare_press =
-            BySide::from_fn(|side| self.spare_press[side].map(|(press, _)| (press, 0)));
+        let still_owed = |(press, price): (Press, Cost)| (press, (price - self.paid + paid).max(0));
+        let spare_press = BySide::from_fn(|side| self.spare_press[side].map(still_owed));
         Self {
             paid,
             spare_press,

@@ -67,3 +67,11 @@ fn the_starting_position_reached_by_pressed_moves_is_still_play() {
     scene.assert_innocent("Nf3 Nf6 Ng1 Ng8 e4", &[]);
     assert_eq!(scene.games().len(), 1);
 }
+
+#[test]
+fn a_kings_move_that_came_before_the_clock_was_stopped_is_no_part_of_the_signal() {
+    let mut scene = game();
+    scene.play("d4 d5").make("Kd2").wait(2 * SECOND).pause();
+    scene.signal(Outcome::Draw);
+    assert_eq!(scene.record().moves, ["d2d4", "d7d5", "e1d2"]);
+}

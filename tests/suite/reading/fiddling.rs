@@ -109,3 +109,30 @@ fn a_reply_that_is_made_first_goes_on_record_in_the_right_order() {
     scene.shift("g1f3").press().press().play("f1b5");
     scene.assert_innocent("e4 e5 Nf3 Nc6 Bb5", &[AlertKind::OutOfTurn]);
 }
+
+#[test]
+fn a_new_queen_may_be_taken_before_its_pawn_is_off_the_board() {
+    let mut scene = Scene::under(CLUB)
+        .at("1r2k2r/6P1/8/8/8/8/P7/4K3 w - - 0 1")
+        .start();
+    scene.place("g8", 'Q').lift("g8").lift("g7").shift("h8g8");
+    scene.press().press().play("a3");
+    scene.assert_innocent("g8=Q+ Rxg8 a3", &[]);
+}
+
+#[test]
+fn a_pawn_that_is_carried_off_over_the_square_it_crossed_was_taken_en_passant() {
+    let mut scene = game();
+    scene.play("e4 a6 e5 d5").shift("d5d6").lift("d6");
+    scene.place("d6", 'P').lift("e5").press().play("a5");
+    scene.assert_innocent("e4 a6 e5 d5 exd6 a5", &[]);
+}
+
+#[test]
+fn with_no_press_a_turn_begins_when_the_last_piece_comes_to_rest() {
+    let mut scene = game_with_no_clock();
+    scene.make("e4 e5 Nf3").shift("f3g5").wait(2 * SECOND);
+    scene.shift("g5f3").touch("a7").make("Nc6 Bb5 Nf6 d3 d6");
+    scene.wait(4 * SECOND);
+    scene.assert_innocent("e4 e5 Nf3 Nc6 Bb5 Nf6 d3 d6", &[]);
+}

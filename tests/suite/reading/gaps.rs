@@ -66,3 +66,14 @@ fn a_position_that_no_moves_lead_to_is_said_once_and_then_refereed() {
     scene.touch("f3").play("Kh2");
     assert_eq!(scene.alert(TouchMove).side, Some(White));
 }
+
+#[test]
+fn castling_is_no_violation_if_only_a_guessed_move_took_the_right_away() {
+    let mut scene = game();
+    scene.play("e4 e5 Nf3 Nc6 Bc4 Bc5").lose_board();
+    scene.play("Kf1 a6").find_board();
+    scene.play("a3 a5 b3 b6 c3 d6").lose_board().play("Ke1 h6");
+    scene.find_board().play("d3 h5 g3 g6 h3 f6 e1g1");
+    assert_eq!(scene.violations(), []);
+    assert!(scene.notices().contains(&IllegalMove));
+}

@@ -80,3 +80,13 @@ fn the_first_move_of_a_given_position_can_break_touch_move() {
     scene.touch("g1").play("Rb2");
     assert_eq!(scene.violations(), [(TouchMove, White, 1)]);
 }
+
+#[test]
+fn illegal_castling_is_raised_in_time_though_the_king_is_centred_after_the_press() {
+    let mut scene = Scene::under(CLUB)
+        .at("4k3/p7/8/8/8/8/P7/4K2R w - - 0 1")
+        .start();
+    scene.make("e1g1").press_quickly().hold("g1", 300);
+    scene.wait(900);
+    assert_eq!(scene.violations(), [(AlertKind::IllegalMove, White, 1)]);
+}
