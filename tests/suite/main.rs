@@ -12,5 +12,6 @@ mod harness;
 mod reading;
 mod rounds;
 mod rule_commands;
+mod samples;
 mod scene;
 mod searches;

@@ -80,17 +80,27 @@ pub fn eventually<T>(what: &str, mut answer: impl FnMut() -> Option<T>) -> T {
     }
 }
 
-/// A simulated DGT board and clock, and a directory for its daemons.
+/// A simulated board, DGT's with its clock unless told, and a directory for its daemons.
 pub struct Rig {
     pub table: Simulator,
+    kind: &'static str,
     directory: TempDir,
 }
 
 impl Rig {
     pub fn new() -> Self {
+        Self::of(Model::Dgt, "dgt")
+    }
+
+    /// `kind` is what `--board` calls it.
+    pub fn of(model: Model, kind: &'static str) -> Self {
         let directory = TempDir::new().unwrap();
-        let table = Simulator::start(Model::Dgt, directory.path().join("board")).unwrap();
-        Self { table, directory }
+        let table = Simulator::start(model, directory.path().join("board")).unwrap();
+        Self {
+            table,
+            kind,
+            directory,
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -107,7 +117,7 @@ impl Rig {
     /// `run`, on this board and a free port.
     pub fn run(&self) -> Command {
         let mut command = self.command("run");
-        let board = format!("dgt:{}", self.table.path().display());
+        let board = format!("{}:{}", self.kind, self.table.path().display());
         command.args(["--json", "--listen", "127.0.0.1:0", "--board", &board]);
         command
     }

@@ -3,18 +3,11 @@
 use std::fs;
 
 use boardwatch::unstable::demo::Step::*;
-use serde_json::{Value, json};
+use serde_json::json;
 use shakmaty::Square::*;
 
 use super::*;
-use crate::harness::{TOKEN, http, read_pgn, refusal_of};
-
-fn upload(daemon: &Daemon, path: &str, body: &str) -> (u16, Value) {
-    let headers = [format!("Authorization: Bearer {TOKEN}")];
-    let request = format!("POST /api/tournament/{path}");
-    let response = http::send(&daemon.address(), &request, &headers, body);
-    (response.status, response.json())
-}
+use crate::harness::{read_pgn, refusal_of};
 
 #[test]
 fn a_preview_or_a_refusal_stores_nothing_and_a_stranger_sees_nothing() {

@@ -12,9 +12,10 @@ use boardwatch::unstable::demo::Step::{self, *};
 use serde_json::{Value, json};
 use shakmaty::Square::*;
 
-use crate::harness::{Daemon, Rig, boardwatch, eventually, output_of};
+use crate::harness::{Daemon, Rig, TOKEN, boardwatch, eventually, http, output_of};
 
-const ONE_PAIRING: &str = "Board,White,Rating,Black,Rating\n1,Player One,1200,Player Two,1900\n";
+pub const ONE_PAIRING: &str =
+    "Board,White,Rating,Black,Rating\n1,Player One,1200,Player Two,1900\n";
 const FOOLS_MATE: &[Step] = &[Play(F2, F3), Play(E7, E5), Play(G2, G4), Play(D8, H4)];
 
 /// Imports it with `boardwatch pairings`.
@@ -41,7 +42,14 @@ fn command(daemon: &Daemon, mut command: Value) {
     assert_eq!(status, 200, "{}", response.text());
 }
 
-fn start_round(daemon: &Daemon) {
+pub fn upload(daemon: &Daemon, path: &str, body: &str) -> (u16, Value) {
+    let headers = [format!("Authorization: Bearer {TOKEN}")];
+    let request = format!("POST /api/tournament/{path}");
+    let response = http::send(&daemon.address(), &request, &headers, body);
+    (response.status, response.json())
+}
+
+pub fn start_round(daemon: &Daemon) {
     command(daemon, json!({"do": "start_round", "round": 1}));
 }
 
