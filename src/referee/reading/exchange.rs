@@ -44,7 +44,9 @@ fn begun(mv: Move, reading: &Reading, senses: &Senses) -> Option<Moment> {
         return takes.then_some(lifted);
     };
     let ours = line.position().turn().color();
-    let changes = senses.board.changes_from(line.last().map_or(Moment::LONG_AGO, |ply| ply.made.landed));
+    let changes = senses
+        .board
+        .changes_from(line.last().map_or(Moment::LONG_AGO, |ply| ply.made.landed));
     let new_piece = changes
         .filter(|change| change.square == mv.to)
         .filter_map(|change| Some((change.is?, change.at)))
