@@ -66,7 +66,8 @@ export function sentence(text) {
  */
 export function gistAndRest(text) {
   const [, gist = text, rest = ""] = /^(.+?\.) ([A-Z].*)$/.exec(text) ?? [];
-  return [gist, rest];
+  // A number keeps its unit on the same line.
+  return [gist.replace(/(\d) s\b/g, "$1\u00a0s"), rest];
 }
 
 /** @param {string} kind Of an alert, a claim or an offence. */

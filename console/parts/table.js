@@ -20,7 +20,8 @@ const PHASES = {
 };
 
 /** @param {View} view */
-export function phaseOf({ phase, clock }) {
+export function phaseOf({ phase, board, clock }) {
+  if (board === null) return "No board is connected";
   return phase === "playing" && clock?.running === null ? "The clock is stopped" : PHASES[phase];
 }
 

@@ -51,7 +51,11 @@ export function AlertScreen({ game, id }) {
     actions=${actionsFor(game, alert, item)}
   >
     <p class="lead">${gist} <span class="quiet">${advice}</span></p>
-    <${Standing} alert=${alert} isCurrent=${Boolean(game.view || item)} />
+    <${Standing}
+      alert=${alert}
+      isCurrent=${Boolean(game.view || item)}
+      isClaimed=${rulingOn(game, alert)?.status === "pending"}
+    />
     ${
       item &&
       alert.taken_by &&
@@ -73,10 +77,18 @@ export function AlertScreen({ game, id }) {
 }
 
 /**
- * Whether the TD may act, and whether a claim is in time.
- * @param {{ alert: Alert, isCurrent: boolean }} props
+ * @param {Game} game
+ * @param {Alert} alert
  */
-function Standing({ alert, isCurrent }) {
+function rulingOn({ record }, alert) {
+  return record.rulings.filter((it) => it.alert === alert.id && it.status !== "set_aside").pop();
+}
+
+/**
+ * Whether the TD may act, and whether a claim is in time.
+ * @param {{ alert: Alert, isCurrent: boolean, isClaimed: boolean }} props
+ */
+function Standing({ alert, isCurrent, isClaimed }) {
   const claimant = alert.side ? `${capital(other(alert.side))}’s claim` : "A claim";
   let [tone, icon, title, text] = ["notice", "notice", "For your information.", ""];
   if (alert.status !== "open") {
@@ -84,6 +96,8 @@ function Standing({ alert, isCurrent }) {
     icon = alert.status === "lapsed" ? "press" : "yes";
   } else if (!isCurrent) {
     title = "This game has left the board.";
+  } else if (isClaimed) {
+    [tone, icon, title, text] = ["now", "ask", "Your decision.", "The ruling on it is waiting."];
   } else if (alert.kind === "clock_stopped") {
     [tone, icon, title, text] = ["now", "stopped", "Go to the board.", ""];
   } else if (alert.action === "intervene") {
@@ -112,10 +126,8 @@ function Standing({ alert, isCurrent }) {
  * @param {Item | undefined} item
  */
 function actionsFor(game, alert, item) {
-  const { live, view, record, path } = game;
-  const ruling = record.rulings
-    .filter((it) => it.alert === alert.id && it.status !== "set_aside")
-    .pop();
+  const { live, view, path } = game;
+  const ruling = rulingOn(game, alert);
   if (ruling)
     return html`<a class="button primary" href="#${path}/rulings/${ruling.id}">See the ruling</a>`;
 

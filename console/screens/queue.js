@@ -5,7 +5,7 @@ import { isUrgent, useMyHall } from "../lib/hall.js";
 import { isMine } from "../lib/range.js";
 import { useStore } from "../lib/store.js";
 import { staleSince } from "../lib/stream.js";
-import { classes, html, useState } from "../lib/ui.js";
+import { classes, html, useEffect, useState } from "../lib/ui.js";
 import { counted } from "../lib/words.js";
 import { CasualNotice } from "../parts/casual.js";
 import { Outage, RangePicker, foldOutage } from "../parts/hall.js";
@@ -19,10 +19,10 @@ import { Table, phaseOf } from "../parts/table.js";
 export function QueueScreen() {
   const { items, boards } = useMyHall();
   const { offline, rest } = foldOutage(items);
-  const isLive = useStore(staleSince) === null;
   const of = (/** @type {string} */ urgency) => rest.filter((item) => item.urgency === urgency);
   const urgent = items.filter(isUrgent);
   const isLone = boards.length === 1;
+  const [isBlind, setBlind] = useState(false);
   const watched = isLone ? boards : boards.filter(isMine);
   const tools = boards.length > 1 && html`<${RangePicker} />`;
   return html`<${Page} title="Queue" about="Watching ${counted(watched.length, "board")}" tools=${tools}>
@@ -36,18 +36,25 @@ export function QueueScreen() {
         <//>
         <${CasualNotice} />
         <${Group} title="Notices" items=${of("notice")} most=${5} />
-        ${
-          items.length === 0 &&
-          (isLive
-            ? html`<${Empty} icon="yes" title="Nothing needs you">
-              Alerts appear here by themselves.
-            <//>`
-            : html`<${Empty} icon="ask" title="The queue is unknown">It was empty when last heard.<//>`)
-        }
+        ${items.length === 0 && html`<${Quiet} isBlind=${isLone && isBlind} />`}
       </div>
-      ${isLone && html`<${Glance} key=${boards[0]} board=${boards[0]} />`}
+      ${isLone && html`<${Glance} key=${boards[0]} board=${boards[0]} onBlind=${setBlind} />`}
     </div>
   <//>`;
+}
+
+/**
+ * An empty queue is good news only while something is being watched.
+ * @param {{ isBlind?: boolean }} props
+ */
+function Quiet({ isBlind }) {
+  if (useStore(staleSince) !== null)
+    return html`<${Empty} icon="ask" title="The queue is unknown">It was empty when last heard.<//>`;
+  return isBlind
+    ? html`<${Empty} icon="ask" title="Nothing is being watched">
+      Switch the board on, and check its cable.
+    <//>`
+    : html`<${Empty} icon="yes" title="Nothing needs you">Alerts appear here by themselves.<//>`;
 }
 
 /**
@@ -73,9 +80,11 @@ function Group({ title, items, most, children }) {
   </section>`;
 }
 
-/** @param {{ board: number }} props */
-function Glance({ board }) {
+/** @param {{ board: number, onBlind: (isBlind: boolean) => void }} props */
+function Glance({ board, onBlind }) {
   const { game } = useGame(board);
+  const isBlind = game?.view?.board === null;
+  useEffect(() => onBlind(isBlind), [isBlind, onBlind]);
   if (!game?.view) return null;
   return html`<a class="card glance" href="#/boards/${board}">
     <span class="line">

@@ -10,7 +10,7 @@ use boardwatch::unstable::demo::Step::*;
 use shakmaty::Square::*;
 
 use super::{OPENING, TOUCH_MOVE, link, url};
-use crate::harness::{Browser, Rig, each};
+use crate::harness::{Browser, Daemon, Rig, each};
 
 /// Carries connections to the daemon. When it is down they stay open and fall silent for good, as
 /// those of a phone out of range do.
@@ -102,4 +102,17 @@ fn a_silent_connection_is_shown_and_caught_up_with_nothing_missed_or_doubled() {
     browser.wait_for("Noted.");
     let notes = each(&rig.stored_events(), "action", "text");
     assert_eq!(notes, ["Chief notes: A phone rang."]);
+}
+
+#[test]
+fn an_empty_queue_is_no_good_news_until_a_board_is_connected() {
+    let rig = Rig::new();
+    rig.table.unplug();
+    let daemon = Daemon::spawn(&mut rig.run());
+    daemon.address();
+    let browser = Browser::open(url(&link(&rig, &["--name", "Chief"])));
+    browser.wait_for("Nothing is being watched");
+    browser.wait_for("No board is connected");
+    rig.table.replug().unwrap();
+    browser.wait_for("Nothing needs you");
 }
