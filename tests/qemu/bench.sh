@@ -77,20 +77,25 @@ bring() {
 }
 act() { printf '%s\n' "$@" >&3; }
 
-# Unbinding a HID gadget instead can crash the kernel, if its far end is open.
-cable() { echo "$2" >"/sys/class/udc/${sockets[$1]}/soft_connect"; }
+# cable BOARD in|out: works the host's port. Unbinding a HID gadget can crash the kernel, and one
+# that disconnects itself is never enumerated again.
+cable() {
+    local host=/sys/devices/platform/${sockets[$1]/udc/hcd} is_out=0
+    [ "$2" = in ] || is_out=1
+    echo $is_out | tee "$host"/usb*/*-0:1.0/usb*-port1/disable >/dev/null
+}
 
 plug() {
     case $1 in
     millennium) modprobe xhci_pci ;;
-    *) if grep -q . "$gadgets/$1/UDC"; then cable "$1" connect; else echo "${sockets[$1]}" >"$gadgets/$1/UDC"; fi ;;
+    *) if grep -q . "$gadgets/$1/UDC"; then cable "$1" in; else echo "${sockets[$1]}" >"$gadgets/$1/UDC"; fi ;;
     esac
 }
 
 unplug() {
     case $1 in
     millennium) modprobe -r xhci_pci ;;
-    *) cable "$1" disconnect ;;
+    *) cable "$1" out ;;
     esac
     act lose-power
 }
