@@ -38,6 +38,7 @@ one_violation() { [ "$(news | grep '"level":"violation"' | grep -o '"kind":"[a-z
 
 link_token() { grep -oP '/#/sign-in/\K\w+' /boot/firmware/boardwatch-link.txt; }
 opens() { curl -sf -H "Authorization: Bearer $1" "http://${address:-127.0.0.1:8064}/api/boards"; }
+is_board() { opens "$(cat $state/token)" | grep "\"board\":$1,"; }
 
 # All that the daemon has written to the disk or the log.
 writes() {

@@ -135,7 +135,7 @@ searches() {
 after_a_power_cut() {
     check "it is ready before it has its address" systemctl is-active boardwatch
     join_network
-    check "the card's config is in use" eval "feed | grep '\"board\":7'"
+    check "the card's config is in use" is_board 7
     check "the Pi is named after its board" grep -x boardwatch-7 /proc/sys/kernel/hostname
     check "every event is kept" keeps_events
     marked=$(wc -l </test/events)
@@ -146,7 +146,6 @@ after_a_power_cut() {
     searches
 
     cp $state/token /test/token
-    feed | tail -1 | grep -o '"journal":"[^"]*"' >/test/journal
     echo 'baord-number = 8' >$card/boardwatch.toml.txt
     sync
 }
@@ -154,9 +153,9 @@ after_a_power_cut() {
 as_a_copy() {
     join_network
     check "a broken file gets its error" grep 'line 1.*baord-number' $card/boardwatch-error.txt
-    check "the last good config runs" eval "feed | grep '\"board\":7'"
+    check "the last good config runs" is_board 7
     check "a copy has its own token" not cmp $state/token /test/token
-    check "and its own journal" eval "! feed | grep -Ff /test/journal"
+    check "and a journal that is empty" test "$(boardwatch events --state-dir $state 2>&1)" = ""
     check "and its own link" opens "$(link_token)"
     check "the original's link does not open it" not opens "$(cat /test/link)"
     check "the original's games are kept" eval "boardwatch events --json --state-dir $state.original-1 | grep touch_move"
