@@ -261,10 +261,7 @@ impl Follower {
             senses.is_still_for(senses.limits.judge_after_ms) && cause != Cause::PositionSet;
         let sound = line.is_legal_beyond(shared);
         let nothing_new = after_gap && line.len() == shared && fit.is_close();
-        sound
-            && ((fit.is_exact() && rested)
-                || (nothing_new && rested)
-                || (fit.is_close() && played_on))
+        sound && ((rested && (fit.is_exact() || nothing_new)) || (fit.is_close() && played_on))
     }
 
     /// Whether players who were pressing the clock are now moving the pieces without it.

@@ -35,11 +35,18 @@ impl Follower {
         self.sheet.doubted = self.sheet.doubted.max(line.len() + plies);
     }
 
+    /// Play has contradicted a guess, so what the scoresheet now has is another.
+    pub(super) fn doubt_again(&mut self) {
+        if self.sheet.doubted > 0 {
+            self.doubt_jump();
+        }
+    }
+
     /// Counts the present as unwatched, for as long as the doubt lasts.
     pub(super) fn keep_doubting(&mut self, senses: &mut Senses) {
         if self.sheet.line.len() < self.sheet.doubted {
             senses.unwatched.prolong(senses.now);
-        } else {
+        } else if self.sheet.judged >= self.sheet.doubted {
             self.sheet.doubted = 0;
         }
     }

@@ -54,6 +54,7 @@ impl Follower {
                     ply.written()
                 );
                 self.report(Incident::notice(AlertKind::PositionLost, number, account));
+                self.doubt_again();
             }
             return;
         }
@@ -95,7 +96,10 @@ impl Follower {
             self.sheet.faulted = Some(number);
             self.report(displaced);
         }
-        self.report(wrong.unexplained());
+        if let Some(notice) = wrong.unexplained() {
+            self.report(notice);
+            self.doubt_again();
+        }
         self.readings
             .excuse(wrong.missing() & !senses.board.sensed().occupied());
         self.let_stand(wrong.misplaced(), &best, number, senses);

@@ -77,3 +77,15 @@ fn castling_is_no_violation_if_only_a_guessed_move_took_the_right_away() {
     assert_eq!(scene.violations(), []);
     assert!(scene.notices().contains(&IllegalMove));
 }
+
+#[test]
+fn doubt_lasts_longer_when_play_contradicts_the_guess() {
+    let mut scene = game();
+    scene.play("e4 e5").lose_board();
+    scene.arrange("r1bqk2r/ppp2ppp/2n2n2/2b1p3/N3P2B/2B2N2/PPP2PPP/R3K2R");
+    scene.find_board().play("a3 a6 h3 h6 b3 b6 f3f5 g6");
+    scene.play("g3 Kf8").touch("c3").play("Kf1");
+    assert_eq!(scene.violations(), []);
+    scene.play("Kg8 Kg2 Kh7").touch("c3").play("Kg1");
+    assert_eq!(scene.alert(TouchMove).side, Some(White));
+}
