@@ -40,6 +40,14 @@ link_token() { grep -oP '/#/sign-in/\K\w+' /boot/firmware/boardwatch-link.txt; }
 opens() { curl -sf -H "Authorization: Bearer $1" "http://${address:-127.0.0.1:8064}/api/boards"; }
 is_board() { opens "$(cat $state/token)" | grep "\"board\":$1,"; }
 
+# decide FIELDS: an action on the game of the last move.
+decide() {
+    local seen
+    seen=$(feed | grep '"type":"move"' | tail -1 | grep -oE '"(ply|game_id)":[^,]*,' | tr -d '\n')
+    curl -sf -H "Authorization: Bearer $(cat $state/token)" "http://$address/api/boards/7/actions" \
+        --json "{\"id\": \"a\", \"td\": \"TD\", $seen $1}"
+}
+
 # All that the daemon has written to the disk or the log.
 writes() {
     grep ^write_bytes "/proc/$(property MainPID)/io"

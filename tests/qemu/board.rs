@@ -62,7 +62,13 @@ fn main() -> anyhow::Result<()> {
                 board.reset();
                 &[]
             }
-            other => bail!("{other:?} is not something to do"),
+            other => {
+                let Some(pieces) = other.strip_prefix("put ") else {
+                    bail!("{other:?} is not something to do");
+                };
+                board.set_up(&pieces.parse()?);
+                &[]
+            }
         };
         demo::play(&board, script, |_| Ok(()))?;
     }

@@ -128,6 +128,11 @@ searches() {
     mark
     act set-up open
     check "a game is in play" news_has '"uci":"e7e5"'
+    # Only a search can tell that a lone knight could mate here.
+    local ending=4kn2/8/8/8/8/8/7P/4K3
+    check "the TD sets a position" decide "\"do\": \"set_position\", \"fen\": \"$ending w - - 0 1\""
+    act "put $ending"
+    sleep 5
     act flag
     check "a search runs as a child process" news_has '"type":"alert_update".*"result":"0-1"'
 }
