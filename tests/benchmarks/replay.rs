@@ -60,8 +60,15 @@ pub fn measure(games: u32, report: &mut Report) -> anyhow::Result<()> {
     let words = format!("replay runs at {ratio:.2} times the rate of json.loads, 0.4 at least");
     report.target(ratio >= 0.4, &words);
 
-    let long = replay(&tenfold, &events)?;
-    let (time, memory) = (long.seconds / 10.0 / ours, long.megabytes / megabytes);
+    // Ten short runs around the long one meet the same noise, which the best of a few would not.
+    let nowhere = Path::new("/dev/null");
+    let five_runs = || {
+        (0..5)
+            .map(|_| Ok(replay(&once, nowhere)?.seconds))
+            .sum::<anyhow::Result<f64>>()
+    };
+    let (before, long, after) = (five_runs()?, replay(&tenfold, nowhere)?, five_runs()?);
+    let (time, memory) = (long.seconds / (before + after), long.megabytes / megabytes);
     let words = format!(
         "ten times the games take {time:.2} times as long a line, and {memory:.2} times the memory ({:.1} MB)",
         long.megabytes

@@ -36,7 +36,11 @@ pub fn measure(count: u16, report: &mut Report) -> anyhow::Result<()> {
     let baseline = Baseline::start(&venue, count + 1)?;
     sleep(WARM_UP);
     (1..=CONSOLES).try_for_each(|board| venue.open_console(board))?;
-    println!("{count} boards; to look on: {}", venue.console_link());
+    let state = venue.path("state");
+    println!(
+        "{count} boards; to look on: boardwatch link --state-dir {}",
+        state.display()
+    );
 
     time_alerts(&feed, &baseline, report)?;
     sit_out_outage(&mut venue, &feed, &boards, report)?;

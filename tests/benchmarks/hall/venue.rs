@@ -115,10 +115,6 @@ impl Venue {
         }
         Ok(())
     }
-
-    pub fn console_link(&self) -> String {
-        format!("http://{}/#/sign-in/{}", self.address, self.token)
-    }
 }
 
 pub fn runtime_on_a_thread() -> io::Result<runtime::Handle> {

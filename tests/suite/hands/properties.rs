@@ -119,6 +119,10 @@ fn assert_restarts_add_no_violation(seeds: std::ops::Range<u64>, how: impl Fn(&D
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
+fn from_storage(dice: &Dice) -> Restart {
+    Restart::FromStorage(dice.one_of([0, 0, 700, 4_000, 20_000]))
+}
+
 #[test]
 fn a_restart_at_any_point_adds_no_violation() {
     assert_restarts_add_no_violation(200..212, |_| Restart::InPlace);
@@ -126,7 +130,11 @@ fn a_restart_at_any_point_adds_no_violation() {
 
 #[test]
 fn a_restart_from_a_stored_checkpoint_adds_no_violation() {
-    assert_restarts_add_no_violation(300..312, |dice| {
-        Restart::FromStorage(dice.one_of([0, 0, 700, 4_000, 20_000]))
-    });
+    assert_restarts_add_no_violation(300..312, from_storage);
+}
+
+#[test]
+#[ignore = "a measurement, to be run by hand: it lists the restarts that do add one"]
+fn many_restarts() {
+    assert_restarts_add_no_violation(200_000..202_500, from_storage);
 }
