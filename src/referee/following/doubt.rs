@@ -42,6 +42,19 @@ impl Follower {
         }
     }
 
+    /// The plies after the first `len` have proved wrong. A guess among them may be the cause, even
+    /// one that seemed sure.
+    pub(super) fn doubt_guesses_beyond(&mut self, len: u32) {
+        if (self.sheet.line.plies_beyond(len)).any(|ply| ply.made.recovered) {
+            self.doubt_jump();
+        }
+    }
+
+    /// A piece stands where no ply up to `number` put it.
+    pub(super) fn doubt_stray(&mut self, number: u32) {
+        self.doubt_guesses_beyond(number.saturating_sub(FOR_THE_POSITION));
+    }
+
     /// Counts the present as unwatched, for as long as the doubt lasts.
     pub(super) fn keep_doubting(&mut self, senses: &mut Senses) {
         if self.sheet.line.len() < self.sheet.doubted {

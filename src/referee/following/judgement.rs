@@ -99,6 +99,9 @@ impl Follower {
         if let Some(notice) = wrong.unexplained() {
             self.report(notice);
             self.doubt_again();
+            if wrong.misplaced().any() {
+                self.doubt_stray(number);
+            }
         }
         self.readings
             .excuse(wrong.missing() & !senses.board.sensed().occupied());

@@ -13,6 +13,7 @@ impl Follower {
     pub(super) fn record_new_plies(&mut self, shared: u32, len: u32, senses: &Senses) {
         self.begin(senses);
         let line = self.readings.best().up_to(len).clone();
+        self.doubt_guesses_beyond(shared);
         let rivals = self.sheet.line.ply(shared + 1).zip(line.ply(shared + 1));
         let changed = rivals.and_then(|(first, second)| self.changed_move(first, second, senses));
         let undone =

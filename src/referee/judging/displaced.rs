@@ -222,7 +222,6 @@ impl<'a> WrongSquares<'a> {
             .began()
             .map_or(self.ply.made.lifted, |at| at + senses.limits.scan_ms)
             .min(self.ply.made.landed);
-        let just_moved = self.turn.line.last().map(|ply| ply.mv().to);
         let was_taken = |on| {
             [Some(self.ply), self.turn.line.last()]
                 .into_iter()
@@ -232,10 +231,23 @@ impl<'a> WrongSquares<'a> {
         since >= began
             && !self.may_be_last_movers(piece)
             && !matches!(piece, Wrong::Extra(on) if !was_taken(on))
-            && !matches!(piece, Wrong::Missing(square) if Some(square) == just_moved)
+            && !matches!(piece, Wrong::Missing(square) if self.may_have_dropped_out(square, began))
             && (piece.squares() & senses.board.faulty()).is_empty()
             && !senses.has_unknown_piece
             && !senses.unwatched.overlap(since, since)
+    }
+
+    /// Whether the piece that `square` lacks has only just been set down there, or was gone well
+    /// before the turn `began`, since when others have merely passed over its square.
+    fn may_have_dropped_out(&self, square: Square, began: Moment) -> bool {
+        let (line, senses) = (self.turn.line, self.turn.senses);
+        let piece = line.position().shown().piece_at(square);
+        let was_gone = |at| senses.board.before(at).piece_at(square) != piece;
+        // Any of the moves that were worked out after a gap may have been the last.
+        let guessed = line.plies_back().take_while(|ply| ply.made.recovered);
+        let mut latest = line.last().into_iter().chain(guessed);
+        latest.any(|ply| ply.mv().to == square)
+            || (was_gone(began) && was_gone(began - senses.limits.rest_ms))
     }
 
     /// Whether the opponent, with no press to end their turn, may have upset their own piece.

@@ -3,7 +3,7 @@
 use shakmaty::{Bitboard, Board};
 
 use super::{Incident, Nature, Turn, listed, seconds};
-use crate::chess::{Illegality, MoveKind, beside, differences, role_name};
+use crate::chess::{Illegality, Move, MoveKind, beside, differences, role_name};
 use crate::referee::AlertKind;
 use crate::referee::reading::{Fit, Ply};
 use crate::rules::{Book, OffenceKind};
@@ -68,6 +68,11 @@ fn rests_on_the_unseen(turn: Turn, ply: &Ply) -> Option<&'static str> {
     {
         return Some("The king or rook moved only in a gap, where the moves are a guess.");
     }
+    if may_be_misread_unseen(ply) {
+        return Some(
+            "It is legal if a piece that was not seen to arrive stood on the next square.",
+        );
+    }
     let vacated = Fit::of(turn.position(), senses)
         .excusing(ply.mv().squares())
         .vacated;
@@ -90,6 +95,25 @@ fn right_was_lost_by_a_guess(castling: &Ply) -> bool {
     let plies = castling.before.plies_back();
     let mut departures = plies.filter(|ply| homes.contains(ply.mv().from)).peekable();
     departures.peek().is_some() && departures.all(|ply| ply.made.recovered)
+}
+
+/// Reading corrects a misread square if the piece could have moved to the true one. It cannot
+/// tell that of a piece which it did not see arrive.
+fn may_be_misread_unseen(ply: &Ply) -> bool {
+    let (position, mv) = (ply.before.position(), ply.mv());
+    let is_legal_if = |read, truly, from| {
+        let shifted = position.shifted(read, truly);
+        // A bishop that legal moves brought to one colour is not on the other.
+        let is_bishop = position.board().bishops().contains(read);
+        ply.before.came_unseen_to(read)
+            && !(is_bishop && ply.before.arrival_on(read).is_some())
+            && !position.board().occupied().contains(truly)
+            && shifted.is_legal(shifted.like(Move { from, ..mv }))
+    };
+    let mut homes = beside(mv.from).into_iter();
+    let mut victims = (beside(mv.to) & position.board().by_color(!ply.side().color())).into_iter();
+    homes.any(|home| is_legal_if(mv.from, home, home))
+        || victims.any(|read| is_legal_if(read, mv.to, mv.from))
 }
 
 pub fn pawn_left(turn: Turn, ply: &Ply) -> Incident {

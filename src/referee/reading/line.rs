@@ -265,6 +265,20 @@ impl Line {
             .filter(|ply| ply.mv().to == square)
     }
 
+    /// Whether the piece on `square` was not seen to move there: its move was worked out after a
+    /// gap, or it was taken as it stood.
+    pub fn came_unseen_to(&self, square: Square) -> bool {
+        let verdict = |line: &Self| {
+            let ply = line.last()?;
+            if ply.mv().to == square {
+                return Some(ply.made.recovered);
+            }
+            let piece = |line: &Self| line.position().shown().piece_at(square);
+            (piece(line) != piece(&ply.before)).then_some(line.is_rearranged())
+        };
+        self.back().find_map(verdict).unwrap_or(false)
+    }
+
     /// The later of the last two plies that took such a piece, if either did.
     pub fn capture_of(&self, piece: Piece) -> Option<&Ply> {
         self.plies_back()

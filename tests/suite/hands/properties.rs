@@ -91,7 +91,10 @@ fn charges(events: &[Event]) -> Vec<(AlertKind, Option<Side>)> {
     violations.map(|(_, it)| (it.kind, it.side)).collect()
 }
 
-fn assert_restarts_add_no_violation(seeds: std::ops::Range<u64>, how: impl Fn(&Dice) -> Restart) {
+fn assert_restarts_add_no_violation(
+    seeds: impl IntoIterator<Item = u64>,
+    how: impl Fn(&Dice) -> Restart,
+) {
     let mut wrong = Vec::new();
     for seed in seeds {
         let dice = Dice::new(seed);
@@ -133,8 +136,16 @@ fn a_restart_from_a_stored_checkpoint_adds_no_violation() {
     assert_restarts_add_no_violation(300..312, from_storage);
 }
 
+/// In each, the game is found again wrongly, and play shows it only several moves later.
+#[test]
+fn a_restart_that_leads_to_a_wrong_guess_adds_no_violation() {
+    let misread_unseen = [201_082, 201_149, 201_186, 202_011, 300_250];
+    let wrong_moves = [300_481, 301_052];
+    assert_restarts_add_no_violation(misread_unseen.into_iter().chain(wrong_moves), from_storage);
+}
+
 #[test]
 #[ignore = "a measurement, to be run by hand: it lists the restarts that do add one"]
 fn many_restarts() {
-    assert_restarts_add_no_violation(200_000..202_500, from_storage);
+    assert_restarts_add_no_violation(400_000..402_500, from_storage);
 }

@@ -79,6 +79,33 @@ fn castling_is_no_violation_if_only_a_guessed_move_took_the_right_away() {
 }
 
 #[test]
+fn a_move_is_no_violation_if_its_piece_came_unseen_and_may_stand_on_the_next_square() {
+    let mut scene = game();
+    scene.play("e4 e5").lose_board().play("Qf3 a6 Qg4 h6");
+    scene.find_board().play("h3 b6 h4 b5 g4b3 c6");
+    assert_eq!(scene.violations(), []);
+    assert!(scene.notices().contains(&IllegalMove));
+}
+
+#[test]
+fn a_move_that_is_illegal_from_every_square_nearby_is_a_violation_after_a_gap_too() {
+    let mut scene = game();
+    scene.play("e4 e5").lose_board().play("Qf3 a6 Qg4 h6");
+    scene.find_board().play("h3 b6 h4 b5 g4b6 c6");
+    assert_eq!(scene.violations(), [(IllegalMove, White, 11)]);
+}
+
+#[test]
+fn any_piece_that_moved_in_a_gap_may_be_the_last_set_down_and_drop_out() {
+    for square in ["c3", "f3"] {
+        let mut scene = game();
+        scene.play("e4 e5").lose_board().play("Nf3 Nc6 Nc3");
+        scene.find_board().wait(5_000).lift(square).play("a6 a3");
+        assert_eq!(scene.violations(), [], "{square}");
+    }
+}
+
+#[test]
 fn doubt_lasts_longer_when_play_contradicts_the_guess() {
     let mut scene = game();
     scene.play("e4 e5").lose_board();

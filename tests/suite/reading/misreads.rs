@@ -14,6 +14,15 @@ fn a_piece_that_drops_out_after_its_move_is_a_notice() {
 }
 
 #[test]
+fn a_piece_that_has_dropped_out_is_not_knocked_off_by_one_that_slides_over_its_square() {
+    let mut scene = game();
+    scene.play("e4 e5 Nf3").lift("f3").play("Nc6 a3 a6");
+    scene.shift("d1f3").shift("f3e2").press().play("h6");
+    assert_eq!(scene.violations(), []);
+    assert_eq!(scene.moves(), "e4 e5 Nf3 Nc6 a3 a6 Qe2 h6");
+}
+
+#[test]
 fn a_pawn_that_was_read_one_square_short_is_corrected_when_it_moves() {
     let mut scene = game();
     scene.play("e3 a6 e3e5 a5");
