@@ -243,10 +243,12 @@ impl<'a> WrongSquares<'a> {
         let (line, senses) = (self.turn.line, self.turn.senses);
         let piece = line.position().shown().piece_at(square);
         let was_gone = |at| senses.board.before(at).piece_at(square) != piece;
-        // Any of the moves that were worked out after a gap may have been the last.
-        let guessed = line.plies_back().take_while(|ply| ply.made.recovered);
-        let mut latest = line.last().into_iter().chain(guessed);
-        latest.any(|ply| ply.mv().to == square)
+        // After a gap, which of the opponent's pieces moved last is a guess.
+        let may_have_moved = |ply: &Ply| {
+            ply.mv().to == square
+                || (ply.made.recovered && piece.is_some_and(|it| it.color == ply.side().color()))
+        };
+        line.last().is_some_and(may_have_moved)
             || (was_gone(began) && was_gone(began - senses.limits.rest_ms))
     }
 

@@ -68,6 +68,9 @@ fn rests_on_the_unseen(turn: Turn, ply: &Ply) -> Option<&'static str> {
     {
         return Some("The king or rook moved only in a gap, where the moves are a guess.");
     }
+    if senses.board.since(ply.mv().from) <= senses.board.connected_at() {
+        return Some("The board has not shown that piece since a gap, in which it may have moved.");
+    }
     if may_be_misread_unseen(ply) {
         return Some(
             "It is legal if a piece that was not seen to arrive stood on the next square.",

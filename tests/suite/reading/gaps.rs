@@ -96,13 +96,26 @@ fn a_move_that_is_illegal_from_every_square_nearby_is_a_violation_after_a_gap_to
 }
 
 #[test]
-fn any_piece_that_moved_in_a_gap_may_be_the_last_set_down_and_drop_out() {
-    for square in ["c3", "f3"] {
+fn after_a_gap_any_piece_may_be_the_last_set_down_and_drop_out() {
+    for square in ["c3", "f3", "d1"] {
         let mut scene = game();
-        scene.play("e4 e5").lose_board().play("Nf3 Nc6 Nc3");
+        scene.play("e4 e5").lose_board();
+        scene.play("Qe2 Qe7 Qd1 Qd8 Nf3 Nc6 Nc3");
         scene.find_board().wait(5_000).lift(square).play("a6 a3");
         assert_eq!(scene.violations(), [], "{square}");
     }
+}
+
+#[test]
+fn a_piece_that_moved_and_dropped_out_in_a_gap_may_come_back_anywhere() {
+    let mut scene = game();
+    scene.play("e4 e5").lose_board().play("Bb5").lift("b5");
+    scene
+        .find_board()
+        .wait(5_000)
+        .play("Nc6 a3 a6 h3 h6 g3 g6 b3 b6");
+    scene.place("a4", 'B').press().play("h5");
+    assert_eq!(scene.violations(), []);
 }
 
 #[test]
