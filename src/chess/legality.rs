@@ -51,6 +51,15 @@ impl Position {
         self.illegality(mv).is_none()
     }
 
+    /// Whether `mv` would be legal if the piece on `read` stood on `truly`, which must be empty.
+    pub fn is_legal_if_misread(&self, mv: Move, read: Square, truly: Square) -> bool {
+        if self.board.occupied().contains(truly) {
+            return false;
+        }
+        let shifted = self.shifted(read, truly);
+        shifted.is_legal(shifted.like(mv))
+    }
+
     pub fn illegality(&self, mv: Move) -> Option<Illegality> {
         let ours = self.board.by_color(self.turn);
         if !ours.contains(mv.from) {

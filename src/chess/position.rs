@@ -138,7 +138,7 @@ impl Position {
     }
 
     /// The position with one piece on another square, with no move made.
-    pub fn shifted(&self, from: Square, to: Square) -> Self {
+    pub(super) fn shifted(&self, from: Square, to: Square) -> Self {
         let mut next = self.clone();
         next.carry(from, to);
         next

@@ -50,7 +50,7 @@ pub fn illegal_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
             .doubts
             .push("No press was seen for this move.".into());
     }
-    if let Some(doubt) = rests_on_the_unseen(turn, ply) {
+    if let Some(doubt) = rests_on_the_unseen(turn, ply, why) {
         incident.nature = Nature::Notice(AlertKind::IllegalMove);
         incident.doubts.push(doubt.into());
     }
@@ -58,14 +58,12 @@ pub fn illegal_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
 }
 
 /// Why the players may have had another position before them, in which `ply` is legal.
-fn rests_on_the_unseen(turn: Turn, ply: &Ply) -> Option<&'static str> {
+fn rests_on_the_unseen(turn: Turn, ply: &Ply, why: Illegality) -> Option<&'static str> {
     let senses = turn.senses;
     if senses.has_unknown_piece {
         return Some("The board does not know one of the pieces, so the position may be wrong.");
     }
-    if turn.position().illegality(ply.mv()) == Some(Illegality::CastlingRightLost)
-        && right_was_lost_by_a_guess(ply)
-    {
+    if why == Illegality::CastlingRightLost && right_was_lost_by_a_guess(ply) {
         return Some("The king or rook moved only in a gap, where the moves are a guess.");
     }
     if senses.board.since(ply.mv().from) <= senses.board.connected_at() {
@@ -105,13 +103,11 @@ fn right_was_lost_by_a_guess(castling: &Ply) -> bool {
 fn may_be_misread_unseen(ply: &Ply) -> bool {
     let (position, mv) = (ply.before.position(), ply.mv());
     let is_legal_if = |read, truly, from| {
-        let shifted = position.shifted(read, truly);
         // A bishop that legal moves brought to one colour is not on the other.
         let is_bishop = position.board().bishops().contains(read);
         ply.before.came_unseen_to(read)
             && !(is_bishop && ply.before.arrival_on(read).is_some())
-            && !position.board().occupied().contains(truly)
-            && shifted.is_legal(shifted.like(Move { from, ..mv }))
+            && position.is_legal_if_misread(Move { from, ..mv }, read, truly)
     };
     let mut homes = beside(mv.from).into_iter();
     let mut victims = (beside(mv.to) & position.board().by_color(!ply.side().color())).into_iter();

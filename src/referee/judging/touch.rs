@@ -292,7 +292,7 @@ fn binds(lift: Lift, turn: Turn) -> bool {
             } else {
                 limits.rest_ms
             };
-            let at = at.max(last_set_down(turn, lift.from).unwrap_or(at));
+            let at = last_set_down(turn, lift.from).unwrap_or(at);
             !just_moved && lift.from >= at + tidying && lift.length() >= limits.touch_ms
         }
         None => false,

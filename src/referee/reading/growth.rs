@@ -121,9 +121,8 @@ impl Growth<'_> {
         truly: Square,
         oddness: Cost,
     ) {
-        let (line, position) = (&reading.line, reading.line.position());
-        let shifted = position.shifted(read, truly);
-        if position.board().occupied().contains(truly) || !shifted.is_legal(shifted.like(made.mv)) {
+        let line = &reading.line;
+        if !line.position().is_legal_if_misread(made.mv, read, truly) {
             return;
         }
         if let Some(revised) = revision::landed_beside(line, read, truly) {

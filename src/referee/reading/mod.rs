@@ -179,9 +179,10 @@ impl Readings {
     /// place, unless that would leave none.
     pub fn forget(&mut self, undone: &Line) {
         let press = |line: &Line| line.ply(undone.len())?.made.press;
+        let its_press = press(undone);
         let has_it = |Reading { line, .. }: &Reading| {
             line.shared_with(undone) == undone.len()
-                || (press(undone).is_some() && press(line) == press(undone))
+                || (its_press.is_some() && press(line) == its_press)
         };
         if !self.rivals.iter().all(has_it) {
             self.rivals.retain(|reading| !has_it(reading));
