@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use shakmaty::Square::*;
 
 use super::{FIRST_MOVES, assert_one_journal_with_no_gap, players, setting};
-use crate::harness::{Daemon, Rig, boardwatch, each, json_lines, output_of, violations};
+use crate::harness::{Daemon, Rig, boardwatch, copy, each, json_lines, output_of, violations};
 
 /// Tables that are played at once, each with its share of the kills.
 const TABLES: u64 = 4;
@@ -49,12 +49,7 @@ fn play_under_fire(kills: u64, seed: u64) {
     let is_blamed = !violations(&stored).is_empty();
     if is_blamed {
         let kept = std::env::temp_dir().join(format!("boardwatch-blamed-{seed}"));
-        output_of(
-            std::process::Command::new("cp")
-                .arg("-rT")
-                .arg(rig.path("state"))
-                .arg(&kept),
-        );
+        copy(&rig.path("state"), &kept);
         panic!("a player was blamed; the journal is in {}", kept.display());
     }
     assert_one_journal_with_no_gap(&stored);

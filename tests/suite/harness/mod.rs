@@ -6,10 +6,10 @@ pub mod http;
 mod pgn;
 mod process;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fs, thread};
 
 use boardwatch::unstable::demo::{self, Step};
 use boardwatch::unstable::simulator::{Model, Simulator};
@@ -19,7 +19,7 @@ use tempfile::TempDir;
 pub use browser::Browser;
 pub use http::Stream;
 pub use pgn::read_pgn;
-pub use process::Daemon;
+pub use process::{Daemon, bearer};
 
 pub const TOKEN: &str = "a-token-for-tests";
 /// Far longer than anything takes, so that a loaded machine fails no test.
@@ -30,6 +30,12 @@ pub fn boardwatch() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_boardwatch"));
     command.env_clear().env("BOARDWATCH_TOKEN", TOKEN);
     command
+}
+
+/// Copies what one directory holds into another.
+pub fn copy(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    output_of(Command::new("cp").arg("-RT").arg(from).arg(to));
 }
 
 /// Standard output of a command that must succeed.

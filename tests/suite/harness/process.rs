@@ -126,7 +126,7 @@ impl Drop for Daemon {
     }
 }
 
-fn bearer() -> String {
+pub fn bearer() -> String {
     format!("Authorization: Bearer {TOKEN}")
 }
 

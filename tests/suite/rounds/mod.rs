@@ -12,7 +12,7 @@ use boardwatch::unstable::demo::Step::{self, *};
 use serde_json::{Value, json};
 use shakmaty::Square::*;
 
-use crate::harness::{Daemon, Rig, TOKEN, boardwatch, eventually, http, output_of};
+use crate::harness::{Daemon, Rig, bearer, boardwatch, eventually, http, output_of};
 
 pub const ONE_PAIRING: &str =
     "Board,White,Rating,Black,Rating\n1,Player One,1200,Player Two,1900\n";
@@ -43,9 +43,8 @@ fn command(daemon: &Daemon, mut command: Value) {
 }
 
 pub fn upload(daemon: &Daemon, path: &str, body: &str) -> (u16, Value) {
-    let headers = [format!("Authorization: Bearer {TOKEN}")];
     let request = format!("POST /api/tournament/{path}");
-    let response = http::send(&daemon.address(), &request, &headers, body);
+    let response = http::send(&daemon.address(), &request, &[bearer()], body);
     (response.status, response.json())
 }
 

@@ -7,13 +7,11 @@
 mod opening;
 mod writing;
 
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use boardwatch::unstable::simulator::{Model, Simulator};
 
-use crate::harness::{Rig, output_of};
+use crate::harness::Rig;
 
 /// What was stored is as each of these showed it.
 const ROUTES: [&str; 3] = [
@@ -24,11 +22,6 @@ const ROUTES: [&str; 3] = [
 
 fn shelf() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples")
-}
-
-fn copy(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    output_of(Command::new("cp").arg("-RT").arg(from).arg(to));
 }
 
 fn certabo_rig() -> Rig {

@@ -5,10 +5,10 @@ use boardwatch::unstable::demo::Step::*;
 use serde_json::{Value, json};
 use shakmaty::Square::*;
 
-use super::{certabo_rig, copy, set_up_after_first_moves, shelf};
+use super::{certabo_rig, set_up_after_first_moves, shelf};
 use crate::harness::hall::Hall;
 use crate::harness::{
-    Daemon, Rig, boardwatch, each, json_lines, output_of, refusal_of, violations,
+    Daemon, Rig, boardwatch, copy, each, json_lines, output_of, refusal_of, violations,
 };
 
 fn releases() -> Vec<PathBuf> {

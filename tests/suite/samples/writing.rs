@@ -7,10 +7,10 @@ use boardwatch::unstable::demo::Step::*;
 use serde_json::{Map, Value, json};
 use shakmaty::Square::*;
 
-use super::{ROUTES, certabo_rig, copy, shelf};
+use super::{ROUTES, certabo_rig, shelf};
 use crate::daemon::FIRST_MOVES;
 use crate::harness::hall::Hall;
-use crate::harness::{Daemon, Rig, eventually, json_lines, output_of};
+use crate::harness::{Daemon, Rig, copy, eventually, json_lines, output_of};
 use crate::rounds::{ONE_PAIRING, start_round, upload};
 
 #[test]
