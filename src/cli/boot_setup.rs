@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Failure;
-use crate::boot::{Machine, Trouble};
+use crate::board::boot::{Machine, Trouble};
 
 /// Take the settings from the SD card's boot partition, and leave the sign-in link there
 ///

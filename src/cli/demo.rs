@@ -10,14 +10,14 @@ use anyhow::Context;
 
 use super::options::Output;
 use super::{Failure, OrBadInput, demo_hall};
+use crate::board::Daemon;
 use crate::config::{self, Config};
-use crate::daemon::Daemon;
-use crate::demo::{self, Step};
+use crate::devices::demo::{self, DemoStep};
+use crate::devices::simulator::{BoardModel, Simulator};
 use crate::devices::{BoardKind, BoardSpec};
-use crate::outputs::http::Token;
-use crate::outputs::http::links::{self, Links};
-use crate::outputs::terminal::Format;
-use crate::simulator::{Model, Simulator};
+use crate::server::http::Token;
+use crate::server::http::links::{self, Links};
+use crate::server::terminal::OutputFormat;
 
 /// Long enough to read the evidence, enter a claim and accept its ruling.
 const PAUSE_SECONDS: u8 = 30;
@@ -55,7 +55,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let (boards, format) = (boards.try_into()?, args.output.format());
         return demo_hall::run(directory.path(), boards, args.listen, pause, format);
     }
-    let table = Simulator::start(Model::Dgt, directory.path().join("board"))
+    let table = Simulator::start(BoardModel::Dgt, directory.path().join("board"))
         .context("cannot open a pseudo-terminal for the simulated board")?;
     let state_dir = directory.path().join("state");
     let token = Token::in_shell(&state_dir);
@@ -108,7 +108,7 @@ fn show(table: &Simulator, args: &Args) -> io::Result<()> {
     let pause = args
         .pause
         .unwrap_or(if args.once { 0 } else { PAUSE_SECONDS });
-    let is_pause = |step: &Step| matches!(step, Step::Linger);
+    let is_pause = |step: &DemoStep| matches!(step, DemoStep::Linger);
     loop {
         for game in demo::GAMES {
             narrate(format, "")?;
@@ -129,9 +129,9 @@ fn show(table: &Simulator, args: &Args) -> io::Result<()> {
     }
 }
 
-pub fn narrate(format: Format, text: &str) -> io::Result<()> {
+pub fn narrate(format: OutputFormat, text: &str) -> io::Result<()> {
     match format {
-        Format::Text => writeln!(io::stdout(), "{text}"),
-        Format::Json => writeln!(io::stderr(), "{text}"),
+        OutputFormat::Text => writeln!(io::stdout(), "{text}"),
+        OutputFormat::Json => writeln!(io::stderr(), "{text}"),
     }
 }

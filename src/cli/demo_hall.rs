@@ -1,22 +1,21 @@
 //! `boardwatch demo --boards N`: a daemon at each simulated board, real Mosquitto, and the hub.
 
-use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
-use std::{env, thread};
+use std::{env, io, thread};
 
 use anyhow::Context;
 
 use super::demo::{narrate, sign_in_link};
 use super::{Failure, OrBadInput};
 use crate::config::HubConfig;
-use crate::demo::{self, Step};
-use crate::hub::{self, Hub};
-use crate::journal::BoardNumber;
-use crate::outputs::terminal::Format;
-use crate::simulator::{Model, Simulator};
+use crate::devices::demo::{self, DemoStep};
+use crate::devices::simulator::{BoardModel, Simulator};
+use crate::hall::hub::{self, Hub};
+use crate::server::terminal::OutputFormat;
+use crate::store::BoardNumber;
 
 /// The boards begin at random within this, so that their alerts do not all come at once.
 const STAGGER_MS: u64 = 15_000;
@@ -37,7 +36,7 @@ pub fn run(
     boards: BoardNumber,
     listen: SocketAddr,
     pause: Duration,
-    format: Format,
+    format: OutputFormat,
 ) -> Result<(), Failure> {
     hub::find_mosquitto().or_bad_input()?;
     let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?
@@ -63,7 +62,7 @@ pub fn run(
 }
 
 fn seat(directory: &Path, number: u16, pause: Duration) -> anyhow::Result<Pi> {
-    let table = Simulator::start(Model::Dgt, directory.join(format!("table-{number}")))
+    let table = Simulator::start(BoardModel::Dgt, directory.join(format!("table-{number}")))
         .context("cannot open a pseudo-terminal for a simulated board")?;
     let daemon = Command::new(env::current_exe()?)
         .args(["run", "--listen", "127.0.0.1:0", "--board"])
@@ -88,7 +87,7 @@ fn play(table: &Simulator, number: u16, pause: Duration) -> io::Result<()> {
     let games = demo::GAMES.iter().cycle().skip(usize::from(number) - 1);
     for &step in games.copied().flatten() {
         demo::play(table, &[step], |_| Ok(()))?;
-        if matches!(step, Step::Linger) {
+        if matches!(step, DemoStep::Linger) {
             thread::sleep(pause);
         }
     }

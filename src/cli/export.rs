@@ -9,8 +9,8 @@ use jiff::tz::TimeZone;
 
 use super::options::{Place, cannot_read};
 use super::{Failure, OrBadInput};
-use crate::journal::{BoardNumber, Position};
-use crate::record::{Filed, Ledger, Pgn};
+use crate::games::{Filed, Ledger, Pgn};
+use crate::store::{BoardNumber, Offset};
 
 const PAGE: u32 = 16;
 
@@ -39,7 +39,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let (journal, path) = args.place.journal()?;
-    let events_after = |position: Position| {
+    let events_after = |position: Offset| {
         let page = journal.events_after(position, PAGE);
         let page = page.with_context(|| cannot_read(&path)).or_bad_input()?;
         Ok::<Vec<_>, Failure>(page.into_iter().map(Arc::new).collect())

@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 
 use anyhow::anyhow;
+use boardwatch_core::chess::{BySide, Side};
+use boardwatch_core::rules::{Entrant, RatingStatus, TimeControl};
 use serde_json::json;
 
 use super::{Failure, OrBadInput};
-use crate::chess::{BySide, Side};
-use crate::rules::{Book, Entrant, Standing, TimeControl};
+use crate::config::load_book;
 
 const HIGHEST_RATING: u32 = 4_000;
 
@@ -48,7 +49,7 @@ pub struct Args {
 type Rating = Option<u32>;
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let book = args.rules.as_deref().map(Book::load).transpose();
+    let book = args.rules.as_deref().map(load_book).transpose();
     let book = book.or_bad_input()?.unwrap_or_default();
     let none = || anyhow!("the rule book {} has no handicap table", book.name);
     let table = book.handicap().ok_or_else(none).or_bad_input()?;
@@ -69,11 +70,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
 impl Args {
     fn entrant(&self, side: Side) -> Entrant {
         let standing = if self.beginner == Some(side) {
-            Standing::Beginner
+            RatingStatus::Beginner
         } else if self.provisional.contains(&side) {
-            Standing::Provisional
+            RatingStatus::Provisional
         } else {
-            Standing::Established
+            RatingStatus::Established
         };
         let rating = side.color().fold_wb(self.white, self.black);
         Entrant { rating, standing }

@@ -10,8 +10,8 @@ use anyhow::Context;
 use super::options::Output;
 use super::{Failure, OrBadInput};
 use crate::config::{self, HubConfig};
-use crate::hub::{self, Hub};
-use crate::journal::BoardNumber;
+use crate::hall::hub::{self, Hub};
+use crate::store::BoardNumber;
 
 /// Set up and run a hall: one feed and one console for many boards
 #[derive(clap::Args)]

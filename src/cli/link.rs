@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::options::Place;
 use super::{Failure, OrBadInput};
-use crate::outputs::http::links::{self, Link, Links};
+use crate::server::http::links::{self, Link, Links};
 
 const LONGEST_NAME: usize = 100;
 

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
+use boardwatch_core::rules::TimeControl;
 use clap::Args;
 
 use super::{Failure, OrBadInput};
-use crate::config::{self, Config, Refereeing};
-use crate::journal::{self, Reader};
-use crate::outputs::terminal::Format;
-use crate::rules::{Book, TimeControl};
+use crate::config::{self, Config, RefereeOptions, load_book};
+use crate::server::terminal::OutputFormat;
+use crate::store::{self, JournalReader};
 
 #[derive(Args)]
 pub struct Output {
@@ -19,11 +19,11 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn format(&self) -> Format {
+    pub fn format(&self) -> OutputFormat {
         if self.json {
-            Format::Json
+            OutputFormat::Json
         } else {
-            Format::Text
+            OutputFormat::Text
         }
     }
 }
@@ -44,14 +44,14 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn over(self, config: Refereeing) -> Result<Refereeing, Failure> {
+    pub fn over(self, config: RefereeOptions) -> Result<RefereeOptions, Failure> {
         let book = self
             .rules
             .as_deref()
-            .map(Book::load)
+            .map(load_book)
             .transpose()
             .or_bad_input()?;
-        Ok(Refereeing {
+        Ok(RefereeOptions {
             book: book.or(config.book),
             time_control: self.time_control.or(config.time_control),
             syzygy: self.syzygy.or(config.syzygy),
@@ -82,10 +82,10 @@ impl Place {
     }
 
     /// Opens the journal for reading, and gives its path for messages.
-    pub fn journal(self) -> Result<(Reader, PathBuf), Failure> {
+    pub fn journal(self) -> Result<(JournalReader, PathBuf), Failure> {
         let directory = self.config()?.state_dir().or_bad_input()?;
-        let path = journal::database_in(&directory);
-        let reader = Reader::open(&directory).with_context(|| cannot_read(&path));
+        let path = store::database_in(&directory);
+        let reader = JournalReader::open(&directory).with_context(|| cannot_read(&path));
         let reader = reader.or_bad_input()?.ok_or_else(|| {
             anyhow!(
                 "there is no journal in {}; give the daemon's directory with --state-dir \

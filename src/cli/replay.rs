@@ -5,14 +5,14 @@ use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
+use boardwatch_core::{Input, Referee, Settings};
 
 use super::options::{Output, Rules};
 use super::{Failure, OrBadInput};
 use crate::config::Config;
-use crate::outputs::terminal::Format;
-use crate::referee::{Input, Referee, Settings};
+use crate::devices::trace::Playback;
 use crate::search::Searcher;
-use crate::trace::Playback;
+use crate::server::terminal::OutputFormat;
 
 /// Referee a trace, such as one from `run --record`
 #[derive(clap::Args)]
@@ -68,7 +68,7 @@ fn open(path: &Path) -> anyhow::Result<(String, Box<dyn BufRead>)> {
     Ok((name, Box::new(BufReader::with_capacity(64 << 10, file))))
 }
 
-fn print(referee: &mut Referee, format: Format, out: &mut impl Write) -> Result<(), Failure> {
+fn print(referee: &mut Referee, format: OutputFormat, out: &mut impl Write) -> Result<(), Failure> {
     for event in referee.drain() {
         format.write(out, &serde_json::to_string(&event)?)?;
         out.flush()?;

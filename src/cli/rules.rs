@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
+use boardwatch_core::rules::Book;
 use serde_json::json;
 
 use super::{Failure, OrBadInput};
-use crate::rules::Book;
+use crate::config::load_book;
 
 /// List the rule books, or show one in words fit to post on the wall
 #[derive(clap::Args)]
@@ -27,7 +28,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let Some(wanted) = args.book.or(args.rules) else {
         return Ok(list(&mut stdout, args.json)?);
     };
-    let book = Book::load(&wanted).or_bad_input()?;
+    let book = load_book(&wanted).or_bad_input()?;
     if args.json {
         writeln!(stdout, "{}", serde_json::to_string(&book)?)?;
     } else {

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use super::options::{Output, Place, Rules};
 use super::{Failure, OrBadInput};
+use crate::board::Daemon;
 use crate::config::{self, Config};
-use crate::daemon::Daemon;
 use crate::devices::{BoardSpec, ClockSpec};
-use crate::journal::BoardNumber;
+use crate::store::BoardNumber;
 
 /// Watch a board and its clock, keep the record, and serve the console and the feed
 #[derive(clap::Args)]

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use boardwatch_core::rules::TimeControl;
+
 use super::{Failure, OrBadInput};
-use crate::rules::TimeControl;
 
 /// Read a time control back in words, to check it before a round
 #[derive(clap::Args)]

@@ -5,15 +5,16 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
+use boardwatch_core::Thresholds;
+use boardwatch_core::rules::Book;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
+use super::book::load_book;
 use super::hall::BrokerKeys;
 use super::phones::{self, PhonesKeys};
-use super::{Config, Refereeing, find_tables, parse_address, thresholds};
-use crate::referee::Thresholds;
-use crate::rules::Book;
+use super::{Config, RefereeOptions, find_tables, parse_address, thresholds};
 use crate::text_file;
 
 /// What a word processor or a web page puts in place of TOML's own marks.
@@ -115,7 +116,7 @@ fn parse(text: &str, beside: &Path) -> Result<Config, Fault> {
         broadcast_dir: value(keys.broadcast_dir, path)?,
         evidence_mb: value(keys.evidence_mb, count::<u32, _>(1_000_000))?
             .unwrap_or(usual.evidence_mb),
-        refereeing: Refereeing {
+        refereeing: RefereeOptions {
             book: value(keys.rules, |name| book_from(beside, &name))?,
             time_control: value(keys.time_control, |text| text.parse())?,
             syzygy: value(keys.syzygy, |text| find_tables(path(text)?))?,
@@ -129,7 +130,7 @@ fn parse(text: &str, beside: &Path) -> Result<Config, Fault> {
 pub fn book_from(beside: &Path, name: &str) -> Result<Book, impl Display + use<>> {
     let file = beside.join(name);
     let is_file = Book::named(name).is_none() && file.is_file();
-    Book::load(file.to_str().filter(|_| is_file).unwrap_or(name))
+    load_book(file.to_str().filter(|_| is_file).unwrap_or(name))
 }
 
 pub fn path_from(beside: &Path, text: String) -> Result<PathBuf, String> {

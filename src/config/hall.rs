@@ -9,9 +9,9 @@ use toml::Spanned;
 
 use super::file::{self, Fault, Key, count, required, value};
 use super::phones::{self, PhonesKeys};
-use super::{LOOPBACK, Refereeing, parse_address};
-use crate::mqtt::{Broker, Credential, CredentialPart};
-use crate::outputs::phones::Phones;
+use super::{LOOPBACK, RefereeOptions, parse_address};
+use crate::hall::protocol::{BrokerConfig, Credential, CredentialPart};
+use crate::server::phones::PhonesConfig;
 
 #[derive(Debug)]
 pub struct HubConfig {
@@ -23,9 +23,9 @@ pub struct HubConfig {
     pub tls_key: Option<PathBuf>,
     pub broadcast_dir: Option<PathBuf>,
     /// What a round goes by, where its section does not say.
-    pub refereeing: Refereeing,
-    pub broker: Broker,
-    pub phones: Vec<Phones>,
+    pub refereeing: RefereeOptions,
+    pub broker: BrokerConfig,
+    pub phones: Vec<PhonesConfig>,
 }
 
 #[derive(Deserialize)]
@@ -75,10 +75,10 @@ impl HubConfig {
             tls_cert: value(keys.tls_cert, path)?,
             tls_key: value(keys.tls_key, path)?,
             broadcast_dir: value(keys.broadcast_dir, path)?,
-            refereeing: Refereeing {
+            refereeing: RefereeOptions {
                 book: value(keys.rules, |name| file::book_from(beside, &name))?,
                 time_control: value(keys.time_control, |text| text.parse())?,
-                ..Refereeing::default()
+                ..RefereeOptions::default()
             },
             broker: keys.broker.check()?,
             phones: phones::check(keys.phones)?,
@@ -87,7 +87,7 @@ impl HubConfig {
 }
 
 impl BrokerKeys {
-    pub(super) fn check(self) -> Result<Broker, Fault> {
+    pub(super) fn check(self) -> Result<BrokerConfig, Fault> {
         let pem = [&self.authority, &self.certificate, &self.key];
         let [authority, certificate, key] = pem.map(Spanned::get_ref);
         let credential = Credential::from_pem(authority, certificate, key).map_err(|part| {
@@ -99,7 +99,7 @@ impl BrokerKeys {
             let cause = format!("{fault}; copy the file that `boardwatch hub init` made again");
             Fault(text.span().start, cause)
         })?;
-        Ok(Broker {
+        Ok(BrokerConfig {
             host: required(self.host, |text| parse_host(&text))?,
             port: required(self.port, count::<u16, NonZeroU16>(u16::MAX.into()))?.get(),
             mdns: self.mdns,

@@ -1,5 +1,6 @@
 //! The config file, as `docs/config.md` describes it.
 
+mod book;
 mod file;
 mod hall;
 mod phones;
@@ -14,15 +15,16 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
+use boardwatch_core::rules::{Book, TimeControl};
+use boardwatch_core::{Settings, Thresholds};
 
+pub use book::load_book;
 pub use hall::{HubConfig, parse_host};
 
 use crate::devices::{BoardSpec, ClockSpec};
-use crate::journal::BoardNumber;
-use crate::mqtt::Broker;
-use crate::outputs::phones::Phones;
-use crate::referee::{Settings, Thresholds};
-use crate::rules::{Book, TimeControl};
+use crate::hall::protocol::BrokerConfig;
+use crate::server::phones::PhonesConfig;
+use crate::store::BoardNumber;
 
 const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 
@@ -41,22 +43,22 @@ pub struct Config {
     pub tls_key: Option<PathBuf>,
     pub broadcast_dir: Option<PathBuf>,
     pub evidence_mb: NonZeroU32,
-    pub refereeing: Refereeing,
+    pub refereeing: RefereeOptions,
     /// `None`: a lone board.
-    pub hub: Option<Broker>,
-    pub phones: Vec<Phones>,
+    pub hub: Option<BrokerConfig>,
+    pub phones: Vec<PhonesConfig>,
 }
 
 /// What the referee is to go by. What is `None` is left to a trace, or to the default.
 #[derive(Clone, Debug, Default)]
-pub struct Refereeing {
+pub struct RefereeOptions {
     pub book: Option<Book>,
     pub time_control: Option<TimeControl>,
     pub syzygy: Option<PathBuf>,
     pub thresholds: Option<Thresholds>,
 }
 
-impl Refereeing {
+impl RefereeOptions {
     /// `settings`, with whatever the user has chosen in place of its own values.
     pub fn over(&self, settings: Settings) -> Settings {
         Settings {
@@ -79,7 +81,7 @@ impl Default for Config {
             tls_key: None,
             broadcast_dir: None,
             evidence_mb: const { NonZeroU32::new(256).unwrap() },
-            refereeing: Refereeing::default(),
+            refereeing: RefereeOptions::default(),
             hub: None,
             phones: Vec::new(),
         }

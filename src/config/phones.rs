@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
+use boardwatch_core::AlertKind;
+use boardwatch_core::rules::WhoActs;
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 use toml::Spanned;
 
 use super::file::{Fault, Key, count, required, value};
-use crate::journal::BoardNumber;
-use crate::outputs::phones::{Phones, Service};
-use crate::referee::{AlertKind, WhoActs};
+use crate::server::phones::{PhonesConfig, Service};
+use crate::store::BoardNumber;
 
 const MOST_SECTIONS: usize = 30;
 /// A clock is often stopped for a moment, to find a queen or stand a piece up.
@@ -31,7 +32,7 @@ pub struct PhonesKeys {
     with_text: bool,
 }
 
-pub fn check(sections: Vec<Spanned<PhonesKeys>>) -> Result<Vec<Phones>, Fault> {
+pub fn check(sections: Vec<Spanned<PhonesKeys>>) -> Result<Vec<PhonesConfig>, Fault> {
     if let Some(extra) = sections.get(MOST_SECTIONS) {
         let cause = format!("there may be at most {MOST_SECTIONS} of these");
         return Err(Fault(extra.span().start, cause));
@@ -39,7 +40,7 @@ pub fn check(sections: Vec<Spanned<PhonesKeys>>) -> Result<Vec<Phones>, Fault> {
     sections.into_iter().map(section).collect()
 }
 
-fn section(keys: Spanned<PhonesKeys>) -> Result<Phones, Fault> {
+fn section(keys: Spanned<PhonesKeys>) -> Result<PhonesConfig, Fault> {
     let (start, keys) = (keys.span().start, keys.into_inner());
     let mut service = match (keys.ntfy, keys.webhook) {
         (Some(url), None) => required(url, |url| Service::ntfy(&url))?,
@@ -51,7 +52,7 @@ fn section(keys: Spanned<PhonesKeys>) -> Result<Phones, Fault> {
     let (first, last) = value(keys.boards, boards)?.unwrap_or((BoardNumber::MIN, BoardNumber::MAX));
     let also = keys.also.into_iter().map(|name| required(name, alerts));
     let stopped = value(keys.stopped_s, count::<u64, std::num::NonZeroU64>(3600))?;
-    Ok(Phones {
+    Ok(PhonesConfig {
         service,
         boards: first..=last,
         also: also.collect::<Result<_, _>>()?,

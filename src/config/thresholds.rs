@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::referee::Thresholds;
-use crate::time::Millis;
+use boardwatch_core::Thresholds;
+use boardwatch_core::time::Millis;
 
 const LONGEST: Millis = 600_000;
 /// No sensor board scans faster. A smaller value was most likely meant as seconds.

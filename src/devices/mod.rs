@@ -5,22 +5,25 @@
 //!               \______ protocols (pure) ______/
 //! ```
 //!
-//! A daemon starts [`watch`], and gives each [`Signal`] that reaches its sink to
+//! A daemon starts [`watch`], and gives each [`DeviceSignal`] that reaches its sink to
 //! [`Sensors::handle`]. Inputs from elsewhere, such as a `game` from the TD, go through
 //! [`Sensors::relay`] on their way to the referee. It stores [`Sensors::learnt`] when that changes,
 //! and gives it to [`Sensors::recall`] after a restart. A replay does the same with a trace's
 //! lines, so a recording of what the sensors were given is judged as it was live.
 
+pub mod demo;
 mod drivers;
 mod protocols;
 mod sensors;
 mod signal;
+pub mod simulator;
 mod spec;
+pub mod trace;
 
 pub use drivers::{
-    Arrival, PortError, Status, UsbDevice, Watcher, usb_devices, watch, watch_among,
+    Drivers, PortError, StampedSignal, Status, UsbDevice, usb_devices, watch, watch_among,
 };
 pub use protocols::{ClockLine, rounded_ms};
-pub use sensors::{Learnt, Sensors};
-pub use signal::{Device, Port, Signal};
+pub use sensors::{Calibration, Sensors};
+pub use signal::{Device, DeviceSignal, Port};
 pub use spec::{BoardKind, BoardSpec, ClockKind, ClockSpec};

@@ -5,10 +5,10 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use boardwatch_core::rules::{SearchAnswer, SearchQuestion, SearchSource};
 use tokio::process::Command;
 
 use super::{Searcher, TablesError};
-use crate::rules::{Answer, Question, Source};
 
 /// Only for a child that has hung: the budgets end a search long before this.
 const GIVE_UP_AFTER: Duration = Duration::from_secs(300);
@@ -29,14 +29,14 @@ impl ChildSearcher {
     }
 
     /// A failure is logged, and answers undecided. Dropping the future kills the child.
-    pub async fn answer(&self, question: &Question) -> Answer {
+    pub async fn answer(&self, question: &SearchQuestion) -> SearchAnswer {
         self.ask(question).await.unwrap_or_else(|error| {
             tracing::warn!("the search of {} failed: {error:#}", question.fen);
-            Answer::undecided(Source::Failure)
+            SearchAnswer::undecided(SearchSource::Failure)
         })
     }
 
-    async fn ask(&self, question: &Question) -> anyhow::Result<Answer> {
+    async fn ask(&self, question: &SearchQuestion) -> anyhow::Result<SearchAnswer> {
         let mut command = Command::new(&self.program);
         command.arg("search").arg(serde_json::to_string(question)?);
         if let Some(directory) = &self.syzygy {

@@ -3,10 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use boardwatch_core::rules::{SearchAnswer, SearchSource};
 use shakmaty::{Chess, Color, Position};
 use shakmaty_syzygy::{SyzygyError, Tablebase};
-
-use crate::rules::{Answer, Source};
 
 #[derive(Debug, thiserror::Error)]
 pub enum TablesError {
@@ -44,13 +43,13 @@ impl Tables {
     }
 
     /// Whether `winner` can force mate, however many moves it takes. `None` if no table says.
-    pub fn probe(&self, position: &Chess, winner: Color) -> Option<Answer> {
+    pub fn probe(&self, position: &Chess, winner: Color) -> Option<SearchAnswer> {
         match self.0.probe_wdl_after_zeroing(position) {
             Ok(for_mover) => {
                 let winning = if position.turn() == winner { 1 } else { -1 };
-                Some(Answer::decided(
+                Some(SearchAnswer::decided(
                     for_mover.signum() == winning,
-                    Source::Tables,
+                    SearchSource::Tables,
                 ))
             }
             Err(error @ SyzygyError::ProbeFailed { .. }) => {
@@ -66,9 +65,9 @@ impl Tables {
 mod tests {
     use std::fs;
 
-    use crate::chess::Side;
-    use crate::rules::{Answer, Asks, Question, Source};
     use crate::search::Searcher;
+    use boardwatch_core::chess::Side;
+    use boardwatch_core::rules::{SearchAnswer, SearchGoal, SearchQuestion, SearchSource};
 
     #[test]
     fn a_bad_directory_is_refused_with_the_cause() {
@@ -86,11 +85,14 @@ mod tests {
         fs::write(directory.path().join("KRvK.rtbw"), [0; 80]).unwrap();
         let answer = Searcher::new(Some(directory.path()))
             .unwrap()
-            .answer(&Question {
-                asks: Asks::ForcedWin,
+            .answer(&SearchQuestion {
+                asks: SearchGoal::ForcedWin,
                 side: Side::White,
                 fen: "k7/8/1K6/8/8/8/8/7R w - -".into(),
             });
-        assert_eq!(answer, Answer::decided(true, Source::ShortSearch));
+        assert_eq!(
+            answer,
+            SearchAnswer::decided(true, SearchSource::ShortSearch)
+        );
     }
 }

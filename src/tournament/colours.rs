@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use boardwatch_core::chess::{BySide, Side};
+
 use super::Tournament;
-use crate::chess::{BySide, Side};
-use crate::pairings::{Fixture, Name, NameKey, RoundNumber, RoundSheet, Row, Score};
+use crate::tournament::pairings::{Fixture, Name, NameKey, RoundNumber, RoundSheet, Row, Score};
 
 const EXCEPTIONS: &str = "That is allowed only if there is no other way to pair the score group, \
                           or if it is needed to equalise colours (29J6).";

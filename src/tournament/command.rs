@@ -1,18 +1,18 @@
 //! What the TD can do to a tournament.
 
+use boardwatch_core::rules::TimeControl;
 use serde::Deserialize;
 
 use super::round::{LegId, PairingId};
-use super::{Broadcast, Errand, Member, Refused, Scene, Section, Tournament, refuse};
-use crate::journal::{BoardNumber, GameId};
-use crate::pairings::{Name, RoundNumber, Score};
-use crate::rules::TimeControl;
+use super::{Broadcast, Errand, HallSnapshot, Member, Refused, Section, Tournament, refuse};
+use crate::store::{BoardNumber, GameId};
+use crate::tournament::pairings::{Name, RoundNumber, Score};
 
 const LONGEST_DELAY_S: u32 = 6 * 3_600;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
-pub enum Command {
+pub enum TournamentCommand {
     StartRound {
         round: RoundNumber,
         #[serde(default)]
@@ -91,11 +91,11 @@ impl Tournament {
     /// After a refusal it may be half changed, so give commands to a copy.
     pub fn obey(
         &mut self,
-        command: Command,
+        command: TournamentCommand,
         td: &str,
-        scene: &Scene,
+        scene: &HallSnapshot,
     ) -> Result<Vec<Errand>, Refused> {
-        use Command::*;
+        use TournamentCommand::*;
         let td = Name::new(td)
             .or_else(|_| refuse("Say who you are in `td`, in up to 100 characters."))?;
         let mut errands = Vec::new();
@@ -149,7 +149,12 @@ impl Tournament {
         Ok(errands)
     }
 
-    fn set_section(&mut self, name: &str, section: Section, scene: &Scene) -> Result<(), Refused> {
+    fn set_section(
+        &mut self,
+        name: &str,
+        section: Section,
+        scene: &HallSnapshot,
+    ) -> Result<(), Refused> {
         let is_unknown = |name: &&String| scene.house.books().all(|book| book.name != **name);
         if let Some(book) = section.book.as_ref().filter(is_unknown) {
             return refuse(format!("{:?} is not a built-in book.", label(book)?));

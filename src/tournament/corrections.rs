@@ -1,9 +1,10 @@
 //! What the TD does when games are not played where or how they were paired.
 
+use boardwatch_core::chess::Outcome;
+
 use super::round::{Departure, LegId, Pairing, PairingId, Part};
 use super::{Refused, Tournament, refuse};
-use crate::chess::Outcome;
-use crate::journal::BoardNumber;
+use crate::store::BoardNumber;
 
 impl Tournament {
     /// Gives a game to a pairing, whose own becomes casual, or with `None` makes it casual.

@@ -5,20 +5,20 @@
 
 use std::collections::VecDeque;
 
+use boardwatch_core::time::{Millis, Moment};
 use serde::{Deserialize, Serialize};
 
-use crate::journal::Position;
-use crate::time::{Millis, Moment};
+use crate::store::Offset;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Delay {
     /// By each of these moments, the events up to that position had been heard.
-    held: VecDeque<(Moment, Position)>,
-    released: Position,
+    held: VecDeque<(Moment, Offset)>,
+    released: Offset,
 }
 
 impl Delay {
-    pub fn hold(&mut self, position: Position, now: Moment) {
+    pub fn hold(&mut self, position: Offset, now: Moment) {
         // Rounded up to the second, to keep the list short.
         let heard = now + (1_000 - now.0.rem_euclid(1_000)) % 1_000;
         match self.held.back_mut() {
@@ -28,7 +28,7 @@ impl Delay {
     }
 
     /// Takes all that is held to have been heard now.
-    pub fn hold_afresh(&mut self, position: Position, now: Moment) {
+    pub fn hold_afresh(&mut self, position: Offset, now: Moment) {
         self.held.clear();
         self.hold(position, now);
     }
@@ -40,7 +40,7 @@ impl Delay {
         }
     }
 
-    pub fn released(&self) -> Position {
+    pub fn released(&self) -> Offset {
         self.released
     }
 

@@ -4,12 +4,12 @@
 
 use std::collections::HashMap;
 
+use boardwatch_core::chess::{BySide, Side};
 use serde::Serialize;
 
 use super::round::{Leg, Pairing, PairingId};
 use super::{Refused, Tournament, refuse};
-use crate::chess::{BySide, Side};
-use crate::pairings::{Name, Score};
+use crate::tournament::pairings::{Name, Score};
 
 /// What a game counts as in the standings.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
+use boardwatch_core::chess::{Outcome, Side};
+use boardwatch_core::time::Moment;
+use boardwatch_core::{Action, ActionKind, EndReason, EventKind};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::round::{Leg, LegId, Pairing, Part, Round, Stage};
 use super::{Time, Tournament, seating};
-use crate::chess::{Outcome, Side};
-use crate::journal::{BoardNumber, GameId, Position};
-use crate::referee::{Action, Deed, Ending, EventKind};
-use crate::time::Moment;
+use crate::store::{BoardNumber, GameId, Offset};
 
 /// Pieces that are set up again after no more plies than this, with no result, were a false start.
 const FALSE_START: u32 = 4;
@@ -20,14 +20,14 @@ const FALSE_START: u32 = 4;
 pub struct Game {
     pub board: BoardNumber,
     /// Its events are all after this position.
-    pub after: Position,
+    pub after: Offset,
     /// The position of its latest move.
-    pub last_move: Position,
+    pub last_move: Offset,
     pub(super) began: Time,
     pub(super) plies: u32,
     pub(super) fen: String,
     pub(super) result: Outcome,
-    pub(super) reason: Option<Ending>,
+    pub(super) reason: Option<EndReason>,
     /// When the pieces were set up again.
     pub(super) closed: Option<Moment>,
 }
@@ -36,7 +36,7 @@ pub struct Game {
 pub struct Heard<'a> {
     pub board: BoardNumber,
     pub game_id: &'a str,
-    pub position: Position,
+    pub position: Offset,
     /// By the board's own clock.
     pub at: Option<Timestamp>,
     pub event: &'a EventKind,
@@ -63,7 +63,7 @@ impl Game {
     }
 
     fn is_annulled(&self) -> bool {
-        self.reason == Some(Ending::Annulled)
+        self.reason == Some(EndReason::Annulled)
     }
 
     fn follow(&mut self, event: &EventKind, now: Time) {
@@ -125,10 +125,10 @@ impl Tournament {
 
     /// On a board's own page too, the handicap can be declined and the colours swapped.
     fn hear_details(&mut self, heard: &Heard, action: &Action) -> Option<()> {
-        let Deed::Details {
+        let ActionKind::Details {
             details,
             next: false,
-        } = &action.deed
+        } = &action.kind
         else {
             return None;
         };

@@ -2,21 +2,22 @@
 
 use std::sync::OnceLock;
 
+use boardwatch_core::chess::{BySide, Side};
+use boardwatch_core::rules::{Book, RatingStatus, TimeControl};
+use boardwatch_core::{GameDetails, GameTerms, Player, Players, Settings};
+
 use super::round::{Competitor, Leg, Pairing};
 use super::{Section, Tournament};
-use crate::chess::{BySide, Side};
-use crate::referee::{Details, Player, Players, Settings, Terms};
-use crate::rules::{Book, Standing, TimeControl};
 
 /// What the boards go by when a section does not say.
 #[derive(Default)]
-pub struct House {
+pub struct DefaultSettings {
     own: Settings,
     /// The same with each built-in book.
     others: OnceLock<Vec<Settings>>,
 }
 
-impl House {
+impl DefaultSettings {
     pub fn new(own: Settings) -> Self {
         let others = OnceLock::new();
         Self { own, others }
@@ -45,21 +46,26 @@ impl House {
         other.unwrap_or(&self.own)
     }
 
-    pub(super) fn terms(&self, details: &Details) -> Terms {
-        Terms::new(self.settings(details.book.as_deref()), details)
+    pub(super) fn terms(&self, details: &GameDetails) -> GameTerms {
+        GameTerms::new(self.settings(details.book.as_deref()), details)
     }
 }
 
 impl Tournament {
     /// What a board is told about one game of a pairing.
-    pub(super) fn details(&self, pairing: &Pairing, leg: &Leg, house: &House) -> Details {
+    pub(super) fn details(
+        &self,
+        pairing: &Pairing,
+        leg: &Leg,
+        house: &DefaultSettings,
+    ) -> GameDetails {
         let section = self.setup.sections.get(&pairing.section);
         let Section { book, time_control } = section.cloned().unwrap_or_default();
         let settings = house.settings(book.as_deref());
         let table = settings.book.handicap();
         let established = table.map_or(0, |table| table.established_games);
         let player = |side| pairing.player(leg, side).as_player(established);
-        let mut details = Details {
+        let mut details = GameDetails {
             players: Players {
                 white: player(Side::White),
                 black: player(Side::Black),
@@ -67,7 +73,7 @@ impl Tournament {
             handicap_declined: pairing.handicap_declined,
             book,
             time_control,
-            ..Details::default()
+            ..GameDetails::default()
         };
         // Where the table has nothing to say of a new player, the times are even.
         if let Some(table) = table
@@ -87,9 +93,9 @@ impl Competitor {
     fn as_player(&self, established_games: u32) -> Player {
         let is_new = self.games.map(|games| games < established_games);
         let standing = match is_new {
-            Some(true) | None if self.beginner => Standing::Beginner,
-            Some(true) => Standing::Provisional,
-            _ => Standing::Established,
+            Some(true) | None if self.beginner => RatingStatus::Beginner,
+            Some(true) => RatingStatus::Provisional,
+            _ => RatingStatus::Established,
         };
         Player {
             name: Some(self.name.to_string()),

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use boardwatch_core::chess::{BySide, Side};
 use serde::Deserialize;
 
 use super::colours::History;
 use super::round::{Bye, Leg, Pairing, Round};
 use super::{Refused, Tournament, refuse};
-use crate::chess::{BySide, Side};
-use crate::journal::BoardNumber;
-use crate::pairings::{Fixture, RoundNumber, RoundSheet, Row};
+use crate::store::BoardNumber;
+use crate::tournament::pairings::{Fixture, RoundNumber, RoundSheet, Row};
 
 const MOST_ROUNDS: usize = 100;
 const MOST_SECTIONS: usize = 100;

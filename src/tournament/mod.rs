@@ -15,11 +15,13 @@ mod expulsion;
 mod games;
 mod house;
 mod import;
+pub mod pairings;
 mod readiness;
 mod results;
 mod roster;
 mod round;
 mod seating;
+pub mod service;
 mod stage;
 #[cfg(test)]
 mod tests;
@@ -27,26 +29,26 @@ mod view;
 
 use std::collections::BTreeMap;
 
+use boardwatch_core::BoardView;
+use boardwatch_core::rules::TimeControl;
+use boardwatch_core::time::{Millis, Moment};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 pub use colours::warnings_in;
-pub use command::Command;
+pub use command::TournamentCommand;
 pub use delay::Delay;
 pub use export::{Records, Selection};
 pub use games::{Game, Heard};
-pub use house::House;
+pub use house::DefaultSettings;
 pub use import::Placing;
 pub use roster::Member;
 pub use round::Round;
 pub use seating::{Errand, Told};
 pub use view::Overview;
 
-use crate::journal::{BoardNumber, GameId};
-use crate::pairings::{Name, NameKey, RoundNumber};
-use crate::referee::View;
-use crate::rules::TimeControl;
-use crate::time::{Millis, Moment};
+use crate::store::{BoardNumber, GameId};
+use crate::tournament::pairings::{Name, NameKey, RoundNumber};
 use round::{LegId, Pairing, PairingId};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -118,16 +120,16 @@ impl Time {
 #[derive(Clone, Copy)]
 pub struct Table<'a> {
     pub game_id: &'a str,
-    pub view: &'a View,
+    pub view: &'a BoardView,
     pub online: bool,
     /// All that it has said so far has been heard.
     pub is_heard: bool,
 }
 
 /// All that the tournament is told of the world, apart from events.
-pub struct Scene<'a> {
+pub struct HallSnapshot<'a> {
     pub now: Time,
-    pub house: &'a House,
+    pub house: &'a DefaultSettings,
     pub tables: BTreeMap<BoardNumber, Table<'a>>,
 }
 

@@ -1,12 +1,12 @@
 //! What should be put right at a board before its game begins.
 
+use boardwatch_core::chess::Side;
+use boardwatch_core::time::display;
+use boardwatch_core::{AlertKind, BoardView, ClockReading, GamePhase, GameTerms};
 use serde::Serialize;
 use shakmaty::{Board, Square};
 
 use super::Table;
-use crate::chess::Side;
-use crate::referee::{AlertKind, ClockReading, Phase, Terms, View};
-use crate::time::display;
 
 const SQUARES_NAMED: usize = 4;
 
@@ -31,7 +31,7 @@ pub enum Kind {
 }
 
 /// `table` is `None` where there is no sensor board.
-pub fn problems(table: Option<&Table>, terms: &Terms) -> Vec<Problem> {
+pub fn problems(table: Option<&Table>, terms: &GameTerms) -> Vec<Problem> {
     let found = match table {
         None => vec![no_delay(terms, false)],
         Some(table) if !table.online => {
@@ -51,7 +51,7 @@ pub fn problems(table: Option<&Table>, terms: &Terms) -> Vec<Problem> {
     found.map(|(kind, text)| Problem { kind, text }).collect()
 }
 
-fn pieces(view: &View) -> Option<(Kind, String)> {
+fn pieces(view: &BoardView) -> Option<(Kind, String)> {
     let Some(sensed) = view
         .board
         .as_ref()
@@ -69,7 +69,7 @@ fn pieces(view: &View) -> Option<(Kind, String)> {
     let wrong: Vec<_> = wrong.map(|square| square.to_string()).collect();
     Some(match wrong.len() {
         0 => return None,
-        _ if view.ply > 0 && view.phase == Phase::Playing => (
+        _ if view.ply > 0 && view.phase == GamePhase::Playing => (
             Kind::GameUnderWay,
             "Another game is being played.".to_owned(),
         ),
@@ -81,7 +81,7 @@ fn pieces(view: &View) -> Option<(Kind, String)> {
     })
 }
 
-fn clock(reading: Option<ClockReading>, terms: &Terms) -> Option<(Kind, String)> {
+fn clock(reading: Option<ClockReading>, terms: &GameTerms) -> Option<(Kind, String)> {
     let Some(reading) = reading else {
         return Some((Kind::NoClock, "No clock is connected.".to_owned()));
     };
@@ -103,7 +103,7 @@ fn clock(reading: Option<ClockReading>, terms: &Terms) -> Option<(Kind, String)>
 }
 
 /// `is_not_set`: the TD has said that this clock lacks the time control's delay.
-fn no_delay(terms: &Terms, is_not_set: bool) -> Option<(Kind, String)> {
+fn no_delay(terms: &GameTerms, is_not_set: bool) -> Option<(Kind, String)> {
     let control = terms.time_control.as_ref();
     let control = control.filter(|it| !(is_not_set && it[Side::White].ends_in_sudden_death()));
     let warning = terms.book.clock.readiness_warning(control)?;

@@ -1,11 +1,11 @@
 //! Results: what the boards propose, and what the TD confirms.
 
+use boardwatch_core::ActionKind;
 use serde::Serialize;
 
 use super::round::{Confirmed, Leg, LegId};
 use super::{Errand, Game, Refused, Tournament, refuse};
-use crate::pairings::Score;
-use crate::referee::Deed;
+use crate::tournament::pairings::Score;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -86,7 +86,7 @@ impl Tournament {
                 board: game.board,
                 game_id: game_id.to_owned(),
                 td: td.to_owned(),
-                deed: Deed::Result { result },
+                deed: ActionKind::Result { result },
             });
         self.leg_mut(id)?.confirmed = score.map(|score| Confirmed {
             score,

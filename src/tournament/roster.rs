@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::round::Competitor;
 use super::{Refused, Tournament, refuse};
-use crate::pairings::{HIGHEST_RATING, Listed, Name, RosterRow};
+use crate::tournament::pairings::{HIGHEST_RATING, Listed, Name, RosterRow};
 
 const MOST_MEMBERS: usize = 10_000;
 

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use boardwatch_core::chess::{BySide, Outcome, Side};
 use serde::{Deserialize, Serialize};
 
 use super::Time;
-use crate::chess::{BySide, Outcome, Side};
-use crate::journal::{BoardNumber, GameId};
-use crate::pairings::{Listed, Name, RoundNumber, Score};
+use crate::store::{BoardNumber, GameId};
+use crate::tournament::pairings::{Listed, Name, RoundNumber, Score};
 
 pub type PairingId = u32;
 

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
+use boardwatch_core::{ActionKind, GameDetails, GamePhase};
 use serde::{Deserialize, Serialize};
 
 use super::games::Game;
 use super::round::{Leg, Pairing, Part};
-use super::{Scene, Table, Tournament};
-use crate::journal::{BoardNumber, GameId};
-use crate::referee::{Deed, Details, Phase};
+use super::{HallSnapshot, Table, Tournament};
+use crate::store::{BoardNumber, GameId};
 
 /// Who the journal says took an action that no TD took.
 pub const SENDER: &str = "Pairings";
@@ -19,7 +19,7 @@ pub struct Errand {
     pub board: BoardNumber,
     pub game_id: GameId,
     pub td: String,
-    pub deed: Deed,
+    pub deed: ActionKind,
 }
 
 /// What a board was last told. It is told again only what has changed, so that what a TD sets at
@@ -27,13 +27,13 @@ pub struct Errand {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Told {
     game_id: GameId,
-    now: Option<Details>,
+    now: Option<GameDetails>,
     /// A board that is cut off can then begin the next game with the right names.
-    next: Option<Details>,
+    next: Option<GameDetails>,
 }
 
 impl Tournament {
-    pub fn seat_players(&mut self, scene: &Scene) -> Vec<Errand> {
+    pub fn seat_players(&mut self, scene: &HallSnapshot) -> Vec<Errand> {
         let mut errands = self.resume_games(scene);
         let legs = self
             .pairings()
@@ -78,7 +78,7 @@ impl Tournament {
         told: Option<&Told>,
         own: Option<(&Pairing, &Leg)>,
         here: Option<&Pairing>,
-        scene: &Scene,
+        scene: &HallSnapshot,
     ) -> Told {
         let mut awaited = here
             .into_iter()
@@ -98,7 +98,7 @@ impl Tournament {
     }
 
     /// Hands each game that has left its board to the pairing's new one.
-    fn resume_games(&mut self, scene: &Scene) -> Vec<Errand> {
+    fn resume_games(&mut self, scene: &HallSnapshot) -> Vec<Errand> {
         let mut errands = Vec::new();
         let open = self.rounds.values_mut().filter(|round| round.is_open());
         for pairing in open.flat_map(|round| &mut round.pairings) {
@@ -113,7 +113,7 @@ impl Tournament {
                     .games
                     .get(table.game_id)
                     .is_some_and(|it| it.closed.is_some());
-                table.online && table.view.phase != Phase::Over && !is_closed
+                table.online && table.view.phase != GamePhase::Over && !is_closed
             };
             let Some((leg, table)) = leg.zip(table.filter(is_free)) else {
                 continue;
@@ -121,7 +121,7 @@ impl Tournament {
             let is_own = leg.parts.iter().any(|part| part.game_id == table.game_id);
             let fen = leg.departure().and_then(|left| left.fen.parse().ok());
             if let Some(fen) = fen.filter(|_| !is_own) {
-                errands.push(errand(board, table, Deed::SetPosition { fen }));
+                errands.push(errand(board, table, ActionKind::SetPosition { fen }));
                 leg.parts.push(Part {
                     after_ply: table.view.ply,
                     ..Part::whole(table.game_id)
@@ -143,7 +143,11 @@ impl Told {
         }
     }
 
-    fn changes_to(self, wanted: &Self, shown: &Details) -> impl Iterator<Item = Deed> + use<> {
+    fn changes_to(
+        self,
+        wanted: &Self,
+        shown: &GameDetails,
+    ) -> impl Iterator<Item = ActionKind> + use<> {
         let is_new_game = self.game_id != wanted.game_id;
         // A new game took over what was told for it, but its own record should say so too.
         let (now, next) = if is_new_game {
@@ -151,7 +155,7 @@ impl Told {
         } else {
             (self.now, self.next)
         };
-        let now = (now != wanted.now || is_new_game && now.is_some()).then(|| Details {
+        let now = (now != wanted.now || is_new_game && now.is_some()).then(|| GameDetails {
             may_shorten: shown.may_shorten,
             delay_not_set: shown.delay_not_set,
             ..wanted.now.clone().unwrap_or_default()
@@ -161,12 +165,12 @@ impl Told {
             .into_iter()
             .filter_map(|(details, next)| {
                 let details = Box::new(details?);
-                Some(Deed::Details { details, next })
+                Some(ActionKind::Details { details, next })
             })
     }
 }
 
-fn errand(board: BoardNumber, table: &Table, deed: Deed) -> Errand {
+fn errand(board: BoardNumber, table: &Table, deed: ActionKind) -> Errand {
     Errand {
         board,
         game_id: table.game_id.to_owned(),

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use boardwatch_core::GamePhase;
+
 use super::games::Game;
 use super::round::{Part, Stage};
-use super::{Refused, Scene, Tournament, refuse};
-use crate::pairings::RoundNumber;
-use crate::referee::Phase;
+use super::{HallSnapshot, Refused, Tournament, refuse};
+use crate::tournament::pairings::RoundNumber;
 
 impl Tournament {
     /// Also reopens a closed one. A game that is under way stays casual unless it is to `count`.
@@ -14,7 +15,7 @@ impl Tournament {
         &mut self,
         number: RoundNumber,
         count: bool,
-        scene: &Scene,
+        scene: &HallSnapshot,
     ) -> Result<(), Refused> {
         let casual = self.casual_games();
         let round = self
@@ -33,7 +34,7 @@ impl Tournament {
                 continue;
             };
             let is_free = casual.contains(table.game_id) || !self.games.contains_key(table.game_id);
-            let is_under_way = matches!(table.view.phase, Phase::Playing | Phase::Adrift);
+            let is_under_way = matches!(table.view.phase, GamePhase::Playing | GamePhase::Adrift);
             let leg = pairing.legs.iter_mut().find(|leg| leg.is_awaited());
             if let Some(leg) = leg.filter(|_| count && is_free && is_under_way) {
                 leg.parts.push(Part::whole(table.game_id));
@@ -50,7 +51,7 @@ impl Tournament {
     }
 
     /// Once a board's backlog is in, the order of its events places its games again.
-    pub fn note_boards_heard(&mut self, scene: &Scene) {
+    pub fn note_boards_heard(&mut self, scene: &HallSnapshot) {
         let is_unheard = |board: &_| scene.tables.get(board).is_none_or(|table| !table.is_heard);
         for round in self.rounds.values_mut().filter(|round| round.is_open()) {
             round.unheard.retain(is_unheard);
@@ -61,7 +62,7 @@ impl Tournament {
         &mut self,
         number: RoundNumber,
         leave_unconfirmed: bool,
-        scene: &Scene,
+        scene: &HallSnapshot,
     ) -> Result<(), Refused> {
         let round = self.round_mut(number)?;
         let Some(started) = round.started() else {

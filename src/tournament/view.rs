@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use boardwatch_core::chess::{BySide, Outcome, Side};
+use boardwatch_core::rules::TimeControl;
+use boardwatch_core::{EndReason, GamePhase, Player};
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -9,12 +12,9 @@ use super::expulsion::{Adjusted, Expulsions};
 use super::readiness::{self, Problem};
 use super::results::Progress;
 use super::round::{Bye, Leg, LegId, Pairing, PairingId, Round, Stage};
-use super::{Broadcast, Refused, Scene, Section, Table, Tournament, no_round};
-use crate::chess::{BySide, Outcome, Side};
-use crate::journal::{BoardNumber, GameId};
-use crate::pairings::{Name, RoundNumber, Score};
-use crate::referee::{Ending, Phase, Player};
-use crate::rules::TimeControl;
+use super::{Broadcast, HallSnapshot, Refused, Section, Table, Tournament, no_round};
+use crate::store::{BoardNumber, GameId};
+use crate::tournament::pairings::{Name, RoundNumber, Score};
 
 const CASUAL_GAMES_SHOWN: usize = 200;
 
@@ -89,7 +89,7 @@ struct LegView {
     played_on: Option<BoardNumber>,
     plies: u32,
     result: Option<Score>,
-    reason: Option<Ending>,
+    reason: Option<EndReason>,
     confirmed_by: Option<String>,
     /// What the board's record says, where that is not the confirmed result.
     board_says: Option<Outcome>,
@@ -115,7 +115,7 @@ struct CasualGame {
 }
 
 impl Tournament {
-    pub fn overview(&self, scene: &Scene) -> Overview {
+    pub fn overview(&self, scene: &HallSnapshot) -> Overview {
         let setup = &self.setup;
         let in_use: BTreeSet<_> = self
             .pairings()
@@ -131,8 +131,9 @@ impl Tournament {
             section: section.clone(),
         });
         let casual = self.casual_games();
-        let is_casual =
-            |table: &&Table| table.view.phase == Phase::Playing && casual.contains(table.game_id);
+        let is_casual = |table: &&Table| {
+            table.view.phase == GamePhase::Playing && casual.contains(table.game_id)
+        };
         Overview {
             number: setup.serial + 1,
             name: setup.name.clone(),
@@ -147,7 +148,11 @@ impl Tournament {
         }
     }
 
-    pub fn round_view(&self, number: RoundNumber, scene: &Scene) -> Result<RoundView, Refused> {
+    pub fn round_view(
+        &self,
+        number: RoundNumber,
+        scene: &HallSnapshot,
+    ) -> Result<RoundView, Refused> {
         let round = self.rounds.get(&number).ok_or_else(|| no_round(number))?;
         let viewer = Viewer {
             tournament: self,
@@ -187,7 +192,7 @@ impl RoundSummary {
 struct Viewer<'a> {
     tournament: &'a Tournament,
     round: &'a Round,
-    scene: &'a Scene<'a>,
+    scene: &'a HallSnapshot<'a>,
     expulsions: Expulsions,
 }
 

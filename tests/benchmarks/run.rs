@@ -5,7 +5,7 @@
 mod board;
 mod hall;
 #[allow(dead_code, reason = "only its games are wanted, not their answers")]
-#[path = "../suite/hands/mod.rs"]
+#[path = "../core/hands/mod.rs"]
 mod hands;
 mod process;
 mod replay;

@@ -10,14 +10,15 @@ use std::time::Duration;
 use std::{env, thread};
 
 use anyhow::bail;
-use boardwatch::unstable::Side;
-use boardwatch::unstable::demo::{self, Step::*};
-use boardwatch::unstable::simulator::{Model, Simulator};
+use boardwatch::unstable::demo;
+use boardwatch::unstable::demo::DemoStep::*;
+use boardwatch::unstable::simulator::{BoardModel, Simulator};
+use boardwatch_core::chess::Side;
 use rustix::fs::OFlags;
 use rustix::termios::{self, OptionalActions};
 use shakmaty::Square::*;
 
-const OPENING: &[demo::Step] = &[
+const OPENING: &[demo::DemoStep] = &[
     StartClock(3_600_000),
     Play(E2, E4),
     Wait(1_500),
@@ -25,7 +26,7 @@ const OPENING: &[demo::Step] = &[
     Wait(1_500),
 ];
 /// With the reply, which completes the move where there is no clock.
-const TOUCH_MOVE: &[demo::Step] = &[
+const TOUCH_MOVE: &[demo::DemoStep] = &[
     Hold(F1, 3_000),
     Wait(1_000),
     Play(G1, F3),
@@ -36,9 +37,9 @@ const TOUCH_MOVE: &[demo::Step] = &[
 fn main() -> anyhow::Result<()> {
     let args: Vec<_> = env::args().skip(1).collect();
     let (model, baud, device) = match &args[..] {
-        [model, device] if model == "dgt" => (Model::Dgt, 9_600, device),
-        [model, device] if model == "millennium" => (Model::Millennium, 38_400, device),
-        [model, device] if model == "chessnut" => (Model::Chessnut, 9_600, device),
+        [model, device] if model == "dgt" => (BoardModel::Dgt, 9_600, device),
+        [model, device] if model == "millennium" => (BoardModel::Millennium, 38_400, device),
+        [model, device] if model == "chessnut" => (BoardModel::Chessnut, 9_600, device),
         _ => bail!("usage: qemu-board dgt|millennium|chessnut DEVICE"),
     };
     let directory = tempfile::tempdir()?;
@@ -102,12 +103,12 @@ fn carry_commands(device: &Path, mut board: &File) -> io::Result<()> {
 }
 
 /// What cannot be delivered is lost, as on a wire.
-fn carry_reports(board: File, device: &Path, model: Model) -> io::Result<()> {
+fn carry_reports(board: File, device: &Path, model: BoardModel) -> io::Result<()> {
     let (mut board, mut opened) = (BufReader::new(board), None);
     let mut buffer = [0; 512];
     loop {
         let length = match model {
-            Model::Chessnut => read_report(&mut board, &mut buffer)?,
+            BoardModel::Chessnut => read_report(&mut board, &mut buffer)?,
             _ => board.read(&mut buffer)?,
         };
         let send = |mut file: File| file.write_all(&buffer[..length]).ok().map(|()| file);

@@ -2,14 +2,16 @@
 
 use std::time::Instant;
 
-use boardwatch::unstable::Side;
-use boardwatch::unstable::rules::{Answer, Asks, Inquiry, MatingMaterial, Question, Source};
 use boardwatch::unstable::search::{ChildSearcher, Searcher};
+use boardwatch_core::chess::Side;
+use boardwatch_core::rules::{
+    Inquiry, MatingMaterial, SearchAnswer, SearchGoal, SearchQuestion, SearchSource,
+};
 use shakmaty::fen::Fen;
 
-fn ask_child(program: &str) -> Answer {
-    let question = Question {
-        asks: Asks::AnyMate,
+fn ask_child(program: &str) -> SearchAnswer {
+    let question = SearchQuestion {
+        asks: SearchGoal::AnyMate,
         side: Side::White,
         fen: "4k3/7p/8/8/8/8/8/4KN2 b - -".into(),
     };
@@ -23,13 +25,19 @@ fn ask_child(program: &str) -> Answer {
 #[test]
 fn a_child_process_answers_the_question() {
     let answer = ask_child(env!("CARGO_BIN_EXE_boardwatch"));
-    assert_eq!(answer, Answer::decided(true, Source::HelpmateSearch));
+    assert_eq!(
+        answer,
+        SearchAnswer::decided(true, SearchSource::HelpmateSearch)
+    );
 }
 
 #[test]
 fn a_child_that_fails_leaves_the_question_undecided() {
     for program in ["false", "true", "/no/such/program"] {
-        assert_eq!(ask_child(program), Answer::undecided(Source::Failure));
+        assert_eq!(
+            ask_child(program),
+            SearchAnswer::undecided(SearchSource::Failure)
+        );
     }
 }
 

@@ -3,13 +3,13 @@
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
+use boardwatch_core::chess::Side;
+use boardwatch_core::time::Moment;
+use boardwatch_core::{ClockReading, EquipmentFault, Input};
 use shakmaty::{Board, File, Piece, Rank, Square};
 
 use super::{Finding, Level};
-use crate::chess::Side;
 use crate::devices::{self, BoardSpec, ClockSpec, Device, Port, PortError, Sensors, Status};
-use crate::referee::{ClockReading, Fault, Input};
-use crate::time::Moment;
 
 /// Long enough for the last of the questions that find a board.
 const PATIENCE: Duration = Duration::from_secs(12);
@@ -86,7 +86,9 @@ impl Seen {
             (Input::Clock(reading), _) => self.clock = Some(reading),
             (Input::Fault(fault, text), _) => {
                 let level = match fault {
-                    Fault::UnsupportedBoard | Fault::LeverDisagrees => Level::Fault,
+                    EquipmentFault::UnsupportedBoard | EquipmentFault::LeverDisagrees => {
+                        Level::Fault
+                    }
                     _ => Level::Warning,
                 };
                 self.faults.push(level.of("health", text));

@@ -13,8 +13,8 @@ use super::Failure;
 use super::options::Place;
 use crate::config::Config;
 use crate::devices::{BoardSpec, ClockSpec};
-use crate::journal::time_of_day;
-use crate::outputs::http::Certificate;
+use crate::server::http::Certificate;
+use crate::store::time_of_day;
 
 /// Check the config, the board, the clock and this machine, and say how to mend each fault
 #[derive(clap::Args)]

@@ -12,8 +12,8 @@ use ureq::tls::TlsConfig;
 use super::read;
 use crate::cli::options::Place;
 use crate::cli::{Failure, OrBadInput};
-use crate::outputs::http::links::Links;
-use crate::pairings::RoundNumber;
+use crate::server::http::links::Links;
+use crate::tournament::pairings::RoundNumber;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 

@@ -11,8 +11,8 @@ use serde::Serialize;
 use serde_with::skip_serializing_none;
 
 use super::{Failure, OrBadInput};
-use crate::journal::BoardNumber;
-use crate::pairings::{
+use crate::store::BoardNumber;
+use crate::tournament::pairings::{
     Fixture, LARGEST_FILE, Listed, Name, Pairings, RosterFile, RoundNumber, Row, Score,
 };
 use crate::tournament::warnings_in;

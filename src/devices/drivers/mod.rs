@@ -16,7 +16,7 @@ pub use link::PortError;
 
 use self::find::Finder;
 use self::link::Opened;
-use super::{BoardSpec, ClockSpec, Device, Port, Signal};
+use super::{BoardSpec, ClockSpec, Device, DeviceSignal, Port};
 
 const FIRST_RETRY: Duration = Duration::from_millis(100);
 const SLOWEST_RETRY: Duration = Duration::from_secs(2);
@@ -24,9 +24,9 @@ const SLOWEST_RETRY: Duration = Duration::from_secs(2);
 /// A signal, stamped as it arrived. Each port has its own thread, so the stamps of two ports can
 /// reach the sink slightly out of order.
 #[derive(Clone, Debug)]
-pub struct Arrival {
+pub struct StampedSignal {
     pub at: Instant,
-    pub signal: Signal,
+    pub signal: DeviceSignal,
 }
 
 /// How a port is doing. It prints as a line for a log or a status.
@@ -50,7 +50,7 @@ impl std::fmt::Display for Status {
 }
 
 /// The running drivers. Dropping it stops them and closes their ports.
-pub struct Watcher {
+pub struct Drivers {
     drivers: Vec<(Arc<Driver>, JoinHandle<()>)>,
 }
 
@@ -64,8 +64,8 @@ pub struct Watcher {
 pub fn watch(
     board: Option<&BoardSpec>,
     clock: Option<&ClockSpec>,
-    sink: impl Fn(Arrival) + Send + Sync + 'static,
-) -> Result<Watcher, PortError> {
+    sink: impl Fn(StampedSignal) + Send + Sync + 'static,
+) -> Result<Drivers, PortError> {
     watch_among(usb_devices, board, clock, sink)
 }
 
@@ -74,8 +74,8 @@ pub fn watch_among(
     list: impl Fn() -> Vec<UsbDevice> + Send + 'static,
     board: Option<&BoardSpec>,
     clock: Option<&ClockSpec>,
-    sink: impl Fn(Arrival) + Send + Sync + 'static,
-) -> Result<Watcher, PortError> {
+    sink: impl Fn(StampedSignal) + Send + Sync + 'static,
+) -> Result<Drivers, PortError> {
     let clock_path = clock.map(|clock| clock.path.clone());
     let board = match board.and_then(|board| Some((board.kind, board.path.as_ref()?))) {
         Some((_, path)) if clock.is_some_and(|clock| is_same_port(path, &clock.path)) => {
@@ -86,9 +86,9 @@ pub fn watch_among(
     };
     let clock = clock.map(|clock| Source::named(Device::Clock(clock.kind), &clock.path));
     let clock = clock.transpose()?;
-    sink(Arrival {
+    sink(StampedSignal {
         at: Instant::now(),
-        signal: Signal::Wiring {
+        signal: DeviceSignal::Wiring {
             clock_port: clock.is_some(),
         },
     });
@@ -96,12 +96,12 @@ pub fn watch_among(
     let sources = [(Port::Board, Some(board)), (Port::Clock, clock)];
     let start =
         |(port, source): (Port, Option<Source>)| Some(Driver::start(port, source?, sink.clone()));
-    Ok(Watcher {
+    Ok(Drivers {
         drivers: sources.into_iter().filter_map(start).collect(),
     })
 }
 
-impl Watcher {
+impl Drivers {
     /// The board's status, then that of a clock with its own port.
     pub fn status(&self) -> Vec<Status> {
         let drivers = self.drivers.iter();
@@ -109,7 +109,7 @@ impl Watcher {
     }
 }
 
-impl Drop for Watcher {
+impl Drop for Drivers {
     fn drop(&mut self) {
         for (driver, thread) in &self.drivers {
             driver.stopped.store(true, Ordering::Relaxed);
@@ -159,9 +159,9 @@ impl Source {
     }
 }
 
-type Sink = Arc<dyn Fn(Arrival) + Send + Sync>;
+type Sink = Arc<dyn Fn(StampedSignal) + Send + Sync>;
 
-/// What one port's thread shares with its [`Watcher`].
+/// What one port's thread shares with its [`Drivers`].
 struct Driver {
     port: Port,
     sink: Sink,
@@ -189,7 +189,7 @@ impl Driver {
                 .and_then(|opened| session::run(opened, self));
             let Err(why) = ended else { return };
             if matches!(*self.status(), Status::Watching(..)) {
-                self.send(Instant::now(), Signal::Lost(self.port));
+                self.send(Instant::now(), DeviceSignal::Lost(self.port));
                 retry = FIRST_RETRY;
             }
             self.report(Status::Waiting(self.port, why));
@@ -209,8 +209,8 @@ impl Driver {
         }
     }
 
-    fn send(&self, at: Instant, signal: Signal) {
-        (self.sink)(Arrival { at, signal });
+    fn send(&self, at: Instant, signal: DeviceSignal) {
+        (self.sink)(StampedSignal { at, signal });
     }
 
     fn status(&self) -> std::sync::MutexGuard<'_, Status> {

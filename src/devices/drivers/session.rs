@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::link::{Opened, PortError};
 use super::{Driver, Status};
 use crate::devices::protocols::{Command, Reading};
-use crate::devices::{Port, Signal};
+use crate::devices::{DeviceSignal, Port};
 
 /// Devices have small input buffers, and want this long between commands.
 const COMMAND_GAP: Duration = Duration::from_millis(100);
@@ -39,11 +39,11 @@ pub fn run(opened: Opened, driver: &Driver) -> Result<(), PortError> {
         decoder.decode(bytes, &mut readings);
         if !connected && !readings.is_empty() {
             connected = true;
-            driver.send(at, Signal::Connected(device));
+            driver.send(at, DeviceSignal::Connected(device));
             driver.report(Status::Watching(device, path.clone()));
         }
         if !bytes.is_empty() {
-            driver.send(at, Signal::Bytes(device, bytes.to_vec()));
+            driver.send(at, DeviceSignal::Bytes(device, bytes.to_vec()));
             driver.pause(Duration::from_secs(length as u64) / BYTES_A_SECOND);
         }
         silence.note(at, bytes, &readings);

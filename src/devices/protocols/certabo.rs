@@ -121,8 +121,8 @@ fn tag(bytes: &[u8]) -> Option<Tag> {
 mod tests {
     use shakmaty::Square;
 
-    use super::super::decode_all;
     use super::*;
+    use crate::devices::protocols::decode_all;
 
     fn frame(a8: &str) -> String {
         format!(":{a8} 255 255 255 255 255{}", " 0".repeat(310))

@@ -69,8 +69,8 @@ fn following(bytes: &[u8]) -> Option<&[u8]> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::decode_all;
     use super::*;
+    use crate::devices::protocols::decode_all;
 
     /// A black king on h8, and a white rook on a1.
     fn snapshot(length: usize) -> Vec<u8> {

@@ -7,10 +7,10 @@
 
 use std::time::Duration;
 
+use boardwatch_core::time::Millis;
 use shakmaty::Piece;
 
 use super::{Command, Decoder, Dial, Face, Half, Protocol, Reading, board_from_a8, from_a8};
-use crate::time::Millis;
 
 const SEND_CLOCK: u8 = 0x41;
 const SEND_BOARD: u8 = 0x42;
@@ -161,8 +161,8 @@ fn dial(hours_and_flags: u8, minutes: u8, seconds: u8) -> Option<Dial> {
 mod tests {
     use shakmaty::{Color, Square};
 
-    use super::super::decode_all;
     use super::*;
+    use crate::devices::protocols::decode_all;
 
     fn decode(hex: &str) -> Vec<Reading> {
         let bytes = hex::decode(hex.replace(' ', "")).unwrap();

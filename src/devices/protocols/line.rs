@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
+use boardwatch_core::ClockReading;
+use boardwatch_core::chess::{BySide, Side};
+use boardwatch_core::time::Millis;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Decoder, Protocol, Reading};
-use crate::chess::{BySide, Side};
-use crate::referee::ClockReading;
-use crate::time::Millis;
 
 pub const CLOCK: Protocol = Protocol {
     kind: "line",
@@ -101,8 +101,8 @@ fn reading(line: &[u8]) -> Option<Reading> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::decode_all;
     use super::*;
+    use crate::devices::protocols::decode_all;
 
     #[test]
     fn a_reading_survives_what_comes_before_it() {

@@ -5,8 +5,9 @@
 
 use std::time::Duration;
 
+use boardwatch_core::time::Millis;
+
 use super::{Command, Decoder, Protocol, Reading, board_from_a8};
-use crate::time::Millis;
 
 pub const BOARD: Protocol = Protocol {
     kind: "millennium",
@@ -153,8 +154,8 @@ impl Millennium {
 mod tests {
     use shakmaty::Board;
 
-    use super::super::decode_all;
     use super::*;
+    use crate::devices::protocols::decode_all;
 
     fn start() -> Vec<u8> {
         command(&format!(

@@ -8,6 +8,8 @@ mod millennium;
 
 use std::time::Duration;
 
+use boardwatch_core::ClockReading;
+use boardwatch_core::time::Millis;
 use shakmaty::{Board, Piece, Square};
 
 pub use certabo::{Scan, Tag};
@@ -15,8 +17,6 @@ pub use chessnut::is_chessnut;
 pub use line::{ClockLine, rounded_ms};
 
 use super::{BoardKind, ClockKind, Device};
-use crate::referee::ClockReading;
-use crate::time::Millis;
 
 /// Everything that the drivers and the sensors know about one kind of device.
 pub struct Protocol {

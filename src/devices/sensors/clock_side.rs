@@ -3,13 +3,13 @@
 //! Until the first move, the half that was last started is presumed to be the first mover's. After
 //! that, each press that plainly follows one player's move is a vote.
 
+use boardwatch_core::ClockReading;
+use boardwatch_core::chess::{BySide, Side};
+use boardwatch_core::time::{Millis, Moment};
 use shakmaty::{Board, Piece, Square};
 
 use super::squares::{differences, is_set_up, set_square};
-use crate::chess::{BySide, Side};
 use crate::devices::protocols::{Face, Half};
-use crate::referee::ClockReading;
-use crate::time::{Millis, Moment};
 
 /// A press can be seen this long after its move, so it may not belong to a later one.
 const LATE_PRESS: Millis = 2_500;

@@ -1,8 +1,9 @@
 //! Faults of the equipment: each is told once, and is mended only when it has stayed away.
 
+use boardwatch_core::time::{Millis, Moment};
+use boardwatch_core::{EquipmentFault, Input};
+
 use crate::devices::protocols::Face;
-use crate::referee::{Fault, Input};
-use crate::time::{Millis, Moment};
 
 const LOW_BATTERY_PERCENT: u8 = 15;
 /// On a slower board, an adjustment that spans two scans looks as long as a touch.
@@ -13,7 +14,7 @@ const SLOW_RUN: u8 = 6;
 #[derive(Default)]
 pub struct Health {
     /// The faults told since the daemon started, and when each was last present.
-    told: Vec<(Fault, Moment)>,
+    told: Vec<(EquipmentFault, Moment)>,
 }
 
 impl Health {
@@ -22,9 +23,9 @@ impl Health {
     pub fn check(
         &mut self,
         now: Moment,
-        fault: Fault,
+        fault: EquipmentFault,
         text: Option<String>,
-        open: &mut Vec<Fault>,
+        open: &mut Vec<EquipmentFault>,
     ) -> Option<Input> {
         let told = self.told.iter_mut().find(|(told, _)| *told == fault);
         match (text, told) {
@@ -50,10 +51,10 @@ impl Health {
 }
 
 /// How long a fault must stay away, so that one on its threshold is not told over and over.
-fn quiet_time(fault: Fault) -> Millis {
+fn quiet_time(fault: EquipmentFault) -> Millis {
     match fault {
-        Fault::BoardBattery | Fault::ClockBattery => 600_000,
-        Fault::SlowBoard | Fault::UnknownPiece => 10_000,
+        EquipmentFault::BoardBattery | EquipmentFault::ClockBattery => 600_000,
+        EquipmentFault::SlowBoard | EquipmentFault::UnknownPiece => 10_000,
         _ => 0,
     }
 }

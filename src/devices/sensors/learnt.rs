@@ -1,14 +1,14 @@
 //! What the sensors have worked out, and could not work out again in the middle of a game.
 
+use boardwatch_core::EquipmentFault;
 use serde::{Deserialize, Serialize};
 
 use super::piece_set::PieceSet;
 use crate::devices::protocols::Half;
-use crate::referee::Fault;
 
 /// Stored with the daemon's checkpoint, and written in a trace's `learnt` line.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Learnt {
+pub struct Calibration {
     version: Version,
     /// White sits at the board's far side.
     #[serde(default)]
@@ -21,7 +21,7 @@ pub struct Learnt {
     pub(super) pieces: PieceSet,
     /// The faults that have been reported and have not mended.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) faults: Vec<Fault>,
+    pub(super) faults: Vec<EquipmentFault>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -9,9 +9,11 @@ mod piece_set;
 mod squares;
 mod steady;
 
+use boardwatch_core::time::Moment;
+use boardwatch_core::{ClockReading, EquipmentFault, Input};
 use shakmaty::{Board, Piece, Square};
 
-pub use learnt::Learnt;
+pub use learnt::Calibration;
 
 use self::clock_side::ClockSide;
 use self::health::{Health, Pace};
@@ -20,14 +22,12 @@ use self::orientation::Compass;
 use self::piece_set::TagReader;
 use self::squares::{only_change, set_square};
 use super::protocols::{Decoder, Face, Reading, Scan, occupancy_only};
-use super::{Device, Port, Signal};
-use crate::referee::{ClockReading, Fault, Input};
-use crate::time::Moment;
+use super::{Device, DeviceSignal, Port};
 
 /// Decodes a board and a clock, and puts White at the bottom and the clock's halves in colours.
 #[derive(Default)]
 pub struct Sensors {
-    learnt: Learnt,
+    learnt: Calibration,
     board: BoardPort,
     clock: ClockState,
     /// The decoder of a clock on a port of its own.
@@ -78,12 +78,12 @@ impl Decoding {
 
 impl Sensors {
     /// What must survive a restart. It changes a few times a game at most.
-    pub fn learnt(&self) -> &Learnt {
+    pub fn learnt(&self) -> &Calibration {
         &self.learnt
     }
 
     /// Carries on from what was learnt before a restart.
-    pub fn recall(&mut self, learnt: Learnt) {
+    pub fn recall(&mut self, learnt: Calibration) {
         self.learnt = learnt;
     }
 
@@ -98,12 +98,16 @@ impl Sensors {
     }
 
     /// The inputs that follow from a driver's signal. Most reads give none.
-    pub fn handle(&mut self, now: Moment, signal: &Signal) -> impl Iterator<Item = Input> + '_ {
+    pub fn handle(
+        &mut self,
+        now: Moment,
+        signal: &DeviceSignal,
+    ) -> impl Iterator<Item = Input> + '_ {
         match *signal {
-            Signal::Wiring { clock_port } => self.clock_has_port = clock_port,
-            Signal::Connected(_) => {}
-            Signal::Bytes(device, ref bytes) => self.decode(now, device, bytes),
-            Signal::Lost(port) => self.lose(port),
+            DeviceSignal::Wiring { clock_port } => self.clock_has_port = clock_port,
+            DeviceSignal::Connected(_) => {}
+            DeviceSignal::Bytes(device, ref bytes) => self.decode(now, device, bytes),
+            DeviceSignal::Lost(port) => self.lose(port),
         }
         self.inputs.drain(..)
     }
@@ -188,10 +192,10 @@ impl Sensors {
         }
         for reading in self.board.decoder.decode(device, bytes) {
             if matches!(reading, Reading::Snapshot(_) | Reading::Tags(_)) {
-                self.check(now, Fault::UnsupportedBoard, None);
+                self.check(now, EquipmentFault::UnsupportedBoard, None);
                 if device.protocol().streams {
                     let fault = self.board.pace.snapshot(now);
-                    self.check(now, Fault::SlowBoard, fault);
+                    self.check(now, EquipmentFault::SlowBoard, fault);
                 }
             }
             self.read_board(now, reading);
@@ -204,11 +208,21 @@ impl Sensors {
             Reading::Square(square, piece) => self.square(now, square, piece),
             Reading::Tags(scan) => self.tags(now, &scan),
             Reading::Battery { percent, charging } => {
-                self.check(now, Fault::BoardBattery, health::battery(percent, charging));
+                self.check(
+                    now,
+                    EquipmentFault::BoardBattery,
+                    health::battery(percent, charging),
+                );
             }
-            Reading::Latency(latency) => self.check(now, Fault::SlowBoard, health::slow(latency)),
+            Reading::Latency(latency) => {
+                self.check(now, EquipmentFault::SlowBoard, health::slow(latency))
+            }
             Reading::OccupancyOnly(model) => {
-                self.check(now, Fault::UnsupportedBoard, Some(occupancy_only(model)));
+                self.check(
+                    now,
+                    EquipmentFault::UnsupportedBoard,
+                    Some(occupancy_only(model)),
+                );
                 self.lose_squares();
             }
             reading if !self.clock_has_port => self.read_clock(now, reading),
@@ -251,7 +265,7 @@ impl Sensors {
             .board
             .tags
             .read(now, scan, &mut self.learnt.pieces, turned);
-        self.check(now, Fault::UnknownPiece, read.fault);
+        self.check(now, EquipmentFault::UnknownPiece, read.fault);
         if let Some(board) = read.board {
             self.snapshot(now, board);
         }
@@ -285,8 +299,16 @@ impl Sensors {
 
     fn face(&mut self, now: Moment, face: Face) {
         let face = self.clock.lever.confirm(face);
-        self.check(now, Fault::ClockBattery, health::clock_battery(&face));
-        self.check(now, Fault::LeverDisagrees, self.clock.lever.fault());
+        self.check(
+            now,
+            EquipmentFault::ClockBattery,
+            health::clock_battery(&face),
+        );
+        self.check(
+            now,
+            EquipmentFault::LeverDisagrees,
+            self.clock.lever.fault(),
+        );
         let before = self.clock.face.replace(face);
         let was = self.learnt.white_half;
         let white = self.clock_side.white_half(now, before.as_ref(), &face, was);
@@ -313,7 +335,7 @@ impl Sensors {
     }
 
     /// Notes whether `fault` is present now: `text` is what to tell the TD if so.
-    fn check(&mut self, now: Moment, fault: Fault, text: Option<String>) {
+    fn check(&mut self, now: Moment, fault: EquipmentFault, text: Option<String>) {
         let news = self.health.check(now, fault, text, &mut self.learnt.faults);
         self.inputs.extend(news);
     }

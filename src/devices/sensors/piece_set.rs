@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use boardwatch_core::time::{Millis, Moment};
 use serde::{Deserialize, Serialize};
 use shakmaty::{Bitboard, Board, Color, File, Piece, Rank, Role, Square};
 
 use super::squares::{FAR, NEAR};
 use super::steady::Steady;
 use crate::devices::protocols::{Scan, Tag};
-use crate::time::{Millis, Moment};
 
 /// The most games whose set-up counts towards a calibration.
 const TRUSTED: u8 = 3;

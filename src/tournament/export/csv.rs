@@ -1,10 +1,11 @@
 //! Tables for a spreadsheet or a pairing program.
 
+use boardwatch_core::chess::{BySide, Side};
+
 use super::{Line, Selection};
-use crate::chess::{BySide, Side};
-use crate::pairings::{Name, Score};
 use crate::tournament::Tournament;
 use crate::tournament::expulsion::Adjusted;
+use crate::tournament::pairings::{Name, Score};
 use crate::tournament::results::Progress;
 
 #[rustfmt::skip]

@@ -9,7 +9,7 @@ pub use pgn::Records;
 
 use super::Tournament;
 use super::round::{Leg, LegId, Pairing, Round};
-use crate::pairings::RoundNumber;
+use crate::tournament::pairings::RoundNumber;
 
 /// What is `None` is not narrowed down.
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -3,22 +3,22 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
+use boardwatch_core::EndReason;
+use boardwatch_core::chess::{Outcome, Side};
+use boardwatch_core::rules::TimeControl;
 use jiff::tz::TimeZone;
 
 use super::{Line, Selection};
-use crate::chess::{Outcome, Side};
-use crate::journal::{GameId, Position};
-use crate::pairings::{RoundNumber, Score};
-use crate::record::{Pgn, Record};
-use crate::referee::Ending;
-use crate::rules::TimeControl;
+use crate::games::{GameRecord, Pgn};
+use crate::store::{GameId, Offset};
+use crate::tournament::pairings::{RoundNumber, Score};
 use crate::tournament::results::Progress;
-use crate::tournament::{Game, House, Tournament};
+use crate::tournament::{DefaultSettings, Game, Tournament};
 
 /// Lichess takes no more in one round.
 const GAMES_IN_A_BROADCAST: usize = 100;
 
-pub type Records = HashMap<GameId, Record>;
+pub type Records = HashMap<GameId, GameRecord>;
 
 impl Tournament {
     /// The games whose records the PGN of these pairings is made from.
@@ -34,7 +34,7 @@ impl Tournament {
         &self,
         selection: &Selection,
         records: &Records,
-        house: &House,
+        house: &DefaultSettings,
         zone: &TimeZone,
     ) -> String {
         let games = self.lines(selection).map(|line| {
@@ -43,7 +43,7 @@ impl Tournament {
             let result = score.map(Score::outcome).unwrap_or_default();
             if record.summary.result != result {
                 (record.summary.result, record.summary.reason) =
-                    (result, score.map(|_| Ending::Td));
+                    (result, score.map(|_| EndReason::Td));
             }
             let mut pgn = self.tagged(line, &record, zone);
             if score.is_some_and(Score::is_forfeit) {
@@ -71,8 +71,8 @@ impl Tournament {
         &self,
         round: RoundNumber,
         records: &Records,
-        released: Position,
-        house: &House,
+        released: Offset,
+        house: &DefaultSettings,
         zone: &TimeZone,
     ) -> Vec<(PathBuf, String)> {
         let selection = Selection::round(round);
@@ -118,8 +118,8 @@ impl Tournament {
     }
 
     /// One record from every board that the game was played on, with the pairing's players.
-    fn record(&self, line: Line, records: &Records, house: &House) -> Record {
-        let mut whole = Record::default();
+    fn record(&self, line: Line, records: &Records, house: &DefaultSettings) -> GameRecord {
+        let mut whole = GameRecord::default();
         for (index, part) in line.leg.parts.iter().enumerate() {
             let Some(record) = records.get(&part.game_id) else {
                 break;
@@ -152,7 +152,7 @@ impl Tournament {
         whole
     }
 
-    fn tagged(&self, line: Line, record: &Record, zone: &TimeZone) -> Pgn {
+    fn tagged(&self, line: Line, record: &GameRecord, zone: &TimeZone) -> Pgn {
         let (setup, pairing) = (&self.setup, line.pairing);
         let tags = [
             ("Event", setup.name.clone()),
@@ -177,10 +177,10 @@ impl Tournament {
 }
 
 /// Whether anyone who stood at the board would have seen this ending.
-fn is_plain(reason: Option<Ending>) -> bool {
+fn is_plain(reason: Option<EndReason>) -> bool {
     matches!(
         reason,
-        Some(Ending::Checkmate | Ending::Stalemate | Ending::KingsSignal | Ending::Td)
+        Some(EndReason::Checkmate | EndReason::Stalemate | EndReason::KingsSignal | EndReason::Td)
     )
 }
 

@@ -1,14 +1,17 @@
 //! A tournament over real referees, with the time in the test's hands.
 
+use boardwatch_core::chess::{BySide, Side};
+use boardwatch_core::{
+    Action, ActionId, ActionKind, BoardView, ByNumber, ClockReading, GameNumber, Input, Referee,
+    Settings,
+};
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 use shakmaty::san::San;
 use shakmaty::{Board, Chess, Position as _};
 
-use crate::chess::{BySide, Side};
-use crate::pairings::{Pairings, RosterFile};
-use crate::record::Fact;
-use crate::referee::{Action, ClockReading, Deed, Input, Referee, Settings, View};
+use crate::games::Fact;
+use crate::tournament::pairings::{Pairings, RosterFile};
 use crate::tournament::*;
 
 pub const MATE_BY_BLACK: &str = "f3 e5 g4 Qh4#";
@@ -16,7 +19,7 @@ pub const MATE_BY_WHITE: &str = "e4 e5 Qh5 Nc6 Bc4 Nf6 Qxf7#";
 
 pub struct Club {
     pub tournament: Tournament,
-    house: House,
+    house: DefaultSettings,
     boards: Vec<Sensed>,
     /// With the game of each.
     events: Vec<(GameId, String)>,
@@ -41,7 +44,7 @@ impl Club {
         };
         let mut club = Self {
             tournament: Tournament::default(),
-            house: House::default(),
+            house: DefaultSettings::default(),
             boards: (0..boards).map(sensed).collect(),
             events: Vec::new(),
             now: Moment(0),
@@ -55,7 +58,7 @@ impl Club {
         &mut self.boards[usize::from(board) - 1]
     }
 
-    pub fn view(&self, board: u16) -> View {
+    pub fn view(&self, board: u16) -> BoardView {
         self.boards[usize::from(board) - 1].referee.view()
     }
 
@@ -155,22 +158,24 @@ impl Club {
         self.wait(3_000);
     }
 
-    pub fn act(&mut self, board: u16, td: &str, deed: Deed) {
-        self.send(board, self.view(board).game_number, td, deed);
+    pub fn act(&mut self, board: u16, td: &str, deed: ActionKind) {
+        self.send(board, self.view(board).game_number.0, td, deed);
         self.wait(0);
     }
 
-    fn send(&mut self, board: u16, game_number: u32, td: &str, deed: Deed) {
+    fn send(&mut self, board: u16, game_number: u32, td: &str, deed: ActionKind) {
         self.orders += 1;
         let (id, td, ply) = (self.orders.to_string(), td.to_owned(), self.view(board).ply);
         self.input(
             board,
             Input::Action(Box::new(Action {
-                id,
+                id: ActionId(id),
                 td,
-                game_number,
+                game: ByNumber {
+                    game_number: GameNumber(game_number),
+                },
                 ply,
-                deed,
+                kind: deed,
             })),
         );
     }
@@ -227,7 +232,7 @@ impl Club {
         }
     }
 
-    fn with_scene<T>(&mut self, work: impl FnOnce(&mut Tournament, &Scene) -> T) -> T {
+    fn with_scene<T>(&mut self, work: impl FnOnce(&mut Tournament, &HallSnapshot) -> T) -> T {
         let boards = (1..).zip(&self.boards);
         let seen: Vec<_> = boards
             .map(|(n, it)| (n, self.game_at(n), it.referee.view(), it.online))
@@ -243,7 +248,7 @@ impl Club {
                 },
             )
         });
-        let scene = Scene {
+        let scene = HallSnapshot {
             now: Self::time(self.now),
             house: &self.house,
             tables: tables.collect(),
@@ -253,7 +258,7 @@ impl Club {
 
     fn change<T>(
         &mut self,
-        work: impl FnOnce(&mut Tournament, &Scene) -> Result<T, Refused>,
+        work: impl FnOnce(&mut Tournament, &HallSnapshot) -> Result<T, Refused>,
     ) -> Result<T, String> {
         let before = self.tournament.clone();
         let outcome = self.with_scene(work);

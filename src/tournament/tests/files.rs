@@ -1,10 +1,10 @@
 //! Exports and the broadcast.
 
+use boardwatch_core::time::Moment;
 use serde_json::json;
 
 use super::club::*;
-use crate::pairings::{Pairings, RosterFile};
-use crate::time::Moment;
+use crate::tournament::pairings::{Pairings, RosterFile};
 use crate::tournament::{Delay, Selection};
 
 #[test]

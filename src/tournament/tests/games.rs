@@ -1,10 +1,10 @@
 //! Which game belongs to which pairing.
 
+use boardwatch_core::ActionKind;
+use boardwatch_core::chess::Outcome;
 use serde_json::json;
 
 use super::club::*;
-use crate::chess::Outcome;
-use crate::referee::Deed;
 
 fn open_round(boards: u16, pairs: &str) -> Club {
     let mut club = Club::of(boards);
@@ -76,7 +76,7 @@ fn a_false_start_or_an_annulled_game_leaves_the_pairing_to_be_played() {
     club.set_up(1);
     club.play(1, "d4 d5 c4 e6 Nc3 Nf6");
     assert_eq!(club.games(1, 1), ["playing"]);
-    club.act(1, "TD", Deed::Annul);
+    club.act(1, "TD", ActionKind::Annul);
     club.set_up(1);
     assert_eq!(club.games(1, 1), ["not_started"]);
     club.play(1, "d4 d5 c4 e6 Nc3 Nf6");
@@ -152,7 +152,7 @@ fn colours_that_are_swapped_on_the_boards_own_page_are_swapped_in_the_round() {
     club.act(
         1,
         "TD",
-        Deed::Details {
+        ActionKind::Details {
             details,
             next: false,
         },
@@ -222,7 +222,7 @@ fn a_confirmed_result_stands_when_the_board_later_says_otherwise() {
     club.act(
         1,
         "Other TD",
-        Deed::Result {
+        ActionKind::Result {
             result: Outcome::Draw,
         },
     );

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::club::*;
 use super::setting_up::problems;
-use crate::pairings::Pairings;
+use crate::tournament::pairings::Pairings;
 use crate::tournament::{Selection, warnings_in};
 
 fn warnings(club: &mut Club, round: u16) -> String {

@@ -1,10 +1,10 @@
 //! The roster, the handicap, imports and the readiness check.
 
+use boardwatch_core::{ActionKind, EquipmentFault, Input};
 use serde_json::json;
 use shakmaty::Square;
 
 use super::club::*;
-use crate::referee::{Deed, Fault, Input};
 
 fn minutes(club: &mut Club, round: u16, board: u16) -> [i64; 2] {
     let game = &club.pairing(round, board)["games"][0];
@@ -45,7 +45,7 @@ fn the_handicap_can_be_declined_in_the_round_or_at_the_board() {
     club.act(
         1,
         "TD",
-        Deed::Details {
+        ActionKind::Details {
             details,
             next: false,
         },
@@ -155,7 +155,7 @@ fn the_readiness_check_names_what_is_wrong_at_each_board() {
     club.pair(1, "A-B C-D E-F G-H I-J K-L M-N O-P");
     club.connect(2, false);
     club.input(3, Input::Square(Square::E2, None));
-    club.input(5, Input::Fault(Fault::ClockBattery, "Low.".into()));
+    club.input(5, Input::Fault(EquipmentFault::ClockBattery, "Low.".into()));
     club.play(6, "e4 e5");
     club.input(7, Input::ClockLost);
     let found: Vec<_> = (1..=8)

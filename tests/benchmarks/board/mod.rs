@@ -9,7 +9,7 @@ use std::path::Path;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use boardwatch::unstable::simulator::{Model, Simulator};
+use boardwatch::unstable::simulator::{BoardModel, Simulator};
 
 pub use bare::{BARE, be_bare};
 
@@ -26,10 +26,13 @@ const IDLING: Duration = Duration::from_secs(20);
 pub fn measure(games: u32, report: &mut Report) -> anyhow::Result<()> {
     let directory = process::directory_on_disk()?;
     let (directory, state) = (directory.path(), directory.path().join("state"));
-    let table = Simulator::start(Model::Dgt, directory.join("dgt"))?;
+    let table = Simulator::start(BoardModel::Dgt, directory.join("dgt"))?;
     play(games, &table, &state, directory, report)?;
     restart(games, &table, &state, directory, report)?;
-    for (kind, model) in [("chessnut", Model::Chessnut), ("certabo", Model::Certabo)] {
+    for (kind, model) in [
+        ("chessnut", BoardModel::Chessnut),
+        ("certabo", BoardModel::Certabo),
+    ] {
         let table = Simulator::start(model, directory.join(kind))?;
         idle(kind, &Daemon::start(kind, &table, &state)?, report)?;
     }

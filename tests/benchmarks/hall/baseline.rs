@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use std::{mem, thread};
 
 use anyhow::Context;
-use boardwatch::unstable::hall::{Connection, HubConfig, News, topic};
+use boardwatch::unstable::hall::{BrokerConnection, ConnectionEvent, HubConfig, topic};
 
 use super::venue::{Venue, runtime_on_a_thread};
 
@@ -25,8 +25,8 @@ impl Baseline {
         let (baseline, origin) = (Self::default(), Instant::now());
         let from = HubConfig::load(&venue.path("hub.toml"))?.broker;
         let to = venue.config_of(spare)?.hub.context("it names no hub")?;
-        let (mut sender, outbox) = Connection::to(from, topic::up(spare, RUN));
-        let (mut receiver, unused) = Connection::to(to, topic::down(spare, RUN));
+        let (mut sender, outbox) = BrokerConnection::to(from, topic::up(spare, RUN));
+        let (mut receiver, unused) = BrokerConnection::to(to, topic::down(spare, RUN));
         let mut sent = File::create(venue.path("sent"))?;
         let mut received = File::create(venue.path("received"))?;
 
@@ -39,7 +39,7 @@ impl Baseline {
         runtime_on_a_thread()?.spawn(async move {
             let _keeps_it_open = unused;
             loop {
-                if let News::Message { payload, .. } = receiver.next().await {
+                if let ConnectionEvent::Message { payload, .. } = receiver.next().await {
                     store(&mut received, &payload);
                     let (began, _): (Duration, String) =
                         boardwatch::unstable::hall::decode(&payload).expect("it is our own");

@@ -4,7 +4,9 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use boardwatch::unstable::hall::BareBoard;
-use boardwatch::unstable::{BySide, ClockReading, Input, Millis, Side};
+use boardwatch_core::chess::{BySide, Side};
+use boardwatch_core::time::Millis;
+use boardwatch_core::{ClockReading, Input};
 use fastrand::Rng;
 use shakmaty::{Board, Chess, Move, Position};
 

@@ -1,8 +1,10 @@
 //! A device's bytes, through its decoder and the sensors.
 
-use boardwatch::unstable::Moment;
-use boardwatch::unstable::devices::{BoardKind, ClockKind, Device, Learnt, Sensors, Signal};
-use boardwatch::unstable::trace::Line;
+use boardwatch::unstable::devices::{
+    BoardKind, Calibration, ClockKind, Device, DeviceSignal, Sensors,
+};
+use boardwatch::unstable::trace::TraceLine;
+use boardwatch_core::time::Moment;
 
 /// The first byte says how long each read is, and the second how far apart they come.
 pub fn read(device: Device, bytes: &[u8]) -> bool {
@@ -12,15 +14,15 @@ pub fn read(device: Device, bytes: &[u8]) -> bool {
     let (mut sensors, mut now, mut has_told) = (Sensors::default(), Moment(0), false);
     for read in bytes.chunks(usize::from(*length) + 1) {
         now = now + i64::from(*gap) * 10;
-        for input in sensors.handle(now, &Signal::Bytes(device, read.into())) {
+        for input in sensors.handle(now, &DeviceSignal::Bytes(device, read.into())) {
             // It is stored as evidence, which must be readable.
-            let line = Line::new(now, input).to_string();
-            assert_eq!(Line::parse(&line).unwrap().to_string(), line);
+            let line = TraceLine::new(now, input).to_string();
+            assert_eq!(TraceLine::parse(&line).unwrap().to_string(), line);
             has_told = true;
         }
     }
     let stored = serde_json::to_string(sensors.learnt()).unwrap();
-    let recalled: Learnt = serde_json::from_str(&stored).unwrap();
+    let recalled: Calibration = serde_json::from_str(&stored).unwrap();
     assert_eq!(&recalled, sensors.learnt());
     has_told
 }

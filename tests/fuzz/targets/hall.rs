@@ -3,9 +3,10 @@
 use std::io;
 use std::num::NonZero;
 
-use boardwatch::unstable::hall::{Down, Up, check_event, decode};
-use boardwatch::unstable::record::{Format, Ledger, Pgn};
-use boardwatch::unstable::{Input, Moment, View};
+use boardwatch::unstable::hall::{BoardMessage, HubMessage, check_event, decode};
+use boardwatch::unstable::record::{Ledger, OutputFormat, Pgn};
+use boardwatch_core::time::Moment;
+use boardwatch_core::{BoardView, Input};
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
@@ -19,9 +20,9 @@ fn message(body: Value) -> String {
 pub const FROM_BOARD: Target = Target {
     name: "from-board",
     read: |bytes| match decode(bytes) {
-        Ok(Up::Status(status)) => serde_json::from_str::<View>(status.view.get())
+        Ok(BoardMessage::Status(status)) => serde_json::from_str::<BoardView>(status.view.get())
             .is_ok_and(|view| !serde_json::to_string(&view).unwrap().is_empty()),
-        Ok(Up::Events(batch)) => {
+        Ok(BoardMessage::Events(batch)) => {
             let mut ledger = Ledger::default();
             for (event, position) in batch.events.iter().zip(1..) {
                 let Ok((_, mut entry)) = check_event(NonZero::<u16>::MIN, event) else {
@@ -29,7 +30,9 @@ pub const FROM_BOARD: Target = Target {
                 };
                 entry.position = position;
                 // An error would end the terminal's events, and `boardwatch events`, for good.
-                Format::Text.write(&mut io::sink(), &entry.json).unwrap();
+                OutputFormat::Text
+                    .write(&mut io::sink(), &entry.json)
+                    .unwrap();
                 ledger.enter(&entry);
             }
             show(&ledger);
@@ -100,12 +103,12 @@ pub const FROM_HUB: Target = Target {
     },
 };
 
-fn obey(referee: &mut boardwatch::unstable::Referee, message: &[u8]) -> bool {
+fn obey(referee: &mut boardwatch_core::Referee, message: &[u8]) -> bool {
     let Ok(message) = decode(message) else {
         return false;
     };
-    if let Down::Act(order) = message {
-        let action = order.into_action(referee.view().game_number);
+    if let HubMessage::Act(order) = message {
+        let action = order.numbered(referee.view().game_number);
         if referee.admit(&action).is_ok() {
             referee.handle(Moment(20_000), Input::Action(Box::new(action)));
         }

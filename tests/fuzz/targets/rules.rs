@@ -1,7 +1,7 @@
 //! Time controls and clubs' rule books.
 
-use boardwatch::unstable::Side;
-use boardwatch::unstable::rules::{Book, TimeControl};
+use boardwatch_core::chess::Side;
+use boardwatch_core::rules::{Book, TimeControl};
 
 use super::{Target, texts};
 

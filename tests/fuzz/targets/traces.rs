@@ -1,7 +1,8 @@
 //! A trace, through the sensors and the referee.
 
-use boardwatch::unstable::trace::{Line, Playback};
-use boardwatch::unstable::{Input, Moment, Referee, Settings};
+use boardwatch::unstable::trace::{Playback, TraceLine};
+use boardwatch_core::time::Moment;
+use boardwatch_core::{Input, Referee, Settings};
 
 use super::{Target, texts};
 
@@ -46,8 +47,8 @@ pub const TRACE: Target = Target {
         is_whole
     },
     seeds: || {
-        let settings = Line::new(Moment(0), Input::Settings(Box::default()));
-        let resume = Line::new(Moment(0), Input::Resume(Box::new(in_play().checkpoint())));
+        let settings = TraceLine::new(Moment(0), Input::Settings(Box::default()));
+        let resume = TraceLine::new(Moment(0), Input::Resume(Box::new(in_play().checkpoint())));
         texts([
             GAME.to_owned(),
             ODDS_AND_ENDS.to_owned(),
@@ -74,6 +75,6 @@ pub fn in_play() -> Referee {
 /// A checkpoint that cannot be read back would have a whole journal set aside as damaged.
 pub fn assert_resumable(referee: &Referee) {
     referee.view();
-    let resume = Line::new(Moment(0), Input::Resume(Box::new(referee.checkpoint())));
-    Line::parse(&resume.to_string()).unwrap();
+    let resume = TraceLine::new(Moment(0), Input::Resume(Box::new(referee.checkpoint())));
+    TraceLine::parse(&resume.to_string()).unwrap();
 }

@@ -1,6 +1,6 @@
 //! A TD at work, in a browser.
 
-use boardwatch::unstable::demo::Step::*;
+use boardwatch::unstable::demo::DemoStep::*;
 use serde_json::Value;
 use shakmaty::Square::*;
 

@@ -1,6 +1,6 @@
 //! Past games, over HTTP and by `export`.
 
-use boardwatch::unstable::demo::Step::*;
+use boardwatch::unstable::demo::DemoStep::*;
 use serde_json::{Value, json};
 use shakmaty::Square::*;
 

@@ -5,14 +5,14 @@ mod disputes;
 mod games;
 mod outages;
 
-use boardwatch::unstable::demo::Step::{self, *};
+use boardwatch::unstable::demo::DemoStep::{self, *};
 use serde_json::Value;
 use shakmaty::Square::*;
 
 use crate::harness::{Rig, json_lines, output_of};
 
-const OPENING: &[Step] = &[StartClock(300_000), Play(E2, E4), Play(E7, E5)];
-const TOUCH_MOVE: &[Step] = &[Hold(G1, 2_000), Play(B1, C3)];
+const OPENING: &[DemoStep] = &[StartClock(300_000), Play(E2, E4), Play(E7, E5)];
+const TOUCH_MOVE: &[DemoStep] = &[Hold(G1, 2_000), Play(B1, C3)];
 
 /// What `boardwatch link` prints.
 fn link(rig: &Rig, args: &[&str]) -> Value {

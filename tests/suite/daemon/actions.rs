@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use boardwatch::unstable::demo::Step::*;
+use boardwatch::unstable::demo::DemoStep::*;
 use serde_json::{Value, json};
 use shakmaty::Square::*;
 

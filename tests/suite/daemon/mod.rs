@@ -6,8 +6,8 @@ mod feed;
 mod service;
 mod watching;
 
-use boardwatch::unstable::demo::Step::{self, *};
+use boardwatch::unstable::demo::DemoStep::{self, *};
 use shakmaty::Square::*;
 
 /// The shortest way to some events.
-pub const FIRST_MOVES: &[Step] = &[StartClock(300_000), Play(E2, E4), Play(E7, E5)];
+pub const FIRST_MOVES: &[DemoStep] = &[StartClock(300_000), Play(E2, E4), Play(E7, E5)];

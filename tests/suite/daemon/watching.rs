@@ -3,8 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use boardwatch::unstable::demo::Step::*;
-use boardwatch::unstable::{Input, Moment, Referee, Settings, Side};
+use boardwatch::unstable::demo::DemoStep::*;
+use boardwatch_core::chess::Side;
+use boardwatch_core::time::Moment;
+use boardwatch_core::{Input, Referee, Settings};
 use serde_json::Value;
 use shakmaty::Square::*;
 use shakmaty::fen::Fen;

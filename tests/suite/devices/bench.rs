@@ -1,7 +1,8 @@
 //! Sensors with a made-up DGT board and clock, in made-up time.
 
-use boardwatch::unstable::devices::{BoardKind, Device, Sensors, Signal};
-use boardwatch::unstable::{Input, Millis, Moment};
+use boardwatch::unstable::devices::{BoardKind, Device, DeviceSignal, Sensors};
+use boardwatch_core::Input;
+use boardwatch_core::time::{Millis, Moment};
 use shakmaty::{Board, Piece, Square};
 
 use super::{Told, from_a8, square};
@@ -50,7 +51,7 @@ impl Bench {
         self.now = self.now + length;
     }
 
-    pub fn signal(&mut self, signal: &Signal) {
+    pub fn signal(&mut self, signal: &DeviceSignal) {
         self.sensors
             .handle(self.now, signal)
             .for_each(|input| self.told.take(input));
@@ -63,7 +64,7 @@ impl Bench {
     }
 
     pub fn read(&mut self, device: Device, bytes: impl Into<Vec<u8>>) {
-        self.signal(&Signal::Bytes(device, bytes.into()));
+        self.signal(&DeviceSignal::Bytes(device, bytes.into()));
     }
 
     /// A new daemon, with only what the last one stored.

@@ -1,8 +1,8 @@
 //! The clock's halves get their colours from the play.
 
-use boardwatch::unstable::Input;
-use boardwatch::unstable::Side::{Black, White};
-use boardwatch::unstable::devices::{ClockKind, Device, Signal};
+use boardwatch::unstable::devices::{ClockKind, Device, DeviceSignal};
+use boardwatch_core::Input;
+use boardwatch_core::chess::Side::{Black, White};
 use shakmaty::Board;
 
 use super::bench::{Bench, LEFT_RUNS, RIGHT_RUNS, STOPPED};
@@ -147,7 +147,7 @@ fn one_odd_press_is_outvoted_but_a_moved_clock_is_not() {
 #[test]
 fn a_clock_with_its_own_port_silences_the_boards() {
     let mut bench = Bench::empty();
-    bench.signal(&Signal::Wiring { clock_port: true });
+    bench.signal(&DeviceSignal::Wiring { clock_port: true });
     bench.dump(Board::new());
     bench.clock(LEFT_RUNS);
     assert_eq!(bench.told.clock, None);

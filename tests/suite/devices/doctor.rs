@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use boardwatch::unstable::simulator::Model;
+use boardwatch::unstable::simulator::BoardModel;
 use serde_json::Value;
 
 use super::rig::{Rig, simulate, spec};
@@ -37,7 +37,7 @@ fn assert_says(findings: &str, phrases: &[&str]) {
 
 #[test]
 fn it_shows_the_board_and_the_clock() {
-    let (_directory, simulator) = simulate(Model::Dgt);
+    let (_directory, simulator) = simulate(BoardModel::Dgt);
     simulator.lift(super::square("g1"));
     simulator.set_times(420_000, 180_000);
     simulator.set_battery_low(true);
@@ -56,7 +56,7 @@ fn it_shows_the_board_and_the_clock() {
 
 #[test]
 fn one_fault_does_not_hide_the_next() {
-    let (directory, simulator) = simulate(Model::Sentio);
+    let (directory, simulator) = simulate(BoardModel::Sentio);
     let config = directory.path().join("boardwatch.toml");
     std::fs::write(&config, "\nbaord = 1\n").unwrap();
     let clock = format!("line:{}", directory.path().join("absent").display());
@@ -82,7 +82,7 @@ fn one_fault_does_not_hide_the_next() {
 
 #[test]
 fn a_board_that_a_daemon_holds_is_left_to_it() {
-    let (_directory, simulator) = simulate(Model::Dgt);
+    let (_directory, simulator) = simulate(BoardModel::Dgt);
     let _daemon = Rig::board("dgt", &simulator);
     let (_, findings) = doctor(&["--board", &spec("dgt", &simulator)]);
     assert_says(&findings, &["ports fault", "perhaps another boardwatch"]);
@@ -90,7 +90,7 @@ fn a_board_that_a_daemon_holds_is_left_to_it() {
 
 #[test]
 fn a_certificate_that_would_stop_the_daemon_is_a_fault() {
-    let (directory, simulator) = simulate(Model::Dgt);
+    let (directory, simulator) = simulate(BoardModel::Dgt);
     let config = directory.path().join("boardwatch.toml");
     std::fs::write(directory.path().join("a.pem"), "not a certificate").unwrap();
     std::fs::write(&config, "tls-cert = 'a.pem'\ntls-key = 'a.pem'\n").unwrap();

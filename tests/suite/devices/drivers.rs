@@ -1,8 +1,8 @@
 //! Each driver against its simulator, on a pseudo-terminal.
 
-use boardwatch::unstable::Side::{Black, White};
 use boardwatch::unstable::devices::{PortError, watch};
-use boardwatch::unstable::simulator::{Model, Simulator};
+use boardwatch::unstable::simulator::{BoardModel, Simulator};
+use boardwatch_core::chess::Side::{Black, White};
 use shakmaty::Board;
 
 use super::rig::{Rig, simulate, spec};
@@ -18,7 +18,7 @@ fn catch_up(rig: &mut Rig, simulator: &Simulator) {
     rig.until(|told| told.board == Some(simulator.board()) && simulator.is_watched());
 }
 
-fn follows_a_turned_board_through_noise_and_a_pulled_cable(model: Model, kind: &str) {
+fn follows_a_turned_board_through_noise_and_a_pulled_cable(model: BoardModel, kind: &str) {
     let (_directory, simulator) = simulate(model);
     simulator.turn_round();
     let mut rig = Rig::board(kind, &simulator);
@@ -43,32 +43,35 @@ fn follows_a_turned_board_through_noise_and_a_pulled_cable(model: Model, kind: &
 
 #[test]
 fn a_dgt_board_is_followed() {
-    follows_a_turned_board_through_noise_and_a_pulled_cable(Model::Dgt, "dgt");
+    follows_a_turned_board_through_noise_and_a_pulled_cable(BoardModel::Dgt, "dgt");
 }
 
 #[test]
 fn a_chessnut_board_is_followed() {
-    follows_a_turned_board_through_noise_and_a_pulled_cable(Model::Chessnut, "chessnut");
+    follows_a_turned_board_through_noise_and_a_pulled_cable(BoardModel::Chessnut, "chessnut");
 }
 
 #[test]
 fn a_millennium_board_is_followed() {
-    follows_a_turned_board_through_noise_and_a_pulled_cable(Model::Millennium, "millennium");
+    follows_a_turned_board_through_noise_and_a_pulled_cable(BoardModel::Millennium, "millennium");
 }
 
 #[test]
 fn a_millennium_board_that_was_left_slow_is_put_right() {
-    follows_a_turned_board_through_noise_and_a_pulled_cable(Model::MillenniumMuted, "millennium");
+    follows_a_turned_board_through_noise_and_a_pulled_cable(
+        BoardModel::MillenniumMuted,
+        "millennium",
+    );
 }
 
 #[test]
 fn a_certabo_board_is_followed() {
-    follows_a_turned_board_through_noise_and_a_pulled_cable(Model::Certabo, "certabo");
+    follows_a_turned_board_through_noise_and_a_pulled_cable(BoardModel::Certabo, "certabo");
 }
 
 #[test]
 fn a_board_that_senses_only_occupancy_is_refused() {
-    let (_directory, simulator) = simulate(Model::Sentio);
+    let (_directory, simulator) = simulate(BoardModel::Sentio);
     let mut rig = Rig::board("certabo", &simulator);
     rig.until(|told| told.news == ["UnsupportedBoard"]);
     assert_eq!(rig.told.board, None);
@@ -76,7 +79,7 @@ fn a_board_that_senses_only_occupancy_is_refused() {
 
 #[test]
 fn the_clock_on_a_dgt_board_gives_presses_flags_and_its_battery() {
-    let (_directory, simulator) = simulate(Model::Dgt);
+    let (_directory, simulator) = simulate(BoardModel::Dgt);
     simulator.move_clock();
     simulator.set_times(420_000, 180_000);
     simulator.set_battery_low(true);
@@ -94,7 +97,7 @@ fn the_clock_on_a_dgt_board_gives_presses_flags_and_its_battery() {
 
 #[test]
 fn a_dgt_board_is_woken_after_a_reset() {
-    let (_directory, simulator) = simulate(Model::DgtAlone);
+    let (_directory, simulator) = simulate(BoardModel::DgtAlone);
     let mut rig = Rig::board("dgt", &simulator);
     catch_up(&mut rig, &simulator);
     simulator.reset();
@@ -105,7 +108,7 @@ fn a_dgt_board_is_woken_after_a_reset() {
 
 #[test]
 fn a_board_that_goes_silent_is_lost_until_it_speaks() {
-    let (_directory, simulator) = simulate(Model::Dgt);
+    let (_directory, simulator) = simulate(BoardModel::Dgt);
     let mut rig = Rig::board("dgt", &simulator);
     rig.until(|told| told.clock.is_some());
     simulator.freeze(true);
@@ -117,7 +120,7 @@ fn a_board_that_goes_silent_is_lost_until_it_speaks() {
 
 #[test]
 fn a_device_of_another_kind_is_named_as_the_cause() {
-    let (_directory, simulator) = simulate(Model::LineClock);
+    let (_directory, simulator) = simulate(BoardModel::LineClock);
     let mut rig = Rig::board("dgt", &simulator);
     rig.until_status("is not from a DGT board");
     assert!(rig.told.news.is_empty());
@@ -125,8 +128,8 @@ fn a_device_of_another_kind_is_named_as_the_cause() {
 
 #[test]
 fn board_and_clock_come_and_go_apart() {
-    for (model, kind) in [(Model::LineClock, "line"), (Model::Dgt, "dgt")] {
-        let (_directory, board) = simulate(Model::Dgt);
+    for (model, kind) in [(BoardModel::LineClock, "line"), (BoardModel::Dgt, "dgt")] {
+        let (_directory, board) = simulate(BoardModel::Dgt);
         let (_directory, clock) = simulate(model);
         clock.set_times(60_000, 60_000);
         let mut rig = Rig::new(
@@ -154,7 +157,7 @@ fn board_and_clock_come_and_go_apart() {
 
 #[test]
 fn a_port_that_is_held_is_refused_until_it_is_let_go() {
-    for (model, kind) in [(Model::Dgt, "dgt"), (Model::Chessnut, "chessnut")] {
+    for (model, kind) in [(BoardModel::Dgt, "dgt"), (BoardModel::Chessnut, "chessnut")] {
         let (_directory, simulator) = simulate(model);
         let board = spec(kind, &simulator).parse().unwrap();
         let first = watch(Some(&board), None, drop).unwrap();
@@ -173,7 +176,7 @@ fn a_port_that_is_held_is_refused_until_it_is_let_go() {
 
 #[test]
 fn a_port_that_is_not_there_yet_is_waited_for() {
-    let (_directory, simulator) = simulate(Model::Dgt);
+    let (_directory, simulator) = simulate(BoardModel::Dgt);
     simulator.unplug();
     let mut rig = Rig::board("dgt", &simulator);
     rig.until_status("does not exist");

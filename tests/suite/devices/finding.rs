@@ -1,7 +1,7 @@
 //! Finding a board that nobody named.
 
 use boardwatch::unstable::devices::UsbDevice;
-use boardwatch::unstable::simulator::{Model, Simulator};
+use boardwatch::unstable::simulator::{BoardModel, Simulator};
 use shakmaty::Board;
 
 use super::rig::{Rig, simulate, spec};
@@ -26,7 +26,7 @@ fn bus(devices: &[(&Simulator, (u16, u16))]) -> impl Fn() -> Vec<UsbDevice> + Se
 }
 
 /// Gives what the board was sent in looking for other kinds.
-fn find(model: Model, id: (u16, u16), name: &str) -> Vec<u8> {
+fn find(model: BoardModel, id: (u16, u16), name: &str) -> Vec<u8> {
     let (_directory, simulator) = simulate(model);
     simulator.unplug();
     let mut rig = Rig::new(bus(&[(&simulator, id)]), None, None);
@@ -40,25 +40,31 @@ fn find(model: Model, id: (u16, u16), name: &str) -> Vec<u8> {
 
 #[test]
 fn a_board_plugged_in_later_is_sent_nothing_meant_for_another() {
-    assert_eq!(find(Model::Dgt, FTDI, "the DGT board"), b"");
-    assert_eq!(find(Model::Dgt, (0x045b, 0x8111), "the DGT board"), b"");
-    assert_eq!(find(Model::Millennium, FTDI, "the Millennium board"), b"");
-    assert_eq!(find(Model::Certabo, CP210X, "the Certabo board"), b"");
+    assert_eq!(find(BoardModel::Dgt, FTDI, "the DGT board"), b"");
+    assert_eq!(
+        find(BoardModel::Dgt, (0x045b, 0x8111), "the DGT board"),
+        b""
+    );
+    assert_eq!(
+        find(BoardModel::Millennium, FTDI, "the Millennium board"),
+        b""
+    );
+    assert_eq!(find(BoardModel::Certabo, CP210X, "the Certabo board"), b"");
 }
 
 #[test]
 fn millenniums_question_is_asked_only_after_repeated_silence() {
     assert_eq!(
-        find(Model::MillenniumMuted, FTDI, "the Millennium board"),
+        find(BoardModel::MillenniumMuted, FTDI, "the Millennium board"),
         [0x4d; 3]
     );
 }
 
 #[test]
 fn the_clocks_port_and_unknown_ids_are_left_alone() {
-    let (_directory, clock) = simulate(Model::LineClock);
-    let (_directory, modem) = simulate(Model::LineClock);
-    let (_directory, board) = simulate(Model::Dgt);
+    let (_directory, clock) = simulate(BoardModel::LineClock);
+    let (_directory, modem) = simulate(BoardModel::LineClock);
+    let (_directory, board) = simulate(BoardModel::Dgt);
     let bus = bus(&[(&clock, FTDI), (&modem, (0x1a86, 0x7523)), (&board, FTDI)]);
     let mut rig = Rig::new(bus, None, Some(spec("line", &clock)));
     rig.until(|told| told.board.is_some() && told.clock.is_some());
@@ -69,7 +75,7 @@ fn the_clocks_port_and_unknown_ids_are_left_alone() {
 
 #[test]
 fn certabos_id_is_only_listened_to() {
-    let (_directory, other) = simulate(Model::LineClock);
+    let (_directory, other) = simulate(BoardModel::LineClock);
     Rig::new(bus(&[(&other, CP210X)]), None, None).until_status("has not answered");
     assert_eq!((other.forbidden(), other.misheard()), (vec![], vec![]));
 }

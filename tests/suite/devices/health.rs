@@ -1,7 +1,7 @@
 //! Faults of the equipment are told once.
 
-use boardwatch::unstable::Side::{Black, White};
 use boardwatch::unstable::devices::{BoardKind, Device};
+use boardwatch_core::chess::Side::{Black, White};
 
 use super::bench::{Bench, LEFT_RUNS, RIGHT_RUNS, STOPPED};
 

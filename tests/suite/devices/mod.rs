@@ -13,7 +13,8 @@ mod rig;
 mod traces;
 mod usb;
 
-use boardwatch::unstable::{ClockReading, Input, Side};
+use boardwatch_core::chess::Side;
+use boardwatch_core::{ClockReading, Input};
 use shakmaty::{Board, Square};
 
 const AFTER_E4: &str = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR";

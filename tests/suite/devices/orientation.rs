@@ -1,7 +1,7 @@
 //! White is at the bottom, however the board lies.
 
-use boardwatch::unstable::Input;
-use boardwatch::unstable::devices::{Learnt, Port, Signal};
+use boardwatch::unstable::devices::{Calibration, DeviceSignal, Port};
+use boardwatch_core::Input;
 use shakmaty::Board;
 
 use super::bench::Bench;
@@ -47,7 +47,7 @@ fn a_game_joined_in_the_middle_is_turned_by_where_the_armies_stand() {
 fn an_ending_keeps_its_orientation_through_a_pulled_cable_and_a_restart() {
     let mut bench = Bench::empty();
     bench.dump(turned(Board::new()));
-    bench.signal(&Signal::Lost(Port::Board));
+    bench.signal(&DeviceSignal::Lost(Port::Board));
     bench.dump(turned(board(CROSSED)));
     assert_eq!(bench.told.board, Some(board(CROSSED)));
     bench.restart();
@@ -95,8 +95,8 @@ fn a_piece_that_came_back_unreported_marks_a_gap() {
 #[test]
 fn what_version_1_stored_is_read_and_a_later_version_is_refused() {
     let stored = r#"{"version":1,"turned":true,"white_half":"right","pieces":{"tags":{"030054fc99":"r"},"trust":2},"faults":["clock_battery"]}"#;
-    let learnt: Learnt = serde_json::from_str(stored).unwrap();
+    let learnt: Calibration = serde_json::from_str(stored).unwrap();
     assert_eq!(serde_json::to_string(&learnt).unwrap(), stored);
-    let error = serde_json::from_str::<Learnt>(r#"{"version":2}"#).unwrap_err();
+    let error = serde_json::from_str::<Calibration>(r#"{"version":2}"#).unwrap_err();
     assert!(error.to_string().contains("version 2"), "{error}");
 }

@@ -3,9 +3,9 @@
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use boardwatch::unstable::Moment;
-use boardwatch::unstable::devices::{Arrival, Sensors, UsbDevice, Watcher, watch_among};
-use boardwatch::unstable::simulator::{Model, Simulator};
+use boardwatch::unstable::devices::{Drivers, Sensors, StampedSignal, UsbDevice, watch_among};
+use boardwatch::unstable::simulator::{BoardModel, Simulator};
+use boardwatch_core::time::Moment;
 use tempfile::TempDir;
 
 use super::Told;
@@ -13,7 +13,7 @@ use super::Told;
 const DEADLINE: Duration = Duration::from_secs(60);
 
 /// The directory must outlive the simulator.
-pub fn simulate(model: Model) -> (TempDir, Simulator) {
+pub fn simulate(model: BoardModel) -> (TempDir, Simulator) {
     let directory = TempDir::new().unwrap();
     let simulator = Simulator::start(model, directory.path().join("port")).unwrap();
     (directory, simulator)
@@ -25,8 +25,8 @@ pub fn spec(kind: &str, simulator: &Simulator) -> String {
 
 pub struct Rig {
     pub told: Told,
-    watcher: Watcher,
-    arrivals: Receiver<Arrival>,
+    watcher: Drivers,
+    arrivals: Receiver<StampedSignal>,
     sensors: Sensors,
     began: Instant,
 }
@@ -80,7 +80,7 @@ impl Rig {
                 self.watcher.status(),
                 self.told
             );
-            if let Ok(Arrival { at, signal }) =
+            if let Ok(StampedSignal { at, signal }) =
                 self.arrivals.recv_timeout(Duration::from_millis(20))
             {
                 let now = Moment((at - self.began).as_millis() as i64);

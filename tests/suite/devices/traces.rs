@@ -2,8 +2,9 @@
 
 use std::io::{self, BufReader, Read};
 
-use boardwatch::unstable::trace::{Line, Playback, Reader};
-use boardwatch::unstable::{Input, Moment, Referee, Settings};
+use boardwatch::unstable::trace::{Playback, TraceLine, TraceReader};
+use boardwatch_core::time::Moment;
+use boardwatch_core::{Input, Referee, Settings};
 
 use super::noise::mangle;
 
@@ -27,13 +28,13 @@ const SAMPLE: &str = r#"{"ms":-5,"type":"wiring","clock_port":true}
 "#;
 
 fn rewritten(bytes: &[u8]) -> String {
-    Reader::new(bytes)
+    TraceReader::new(bytes)
         .map(|line| format!("{}\n", line.unwrap()))
         .collect()
 }
 
 fn error(text: &str) -> String {
-    Reader::new(text.as_bytes())
+    TraceReader::new(text.as_bytes())
         .find_map(Result::err)
         .expect("an error")
         .to_string()
@@ -52,7 +53,7 @@ fn settings_and_checkpoints_read_back_whole() {
     }
     let settings = Input::Settings(Box::default());
     for input in [settings, Input::Resume(Box::new(referee.checkpoint()))] {
-        let line = format!("{}\n", Line::new(Moment(1), input));
+        let line = format!("{}\n", TraceLine::new(Moment(1), input));
         assert_eq!(rewritten(line.as_bytes()), line);
     }
 }
@@ -128,7 +129,7 @@ fn an_error_names_its_line_and_cause() {
 fn a_line_without_end_is_refused() {
     for start in [&b"{"[..], b"\xff\xfe"] {
         let endless = BufReader::new(start.chain(io::repeat(b' ')));
-        let errors: Vec<_> = Reader::new(endless)
+        let errors: Vec<_> = TraceReader::new(endless)
             .map(|line| line.unwrap_err().to_string())
             .collect();
         assert_eq!(errors, ["line 1: longer than the limit of 4 MiB"]);
@@ -145,7 +146,7 @@ fn playback_decodes_bytes_with_what_was_learnt() {
     );
     let inputs = Playback::new(trace.as_bytes()).map(Result::unwrap);
     let lines: Vec<_> = inputs
-        .map(|(ms, input)| Line::new(ms, input).to_string())
+        .map(|(ms, input)| TraceLine::new(ms, input).to_string())
         .collect();
     let expected = [
         r#"{"ms":1,"type":"position","board":"K7/8/8/8/8/8/8/7k"}"#,

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use boardwatch::unstable::demo::Step::*;
+use boardwatch::unstable::demo::DemoStep::*;
 use fastrand::Rng;
 use serde_json::json;
 use shakmaty::Square::*;

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::time::Duration;
 
-use boardwatch::unstable::demo::Step::Play;
+use boardwatch::unstable::demo::DemoStep::Play;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde_json::json;
 use shakmaty::Square::{F3, G1};

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use std::{fs, thread};
 
-use boardwatch::unstable::demo::Step::*;
+use boardwatch::unstable::demo::DemoStep::*;
 use fastrand::Rng;
 use serde_json::{Value, json};
 use shakmaty::Square::*;

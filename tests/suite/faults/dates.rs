@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use boardwatch::unstable::demo::Step::*;
+use boardwatch::unstable::demo::DemoStep::*;
 use serde_json::json;
 use shakmaty::Square::*;
 

@@ -5,7 +5,7 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::process::Command;
 
-use boardwatch::unstable::demo::Step::*;
+use boardwatch::unstable::demo::DemoStep::*;
 use rustix::process::{Resource, Rlimit, getrlimit, prlimit};
 use serde_json::{Value, json};
 use shakmaty::Square::*;

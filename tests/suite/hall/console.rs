@@ -1,6 +1,6 @@
 //! The hall's console, in Chromium.
 
-use boardwatch::unstable::Side;
+use boardwatch_core::chess::Side;
 
 use super::*;
 use crate::harness::each;

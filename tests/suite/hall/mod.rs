@@ -9,15 +9,15 @@ mod record;
 mod setup;
 mod strangers;
 
-use boardwatch::unstable::demo::Step::{self, *};
+use boardwatch::unstable::demo::DemoStep::{self, *};
 use serde_json::{Value, json};
 use shakmaty::Square::*;
 
 use crate::harness::hall::Hall;
 use crate::harness::{Daemon, Rig, eventually};
 
-const FIRST_MOVES: &[Step] = &[StartClock(300_000), Play(E2, E4), Play(E7, E5)];
-const TOUCH_MOVE: &[Step] = &[Hold(F1, 2_000), Play(B1, C3)];
+const FIRST_MOVES: &[DemoStep] = &[StartClock(300_000), Play(E2, E4), Play(E7, E5)];
+const TOUCH_MOVE: &[DemoStep] = &[Hold(F1, 2_000), Play(B1, C3)];
 
 /// What the hub has of a board's own events.
 fn of_board(events: &[Value], board: u16) -> Vec<Value> {

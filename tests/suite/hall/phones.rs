@@ -1,13 +1,12 @@
 //! Phones are told through a mock of ntfy, or of a webhook, on loopback.
 
-use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
-use std::thread;
+use std::{fs, thread};
 
-use boardwatch::unstable::Side;
+use boardwatch_core::chess::Side;
 
 use super::*;
 use crate::harness::refusal_of;

@@ -11,8 +11,8 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use boardwatch::unstable::demo::{self, Step};
-use boardwatch::unstable::simulator::{Model, Simulator};
+use boardwatch::unstable::demo::{self, DemoStep};
+use boardwatch::unstable::simulator::{BoardModel, Simulator};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -95,11 +95,11 @@ pub struct Rig {
 
 impl Rig {
     pub fn new() -> Self {
-        Self::of(Model::Dgt, "dgt")
+        Self::of(BoardModel::Dgt, "dgt")
     }
 
     /// `kind` is what `--board` calls it.
-    pub fn of(model: Model, kind: &'static str) -> Self {
+    pub fn of(model: BoardModel, kind: &'static str) -> Self {
         let directory = TempDir::new().unwrap();
         let table = Simulator::start(model, directory.path().join("board")).unwrap();
         Self {
@@ -149,7 +149,7 @@ impl Rig {
         });
     }
 
-    pub fn play(&self, script: &[Step]) {
+    pub fn play(&self, script: &[DemoStep]) {
         demo::play(&self.table, script, |_| Ok(())).unwrap();
     }
 

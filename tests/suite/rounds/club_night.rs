@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use boardwatch::unstable::demo::Step::{self, *};
+use boardwatch::unstable::demo::DemoStep::{self, *};
 use serde_json::json;
 use shakmaty::Square::*;
 
@@ -28,8 +28,8 @@ const FORFEIT_BOARD: usize = 8;
 /// A name that is markup in a page and a formula in a spreadsheet.
 const AWKWARD: &str = "=1+<img src=x onerror=alert(1)>";
 
-const ILLEGAL_KNIGHT: &[Step] = &[Play(E2, E4), Play(E7, E5), Play(G1, G3)];
-const WARM_UP: &[Step] = &[
+const ILLEGAL_KNIGHT: &[DemoStep] = &[Play(E2, E4), Play(E7, E5), Play(G1, G3)];
+const WARM_UP: &[DemoStep] = &[
     Play(D2, D4),
     Play(D7, D5),
     Play(C2, C4),
@@ -60,7 +60,7 @@ fn pairings_file() -> String {
 }
 
 /// Black mates, with a first move that tells the boards and the games apart.
-fn game(board: usize, number: usize) -> Vec<Step> {
+fn game(board: usize, number: usize) -> Vec<DemoStep> {
     let files = [
         (A2, A3),
         (A2, A4),
@@ -80,7 +80,7 @@ fn game(board: usize, number: usize) -> Vec<Step> {
     [&[Play(from, to), waiting], FOOLS_MATE].concat()
 }
 
-fn uci(script: &[Step]) -> Value {
+fn uci(script: &[DemoStep]) -> Value {
     let moves = script.iter().filter_map(|step| match step {
         Play(from, to) => Some(format!("{from}{to}")),
         _ => None,
@@ -92,7 +92,7 @@ fn set_clock(rig: &Rig, [white, black]: [i64; 2]) {
     rig.table.set_times(white * 60_000, black * 60_000);
 }
 
-fn play(rig: &Rig, script: &[Step]) {
+fn play(rig: &Rig, script: &[DemoStep]) {
     rig.table.start_clock();
     rig.play(&[Wait(1_000)]);
     rig.play(script);

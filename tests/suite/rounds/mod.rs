@@ -8,7 +8,7 @@ mod files;
 use std::fs;
 use std::process::Command;
 
-use boardwatch::unstable::demo::Step::{self, *};
+use boardwatch::unstable::demo::DemoStep::{self, *};
 use serde_json::{Value, json};
 use shakmaty::Square::*;
 
@@ -16,7 +16,7 @@ use crate::harness::{Daemon, Rig, bearer, boardwatch, eventually, http, output_o
 
 pub const ONE_PAIRING: &str =
     "Board,White,Rating,Black,Rating\n1,Player One,1200,Player Two,1900\n";
-const FOOLS_MATE: &[Step] = &[Play(F2, F3), Play(E7, E5), Play(G2, G4), Play(D8, H4)];
+const FOOLS_MATE: &[DemoStep] = &[Play(F2, F3), Play(E7, E5), Play(G2, G4), Play(D8, H4)];
 
 /// Imports it with `boardwatch pairings`.
 fn import(rig: &Rig, kind: &str, text: &str) -> String {

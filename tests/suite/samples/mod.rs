@@ -9,7 +9,7 @@ mod writing;
 
 use std::path::{Path, PathBuf};
 
-use boardwatch::unstable::simulator::{Model, Simulator};
+use boardwatch::unstable::simulator::{BoardModel, Simulator};
 
 use crate::harness::Rig;
 
@@ -25,7 +25,7 @@ fn shelf() -> PathBuf {
 }
 
 fn certabo_rig() -> Rig {
-    Rig::of(Model::Certabo, "certabo")
+    Rig::of(BoardModel::Certabo, "certabo")
 }
 
 fn set_up_after_first_moves(table: &Simulator) {

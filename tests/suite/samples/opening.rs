@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use boardwatch::unstable::demo::Step::*;
+use boardwatch::unstable::demo::DemoStep::*;
 use serde_json::{Value, json};
 use shakmaty::Square::*;
 
@@ -10,6 +10,7 @@ use crate::harness::hall::Hall;
 use crate::harness::{
     Daemon, Rig, boardwatch, copy, each, json_lines, output_of, refusal_of, violations,
 };
+use crate::json::includes;
 
 fn releases() -> Vec<PathBuf> {
     let folders = fs::read_dir(shelf()).unwrap();
@@ -20,19 +21,6 @@ fn releases() -> Vec<PathBuf> {
 
 fn said_of(sample: &Path) -> Value {
     serde_json::from_slice(&fs::read(sample.with_extension("json")).unwrap()).unwrap()
-}
-
-/// A later version may add fields, but may change none.
-fn includes(now: &Value, then: &Value) -> bool {
-    match (now, then) {
-        (Value::Object(_), Value::Object(then)) => {
-            then.iter().all(|(key, then)| includes(&now[key], then))
-        }
-        (Value::Array(now), Value::Array(then)) => {
-            now.len() == then.len() && now.iter().zip(then).all(|(a, b)| includes(a, b))
-        }
-        _ => now == then,
-    }
 }
 
 #[track_caller]

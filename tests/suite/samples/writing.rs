@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use boardwatch::unstable::demo::Step::*;
+use boardwatch::unstable::demo::DemoStep::*;
 use serde_json::{Map, Value, json};
 use shakmaty::Square::*;
 

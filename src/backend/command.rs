@@ -1,0 +1,38 @@
+//! What a TD asks of a board, and the board's answer.
+
+use boardwatch_core::{Action, ActionRefusal, Admission};
+use serde::{Deserialize, Serialize};
+
+use crate::store::GameId;
+
+/// A TD's command outside the referee, where a game's number means nothing.
+pub type BoardCommand = Action<ById>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ById {
+    pub game_id: GameId,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "status", content = "error", rename_all = "snake_case")]
+pub enum Receipt {
+    /// It has been carried out, and its events are on the feed.
+    Taken,
+    AlreadyTaken,
+    /// It is kept for a board that cannot be reached, which may yet refuse it.
+    Pending,
+    /// The TD was looking at something that is no longer so.
+    Stale(String),
+    Invalid(String),
+}
+
+impl From<Result<Admission, ActionRefusal>> for Receipt {
+    fn from(admission: Result<Admission, ActionRefusal>) -> Self {
+        match admission {
+            Ok(Admission::New) => Self::Taken,
+            Ok(Admission::AlreadyTaken) => Self::AlreadyTaken,
+            Err(stale @ ActionRefusal::Stale(_)) => Self::Stale(stale.to_string()),
+            Err(ActionRefusal::Invalid(cause)) => Self::Invalid(cause),
+        }
+    }
+}

@@ -1,0 +1,296 @@
+//! Takes each signal through the sensors and the referee to the journal. It is told the time.
+
+use std::mem;
+use std::sync::Arc;
+
+use boardwatch_core::rules::SearchQuestion;
+use boardwatch_core::time::Moment;
+use boardwatch_core::{BoardView, EquipmentFault, Event, GameNumber, Input, Referee, Settings};
+use tokio::sync::watch;
+
+use super::checkpoint::{self, Checkpoint};
+use super::recording::Recording;
+use crate::backend::{BoardCommand, LiveBoard, LiveBoards, Receipt};
+use crate::devices::trace::TraceLine;
+use crate::devices::{DeviceSignal, Sensors};
+use crate::store::{self, BoardNumber, GameId, History, Journal, StoreReport};
+
+pub struct BoardLoop {
+    board: BoardNumber,
+    now: Moment,
+    sensors: Sensors,
+    referee: Referee,
+    /// What [`Self::begin`] is to resume from.
+    resume: Option<boardwatch_core::Checkpoint>,
+    /// The referee's, as of its last step.
+    view: BoardView,
+    game_id: GameId,
+    /// The step that begins a game can also say the last word on the one before.
+    last_game: Option<(GameNumber, GameId)>,
+    /// Decided, and not yet committed.
+    events: Vec<(GameId, Event)>,
+    /// The sensors have learnt something that the stored checkpoint lacks.
+    has_learnt: bool,
+    at_risk: bool,
+    journal: Journal,
+    recording: Recording,
+    live: watch::Sender<LiveBoards>,
+}
+
+impl BoardLoop {
+    pub fn new(
+        board: BoardNumber,
+        settings: Settings,
+        from: Checkpoint,
+        journal: Journal,
+        recording: Recording,
+    ) -> Self {
+        let referee = Referee::new(settings);
+        let mut sensors = Sensors::default();
+        sensors.recall(from.sensors);
+        Self {
+            board,
+            now: from.ms,
+            sensors,
+            view: referee.view(),
+            referee,
+            resume: from.referee,
+            last_game: None,
+            game_id: from.game_id,
+            events: Vec::new(),
+            has_learnt: false,
+            at_risk: from.at_risk,
+            journal,
+            recording,
+            live: watch::Sender::default(),
+        }
+    }
+
+    pub fn history(&self) -> History {
+        self.journal.history()
+    }
+
+    pub fn live(&self) -> watch::Receiver<LiveBoards> {
+        self.live.subscribe()
+    }
+
+    pub fn is_record_at_risk(&self) -> bool {
+        self.at_risk
+    }
+
+    pub fn next_wake(&self) -> Option<Moment> {
+        self.referee.next_wake()
+    }
+
+    pub fn next_question(&mut self) -> Option<SearchQuestion> {
+        self.referee.next_question()
+    }
+
+    /// Takes up the stored game, if there is one, and makes the first commit.
+    pub fn begin(&mut self) {
+        self.recording.add(self.now, self.settings());
+        self.recording.add(self.now, self.sensors.learnt().clone());
+        match self.resume.take() {
+            Some(checkpoint) => self.resume(checkpoint),
+            None => self.open_trace(),
+        }
+        if self.at_risk {
+            // If it still is, the commit will say so afresh.
+            self.hear(StoreReport::Restored);
+        }
+        self.commit();
+        self.publish();
+    }
+
+    fn resume(&mut self, checkpoint: boardwatch_core::Checkpoint) {
+        let resume = Input::Resume(Box::new(checkpoint));
+        self.recording.add(self.now, resume.clone());
+        // At the checkpoint's own moment, so that a replay fires no deadline that we did not.
+        let lines = self.lines([Input::Restart, self.settings()]);
+        self.journal.note(&self.game_id, &lines);
+        self.referee.handle(self.now, resume);
+        self.view = self.referee.view();
+        self.collect();
+    }
+
+    pub fn sense(&mut self, now: Moment, signal: DeviceSignal) {
+        self.advance(now);
+        let knew = self.sensors.learnt().clone();
+        let inputs: Vec<_> = self.sensors.handle(self.now, &signal).collect();
+        self.has_learnt |= knew != *self.sensors.learnt();
+        self.recording.add(self.now, signal);
+        self.judge(inputs);
+    }
+
+    /// Takes an input that comes from no device.
+    pub fn enter(&mut self, now: Moment, input: Input) {
+        self.advance(now);
+        self.recording.add(self.now, input.clone());
+        let inputs = self.sensors.relay(self.now, input).collect();
+        self.judge(inputs);
+    }
+
+    /// Only an order that is carried out reaches the trace.
+    pub fn obey(&mut self, now: Moment, order: BoardCommand) -> Receipt {
+        self.advance(now);
+        // No game has the number 0, so the referee finds such an order stale.
+        let number = self.number_of(&order.game.game_id).unwrap_or_default();
+        let action = order.numbered(number);
+        let receipt = self.referee.admit(&action).into();
+        if receipt == Receipt::Taken {
+            self.enter(now, Input::Action(Box::new(action)));
+        }
+        receipt
+    }
+
+    /// Time never runs back, though two ports' stamps can come slightly out of order.
+    pub fn advance(&mut self, now: Moment) {
+        self.now = self.now.max(now);
+        if self.next_wake().is_some_and(|due| due <= self.now) {
+            self.referee.advance(self.now);
+            self.collect();
+        }
+    }
+
+    fn judge(&mut self, inputs: Vec<Input>) {
+        for input in inputs {
+            let line = self.lines([input.clone()]);
+            self.journal.note(&self.game_id, &line);
+            self.referee.handle(self.now, input);
+            self.collect();
+        }
+    }
+
+    /// Follows each step of the referee's, so that a new game's trace opens exactly where it began.
+    fn collect(&mut self) {
+        let before = mem::replace(&mut self.view, self.referee.view());
+        if before.game_number != self.view.game_number {
+            let over = mem::replace(&mut self.game_id, store::random_id());
+            self.last_game = Some((before.game_number, over));
+            self.open_trace();
+        }
+        for event in self.referee.drain().collect::<Vec<_>>() {
+            self.events.push((self.id_of(event.game_number), event));
+        }
+    }
+
+    /// The TD can give a result to any earlier game, even one whose record has been lost.
+    fn id_of(&self, number: GameNumber) -> GameId {
+        match &self.last_game {
+            _ if number == self.view.game_number => self.game_id.clone(),
+            Some((last, id)) if number == *last => id.clone(),
+            _ => self
+                .history()
+                .game_id(number)
+                .unwrap_or_else(store::random_id),
+        }
+    }
+
+    /// `None` too if the number has since gone to another game, as after a lost checkpoint.
+    fn number_of(&self, id: &str) -> Option<GameNumber> {
+        match &self.last_game {
+            _ if id == self.game_id => Some(self.view.game_number),
+            Some((number, last)) if id == last => Some(*number),
+            _ => (self.history().game_number(id)).filter(|&number| self.id_of(number) == id),
+        }
+    }
+
+    /// Notes what a replay must be told in order to start from here.
+    fn open_trace(&mut self) {
+        let resume = Input::Resume(Box::new(self.referee.checkpoint()));
+        let board = self
+            .view
+            .board
+            .as_ref()
+            .and_then(|board| board.parse().ok());
+        let sensed = [
+            board.map(Input::Position),
+            self.view.clock.map(Input::Clock),
+        ];
+        let lines = self.lines(
+            [self.settings(), resume]
+                .into_iter()
+                .chain(sensed.into_iter().flatten()),
+        );
+        self.journal
+            .open_trace(&self.game_id, self.view.game_number, &lines);
+    }
+
+    fn settings(&self) -> Input {
+        Input::Settings(Box::new(self.referee.settings().clone()))
+    }
+
+    fn lines(&self, inputs: impl IntoIterator<Item = Input>) -> String {
+        let line = |input| format!("{}\n", TraceLine::new(self.now, input));
+        inputs.into_iter().map(line).collect()
+    }
+
+    /// Commits if there is cause to, which shows the events, and then shows the board as it is.
+    pub fn publish(&mut self) {
+        if !self.events.is_empty() || self.has_learnt || self.journal.is_due() {
+            self.commit();
+        }
+        self.live.send_if_modified(|boards| {
+            let is_new = boards
+                .get(&self.board)
+                .is_none_or(|live| live.view != self.view);
+            if is_new {
+                let live = LiveBoard {
+                    board: self.board,
+                    game_id: self.game_id.clone(),
+                    view: self.view.clone(),
+                    link: None,
+                };
+                boards.insert(self.board, Arc::new(live));
+            }
+            is_new
+        });
+    }
+
+    pub fn commit(&mut self) {
+        self.store();
+        // One round only: a disk that keeps changing its mind must not keep us from the board.
+        let reports = self.journal.take_reports();
+        if !reports.is_empty() {
+            reports.into_iter().for_each(|report| self.hear(report));
+            self.store();
+        }
+    }
+
+    fn store(&mut self) {
+        // The checkpoint's moment promises that nothing up to it is still due.
+        self.advance(self.now);
+        let checkpoint = Checkpoint {
+            version: checkpoint::VERSION,
+            ms: self.now,
+            game_id: self.game_id.clone(),
+            referee: Some(self.referee.checkpoint()),
+            sensors: self.sensors.learnt().clone(),
+            at_risk: self.at_risk,
+        };
+        self.journal
+            .commit(&mem::take(&mut self.events), &checkpoint.to_json());
+        self.has_learnt = false;
+        if self.journal.lacks_opening() {
+            self.open_trace();
+        }
+    }
+
+    /// The referee tells the TD of a fault only once, so an earlier one is closed first.
+    fn hear(&mut self, report: StoreReport) {
+        if mem::take(&mut self.at_risk) {
+            self.enter(self.now, Input::Mended(EquipmentFault::RecordAtRisk));
+        }
+        if let StoreReport::AtRisk(text) = report {
+            tracing::error!("{text}");
+            self.at_risk = true;
+            self.enter(self.now, Input::Fault(EquipmentFault::RecordAtRisk, text));
+        }
+    }
+
+    /// Stores what is waiting. The game stays open, for the next start to resume.
+    pub fn close(mut self) {
+        self.commit();
+        self.journal.close();
+    }
+}

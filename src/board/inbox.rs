@@ -1,0 +1,134 @@
+//! The one way in to the witness's thread.
+
+use std::iter;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, anyhow};
+use boardwatch_core::Input;
+use boardwatch_core::time::{Millis, Moment};
+use tokio::sync::oneshot;
+
+use super::BoardLoop;
+use crate::backend::{BoardCommand, Receipt};
+use crate::devices::StampedSignal;
+
+/// Minutes of play, should the disk stall. Past that the drivers wait, and memory does not grow.
+const CAPACITY: usize = 4096;
+
+pub enum Message {
+    Arrival(StampedSignal),
+    /// One that comes from no device.
+    Input(Input),
+    Order(Box<BoardCommand>, oneshot::Sender<Receipt>),
+    /// Store the evidence that is waiting, and then say so.
+    Flush(oneshot::Sender<()>),
+    Stop,
+}
+
+/// For other threads to reach a running daemon.
+#[derive(Clone)]
+pub struct BoardHandle(SyncSender<Message>);
+
+impl BoardHandle {
+    pub fn stop(&self) {
+        self.send(Message::Stop);
+    }
+
+    /// Answers once what the order led to has been stored and shown.
+    pub async fn act(&self, order: BoardCommand) -> anyhow::Result<Receipt> {
+        let (reply, receipt) = oneshot::channel();
+        self.0
+            .try_send(Message::Order(Box::new(order), reply))
+            .map_err(|_| anyhow!("it is stopping, or its disk has stalled"))?;
+        receipt.await.context("it is stopping")
+    }
+
+    /// Returns once the trace of the game in play reaches the present, if it can.
+    pub async fn flush(&self) {
+        let (reply, flushed) = oneshot::channel();
+        if self.0.try_send(Message::Flush(reply)).is_ok() {
+            let _ = flushed.await;
+        }
+    }
+
+    pub(super) fn send(&self, message: Message) {
+        // It fails only once the daemon has stopped, and then there is nobody to tell.
+        let _ = self.0.send(message);
+    }
+}
+
+pub struct Inbox {
+    messages: Receiver<Message>,
+    handle: BoardHandle,
+}
+
+impl Inbox {
+    pub fn new() -> Self {
+        let (sender, messages) = mpsc::sync_channel(CAPACITY);
+        let handle = BoardHandle(sender);
+        Self { messages, handle }
+    }
+
+    pub fn handle(&self) -> BoardHandle {
+        self.handle.clone()
+    }
+
+    /// Waits for messages or the referee's next deadline, but no longer than `tick`, and tells the
+    /// witness. Returns whether to go on.
+    pub fn deliver(&self, witness: &mut BoardLoop, timeline: &Timeline, tick: Duration) -> bool {
+        let wait = witness
+            .next_wake()
+            .map_or(tick, |due| timeline.until(due).min(tick));
+        let Ok(first) = self.messages.recv_timeout(wait) else {
+            witness.advance(timeline.at(Instant::now()));
+            return true;
+        };
+        // What is waiting came before any deadline that is due now, and shares one commit.
+        for message in iter::once(first).chain(self.messages.try_iter().take(CAPACITY)) {
+            match message {
+                Message::Arrival(StampedSignal { at, signal }) => {
+                    witness.sense(timeline.at(at), signal)
+                }
+                Message::Input(input) => witness.enter(timeline.at(Instant::now()), input),
+                Message::Order(order, reply) => {
+                    let receipt = witness.obey(timeline.at(Instant::now()), *order);
+                    witness.publish();
+                    // The sender may have gone, and will then send it again.
+                    let _ = reply.send(receipt);
+                }
+                Message::Flush(reply) => {
+                    witness.commit();
+                    let _ = reply.send(());
+                }
+                Message::Stop => return false,
+            }
+        }
+        true
+    }
+}
+
+/// Carries monotonic time on from where the last run left it.
+pub struct Timeline {
+    origin: Moment,
+    started: Instant,
+}
+
+impl From<Moment> for Timeline {
+    fn from(origin: Moment) -> Self {
+        let started = Instant::now();
+        Self { origin, started }
+    }
+}
+
+impl Timeline {
+    fn at(&self, instant: Instant) -> Moment {
+        let elapsed = instant.saturating_duration_since(self.started).as_millis();
+        self.origin + Millis::try_from(elapsed).unwrap_or(Millis::MAX)
+    }
+
+    fn until(&self, moment: Moment) -> Duration {
+        let since_start = Duration::from_millis((moment - self.origin).try_into().unwrap_or(0));
+        since_start.saturating_sub(self.started.elapsed())
+    }
+}

@@ -1,0 +1,40 @@
+//! Answers the referee's questions away from its thread. Each answer goes back in as an input.
+
+use std::env;
+use std::path::Path;
+
+use anyhow::Context;
+use boardwatch_core::Input;
+use boardwatch_core::rules::SearchQuestion;
+use tokio::runtime::Runtime;
+use tokio::sync::mpsc::{self, UnboundedSender};
+
+use super::inbox::{BoardHandle, Message};
+use crate::search::ChildSearcher;
+
+pub struct Searches(UnboundedSender<SearchQuestion>);
+
+impl Searches {
+    /// They run one at a time, since each can take much of a Pi's memory.
+    pub fn start(
+        runtime: &Runtime,
+        syzygy: Option<&Path>,
+        daemon: BoardHandle,
+    ) -> anyhow::Result<Self> {
+        let program = env::current_exe().context("cannot find boardwatch's own program file")?;
+        let searcher = ChildSearcher::new(program, syzygy)?;
+        let (sender, mut questions) = mpsc::unbounded_channel();
+        runtime.spawn(async move {
+            while let Some(question) = questions.recv().await {
+                let answer = searcher.answer(&question).await;
+                daemon.send(Message::Input(Input::Answer(question, answer)));
+            }
+        });
+        Ok(Self(sender))
+    }
+
+    pub fn ask(&self, question: SearchQuestion) {
+        // It fails only as the daemon stops, and the checkpoint has the next start ask again.
+        let _ = self.0.send(question);
+    }
+}

@@ -1,0 +1,315 @@
+//! A game from its start to some ply. Rival lines share their past, so copying one is cheap.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_with::{DisplayFromStr, serde_as};
+use shakmaty::{Bitboard, Piece, Role, Square};
+
+use crate::chess::{Move, Position, Side, is_home};
+use crate::sensing::{Change, Press, SensorHistory};
+use crate::time::Moment;
+
+/// A move and how it was made.
+#[serde_as]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ObservedMove {
+    #[serde(rename = "move")]
+    pub mv: Move,
+    pub lifted: Moment,
+    /// When its last piece arrived.
+    pub landed: Moment,
+    /// The number of the scan in which it did, counted since the last restart.
+    #[serde(skip)]
+    pub scan: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub press: Option<Press>,
+    /// It was not seen, but worked out from the position.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub recovered: bool,
+    /// The square on which the piece was sensed, where later play showed that to be wrong.
+    #[serde_as(as = "Option<DisplayFromStr>")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub read_on: Option<Square>,
+    /// How much cheaper it was than its closest rival, when it went on the scoresheet.
+    #[serde(skip)]
+    pub margin: Option<u32>,
+}
+
+impl ObservedMove {
+    pub fn seen(mv: Move, lifted: Moment, landed: Moment) -> Self {
+        Self {
+            mv,
+            lifted,
+            landed,
+            scan: 0,
+            press: None,
+            recovered: false,
+            read_on: None,
+            margin: None,
+        }
+    }
+
+    pub fn recovered(mv: Move, at: Moment) -> Self {
+        Self {
+            recovered: true,
+            ..Self::seen(mv, at, at)
+        }
+    }
+}
+
+/// One half-move of a line.
+#[derive(Debug)]
+pub struct Ply {
+    /// The line that it continues.
+    pub before: Line,
+    pub made: ObservedMove,
+    pub legal: bool,
+    /// The piece taken, as the sensors know it.
+    pub victim: Option<Piece>,
+}
+
+impl Ply {
+    pub fn number(&self) -> u32 {
+        self.before.len() + 1
+    }
+
+    pub fn side(&self) -> Side {
+        self.before.position().turn()
+    }
+
+    pub fn mv(&self) -> Move {
+        self.made.mv
+    }
+
+    /// The piece that was picked up, as the sensors know it.
+    pub fn piece(&self) -> Option<Piece> {
+        self.before.position().shown().piece_at(self.mv().from)
+    }
+
+    pub fn is_pressed(&self) -> bool {
+        self.made.press.is_some()
+    }
+
+    /// Whether it is as likely to be setting up, or the kings' signal, as play.
+    pub fn is_tidying(&self) -> bool {
+        let to = self.mv().to;
+        self.piece().is_some_and(|piece| {
+            is_home(piece, to) || (piece.role == Role::King && Bitboard::CENTER.contains(to))
+        })
+    }
+
+    /// When its piece left the square again, if it has.
+    pub fn departure<'a>(&self, senses: &'a SensorHistory) -> Option<&'a Change> {
+        let mut later = senses.board.changes_from(self.made.landed + 1);
+        later.find(|change| change.square == self.mv().to)
+    }
+
+    /// Whether its piece left again as soon as one that is being carried off would.
+    pub fn was_fleeting(&self, senses: &SensorHistory) -> bool {
+        self.departure(senses)
+            .is_some_and(|change| change.lasted < senses.limits.captured_ms)
+    }
+
+    /// As in `2.Nc3`.
+    pub fn written(&self) -> String {
+        self.before.position().numbered(self.mv())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Line(Arc<Node>);
+
+#[derive(Debug)]
+struct Node {
+    last: Option<Ply>,
+    len: u32,
+    position: Position,
+    /// `position` is not simply what the last ply led to.
+    rearranged: bool,
+}
+
+impl Line {
+    pub fn start(position: Position) -> Self {
+        Self(Arc::new(Node {
+            last: None,
+            len: 0,
+            position,
+            rearranged: false,
+        }))
+    }
+
+    pub fn then(&self, made: ObservedMove) -> Self {
+        let before = self.position();
+        let last = Ply {
+            before: self.clone(),
+            made,
+            legal: before.is_legal(made.mv),
+            victim: before.victim(made.mv),
+        };
+        Self(Arc::new(Node {
+            last: Some(last),
+            len: self.len() + 1,
+            position: before.after(made.mv),
+            rearranged: false,
+        }))
+    }
+
+    /// The same plies, but play goes on from `position`.
+    pub fn rearranged(&self, position: Position) -> Self {
+        let last = self.last().map(|ply| Ply {
+            before: ply.before.clone(),
+            ..*ply
+        });
+        Self(Arc::new(Node {
+            last,
+            len: self.len(),
+            position,
+            rearranged: true,
+        }))
+    }
+
+    /// The same line, with ply `number` ended by `press`.
+    pub fn pressed(&self, number: u32, press: Press) -> Self {
+        let Some(ply) = self.last().filter(|_| self.len() >= number) else {
+            return self.clone();
+        };
+        let last = if self.len() == number {
+            Ply {
+                before: ply.before.clone(),
+                made: ObservedMove {
+                    press: Some(press),
+                    ..ply.made
+                },
+                ..*ply
+            }
+        } else {
+            Ply {
+                before: ply.before.pressed(number, press),
+                ..*ply
+            }
+        };
+        Self(Arc::new(Node {
+            last: Some(last),
+            position: self.position().clone(),
+            ..*self.0
+        }))
+    }
+
+    /// The number of plies.
+    pub fn len(&self) -> u32 {
+        self.0.len
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.0.position
+    }
+
+    pub fn last(&self) -> Option<&Ply> {
+        self.0.last.as_ref()
+    }
+
+    pub fn is_rearranged(&self) -> bool {
+        self.0.rearranged
+    }
+
+    /// This line, then each shorter one that it grew from, down to the start.
+    pub fn back(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |line| Some(&line.last()?.before))
+    }
+
+    /// The plies, latest first.
+    pub fn plies_back(&self) -> impl Iterator<Item = &Ply> {
+        self.back().filter_map(Self::last)
+    }
+
+    /// The plies after the first `len`, latest first.
+    pub fn plies_beyond(&self, len: u32) -> impl Iterator<Item = &Ply> {
+        self.plies_back().take_while(move |ply| ply.number() > len)
+    }
+
+    pub fn is_legal_beyond(&self, len: u32) -> bool {
+        self.plies_beyond(len).all(|ply| ply.legal)
+    }
+
+    /// Whether it ends in mate or stalemate. A pawn that stands for a queen gives no stalemate,
+    /// since avoiding one is the usual reason to call for another piece.
+    pub fn is_final(&self) -> bool {
+        let position = self.position();
+        self.last().is_some_and(|ply| {
+            ply.legal
+                && (position.is_checkmate() || (position.is_stalemate() && !ply.mv().leaves_pawn()))
+        })
+    }
+
+    /// The line as it was after `len` plies, or all of it if it is shorter.
+    pub fn up_to(&self, len: u32) -> &Self {
+        self.back().find(|line| line.len() <= len).unwrap_or(self)
+    }
+
+    /// Ply `number`, counted from 1.
+    pub fn ply(&self, number: u32) -> Option<&Ply> {
+        self.up_to(number)
+            .last()
+            .filter(|ply| ply.number() == number)
+    }
+
+    /// The line as it was after each ply beyond the first `len`, oldest first.
+    pub fn beyond(&self, len: u32) -> Vec<&Self> {
+        let mut lines: Vec<&Self> = self.back().take_while(|line| line.len() > len).collect();
+        lines.reverse();
+        lines
+    }
+
+    /// The ply that brought a piece to `square`, if it has not moved since.
+    pub fn arrival_on(&self, square: Square) -> Option<&Ply> {
+        let touches = |ply: &&Ply| ply.mv().to == square || ply.mv().from == square;
+        self.plies_back()
+            .find(touches)
+            .filter(|ply| ply.mv().to == square)
+    }
+
+    /// Whether the piece on `square` was not seen to move there: its move was worked out after a
+    /// gap, or it was taken as it stood.
+    pub fn came_unseen_to(&self, square: Square) -> bool {
+        let verdict = |line: &Self| {
+            let ply = line.last()?;
+            if ply.mv().to == square {
+                return Some(ply.made.recovered);
+            }
+            let piece = |line: &Self| line.position().shown().piece_at(square);
+            (piece(line) != piece(&ply.before)).then_some(line.is_rearranged())
+        };
+        self.back().find_map(verdict).unwrap_or(false)
+    }
+
+    /// The later of the last two plies that took such a piece, if either did.
+    pub fn capture_of(&self, piece: Piece) -> Option<&Ply> {
+        self.plies_back()
+            .take(2)
+            .find(|ply| ply.victim == Some(piece))
+    }
+
+    /// How many plies the two begin with alike: the same moves, from the same positions.
+    pub fn shared_with(&self, other: &Self) -> u32 {
+        let mut shared = self.len().min(other.len());
+        for (ours, theirs) in self.up_to(shared).back().zip(other.up_to(shared).back()) {
+            let (Some(a), Some(b)) = (ours.last(), theirs.last()) else {
+                break;
+            };
+            if Arc::ptr_eq(&ours.0, &theirs.0) {
+                break;
+            }
+            if !a.mv().is_written_as(b.mv()) || !a.before.ends_like(&b.before) {
+                shared = a.before.len();
+            }
+        }
+        shared
+    }
+
+    /// Whether the two have come to the same pieces and the same turn.
+    pub fn ends_like(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.position(), other.position());
+        ours.turn() == theirs.turn() && ours.board() == theirs.board()
+    }
+}

@@ -1,0 +1,95 @@
+//! Works out the moves that were made unseen, from the position that they led to.
+
+use shakmaty::{Board, Color};
+
+use super::cost::{self, Cost};
+use super::{Line, ObservedMove, Ply};
+use crate::chess::{Move, Position, differences};
+use crate::time::Moment;
+
+const MOST_PLIES: u32 = 16;
+/// Positions to try. It bounds the delay to a few milliseconds, and gives the same answer on
+/// every machine.
+const BUDGET: u32 = 60_000;
+
+/// `line`, continued by the fewest legal plies that lead to `target`. Where several orders do, it
+/// is one of them.
+pub fn recover(line: &Line, target: &Board, now: Moment) -> Option<Line> {
+    let mut search = Search {
+        target,
+        budget: BUDGET,
+        path: Vec::new(),
+    };
+    (0..=MOST_PLIES).find(|&plies| search.reaches(line.position(), plies))?;
+    Some(search.path.iter().fold(line.clone(), |line, &mv| {
+        line.then(ObservedMove::recovered(mv, now))
+    }))
+}
+
+/// How far-fetched the recovered plies at the end of `line` are.
+pub fn cost(line: &Line) -> Cost {
+    let recovered = line.plies_back().take_while(|ply| ply.made.recovered);
+    let moved_before = |ply: &Ply| {
+        ply.before
+            .arrival_on(ply.mv().from)
+            .is_some_and(|it| it.made.recovered)
+    };
+    recovered
+        .map(|ply| cost::RECOVERED + cost::when(moved_before(ply), cost::DETOUR))
+        .sum()
+}
+
+struct Search<'a> {
+    target: &'a Board,
+    budget: u32,
+    path: Vec<Move>,
+}
+
+impl Search<'_> {
+    fn reaches(&mut self, position: &Position, plies: u32) -> bool {
+        if plies == 0 || self.budget == 0 {
+            return position.shown() == self.target;
+        }
+        self.budget -= 1;
+        let turn = position.turn().color();
+        let enough = |color, moves| {
+            self.moves_needed(position, color)
+                .is_some_and(|needed| needed <= moves)
+        };
+        if !enough(turn, plies.div_ceil(2)) || !enough(!turn, plies / 2) {
+            return false;
+        }
+        // Moves that put a piece where it ended up are the likeliest.
+        let mut moves: Vec<Move> = position.legal_moves().collect();
+        moves.sort_by_key(|mv| self.target.piece_at(mv.to) != position.shown().piece_at(mv.from));
+        // A move and its undoing could be made up to fit anything, and would cost castling rights.
+        moves.retain(|mv| {
+            !self
+                .path
+                .iter()
+                .any(|it| (it.from, it.to) == (mv.to, mv.from))
+        });
+        moves.into_iter().any(|mv| {
+            self.path.push(mv);
+            let found = self.reaches(&position.after(mv), plies - 1);
+            if !found {
+                self.path.pop();
+            }
+            found
+        })
+    }
+
+    /// The fewest moves in which this colour could do its part, or `None` if none would.
+    fn moves_needed(&self, position: &Position, color: Color) -> Option<u32> {
+        let board = position.shown();
+        let captures = board
+            .by_color(!color)
+            .count()
+            .checked_sub(self.target.by_color(!color).count())?;
+        let unfilled = differences(board, self.target) & self.target.by_color(color);
+        let may_castle =
+            (unfilled & self.target.kings()).any() && (unfilled & self.target.rooks()).any();
+        let landings = unfilled.count() - usize::from(may_castle);
+        u32::try_from(landings.max(captures)).ok()
+    }
+}

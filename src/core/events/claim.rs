@@ -1,0 +1,48 @@
+//! What a player can claim.
+
+use serde::{Deserialize, Serialize};
+
+use crate::chess::Side;
+
+/// A player's claim, as the TD enters it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Claim {
+    pub by: Side,
+    pub kind: ClaimKind,
+    /// The TD's finding, where the sensors have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Verdict>,
+    /// The ruling waits for the TD to accept it. Otherwise it takes effect at once.
+    #[serde(default)]
+    pub pending: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ClaimKind {
+    TouchMove,
+    MoveChanged,
+    IllegalMove,
+    DisplacedPieces,
+    FlagFall,
+    WrongSetup,
+    ClockSetting,
+    Threefold,
+    FiftyMoves,
+    IdenticalPiece,
+    Blockade,
+    BishopCorner,
+    LosingChances,
+    ClockKnocked,
+    BlockedPress,
+    Banging,
+    Annoyance,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Correct,
+    Incorrect,
+    Unclear,
+}

@@ -1,0 +1,65 @@
+//! Troubles with the board, the clock and the journal. They outlast any one game, and the TD is
+//! told of each once, and again when it is over.
+
+use serde::{Deserialize, Serialize};
+
+use super::EquipmentFault;
+use crate::events::{Alert, AlertKind, AlertStatus, EventSink};
+use crate::ids::AlertId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Trouble {
+    BoardLost,
+    ClockLost,
+    Fault(EquipmentFault),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Troubles(Vec<(Trouble, AlertId)>);
+
+impl Troubles {
+    pub fn begin(&mut self, trouble: Trouble, text: &str, ply: u32, clerk: &mut EventSink) {
+        if self.0.iter().all(|(known, _)| *known != trouble) {
+            let id = clerk.raise(Alert::notice(trouble.kind(), ply, text.to_owned()));
+            self.0.push((trouble, id));
+        }
+    }
+
+    pub fn end(&mut self, trouble: Trouble, clerk: &mut EventSink) {
+        if let Some(index) = self.0.iter().position(|(known, _)| *known == trouble) {
+            clerk.update(self.0.remove(index).1, AlertStatus::Resolved, None);
+        }
+    }
+
+    pub fn kinds(&self) -> Vec<AlertKind> {
+        self.0.iter().map(|(trouble, _)| trouble.kind()).collect()
+    }
+
+    pub fn includes(&self, fault: EquipmentFault) -> bool {
+        self.0
+            .iter()
+            .any(|(trouble, _)| *trouble == Trouble::Fault(fault))
+    }
+
+    pub fn has(&self, alert: AlertId) -> bool {
+        self.0.iter().any(|(_, id)| *id == alert)
+    }
+}
+
+impl Trouble {
+    fn kind(self) -> AlertKind {
+        match self {
+            Self::BoardLost => AlertKind::BoardLost,
+            Self::ClockLost => AlertKind::ClockLost,
+            Self::Fault(EquipmentFault::BoardBattery | EquipmentFault::ClockBattery) => {
+                AlertKind::LowBattery
+            }
+            Self::Fault(EquipmentFault::LeverDisagrees) => AlertKind::LeverDisagrees,
+            Self::Fault(EquipmentFault::SlowBoard) => AlertKind::SlowBoard,
+            Self::Fault(EquipmentFault::UnknownPiece) => AlertKind::UnknownPiece,
+            Self::Fault(EquipmentFault::UnsupportedBoard) => AlertKind::UnsupportedBoard,
+            Self::Fault(EquipmentFault::RecordAtRisk) => AlertKind::RecordAtRisk,
+        }
+    }
+}

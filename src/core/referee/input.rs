@@ -1,0 +1,58 @@
+//! What the referee is told.
+
+use serde::{Deserialize, Serialize};
+use shakmaty::fen::Fen;
+use shakmaty::{Board, Piece, Square};
+
+use super::Checkpoint;
+use crate::events::{Action, Claim};
+use crate::rules::{SearchAnswer, SearchQuestion};
+use crate::sensing::ClockReading;
+use crate::settings::Settings;
+
+/// One thing that was sensed or entered. Each has a line in a trace.
+#[derive(Clone, Debug)]
+pub enum Input {
+    /// All 64 squares, White at the bottom.
+    Position(Board),
+    /// One square changed.
+    Square(Square, Option<Piece>),
+    Clock(ClockReading),
+    /// The board is gone until its next `Position`.
+    BoardLost,
+    /// The clock is gone until its next reading.
+    ClockLost,
+    /// Earlier readings had the clock's two sides the wrong way round, so the next is no press.
+    ClockTurned,
+    /// A game starts from here, in play.
+    Game(Box<Fen>),
+    Claim(Claim),
+    Action(Box<Action>),
+    /// What a search has found.
+    Answer(SearchQuestion, SearchAnswer),
+    /// Something is wrong with the equipment. The TD is told once, until it has `Mended`.
+    Fault(EquipmentFault, String),
+    Mended(EquipmentFault),
+    /// The settings from here on.
+    Settings(Box<Settings>),
+    /// The daemon started again, knowing only what a checkpoint holds.
+    Restart,
+    /// Carry on from this checkpoint. It opens a trace that was cut from a longer one.
+    Resume(Box<Checkpoint>),
+}
+
+/// A fault that a driver or the journal sees, and the referee cannot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EquipmentFault {
+    BoardBattery,
+    ClockBattery,
+    /// The lever says that one side is running while the other's time falls.
+    LeverDisagrees,
+    /// The board reports too seldom for a lift to be timed.
+    SlowBoard,
+    UnknownPiece,
+    UnsupportedBoard,
+    /// The journal cannot store events.
+    RecordAtRisk,
+}

@@ -1,0 +1,107 @@
+//! What a fallen flag means.
+
+use serde::{Deserialize, Serialize};
+
+use super::{WhoActs, length};
+use crate::time::Millis;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Flag {
+    pub rule: String,
+    pub acts: WhoActs,
+    /// What the opponent needs in order to win. Without it, the claim is upheld as a draw.
+    pub mating_material: MatingMaterial,
+    pub mating_material_rule: String,
+    /// A win on time needs the claimant's own flag up at the claim. Otherwise the first flag to
+    /// fall loses. [`Flag::both_down`] applies this.
+    pub claimant_needs_time: bool,
+    pub both_flags_rule: String,
+    /// Who acts on the second flag.
+    pub both_flags_acts: WhoActs,
+    /// With an increment of this much or more, two fallen flags are no automatic draw.
+    #[serde(with = "length::or_none")]
+    pub both_flags_unless_increment: Option<Millis>,
+    /// A mate or stalemate on the board after a flag fell, but before it was claimed or called,
+    /// stands, and the flag lapses. Otherwise the flag can still be claimed.
+    pub late_mate_stands: bool,
+    pub late_mate_rule: String,
+    /// A draw agreed after a flag fell, but before it was claimed or called, stands. Otherwise
+    /// kings that signal it are a `result_conflict`.
+    pub late_agreement_stands: bool,
+    pub late_agreement_rule: String,
+    /// A player whose illegal move is claimed cannot win on time: that claim goes first.
+    pub illegal_mover_cannot_win: bool,
+    pub illegal_mover_rule: String,
+    /// In a period with a move count, remind the TD that only the scoresheets decide the claim.
+    pub scoresheets_decide: bool,
+    pub scoresheets_rule: String,
+}
+
+/// What a player needs in order to win on time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum MatingMaterial {
+    /// A pawn, a rook, a queen or any two minor pieces.
+    TwoMinors,
+    /// The same, but two knights count only if the opponent has a pawn.
+    TwoMinorsNotKnights,
+    /// As the last, but one minor piece or two knights also win where they can force mate.
+    ForcedWin,
+    /// Some sequence of legal moves ends with that player giving mate.
+    AnyLegalMate,
+}
+
+/// What follows when both flags are down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BothFlags {
+    Draw,
+    /// The game goes on into the next period.
+    PlayOn,
+    /// As if only the first had fallen.
+    FirstLoses,
+    /// The book sets its usual draw aside and gives nothing in its place.
+    TdDecides,
+}
+
+impl Flag {
+    /// `order_known` is whether the record shows which flag fell first.
+    pub fn both_down(&self, sudden_death: bool, increment: Millis, order_known: bool) -> BothFlags {
+        let exempt = self.both_flags_unless_increment;
+        if order_known && !self.claimant_needs_time {
+            BothFlags::FirstLoses
+        } else if !sudden_death {
+            BothFlags::PlayOn
+        } else if exempt.is_some_and(|limit| increment >= limit) {
+            BothFlags::TdDecides
+        } else {
+            BothFlags::Draw
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Book;
+
+    #[test]
+    fn both_flags_go_by_the_book() {
+        let flag = |name| Book::named(name).unwrap().flag;
+        assert_eq!(
+            flag("palace-blitz").both_down(true, 0, true),
+            BothFlags::Draw
+        );
+        assert_eq!(flag("uschess").both_down(true, 0, true), BothFlags::Draw);
+        assert_eq!(flag("uschess").both_down(false, 0, true), BothFlags::PlayOn);
+        assert_eq!(
+            flag("uschess").both_down(true, 30_000, true),
+            BothFlags::TdDecides
+        );
+        assert_eq!(
+            flag("fide").both_down(false, 0, true),
+            BothFlags::FirstLoses
+        );
+        assert_eq!(flag("fide").both_down(true, 0, false), BothFlags::Draw);
+    }
+}

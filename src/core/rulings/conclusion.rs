@@ -1,0 +1,66 @@
+//! A game's result, and why.
+
+use serde::{Deserialize, Serialize};
+
+use crate::chess::Outcome;
+use crate::events::{Action, ActionKind, EndReason, EventKind};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Conclusion {
+    pub result: Outcome,
+    pub reason: EndReason,
+    pub text: String,
+}
+
+impl Conclusion {
+    pub fn new(result: Outcome, reason: EndReason, text: impl Into<String>) -> Self {
+        Self {
+            result,
+            reason,
+            text: text.into(),
+        }
+    }
+
+    pub fn withdrawn() -> Self {
+        let text = "The result is set aside, and the game goes on.";
+        Self::new(Outcome::Unknown, EndReason::Withdrawn, text)
+    }
+
+    pub fn is_withdrawal(&self) -> bool {
+        self.reason == EndReason::Withdrawn
+    }
+
+    /// Whether the last move brought it about, with no word from anyone.
+    pub fn is_on_the_board(&self) -> bool {
+        use EndReason::{Checkmate, DeadPosition, Fivefold, SeventyFiveMoves, Stalemate};
+        matches!(
+            self.reason,
+            Checkmate | Stalemate | DeadPosition | Fivefold | SeventyFiveMoves
+        )
+    }
+}
+
+impl From<Conclusion> for EventKind {
+    fn from(conclusion: Conclusion) -> Self {
+        Self::Result {
+            result: conclusion.result,
+            reason: conclusion.reason,
+            text: conclusion.text,
+        }
+    }
+}
+
+impl Action {
+    /// The result that it enters, if it is that kind of action.
+    pub(crate) fn conclusion(&self) -> Option<Conclusion> {
+        let (result, reason) = match self.kind {
+            ActionKind::Result { result } if result == Outcome::Unknown => {
+                (result, EndReason::Withdrawn)
+            }
+            ActionKind::Result { result } => (result, EndReason::Td),
+            ActionKind::Annul => (Outcome::Unknown, EndReason::Annulled),
+            _ => return None,
+        };
+        Some(Conclusion::new(result, reason, self.in_words()))
+    }
+}

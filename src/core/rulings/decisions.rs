@@ -1,0 +1,243 @@
+//! Everything that has been decided in a game. The result, the count of offences and the fate of
+//! each alert are read off the decisions in force, so setting one aside undoes all that it did.
+
+use serde::{Deserialize, Serialize};
+
+use super::conclusion::Conclusion;
+use crate::chess::Side;
+use crate::decoding::Line;
+use crate::events::{AddedTime, AlertStatus, Claim, EndReason};
+use crate::ids::{ActionId, AlertId, RulingId};
+use crate::rules::OffenceKind;
+use crate::time::Millis;
+
+/// Far more than any game needs. It bounds memory.
+const MOST_DECISIONS: usize = 200;
+
+/// What a decision does while it is in force.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Effect {
+    pub conclusion: Option<Conclusion>,
+    pub offence: Option<Breach>,
+    pub add_time: AddedTime,
+    /// The alerts that it deals with, the one that it is about first.
+    pub settles: Vec<(AlertId, AlertStatus)>,
+    /// A delay clock is put on the game after this many plies.
+    pub delay_clock: Option<u32>,
+    pub replaced: Option<Replaced>,
+}
+
+/// An offence that counts against a player.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Breach {
+    pub side: Side,
+    pub kind: OffenceKind,
+    /// How many like it had been upheld. Its penalty rests on that.
+    pub earlier: usize,
+}
+
+/// The scoresheet that a position set by the TD replaced.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Replaced {
+    pub line: Line,
+    /// How many plies the new one had.
+    pub new_len: u32,
+}
+
+impl Effect {
+    pub fn concluding(conclusion: Option<Conclusion>) -> Self {
+        Self {
+            conclusion,
+            ..Self::default()
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Decision {
+    /// The ruling that advised it, and the claim that this was on.
+    pub ruling: Option<(RulingId, Claim)>,
+    pub effect: Effect,
+    pub force: DecisionStatus,
+    /// The TD's actions that changed `force`, each with what it was before.
+    changed_by: Vec<(ActionId, DecisionStatus)>,
+}
+
+impl Decision {
+    fn is_ruling(&self, id: RulingId) -> bool {
+        self.ruling.is_some_and(|(ruling, _)| ruling == id)
+    }
+
+    fn last_changed_by(&self, action: &ActionId) -> bool {
+        self.changed_by.last().is_some_and(|(id, _)| id == action)
+    }
+
+    fn came_by_itself(&self) -> bool {
+        self.ruling.is_none() && self.changed_by.is_empty()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DecisionStatus {
+    /// It is advice until the TD accepts it.
+    Pending,
+    /// It needs a finding, and so cannot be accepted as it is.
+    Undecided,
+    Binding,
+    SetAside,
+}
+
+/// Oldest first. A later result prevails.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Decisions(Vec<Decision>);
+
+impl Decisions {
+    /// Adds a decision that `action` brought about, or that came about by itself.
+    pub fn add(
+        &mut self,
+        ruling: Option<(RulingId, Claim)>,
+        effect: Effect,
+        force: DecisionStatus,
+        action: Option<&ActionId>,
+    ) {
+        if self.0.len() >= MOST_DECISIONS {
+            let least = self.0.iter().position(|it| it.effect.conclusion.is_none());
+            self.0.remove(least.unwrap_or(0));
+        }
+        self.0.push(Decision {
+            ruling,
+            effect,
+            force,
+            changed_by: Vec::from_iter(action.map(|id| (id.to_owned(), DecisionStatus::SetAside))),
+        });
+    }
+
+    pub fn declare(&mut self, conclusion: Conclusion) {
+        let effect = Effect::concluding(Some(conclusion));
+        self.add(None, effect, DecisionStatus::Binding, None);
+    }
+
+    pub fn ruling(&self, id: RulingId) -> Option<&Decision> {
+        self.0.iter().find(|it| it.is_ruling(id))
+    }
+
+    /// Changes a ruling's force. One that comes into force becomes the latest decision.
+    pub fn set_force(&mut self, id: RulingId, force: DecisionStatus, action: &ActionId) {
+        if let Some(index) = self.0.iter().position(|it| it.is_ruling(id)) {
+            let mut decision = self.0.remove(index);
+            let was = std::mem::replace(&mut decision.force, force);
+            decision.changed_by.push((action.to_owned(), was));
+            if force == DecisionStatus::Binding {
+                self.0.push(decision);
+            } else {
+                self.0.insert(index, decision);
+            }
+        }
+    }
+
+    /// Whether something that a pending ruling rests on has been decided otherwise since. What
+    /// the players did in the meantime does not count, since the claim came first.
+    pub fn has_overtaken(&self, id: RulingId) -> bool {
+        let mut since = self.0.iter().skip_while(|it| !it.is_ruling(id));
+        let Some(Decision { effect, .. }) = since.next() else {
+            return false;
+        };
+        let is_settled = |&(alert, _): &(AlertId, AlertStatus)| self.settled(alert).is_some();
+        let recounted = |it: Breach| self.offences(it.side, it.kind) != it.earlier;
+        let by_players =
+            |it: &Conclusion| it.is_on_the_board() || it.reason == EndReason::KingsSignal;
+        let concluded = since
+            .any(|it| it.force == DecisionStatus::Binding && it.effect.conclusion.is_some())
+            && self.conclusion().is_some_and(|it| !by_players(it));
+        effect.settles.first().is_some_and(is_settled)
+            || effect.offence.is_some_and(recounted)
+            || concluded
+    }
+
+    /// Whether `action` changed something, and nothing has been built on that since. The game is
+    /// now `plies` long.
+    pub fn can_undo(&self, action: &ActionId, plies: u32) -> bool {
+        let is_its = |it: &&Decision| it.changed_by.iter().any(|(id, _)| id == action);
+        let is_intact = |it: &Decision| {
+            let replaced = it.effect.replaced.as_ref();
+            it.last_changed_by(action) && replaced.is_none_or(|it| it.new_len == plies)
+        };
+        let mut changed = self.0.iter().filter(is_its).peekable();
+        changed.peek().is_some() && changed.all(is_intact)
+    }
+
+    /// Puts back what `action` changed. Returns the scoresheet that it replaced, if it did.
+    pub fn undo(&mut self, action: &ActionId) -> Option<Line> {
+        let mut replaced = None;
+        for decision in &mut self.0 {
+            if replaced.is_some() && decision.came_by_itself() {
+                // It followed from the position that is being taken away.
+                decision.force = DecisionStatus::SetAside;
+            } else if let Some((_, force)) = decision.changed_by.pop_if(|(id, _)| id == action) {
+                decision.force = force;
+                replaced = replaced.or(decision.effect.replaced.take());
+            }
+        }
+        replaced.map(|it| it.line)
+    }
+
+    /// The latest result, unless it has been withdrawn.
+    pub fn conclusion(&self) -> Option<&Conclusion> {
+        let latest = self.in_force().rev().find_map(|it| it.conclusion.as_ref());
+        latest.filter(|it| !it.is_withdrawal())
+    }
+
+    pub fn offences(&self, side: Side, kind: OffenceKind) -> usize {
+        let breaches = self.in_force().filter_map(|it| it.offence);
+        breaches
+            .filter(|it| (it.side, it.kind) == (side, kind))
+            .count()
+    }
+
+    /// The next offence of this kind by `side`.
+    pub fn breach(&self, side: Side, kind: OffenceKind) -> Breach {
+        Breach {
+            side,
+            kind,
+            earlier: self.offences(side, kind),
+        }
+    }
+
+    pub fn settled(&self, alert: AlertId) -> Option<AlertStatus> {
+        let mut settled = self.in_force().rev().flat_map(|it| &it.settles);
+        settled
+            .find(|(id, _)| *id == alert)
+            .map(|&(_, status)| status)
+    }
+
+    /// The offences by `side` whose upheld claims await the TD's acceptance.
+    pub fn pending_against(&self, side: Side) -> impl Iterator<Item = OffenceKind> {
+        let pending = self
+            .0
+            .iter()
+            .filter(|it| it.force == DecisionStatus::Pending);
+        let breaches = pending.filter_map(|it| it.effect.offence);
+        breaches.filter(move |it| it.side == side).map(|it| it.kind)
+    }
+
+    pub fn delay_clock(&self) -> Option<u32> {
+        self.in_force().find_map(|it| it.delay_clock)
+    }
+
+    /// All the time that the decisions in force have added to `side`'s clock.
+    pub fn time_added(&self, side: Side) -> Millis {
+        let added = |it: &Effect| side.color().fold_wb(it.add_time.white, it.add_time.black);
+        self.in_force()
+            .filter_map(added)
+            .fold(0, Millis::saturating_add)
+    }
+
+    fn in_force(&self) -> impl DoubleEndedIterator<Item = &Effect> {
+        let binding = self
+            .0
+            .iter()
+            .filter(|it| it.force == DecisionStatus::Binding);
+        binding.map(|it| &it.effect)
+    }
+}

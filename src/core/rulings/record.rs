@@ -1,0 +1,64 @@
+//! The scoresheet, as events.
+
+use super::conclusion::Conclusion;
+use crate::decoding::{Line, Ply};
+use crate::events::{EventKind, EventSink, FinalRecord, MoveMade};
+
+/// Says what takes someone who has followed the game as far as `was` to `is`.
+pub fn announce(was: &Line, is: &Line, clerk: &mut EventSink) {
+    let shared = was.shared_with(is);
+    if was.len() > shared {
+        let fen = was.up_to(shared).position().fen().to_string();
+        clerk.say(EventKind::TakeBack {
+            ply: shared + 1,
+            fen,
+        });
+    }
+    if !was.up_to(shared).ends_like(is.up_to(shared)) {
+        clerk.say(position(is.up_to(shared)));
+    }
+    for line in is.beyond(shared) {
+        if let Some(ply) = line.last() {
+            clerk.say(EventKind::Move(move_made(ply)));
+        }
+        if line.is_rearranged() {
+            clerk.say(position(line));
+        }
+    }
+}
+
+pub fn of(line: &Line, conclusion: Option<&Conclusion>) -> FinalRecord {
+    let mut moves: Vec<String> = line.plies_back().map(|ply| ply.mv().uci()).collect();
+    moves.reverse();
+    FinalRecord {
+        start: line.up_to(0).position().fen().to_string(),
+        moves,
+        position: line.position().board().to_string(),
+        result: conclusion.map(|it| it.result).unwrap_or_default(),
+        reason: conclusion.map(|it| it.reason),
+    }
+}
+
+fn position(line: &Line) -> EventKind {
+    EventKind::Position {
+        after_ply: line.len(),
+        fen: line.position().fen().to_string(),
+    }
+}
+
+fn move_made(ply: &Ply) -> MoveMade {
+    let before = ply.before.position();
+    MoveMade {
+        ply: ply.number(),
+        side: ply.side(),
+        uci: ply.mv().uci(),
+        san: before.san(ply.mv()),
+        fen: before.after(ply.mv()).fen().to_string(),
+        legal: ply.legal,
+        recovered: ply.made.recovered,
+        clock_ms: ply.made.press.map(|press| press.left),
+        lifted_ms: Some(ply.made.lifted),
+        landed_ms: Some(ply.made.landed),
+        margin: ply.made.margin,
+    }
+}

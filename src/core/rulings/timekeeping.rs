@@ -1,0 +1,142 @@
+//! The running clock: the ends of its periods, its flags and its pauses.
+
+use serde::{Deserialize, Serialize};
+
+use super::docket::Course;
+use super::flags::Fall;
+use super::{Arbiter, GameContext};
+use crate::chess::{BySide, Side, kings_signal};
+use crate::decoding::{Line, Ply};
+use crate::events::{AlertKind, EventSink};
+use crate::sensing::ClockReading;
+use crate::time::{Millis, Moment};
+use crate::violations::Incident;
+
+/// A clock that adds the next period's time as this one runs out was last read with no more.
+const LAST_SECONDS: Millis = 3_000;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Timekeeping {
+    /// The latest reading.
+    last: Option<ClockReading>,
+    /// The last move of the latest period that each side's clock has been seen to leave.
+    moves_behind: BySide<u32>,
+    /// The latest pause that the TD has been told of.
+    told_of_pause: Option<Moment>,
+}
+
+impl Timekeeping {
+    pub fn after(last: Option<ClockReading>) -> Self {
+        Self {
+            last,
+            ..Self::default()
+        }
+    }
+
+    /// Whether `side` has lost their flag between two readings. A period that ends is a flag only
+    /// if its moves were not made.
+    fn watch(
+        &mut self,
+        side: Side,
+        was: ClockReading,
+        is: ClockReading,
+        game: GameContext,
+    ) -> Option<Fall> {
+        // Some clocks keep a period's flag on show, so reaching zero under it is a new one.
+        let fell =
+            is.flags[side] && (!was.flags[side] || (was.left[side] > 0 && is.left[side] <= 0));
+        let fall = |moves_due| Fall { side, moves_due };
+        let Some(control) = &game.terms.time_control else {
+            return fell.then(|| fall(None));
+        };
+        let (allowance, gain) = (&control[side], is.left[side].saturating_sub(was.left[side]));
+        let adds_period_after = |due: u32| {
+            gain > allowance.stage(due.saturating_add(1)).time / 2 + allowance.increment()
+        };
+        let before_start = moves_completed(game.line().up_to(0), side);
+        let behind = self.moves_behind[side].max(before_start);
+        let stage = allowance.stage(behind.saturating_add(1));
+        // In a game that was joined late, a period's time may be added long after its moves.
+        if stage.index > 0 && self.moves_behind[side] == 0 && adds_period_after(behind) {
+            self.moves_behind[side] = behind;
+            return None;
+        }
+        let Some(due) = stage.moves_due else {
+            return fell.then(|| fall(None));
+        };
+        let added = adds_period_after(due) || (fell && is.left[side] > LAST_SECONDS);
+        if added {
+            self.moves_behind[side] = due;
+        }
+        let kept_running = was.running == Some(side) && is.running == Some(side);
+        let ran_out = fell || (added && kept_running && was.left[side] <= LAST_SECONDS);
+        let is_short = || moves_completed(game.follower.on_the_board(game.senses), side) < due;
+        (ran_out && is_short()).then(|| fall(Some(due)))
+    }
+}
+
+impl Arbiter {
+    pub fn read_clock(&mut self, reading: ClockReading, game: GameContext, clerk: &mut EventSink) {
+        let first = ClockReading {
+            flags: BySide::default(),
+            ..reading
+        };
+        let last = self.timekeeping.last.replace(reading).unwrap_or(first);
+        self.setting.note_start(reading, game);
+        if game.sheet().has_begun() && (self.is_over() || !is_being_packed_up(game)) {
+            let falls = Side::BOTH.map(|side| self.timekeeping.watch(side, last, reading, game));
+            self.flags_fall(falls.into_iter().flatten().collect(), game, clerk);
+        }
+    }
+
+    pub(super) fn check_pause(&mut self, game: GameContext, clerk: &mut EventSink) {
+        let Some(paused) = game.sheet().paused_at() else {
+            return self
+                .docket
+                .set_course(|entry| entry.kind == AlertKind::ClockStopped, Course::Over);
+        };
+        // Long enough for a last move to be read, and too long for a slip of the finger.
+        let lasted = game.senses.now - paused >= game.senses.limits.judge_after_ms;
+        if !lasted || self.timekeeping.told_of_pause.replace(paused) == Some(paused) {
+            return;
+        }
+        // Many clocks stop by themselves at a flag, of which the TD has been told.
+        let is_out =
+            |side| self.fallen(side).is_some() && game.clock().is_some_and(|it| it.left[side] <= 0);
+        let in_play = game.sheet().has_begun() && !self.is_over() && !game.follower.is_cleared();
+        if in_play && !Side::BOTH.into_iter().any(is_out) {
+            let rule = &game.book().clock.stopped_rule;
+            let account =
+                format!("The clock has been stopped. Someone may want the TD (rule {rule}).");
+            let notice = Incident::notice(AlertKind::ClockStopped, game.line().len() + 1, account);
+            self.raise_under(rule, notice, game, clerk);
+        }
+    }
+
+    /// The delay or increment in use, that of a replacement clock included.
+    pub(super) fn per_move(&self, side: Side, game: GameContext) -> Millis {
+        match self.decisions.delay_clock() {
+            Some(_) => game.book().draws.losing_chances.unclear_delay,
+            None => game.terms.per_move(side),
+        }
+    }
+}
+
+/// A clock that was left on also runs out while the kings signal or the pieces are cleared.
+fn is_being_packed_up(game: GameContext) -> bool {
+    let kings_in_centre = kings_signal(game.senses.board.sensed()).is_some();
+    let there_in_play =
+        kings_signal(game.line().position().board()).is_some() && game.follower.is_live();
+    game.follower.is_cleared() || (kings_in_centre && !there_in_play)
+}
+
+/// The moves that `side` has made and, if they press the clock at all, pressed for.
+pub fn moves_completed(line: &Line, side: Side) -> u32 {
+    let pressing = line.plies_back().take(4).any(Ply::is_pressed);
+    let unfinished = line
+        .last()
+        .filter(|ply| ply.side() == side && pressing && !ply.is_pressed());
+    let position = unfinished.map_or(line, |ply| &ply.before).position();
+    let is_to_come = side == Side::Black || position.turn() == Side::White;
+    position.fullmoves().saturating_sub(is_to_come.into())
+}

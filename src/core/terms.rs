@@ -1,0 +1,132 @@
+//! Who plays a game, and the book and time control that follow from that and the settings.
+
+use serde::{Deserialize, Serialize};
+
+use crate::chess::{BySide, Side};
+use crate::rules::{Book, Entrant, RatingStatus, TimeControl};
+use crate::settings::Settings;
+use crate::time::Millis;
+
+/// What the TD has said about one game. What is left out is as the settings have it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GameDetails {
+    #[serde(flatten)]
+    pub players: Players,
+    pub handicap_declined: bool,
+    /// The name of a built-in book.
+    pub book: Option<String>,
+    pub time_control: Option<TimeControl>,
+    /// Whether the base time may be shortened for the delay in this game, whatever the book says.
+    pub may_shorten: Option<bool>,
+    /// The announced delay was not set on this clock.
+    pub delay_not_set: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Players {
+    pub white: Player,
+    pub black: Player,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Player {
+    pub name: Option<String>,
+    pub rating: Option<u32>,
+    pub standing: RatingStatus,
+}
+
+impl std::ops::Index<Side> for Players {
+    type Output = Player;
+
+    fn index(&self, side: Side) -> &Player {
+        side.color().fold_wb(&self.white, &self.black)
+    }
+}
+
+impl GameDetails {
+    pub(crate) fn check_book(&self) -> Result<(), String> {
+        match self
+            .book
+            .as_ref()
+            .filter(|name| Book::named(name).is_none())
+        {
+            Some(name) => Err(format!(
+                "{:?} is not a built-in book",
+                name.chars().take(40).collect::<String>()
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+/// What one game is played under.
+pub struct GameTerms {
+    pub book: Book,
+    /// With the handicap, if there is one. `None` is sudden death of unknown length.
+    pub time_control: Option<TimeControl>,
+    pub may_shorten: bool,
+    delay_not_set: bool,
+}
+
+impl GameTerms {
+    pub fn new(settings: &Settings, details: &GameDetails) -> Self {
+        let chosen = details
+            .book
+            .as_ref()
+            .filter(|&name| *name != settings.book.name);
+        let book = chosen
+            .and_then(|name| Book::named(name))
+            .unwrap_or_else(|| settings.book.clone());
+        let announced = details
+            .time_control
+            .as_ref()
+            .or(settings.time_control.as_ref());
+        let entrants = BySide::from_fn(|side| Entrant {
+            rating: details.players[side].rating,
+            standing: details.players[side].standing,
+        });
+        let is_rated = entrants.white.rating.or(entrants.black.rating).is_some();
+        // Odds that the TD has written out for this game are the last word.
+        let table = book.handicap().filter(|_| {
+            is_rated
+                && !details
+                    .time_control
+                    .as_ref()
+                    .is_some_and(TimeControl::has_odds)
+        });
+        let minutes =
+            table.and_then(|table| table.minutes(entrants, details.handicap_declined).ok());
+        let odds = minutes.filter(|minutes| minutes.white != minutes.black || announced.is_none());
+        Self {
+            time_control: odds
+                .map(|minutes| TimeControl::from_handicap(minutes, announced))
+                .or(announced.cloned()),
+            may_shorten: details.may_shorten.unwrap_or(book.clock.delay_may_shorten),
+            delay_not_set: details.delay_not_set,
+            book,
+        }
+    }
+
+    /// The delay or increment that is really in use.
+    pub fn per_move(&self, side: Side) -> Millis {
+        let control = self.time_control.as_ref().filter(|_| !self.delay_not_set);
+        control.map_or(0, |control| control[side].per_move())
+    }
+
+    pub fn increment(&self, side: Side) -> Millis {
+        self.time_control
+            .as_ref()
+            .map_or(0, |control| control[side].increment())
+    }
+
+    /// The number of the move that ends the period in which this one is made, unless that is
+    /// sudden death.
+    pub fn moves_due(&self, side: Side, move_number: u32) -> Option<u32> {
+        self.time_control.as_ref()?[side]
+            .stage(move_number)
+            .moves_due
+    }
+}

@@ -1,0 +1,321 @@
+//! Squares that are wrong after a move, and whose doing that is.
+
+use shakmaty::{Bitboard, Square};
+
+use super::turn::Handover;
+use super::{Incident, Turn, listed};
+use crate::chess::{Position, Side, beside, piece_name, role_name};
+use crate::decoding::{Fit, Line, Ply};
+use crate::events::AlertKind;
+use crate::rules::OffenceKind;
+use crate::sensing::SensorHistory;
+use crate::time::Moment;
+
+/// One piece that is not where the position has it.
+#[derive(Clone, Copy)]
+enum Wrong {
+    Missing(Square),
+    Misplaced { home: Square, on: Square },
+    Extra(Square),
+}
+
+impl Wrong {
+    fn squares(self) -> Bitboard {
+        match self {
+            Self::Missing(square) | Self::Extra(square) => square.into(),
+            Self::Misplaced { home, on } => Bitboard::from(home).with(on),
+        }
+    }
+
+    /// When the piece was first disturbed.
+    fn since(self, senses: &SensorHistory) -> Moment {
+        let times = self
+            .squares()
+            .into_iter()
+            .map(|square| senses.board.since(square));
+        times.min().unwrap_or(senses.now)
+    }
+}
+
+/// The pieces that were wrong when a ply was completed, and still are.
+pub struct WrongSquares<'a> {
+    turn: Turn<'a>,
+    ply: &'a Ply,
+    /// The position that the ply should have left.
+    position: &'a Position,
+    reply: Option<&'a Ply>,
+    /// The mover's doing.
+    blamed: Vec<Wrong>,
+    /// Nobody's doing, as far as the sensors show.
+    blameless: Vec<Wrong>,
+}
+
+impl<'a> WrongSquares<'a> {
+    /// For the ply that ends `turn`, on a `line` that may go further. Only `suspect` squares are
+    /// looked at: not those that have been reported already, or that a close rival explains.
+    pub fn find(turn: Turn<'a>, line: &'a Line, suspect: Bitboard) -> Option<Self> {
+        let (after, senses) = (line.up_to(turn.ply()), turn.senses);
+        let mut found = Self {
+            turn,
+            ply: after.last()?,
+            position: after.position(),
+            reply: line.ply(turn.ply() + 1),
+            blamed: Vec::new(),
+            blameless: Vec::new(),
+        };
+        // The reply can be half made, so a square is wrong only if it fits no later position.
+        let later = line.back().take_while(|it| it.len() >= after.len());
+        let wrong = later.fold(Bitboard::FULL, |wrong, it| {
+            wrong & Fit::of(it.position(), senses).wrong()
+        });
+        for piece in pair_up(
+            Fit::of(after.position(), senses).excusing(!wrong),
+            after.position(),
+            senses,
+        ) {
+            if piece.squares().is_disjoint(suspect) || found.may_be_next_turns(piece) {
+                continue;
+            }
+            let blamed = found.is_movers_doing(piece);
+            if blamed {
+                &mut found.blamed
+            } else {
+                &mut found.blameless
+            }
+            .push(piece);
+        }
+        Some(found)
+    }
+
+    /// The squares whose piece is nowhere on the board.
+    pub fn missing(&self) -> Bitboard {
+        squares(
+            self.all()
+                .filter(|piece| matches!(piece, Wrong::Missing(_))),
+        )
+    }
+
+    /// The squares that pieces stand on wrongly, and those that they came from.
+    pub fn misplaced(&self) -> Bitboard {
+        squares(
+            self.all()
+                .filter(|piece| !matches!(piece, Wrong::Missing(_))),
+        )
+    }
+
+    /// The mover's offence, if any piece is their doing.
+    pub fn displaced_pieces(&self) -> Option<Incident> {
+        let (side, made) = (self.turn.side(), self.ply.made);
+        let state = self.describe(&self.blamed, Some(side))?;
+        let completed = if made.press.is_some() {
+            "pressed the clock"
+        } else {
+            "left the board"
+        };
+        let account = format!(
+            "{side} played {} and {completed} with {state}.",
+            self.ply.written()
+        );
+        let incident = self.turn.offence(
+            OffenceKind::DisplacedPieces,
+            squares(self.blamed.iter().copied()),
+            account,
+        );
+        let mut doubts: Vec<String> = self
+            .blamed
+            .iter()
+            .filter_map(|&piece| doubt(piece))
+            .map(String::from)
+            .collect();
+        doubts.dedup();
+        Some(Incident { doubts, ..incident })
+    }
+
+    /// The notice for pieces that are nobody's doing.
+    pub fn unexplained(&self) -> Option<Incident> {
+        let state = self.describe(&self.blameless, None)?;
+        let (kind, outlook) = if self
+            .blameless
+            .iter()
+            .all(|piece| matches!(piece, Wrong::Missing(_)))
+        {
+            (
+                AlertKind::PieceMissing,
+                "A missing piece is taken to stand where it was last seen.",
+            )
+        } else {
+            (
+                AlertKind::MisreadSquare,
+                "The game is followed as the board has it.",
+            )
+        };
+        let account = format!("The board shows {state}, and nobody can be blamed. {outlook}");
+        let evidence = Some(self.turn.evidence(squares(self.blameless.iter().copied())));
+        Some(Incident {
+            evidence,
+            ..Incident::notice(kind, self.ply.number(), account)
+        })
+    }
+
+    fn all(&self) -> impl Iterator<Item = Wrong> {
+        self.blamed.iter().chain(&self.blameless).copied()
+    }
+
+    /// Whether the piece may be wrong only because the opponent has begun to reply.
+    fn may_be_next_turns(&self, piece: Wrong) -> bool {
+        let (made, senses) = (self.ply.made, self.turn.senses);
+        let (since, limits) = (piece.since(senses), &senses.limits);
+        let completed = made
+            .press
+            .map_or(made.landed + limits.rest_ms, |press| press.at);
+        let in_reply = self
+            .reply
+            .is_some_and(|reply| since >= reply.made.lifted.max(made.landed) - limits.scan_ms);
+        let reply_under_way = made.press.is_some() || self.reply.is_none();
+        since > completed
+            || senses.now - since < limits.captured_ms
+            || in_reply
+            || matches!(piece, Wrong::Missing(square) if square == self.ply.mv().to)
+            || (reply_under_way && self.may_be_in_hand(piece))
+            || self.may_be_next_move(piece)
+    }
+
+    /// Whether the mover, who has a clock but did not press it, may have moved again too soon.
+    fn may_be_next_move(&self, piece: Wrong) -> bool {
+        let (Wrong::Misplaced { home, on }, senses) = (piece, self.turn.senses) else {
+            return false;
+        };
+        let again = self.position.clone().with_turn(self.turn.side());
+        !self.ply.is_pressed()
+            && senses.clock.running().is_some()
+            && piece.since(senses) > self.ply.made.landed
+            && again.is_legal(again.step(home, on))
+    }
+
+    fn may_be_in_hand(&self, piece: Wrong) -> bool {
+        let (made, senses) = (self.ply.made, self.turn.senses);
+        let limits = &senses.limits;
+        let (home, at_rest) = match piece {
+            Wrong::Missing(home) => (home, false),
+            Wrong::Misplaced { home, .. } => (home, true),
+            Wrong::Extra(_) => return false,
+        };
+        let lifted = senses.board.since(home);
+        if self.position.board().color_at(home) == Some(self.turn.side().color()) {
+            return !at_rest
+                && lifted >= made.landed - limits.scan_ms
+                && self.position.can_play(home);
+        }
+        // A king is also laid down to resign, and any piece may be adjusted after the press.
+        let after_press = made
+            .press
+            .is_none_or(|press| lifted >= press.at - limits.clock_lag_ms - limits.scan_ms);
+        let wanted = self.position.can_play(home) || self.position.board().kings().contains(home);
+        lifted >= made.lifted - limits.scan_ms && (wanted || after_press)
+    }
+
+    fn is_movers_doing(&self, piece: Wrong) -> bool {
+        let senses = self.turn.senses;
+        let since = piece.since(senses);
+        let began = self
+            .turn
+            .began()
+            .map_or(self.ply.made.lifted, |at| at + senses.limits.scan_ms)
+            .min(self.ply.made.landed);
+        let was_taken = |on| {
+            [Some(self.ply), self.turn.line.last()]
+                .into_iter()
+                .flatten()
+                .any(|ply| ply.victim.is_some() && ply.victim == senses.board.sensed().piece_at(on))
+        };
+        since >= began
+            && !self.may_be_last_movers(piece)
+            && !matches!(piece, Wrong::Extra(on) if !was_taken(on))
+            && !matches!(piece, Wrong::Missing(square) if self.may_have_dropped_out(square, began))
+            && (piece.squares() & senses.board.faulty()).is_empty()
+            && !senses.has_unknown_piece
+            && !senses.unwatched.overlap(since, since)
+    }
+
+    /// Whether the piece that `square` lacks has only just been set down there, or was gone well
+    /// before the turn `began`, since when others have merely passed over its square.
+    fn may_have_dropped_out(&self, square: Square, began: Moment) -> bool {
+        let (line, senses) = (self.turn.line, self.turn.senses);
+        let piece = line.position().shown().piece_at(square);
+        let was_gone = |at| senses.board.before(at).piece_at(square) != piece;
+        // After a gap, which of the opponent's pieces moved last is a guess.
+        let may_have_moved = |ply: &Ply| {
+            ply.mv().to == square
+                || (ply.made.recovered && piece.is_some_and(|it| it.color == ply.side().color()))
+        };
+        line.last().is_some_and(may_have_moved)
+            || (was_gone(began) && was_gone(began - senses.limits.rest_ms))
+    }
+
+    /// Whether the opponent, with no press to end their turn, may have upset their own piece.
+    fn may_be_last_movers(&self, piece: Wrong) -> bool {
+        let Some(Handover::Landing(at)) = self.turn.handover() else {
+            return false;
+        };
+        let (senses, theirs) = (self.turn.senses, !self.turn.side().color());
+        let surely_ours =
+            (at + senses.limits.rest_ms).min(self.ply.made.lifted - senses.limits.rest_ms);
+        piece.since(senses) < surely_ours
+            && (piece.squares() & self.position.board().by_color(theirs)).any()
+    }
+
+    fn describe(&self, pieces: &[Wrong], subject: Option<Side>) -> Option<String> {
+        let name = |square| {
+            Some(piece_name(
+                self.position.shown().piece_at(square)?,
+                square,
+                subject,
+            ))
+        };
+        let states = pieces.iter().filter_map(|&piece| match piece {
+            Wrong::Missing(home) => Some(format!("{} missing", name(home)?)),
+            Wrong::Misplaced { home, on } => Some(format!("{} on {on}", name(home)?)),
+            Wrong::Extra(on) => {
+                let piece = self.turn.senses.board.sensed().piece_at(on)?;
+                Some(format!(
+                    "an extra {} {} on {on}",
+                    piece.color,
+                    role_name(piece.role)
+                ))
+            }
+        });
+        (!pieces.is_empty()).then(|| listed(states, "and"))
+    }
+}
+
+/// Matches each stray piece with the square that it most likely came from.
+fn pair_up(mut fit: Fit, position: &Position, senses: &SensorHistory) -> Vec<Wrong> {
+    let mut pieces = Vec::new();
+    // One that has only just arrived may be passing.
+    let at_rest = |&on: &Square| senses.now - senses.board.since(on) >= senses.limits.captured_ms;
+    for on in fit.strays.into_iter().filter(at_rest) {
+        let home = fit
+            .origins(on, position, senses)
+            .into_iter()
+            .max_by_key(|&home| senses.board.since(home));
+        fit.vacated
+            .discard(home.map_or(Bitboard::EMPTY, Bitboard::from));
+        pieces.push(home.map_or(Wrong::Extra(on), |home| Wrong::Misplaced { home, on }));
+    }
+    pieces.extend(fit.vacated.into_iter().map(Wrong::Missing));
+    pieces
+}
+
+fn squares(pieces: impl Iterator<Item = Wrong>) -> Bitboard {
+    pieces.flat_map(Wrong::squares).collect()
+}
+
+fn doubt(piece: Wrong) -> Option<&'static str> {
+    match piece {
+        Wrong::Missing(_) => Some("A piece that stands badly on its square can go unseen."),
+        Wrong::Misplaced { home, on } if beside(home).contains(on) => {
+            Some("A piece that stands off-centre can be read on the next square.")
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,182 @@
+//! What is wrong in itself: a move that is illegal, changed, unfinished or not made, or a set-up.
+
+use shakmaty::{Bitboard, Board};
+
+use super::{Incident, Nature, Turn, listed, seconds};
+use crate::chess::{Illegality, Move, MoveKind, beside, differences, role_name};
+use crate::decoding::{Fit, Ply};
+use crate::events::AlertKind;
+use crate::rules::{Book, OffenceKind};
+use crate::time::Millis;
+
+pub fn illegal_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
+    let (position, mv, side) = (turn.position(), ply.mv(), turn.side());
+    let piece = role_name(position.board().role_at(mv.from)?);
+    let why = position.illegality(mv)?;
+    let reason = match why {
+        Illegality::Shape => format!("a {piece} cannot move like that"),
+        Illegality::Blocked => "another piece is in the way".into(),
+        Illegality::TakesOwnPiece => format!("{side}'s own piece stood on {}", mv.to),
+        Illegality::TakesKing => "a king cannot be taken".into(),
+        Illegality::CheckIgnored => "the king is left in check".into(),
+        Illegality::IntoCheck => "it puts the king in check".into(),
+        Illegality::CastlingRightLost => "the king or that rook has moved".into(),
+        Illegality::CastlesThroughCheck => {
+            "a king cannot castle out of, through or into check".into()
+        }
+    };
+    let account = format!(
+        "{side} played {}, which is illegal: {reason}.",
+        ply.written()
+    );
+    let mut incident = turn.offence(OffenceKind::IllegalMove, mv.squares(), account);
+    incident.rule = match why {
+        Illegality::CheckIgnored | Illegality::IntoCheck => Some(book.moves.own_check_rule.clone()),
+        Illegality::TakesKing => Some(book.moves.taking_king_rule.clone()),
+        _ => None,
+    };
+    let near = beside(mv.to).into_iter().filter(|&to| {
+        let step = position.step(mv.from, to);
+        position.is_legal(step) && position.victim(step).is_none()
+    });
+    let near = listed(near.map(|square| square.to_string()), "or");
+    if mv.kind == MoveKind::Plain && ply.victim.is_none() && !near.is_empty() {
+        incident.doubts.push(format!(
+            "The {piece} may stand off-centre on {near}, where the move is legal."
+        ));
+    }
+    if ply.made.press.is_none() {
+        incident
+            .doubts
+            .push("No press was seen for this move.".into());
+    }
+    if let Some(doubt) = rests_on_the_unseen(turn, ply, why) {
+        incident.nature = Nature::Notice(AlertKind::IllegalMove);
+        incident.doubts.push(doubt.into());
+    }
+    Some(incident)
+}
+
+/// Why the players may have had another position before them, in which `ply` is legal.
+fn rests_on_the_unseen(turn: Turn, ply: &Ply, why: Illegality) -> Option<&'static str> {
+    let senses = turn.senses;
+    if senses.has_unknown_piece {
+        return Some("The board does not know one of the pieces, so the position may be wrong.");
+    }
+    if why == Illegality::CastlingRightLost && right_was_lost_by_a_guess(ply) {
+        return Some("The king or rook moved only in a gap, where the moves are a guess.");
+    }
+    if senses.board.since(ply.mv().from) <= senses.board.connected_at() {
+        return Some("The board has not shown that piece since a gap, in which it may have moved.");
+    }
+    if may_be_misread_unseen(ply) {
+        return Some(
+            "It is legal if a piece that was not seen to arrive stood on the next square.",
+        );
+    }
+    let vacated = Fit::of(turn.position(), senses)
+        .excusing(ply.mv().squares())
+        .vacated;
+    let missing = vacated
+        .into_iter()
+        .filter(|&square| Some(senses.board.since(square)) < turn.opened());
+    let mut missing: Bitboard = missing.collect();
+    let to = ply.mv().to;
+    let was_empty = |at| !senses.board.before(at).occupied().contains(to);
+    missing.set(to, turn.opened().is_some_and(was_empty));
+    let without = turn.position().rearranged(missing, &Board::empty());
+    without
+        .is_legal(ply.mv())
+        .then_some("It is legal without a piece that the board has not shown for some time.")
+}
+
+fn right_was_lost_by_a_guess(castling: &Ply) -> bool {
+    let corner = castling.mv().castling_rook().map(|(corner, _)| corner);
+    let homes: Bitboard = corner.into_iter().chain([castling.mv().from]).collect();
+    let plies = castling.before.plies_back();
+    let mut departures = plies.filter(|ply| homes.contains(ply.mv().from)).peekable();
+    departures.peek().is_some() && departures.all(|ply| ply.made.recovered)
+}
+
+/// Reading corrects a misread square if the piece could have moved to the true one. It cannot
+/// tell that of a piece which it did not see arrive.
+fn may_be_misread_unseen(ply: &Ply) -> bool {
+    let (position, mv) = (ply.before.position(), ply.mv());
+    let is_legal_if = |read, truly, from| {
+        // A bishop that legal moves brought to one colour is not on the other.
+        let is_bishop = position.board().bishops().contains(read);
+        ply.before.came_unseen_to(read)
+            && !(is_bishop && ply.before.arrival_on(read).is_some())
+            && position.is_legal_if_misread(Move { from, ..mv }, read, truly)
+    };
+    let mut homes = beside(mv.from).into_iter();
+    let mut victims = (beside(mv.to) & position.board().by_color(!ply.side().color())).into_iter();
+    homes.any(|home| is_legal_if(mv.from, home, home))
+        || victims.any(|read| is_legal_if(read, mv.to, mv.from))
+}
+
+pub fn pawn_left(turn: Turn, ply: &Ply) -> Incident {
+    let account = format!(
+        "{} left the pawn on {} with no new piece in its place.",
+        turn.side(),
+        ply.mv().to
+    );
+    turn.offence(OffenceKind::PawnLeft, ply.mv().squares(), account)
+}
+
+pub fn no_move(turn: Turn) -> Incident {
+    let account = match turn.ply() {
+        1 => format!(
+            "{}'s clock was started before {} had moved.",
+            !turn.side(),
+            turn.side()
+        ),
+        _ => format!("{} pressed the clock with no move made.", turn.side()),
+    };
+    turn.offence(OffenceKind::NoMove, Bitboard::EMPTY, account)
+}
+
+/// `first` was completed by a press, and `second` took its place this much `later`.
+pub fn move_changed(turn: Turn, first: &Ply, second: &Ply, later: Millis) -> Incident {
+    let account = format!(
+        "{} played {} and pressed the clock. {} later the move was changed to {}.",
+        turn.side(),
+        first.written(),
+        seconds(later),
+        second.written(),
+    );
+    let mut incident = turn.offence(
+        OffenceKind::MoveChanged,
+        first.mv().squares() | second.mv().squares(),
+        account,
+    );
+    incident.rightly = Some(first.mv());
+    incident
+        .doubts
+        .push("The board cannot tell whose hand changed it.".into());
+    if beside(first.mv().to).contains(second.mv().to) {
+        incident
+            .doubts
+            .push("The piece may have stood off-centre, and been centred.".into());
+    }
+    incident
+}
+
+/// What is wrong with the position in which `first` is the first turn.
+pub fn wrong_setup(first: Turn) -> Option<Incident> {
+    let board = first.position().board();
+    let wrong = differences(board, &Board::new());
+    let faults = wrong
+        .into_iter()
+        .map(|square| match board.piece_at(square) {
+            Some(piece) => format!("a {} on {square}", role_name(piece.role)),
+            None => format!("nothing on {square}"),
+        });
+    wrong.any().then(|| {
+        let account = format!("The game began with {}.", listed(faults, "and"));
+        Incident {
+            side: None,
+            ..first.offence(OffenceKind::WrongSetup, wrong, account)
+        }
+    })
+}

@@ -1,0 +1,300 @@
+//! Touch-move. The rules speak of touches and the sensors of lifts, so only a long lift, plainly
+//! in the player's own turn, is taken for one.
+
+use shakmaty::{Bitboard, Piece, Square};
+
+use super::obligation::Obligation;
+use super::turn::Handover;
+use super::{ClockStart, Incident, Turn, listed, seconds};
+use crate::chess::piece_name;
+use crate::decoding::Ply;
+use crate::rules::{Book, OffenceKind};
+use crate::time::{Millis, Moment};
+
+/// This many pieces leaving the board in one scan were knocked, not picked up.
+const JOLT: usize = 3;
+
+#[derive(Clone, Copy)]
+struct Lift {
+    square: Square,
+    piece: Piece,
+    from: Moment,
+    /// When it was back on its square, or the move that it was part of was made.
+    to: Moment,
+}
+
+impl Lift {
+    fn length(self) -> Millis {
+        self.to - self.from
+    }
+}
+
+/// The lifts of one turn, in order, by how much they show.
+pub struct Touches<'a> {
+    turn: Turn<'a>,
+    certain: Vec<Lift>,
+    /// The certain ones, and those that may have been a touch or not.
+    possible: Vec<Lift>,
+}
+
+impl<'a> Touches<'a> {
+    /// The touches of a turn that ended with `ply`, or of one still going on.
+    pub fn of(turn: Turn<'a>, ply: Option<&Ply>) -> Self {
+        let limits = &turn.senses.limits;
+        let mut possible = lifts(turn, ply);
+        possible.retain(|lift| lift.length() >= limits.adjustment_ms);
+        let together = |lift: &Lift| {
+            possible
+                .iter()
+                .filter(|it| (it.from - lift.from).saturating_abs() <= limits.scan_ms)
+                .count()
+        };
+        let certain = possible
+            .iter()
+            .filter(|lift| binds(**lift, turn) && together(lift) < JOLT)
+            .copied()
+            .collect();
+        Self {
+            turn,
+            certain,
+            possible,
+        }
+    }
+
+    pub fn any(&self) -> bool {
+        !self.certain.is_empty()
+    }
+
+    /// What the player must now play, in a sentence.
+    pub fn duty(&self, book: &Book) -> Option<String> {
+        let obligation = self.obligation(&self.certain, book)?;
+        let moves = listed(self.written(&obligation), "or");
+        Some(format!(
+            "{}, and so must play {moves}.",
+            self.account(&obligation)
+        ))
+    }
+
+    fn obligation(&self, lifts: &[Lift], book: &Book) -> Option<Obligation> {
+        let mut touched: Vec<Square> = Vec::new();
+        for lift in lifts {
+            if !touched.contains(&lift.square) {
+                touched.push(lift.square);
+            }
+        }
+        Obligation::of(&touched, self.turn.position(), book)
+    }
+
+    /// What `ply` fails to do, whichever way round any lifts of one scan are taken.
+    fn unmet(&self, lifts: &[Lift], ply: &Ply, book: &Book) -> Option<Obligation> {
+        let unmet = |lifts: &[Lift]| {
+            self.obligation(lifts, book)
+                .filter(|duty| !duty.is_met_by(ply.mv()))
+        };
+        let obligation = unmet(lifts)?;
+        let unordered =
+            |&at: &usize| lifts[at].from - lifts[at - 1].from <= self.turn.senses.limits.scan_ms;
+        let swapped = |at: usize| {
+            let mut lifts = lifts.to_vec();
+            lifts.swap(at - 1, at);
+            lifts
+        };
+        (1..lifts.len())
+            .filter(unordered)
+            .all(|at| unmet(&swapped(at)).is_some())
+            .then_some(obligation)
+    }
+
+    fn causes<'b>(&'b self, obligation: &'b Obligation) -> impl Iterator<Item = Lift> + 'b {
+        let first_on = |square: &Square| {
+            self.certain
+                .iter()
+                .find(|lift| lift.square == *square)
+                .copied()
+        };
+        obligation.because.iter().filter_map(first_on)
+    }
+
+    fn account(&self, obligation: &Obligation) -> String {
+        let side = self.turn.side();
+        let lifted = self.causes(obligation).map(|lift| {
+            format!(
+                "{} for {}",
+                piece_name(lift.piece, lift.square, Some(side)),
+                seconds(lift.length())
+            )
+        });
+        format!("{side} lifted {}", listed(lifted, "and"))
+    }
+
+    fn written(&self, obligation: &Obligation) -> Vec<String> {
+        obligation
+            .moves
+            .iter()
+            .map(|&mv| self.turn.position().san(mv))
+            .collect()
+    }
+
+    fn doubts(&self, obligation: &Obligation) -> Vec<String> {
+        let limits = &self.turn.senses.limits;
+        let mut doubts = Vec::new();
+        if self
+            .causes(obligation)
+            .any(|lift| lift.length() < limits.touch_ms + limits.scan_ms)
+        {
+            let threshold = seconds(limits.touch_ms);
+            doubts.push(format!(
+                "The lift was within one scan of the {threshold} that counts as a touch."
+            ));
+        }
+        match self.turn.handover() {
+            Some(Handover::Press(at)) if self.causes(obligation).all(|lift| lift.from >= at) => {}
+            Some(Handover::Press(_)) => {
+                doubts.push("The lift began before the opponent's press was seen.".into())
+            }
+            _ => doubts.push(
+                "No press shows whose turn it was, so the hand may have been the opponent's."
+                    .into(),
+            ),
+        }
+        doubts
+    }
+}
+
+/// The breach of touch-move in a legal `ply`, if there is one beyond doubt.
+pub fn touch_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
+    let touches = Touches::of(turn, Some(ply));
+    if touches
+        .certain
+        .iter()
+        .all(|lift| lift.square == ply.mv().from)
+    {
+        return None;
+    }
+    let obligation = touches.unmet(&touches.certain, ply, book)?;
+    touches.unmet(&touches.possible, ply, book)?;
+
+    let squares = obligation
+        .because
+        .iter()
+        .copied()
+        .chain([ply.mv().from, ply.mv().to])
+        .collect();
+    let account = format!(
+        "{}, then played {}.",
+        touches.account(&obligation),
+        ply.written()
+    );
+    let mut incident = turn.offence(OffenceKind::TouchMove, squares, account);
+    if let Some(evidence) = &mut incident.evidence {
+        evidence.obliged = touches.written(&obligation);
+    }
+    incident.doubts = touches.doubts(&obligation);
+    let rook_first = ply
+        .mv()
+        .castling_rook()
+        .is_some_and(|(corner, _)| obligation.because == [corner]);
+    incident.rule = if rook_first {
+        Some(book.castling.rook_first_rule.clone())
+    } else {
+        obligation.rule
+    };
+    Some(incident)
+}
+
+/// Each time that one of the position's pieces left its square in this turn, before the move.
+fn lifts(turn: Turn, ply: Option<&Ply>) -> Vec<Lift> {
+    let shown = turn.position().shown();
+    let until = turn.until;
+    let Some(from) = turn.opened().or(turn.began()) else {
+        return Vec::new();
+    };
+    let mut in_hand: Vec<Lift> = Vec::new();
+    let mut lifts = Vec::new();
+    for change in turn
+        .senses
+        .board
+        .changes_from(from)
+        .take_while(|change| change.at <= until)
+    {
+        let Some(piece) = shown.piece_at(change.square) else {
+            continue;
+        };
+        if change.was == Some(piece) {
+            in_hand.push(Lift {
+                square: change.square,
+                piece,
+                from: change.at,
+                to: until,
+            });
+        } else if change.is == Some(piece)
+            && let Some(index) = in_hand.iter().position(|lift| lift.square == change.square)
+        {
+            lifts.push(Lift {
+                to: change.at,
+                ..in_hand.remove(index)
+            });
+        }
+    }
+    // A piece that never came back, and is no part of the move, is missing and binds no one.
+    let played = ply.map_or(Bitboard::EMPTY, |ply| ply.mv().squares());
+    lifts.extend(
+        in_hand
+            .into_iter()
+            .filter(|lift| played.contains(lift.square)),
+    );
+    lifts.sort_by_key(|lift| lift.from);
+    lifts
+}
+
+/// When the opponent's piece last arrived on its new square. It may have crossed it earlier.
+fn last_set_down(turn: Turn, before: Moment) -> Option<Moment> {
+    let ply = turn.line.last()?;
+    let mut changes = turn.senses.board.changes_from(ply.made.landed);
+    let arrival =
+        changes.rfind(|it| it.at <= before && it.square == ply.mv().to && it.is.is_some());
+    arrival.map(|it| it.at)
+}
+
+/// Whether a lift was surely a touch, and surely by the player whose turn it was.
+fn binds(lift: Lift, turn: Turn) -> bool {
+    let (senses, limits) = (turn.senses, &turn.senses.limits);
+    let before_start = match turn.clock_start {
+        ClockStart::NotYet => senses.clock.reading().is_some(),
+        ClockStart::Unseen => false,
+        ClockStart::At(at) => lift.to <= at,
+    };
+    if before_start
+        || senses.is_slow
+        || senses.board.faulty().contains(lift.square)
+        || !senses.can_time(lift.from, lift.to)
+    {
+        return false;
+    }
+    let just_moved = turn
+        .line
+        .last()
+        .is_some_and(|ply| ply.mv().to == lift.square);
+    let early = turn.began().is_none_or(|began| lift.from < began);
+    if early && (just_moved || lift.length() > limits.rest_ms) {
+        return false; // More likely the last mover's hand, or a sensor that lost the piece.
+    }
+    match turn.handover() {
+        Some(Handover::Press(at)) => {
+            let in_turn = lift.to - lift.from.max(at - limits.clock_lag_ms);
+            lift.to > at + limits.scan_ms && in_turn >= limits.touch_ms
+        }
+        Some(Handover::Landing(at)) => {
+            // The opponent may still be tidying, above all their own pieces.
+            let own = lift.piece.color == turn.side().color();
+            let tidying = if own {
+                limits.clock_lag_ms
+            } else {
+                limits.rest_ms
+            };
+            let at = last_set_down(turn, lift.from).unwrap_or(at);
+            !just_moved && lift.from >= at + tidying && lift.length() >= limits.touch_ms
+        }
+        None => false,
+    }
+}

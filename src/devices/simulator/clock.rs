@@ -1,0 +1,72 @@
+//! A chess clock that counts in real time.
+
+use std::time::{Duration, Instant};
+
+use boardwatch_core::chess::{BySide, Side};
+use boardwatch_core::time::Millis;
+
+pub struct Clock {
+    left: BySide<Duration>,
+    /// Whose side of the lever is up.
+    pub turn: Side,
+    /// While it runs, the instant up to which it has counted.
+    counted: Option<Instant>,
+    pub white_is_left: bool,
+}
+
+impl Clock {
+    pub fn new() -> Self {
+        Self {
+            left: BySide::from_fn(|_| Duration::from_secs(300)),
+            turn: Side::White,
+            counted: None,
+            white_is_left: true,
+        }
+    }
+
+    pub fn set(&mut self, white: Millis, black: Millis) {
+        let length = |time: Millis| Duration::from_millis(time.try_into().unwrap_or(0));
+        (self.left.white, self.left.black) = (length(white), length(black));
+        (self.turn, self.counted) = (Side::White, None);
+    }
+
+    pub fn count(&mut self) {
+        if let Some(counted) = self.counted {
+            let now = Instant::now();
+            self.spend(now - counted);
+            self.counted = (!self.has_flagged(self.turn)).then_some(now);
+        }
+    }
+
+    pub fn spend(&mut self, length: Duration) {
+        self.left[self.turn] = self.left[self.turn].saturating_sub(length);
+    }
+
+    pub fn run(&mut self, running: bool) {
+        self.count();
+        self.counted = running.then(Instant::now);
+    }
+
+    pub fn press(&mut self, side: Side) {
+        self.count();
+        self.turn = !side;
+    }
+
+    pub fn flag(&mut self, side: Side) {
+        self.run(false);
+        self.left[side] = Duration::ZERO;
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.counted.is_some()
+    }
+
+    pub fn has_flagged(&self, side: Side) -> bool {
+        self.left[side].is_zero()
+    }
+
+    /// What the display shows: zero only when the time is all gone.
+    pub fn seconds(&self, side: Side) -> u64 {
+        self.left[side].as_secs() + u64::from(self.left[side].subsec_nanos() > 0)
+    }
+}

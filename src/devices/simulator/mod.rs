@@ -1,0 +1,321 @@
+//! Simulated boards and clocks on pseudo-terminals, for the demo and the tests.
+//!
+//! Each speaks its wire protocol, and shares no code with the decoders, so that the two do not
+//! share a mistake. Start a [`Simulator`] at a path, give the daemon `KIND:` and that path, wait for
+//! [`Simulator::is_watched`], and play: `set_times`, `start_clock`, `lift`, `place`, `press`.
+//! Squares and sides are the players' own, however the board and the clock stand.
+
+mod certabo;
+mod chessnut;
+mod clock;
+mod dgt;
+mod line;
+mod millennium;
+mod pty;
+mod table;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use boardwatch_core::chess::Side;
+use boardwatch_core::time::Millis;
+use shakmaty::{Board, Piece, Square};
+
+use self::pty::Pty;
+use self::table::Table;
+
+/// How often a device looks at its squares and its clock, if nothing wakes it.
+const TICK: Duration = Duration::from_millis(40);
+
+/// What is simulated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BoardModel {
+    /// A DGT board with a clock plugged into it. It also serves as `--clock dgt:`.
+    Dgt,
+    /// A DGT board with no clock.
+    DgtAlone,
+    /// A Chessnut board, as the kernel's hidraw driver presents it.
+    Chessnut,
+    Millennium,
+    /// A Millennium board that another program has left reporting only when asked, and slowly.
+    MillenniumMuted,
+    Certabo,
+    /// A TabuTronic board that senses only occupancy.
+    Sentio,
+    LineClock,
+}
+
+/// A device's side of its protocol.
+trait Firmware: Send {
+    /// The speed that the host must set, or neither understands the other.
+    fn baud(&self) -> Option<u32>;
+    /// Takes a byte from the host.
+    fn hear(&mut self, byte: u8, table: &Table, wire: &mut Wire);
+    /// Sends what is due. It is called after each change, and every [`TICK`].
+    fn scan(&mut self, table: &Table, wire: &mut Wire);
+}
+
+/// What a firmware has to say.
+#[derive(Default)]
+struct Wire {
+    to_host: Vec<u8>,
+    forbidden: Vec<u8>,
+    misheard: Vec<u8>,
+    /// The host has done all that it must, for changes to reach it.
+    watched: bool,
+}
+
+impl BoardModel {
+    fn power_up(self) -> Box<dyn Firmware> {
+        match self {
+            Self::Dgt | Self::DgtAlone => Box::new(dgt::Dgt::new(self == Self::Dgt)),
+            Self::Chessnut => Box::<chessnut::Chessnut>::default(),
+            Self::Millennium => Box::new(millennium::Millennium::new(20, 0)),
+            Self::MillenniumMuted => Box::new(millennium::Millennium::new(48, 1)),
+            Self::Certabo | Self::Sentio => Box::new(certabo::Certabo::new(self == Self::Certabo)),
+            Self::LineClock => Box::<line::LineClock>::default(),
+        }
+    }
+}
+
+/// Says when something that repeats is due.
+#[derive(Default)]
+struct Timer(Option<Instant>);
+
+impl Timer {
+    fn is_due(&mut self, every: Duration) -> bool {
+        let is_due = self.0.is_none_or(|last| last.elapsed() >= every);
+        if is_due {
+            self.0 = Some(Instant::now());
+        }
+        is_due
+    }
+}
+
+/// A simulated device, with the pieces set up and five minutes on each side of a stopped clock.
+/// Dropping it unplugs it.
+pub struct Simulator {
+    path: PathBuf,
+    device: Arc<Mutex<Device>>,
+}
+
+struct Device {
+    model: BoardModel,
+    table: Table,
+    firmware: Box<dyn Firmware>,
+    wire: Wire,
+    /// `None` while it is unplugged.
+    pty: Option<Arc<Pty>>,
+    frozen: bool,
+}
+
+impl Simulator {
+    /// Plugs in a device. `path` becomes a symlink to its port, as udev would make one.
+    pub fn start(model: BoardModel, path: impl Into<PathBuf>) -> io::Result<Self> {
+        let device = Device {
+            model,
+            table: Table::new(),
+            firmware: model.power_up(),
+            wire: Wire::default(),
+            pty: None,
+            frozen: false,
+        };
+        let simulator = Self {
+            path: path.into(),
+            device: Arc::new(Mutex::new(device)),
+        };
+        simulator.replug()?;
+        let device = Arc::downgrade(&simulator.device);
+        thread::Builder::new().spawn(move || run(&device))?;
+        Ok(simulator)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether a host has asked for the position and for changes since the device was powered. A
+    /// device that is never asked anything cannot tell, and says yes.
+    pub fn is_watched(&self) -> bool {
+        lock(&self.device).wire.watched
+    }
+
+    /// Every byte received that would light, beep, set a clock or reprogram a real device.
+    pub fn forbidden(&self) -> Vec<u8> {
+        lock(&self.device).wire.forbidden.clone()
+    }
+
+    /// Every byte that the host sent at the wrong speed, as it would in looking for another device.
+    pub fn misheard(&self) -> Vec<u8> {
+        lock(&self.device).wire.misheard.clone()
+    }
+
+    /// The pieces as they stand.
+    pub fn board(&self) -> Board {
+        lock(&self.device).table.board()
+    }
+
+    /// Picks up the piece on a square, if there is one.
+    pub fn lift(&self, square: Square) -> Option<Piece> {
+        self.change(|table| table.lift(square))
+    }
+
+    /// Puts a piece down, in place of any that is there.
+    pub fn place(&self, square: Square, piece: Piece) {
+        self.change(|table| table.place(square, piece));
+    }
+
+    /// Rearranges all the pieces at once.
+    pub fn set_up(&self, board: &Board) {
+        self.change(|table| table.set_up(board));
+    }
+
+    /// Turns the board round under the pieces, so that White sits at its other side.
+    pub fn turn_round(&self) {
+        self.change(|table| table.turned = !table.turned);
+    }
+
+    /// Moves the clock to the other side of the board. White's half starts as the left.
+    pub fn move_clock(&self) {
+        self.change(|table| table.clock.white_is_left = !table.clock.white_is_left);
+    }
+
+    /// Stops the clock and sets it, with White to move.
+    pub fn set_times(&self, white: Millis, black: Millis) {
+        self.change(|table| table.clock.set(white, black));
+    }
+
+    /// Starts the clock, or ends a pause. It counts in real time, and stops at a flag.
+    pub fn start_clock(&self) {
+        self.change(|table| table.clock.run(true));
+    }
+
+    pub fn pause_clock(&self) {
+        self.change(|table| table.clock.run(false));
+    }
+
+    /// This player presses the clock.
+    pub fn press(&self, side: Side) {
+        self.change(|table| table.clock.press(side));
+    }
+
+    /// The player whose clock is running loses this much time at once.
+    pub fn think(&self, length: Duration) {
+        self.change(|table| table.clock.spend(length));
+    }
+
+    /// This player's time runs out now.
+    pub fn flag(&self, side: Side) {
+        self.change(|table| table.clock.flag(side));
+    }
+
+    /// Runs down the batteries of the board and the clock, or renews them.
+    pub fn set_battery_low(&self, low: bool) {
+        self.change(|table| table.battery_low = low);
+    }
+
+    /// Sends bytes that are no part of the protocol.
+    pub fn noise(&self, bytes: &[u8]) {
+        let mut device = lock(&self.device);
+        device.wire.to_host.extend(bytes);
+        device.scan();
+    }
+
+    /// Stops listening and talking without closing the port, or carries on.
+    pub fn freeze(&self, frozen: bool) {
+        lock(&self.device).frozen = frozen;
+    }
+
+    /// A dip in the power: the port stays open, but the device forgets what it was asked.
+    pub fn reset(&self) {
+        let mut device = lock(&self.device);
+        device.firmware = device.model.power_up();
+        device.wire.watched = false;
+    }
+
+    /// Pulls the cable. The pieces can still be moved, and the clock runs on.
+    pub fn unplug(&self) {
+        self.reset();
+        if lock(&self.device).pty.take().is_some() {
+            // Its directory may have gone first.
+            let _ = std::fs::remove_file(&self.path);
+        }
+    }
+
+    /// Plugs the cable in again: a new port, behind the same path.
+    pub fn replug(&self) -> io::Result<()> {
+        self.unplug();
+        lock(&self.device).pty = Some(Arc::new(Pty::open(&self.path)?));
+        Ok(())
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut Table) -> T) -> T {
+        let mut device = lock(&self.device);
+        let result = change(&mut device.table);
+        device.scan();
+        result
+    }
+}
+
+impl Drop for Simulator {
+    fn drop(&mut self) {
+        self.unplug();
+    }
+}
+
+fn lock(device: &Mutex<Device>) -> MutexGuard<'_, Device> {
+    device.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The device's own thread, which ends when its [`Simulator`] is dropped.
+fn run(device: &Weak<Mutex<Device>>) {
+    while let Some(device) = device.upgrade() {
+        let pty = lock(&device).pty.clone();
+        let heard = match &pty {
+            Some(pty) => pty.read(TICK),
+            None => {
+                thread::sleep(TICK);
+                Vec::new()
+            }
+        };
+        let mut device = lock(&device);
+        device.hear(&heard);
+        device.scan();
+    }
+}
+
+impl Device {
+    /// The port, if what is sent on it would be understood.
+    fn live_port(&self) -> Option<Arc<Pty>> {
+        let is_in_step = |pty: &Arc<Pty>| {
+            self.firmware
+                .baud()
+                .is_none_or(|baud| pty.baud() == Some(baud))
+        };
+        self.pty
+            .clone()
+            .filter(|pty| !self.frozen && is_in_step(pty))
+    }
+
+    fn hear(&mut self, bytes: &[u8]) {
+        if self.live_port().is_some() {
+            for &byte in bytes {
+                self.firmware.hear(byte, &self.table, &mut self.wire);
+            }
+        } else if !self.frozen {
+            // At another speed a real device hears something, and nobody can say what.
+            self.wire.misheard.extend(bytes);
+        }
+    }
+
+    fn scan(&mut self) {
+        self.table.clock.count();
+        self.firmware.scan(&self.table, &mut self.wire);
+        let bytes = std::mem::take(&mut self.wire.to_host);
+        if let Some(pty) = self.live_port() {
+            pty.write(&bytes);
+        }
+    }
+}

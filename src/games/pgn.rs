@@ -1,0 +1,282 @@
+//! A record as PGN, which has no way to write an illegal move. Where one stood, or the position was
+//! changed, a comment says so and the game goes on as a further game from a FEN.
+
+use std::fmt::Write;
+use std::mem;
+
+use boardwatch_core::EndReason;
+use boardwatch_core::chess::{Outcome, Side};
+use boardwatch_core::time::Millis;
+use jiff::tz::TimeZone;
+use shakmaty::fen::Fen;
+use shakmaty::san::SanPlus;
+use shakmaty::uci::UciMove;
+use shakmaty::{CastlingMode, Chess, Color, EnPassantMode, Position, PositionError};
+
+use super::{GameRecord, GameSummary, RecordedMove};
+use crate::store::BoardNumber;
+
+const LONGEST_LINE: usize = 79;
+
+pub struct Pgn {
+    tags: Vec<(String, String)>,
+    /// Never empty.
+    parts: Vec<Part>,
+    result: Outcome,
+    reason: Option<EndReason>,
+}
+
+/// A run of legal moves.
+struct Part {
+    start: Chess,
+    /// Only the first part has any.
+    remarks_before: Vec<String>,
+    /// Each move with its number, and the mover's clock.
+    moves: Vec<String>,
+    remarks_after: Vec<String>,
+}
+
+impl Pgn {
+    /// `zone` is the hall's, for the date.
+    pub fn of(record: &GameRecord, zone: &TimeZone) -> Self {
+        let summary = &record.summary;
+        let mut writer = Writer::from(record.start.as_deref());
+        record.moves.iter().for_each(|played| writer.add(played));
+        Self {
+            tags: tags(summary, zone),
+            parts: writer.finish(),
+            result: summary.result,
+            reason: summary.reason,
+        }
+    }
+
+    /// Sets a tag, or adds it after the others. `name` must be a word.
+    pub fn tag(mut self, name: &str, value: impl ToString) -> Self {
+        match self.tags.iter_mut().find(|(known, _)| known == name) {
+            Some((_, old)) => *old = value.to_string(),
+            None => self.tags.push((name.to_owned(), value.to_string())),
+        }
+        self
+    }
+
+    /// Names the game as the journal does.
+    pub fn played_at(self, board: BoardNumber, game_id: &str) -> Self {
+        self.tag("Board", board).tag("GameId", game_id)
+    }
+
+    /// All of the game. Only its last part has the result.
+    pub fn whole(&self) -> String {
+        let (mut text, count) = (String::new(), self.parts.len());
+        for (number, part) in (1..).zip(&self.parts) {
+            let (result, reason) = match number == count {
+                true => (self.result, self.reason),
+                false => (Outcome::Unknown, None),
+            };
+            self.write_tags(&mut text, part, result);
+            write_tag(&mut text, "Termination", termination(reason));
+            if count > 1 {
+                write_tag(&mut text, "Part", &format!("{number}/{count}"));
+            }
+            let annulled =
+                (reason == Some(EndReason::Annulled)).then_some("The game was annulled.");
+            let after = part.remarks_after.iter().map(String::as_str);
+            let mut words = comment(part.remarks_before.iter().map(String::as_str));
+            words.extend(part.moves.iter().cloned());
+            words.extend(comment(after.chain(annulled)));
+            write_moves(&mut text, &words, result);
+        }
+        text
+    }
+
+    /// One game for a broadcast: the moves up to the first that PGN cannot hold, and the result.
+    /// Nothing in it tells of a fault.
+    pub fn legal_moves_only(&self) -> String {
+        let (mut text, first) = (String::new(), &self.parts[0]);
+        self.write_tags(&mut text, first, self.result);
+        write_moves(&mut text, &first.moves, self.result);
+        text
+    }
+
+    fn write_tags(&self, text: &mut String, part: &Part, result: Outcome) {
+        let result = result.to_string();
+        for (name, value) in &self.tags {
+            write_tag(text, name, if name == "Result" { &result } else { value });
+        }
+        let fen = fen_of(&part.start);
+        if fen != Fen::default() {
+            write_tag(text, "SetUp", "1");
+            write_tag(text, "FEN", &fen.to_string());
+        }
+    }
+}
+
+/// Sorts moves into parts.
+struct Writer {
+    parts: Vec<Part>,
+    /// `None` while the board shows no position that chess allows, or none is known.
+    position: Option<Chess>,
+    /// What has happened since the last legal move.
+    remarks: Vec<String>,
+}
+
+impl Writer {
+    fn from(start: Option<&str>) -> Self {
+        Self {
+            parts: Vec::new(),
+            position: start.and_then(legal_position),
+            remarks: Vec::new(),
+        }
+    }
+
+    fn add(&mut self, played: &RecordedMove) {
+        if self.play(played).is_none() {
+            let made = &played.made;
+            self.remark(match (made.legal, made.side) {
+                (false, side) => format!("{side} played {}, which is illegal.", made.san),
+                (true, side) => format!("{side} played {}, which PGN cannot hold.", made.san),
+            });
+            self.position = legal_position(&made.fen);
+        }
+        if let Some(fen) = &played.then {
+            self.remark(format!("The position was then {fen}."));
+            self.position = legal_position(fen);
+        }
+    }
+
+    /// A game that breaks at its first move still begins where it began.
+    fn remark(&mut self, remark: String) {
+        if let Some(start) = self.position.clone().filter(|_| self.parts.is_empty()) {
+            self.begin_part(start);
+        }
+        self.remarks.push(remark);
+    }
+
+    fn play(&mut self, played: &RecordedMove) -> Option<()> {
+        let made = &played.made;
+        let before = self.position.clone().filter(|_| made.legal)?;
+        let mv = made.uci.parse::<UciMove>().ok()?.to_move(&before).ok()?;
+        let mut after = before.clone();
+        let san = SanPlus::from_move_and_play_unchecked(&mut after, mv);
+        if made.fen.split(' ').next()? != after.board().to_string() {
+            return None;
+        }
+        let dots = match before.turn() {
+            Color::White => ".",
+            Color::Black => "...",
+        };
+        let clock = made.clock_ms.map(clock).unwrap_or_default();
+        let written = format!("{}{dots} {san}{clock}", before.fullmoves());
+        if self.parts.is_empty() || !self.remarks.is_empty() {
+            self.begin_part(before);
+        }
+        self.parts.last_mut()?.moves.push(written);
+        self.position = Some(after);
+        Some(())
+    }
+
+    fn begin_part(&mut self, start: Chess) {
+        let mut remarks = mem::take(&mut self.remarks);
+        if let Some(last) = self.parts.last_mut() {
+            remarks.push("Play goes on in the next game of this file.".to_owned());
+            last.remarks_after = mem::take(&mut remarks);
+        }
+        self.parts.push(Part {
+            start,
+            remarks_before: remarks,
+            moves: Vec::new(),
+            remarks_after: Vec::new(),
+        });
+    }
+
+    fn finish(mut self) -> Vec<Part> {
+        match self.parts.last_mut() {
+            Some(last) => last.remarks_after = self.remarks,
+            None => self.begin_part(self.position.clone().unwrap_or_default()),
+        }
+        self.parts
+    }
+}
+
+fn legal_position(fen: &str) -> Option<Chess> {
+    let position = fen.parse::<Fen>().ok()?;
+    (position.into_position(CastlingMode::Standard))
+        .or_else(PositionError::ignore_invalid_castling_rights)
+        .or_else(PositionError::ignore_invalid_ep_square)
+        .or_else(PositionError::ignore_impossible_check)
+        .or_else(PositionError::ignore_too_much_material)
+        .ok()
+}
+
+fn fen_of(position: &Chess) -> Fen {
+    Fen::from_position(position, EnPassantMode::Legal)
+}
+
+fn tags(summary: &GameSummary, zone: &TimeZone) -> Vec<(String, String)> {
+    let started = summary.started_at.map(|at| zone.to_datetime(at));
+    let date = started.map_or("????.??.??".into(), |at| {
+        at.strftime("%Y.%m.%d").to_string()
+    });
+    let players = &summary.details.players;
+    let name = |side| players[side].name.as_deref().unwrap_or("?");
+    let roster = [
+        ("Event", "?"),
+        ("Site", "?"),
+        ("Date", &date),
+        ("Round", "?"),
+        ("White", name(Side::White)),
+        ("Black", name(Side::Black)),
+        ("Result", "*"),
+    ];
+    let mut tags = Vec::from(roster.map(|(name, value)| (name.to_owned(), value.to_owned())));
+    for side in Side::BOTH {
+        let rating = players[side].rating;
+        tags.extend(rating.map(|rating| (format!("{side}Elo"), rating.to_string())));
+    }
+    tags.extend(started.map(|at| ("Time".to_owned(), at.strftime("%H:%M:%S").to_string())));
+    tags.extend(summary.time_control.iter().flat_map(|it| it.pgn_tags()));
+    tags
+}
+
+fn termination(reason: Option<EndReason>) -> &'static str {
+    match reason {
+        None | Some(EndReason::Withdrawn) => "unterminated",
+        Some(EndReason::Annulled) => "abandoned",
+        Some(EndReason::Flag | EndReason::BothFlags) => "time forfeit",
+        Some(EndReason::Infraction) => "rules infraction",
+        Some(EndReason::NoMatingMaterial) => "adjudication",
+        Some(_) => "normal",
+    }
+}
+
+fn clock(left: Millis) -> String {
+    let seconds = left.max(0) / 1_000;
+    let (hours, minutes) = (seconds / 3_600, seconds / 60 % 60);
+    format!(" {{[%clk {hours}:{minutes:02}:{:02}]}}", seconds % 60)
+}
+
+/// The words of one comment, or none if there is nothing to say.
+fn comment<'a>(remarks: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let text = remarks.collect::<Vec<_>>().join(" ");
+    if text.is_empty() {
+        return Vec::new();
+    }
+    let text = format!("{{{}}}", text.replace(['{', '}', '[', '%'], ""));
+    text.split_whitespace().map(str::to_owned).collect()
+}
+
+fn write_tag(text: &mut String, name: &str, value: &str) {
+    let value = value.replace(char::is_control, " ");
+    let value = value.replace('\\', "\\\\").replace('"', "\\\"");
+    let _ = writeln!(text, "[{name} \"{value}\"]");
+}
+
+fn write_moves(text: &mut String, words: &[String], result: Outcome) {
+    let mut width = LONGEST_LINE;
+    for word in words.iter().chain([&result.to_string()]) {
+        let fits = width + 1 + word.len() <= LONGEST_LINE;
+        text.push(if fits { ' ' } else { '\n' });
+        text.push_str(word);
+        width = word.len() + if fits { width + 1 } else { 0 };
+    }
+    text.push_str("\n\n");
+}

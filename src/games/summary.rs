@@ -1,0 +1,86 @@
+//! A game in a line of a list.
+
+use boardwatch_core::chess::Outcome;
+use boardwatch_core::rules::TimeControl;
+use boardwatch_core::{ActionKind, AlertLevel, EndReason, EventKind, GameDetails};
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::fact::{Fact, Said};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct GameSummary {
+    /// Until play begins, a game is only a place for notices and details.
+    pub begun: bool,
+    /// The pieces have been set up again. The TD can still change the result.
+    pub closed: bool,
+    pub started_at: Option<Timestamp>,
+    pub details: GameDetails,
+    /// What the TD has said about the game after this one.
+    pub next_details: Option<Box<GameDetails>>,
+    pub book: Option<String>,
+    /// With any handicap that was entered before play began.
+    pub time_control: Option<TimeControl>,
+    pub plies: u32,
+    pub violations: u32,
+    pub result: Outcome,
+    pub reason: Option<EndReason>,
+}
+
+impl GameSummary {
+    pub fn apply(&mut self, fact: &Fact) {
+        match &fact.said {
+            Said::Alert(alert) => {
+                self.violations += u32::from(alert.level == AlertLevel::Violation)
+            }
+            Said::Other(event) => self.follow(event, fact.when.at),
+        }
+    }
+
+    fn follow(&mut self, event: &EventKind, at: Option<Timestamp>) {
+        match event {
+            EventKind::GameStart {
+                book, time_control, ..
+            } => {
+                (self.begun, self.started_at) = (true, at);
+                self.book = Some(book.clone());
+                self.time_control.clone_from(time_control);
+            }
+            EventKind::Move(made) => (self.begun, self.plies) = (true, made.ply),
+            EventKind::TakeBack { ply, .. } => self.plies = ply.saturating_sub(1),
+            EventKind::Position { after_ply, .. } => self.plies = *after_ply,
+            EventKind::Result { result, reason, .. } => self.end(*result, Some(*reason)),
+            EventKind::Game(game) => {
+                self.closed = true;
+                self.end(game.result, game.reason);
+            }
+            EventKind::Action(taken) => match &taken.action.kind {
+                ActionKind::Details { details, next } if *next => {
+                    self.next_details = Some(details.clone());
+                }
+                ActionKind::Details { details, .. } => self.describe(details),
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+
+    fn end(&mut self, result: Outcome, reason: Option<EndReason>) {
+        self.result = result;
+        self.reason = reason.filter(|&reason| reason != EndReason::Withdrawn);
+    }
+
+    fn describe(&mut self, details: &GameDetails) {
+        // The announced time control must not replace the handicap that was worked out from it.
+        if details.time_control != self.details.time_control {
+            self.time_control = details.time_control.clone().or(self.time_control.take());
+        }
+        self.book = details.book.clone().or(self.book.take());
+        self.details = details.clone();
+    }
+
+    /// Whether it belongs in a list of games. A forfeit has a result and no play.
+    pub fn is_a_game(&self) -> bool {
+        self.begun || self.reason.is_some()
+    }
+}

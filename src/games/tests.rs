@@ -1,0 +1,351 @@
+//! Records of games that the real referee has watched.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use boardwatch_core::chess::{BySide, Side};
+use boardwatch_core::{Action, Admission, ClockReading, EvidenceStep, Input, Referee, Settings};
+use jiff::tz::TimeZone;
+use serde_json::{Value, json};
+use shakmaty::{Board, Square};
+
+use super::*;
+use crate::store::{BoardNumber, StoredEvent};
+
+const BOARD: BoardNumber = BoardNumber::MIN;
+
+struct Table {
+    referee: Referee,
+    now: Moment,
+    board: Board,
+    hands: HandMovements,
+    entries: Vec<Arc<StoredEvent>>,
+    ledger: Ledger,
+}
+
+impl Table {
+    fn new() -> Self {
+        let mut table = Self {
+            referee: Referee::new(Settings::default()),
+            now: Moment(0),
+            board: Board::new(),
+            hands: HandMovements::default(),
+            entries: Vec::new(),
+            ledger: Ledger::default(),
+        };
+        table.set_up();
+        table
+    }
+
+    fn tell(&mut self, input: Input) {
+        self.hands.watch(self.now, &input);
+        self.referee.handle(self.now, input);
+        self.wait(200);
+    }
+
+    fn wait(&mut self, length: i64) {
+        self.now = self.now + length;
+        self.referee.advance(self.now);
+        for event in self.referee.drain() {
+            let position = self.entries.len() as i64 + 1;
+            let mut json = json!(event);
+            json["at"] = "2026-03-01T23:30:00Z".into();
+            let entry = StoredEvent {
+                position,
+                board: BOARD,
+                journal: "j".into(),
+                seq: position,
+                game_id: event.game_number.to_string(),
+                json: json.to_string(),
+            };
+            self.ledger.enter(&entry);
+            self.entries.push(Arc::new(entry));
+        }
+    }
+
+    fn run_clock(&mut self, running: Option<Side>) {
+        self.tell(Input::Clock(ClockReading {
+            left: BySide::from_fn(|_| 300_000),
+            running,
+            flags: BySide::default(),
+        }));
+    }
+
+    fn set_up(&mut self) {
+        self.board = Board::new();
+        self.tell(Input::Position(Board::new()));
+        self.run_clock(None);
+        self.wait(10_000);
+    }
+
+    /// Each is a move and a press. One that goes nowhere is a piece held and put back.
+    fn play(&mut self, moves: &str) {
+        if self.referee.view().ply == 0 {
+            self.run_clock(Some(Side::White));
+            self.wait(2_000);
+        }
+        for uci in moves.split(' ') {
+            let [from, to] = [&uci[..2], &uci[2..]].map(|it| it.parse::<Square>().unwrap());
+            let piece = self.board.remove_piece_at(from).unwrap();
+            self.tell(Input::Square(from, None));
+            self.wait(if from == to { 1_300 } else { 100 });
+            self.board.set_piece_at(to, piece);
+            self.tell(Input::Square(to, Some(piece)));
+            if from != to {
+                self.run_clock(Some(!Side::from(piece.color)));
+                self.wait(2_000);
+            }
+        }
+    }
+
+    fn action(&self, id: &str, mut deed: Value) -> Action {
+        let view = self.referee.view();
+        let fields = deed.as_object_mut().unwrap();
+        fields
+            .entry("game_number")
+            .or_insert(json!(view.game_number));
+        fields.extend(
+            [
+                ("id", json!(id)),
+                ("td", json!("Chief")),
+                ("ply", json!(view.ply)),
+            ]
+            .map(|(name, value)| (name.to_owned(), value)),
+        );
+        serde_json::from_value(deed).unwrap()
+    }
+
+    fn act(&mut self, id: &str, deed: Value) {
+        let action = self.action(id, deed);
+        assert_eq!(self.referee.admit(&action), Ok(Admission::New), "{id}");
+        self.tell(Input::Action(Box::new(action)));
+    }
+
+    fn record(&self, game_id: &str) -> GameRecord {
+        let few = |after: i64| self.entries.iter().skip(after as usize).take(3).cloned();
+        let filed = self.ledger.find(BOARD, game_id).unwrap();
+        let Ok(record) = filed.recall(|after| Ok::<_, Infallible>(few(after).collect()));
+        assert_eq!(record.summary, filed.summary);
+        record
+    }
+
+    fn pgn(&self) -> Pgn {
+        Pgn::of(&self.record("1"), &TimeZone::fixed(jiff::tz::offset(1)))
+    }
+
+    /// Each line's urgency, and its kind of alert or `ruling`.
+    fn queue(&self) -> Vec<String> {
+        let mut items: Vec<_> = self.ledger.queue().collect();
+        items.sort_by_key(QueueItem::rank);
+        let line = |item| {
+            let item: Value = json!(item);
+            let kind = item["alert"]["kind"].as_str().unwrap_or("ruling");
+            format!("{} {kind}", item["urgency"].as_str().unwrap())
+        };
+        items.iter().map(line).collect()
+    }
+}
+
+/// The moves of each game in a file, on one line and without clock times.
+fn movetext(pgn: &str) -> Vec<String> {
+    let games = pgn.split("\n\n").skip(1).step_by(2);
+    let plain = |text: &str| text.replace('\n', " ").replace(" {[%clk 0:05:00]}", "");
+    games.map(plain).collect()
+}
+
+#[test]
+fn a_game_is_written_with_its_players_clocks_and_result() {
+    let mut table = Table::new();
+    let details = json!({"white": {"name": "A \"B\" \\\n]", "rating": 1500},
+                         "black": {"rating": 1500}});
+    table.act("a", json!({"do": "details", "details": details}));
+    table.play("f2f3 e7e5 g2g4 d8h4");
+    let expected = r#"[Event "Club night"]
+[Site "?"]
+[Date "2026.03.02"]
+[Round "?"]
+[White "A \"B\" \\ ]"]
+[Black "?"]
+[Result "0-1"]
+[WhiteElo "1500"]
+[BlackElo "1500"]
+[Time "00:30:00"]
+[TimeControl "300"]
+[Termination "normal"]
+
+1. f3 {[%clk 0:05:00]} 1... e5 {[%clk 0:05:00]} 2. g4 {[%clk 0:05:00]}
+2... Qh4# {[%clk 0:05:00]} 0-1
+
+"#;
+    assert_eq!(table.pgn().tag("Event", "Club night").whole(), expected);
+}
+
+#[test]
+fn an_illegal_move_that_stood_begins_a_second_game_but_not_in_a_broadcast() {
+    let mut table = Table::new();
+    table.play("e2e4 e7e5 g1g3 b8c6 d2d3");
+    table.act("a", json!({"do": "result", "result": "1-0"}));
+    let whole = table.pgn().whole();
+    assert_eq!(
+        movetext(&whole),
+        [
+            "1. e4 1... e5 {White played Ng1-g3, which is illegal. Play goes on in the next game \
+             of this file.} *",
+            "2... Nc6 3. d3 1-0"
+        ]
+    );
+    assert!(whole.contains("[FEN \"rnbqkbnr/pppp1ppp/8/4p3/4P3/6N1/PPPP1PPP/RNBQKB1R b KQkq"));
+    assert!(whole.contains("[Part \"2/2\"]"));
+    let broadcast = table.pgn().legal_moves_only();
+    assert_eq!(movetext(&broadcast), ["1. e4 1... e5 1-0"]);
+}
+
+#[test]
+fn moves_made_with_a_king_left_in_check_are_a_comment() {
+    let mut table = Table::new();
+    table.play("d2d4 e7e6 c2c4 f8b4 g1f3 g8f6 b1c3");
+    let games = movetext(&table.pgn().whole());
+    assert!(games[0].contains("Bb4+ {White played Ng1-f3"), "{games:?}");
+    assert_eq!(games[1..], ["4. Nc3 *"]);
+}
+
+#[test]
+fn a_position_that_the_td_sets_begins_a_second_game_unless_that_is_undone() {
+    let mut table = Table::new();
+    table.play("e2e4 e7e5");
+    let fen = "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PP1/RNBQKBNR w KQkq - 0 2";
+    table.act("a", json!({"do": "set_position", "fen": fen}));
+    table.act("b", json!({"do": "undo", "action": "a"}));
+    assert_eq!(movetext(&table.pgn().whole()), ["1. e4 1... e5 *"]);
+    table.tell(Input::Square(Square::H2, None));
+    table.act("c", json!({"do": "set_position", "fen": fen}));
+    table.wait(2_000);
+    table.play("h1h5");
+    assert_eq!(movetext(&table.pgn().whole())[1], "2. Rh5 *");
+}
+
+#[test]
+fn a_game_whose_beginning_is_lost_goes_on_from_a_fen() {
+    let mut table = Table::new();
+    table.play("e2e4 e7e5 g1f3 b8c6");
+    let mut record = GameRecord::default();
+    for entry in &table.entries[table.entries.len() - 2..] {
+        record.apply(&Fact::parse(&entry.json).unwrap());
+    }
+    let games = movetext(&Pgn::of(&record, &TimeZone::UTC).whole());
+    assert_eq!(
+        games,
+        ["{White played Nf3, which PGN cannot hold.} 2... Nc6 *"]
+    );
+}
+
+#[test]
+fn details_pass_to_the_next_game_and_a_result_reaches_a_past_one() {
+    let mut table = Table::new();
+    table.play("e2e4 e7e5");
+    let details = json!({"white": {"name": "Next"}});
+    table.act(
+        "a",
+        json!({"do": "details", "details": details, "next": true}),
+    );
+    table.set_up();
+    table.play("d2d4");
+    table.act(
+        "b",
+        json!({"do": "result", "result": "0-1", "game_number": 1}),
+    );
+    let [first, second] = ["1", "2"].map(|id| table.record(id).summary);
+    assert_eq!(
+        (first.closed, first.result.to_string()),
+        (true, "0-1".into())
+    );
+    assert_eq!(first.details, GameDetails::default());
+    assert_eq!(second.details, table.referee.view().details);
+    assert_eq!(second.details.players.white.name.unwrap(), "Next");
+}
+
+#[test]
+fn the_queue_is_most_urgent_first_and_only_troubles_outlast_the_game() {
+    let mut table = Table::new();
+    table.tell(Input::Fault(
+        boardwatch_core::EquipmentFault::BoardBattery,
+        "Low.".into(),
+    ));
+    table.play("e2e4 e7e5 g1g1 b1c3");
+    table.run_clock(None);
+    table.wait(10_000);
+    let [stopped, battery] = ["clock_stopped clock_stopped", "notice low_battery"];
+    assert_eq!(table.queue(), [stopped, "await_claim touch_move", battery]);
+    let claim = json!({"do": "claim", "by": "black", "kind": "touch_move", "pending": true});
+    table.act("a", claim);
+    assert_eq!(table.queue(), [stopped, "now ruling", battery]);
+    table.set_up();
+    table.play("d2d4");
+    assert_eq!(table.queue(), [battery]);
+    table.tell(Input::Mended(boardwatch_core::EquipmentFault::BoardBattery));
+    assert!(table.queue().is_empty());
+    let mut first = table.record("1");
+    table.ledger.settle_troubles(BOARD, &mut first);
+    assert_eq!(first.alerts[0].status, AlertStatus::Resolved);
+}
+
+#[test]
+fn an_alert_leaves_the_queue_as_it_lapses_and_is_not_doubled() {
+    let mut table = Table::new();
+    table.play("e2e4 e7e5 g1g1 b1c3");
+    for entry in &table.entries {
+        table.ledger.enter(entry);
+    }
+    assert_eq!(table.queue(), ["await_claim touch_move"]);
+    table.play("b8c6 d2d3");
+    assert!(table.queue().is_empty());
+    assert_eq!(table.record("1").alerts[0].status, AlertStatus::Lapsed);
+}
+
+#[test]
+fn undo_is_offered_exactly_when_the_referee_would_take_it() {
+    let mut table = Table::new();
+    table.play("e2e4 e7e5 g1g1 b1c3");
+    let claim = json!({"do": "claim", "by": "black", "kind": "touch_move", "pending": true});
+    for (id, deed, first_ruling) in [
+        ("a", claim, "pending"),
+        ("b", json!({"do": "accept", "ruling": 1}), "binding"),
+        ("c", json!({"do": "note", "text": "Hm."}), "binding"),
+        ("d", json!({"do": "undo", "action": "b"}), "pending"),
+        (
+            "e",
+            json!({"do": "overrule", "ruling": 1, "upheld": false}),
+            "set_aside",
+        ),
+        ("f", json!({"do": "undo", "action": "e"}), "pending"),
+        ("g", json!({"do": "undo", "action": "a"}), "set_aside"),
+    ] {
+        table.act(id, deed);
+        let decisions = table.record("1").decisions;
+        assert_eq!(json!(decisions.rulings[0].status), first_ruling, "{id}");
+        for done in decisions.actions {
+            let undo = table.action("z", json!({"do": "undo", "action": done.taken.action.id}));
+            assert_eq!(done.can_undo, table.referee.admit(&undo).is_ok(), "{id}");
+        }
+    }
+}
+
+#[test]
+fn the_lifts_around_any_move_can_be_seen_and_those_since_the_last() {
+    let mut table = Table::new();
+    table.play("e2e4 e7e5 g1g1 g1f3 b8c6 f1f1");
+    let around = |ply| {
+        let lifts = table.hands.around(ply, &table.record("1"))?;
+        let word = |step: &EvidenceStep| match step {
+            EvidenceStep::Lift { square, .. } => format!("-{square}"),
+            EvidenceStep::Place { square, .. } => format!("+{square}"),
+            EvidenceStep::Press { side, .. } => side.to_string(),
+        };
+        let words: Vec<_> = lifts.evidence.steps.iter().map(word).collect();
+        Some(words.join(" "))
+    };
+    assert_eq!(around(1).unwrap(), "-e2 +e4 White");
+    assert_eq!(around(3).unwrap(), "Black -g1 +g1 -g1 +f3 White");
+    assert_eq!(around(5).unwrap(), "Black -f1 +f1");
+    assert_eq!([0, 6, u32::MAX].map(around), [None, None, None]);
+}

@@ -1,0 +1,184 @@
+//! Keeps Mosquitto running beside the hub, in the hub's process group.
+
+use std::net::TcpListener;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::{Duration, Instant, SystemTime};
+use std::{env, fs, io, thread};
+
+use anyhow::{Context, ensure};
+use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process, setrlimit};
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::{Child, Command};
+use tokio::time::{interval, sleep};
+
+use super::setup::{ACCESS_LIST, BROKER_CONFIG};
+use crate::hall::protocol::{BrokerConfig, is_loopback};
+
+const LOOK_EVERY: Duration = Duration::from_millis(500);
+const RESTART_AFTER: Duration = Duration::from_secs(1);
+const ORPHAN_ENDS_WITHIN: Duration = Duration::from_secs(5);
+
+pub struct Mosquitto {
+    program: PathBuf,
+    config: PathBuf,
+    access_list: PathBuf,
+    pid_file: PathBuf,
+}
+
+/// Debian puts it where only root's PATH looks.
+pub fn find_mosquitto() -> anyhow::Result<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let usual = ["/usr/sbin", "/usr/local/sbin", "/opt/homebrew/sbin"].map(PathBuf::from);
+    let places = env::split_paths(&path).filter(|place| place.is_absolute());
+    let mut programs = places.chain(usual).map(|place| place.join("mosquitto"));
+    programs.find(|program| program.is_file()).context(
+        "Mosquitto is not installed; on Debian, Ubuntu or Raspberry Pi OS, install it with \
+         `sudo apt install mosquitto`",
+    )
+}
+
+impl Mosquitto {
+    /// Each error is the user's to mend. Call it with the state directory claimed.
+    pub fn prepare(hall: &Path, broker: &BrokerConfig, state_dir: &Path) -> anyhow::Result<Self> {
+        let config = hall.join(BROKER_CONFIG);
+        let mosquitto = Self {
+            program: find_mosquitto()?,
+            config: (config.canonicalize())
+                .with_context(|| format!("cannot read {}", config.display()))?,
+            access_list: hall.join(ACCESS_LIST),
+            pid_file: state_dir.join("mosquitto.pid"),
+        };
+        mosquitto.check_paths()?;
+        mosquitto.end_orphan();
+        let host = Some(&*broker.host).filter(|host| is_loopback(host));
+        let port = broker.port;
+        if let Err(error) = TcpListener::bind((host.unwrap_or("127.0.0.1"), port)) {
+            ensure!(
+                error.kind() != io::ErrorKind::AddrInUse,
+                "port {port} is taken; if this hall's broker is running already, leave out \
+                 --with-broker"
+            );
+        }
+        allow_many_connections();
+        Ok(mosquitto)
+    }
+
+    fn check_paths(&self) -> anyhow::Result<()> {
+        let text = fs::read_to_string(&self.config)?;
+        let key = text.lines().find_map(|line| line.strip_prefix("keyfile "));
+        ensure!(
+            key.is_none_or(|key| Path::new(key.trim()).exists()),
+            "{} names files that are not there; if the hall's directory has moved, run \
+             `boardwatch hub init` on it again, which keeps its keys",
+            self.config.display()
+        );
+        Ok(())
+    }
+
+    /// A hub that was killed leaves its broker behind, where nobody would restart or reload it.
+    fn end_orphan(&self) {
+        let pid = fs::read_to_string(&self.pid_file).ok();
+        let Some(pid) = pid.and_then(|pid| pid.parse().ok()).filter(|&pid| pid > 0) else {
+            return;
+        };
+        let ending = [b"\0-c\0", self.config.as_os_str().as_bytes(), b"\0"].concat();
+        let is_ours =
+            || fs::read(format!("/proc/{pid}/cmdline")).is_ok_and(|c| c.ends_with(&ending));
+        if is_ours() && signal(pid, Signal::TERM) {
+            let began = Instant::now();
+            while is_ours() && began.elapsed() < ORPHAN_ENDS_WITHIN {
+                thread::sleep(Duration::from_millis(20));
+            }
+        }
+    }
+
+    /// Mosquitto is killed when this is dropped.
+    pub async fn supervise(self) {
+        loop {
+            let lists = self.lists_changed_at();
+            match self.start() {
+                Ok(child) => match self.attend(child, lists).await {
+                    Ok(status) => tracing::warn!("Mosquitto has ended ({status}); restarting it"),
+                    Err(error) => tracing::warn!("Mosquitto is lost ({error}); restarting it"),
+                },
+                Err(error) => tracing::error!("cannot start {}: {error}", self.program.display()),
+            }
+            sleep(RESTART_AFTER).await;
+        }
+    }
+
+    fn start(&self) -> io::Result<Child> {
+        let mut child = Command::new(&self.program)
+            .arg("-c")
+            .arg(&self.config)
+            .env_remove("NOTIFY_SOCKET")
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .kill_on_drop(true)
+            .spawn()?;
+        if let Some(Err(error)) = child
+            .id()
+            .map(|id| fs::write(&self.pid_file, id.to_string()))
+        {
+            tracing::debug!("cannot write {}: {error}", self.pid_file.display());
+        }
+        if let Some(log) = child.stderr.take() {
+            tokio::spawn(async move {
+                let mut lines = BufReader::new(log).split(b'\n');
+                while let Ok(Some(line)) = lines.next_segment().await {
+                    let line = String::from_utf8_lossy(&line).replace(char::is_control, " ");
+                    // It says this of every Pi that is switched off, and every stranger.
+                    match line.starts_with("OpenSSL Error") {
+                        true => tracing::debug!("Mosquitto: {line}"),
+                        false => tracing::warn!("Mosquitto: {line}"),
+                    }
+                }
+            });
+        }
+        Ok(child)
+    }
+
+    /// Has it read its lists again whenever a board is added or revoked, which drops nobody else.
+    async fn attend(
+        &self,
+        mut child: Child,
+        mut lists: Option<SystemTime>,
+    ) -> io::Result<std::process::ExitStatus> {
+        let mut looks = interval(LOOK_EVERY);
+        loop {
+            tokio::select! {
+                status = child.wait() => return status,
+                _ = looks.tick() => {}
+            }
+            let latest = self.lists_changed_at();
+            let pid = child.id().and_then(|id| id.try_into().ok());
+            if latest != lists && pid.is_some_and(|pid| signal(pid, Signal::HUP)) {
+                tracing::info!("the hall's list of boards has changed, so Mosquitto reloads it");
+                lists = latest;
+            }
+        }
+    }
+
+    fn lists_changed_at(&self) -> Option<SystemTime> {
+        fs::metadata(&self.access_list).ok()?.modified().ok()
+    }
+}
+
+fn signal(pid: i32, signal: Signal) -> bool {
+    Pid::from_raw(pid).is_some_and(|pid| kill_process(pid, signal).is_ok())
+}
+
+/// Mosquitto inherits the limit on open files, which is often 256 or 1024.
+fn allow_many_connections() {
+    const ENOUGH: u64 = 8192;
+    let mut limit = getrlimit(Resource::Nofile);
+    if limit.current.is_some_and(|current| current < ENOUGH) {
+        limit.current = Some(limit.maximum.unwrap_or(ENOUGH).min(ENOUGH));
+        if let Err(error) = setrlimit(Resource::Nofile, limit) {
+            tracing::warn!("a large hall may run out of connections: {error}");
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! What the files in a hall's directory say.
+
+use std::path::Path;
+
+use super::authority::Issued;
+use super::register::Register;
+use super::{ACCESS_LIST, AUTHORITY, BROKER_CERTIFICATE, BROKER_KEY, REVOKED};
+use crate::hall::protocol::message::MOST_BYTES;
+use crate::hall::protocol::topic::{self, ANY};
+use crate::store::BoardNumber;
+
+/// The name in the hub's certificate.
+pub const HUB: &str = "boardwatch-hub";
+
+pub fn board(number: BoardNumber, hall: &Register, authority: &str, own: &Issued) -> String {
+    let way_in = way_in("hub", hall, authority, own);
+    format!(
+        "# Board {number} of a hall. Copy this file to its SD card as boardwatch.toml.
+# It holds the board's private key: if the card is lost, see `boardwatch hub revoke`.
+
+board-number = {number}
+
+# Any other setting of a board's may be added, such as these.
+#rules = \"fide-rapid\"
+#time-control = \"G/15 inc10\"
+
+# Where the hub is. With mdns, the board looks for it on the network when it is not there.
+{way_in}"
+    )
+}
+
+pub fn hub(hall: &Register, authority: &str, own: &Issued) -> String {
+    let way_in = way_in("broker", hall, authority, own);
+    format!(
+        "# A hall's hub:  boardwatch hub run --config hub.toml --with-broker
+# It holds the hub's private key, so keep it private.
+
+# Where the console is served. The first is for this machine alone, the second for TDs' phones.
+#listen = \"127.0.0.1:8065\"
+#listen = \"0.0.0.0:8065\"
+
+# A certificate and its key, in PEM, to serve the console over HTTPS.
+#tls-cert = \"console.pem\"
+#tls-key = \"console.key\"
+
+# Where the journal and the token are kept, starting from this file's directory.
+#state-dir = \"state\"
+
+# What the boards go by, if you have set these in their files. Rounds need to know.
+#rules = \"fide-rapid\"
+#time-control = \"G/15 inc10\"
+
+# Where the broker is. This machine is tried first. With mdns, boards are told its address.
+{way_in}
+# To notify phones. Keep this section last.
+#[[phones]]
+#ntfy = \"http://127.0.0.1:2586/hall\"
+"
+    )
+}
+
+/// Dotted keys and not a section, so that a setting added at the file's end still works.
+fn way_in(table: &str, hall: &Register, authority: &str, own: &Issued) -> String {
+    let Register { host, port, .. } = hall;
+    let Issued { certificate, key } = own;
+    let mdns = !crate::hall::protocol::is_loopback(host);
+    format!(
+        "{table}.host = \"{host}\"
+{table}.port = {port}
+{table}.mdns = {mdns}
+
+{table}.authority = '''
+{authority}'''
+{table}.certificate = '''
+{certificate}'''
+{table}.key = '''
+{key}'''
+"
+    )
+}
+
+pub fn mosquitto(directory: &Path, hall: &Register, user: Option<&str>) -> String {
+    let path = |name| directory.join(name).display().to_string();
+    let [authority, certificate, key, revoked, access] = [
+        AUTHORITY,
+        BROKER_CERTIFICATE,
+        BROKER_KEY,
+        REVOKED,
+        ACCESS_LIST,
+    ]
+    .map(path);
+    let listener = match crate::hall::protocol::is_loopback(&hall.host) {
+        true => format!("{} {}", hall.port, hall.host),
+        false => hall.port.to_string(),
+    };
+    let user = user.map(|user| format!("user {user}\n"));
+    let (user, packet) = (user.unwrap_or_default(), MOST_BYTES + 512);
+    format!(
+        "# A hall's broker. `boardwatch hub init` writes this file afresh each time.
+{user}
+listener {listener}
+tls_version tlsv1.3
+cafile {authority}
+certfile {certificate}
+keyfile {key}
+crlfile {revoked}
+require_certificate true
+use_identity_as_username true
+allow_anonymous false
+acl_file {access}
+
+# The boards' journals are the record, so the broker keeps nothing.
+persistence false
+retain_available false
+max_qos 0
+sys_interval 0
+
+max_packet_size {packet}
+max_queued_messages 10000
+set_tcp_nodelay true
+
+log_dest stderr
+log_timestamp false
+log_type error
+log_type warning
+"
+    )
+}
+
+pub fn access_list(hall: &Register) -> String {
+    let entry = |name: &str, writes: String, reads: String| {
+        format!("\nuser {name}\ntopic write {writes}\ntopic read {reads}\n")
+    };
+    let mut text = String::from("# Made from the register. Whoever is not here can do nothing.\n");
+    text += entry(HUB, topic::down(ANY, ANY), topic::up(ANY, ANY)).as_str();
+    for credential in hall.valid() {
+        let (name, board) = (credential.name(), credential.board);
+        text += entry(&name, topic::up(board, ANY), topic::down(board, ANY)).as_str();
+    }
+    text
+}

@@ -1,0 +1,281 @@
+//! What the hub knows of one board's number, and what it tells the TD about it.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::mem;
+use std::time::Instant;
+
+use anyhow::Context;
+use boardwatch_core::time::Moment;
+use boardwatch_core::{
+    Alert, AlertId, AlertKind, AlertStatus, AlertUpdate, BoardView, Event, EventKind, GameNumber,
+    GamePhase,
+};
+use serde::{Deserialize, Serialize};
+
+use super::arrival::Head;
+use super::presence::{Presence, SILENCE};
+use crate::backend::{BoardCommand, HubLink, LiveBoard};
+use crate::store::{BoardNumber, GameId, HallJournal, Offset};
+
+const MOST_WANTED: usize = 4096;
+
+pub struct BoardState {
+    pub board: BoardNumber,
+    pub notes: Notes,
+    pub presence: Presence,
+    /// When the hub began to listen for it.
+    since: Instant,
+    /// When the first of the orders was last sent.
+    pub order_sent: Option<Instant>,
+    pub fetch: Fetch,
+    pub is_unsaved: bool,
+}
+
+/// How the fetching of its evidence stands.
+#[derive(Clone, Copy)]
+pub enum Fetch {
+    UnderWay,
+    NotBefore(Instant),
+}
+
+/// What outlasts a restart of the hub.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Notes {
+    pub game_id: GameId,
+    pub view: Option<BoardView>,
+    /// Of the board's latest event.
+    ms: Moment,
+    pub packing_up: bool,
+    /// As of when it was last heard.
+    all_sent: bool,
+    /// The hub's own alerts that stand until their cause has gone.
+    alerts: Vec<Standing>,
+    pub orders: VecDeque<BoardCommand>,
+    pub wanted: BTreeMap<GameId, Wanted>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Standing {
+    kind: AlertKind,
+    /// `None` once the TD has dismissed it.
+    id: Option<AlertId>,
+    game_id: GameId,
+    game_number: GameNumber,
+}
+
+/// A game with a violation, whose evidence is fetched at once, and again when it is over.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Wanted {
+    pub game_number: GameNumber,
+    /// The event that it must reach. `None` if what is kept does.
+    pub up_to: Option<Offset>,
+    pub is_over: bool,
+}
+
+impl BoardState {
+    pub fn new(board: BoardNumber, notes: Notes, now: Instant) -> Self {
+        Self {
+            board,
+            notes,
+            presence: Presence::default(),
+            since: now,
+            order_sent: None,
+            fetch: Fetch::NotBefore(now),
+            is_unsaved: false,
+        }
+    }
+
+    pub fn hear(&mut self, run: &str, now: Instant) -> anyhow::Result<()> {
+        // A board that was packed up and is back is at the next event.
+        if !self.presence.knows(run) {
+            self.is_unsaved |= mem::take(&mut self.notes.packing_up);
+        }
+        let heard = self.presence.hear(run, now);
+        heard.map(drop).context("too many Pis use its number")
+    }
+
+    pub fn show(&mut self, run: &str, game_id: GameId, view: BoardView) {
+        if let Some(run) = self.presence.run(run) {
+            run.game_id.clone_from(&game_id);
+        }
+        if (self.presence.running().next()).is_some_and(|newest| newest.id == run) {
+            self.is_unsaved |= self.notes.game_id != game_id;
+            (self.notes.game_id, self.notes.view) = (game_id, Some(view));
+        }
+    }
+
+    pub fn note_event(&mut self, head: &Head, position: Offset) {
+        self.notes.ms = head.ms;
+        let wanted = &mut self.notes.wanted;
+        let is_wanted = head.is_violation() && wanted.len() < MOST_WANTED
+            || head.ends_game() && wanted.contains_key(&head.game_id);
+        if is_wanted {
+            let game = Wanted {
+                game_number: head.game_number,
+                up_to: Some(position),
+                is_over: head.ends_game(),
+            };
+            wanted.insert(head.game_id.clone(), game);
+            self.is_unsaved = true;
+        }
+    }
+
+    /// A run that may have evidence which the hub wants, and the game.
+    pub fn evidence_to_fetch(&self) -> Option<(&str, &GameId, Wanted)> {
+        let due = self.notes.wanted.iter().filter(|(_, w)| w.up_to.is_some());
+        let mut pairs = due.flat_map(|game| self.presence.running().map(move |run| (run, game)));
+        let (run, (game_id, &wanted)) = pairs.find(|(run, (id, _))| !run.lacks.contains(*id))?;
+        Some((&run.id, game_id, wanted))
+    }
+
+    pub fn is_catching_up(&self) -> bool {
+        self.presence.running().any(|run| !run.is_caught_up)
+    }
+
+    /// Raises and resolves the alerts that rest on who has been heard.
+    pub fn review(&mut self, now: Instant, journal: &mut HallJournal) {
+        let (board, has_listened) = (self.board, now >= self.since + SILENCE);
+        if self.presence.is_online() {
+            let is_stored = !self.is_catching_up() && !journal.is_failing();
+            let all_sent = is_stored && self.evidence_to_fetch().is_none();
+            self.is_unsaved |= self.notes.packing_up && self.notes.all_sent != all_sent;
+            self.notes.all_sent = all_sent;
+            self.resolve(AlertKind::BoardOffline, "It is back.", journal);
+        } else if self.may_leave() {
+            self.resolve(AlertKind::BoardOffline, "It is packed up.", journal);
+        } else if has_listened {
+            let text = || {
+                format!(
+                    "Board {board} has gone quiet. If it has power it is still watching, and will \
+                     send what it saw when it is back."
+                )
+            };
+            self.hold(AlertKind::BoardOffline, text, journal);
+        }
+        if self.presence.is_doubled() {
+            let text = || {
+                format!(
+                    "Two Pis both say that they are board {board}. The events of both are kept. \
+                     Switch one off, or give it a file of its own."
+                )
+            };
+            self.hold(AlertKind::BoardDuplicate, text, journal);
+        } else if has_listened {
+            self.resolve(AlertKind::BoardDuplicate, "Only one is left.", journal);
+        }
+    }
+
+    fn may_leave(&self) -> bool {
+        let is_in_play = self.notes.view.as_ref().is_some_and(|view| {
+            view.phase == GamePhase::Playing
+                && view.clock.is_some_and(|clock| clock.running.is_some())
+        });
+        self.notes.packing_up && self.notes.all_sent && !is_in_play
+    }
+
+    /// Raises an alert of this kind, unless one stands or the board has never been shown.
+    pub fn hold(
+        &mut self,
+        kind: AlertKind,
+        text: impl FnOnce() -> String,
+        journal: &mut HallJournal,
+    ) {
+        if self.notes.view.is_some() && self.notes.alerts.iter().all(|alert| alert.kind != kind) {
+            let standing = Standing {
+                kind,
+                id: Some(self.raise(kind, text(), journal)),
+                game_id: self.notes.game_id.clone(),
+                game_number: self.game_number(),
+            };
+            self.notes.alerts.push(standing);
+            self.is_unsaved = true;
+        }
+    }
+
+    pub fn raise(&self, kind: AlertKind, text: String, journal: &mut HallJournal) -> AlertId {
+        let id = AlertId(journal.next_position().unsigned_abs());
+        let ply = (self.notes.view.as_ref()).map_or(1, |view| view.ply.saturating_add(1));
+        let alert = Alert {
+            id,
+            ..Alert::notice(kind, ply, text)
+        };
+        let game = (self.notes.game_id.as_str(), self.game_number());
+        self.say(game, EventKind::Alert(Box::new(alert)), journal);
+        id
+    }
+
+    pub fn resolve(&mut self, kind: AlertKind, text: &str, journal: &mut HallJournal) {
+        let Some(index) = self.notes.alerts.iter().position(|a| a.kind == kind) else {
+            return;
+        };
+        let alert = self.notes.alerts.remove(index);
+        self.is_unsaved = true;
+        if let Some(id) = alert.id {
+            let game = (alert.game_id.as_str(), alert.game_number);
+            self.say(game, update(id, AlertStatus::Resolved, text), journal);
+        }
+    }
+
+    /// It is not raised again while its cause lasts.
+    pub fn dismiss(&mut self, id: AlertId, game_id: &str, text: &str, journal: &mut HallJournal) {
+        let standing = self.notes.alerts.iter_mut();
+        standing.for_each(|alert| alert.id = alert.id.filter(|&other| other != id));
+        self.is_unsaved = true;
+        let game = (game_id, self.game_number());
+        self.say(game, update(id, AlertStatus::Dismissed, text), journal);
+    }
+
+    pub fn say(&self, game: (&str, GameNumber), kind: EventKind, journal: &mut HallJournal) {
+        let ((game_id, game_number), ms) = (game, self.notes.ms);
+        let event = Event {
+            kind,
+            ms,
+            game_number,
+            undoable: None,
+        };
+        journal.say(self.board, game_id, event);
+    }
+
+    pub fn game_number(&self) -> GameNumber {
+        self.notes
+            .view
+            .as_ref()
+            .map(|view| view.game_number)
+            .unwrap_or_default()
+    }
+
+    /// `None` until it has said how it stands.
+    pub fn live(&self) -> Option<LiveBoard> {
+        Some(LiveBoard {
+            board: self.board,
+            game_id: self.notes.game_id.clone(),
+            view: self.notes.view.clone()?,
+            link: Some(self.link()),
+        })
+    }
+
+    pub fn is_shown_by(&self, live: &LiveBoard) -> bool {
+        Some(&live.view) == self.notes.view.as_ref()
+            && live.game_id == self.notes.game_id
+            && live.link == Some(self.link())
+    }
+
+    fn link(&self) -> HubLink {
+        HubLink {
+            online: self.presence.is_online(),
+            catching_up: self.is_catching_up(),
+            all_sent: self.notes.all_sent,
+            duplicate: self.presence.is_doubled(),
+            packing_up: self.notes.packing_up,
+            pending: self.notes.orders.iter().cloned().collect(),
+        }
+    }
+}
+
+fn update(id: AlertId, status: AlertStatus, text: &str) -> EventKind {
+    EventKind::AlertUpdate(AlertUpdate {
+        text: Some(text.to_owned()),
+        ..AlertUpdate::new(id, status)
+    })
+}

@@ -1,0 +1,15 @@
+//! What a board and the hub share: their messages, and a connection to the broker.
+//!
+//! The broker is trusted with nothing but passing messages on, and may drop any of them. So there
+//! are no sessions, no retained messages and no QoS: each end asks again for what it lacks.
+//! `docs/hall-protocol.md` has the exchanges.
+
+mod connection;
+mod credential;
+mod discovery;
+pub mod message;
+pub mod topic;
+
+pub use connection::{BrokerConfig, BrokerConnection, ConnectionEvent, Outbox, is_loopback};
+pub use credential::{BROKER_NAME, Credential, CredentialPart, board_name};
+pub use discovery::Announcement;

@@ -1,0 +1,12 @@
+//! Shows a [`Backend`](crate::backend::Backend) to people and programs, and never holds it up.
+
+mod archive;
+pub mod http;
+pub mod phones;
+mod systemd;
+pub mod terminal;
+mod threads;
+
+pub use archive::Archive;
+pub use systemd::{Systemd, listen_ahead};
+pub use threads::{ServerThreads, runtime};

@@ -1,0 +1,201 @@
+//! The values in a pairing, as people and programs write them.
+
+use std::num::NonZeroU16;
+
+use boardwatch_core::chess::BySide;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use super::{Fixture, Listed, Name, Score};
+
+pub const HIGHEST_RATING: u32 = 4_000;
+/// In brackets after a name, a smaller number is a score.
+const LOWEST_RATING: u32 = 100;
+
+#[rustfmt::skip]
+const UNRATED: &[&str] = &[
+    "", "unr", "unrated", "unrat", "ur", "u r", "nr", "n r", "new", "none", "n a", "na", "nan",
+    "null", "no rating", "not rated", "ung", "ungraded", "pending", "nc",
+];
+#[rustfmt::skip]
+const NO_OPPONENT: &[&str] = &[
+    "not paired", "unpaired", "no opponent", "withdrawn", "absent", "forfeit", "please wait",
+    "see td", "spielfrei", "freilos", "nicht ausgelost", "exempt", "non apparie", "libre",
+    "descansa", "no emparejado", "sin emparejar", "riposo", "vrij",
+];
+#[rustfmt::skip]
+const BYE_WORDS: &[&str] = &[
+    "bye", "half", "full", "zero", "one", "point", "pt", "requested", "req", "pairing",
+    "allocated", "h", "f", "z", "u",
+];
+
+/// One line, with single spaces, and accents composed.
+pub fn tidy(text: &str) -> String {
+    let is_unseen = |c: &char| {
+        matches!(
+            c,
+            '\u{200b}' | '\u{ad}' | '\u{feff}' | '\u{202a}'..='\u{202e}'
+        )
+    };
+    let text: String = text.nfc().filter(|c| !is_unseen(c)).collect();
+    let parts = text.split(|c: char| c.is_whitespace() || c.is_control());
+    let parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();
+    parts.join(" ")
+}
+
+/// In lower case, without punctuation or the accents of Latin letters.
+pub fn words(text: &str) -> Vec<String> {
+    let is_accent = |c: &char| ('\u{300}'..='\u{36f}').contains(c);
+    let plain: String = text.nfkd().filter(|c| !is_accent(c)).collect();
+    let plain = plain.to_lowercase();
+    let parts = plain.split(|c: char| !c.is_alphanumeric() && !is_combining_mark(c));
+    let parts = parts.filter(|part| !part.is_empty());
+    parts.map(str::to_owned).collect()
+}
+
+/// For a message, which must stay short whatever the file holds.
+pub fn quoted(text: &str) -> String {
+    let start: String = text.chars().take(40).collect();
+    let cut = if start.len() < text.len() { "…" } else { "" };
+    format!("\"{start}{cut}\"")
+}
+
+/// Reads 2071, 2071.0, 2.071E+03 and, with any mark between thousands, 2,071.
+fn number(text: &str) -> Option<f64> {
+    let mut text: String = text.nfkc().collect();
+    if let [b'1'..=b'9', b',' | b'.' | b' ' | b'\'', a, b, c, rest @ ..] = text.as_bytes()
+        && [a, b, c].iter().all(|digit| digit.is_ascii_digit())
+        && matches!(rest, [] | [b'.' | b',', ..])
+    {
+        text.remove(1);
+    }
+    let number: f64 = text.replace(',', ".").parse().ok()?;
+    (number.is_finite() && number >= 0.0).then_some(number)
+}
+
+pub fn count(text: &str) -> Option<u32> {
+    let is_whole = |number: &f64| number.fract() == 0.0 && *number <= f64::from(u32::MAX);
+    number(text).filter(is_whole).map(|number| number as u32)
+}
+
+/// The number of a board or a round, bare or as in "Board 12".
+pub fn ordinal(text: &str) -> Option<NonZeroU16> {
+    let digits = text.trim_start_matches(|c: char| !c.is_numeric() && c != '-');
+    let label = words(&text[..text.len() - digits.len()]).join(" ");
+    let labels = ["", "board", "bd", "bo", "table", "round", "rd", "r"];
+    let number = count(digits).filter(|_| labels.contains(&label.as_str()))?;
+    NonZeroU16::new(number.try_into().ok()?)
+}
+
+/// `None` is unrated, which programs also write as 0.
+pub fn rating(text: &str) -> Result<Option<u32>, String> {
+    if UNRATED.contains(&words(text).join(" ").as_str()) {
+        return Ok(None);
+    }
+    let bare = text.trim_matches(['(', ')', '*', '?', ' ']);
+    let rating = number(bare).or_else(|| number(without_rating_mark(bare)?));
+    match rating.filter(|rating| rating.fract() == 0.0 || *rating > f64::from(LOWEST_RATING)) {
+        Some(0.0) => Ok(None),
+        Some(rating) if rating <= f64::from(HIGHEST_RATING) => Ok(Some(rating.round() as u32)),
+        _ => Err(format!(
+            "{} is not a rating; write a number up to {HIGHEST_RATING}, or leave it empty",
+            quoted(text)
+        )),
+    }
+}
+
+/// The number in 1234P, 1234P12, 1234/12, 1234 (P12), 1234 F or 1234-56.
+fn without_rating_mark(text: &str) -> Option<&str> {
+    let (digits, mark) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
+    let letter = mark.trim_start_matches([' ', '(']);
+    let games = letter.strip_prefix(|c: char| "PpFNEeKAU/-".contains(c))?;
+    let is_mark = games.len() <= 3 && games.bytes().all(|byte| byte.is_ascii_digit());
+    (is_mark && digits.len() >= 3).then_some(digits)
+}
+
+/// Reads a name that may carry more, as in `12 Jane Doe (2250 3.0)` or `Doe, Jane *)`.
+pub fn player(cell: &str, rating_cell: &str) -> Result<Listed, String> {
+    let cell = cell.trim_end_matches("*)").trim_end();
+    if cell.starts_with('#') && cell.ends_with(['!', '?']) || cell == "#N/A" {
+        return Err(format!("{} is a spreadsheet's error", quoted(cell)));
+    }
+    let own = rating(rating_cell)?;
+    // Beside another rating, a number in brackets is part of the name, such as a year of birth.
+    let agrees =
+        |(_, rating): &(_, Option<u32>)| own.zip(*rating).is_none_or(|(own, it)| own == it);
+    let (name, in_brackets) = split_brackets(cell).filter(agrees).unwrap_or((cell, None));
+    if number(name).is_some() {
+        return Err(format!("{} is a number, not a name", quoted(name)));
+    }
+    Ok(Listed {
+        name: Name::new(name)?,
+        rating: own.or(in_brackets),
+    })
+}
+
+fn split_brackets(cell: &str) -> Option<(&str, Option<u32>)> {
+    let (name, inside) = cell.strip_suffix(')')?.rsplit_once('(')?;
+    let parts: Vec<_> = inside.split([' ', ',', ';']).collect();
+    let parts = || parts.iter().filter(|part| !part.is_empty());
+    let as_rating = |part: &&str| {
+        rating(part)
+            .ok()
+            .filter(|r| r.is_none_or(|r| r >= LOWEST_RATING))
+    };
+    let is_score = |part: &&str| part.contains(['.', '½']) && part.starts_with(char::is_numeric);
+    let ratings: Vec<_> = parts().filter_map(as_rating).collect();
+    if ratings.is_empty() && !parts().any(is_score) {
+        return None;
+    }
+    let name = match name.split_once(' ') {
+        Some((seed, rest)) if count(seed).is_some() && !rest.is_empty() => rest,
+        _ => name,
+    };
+    Some((name.trim(), ratings.into_iter().flatten().next()))
+}
+
+/// Whether this stands where an opponent's name would, to say that there is none.
+fn is_nobody(cell: &str) -> bool {
+    let mut words = words(cell.split('(').next().unwrap_or_default());
+    words.retain(|word| !word.chars().all(char::is_numeric));
+    let is_bye = words.iter().any(|word| word == "bye")
+        && words.iter().all(|word| BYE_WORDS.contains(&word.as_str()))
+        && !cell.contains(',');
+    let is_blank = cell
+        .chars()
+        .all(|c| c.is_ascii_punctuation() || "–— 0".contains(c));
+    is_bye || is_blank || NO_OPPONENT.contains(&words.join(" ").as_str())
+}
+
+/// `None` if neither side has a player.
+pub fn fixture(
+    names: BySide<&str>,
+    ratings: BySide<&str>,
+    score: Option<Score>,
+) -> Result<Option<Fixture>, String> {
+    let bye = |name, rating, why: &str| {
+        let why = if words(why).is_empty() {
+            "no opponent"
+        } else {
+            why
+        };
+        let (player, why) = (player(name, rating)?, why.chars().take(40).collect());
+        Ok(Some(Fixture::Bye { player, why }))
+    };
+    match (is_nobody(names.white), is_nobody(names.black)) {
+        (true, true) => Ok(None),
+        (false, true) => bye(names.white, ratings.white, names.black),
+        (true, false) if names.white.is_empty() => Err(format!(
+            "{} has Black, but White's name is missing; for a bye, write BYE",
+            quoted(names.black)
+        )),
+        (true, false) => bye(names.black, ratings.black, names.white),
+        (false, false) => {
+            let players = BySide {
+                white: player(names.white, ratings.white)?,
+                black: player(names.black, ratings.black)?,
+            };
+            Ok(Some(Fixture::Game { players, score }))
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Pairings as PGN: the tags of each game. Moves are passed over.
+//!
+//! A general PGN reader gives no line numbers, and runs together games that have only tags.
+
+use std::collections::BTreeMap;
+
+use boardwatch_core::chess::BySide;
+
+use super::cells::{self, ordinal, quoted, tidy};
+use super::{Pairings, Place, Row, Score, Unreadable};
+
+pub fn is_pgn(text: &str) -> bool {
+    let is_player = |(name, _): &(String, String)| name == "white" || name == "black";
+    let mut lines = text.lines().filter_map(|line| tags_in(line.trim()));
+    lines.any(|tags| tags.iter().any(is_player))
+}
+
+pub fn pairings(text: &str) -> Result<Pairings, Unreadable> {
+    let games = games(text)?;
+    let event = games.first().map(|game| game.tag(&["event"]));
+    let is_one_event = games.iter().all(|game| Some(game.tag(&["event"])) == event);
+    let rows = games.iter().filter_map(|game| {
+        let row = game.row(is_one_event);
+        row.map_err(|cause| game.place().fault(cause)).transpose()
+    });
+    Ok(Pairings {
+        rows: rows.collect::<Result<_, _>>()?,
+        event: event.filter(|_| is_one_event).and_then(known),
+        notes: Vec::new(),
+    })
+}
+
+struct Game {
+    line: usize,
+    /// By name in lower case.
+    tags: BTreeMap<String, String>,
+}
+
+impl Game {
+    fn place(&self) -> Place {
+        Place::Line(self.line)
+    }
+
+    /// The first of these that says something.
+    fn tag(&self, names: &[&str]) -> &str {
+        let mut values = names.iter().filter_map(|name| self.tags.get(*name));
+        let value = values.find(|value| !["", "?", "-"].contains(&value.as_str()));
+        value.map_or("", String::as_str)
+    }
+
+    fn row(&self, is_one_event: bool) -> Result<Option<Row>, String> {
+        if !self.tags.contains_key("white") || !self.tags.contains_key("black") {
+            return Err("the game that begins here lacks a White or a Black tag".to_owned());
+        }
+        let names = BySide {
+            white: self.tag(&["white"]),
+            black: self.tag(&["black"]),
+        };
+        let ratings = BySide {
+            white: self.tag(&["whiteelo", "whiteuscf", "whiterating"]),
+            black: self.tag(&["blackelo", "blackuscf", "blackrating"]),
+        };
+        let score = Score::read(self.tag(&["result"]));
+        let Some(fixture) = cells::fixture(names, ratings, score)? else {
+            return Ok(None);
+        };
+        let mut round = self.tag(&["round"]).split('.');
+        let (round, suffix) = (round.next().and_then(ordinal), round.next());
+        let board = match self.tag(&["board", "table"]) {
+            "" | "0" => suffix.and_then(ordinal),
+            text => Some(ordinal(text).ok_or(format!("{} is not a board number", quoted(text)))?),
+        };
+        let event = known(self.tag(&["event"])).filter(|_| !is_one_event);
+        Ok(Some(Row {
+            place: self.place(),
+            round,
+            section: known(self.tag(&["section", "group"])).or(event),
+            board,
+            fixture,
+        }))
+    }
+}
+
+fn known(value: &str) -> Option<String> {
+    (!value.is_empty()).then(|| value.to_owned())
+}
+
+fn games(text: &str) -> Result<Vec<Game>, Unreadable> {
+    let mut games: Vec<Game> = Vec::new();
+    let (mut open_comment, mut after_moves) = (None, false);
+    for (line, content) in (1..).zip(text.lines().map(str::trim)) {
+        if open_comment.is_some() || !content.starts_with('[') {
+            let was_open = open_comment.is_some();
+            open_comment = ends_in_comment(content, was_open).then(|| open_comment.unwrap_or(line));
+            after_moves |= !content.is_empty() && !content.starts_with(['%', ';']);
+            continue;
+        }
+        let cause = || format!("{} is not a tag like [White \"Name\"]", quoted(content));
+        for (name, value) in tags_in(content).ok_or_else(|| Place::Line(line).fault(cause()))? {
+            match games.last_mut() {
+                Some(game) if !after_moves && !game.tags.contains_key(&name) => {
+                    game.tags.insert(name, value);
+                }
+                _ => games.push(Game {
+                    line,
+                    tags: [(name, value)].into(),
+                }),
+            }
+            after_moves = false;
+        }
+    }
+    match open_comment {
+        Some(line) => Err(Place::Line(line).fault("a comment opens with { and never closes")),
+        None => Ok(games),
+    }
+}
+
+fn ends_in_comment(line: &str, mut in_comment: bool) -> bool {
+    for c in line.chars() {
+        match c {
+            '{' => in_comment = true,
+            '}' => in_comment = false,
+            ';' if !in_comment => break,
+            _ => {}
+        }
+    }
+    in_comment
+}
+
+/// `None` unless the line opens with a whole tag, and has no broken one.
+fn tags_in(line: &str) -> Option<Vec<(String, String)>> {
+    let mut tags = Vec::new();
+    let mut rest = line;
+    while let Some(tag) = rest.strip_prefix('[') {
+        let (name, tail) = tag.split_once(['"', '“'])?;
+        // Programs forget to escape quotes, so the value ends only at one before a bracket.
+        let (value, after) = tail.match_indices(['"', '”']).find_map(|(at, quote)| {
+            let after = tail[at + quote.len()..].trim_start().strip_prefix(']')?;
+            let escapes = tail[..at].bytes().rev().take_while(|&byte| byte == b'\\');
+            (escapes.count() % 2 == 0).then_some((&tail[..at], after))
+        })?;
+        let value = value.replace("\\\"", "\"").replace("\\\\", "\\");
+        tags.push((name.trim().to_lowercase(), tidy(&value)));
+        rest = after.trim_start();
+    }
+    (!tags.is_empty()).then_some(tags)
+}

@@ -1,0 +1,234 @@
+//! What the name of a column means.
+
+use boardwatch_core::chess::Side;
+
+use super::Line;
+use crate::tournament::pairings::cells::{count, rating, words};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    Board,
+    /// A number of some kind: the board's only if nothing else is.
+    Number,
+    Round,
+    Section,
+    Name,
+    FirstName,
+    LastName,
+    /// Of several ratings, the one with the lowest rank counts.
+    Rating(u8),
+    Result,
+    Games,
+    Beginner,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Column {
+    pub side: Option<Side>,
+    pub field: Field,
+}
+
+#[rustfmt::skip]
+const SIDES: [(Side, &[&str]); 2] = [
+    (Side::White, &[
+        "white", "whites", "w", "wh", "weiß", "weiss", "blanc", "blancs", "blancas", "brancas",
+        "bianco", "wit", "vit", "hvit", "hvid", "białe", "bily", "белые",
+    ]),
+    (Side::Black, &[
+        "black", "blacks", "b", "bl", "blk", "schwarz", "noir", "noirs", "negras", "pretas", "nero",
+        "zwart", "svart", "sort", "czarne", "cerny", "черные",
+    ]),
+];
+
+/// Each name is its words run together, without any that gives the side.
+#[rustfmt::skip]
+const FIELDS: &[(Field, &[&str])] = &[
+    (Field::Board, &[
+        "board", "bo", "bd", "brd", "table", "tbl", "tab", "brett", "br", "tisch", "ech",
+        "echiquier", "mesa", "tablero", "bord", "tafel", "scacchiera", "доска", "стол",
+    ]),
+    (Field::Round, &["round", "rd", "rnd", "runde", "ronde", "ronda", "turno", "тур"]),
+    (Field::Section, &["section", "sect", "sec", "sectionname", "division", "group", "gruppe", "groupe", "grupo"]),
+    (Field::Name, &[
+        "name", "names", "player", "players", "playername", "playersname", "fullname", "member",
+        "membername", "participant", "spieler", "teilnehmer", "joueur", "jugador", "nom", "nombre",
+        "nome", "naam", "speler", "namelastfirst", "lastfirst", "имя", "фио",
+    ]),
+    (Field::FirstName, &["firstname", "first", "givenname", "forename", "vorname", "prenom"]),
+    (Field::LastName, &["lastname", "last", "surname", "familyname", "nachname", "apellido", "apellidos"]),
+    (Field::Rating(0), &["clubrating", "clubrtg", "clubelo", "localrating"]),
+    (Field::Rating(1), &[
+        "rating", "ratings", "rtg", "rtng", "rat", "rate", "elo", "elorating", "playerrating",
+        "currentrating", "twz", "wertung", "classement", "реитинг",
+    ]),
+    (Field::Rating(2), &[
+        "rtgi", "irtg", "eloi", "ratingint", "fiderating", "fideelo", "elofide", "fidertg",
+        "uscfrating", "uschessrating", "regularrating", "standardrating", "prerating", "prertg",
+    ]),
+    (Field::Rating(3), &["rtgn", "nrtg", "elon", "ratingnat", "nationalrating", "dwz", "nwz", "ecfrating"]),
+    (Field::Rating(4), &["blitzrating", "quickrating", "rapidrating"]),
+    (Field::Result, &["result", "results", "res", "ergebnis", "erg", "resultat", "resultado", "risultato", "uitslag", "результат"]),
+    (Field::Games, &[
+        "games", "clubgames", "gamesplayed", "clubgamesplayed", "played", "gamecount", "ofgames",
+        "numgames", "gms", "partien", "parties", "partidas",
+    ]),
+    (Field::Beginner, &["beginner", "isbeginner", "beginnermark", "novice", "anfanger", "debutant"]),
+];
+
+const NUMBER: [&str; 6] = ["no", "nr", "num", "number", "n", "pair"];
+const LONGEST: usize = 60;
+
+impl Column {
+    pub fn named(header: &str) -> Option<Self> {
+        if header.len() > LONGEST {
+            return None;
+        }
+        let mut words = header_words(header);
+        let side = take_side(&mut words);
+        let is_number =
+            header.contains('#') || words.iter().any(|word| NUMBER.contains(&word.as_str()));
+        words.retain(|word| !NUMBER.contains(&word.as_str()));
+        let field = match words.concat().as_str() {
+            "" if is_number => Field::Number,
+            "" | "pieces" => side.and(Some(Field::Name))?,
+            name => FIELDS.iter().find(|(_, names)| names.contains(&name))?.0,
+        };
+        // "Player No." is not the player.
+        let is_id = is_number && field == Field::Name;
+        (!is_id).then_some(Self { side, field })
+    }
+}
+
+/// Without the digit that tells "Rating 2" from "Rating 1".
+fn header_words(header: &str) -> Vec<String> {
+    let words = words(header).into_iter();
+    let words = words.map(|word| {
+        word.trim_end_matches(|c: char| c.is_ascii_digit())
+            .to_owned()
+    });
+    words.filter(|word| !word.is_empty()).collect()
+}
+
+/// Finds the side as a word, or as the front or back of one, as in "WhiteElo".
+fn take_side(words: &mut Vec<String>) -> Option<Side> {
+    for (side, names) in SIDES {
+        if let Some(index) = words.iter().position(|word| names.contains(&word.as_str())) {
+            words.remove(index);
+            words.retain(|word| word != "s");
+            return Some(side);
+        }
+    }
+    SIDES.into_iter().find_map(|(side, names)| {
+        let word = words.first_mut()?;
+        let initial = ["elo", "rtg", "rating", "name"].contains(&word.get(1..).unwrap_or_default());
+        let rest = word.strip_prefix(names[0]).or(word.strip_suffix(names[0]));
+        *word = rest
+            .or(word.strip_prefix(names[2]).filter(|_| initial))?
+            .to_owned();
+        Some(side)
+    })
+}
+
+pub fn is_known(header: &str) -> bool {
+    Column::named(header).is_some()
+}
+
+pub fn is_name(header: &str) -> bool {
+    Column::named(header).is_some_and(|column| column.field == Field::Name)
+}
+
+/// The columns of one row that have a meaning, with their places in it.
+pub struct Header(Vec<(usize, Column)>);
+
+impl Header {
+    /// A row that opens with a number is data, whatever else it holds.
+    pub fn of(cells: &[String]) -> Self {
+        let first = cells.iter().find(|cell| !cell.is_empty());
+        if first.is_some_and(|cell| count(cell).is_some()) {
+            return Self(Vec::new());
+        }
+        let named = |(at, cell): (usize, &String)| Some((at, Column::named(cell)?));
+        Self(cells.iter().enumerate().filter_map(named).collect())
+    }
+
+    pub fn all(&self, side: Option<Side>, field: Field) -> Vec<usize> {
+        let found = self
+            .0
+            .iter()
+            .filter(|(_, column)| *column == Column { side, field });
+        found.map(|(at, _)| *at).collect()
+    }
+
+    pub fn first(&self, side: Option<Side>, field: Field) -> Option<usize> {
+        self.all(side, field).first().copied()
+    }
+
+    /// In the order of the table, each with its rank.
+    pub fn ratings(&self, side: Option<Side>) -> Vec<(u8, usize)> {
+        let rating = |&(at, column): &(usize, Column)| match column.field {
+            Field::Rating(rank) if column.side == side => Some((rank, at)),
+            _ => None,
+        };
+        self.0.iter().filter_map(rating).collect()
+    }
+}
+
+/// Where one player's name and rating are.
+pub struct PlayerColumns {
+    pub name: usize,
+    pub first_name: Option<usize>,
+    /// The one that counts most is first.
+    ratings: Vec<(u8, usize)>,
+}
+
+impl PlayerColumns {
+    pub fn at(name: usize) -> Self {
+        Self {
+            name,
+            first_name: None,
+            ratings: Vec::new(),
+        }
+    }
+
+    pub fn find(header: &Header, side: Option<Side>) -> Option<Self> {
+        let [whole, first, last] =
+            [Field::Name, Field::FirstName, Field::LastName].map(|field| header.first(side, field));
+        let (name, first_name) = match (whole, first, last) {
+            (_, Some(first), Some(last)) => (last, Some(first)),
+            // "Name" beside "Vorname" is the surname, and beside "Surname" the given name.
+            (Some(last), Some(first), None) | (Some(first), None, Some(last)) => {
+                (last, Some(first))
+            }
+            _ => (whole.or(last).or(first)?, None),
+        };
+        let mut columns = Self {
+            first_name,
+            ..Self::at(name)
+        };
+        columns.add_ratings(&header.ratings(side));
+        Some(columns)
+    }
+
+    pub fn add_ratings(&mut self, ratings: &[(u8, usize)]) {
+        self.ratings.extend(ratings);
+        self.ratings.sort_unstable();
+    }
+
+    pub fn has_rating(&self) -> bool {
+        !self.ratings.is_empty()
+    }
+
+    pub(super) fn name_in(&self, line: &Line) -> String {
+        match (line.cell(Some(self.name)), line.cell(self.first_name)) {
+            (name, "") | ("", name) => name.to_owned(),
+            (last, whole) if whole.contains(last) && whole.contains(' ') => whole.to_owned(),
+            (last, first) => format!("{last}, {first}"),
+        }
+    }
+
+    pub(super) fn rating_in<'a>(&self, line: &'a Line) -> &'a str {
+        let mut cells = self.ratings.iter().map(|&(_, at)| line.cell(Some(at)));
+        let says_something = |cell: &&str| rating(cell) != Ok(None);
+        cells.find(says_something).unwrap_or_default()
+    }
+}

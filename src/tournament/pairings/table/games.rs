@@ -1,0 +1,266 @@
+//! A table of pairings. A sheet may hold several, each under its own heading.
+
+use std::collections::HashMap;
+
+use boardwatch_core::chess::{BySide, Side};
+
+use super::columns::{self, Field, Header, PlayerColumns};
+use super::{Grid, Line, heading, no_header};
+use crate::tournament::pairings::cells::{self, ordinal, quoted};
+use crate::tournament::pairings::{Fixture, Pairings, RoundNumber, Row, Score, Unreadable};
+
+pub fn pairings(grids: &[Grid]) -> Result<Pairings, Unreadable> {
+    let mut reader = Reader::default();
+    for grid in grids {
+        reader.read(grid)?;
+    }
+    if !reader.has_header {
+        return Err(no_header(grids, "columns named White and Black"));
+    }
+    reader.name_sections();
+    Ok(reader.pairings)
+}
+
+/// Beside one column of names, W and B are wins and byes.
+pub fn is_header(line: &Line) -> bool {
+    Layout::of(line, None).is_some() && Header::of(&line.cells).all(None, Field::Name).len() != 1
+}
+
+/// Players can be called White, Black or "Player 2", so a second header must be more than names.
+fn may_follow(header: &Line, line: &Line) -> bool {
+    let is_plain_name =
+        |cell: &str| cell.eq_ignore_ascii_case("name") || cell.eq_ignore_ascii_case("player");
+    let is_other_column = |cell: &str| columns::is_known(cell) && !columns::is_name(cell);
+    line.text().eq_ignore_ascii_case(&header.text())
+        || line.filled().any(is_other_column)
+        || line.filled().filter(|cell| is_plain_name(cell)).count() == 2
+}
+
+#[derive(Default)]
+struct Reader {
+    pairings: Pairings,
+    /// For each row, the name of its sheet and the heading above it.
+    headings: Vec<[Option<String>; 2]>,
+    has_header: bool,
+}
+
+impl Reader {
+    fn read(&mut self, grid: &Grid) -> Result<(), Unreadable> {
+        let sheet = grid.name.as_deref().unwrap_or_default();
+        let (mut round, mut section) = (heading::round(sheet), None);
+        let mut table: Option<(&Line, Layout)> = None;
+        for (index, line) in grid.lines.iter().enumerate() {
+            let above = index.checked_sub(1).map(|index| &grid.lines[index]);
+            let is_due = table
+                .as_ref()
+                .is_none_or(|(header, _)| may_follow(header, line));
+            if let Some(layout) = is_due.then(|| Layout::of(line, above)).flatten() {
+                self.has_header = true;
+                table = Some((line, layout));
+                continue;
+            }
+            let Some((header, layout)) = table.as_ref().filter(|(_, it)| !it.is_heading(line))
+            else {
+                round = heading::round(&line.text()).or(round);
+                section = heading::section(&line.text()).or(section);
+                continue;
+            };
+            line.check_width(header, &grid.lines)?;
+            let row = layout.row(line, round, &mut self.pairings.notes);
+            if let Some(row) = row.map_err(|cause| line.place.fault(cause))? {
+                self.note(layout.doubts.iter().copied());
+                self.pairings.rows.push(row);
+                self.headings
+                    .push([heading::section(sheet), section.clone()]);
+            }
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, doubts: impl Iterator<Item = &'static str>) {
+        for doubt in doubts {
+            if !self.pairings.notes.iter().take(4).any(|note| note == doubt) {
+                self.pairings.notes.insert(0, doubt.to_owned());
+            }
+        }
+    }
+
+    /// Sheets or headings name sections only where one round's games stand under several.
+    fn name_sections(&mut self) {
+        let rows = &mut self.pairings.rows;
+        let differs = |&kind: &usize| {
+            let mut first_of_round = HashMap::new();
+            let mut games = rows
+                .iter()
+                .zip(&self.headings)
+                .filter(|(row, _)| row.is_game());
+            games.any(|(row, over)| {
+                *first_of_round.entry(row.round).or_insert(&over[kind]) != &over[kind]
+            })
+        };
+        if let Some(kind) = (0..2).find(differs) {
+            for (row, over) in rows.iter_mut().zip(&self.headings) {
+                row.section = row.section.take().or_else(|| over[kind].clone());
+            }
+        }
+    }
+}
+
+/// Which column holds what.
+struct Layout {
+    players: BySide<PlayerColumns>,
+    board: Option<usize>,
+    round: Option<usize>,
+    section: Option<usize>,
+    /// One for the game, or White's and then Black's.
+    results: Vec<usize>,
+    doubts: Vec<&'static str>,
+}
+
+impl Layout {
+    /// `None` unless the line is a header. The line above may give the sides of its columns.
+    fn of(line: &Line, above: Option<&Line>) -> Option<Self> {
+        let header = Header::of(&line.cells);
+        let mut doubts = Vec::new();
+        let mut players = sided(&header).or_else(|| unsided(&header, above, &mut doubts))?;
+        let left = if players.white.name < players.black.name {
+            Side::White
+        } else {
+            Side::Black
+        };
+
+        // Whether ratings come before or after the names, the first half are the left player's.
+        let ratings = header.ratings(None);
+        if ratings.len().is_multiple_of(2) {
+            let (first, second) = ratings.split_at(ratings.len() / 2);
+            players[left].add_ratings(first);
+            players[!left].add_ratings(second);
+        }
+        if !ratings.len().is_multiple_of(2) && !players.white.has_rating() {
+            doubts.push("A column of ratings was left out, since it does not say whose they are.");
+        }
+
+        let mut results = header.all(None, Field::Result);
+        if left == Side::Black {
+            results.reverse();
+        }
+        results.extend(
+            Side::BOTH
+                .iter()
+                .filter_map(|&side| header.first(Some(side), Field::Result)),
+        );
+        let lone_number = match header.all(None, Field::Number)[..] {
+            [only] => Some(only),
+            _ => None,
+        };
+        let find = |field| {
+            let over = || Header::of(&above?.cells).first(None, field);
+            header
+                .first(None, field)
+                .or_else(|| over().filter(|&at| line.cell(Some(at)).is_empty()))
+        };
+        Some(Self {
+            players,
+            board: find(Field::Board).or(lone_number),
+            round: find(Field::Round),
+            section: find(Field::Section),
+            results,
+            doubts,
+        })
+    }
+
+    /// A title, a footer or a remark, which names no player.
+    fn is_heading(&self, line: &Line) -> bool {
+        let columns = Side::BOTH.map(|side| &self.players[side]);
+        let names = columns.iter().filter(|it| !it.name_in(line).is_empty());
+        let board = line.cell(self.board);
+        let has_board = ordinal(board).is_some() && heading::round(board).is_none();
+        match names.count() {
+            0 => !has_board,
+            // A remark's comma can put its end in White's column.
+            1 if !board.is_empty() => {
+                !has_board && columns.iter().any(|it| it.name >= line.cells.len())
+            }
+            1 => line.filled().count() == 1 && heading::round(&line.text()).is_some(),
+            _ => false,
+        }
+    }
+
+    fn row(
+        &self,
+        line: &Line,
+        round: Option<RoundNumber>,
+        notes: &mut Vec<String>,
+    ) -> Result<Option<Row>, String> {
+        let names = BySide::from_fn(|side| self.players[side].name_in(line));
+        let ratings = BySide::from_fn(|side| self.players[side].rating_in(line));
+        let results: Vec<_> = self.results.iter().map(|&at| line.cell(Some(at))).collect();
+        let score = match results[..] {
+            [white, black] => Score::of_sides(white, black),
+            _ => results.first().and_then(|result| Score::read(result)),
+        };
+        let names = BySide::from_fn(|side| names[side].as_str());
+        let Some(fixture) = cells::fixture(names, ratings, score)? else {
+            return Ok(None);
+        };
+        let is_game = matches!(fixture, Fixture::Game { .. });
+        let result = results.join(" ");
+        if is_game && score.is_none() && result.contains(|c: char| c.is_numeric()) {
+            notes.push(format!(
+                "On {}, the result {} was left out.",
+                line.place,
+                quoted(result.trim())
+            ));
+        }
+        if names.black.is_empty() {
+            notes.push(format!(
+                "On {}, {} has no opponent.",
+                line.place, names.white
+            ));
+        }
+        let number = |column, what| match line.cell(column) {
+            "" => Ok(None),
+            text if is_game => ordinal(text)
+                .map(Some)
+                .ok_or(format!("{} is not the number of a {what}", quoted(text))),
+            text => Ok(ordinal(text)),
+        };
+        let section = line.cell(self.section);
+        Ok(Some(Row {
+            place: line.place.clone(),
+            round: number(self.round, "round")?.or(round),
+            section: (!section.is_empty()).then(|| section.chars().take(60).collect()),
+            board: number(self.board, "board")?,
+            fixture,
+        }))
+    }
+}
+
+fn sided(header: &Header) -> Option<BySide<PlayerColumns>> {
+    Some(BySide {
+        white: PlayerColumns::find(header, Some(Side::White))?,
+        black: PlayerColumns::find(header, Some(Side::Black))?,
+    })
+}
+
+/// Two columns that are both called "Name" or "Player".
+fn unsided(
+    header: &Header,
+    above: Option<&Line>,
+    doubts: &mut Vec<&'static str>,
+) -> Option<BySide<PlayerColumns>> {
+    let [mut white, mut black] = header.all(None, Field::Name)[..] else {
+        return None;
+    };
+    match above.and_then(|line| sided(&Header::of(&line.cells))) {
+        Some(sides) if sides.black.name < sides.white.name => (white, black) = (black, white),
+        Some(_) => {}
+        None => {
+            doubts.push("The header names no colours, so the first player is taken to have White.")
+        }
+    }
+    Some(BySide {
+        white: PlayerColumns::at(white),
+        black: PlayerColumns::at(black),
+    })
+}

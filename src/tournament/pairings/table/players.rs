@@ -1,0 +1,125 @@
+//! A table of players.
+
+use std::collections::HashMap;
+
+use super::columns::{self, Field, Header, PlayerColumns};
+use super::{Grid, Line, games, no_header};
+use crate::tournament::pairings::cells::{self, count, quoted, words};
+use crate::tournament::pairings::{RosterFile, RosterRow, Unreadable};
+
+const YES: [&str; 10] = [
+    "yes", "y", "true", "x", "1", "1 0", "beginner", "ja", "oui", "si",
+];
+const NO: [&str; 8] = ["no", "n", "false", "0", "0 0", "nein", "non", ""];
+
+/// `None` if these are pairings.
+pub fn roster(grids: &[Grid]) -> Result<Option<RosterFile>, Unreadable> {
+    let is_pairings = |grid: &&Grid| grid.lines.iter().any(games::is_header);
+    let lists = grids.iter().filter(|grid| !is_pairings(grid));
+    let tables: Vec<_> = lists.filter_map(Table::find).collect();
+    if tables.is_empty() && grids.iter().any(|grid| is_pairings(&grid)) {
+        return Ok(None);
+    }
+    if tables.is_empty() {
+        return Err(no_header(
+            grids,
+            "a column named Name, or Last name and First name",
+        ));
+    }
+    let mut roster = RosterFile::default();
+    let mut seen = HashMap::new();
+    for table in &tables {
+        if !table.player.has_rating() {
+            let note = format!("No column on {} is named Rating.", table.header.place);
+            roster.notes.push(note);
+        }
+        for line in table.body.iter().filter(|line| table.is_player(line)) {
+            line.check_width(table.header, table.body)?;
+            let row = table.row(line).map_err(|cause| line.place.fault(cause))?;
+            match seen.insert(row.player.name.key(), (&line.place, row.clone())) {
+                None => roster.players.push(row),
+                Some((_, first)) if first == row => {}
+                Some((first, _)) => {
+                    let name = &row.player.name;
+                    let cause =
+                        format!("{name} is also on {first}; two players' names must differ");
+                    return Err(line.place.fault(cause));
+                }
+            }
+        }
+    }
+    Ok(Some(roster))
+}
+
+struct Table<'a> {
+    header: &'a Line,
+    body: &'a [Line],
+    player: PlayerColumns,
+    games: Option<usize>,
+    beginner: Option<usize>,
+}
+
+impl<'a> Table<'a> {
+    /// A title can be "Players", so the header is the first line that says the most.
+    fn find(grid: &'a Grid) -> Option<Self> {
+        let tables = grid
+            .lines
+            .iter()
+            .enumerate()
+            .take(60)
+            .filter_map(|(index, line)| {
+                let header = Header::of(&line.cells);
+                Some(Self {
+                    header: line,
+                    body: &grid.lines[index + 1..],
+                    player: PlayerColumns::find(&header, None)?,
+                    games: header.first(None, Field::Games),
+                    beginner: header.first(None, Field::Beginner),
+                })
+            });
+        tables.rev().max_by_key(|table| {
+            table
+                .header
+                .filled()
+                .filter(|cell| columns::is_known(cell))
+                .count()
+        })
+    }
+
+    /// Not the header again, a total, or a remark.
+    fn is_player(&self, line: &Line) -> bool {
+        let name = self.player.name_in(line);
+        let is_total = matches!(words(&name).concat().as_str(), "total" | "average");
+        let is_remark = match name.as_str() {
+            "" => !line.filled().any(|cell| count(cell).is_some()) || line.filled().count() == 1,
+            _ => name.contains(':') && line.filled().count() == 1,
+        };
+        line.cells != self.header.cells && !is_total && !is_remark
+    }
+
+    fn row(&self, line: &Line) -> Result<RosterRow, String> {
+        let games = match line.cell(self.games) {
+            "" | "-" => None,
+            text => Some(
+                count(text.trim_end_matches('+'))
+                    .ok_or(format!("{} is not a number of games", quoted(text)))?,
+            ),
+        };
+        Ok(RosterRow {
+            player: cells::player(&self.player.name_in(line), self.player.rating_in(line))?,
+            games,
+            beginner: self
+                .beginner
+                .map(|at| yes_or_no(line.cell(Some(at))))
+                .transpose()?,
+        })
+    }
+}
+
+fn yes_or_no(text: &str) -> Result<bool, String> {
+    match words(text).join(" ").as_str() {
+        word if YES.contains(&word) || text.contains(['✓', '✔', '✅', '☑', '*']) => Ok(true),
+        word if NO.contains(&word) => Ok(false),
+        _ => Err(format!("{} is not yes or no, for a beginner", quoted(text))),
+    }
+}

@@ -1,0 +1,260 @@
+//! FIDE's tournament report, TRF16 or TRF26: one line of fixed columns for each player.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use boardwatch_core::chess::BySide;
+use unicode_normalization::UnicodeNormalization;
+
+use super::cells::{self, count, quoted, tidy};
+use super::{
+    Fixture, Listed, Name, Pairings, Place, RosterFile, RoundNumber, Row, Score, Unreadable,
+};
+
+const RANK: Range<usize> = 4..8;
+const NAME: Range<usize> = 14..47;
+const RATING: Range<usize> = 48..52;
+/// Always blank, so they show whether the columns are where they belong.
+const GAPS: [usize; 7] = [8, 47, 52, 56, 68, 79, 84];
+const FIRST_ROUND: usize = 91;
+const ROUND_WIDTH: usize = 10;
+const MOST_ROUNDS: usize = 100;
+
+pub fn is_trf(text: &str) -> bool {
+    let has_rank = |rest: &str| rest.split_whitespace().next().and_then(count).is_some();
+    text.lines()
+        .any(|line| line.strip_prefix("001 ").is_some_and(has_rank))
+}
+
+pub struct Report {
+    event: Option<String>,
+    /// By starting rank.
+    players: BTreeMap<u32, Entrant>,
+}
+
+struct Entrant {
+    place: Place,
+    rank: u32,
+    player: Listed,
+    rounds: Vec<Outing>,
+}
+
+/// One player's round.
+#[derive(Clone, Copy)]
+struct Outing {
+    opponent: Option<u32>,
+    colour: char,
+    result: char,
+}
+
+impl Report {
+    pub fn read(text: &str) -> Result<Self, Unreadable> {
+        let mut players = BTreeMap::new();
+        for (number, line) in (1..).zip(text.lines()) {
+            let place = Place::Line(number);
+            if !line.trim_start().starts_with("001") {
+                continue;
+            }
+            let entrant = Entrant::read(line, &place).map_err(|cause| place.fault(cause))?;
+            if let Some(first) = players.insert(entrant.rank, entrant) {
+                let cause = format!("starting rank {} is also on {}", first.rank, first.place);
+                return Err(place.fault(cause));
+            }
+        }
+        let event = text.lines().find_map(|line| line.strip_prefix("012 "));
+        let event = event.map(tidy).filter(|name| !name.is_empty());
+        Ok(Self { event, players })
+    }
+
+    pub fn roster(&self) -> RosterFile {
+        let players = self.players.values();
+        RosterFile {
+            players: players
+                .map(|entrant| entrant.player.clone().into())
+                .collect(),
+            notes: Vec::new(),
+        }
+    }
+
+    pub fn pairings(&self) -> Result<Pairings, Unreadable> {
+        let rounds = self.players.values().map(|entrant| entrant.rounds.len());
+        let mut rows = Vec::new();
+        for round in 0..rounds.max().unwrap_or(0) {
+            rows.append(&mut self.round(round)?);
+        }
+        if rows.is_empty() {
+            return Err("the report lists players but no pairings; import it as the roster".into());
+        }
+        let note = "A TRF has no board numbers, so the boards are in order of score, then \
+                    starting rank. Compare them with the posted pairings.";
+        Ok(Pairings {
+            event: self.event.clone(),
+            rows,
+            notes: vec![note.to_owned()],
+        })
+    }
+
+    fn round(&self, round: usize) -> Result<Vec<Row>, Unreadable> {
+        let row = |entrant: &Entrant, board, fixture| Row {
+            place: entrant.place.clone(),
+            round: RoundNumber::new(round as u16 + 1),
+            section: None,
+            board,
+            fixture,
+        };
+        let (mut games, mut byes) = (Vec::new(), Vec::new());
+        for entrant in self.players.values() {
+            let Some(outing) = entrant.rounds.get(round) else {
+                continue;
+            };
+            match (self.opponent(entrant, round)?, outing.colour) {
+                (Some(black), 'w') => games.push([entrant, black]),
+                (Some(_), 'b') => {}
+                _ => byes.extend(outing.why_no_game().map(|why| {
+                    let (player, why) = (entrant.player.clone(), why.to_owned());
+                    row(entrant, None, Fixture::Bye { player, why })
+                })),
+            }
+        }
+        games.sort_by_cached_key(|pair| {
+            let [a, b] = pair.map(|entrant| (Reverse(entrant.score_before(round)), entrant.rank));
+            (a.min(b).0, a.max(b).0, a.min(b).1)
+        });
+        let games = (1..=u16::MAX).zip(games).map(|(board, [white, black])| {
+            let [won, lost] = [white, black].map(|side| side.rounds[round].result.to_string());
+            let players = BySide {
+                white: white.player.clone(),
+                black: black.player.clone(),
+            };
+            let score = Score::of_sides(&won, &lost);
+            row(
+                white,
+                board.try_into().ok(),
+                Fixture::Game { players, score },
+            )
+        });
+        Ok(games.chain(byes).collect())
+    }
+
+    /// The opponent, whose line must tell the same story.
+    fn opponent(&self, entrant: &Entrant, round: usize) -> Result<Option<&Entrant>, Unreadable> {
+        let outing = entrant.rounds[round];
+        let Some(rank) = outing.opponent else {
+            return Ok(None);
+        };
+        let fault = |cause| {
+            let cause = format!("in round {} the opponent is {rank}, {cause}", round + 1);
+            entrant.place.fault(cause)
+        };
+        let opponent = self.players.get(&rank);
+        let opponent = opponent.ok_or_else(|| fault("who is not in the file".to_owned()))?;
+        let agrees = opponent.rounds.get(round).is_some_and(|theirs| {
+            let colours = (outing.colour, theirs.colour);
+            theirs.opponent == Some(entrant.rank)
+                && matches!(colours, ('w', 'b') | ('b', 'w') | ('-', '-'))
+        });
+        let other = || fault(format!("but {} gives another pairing", opponent.place));
+        agrees.then_some(Some(opponent)).ok_or_else(other)
+    }
+}
+
+impl Entrant {
+    fn read(line: &str, place: &Place) -> Result<Self, String> {
+        let columns = columns(line).ok_or(
+            "the columns are not where a TRF has them: the name in 15 to 47, the rating in 49 to 52",
+        )?;
+        let field = |range: Range<usize>| {
+            tidy(
+                &columns
+                    .iter()
+                    .take(range.end)
+                    .skip(range.start)
+                    .collect::<String>(),
+            )
+        };
+        let rank = field(RANK);
+        let rounds = columns
+            .get(FIRST_ROUND..)
+            .unwrap_or_default()
+            .chunks(ROUND_WIDTH);
+        if rounds.len() > MOST_ROUNDS {
+            return Err(format!("there are over {MOST_ROUNDS} rounds"));
+        }
+        Ok(Self {
+            place: place.clone(),
+            rank: count(&rank).ok_or(format!("{} is not a starting rank", quoted(&rank)))?,
+            player: Listed {
+                name: Name::new(&field(NAME))?,
+                rating: cells::rating(&field(RATING))?,
+            },
+            rounds: rounds.map(Outing::read).collect::<Result<_, _>>()?,
+        })
+    }
+
+    /// In half points.
+    fn score_before(&self, round: usize) -> u32 {
+        let points = self.rounds[..round]
+            .iter()
+            .map(|outing| match outing.result {
+                '1' | '+' | 'w' | 'f' | 'u' => 2,
+                '=' | 'd' | 'h' => 1,
+                _ => 0,
+            });
+        points.sum()
+    }
+}
+
+/// Some programs pad a name to 33 characters, and some to 33 bytes.
+fn columns(line: &str) -> Option<Vec<char>> {
+    let by_character: Vec<char> = line.trim().nfc().collect();
+    let name = line.trim().get(NAME).unwrap_or_default();
+    let mut by_byte = by_character.clone();
+    if !name.is_ascii() {
+        let width = name.nfc().count();
+        let end = (NAME.start + width).min(by_byte.len());
+        by_byte.splice(end..end, (width..NAME.len()).map(|_| ' '));
+    }
+    [by_character, by_byte].into_iter().find(|columns| {
+        let is_blank = |&at: &usize| columns.get(at).is_none_or(|&c| c == ' ' || c == '\u{a0}');
+        let rounds = (FIRST_ROUND..columns.len()).step_by(ROUND_WIDTH);
+        let mut gaps = rounds.flat_map(|round| [round + 4, round + 6, round + 8]);
+        GAPS.iter().all(is_blank) && gaps.all(|at| is_blank(&at))
+    })
+}
+
+impl Outing {
+    fn read(columns: &[char]) -> Result<Self, String> {
+        let at = |index: usize| columns.get(index).map_or(' ', char::to_ascii_lowercase);
+        let opponent: String = columns.iter().take(4).collect();
+        let opponent = match opponent.trim() {
+            "" => Some(0),
+            rank => count(rank),
+        };
+        let colour = if at(5) == ' ' { '-' } else { at(5) };
+        match opponent {
+            Some(rank) if "wb-".contains(colour) && " 10=+-wdlhfuz*".contains(at(7)) => Ok(Self {
+                opponent: (rank > 0).then_some(rank),
+                colour,
+                result: at(7),
+            }),
+            _ => Err(format!(
+                "{} is not a round like \"12 w 1\"",
+                quoted(columns.iter().collect::<String>().trim())
+            )),
+        }
+    }
+
+    /// `None` if the player had no part in the round.
+    fn why_no_game(self) -> Option<&'static str> {
+        Some(match (self.opponent, self.result) {
+            (Some(_), '+') => "won by forfeit, with no colours",
+            (Some(_), '-') => "lost by forfeit, with no colours",
+            (Some(_), _) => "paired with no colours",
+            (None, ' ') => return None,
+            (None, 'h' | '=' | 'd') => "half-point bye",
+            (None, 'f' | 'u' | '+' | '1' | 'w') => "bye",
+            (None, _) => "not paired",
+        })
+    }
+}

@@ -1,0 +1,173 @@
+//! A trace with its answers, made from a seed.
+
+use boardwatch_core::chess::{Outcome, Side};
+use boardwatch_core::time::Millis;
+use boardwatch_core::{AlertKind, Input};
+use serde::Serialize;
+use serde_json::{Value, json};
+use serde_with::skip_serializing_none;
+use shakmaty::Piece;
+
+use super::dice::Dice;
+use super::habits::{Habit, Habits};
+use super::plants::Plant;
+use super::play::Play;
+use super::sensors::{Line, Sensors};
+
+/// How long after its press is seen a violation is due.
+pub const PRESS_DEADLINE: Millis = 1_500;
+const FLAG_DEADLINE: Millis = 100;
+
+pub struct Case {
+    pub seed: u64,
+    pub sensors: Sensors,
+    pub plant: Option<Plant>,
+    /// The habits that showed.
+    pub habits: Habits,
+    pub trace: Vec<Line>,
+    pub answers: Answers,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Answers {
+    pub violation: Option<Violation>,
+    /// Notices that must be raised.
+    pub notices: Vec<AlertKind>,
+    /// Notices that something in the trace justifies.
+    pub excused: Vec<AlertKind>,
+    pub games: Vec<Record>,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Violation {
+    pub kind: AlertKind,
+    pub side: Side,
+    pub ply: u32,
+    /// For a flag, what a claim yields, where every book agrees.
+    pub result: Option<Outcome>,
+    pub by_ms: Option<Millis>,
+    /// The true time of the press or flag that sets the deadline.
+    #[serde(skip)]
+    pub completed: Option<Millis>,
+}
+
+/// What a `game` event must say. What is `None` is left to the referee.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Serialize)]
+pub struct Record {
+    #[serde(flatten)]
+    pub moves: Moves,
+    pub position: Option<String>,
+    pub result: Option<Outcome>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub enum Moves {
+    #[serde(rename = "moves")]
+    Exactly(Vec<String>),
+    #[serde(rename = "moves_start")]
+    StartWith(Vec<String>),
+}
+
+impl Moves {
+    pub fn known(&self) -> &[String] {
+        let (Self::Exactly(moves) | Self::StartWith(moves)) = self;
+        moves
+    }
+}
+
+impl Case {
+    /// Even seeds are clean and odd ones have a violation. The seed picks the habits.
+    pub fn new(seed: u64) -> Self {
+        let dice = Dice::new(!seed);
+        let share = dice.one_of([20, 40, 60]);
+        let habits = Habit::ALL.iter().copied().filter(|_| dice.percent(share));
+        Self::with_habits(seed, &habits.collect())
+    }
+
+    pub fn with_habits(seed: u64, habits: &Habits) -> Self {
+        let dice = Dice::new(seed);
+        let sensors = Sensors::choose(&dice);
+        let plant = (seed % 2 == 1).then(|| Plant::choose(&dice, sensors));
+        // A game can end before it gives the plant a chance.
+        let play = std::iter::repeat_with(|| Play::act(dice.fork(), sensors, habits, plant))
+            .find(|play| play.answers.violation.is_some() == plant.is_some())
+            .expect("the search has no end");
+        let trace = sensors.sense(&play.table, &dice);
+        let mut answers = play.answers;
+        if let Some(violation) = &mut answers.violation {
+            violation.by_ms = deadline(violation, &trace);
+        }
+        Self {
+            seed,
+            sensors,
+            plant,
+            habits: play.shown,
+            trace,
+            answers,
+        }
+    }
+
+    pub fn name(&self) -> String {
+        let plant = self.plant.map_or("clean".into(), Plant::name);
+        format!("{:05}-{plant}-{}", self.seed, self.sensors.name)
+    }
+
+    /// The trace as `replay` reads it, with the arguments to give and the answers to expect.
+    pub fn to_json(&self) -> Value {
+        let Answers {
+            violation,
+            notices,
+            games,
+            ..
+        } = &self.answers;
+        let alerts: Vec<_> = notices.iter().map(|kind| json!({"kind": kind})).collect();
+        json!({
+            "name": self.name(),
+            "args": ["--rules", "palace-blitz"],
+            "habits": self.habits.iter().map(|habit| habit.name()).collect::<Vec<_>>(),
+            "trace": self.trace.iter().map(line_to_json).collect::<Vec<_>>(),
+            "expect": {
+                "violations": violation.as_slice(),
+                "alerts": alerts,
+                "game": games[0],
+                "later_games": games[1..],
+            },
+        })
+    }
+}
+
+fn deadline(violation: &Violation, trace: &[Line]) -> Option<Millis> {
+    let completed = violation.completed?;
+    let mut later = trace.iter().filter(|(at, _)| *at >= completed);
+    let due = later.find_map(|(at, input)| match input {
+        Input::Clock(clock) if clock.flags[violation.side] => Some(at + FLAG_DEADLINE),
+        Input::Clock(clock) if clock.running == Some(!violation.side) => Some(at + PRESS_DEADLINE),
+        _ => None,
+    });
+    Some(due.expect("a planted press or flag is seen"))
+}
+
+pub fn line_to_json((ms, input): &Line) -> Value {
+    match input {
+        Input::Position(board) => json!({"ms": ms, "type": "position", "board": board.to_string()}),
+        Input::Square(square, piece) => json!({
+            "ms": ms,
+            "type": "square",
+            "square": square.to_string(),
+            "piece": piece.map(Piece::char),
+        }),
+        Input::Clock(clock) => json!({
+            "ms": ms,
+            "type": "clock",
+            "white_ms": clock.left.white,
+            "black_ms": clock.left.black,
+            "running": clock.running,
+            "flags": Side::BOTH.into_iter().filter(|&side| clock.flags[side]).collect::<Vec<_>>(),
+        }),
+        Input::BoardLost => json!({"ms": ms, "type": "board_lost"}),
+        Input::ClockLost => json!({"ms": ms, "type": "clock_lost"}),
+        other => unreachable!("no sensor says {other:?}"),
+    }
+}

@@ -1,0 +1,123 @@
+//! What happens at the table in true time, before any sensor has seen it.
+
+use std::ops::Range;
+
+use boardwatch_core::time::Millis;
+use shakmaty::{Board, Piece, Square};
+
+use super::clock::{Clock, Lever};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Change {
+    pub at: Millis,
+    pub square: Square,
+    pub piece: Option<Piece>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outage {
+    Board,
+    Clock,
+    Host,
+}
+
+/// Two hands can be at work at once, so `now` may be turned back. Each square's own changes stay in
+/// order, because a hand waits for a square that another is still using.
+pub struct Table {
+    pub now: Millis,
+    /// The pieces in range of the sensors, once every change so far has happened.
+    pub board: Board,
+    /// It counts down from zero, since the time to set is chosen when the game's length is known.
+    pub clock: Clock,
+    pub changes: Vec<Change>,
+    pub levers: Vec<(Millis, Lever)>,
+    pub outages: Vec<(Outage, Range<Millis>)>,
+    busy_until: [Millis; 64],
+}
+
+impl Table {
+    pub fn new(increment: Millis) -> Self {
+        Self {
+            now: 0,
+            board: Board::new(),
+            clock: Clock::new(increment),
+            changes: Vec::new(),
+            levers: Vec::new(),
+            outages: Vec::new(),
+            busy_until: [0; 64],
+        }
+    }
+
+    pub fn wait_until(&mut self, moment: Millis) {
+        self.now = self.now.max(moment);
+    }
+
+    pub fn put(&mut self, square: Square, piece: Piece) {
+        self.change(square, Some(piece));
+        self.board.set_piece_at(square, piece);
+    }
+
+    pub fn lift(&mut self, square: Square) -> Option<Piece> {
+        self.change(square, None);
+        self.board.remove_piece_at(square)
+    }
+
+    fn change(&mut self, square: Square, piece: Option<Piece>) {
+        self.wait_until(self.busy_until[square.to_usize()]);
+        self.reserve(square, 1);
+        let at = self.now;
+        self.changes.push(Change { at, square, piece });
+    }
+
+    /// Keeps other hands off this square for a while.
+    pub fn reserve(&mut self, square: Square, length: Millis) {
+        self.busy_until[square.to_usize()] = self.now + length;
+    }
+
+    pub fn is_free(&self, square: Square) -> bool {
+        !self.board.occupied().contains(square) && self.busy_until[square.to_usize()] <= self.now
+    }
+
+    /// When the last hand leaves the board.
+    pub fn still_from(&self) -> Millis {
+        self.busy_until.into_iter().max().unwrap_or_default()
+    }
+
+    /// Goes back and lifts a piece for a moment, if nothing else happens to it within `berth`.
+    pub fn insert_lift(&mut self, square: Square, span: Range<Millis>, berth: Millis) -> bool {
+        let near = span.start - berth..span.end + berth;
+        let changes = || self.changes.iter().filter(|change| change.square == square);
+        let piece = changes()
+            .filter(|change| change.at < span.start)
+            .max_by_key(|change| change.at)
+            .map_or(Board::new().piece_at(square), |change| change.piece);
+        if piece.is_none() || changes().any(|change| near.contains(&change.at)) {
+            return false;
+        }
+        for (at, piece) in [(span.start, None), (span.end, piece)] {
+            self.changes.push(Change { at, square, piece });
+        }
+        true
+    }
+
+    pub fn work_clock(&mut self, lever: Lever) {
+        self.wait_until(self.last_lever() + 60);
+        self.clock.work(self.now, lever);
+        self.levers.push((self.now, lever));
+    }
+
+    pub fn last_lever(&self) -> Millis {
+        self.levers.last().map_or(-60, |&(at, _)| at)
+    }
+
+    /// Decides what the clock was last set to: whole minutes, and enough to have lasted until now.
+    pub fn allot_time(&mut self) -> Millis {
+        self.clock.run_to(self.now);
+        let time = ((5_000 - self.clock.lowest) / 60_000 + 1) * 60_000;
+        let mut levers = self.levers.iter_mut().map(|(_, lever)| lever);
+        if let Some(Lever::Set(set @ 0)) = levers.rfind(|lever| matches!(lever, Lever::Set(_))) {
+            *set = time;
+        }
+        time
+    }
+}

@@ -1,0 +1,9 @@
+//! The referee's scenarios. They need no device, disk or network.
+
+mod books;
+mod hands;
+mod json;
+mod reading;
+mod scene;
+mod seeded;
+mod stored;

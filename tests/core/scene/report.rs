@@ -1,0 +1,133 @@
+//! What the referee has said. A test that fails prints all of it, as does any under `STORY=1`.
+
+use boardwatch_core::chess::{Outcome, Side};
+use boardwatch_core::{
+    ActionTaken, Alert, AlertKind, AlertLevel, AlertStatus, AlertUpdate, EventKind, FinalRecord,
+    Ruling,
+};
+
+use super::Scene;
+
+/// The payloads of one kind of event, oldest first.
+macro_rules! said {
+    ($scene:expr, $kind:pat => $part:expr) => {
+        $scene.events.iter().filter_map(|event| match &event.kind {
+            $kind => Some($part),
+            _ => None,
+        })
+    };
+}
+
+impl Scene {
+    pub fn alerts(&self) -> impl Iterator<Item = &Alert> {
+        said!(self, EventKind::Alert(alert) => &**alert)
+    }
+
+    /// The kind, offender and ply of each.
+    pub fn violations(&self) -> Vec<(AlertKind, Side, u32)> {
+        let violations = self.alerts().filter(|it| it.level == AlertLevel::Violation);
+        violations
+            .map(|it| (it.kind, it.side.unwrap(), it.ply))
+            .collect()
+    }
+
+    pub fn notices(&self) -> Vec<AlertKind> {
+        let notices = self.alerts().filter(|it| it.level == AlertLevel::Notice);
+        notices.map(|it| it.kind).collect()
+    }
+
+    /// The latest alert of this kind.
+    #[track_caller]
+    pub fn alert(&self, kind: AlertKind) -> Alert {
+        let latest = self.alerts().filter(|it| it.kind == kind).last();
+        latest.expect("no such alert").clone()
+    }
+
+    /// The updates to the latest alert of this kind.
+    #[track_caller]
+    pub fn updates(&self, kind: AlertKind) -> Vec<AlertUpdate> {
+        let id = self.alert(kind).id;
+        let all = said!(self, EventKind::AlertUpdate(update) => update);
+        all.filter(|update| update.id == id).cloned().collect()
+    }
+
+    /// Where the latest alert of this kind stands.
+    #[track_caller]
+    pub fn status(&self, kind: AlertKind) -> AlertStatus {
+        self.updates(kind)
+            .last()
+            .map_or(AlertStatus::Open, |it| it.status)
+    }
+
+    pub fn rulings(&self) -> Vec<Ruling> {
+        said!(self, EventKind::Ruling(ruling) => Ruling::clone(ruling)).collect()
+    }
+
+    pub fn actions_taken(&self) -> Vec<ActionTaken> {
+        said!(self, EventKind::Action(taken) => ActionTaken::clone(taken)).collect()
+    }
+
+    /// The result that was last announced for the game on the board.
+    pub fn result(&self) -> Outcome {
+        let game = self.referee.view().game_number;
+        let of_game = self.events.iter().filter(|it| it.game_number == game);
+        let announced = of_game.rev().find_map(|event| match event.kind {
+            EventKind::Result { result, .. } => Some(result),
+            _ => None,
+        });
+        announced.unwrap_or_default()
+    }
+
+    /// The latest game's moves in SAN, as someone who has followed the events would have them.
+    pub fn moves(&self) -> String {
+        let mut moves = Vec::new();
+        for event in &self.events {
+            match &event.kind {
+                EventKind::GameStart { .. } => moves.clear(),
+                EventKind::Move(made) => moves.push(made.san.as_str()),
+                EventKind::TakeBack { ply, .. } => moves.truncate(*ply as usize - 1),
+                _ => {}
+            }
+        }
+        moves.join(" ")
+    }
+
+    /// The games that have been closed.
+    pub fn games(&self) -> Vec<FinalRecord> {
+        said!(self, EventKind::Game(record) => record.clone()).collect()
+    }
+
+    /// Ends the trace, and returns its last game.
+    #[track_caller]
+    pub fn record(&mut self) -> FinalRecord {
+        self.finish().games().pop().expect("no game")
+    }
+}
+
+impl Drop for Scene {
+    fn drop(&mut self) {
+        if std::thread::panicking() || std::env::var_os("STORY").is_some() {
+            println!("Under {}:", self.referee.settings().book.name);
+            for event in &self.events {
+                println!("{:>8} {}", event.ms.0, line(&event.kind));
+            }
+        }
+    }
+}
+
+fn line(event: &EventKind) -> String {
+    match event {
+        EventKind::Move(made) if made.recovered => {
+            format!("move {} {}, unseen", made.ply, made.san)
+        }
+        EventKind::Move(made) => format!("move {} {}", made.ply, made.san),
+        EventKind::Alert(it) => {
+            format!("alert {} {:?}, ply {}: {}", it.id, it.kind, it.ply, it.text)
+        }
+        EventKind::Ruling(it) => {
+            format!("ruling {} {:?} by {}: {}", it.id, it.kind, it.by, it.text)
+        }
+        EventKind::Action(taken) => format!("action: {}", taken.text),
+        other => serde_json::to_string(other).unwrap(),
+    }
+}

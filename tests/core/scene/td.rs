@@ -1,0 +1,90 @@
+//! What the TD enters.
+
+use boardwatch_core::chess::Side;
+use boardwatch_core::{
+    Action, ActionId, ActionKind, ByNumber, Claim, ClaimKind, Input, Ruling, Verdict,
+};
+
+use super::Scene;
+
+impl Scene {
+    /// Enters a claim, and returns the ruling, which takes effect at once.
+    pub fn claim(&mut self, by: Side, kind: ClaimKind) -> Ruling {
+        self.rule_on(by, kind, None, false)
+    }
+
+    /// The same, with the TD's finding.
+    pub fn claim_found(&mut self, by: Side, kind: ClaimKind, verdict: Verdict) -> Ruling {
+        self.rule_on(by, kind, Some(verdict), false)
+    }
+
+    /// The ruling waits for the TD to accept it.
+    pub fn claim_pending(&mut self, by: Side, kind: ClaimKind) -> Ruling {
+        self.rule_on(by, kind, None, true)
+    }
+
+    /// Enters a claim whose ruling may have to wait.
+    pub fn lodge(&mut self, by: Side, kind: ClaimKind) -> &mut Self {
+        self.tell(Input::Claim(Claim {
+            by,
+            kind,
+            verdict: None,
+            pending: false,
+        }))
+    }
+
+    /// A new action, by a TD who sees the game as it is now. It is not sent.
+    pub fn action(&mut self, deed: ActionKind) -> Action {
+        let view = self.referee.view();
+        self.actions += 1;
+        Action {
+            id: ActionId(format!("action-{}", self.actions)),
+            td: "The TD".into(),
+            game: ByNumber {
+                game_number: view.game_number,
+            },
+            ply: view.ply,
+            kind: deed,
+        }
+    }
+
+    pub fn send(&mut self, action: &Action) -> &mut Self {
+        self.tell(Input::Action(Box::new(action.clone())))
+    }
+
+    /// Takes an action that must be in order, and returns it.
+    #[track_caller]
+    pub fn act(&mut self, deed: ActionKind) -> Action {
+        let action = self.action(deed);
+        self.referee.admit(&action).expect("the action is refused");
+        self.send(&action);
+        action
+    }
+
+    #[track_caller]
+    pub fn undo(&mut self, action: &Action) -> Action {
+        self.act(ActionKind::Undo {
+            action: action.id.clone(),
+        })
+    }
+
+    fn rule_on(
+        &mut self,
+        by: Side,
+        kind: ClaimKind,
+        verdict: Option<Verdict>,
+        pending: bool,
+    ) -> Ruling {
+        let earlier = self.rulings().len();
+        self.tell(Input::Claim(Claim {
+            by,
+            kind,
+            verdict,
+            pending,
+        }));
+        self.rulings()
+            .pop()
+            .filter(|_| self.rulings().len() > earlier)
+            .expect("no ruling yet")
+    }
+}

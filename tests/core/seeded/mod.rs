@@ -1,0 +1,6 @@
+//! Puts the referee through seeded games of the model in `hands`.
+
+mod nonsense;
+mod properties;
+mod self_checks;
+mod survey;

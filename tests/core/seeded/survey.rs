@@ -1,0 +1,138 @@
+//! Measures the referee on many games:
+//!
+//! ```sh
+//! HANDS_COUNT=5000 cargo test --release --test suite hands::survey -- --ignored --nocapture
+//! ```
+//!
+//! | Variable | Meaning |
+//! | --- | --- |
+//! | `HANDS_FIRST` | The first seed (0) |
+//! | `HANDS_COUNT` | How many seeds (500) |
+//! | `HANDS_SEEDS` | Just these seeds, separated by commas |
+//! | `HANDS_HABITS` | Just these habits, separated by commas, or `none`. Unset, the seed picks |
+//! | `HANDS_WRITE` | A JSON Lines file for the traces and answers of failing and noisy games, or of all that `HANDS_SEEDS` names |
+
+use std::collections::BTreeMap;
+use std::env;
+use std::fs::File;
+use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::hands::case::Case;
+use crate::hands::habits::{Habit, Habits};
+use crate::hands::scoring::{Failing, Failure, failures, noise, replay};
+
+const FAILINGS: [Failing; 5] = [
+    Failing::False,
+    Failing::Missed,
+    Failing::Late,
+    Failing::Record,
+    Failing::Feed,
+];
+
+#[derive(Default)]
+struct Tally {
+    games: u32,
+    right: u32,
+    failing: [u32; FAILINGS.len()],
+    clean: u32,
+    noisy: u32,
+}
+
+impl Tally {
+    fn add(&mut self, case: &Case, failures: &[Failure], noisy: bool) {
+        self.games += 1;
+        self.right += u32::from(failures.is_empty());
+        for (count, kind) in self.failing.iter_mut().zip(FAILINGS) {
+            *count += u32::from(failures.iter().any(|(failing, _)| *failing == kind));
+        }
+        self.clean += u32::from(case.plant.is_none());
+        self.noisy += u32::from(noisy);
+    }
+
+    fn print(&self, label: &str) {
+        let failing = self.failing.map(|count| format!("{count:>8}")).concat();
+        let noisy = 100.0 * f64::from(self.noisy) / f64::from(self.clean.max(1));
+        let (games, right) = (self.games, self.right);
+        println!("{label:<36}{games:>8}{right:>8}{failing}{noisy:>7.1}%");
+    }
+}
+
+#[test]
+#[ignore = "a measurement, to be run by hand"]
+fn survey() {
+    let chosen = list("HANDS_SEEDS", |seed| seed.parse().ok());
+    let first = number("HANDS_FIRST", 0);
+    let range = || (first..first + number("HANDS_COUNT", 500)).collect();
+    let habits: Option<Habits> = list("HANDS_HABITS", Habit::named).map(Habits::from_iter);
+    let mut file = env::var_os("HANDS_WRITE").map(|path| File::create(path).expect("HANDS_WRITE"));
+
+    let mut tallies: BTreeMap<String, Tally> = BTreeMap::new();
+    let mut total = Tally::default();
+    for seed in chosen.clone().unwrap_or_else(range) {
+        let case =
+            (habits.as_ref()).map_or_else(|| Case::new(seed), |it| Case::with_habits(seed, it));
+        let (failures, noisy) = examine(&case);
+        total.add(&case, &failures, noisy);
+        for label in labels(&case) {
+            let tally = tallies.entry(label).or_default();
+            tally.add(&case, &failures, noisy);
+        }
+        if let Some(file) = &mut file
+            && (chosen.is_some() || noisy || !failures.is_empty())
+        {
+            writeln!(file, "{}", case.to_json()).expect("HANDS_WRITE");
+        }
+    }
+
+    let heads = [
+        "games", "right", "false", "missed", "late", "record", "feed", "noisy",
+    ];
+    println!("\n{:36}{}", "", heads.map(|it| format!("{it:>8}")).concat());
+    for (label, tally) in &tallies {
+        tally.print(label);
+    }
+    total.print("all");
+    assert_eq!(total.right, total.games, "some games are wrong");
+}
+
+/// Prints what is wrong, and gives the failures and whether a clean game had a needless notice.
+fn examine(case: &Case) -> (Vec<Failure>, bool) {
+    let name = case.name();
+    let events = catch_unwind(AssertUnwindSafe(|| replay(&case.trace))).unwrap_or_else(|_| {
+        println!("{name}: the referee panicked");
+        Vec::new()
+    });
+    let failures = failures(&case.answers, &events);
+    for (failing, text) in failures.iter().take(4) {
+        println!("{name}: {failing:?}: {text}");
+    }
+    let noise = noise(&case.answers, &events);
+    let noisy = case.plant.is_none() && !noise.is_empty();
+    if noisy {
+        println!("{name}: Noise: {:?}", &noise[..noise.len().min(4)]);
+    }
+    (failures, noisy)
+}
+
+fn labels(case: &Case) -> Vec<String> {
+    let plant = case.plant.map_or("none".into(), |plant| plant.name());
+    let habits = case.habits.iter();
+    let mut labels: Vec<_> = habits.map(|it| format!("habit {}", it.name())).collect();
+    labels.push(format!("plant {plant}"));
+    labels.push(format!("sensor {}", case.sensors.name));
+    labels
+}
+
+fn number(variable: &str, default: u64) -> u64 {
+    env::var(variable).map_or(default, |text| {
+        (text.parse()).unwrap_or_else(|_| panic!("{variable}: {text:?} is not a number"))
+    })
+}
+
+fn list<T>(variable: &str, parse: impl Fn(&str) -> Option<T>) -> Option<Vec<T>> {
+    let text = env::var(variable).ok()?;
+    let words = text.split(',').map(str::trim).filter(|&it| it != "none");
+    let parse = |word| parse(word).unwrap_or_else(|| panic!("{variable}: {word:?} is not known"));
+    Some(words.map(parse).collect())
+}

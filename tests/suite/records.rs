@@ -1,0 +1,80 @@
+//! What the console and PGN make of the model's games.
+
+use boardwatch::unstable::record::{Fact, GameRecord, HandMovements, Pgn};
+use boardwatch_core::time::Moment;
+use boardwatch_core::{Event, EventKind, EvidenceStep, FinalRecord};
+use jiff::tz::TimeZone;
+use serde_json::json;
+
+use crate::hands::case::Case;
+use crate::hands::scoring::replay;
+use crate::harness::read_pgn;
+
+/// A case's first game, as it is folded and as the referee summed it up.
+fn first_game(case: &Case) -> (GameRecord, FinalRecord) {
+    let mut record = GameRecord::default();
+    for event in replay(&case.trace) {
+        record.apply(&Fact::parse(&json!(event).to_string()).unwrap());
+        if let Event {
+            kind: EventKind::Game(game),
+            ..
+        } = event
+        {
+            return (record, game);
+        }
+    }
+    panic!("{} has no game", case.name());
+}
+
+#[test]
+fn python_chess_reads_every_game_to_the_position_on_record() {
+    let games: Vec<_> = (0..80).map(|seed| first_game(&Case::new(seed))).collect();
+    let (mut whole, mut broadcast) = (String::new(), String::new());
+    for (seed, (record, _)) in games.iter().enumerate() {
+        let pgn = Pgn::of(record, &TimeZone::UTC).tag("Round", seed);
+        whole += &pgn.whole();
+        broadcast += &pgn.legal_moves_only();
+    }
+    let (parts, broadcast) = (read_pgn(&whole), read_pgn(&broadcast));
+    assert!(parts.len() > games.len(), "no game went on from a FEN");
+    assert_eq!(broadcast.len(), games.len());
+    for (seed, (_, game)) in games.iter().enumerate() {
+        let round = seed.to_string();
+        let last = parts
+            .iter()
+            .rfind(|it| it["tags"]["Round"] == round)
+            .unwrap();
+        assert_eq!(last["tags"]["Result"], json!(game.result), "seed {seed}");
+        // Otherwise it ends with what PGN cannot hold.
+        if last["comment"].as_str().unwrap().split(' ').count() <= 2 {
+            assert_eq!(last["position"], game.position, "seed {seed}");
+        }
+        let legal = broadcast[seed]["moves"].as_array().unwrap();
+        assert_eq!(legal[..], game.moves[..legal.len()], "seed {seed}");
+    }
+}
+
+#[test]
+fn the_lifts_around_a_move_show_its_piece_arriving() {
+    let (mut shown, mut missed) = (0, Vec::new());
+    for case in (0..12).map(Case::new) {
+        let (record, _) = first_game(&case);
+        let mut hands = HandMovements::default();
+        for (at, input) in &case.trace {
+            hands.watch(Moment(*at), input);
+        }
+        let has_misread = record
+            .alerts
+            .iter()
+            .any(|it| it.alert.kind == "misread_square");
+        for made in record.moves.iter().map(|played| &played.made) {
+            let steps = hands.around(made.ply, &record).unwrap().evidence.steps;
+            let is_arrival = |step: &EvidenceStep| matches!(step, EvidenceStep::Place { square, .. } if *square == made.uci[2..4]);
+            shown += 1;
+            if !steps.iter().any(is_arrival) && !made.recovered && !has_misread {
+                missed.push(format!("{} {made:?} {steps:?}", case.name()));
+            }
+        }
+    }
+    assert!(shown > 200 && missed.is_empty(), "of {shown}: {missed:?}");
+}
