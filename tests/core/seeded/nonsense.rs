@@ -148,7 +148,7 @@ fn resident_kib() -> usize {
 fn memory_stops_growing_under_endless_nonsense() {
     const ALONE: &str = "HANDS_ALONE";
     if std::env::var_os(ALONE).is_none() {
-        let name = "hands::nonsense::memory_stops_growing_under_endless_nonsense";
+        let name = "seeded::nonsense::memory_stops_growing_under_endless_nonsense";
         let alone = std::process::Command::new(std::env::current_exe().unwrap())
             .args(["--exact", name])
             .env(ALONE, "1")
