@@ -1,38 +1,66 @@
-//! Reads a small file that a person has written, such as a config or a rule book.
+//! The one place where bytes from outside become text.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-/// Twenty times the largest rule book. Once parsed, TOML can take 500 times its size in memory.
-const LARGEST: u64 = 128 << 10;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::UTF_8;
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-/// In each encoding that Notepad marks.
+/// Twenty times the largest rule book. Once parsed, TOML can take 500 times its size in memory.
+const MAX_FILE_BYTES: u64 = 128 << 10;
+
+pub type Utf8Stream<R> = DecodeReaderBytes<R, Vec<u8>>;
+
+/// Decodes a stream as it arrives: as UTF-8, unless a byte order mark says UTF-16.
+pub fn stream<R: Read>(source: R) -> Utf8Stream<R> {
+    DecodeReaderBytesBuilder::new()
+        .encoding(Some(UTF_8))
+        .bom_override(true)
+        .build(source)
+}
+
+/// Decodes a whole file. One that is not Unicode comes with a note for the user, since its
+/// encoding is a guess.
+pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, Option<String>) {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    let note = (encoding.output_encoding() != UTF_8).then(|| {
+        format!(
+            "The file is not Unicode, and was read as {}. If a name looks wrong, save it as UTF-8.",
+            encoding.name()
+        )
+    });
+    (text, note)
+}
+
+/// Reads a small file that a person has written, such as a config or a rule book.
 pub fn read(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     File::open(path)?
-        .take(LARGEST + 1)
+        .take(MAX_FILE_BYTES + 1)
         .read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > LARGEST {
-        let cause = format!("it is over {} KB, so it cannot be one", LARGEST >> 10);
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        let cause = format!(
+            "it is over {} KB, so it cannot be one",
+            MAX_FILE_BYTES >> 10
+        );
         return Err(io::Error::other(cause));
     }
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    let text = match &bytes[..] {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
-    };
-    // An accent in some other encoding does no harm in a comment, but would change a path or a name.
-    let is_garbled = |line: &str| {
+    let (text, note) = decode(&bytes);
+    if let Some(note) = note {
+        tracing::warn!("{}: {note}", path.display());
+    }
+    // A damaged character does no harm in a comment, but would change a path or a name.
+    let is_damaged = |line: &str| {
         line.contains(char::REPLACEMENT_CHARACTER) && !line.trim_start().starts_with('#')
     };
-    if let Some(index) = text.lines().position(is_garbled) {
-        let cause = format!("line {} is not UTF-8; save the file as UTF-8", index + 1);
+    if let Some(index) = text.lines().position(is_damaged) {
+        let cause = format!("line {} has a damaged character; type it again", index + 1);
         return Err(io::Error::other(cause));
     }
-    Ok(text)
+    Ok(text.into_owned())
 }

@@ -66,8 +66,10 @@ fn a_file_from_notepad_reads_like_a_clean_one() {
     ] {
         assert_eq!(load(bytes).unwrap().board_number.get(), 12);
     }
-    let refusal = load(b"\nstate-dir = 'caf\xe9'").unwrap_err();
-    assert!(refusal.contains("line 2 is not UTF-8"), "{refusal}");
+    let ansi = load(b"state-dir = '/srv/\xe9checs du caf\xe9'").unwrap();
+    assert_eq!(ansi.state_dir.unwrap(), Path::new("/srv/échecs du café"));
+    let refusal = load(b"\xef\xbb\xbf\nstate-dir = 'caf\xe9'").unwrap_err();
+    assert!(refusal.contains("line 2 has a damaged"), "{refusal}");
 }
 
 #[test]

@@ -129,7 +129,7 @@ impl Content {
         if bytes.starts_with(b"PK\x03\x04") {
             return table::workbook(bytes).map(Self::Workbook);
         }
-        let text = text::decode(bytes, notes)?;
+        let text = text::read(bytes, notes)?;
         Ok(if pgn::is_pgn(&text) {
             Self::Pgn(text)
         } else if trf::is_trf(&text) {

@@ -63,18 +63,17 @@ fn tables_as_people_save_them_read_like_a_clean_one() {
 }
 
 #[test]
-fn other_encodings_read_like_utf_8() {
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
-        text.encode_utf16().flat_map(bytes).collect()
-    };
-    assert_eq!(
-        read(utf16(&format!("\u{feff}{CLEAN}"), u16::to_be_bytes)),
-        GAMES
-    );
-    assert_eq!(read(utf16(CLEAN, u16::to_le_bytes)), GAMES);
+fn utf_16_reads_like_utf_8_and_a_windows_code_page_with_a_note() {
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let marked = format!("\u{feff}{CLEAN}");
+        let bytes: Vec<_> = marked.encode_utf16().flat_map(order).collect();
+        let sheet = sheet(&bytes, None).unwrap();
+        assert_eq!(told(&sheet), GAMES);
+        assert!(sheet.notes.is_empty());
+        assert_refused(&bytes[2..], "no byte order mark");
+    }
     for (encoding, name) in [
         (encoding_rs::WINDOWS_1252, "Plåyer Müñé"),
-        (encoding_rs::MACINTOSH, "Pläyer Müñé"),
         (encoding_rs::WINDOWS_1250, "Hráč Příkladný"),
         (encoding_rs::WINDOWS_1251, "Игрок Первый"),
     ] {
@@ -159,7 +158,7 @@ fn what_could_be_misread_is_refused_with_its_line() {
     assert_refused(" \n", "empty");
     assert_refused(b"\xd0\xcf\x11\xe0", "save it as CSV or xlsx");
     assert_refused(
-        [CLEAN.as_bytes(), b"3,Pl\xe5yer,,Six,"].concat(),
+        [b"\xef\xbb\xbf", CLEAN.as_bytes(), b"3,Pl\xe5yer,,Six,"].concat(),
         "line 4: a character",
     );
     assert_refused(vec![b'x'; LARGEST_FILE + 1], "over 4 MB");

@@ -65,7 +65,30 @@ fn a_trace_saved_on_windows_reads_like_a_clean_one() {
     for order in [u16::to_le_bytes, u16::to_be_bytes] {
         let bytes: Vec<_> = saved.encode_utf16().flat_map(order).collect();
         assert_eq!(rewritten(&bytes), SAMPLE);
-        assert_eq!(rewritten(&bytes[2..]), SAMPLE);
+        let unmarked = TraceReader::new(&bytes[2..]).next().unwrap().unwrap_err();
+        assert!(unmarked.cause.contains("save it as UTF-8"), "{unmarked}");
+    }
+}
+
+#[test]
+fn a_note_in_a_windows_code_page_does_no_harm() {
+    let line = b"{\"ms\":5,\"type\":\"restart\",\"note\":\"caf\xe9\"}";
+    assert_eq!(rewritten(line), "{\"ms\":5,\"type\":\"restart\"}\n");
+}
+
+#[test]
+fn a_line_is_given_without_waiting_for_the_next() {
+    struct NotYetSent;
+    impl Read for NotYetSent {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            panic!("the reader asked for more than the line");
+        }
+    }
+    let line = "\u{feff}{\"ms\":5,\"type\":\"restart\"}\n";
+    let utf16: Vec<_> = line.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [&line.as_bytes()[3..], line.as_bytes(), &utf16] {
+        let first = TraceReader::new(bytes.chain(NotYetSent)).next();
+        assert_eq!(first.unwrap().unwrap().ms, Moment(5));
     }
 }
 
