@@ -156,7 +156,7 @@ fn whatever_notepad_saves_is_taken() {
 fn a_broken_file_leaves_the_last_good_config_and_says_why_until_it_is_mended() {
     let pi = Pi::new();
     pi.write(DROPPED, SEVEN);
-    pi.boot();
+    assert_eq!(pi.boot(), 0);
     for (broken, reason) in [
         (
             "\r\nbaord = 1\r\n",
@@ -211,13 +211,13 @@ fn a_clubs_book_comes_along_unless_it_is_broken() {
 
 #[test]
 fn a_boot_that_brings_nothing_new_writes_nothing() {
-    for dropped in [SEVEN, "broken"] {
+    for (dropped, status) in [(SEVEN, 0), ("broken", 2)] {
         let pi = Pi::new();
         pi.write("etc/hostname", "boardwatch-1\n");
         pi.write(DROPPED, dropped);
-        pi.boot();
+        assert_eq!(pi.boot(), status);
         let before = stamps(pi.0.path());
-        pi.boot();
+        assert_eq!(pi.boot(), status);
         assert_eq!(stamps(pi.0.path()), before);
     }
 }
@@ -236,7 +236,7 @@ fn a_copied_card_starts_afresh_once_and_loses_nothing() {
         );
     }
     pi.write(JOURNAL, "its own games");
-    pi.boot();
+    assert_eq!(pi.boot(), 0);
     assert_eq!(pi.read(JOURNAL), "its own games");
 }
 
@@ -244,7 +244,7 @@ fn a_copied_card_starts_afresh_once_and_loses_nothing() {
 fn a_card_that_is_moved_to_another_pi_is_no_copy() {
     let pi = Pi::new();
     pi.write(PI_ID, "10000000bbbbbbbb\0");
-    pi.boot();
+    assert_eq!(pi.boot(), 0);
     assert_eq!(pi.read(JOURNAL), "games");
 }
 
@@ -252,12 +252,12 @@ fn a_card_that_is_moved_to_another_pi_is_no_copy() {
 fn a_disk_with_no_number_goes_by_the_pis() {
     let pi = Pi::new();
     fs::remove_file(pi.path(CARD_ID)).unwrap();
-    pi.boot();
+    assert_eq!(pi.boot(), 0);
     pi.write(JOURNAL, "games");
-    pi.boot();
+    assert_eq!(pi.boot(), 0);
     assert!(pi.has(JOURNAL));
     pi.write(PI_ID, "10000000bbbbbbbb\0");
-    pi.boot();
+    assert_eq!(pi.boot(), 0);
     assert!(!pi.has(JOURNAL));
 }
 
@@ -266,7 +266,7 @@ fn only_a_pi_that_is_named_after_a_board_is_renamed() {
     let pi = Pi::new();
     pi.write(DROPPED, SEVEN);
     pi.write("etc/hostname", "boardwatch-hub\n");
-    pi.boot();
+    assert_eq!(pi.boot(), 0);
     assert_eq!(pi.read("etc/hostname"), "boardwatch-hub\n");
 
     let hosts = |name| format!("127.0.1.1\t{name} boardwatch-12\n192.0.2.1 boardwatch-1\n");
