@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Failure;
-use crate::board::boot::{Machine, Trouble};
+use crate::board::boot::{self, Machine, Trouble};
 
 /// Take the settings from the SD card's boot partition, and leave the sign-in link there
 ///
@@ -18,7 +18,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let mut troubles = Machine::at(args.root).set_up().into_iter();
+    let mut troubles = boot::set_up(&Machine::at(args.root)).into_iter();
     let Some(last) = troubles.next_back() else {
         return Ok(());
     };

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use clap::CommandFactory;
+use clap::Command;
 use clap_complete::Shell;
 
-use super::{Cli, Failure};
+use super::Failure;
 
 /// Where Debian's shells look.
 const COMPLETIONS: [(Shell, &str); 3] = [
@@ -22,18 +22,18 @@ pub struct Args {
     directory: PathBuf,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub fn run(args: Args, command: Command) -> Result<(), Failure> {
     let refusal = || format!("cannot write in {}", args.directory.display());
-    Ok(write_all(&args.directory).with_context(refusal)?)
+    Ok(write_all(command, &args.directory).with_context(refusal)?)
 }
 
-fn write_all(share: &Path) -> std::io::Result<()> {
+fn write_all(command: Command, share: &Path) -> std::io::Result<()> {
     let pages = share.join("man/man1");
     fs::create_dir_all(&pages)?;
-    clap_mangen::generate_to(Cli::command(), pages)?;
+    clap_mangen::generate_to(command.clone(), pages)?;
     for (shell, file) in COMPLETIONS {
         let mut script = Vec::new();
-        clap_complete::generate(shell, &mut Cli::command(), "boardwatch", &mut script);
+        clap_complete::generate(shell, &mut command.clone(), "boardwatch", &mut script);
         let path = share.join(file);
         fs::create_dir_all(path.parent().unwrap_or(share))?;
         fs::write(path, script)?;

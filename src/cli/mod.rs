@@ -2,7 +2,6 @@
 
 mod boot_setup;
 mod demo;
-mod demo_hall;
 mod doctor;
 mod events;
 mod export;
@@ -23,7 +22,7 @@ mod trace;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use failure::{Failure, OrBadInput};
 
@@ -79,7 +78,7 @@ impl Command {
             Self::BootSetup(args) => boot_setup::run(args),
             Self::Pairings(args) => pairings::run(args),
             Self::Search(args) => search::run(args),
-            Self::Manuals(args) => manuals::run(args),
+            Self::Manuals(args) => manuals::run(args, Cli::command()),
         }
     }
 }

@@ -1,53 +1,17 @@
-//! From the file's bytes to a [`Config`], with every fault placed at its line.
+//! Reads a TOML file and its values, with each error placed at its line.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
-use boardwatch_core::Thresholds;
-use boardwatch_core::rules::Book;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 use toml::Spanned;
 
-use super::book::load_book;
-use super::hall::BrokerKeys;
-use super::phones::{self, PhonesKeys};
-use super::{Config, RefereeOptions, find_tables, parse_address, thresholds};
 use crate::text_file;
 
 /// What a word processor or a web page puts in place of TOML's own marks.
 const PASTED: [char; 5] = ['\u{a0}', '‘', '’', '“', '”'];
 
 pub type Key<T> = Option<Spanned<T>>;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-struct Keys {
-    board_number: Key<i64>,
-    board: Key<String>,
-    clock: Key<String>,
-    state_dir: Key<String>,
-    listen: Key<String>,
-    tls_cert: Key<String>,
-    tls_key: Key<String>,
-    broadcast_dir: Key<String>,
-    evidence_mb: Key<i64>,
-    rules: Key<String>,
-    time_control: Key<String>,
-    syzygy: Key<String>,
-    thresholds: Option<Thresholds>,
-    hub: Option<BrokerKeys>,
-    #[serde(default)]
-    phones: Vec<Spanned<PhonesKeys>>,
-}
-
-/// Where each threshold stands in the file.
-#[derive(Deserialize)]
-struct Places {
-    thresholds: BTreeMap<String, Spanned<IgnoredAny>>,
-}
 
 /// A cause, and the offset in the text at which it lies.
 pub struct Fault(pub usize, pub String);
@@ -58,10 +22,6 @@ impl From<toml::de::Error> for Fault {
         let cause = cause.replace("expected i64", "expected a whole number");
         Self(error.span().map_or(0, |span| span.start), cause)
     }
-}
-
-pub fn load(path: &Path) -> anyhow::Result<Config> {
-    load_with(path, parse)
 }
 
 pub fn load_with<T>(path: &Path, parse: fn(&str, &Path) -> Result<T, Fault>) -> anyhow::Result<T> {
@@ -99,40 +59,6 @@ fn missing_quotes(line: &str) -> Option<String> {
     is_bare.then(|| format!("text needs quotes, as in `{key} = \"{value:.60}\"`"))
 }
 
-/// Relative paths start from `beside`, the file's own directory.
-fn parse(text: &str, beside: &Path) -> Result<Config, Fault> {
-    let keys: Keys = toml::from_str(text)?;
-    let usual = Config::default();
-    let path = |text| path_from(beside, text);
-    Ok(Config {
-        board_number: value(keys.board_number, count::<u16, _>(u16::MAX.into()))?
-            .unwrap_or(usual.board_number),
-        board: value(keys.board, |text| text.parse())?,
-        clock: value(keys.clock, |text| text.parse())?,
-        state_dir: value(keys.state_dir, path)?,
-        listen: value(keys.listen, |text| parse_address(&text))?.unwrap_or(usual.listen),
-        tls_cert: value(keys.tls_cert, path)?,
-        tls_key: value(keys.tls_key, path)?,
-        broadcast_dir: value(keys.broadcast_dir, path)?,
-        evidence_mb: value(keys.evidence_mb, count::<u32, _>(1_000_000))?
-            .unwrap_or(usual.evidence_mb),
-        refereeing: RefereeOptions {
-            book: value(keys.rules, |name| book_from(beside, &name))?,
-            time_control: value(keys.time_control, |text| text.parse())?,
-            syzygy: value(keys.syzygy, |text| find_tables(path(text)?))?,
-            thresholds: keys.thresholds.map(|set| checked(set, text)).transpose()?,
-        },
-        hub: keys.hub.map(BrokerKeys::check).transpose()?,
-        phones: phones::check(keys.phones)?,
-    })
-}
-
-pub fn book_from(beside: &Path, name: &str) -> Result<Book, impl Display + use<>> {
-    let file = beside.join(name);
-    let is_file = Book::named(name).is_none() && file.is_file();
-    load_book(file.to_str().filter(|_| is_file).unwrap_or(name))
-}
-
 pub fn path_from(beside: &Path, text: String) -> Result<PathBuf, String> {
     match text.as_str() {
         "" => Err("the path is empty".to_owned()),
@@ -163,19 +89,4 @@ pub fn count<N: TryFrom<i64>, T: TryFrom<N>>(most: i64) -> impl Fn(i64) -> Resul
             .and_then(|number| T::try_from(number).ok())
             .ok_or_else(|| format!("it must be from 1 to {most}"))
     }
-}
-
-fn checked(set: Thresholds, text: &str) -> Result<Thresholds, Fault> {
-    let Err(senseless) = thresholds::check(&set) else {
-        return Ok(set);
-    };
-    let places: Places = toml::from_str(text)?;
-    let place = senseless
-        .keys
-        .iter()
-        .find_map(|key| places.thresholds.get(key));
-    Err(Fault(
-        place.map_or(0, |place| place.span().start),
-        senseless.cause,
-    ))
 }

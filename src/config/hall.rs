@@ -1,15 +1,16 @@
 //! The hub's config, and the keys by which a board or the hub reaches the hall's broker.
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::address::{LOOPBACK, parse_address, parse_host};
 use super::file::{self, Fault, Key, count, required, value};
 use super::phones::{self, PhonesKeys};
-use super::{LOOPBACK, RefereeOptions, parse_address};
+use super::referee::{RefereeOptions, book_from};
 use crate::hall::protocol::{BrokerConfig, Credential, CredentialPart};
 use crate::server::phones::PhonesConfig;
 
@@ -76,7 +77,7 @@ impl HubConfig {
             tls_key: value(keys.tls_key, path)?,
             broadcast_dir: value(keys.broadcast_dir, path)?,
             refereeing: RefereeOptions {
-                book: value(keys.rules, |name| file::book_from(beside, &name))?,
+                book: value(keys.rules, |name| book_from(beside, &name))?,
                 time_control: value(keys.time_control, |text| text.parse())?,
                 ..RefereeOptions::default()
             },
@@ -106,23 +107,4 @@ impl BrokerKeys {
             credential,
         })
     }
-}
-
-/// Where boards reach the hub.
-pub fn parse_host(text: &str) -> Result<String, String> {
-    let is_label = |label: &str| {
-        (1..64).contains(&label.len())
-            && !(label.starts_with('-') || label.ends_with('-'))
-            && (label.bytes()).all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
-    };
-    let is_numeric = |label: &str| label.bytes().all(|byte| byte.is_ascii_digit());
-    let is_name = text.len() <= 253
-        && text.split('.').all(is_label)
-        && !text.rsplit('.').next().is_some_and(is_numeric);
-    let is_address = text.parse().is_ok_and(|ip: Ipv4Addr| !ip.is_unspecified());
-    (is_name || is_address)
-        .then(|| text.to_owned())
-        .ok_or_else(|| {
-            format!("{text:?} is not a machine's name or IPv4 address, such as td-laptop.local")
-        })
 }

@@ -1,7 +1,10 @@
 use std::fs;
+use std::path::Path;
 
+use boardwatch_core::Thresholds;
 use tempfile::TempDir;
 
+use super::board::usual_state_dir;
 use super::*;
 
 const SHIPPED: &str = include_str!("../../config/boardwatch.toml");
@@ -24,7 +27,7 @@ fn the_shipped_file_changes_nothing() {
 #[test]
 fn the_shipped_thresholds_are_the_defaults_and_each_is_documented() {
     let manual = include_str!("../../docs/config.md");
-    assert!(thresholds::check(&Thresholds::default()).is_ok());
+    assert!(thresholds::check(Thresholds::default(), "").is_ok());
     for (key, time) in thresholds::times(&Thresholds::default()) {
         assert!(
             SHIPPED.contains(&format!("\n#{key} = {time}\n")),

@@ -4,6 +4,11 @@ use std::collections::BTreeMap;
 
 use boardwatch_core::Thresholds;
 use boardwatch_core::time::Millis;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use toml::Spanned;
+
+use super::file::Fault;
 
 const LONGEST: Millis = 600_000;
 /// No sensor board scans faster. A smaller value was most likely meant as seconds.
@@ -30,32 +35,35 @@ const ORDER: [(&str, &str, &str); 3] = [
     ),
 ];
 
-pub struct Senseless {
-    pub keys: Vec<String>,
-    pub cause: String,
+/// Where each threshold stands in the file.
+#[derive(Deserialize)]
+struct Places {
+    thresholds: BTreeMap<String, Spanned<IgnoredAny>>,
 }
 
-pub fn check(thresholds: &Thresholds) -> Result<(), Senseless> {
-    let times = times(thresholds);
+/// Passes thresholds that make sense together. `text` is the file, in which an error is placed.
+pub fn check(thresholds: Thresholds, text: &str) -> Result<Thresholds, Fault> {
+    let refuse = |keys: &[&str], cause| {
+        let spans: Places = toml::from_str(text)?;
+        let span = keys.iter().find_map(|&key| spans.thresholds.get(key));
+        Err(Fault(span.map_or(0, |value| value.span().start), cause))
+    };
+    let times = times(&thresholds);
     for (key, &time) in &times {
         let allowed_zero = time == 0 && MAY_BE_ZERO.contains(&key.as_str());
         if !(SHORTEST..=LONGEST).contains(&time) && !allowed_zero {
-            return Err(Senseless {
-                keys: vec![key.clone()],
-                cause: format!("it is in milliseconds, and must be from {SHORTEST} to {LONGEST}"),
-            });
+            let cause = format!("it is in milliseconds, and must be from {SHORTEST} to {LONGEST}");
+            return refuse(&[key], cause);
         }
     }
     for (shorter, longer, or_else) in ORDER {
         let (short, long) = (times[shorter], times[longer]);
         if short > long {
-            return Err(Senseless {
-                keys: vec![shorter.to_owned(), longer.to_owned()],
-                cause: format!("{shorter} ({short}) is more than {longer} ({long}), so {or_else}"),
-            });
+            let cause = format!("{shorter} ({short}) is more than {longer} ({long}), so {or_else}");
+            return refuse(&[shorter, longer], cause);
         }
     }
-    Ok(())
+    Ok(thresholds)
 }
 
 /// By their keys, so that a new threshold is checked without being listed here.

@@ -13,6 +13,7 @@
 
 pub mod demo;
 mod drivers;
+mod kind;
 mod protocols;
 mod sensors;
 mod signal;
@@ -23,7 +24,8 @@ pub mod trace;
 pub use drivers::{
     Drivers, PortError, StampedSignal, Status, UsbDevice, usb_devices, watch, watch_among,
 };
+pub use kind::{BoardKind, ClockKind, Device, Port};
 pub use protocols::{ClockLine, rounded_ms};
 pub use sensors::{Calibration, Sensors};
-pub use signal::{Device, DeviceSignal, Port};
-pub use spec::{BoardKind, BoardSpec, ClockKind, ClockSpec};
+pub use signal::DeviceSignal;
+pub use spec::{BoardSpec, ClockSpec};

@@ -12,7 +12,6 @@ use crate::config::Config;
 use crate::server::http::Certificate;
 use crate::text_file;
 
-pub const NAME: &str = "boardwatch.toml";
 /// Ample for a rule book or a certificate.
 const LARGEST_COMPANION: u64 = 16 << 20;
 

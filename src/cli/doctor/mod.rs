@@ -1,14 +1,14 @@
 //! `boardwatch doctor`: looks at the config, the devices and the machine, and says what to mend.
 
 mod equipment;
+mod finding;
 mod machine;
 
-use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::anyhow;
-use serde::Serialize;
 
+use self::finding::{Finding, Level, print};
 use super::Failure;
 use super::options::Place;
 use crate::config::Config;
@@ -34,33 +34,6 @@ pub struct Args {
     /// Print each finding as a line of JSON
     #[arg(long)]
     json: bool,
-}
-
-#[derive(Debug, Serialize)]
-struct Finding {
-    check: &'static str,
-    level: Level,
-    /// What was found, and for a warning or a fault, the cure.
-    text: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Level {
-    Ok,
-    /// Games can be watched, with something lacking.
-    Warning,
-    Fault,
-}
-
-impl Level {
-    fn of(self, check: &'static str, text: impl Into<String>) -> Finding {
-        Finding {
-            check,
-            level: self,
-            text: text.into(),
-        }
-    }
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
@@ -119,21 +92,4 @@ fn settings(place: Place) -> (Config, Finding) {
         Err(error) => Level::Fault.of("config", format!("{error:#}")),
     };
     (config, finding)
-}
-
-fn print(finding: &Finding, json: bool) -> io::Result<()> {
-    let mut stdout = io::stdout().lock();
-    if json {
-        return writeln!(stdout, "{}", serde_json::to_string(finding)?);
-    }
-    let level = match finding.level {
-        Level::Ok => "ok",
-        Level::Warning => "warning",
-        Level::Fault => "FAULT",
-    };
-    let head = format!("{level:<8}{:<14}", finding.check);
-    let text = finding
-        .text
-        .replace('\n', &format!("\n{}", " ".repeat(head.len())));
-    writeln!(stdout, "{head}{text}")
 }

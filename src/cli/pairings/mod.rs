@@ -1,19 +1,20 @@
 //! `boardwatch pairings`: what a pairing program's files say.
 
+mod file;
 mod import;
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
+use self::file::read;
 use super::{Failure, OrBadInput};
 use crate::store::BoardNumber;
 use crate::tournament::pairings::{
-    Fixture, LARGEST_FILE, Listed, Name, Pairings, RosterFile, RoundNumber, Row, Score,
+    Fixture, Listed, Name, Pairings, RosterFile, RoundNumber, Row, Score,
 };
 use crate::tournament::warnings_in;
 
@@ -61,21 +62,6 @@ pub fn run(args: Args) -> Result<(), Failure> {
         Command::Import(args) => import::pairings(args),
         Command::ImportRoster(upload) => import::roster(upload),
     }
-}
-
-/// Reads one byte more than is allowed, so that the reader can refuse a larger file.
-fn read(path: &Path) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    let mut fill =
-        |source: &mut dyn Read| source.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes);
-    let outcome = match path.to_str() {
-        Some("-") => fill(&mut io::stdin()),
-        _ => File::open(path).and_then(|mut file| fill(&mut file)),
-    };
-    outcome
-        .with_context(|| format!("cannot read {}", path.display()))
-        .or_bad_input()?;
-    Ok(bytes)
 }
 
 fn check(path: &Path, round: Option<RoundNumber>, json: bool) -> Result<(), Failure> {

@@ -9,8 +9,10 @@ use std::time::{Duration, Instant};
 
 use serialport::{SerialPort, SerialPortType, TTYPort};
 
-use super::link::{self, Link, Opened, PortError};
-use super::{Driver, is_same_port, usb};
+use super::connection::Link;
+use super::driver::Driver;
+use super::port::{self, Opened, PortError, is_same_port};
+use super::usb;
 use crate::devices::protocols::{Reading, is_chessnut};
 use crate::devices::{BoardKind, Device};
 
@@ -120,10 +122,10 @@ impl Finder {
         driver: &Driver,
     ) -> Result<Opened, PortError> {
         if kinds == [BoardKind::Chessnut] {
-            return link::open(Device::Board(BoardKind::Chessnut), path);
+            return port::open(Device::Board(BoardKind::Chessnut), path);
         }
         let steps = steps(kinds, self.silences.get(path).copied().unwrap_or(0));
-        let mut port = link::open_serial(path, 38_400)?;
+        let mut port = port::open_serial(path, 38_400)?;
         for step in steps {
             if step
                 .is_answered(&mut port, driver)

@@ -1,53 +1,28 @@
 //! The threads that hold the ports. They open, poll and reconnect, and pass on bytes as they come.
 
+mod connection;
+mod driver;
 mod find;
-mod link;
+mod port;
 mod session;
 mod usb;
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+pub use driver::{StampedSignal, Status};
 pub use find::{UsbDevice, usb_devices};
-pub use link::PortError;
+pub use port::PortError;
 
+use self::driver::{Driver, Sink};
 use self::find::Finder;
-use self::link::Opened;
+use self::port::{Opened, is_same_port};
 use super::{BoardSpec, ClockSpec, Device, DeviceSignal, Port};
 
 const FIRST_RETRY: Duration = Duration::from_millis(100);
 const SLOWEST_RETRY: Duration = Duration::from_secs(2);
-
-/// A signal, stamped as it arrived. Each port has its own thread, so the stamps of two ports can
-/// reach the sink slightly out of order.
-#[derive(Clone, Debug)]
-pub struct StampedSignal {
-    pub at: Instant,
-    pub signal: DeviceSignal,
-}
-
-/// How a port is doing. It prints as a line for a log or a status.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Status {
-    Starting,
-    Watching(Device, PathBuf),
-    Waiting(Port, PortError),
-}
-
-impl std::fmt::Display for Status {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Starting => f.write_str("starting"),
-            Self::Watching(device, path) => {
-                write!(f, "watching the {device} on {}", path.display())
-            }
-            Self::Waiting(port, why) => write!(f, "waiting for the {port}: {why}"),
-        }
-    }
-}
 
 /// The running drivers. Dropping it stops them and closes their ports.
 pub struct Drivers {
@@ -94,8 +69,10 @@ pub fn watch_among(
     });
     let sink: Sink = Arc::new(sink);
     let sources = [(Port::Board, Some(board)), (Port::Clock, clock)];
-    let start =
-        |(port, source): (Port, Option<Source>)| Some(Driver::start(port, source?, sink.clone()));
+    let start = |(port, source): (Port, Option<Source>)| {
+        let (driver, source) = (Arc::new(Driver::new(port, sink.clone())), source?);
+        Some((driver.clone(), thread::spawn(move || run(&driver, source))))
+    };
     Ok(Drivers {
         drivers: sources.into_iter().filter_map(start).collect(),
     })
@@ -112,7 +89,7 @@ impl Drivers {
 impl Drop for Drivers {
     fn drop(&mut self) {
         for (driver, thread) in &self.drivers {
-            driver.stopped.store(true, Ordering::Relaxed);
+            driver.stop();
             thread.thread().unpark();
         }
         for (_, thread) in self.drivers.drain(..) {
@@ -120,10 +97,6 @@ impl Drop for Drivers {
             let _ = thread.join();
         }
     }
-}
-
-fn is_same_port(a: &Path, b: &Path) -> bool {
-    a == b || matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
 }
 
 /// Where a driver gets its port.
@@ -139,7 +112,7 @@ enum Source {
 
 impl Source {
     fn named(device: Device, path: &Path) -> Result<Self, PortError> {
-        match link::open(device, path) {
+        match port::open(device, path) {
             Err(busy @ PortError::Busy(_)) => Err(busy),
             held => Ok(Self::Named {
                 device,
@@ -152,80 +125,28 @@ impl Source {
     fn open(&mut self, driver: &Driver) -> Result<Opened, PortError> {
         match self {
             Self::Named { device, path, held } => {
-                held.take().map_or_else(|| link::open(*device, path), Ok)
+                held.take().map_or_else(|| port::open(*device, path), Ok)
             }
             Self::Found(finder) => finder.find(driver),
         }
     }
 }
 
-type Sink = Arc<dyn Fn(StampedSignal) + Send + Sync>;
-
-/// What one port's thread shares with its [`Drivers`].
-struct Driver {
-    port: Port,
-    sink: Sink,
-    stopped: AtomicBool,
-    status: Mutex<Status>,
-}
-
-impl Driver {
-    fn start(port: Port, source: Source, sink: Sink) -> (Arc<Self>, JoinHandle<()>) {
-        let driver = Arc::new(Self {
-            port,
-            sink,
-            stopped: AtomicBool::new(false),
-            status: Mutex::new(Status::Starting),
-        });
-        (driver.clone(), thread::spawn(move || driver.run(source)))
-    }
-
-    fn run(&self, mut source: Source) {
-        let mut retry = FIRST_RETRY;
-        while !self.is_stopped() {
-            let began = Instant::now();
-            let ended = source
-                .open(self)
-                .and_then(|opened| session::run(opened, self));
-            let Err(why) = ended else { return };
-            if matches!(*self.status(), Status::Watching(..)) {
-                self.send(Instant::now(), DeviceSignal::Lost(self.port));
-                retry = FIRST_RETRY;
-            }
-            self.report(Status::Waiting(self.port, why));
-            self.pause(retry.saturating_sub(began.elapsed()));
-            retry = SLOWEST_RETRY.min(retry * 2);
+/// A port's thread: opens the port and reads it, and starts again whenever it is lost.
+fn run(driver: &Driver, mut source: Source) {
+    let mut retry = FIRST_RETRY;
+    while !driver.is_stopped() {
+        let began = Instant::now();
+        let ended = source
+            .open(driver)
+            .and_then(|opened| session::run(opened, driver));
+        let Err(why) = ended else { return };
+        if matches!(*driver.status(), Status::Watching(..)) {
+            driver.send(Instant::now(), DeviceSignal::Lost(driver.port));
+            retry = FIRST_RETRY;
         }
-    }
-
-    fn is_stopped(&self) -> bool {
-        self.stopped.load(Ordering::Relaxed)
-    }
-
-    fn pause(&self, length: Duration) {
-        let end = Instant::now() + length;
-        while !self.is_stopped() && Instant::now() < end {
-            thread::park_timeout(end.saturating_duration_since(Instant::now()));
-        }
-    }
-
-    fn send(&self, at: Instant, signal: DeviceSignal) {
-        (self.sink)(StampedSignal { at, signal });
-    }
-
-    fn status(&self) -> std::sync::MutexGuard<'_, Status> {
-        self.status.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Logs only changes, so that a night without a board writes one line.
-    fn report(&self, status: Status) {
-        if self.is_stopped() || *self.status() == status {
-            return;
-        }
-        match status {
-            Status::Waiting(..) => tracing::warn!("{status}"),
-            _ => tracing::info!("{status}"),
-        }
-        *self.status() = status;
+        driver.report(Status::Waiting(driver.port, why));
+        driver.pause(retry.saturating_sub(began.elapsed()));
+        retry = SLOWEST_RETRY.min(retry * 2);
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use super::link::{Opened, PortError};
-use super::{Driver, Status};
+use super::driver::{Driver, Status};
+use super::port::{Opened, PortError};
 use crate::devices::protocols::{Command, Reading};
 use crate::devices::{DeviceSignal, Port};
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rusb::{Context, DeviceHandle, Direction, TransferType, UsbContext};
 
-use super::link::Link;
+use super::connection::Link;
 
 const DEVICE_FILES: &str = "/dev/bus/usb";
 const HID_CLASS: u8 = 3;

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use super::{Decoder, Protocol, Reading, from_a8};
+use super::{Decoder, Protocol, Reading, Tag, from_a8};
 
 pub const BOARD: Protocol = Protocol {
     kind: "certabo",
@@ -20,12 +20,6 @@ pub const BOARD: Protocol = Protocol {
     streams: true,
     decoder: || Box::<Certabo>::default(),
 };
-
-/// The five bytes that are unique to one piece. An empty square often gives random ones.
-pub type Tag = u64;
-
-/// What each square gave, indexed by `Square`.
-pub type Scan = [Option<Tag>; 64];
 
 const TAG_BYTES: usize = 5;
 const FRAME_NUMBERS: usize = 64 * TAG_BYTES;

@@ -1,10 +1,10 @@
 //! Wire protocols, one file each: what to send a device, and how to read its bytes. No I/O.
 
-mod certabo;
-mod chessnut;
-mod dgt;
-mod line;
-mod millennium;
+pub mod certabo;
+pub mod chessnut;
+pub mod dgt;
+pub mod line;
+pub mod millennium;
 
 use std::time::Duration;
 
@@ -12,11 +12,8 @@ use boardwatch_core::ClockReading;
 use boardwatch_core::time::Millis;
 use shakmaty::{Board, Piece, Square};
 
-pub use certabo::{Scan, Tag};
 pub use chessnut::is_chessnut;
 pub use line::{ClockLine, rounded_ms};
-
-use super::{BoardKind, ClockKind, Device};
 
 /// Everything that the drivers and the sensors know about one kind of device.
 pub struct Protocol {
@@ -39,19 +36,6 @@ pub struct Protocol {
     /// It sends every scan, so the time between its snapshots is its scan time.
     pub streams: bool,
     pub decoder: fn() -> Box<dyn Decoder>,
-}
-
-impl Device {
-    pub(super) fn protocol(self) -> &'static Protocol {
-        match self {
-            Self::Board(BoardKind::Dgt) => &dgt::BOARD,
-            Self::Board(BoardKind::Chessnut) => &chessnut::BOARD,
-            Self::Board(BoardKind::Millennium) => &millennium::BOARD,
-            Self::Board(BoardKind::Certabo) => &certabo::BOARD,
-            Self::Clock(ClockKind::Dgt) => &dgt::CLOCK,
-            Self::Clock(ClockKind::Line) => &line::CLOCK,
-        }
-    }
 }
 
 pub struct Command {
@@ -106,6 +90,12 @@ pub enum Reading {
     /// The driver should send this.
     Respond(Vec<u8>),
 }
+
+/// The five bytes that are unique to one piece. An empty square often gives random ones.
+pub type Tag = u64;
+
+/// What each square gave, indexed by `Square`.
+pub type Scan = [Option<Tag>; 64];
 
 /// One half of a clock, as seen facing its display.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use super::firmware::{Firmware, Timer, Wire};
 use super::table::{Man, Table};
-use super::{Firmware, Timer, Wire};
 
 pub struct Certabo {
     has_rfid: bool,

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use super::firmware::{Firmware, Timer, Wire};
 use super::table::Table;
-use super::{Firmware, Timer, Wire};
 
 #[derive(Default)]
 pub struct Chessnut {

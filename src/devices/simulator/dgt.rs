@@ -3,8 +3,8 @@
 use boardwatch_core::chess::Side;
 use shakmaty::{Color, Role};
 
+use super::firmware::{Firmware, Timer, Wire};
 use super::table::Table;
-use super::{Firmware, Timer, Wire};
 
 const DUMP: u8 = 0x86;
 const CLOCK: u8 = 0x8d;

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use boardwatch_core::chess::Side;
 
+use super::firmware::{Firmware, Timer, Wire};
 use super::table::Table;
-use super::{Firmware, Timer, Wire};
 
 #[derive(Default)]
 pub struct LineClock {

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use super::firmware::{Firmware, Timer, Wire};
 use super::table::Table;
-use super::{Firmware, Timer, Wire};
 
 pub struct Millennium {
     /// Register 1 is the scan time, and register 2 says when to report.

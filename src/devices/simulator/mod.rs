@@ -9,6 +9,7 @@ mod certabo;
 mod chessnut;
 mod clock;
 mod dgt;
+mod firmware;
 mod line;
 mod millennium;
 mod pty;
@@ -16,13 +17,14 @@ mod table;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{io, thread};
 
 use boardwatch_core::chess::Side;
 use boardwatch_core::time::Millis;
 use shakmaty::{Board, Piece, Square};
 
+use self::firmware::{Firmware, Wire};
 use self::pty::Pty;
 use self::table::Table;
 
@@ -47,26 +49,6 @@ pub enum BoardModel {
     LineClock,
 }
 
-/// A device's side of its protocol.
-trait Firmware: Send {
-    /// The speed that the host must set, or neither understands the other.
-    fn baud(&self) -> Option<u32>;
-    /// Takes a byte from the host.
-    fn hear(&mut self, byte: u8, table: &Table, wire: &mut Wire);
-    /// Sends what is due. It is called after each change, and every [`TICK`].
-    fn scan(&mut self, table: &Table, wire: &mut Wire);
-}
-
-/// What a firmware has to say.
-#[derive(Default)]
-struct Wire {
-    to_host: Vec<u8>,
-    forbidden: Vec<u8>,
-    misheard: Vec<u8>,
-    /// The host has done all that it must, for changes to reach it.
-    watched: bool,
-}
-
 impl BoardModel {
     fn power_up(self) -> Box<dyn Firmware> {
         match self {
@@ -77,20 +59,6 @@ impl BoardModel {
             Self::Certabo | Self::Sentio => Box::new(certabo::Certabo::new(self == Self::Certabo)),
             Self::LineClock => Box::<line::LineClock>::default(),
         }
-    }
-}
-
-/// Says when something that repeats is due.
-#[derive(Default)]
-struct Timer(Option<Instant>);
-
-impl Timer {
-    fn is_due(&mut self, every: Duration) -> bool {
-        let is_due = self.0.is_none_or(|last| last.elapsed() >= every);
-        if is_due {
-            self.0 = Some(Instant::now());
-        }
-        is_due
     }
 }
 

@@ -13,7 +13,7 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 use tokio::time::{interval, sleep};
 
-use super::setup::{ACCESS_LIST, BROKER_CONFIG};
+use super::setup::file_names::{ACCESS_LIST, BROKER_CONFIG};
 use crate::hall::protocol::{BrokerConfig, is_loopback};
 
 const LOOK_EVERY: Duration = Duration::from_millis(500);

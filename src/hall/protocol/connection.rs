@@ -9,7 +9,7 @@ use rumqttc::{
 };
 use serde::Serialize;
 
-use super::Credential;
+pub use super::credential::BrokerConfig;
 use super::discovery::Search;
 use super::message::{self, MOST_BYTES};
 use crate::store;
@@ -21,16 +21,6 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(4);
 const OUTBOX_CAPACITY: usize = 4096;
 /// A message, and room for its topic and header.
 const MOST_PACKET_BYTES: usize = MOST_BYTES + 1024;
-
-/// Where the hall's broker is, and our way in.
-#[derive(Clone, Debug)]
-pub struct BrokerConfig {
-    pub host: String,
-    pub port: u16,
-    /// Whether the hub announces the broker by mDNS, and a board looks for it so.
-    pub mdns: bool,
-    pub credential: Credential,
-}
 
 /// Whether a host is this machine and no other can reach it there.
 pub fn is_loopback(host: &str) -> bool {

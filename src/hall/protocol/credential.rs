@@ -24,6 +24,16 @@ pub fn board_name(board: BoardNumber, serial: u64) -> String {
     format!("{BOARD_PREFIX}{board}-{serial}")
 }
 
+/// Where the hall's broker is, and our way in.
+#[derive(Clone, Debug)]
+pub struct BrokerConfig {
+    pub host: String,
+    pub port: u16,
+    /// Whether the hub announces the broker by mDNS, and a board looks for it so.
+    pub mdns: bool,
+    pub credential: Credential,
+}
+
 #[derive(Clone)]
 pub struct Credential {
     pub(super) tls: Arc<ClientConfig>,

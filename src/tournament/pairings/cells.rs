@@ -4,8 +4,8 @@ use std::num::NonZeroU16;
 
 use boardwatch_core::chess::BySide;
 use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
+use super::text::{quoted, words};
 use super::{Fixture, Listed, Name, Score};
 
 pub const HIGHEST_RATING: u32 = 4_000;
@@ -28,37 +28,6 @@ const BYE_WORDS: &[&str] = &[
     "bye", "half", "full", "zero", "one", "point", "pt", "requested", "req", "pairing",
     "allocated", "h", "f", "z", "u",
 ];
-
-/// One line, with single spaces, and accents composed.
-pub fn tidy(text: &str) -> String {
-    let is_unseen = |c: &char| {
-        matches!(
-            c,
-            '\u{200b}' | '\u{ad}' | '\u{feff}' | '\u{202a}'..='\u{202e}'
-        )
-    };
-    let text: String = text.nfc().filter(|c| !is_unseen(c)).collect();
-    let parts = text.split(|c: char| c.is_whitespace() || c.is_control());
-    let parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();
-    parts.join(" ")
-}
-
-/// In lower case, without punctuation or the accents of Latin letters.
-pub fn words(text: &str) -> Vec<String> {
-    let is_accent = |c: &char| ('\u{300}'..='\u{36f}').contains(c);
-    let plain: String = text.nfkd().filter(|c| !is_accent(c)).collect();
-    let plain = plain.to_lowercase();
-    let parts = plain.split(|c: char| !c.is_alphanumeric() && !is_combining_mark(c));
-    let parts = parts.filter(|part| !part.is_empty());
-    parts.map(str::to_owned).collect()
-}
-
-/// For a message, which must stay short whatever the file holds.
-pub fn quoted(text: &str) -> String {
-    let start: String = text.chars().take(40).collect();
-    let cut = if start.len() < text.len() { "…" } else { "" };
-    format!("\"{start}{cut}\"")
-}
 
 /// Reads 2071, 2071.0, 2.071E+03 and, with any mark between thousands, 2,071.
 fn number(text: &str) -> Option<f64> {

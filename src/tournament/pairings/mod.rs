@@ -4,6 +4,8 @@
 //! [`Unreadable`] that names the line; what had to be assumed is a note.
 
 mod cells;
+mod error;
+mod model;
 mod name;
 mod pgn;
 mod rounds;
@@ -14,104 +16,18 @@ mod tests;
 mod text;
 mod trf;
 
-use std::fmt;
-
-use boardwatch_core::chess::BySide;
-use serde::{Deserialize, Serialize};
-
 pub use cells::HIGHEST_RATING;
+pub use error::Unreadable;
+pub use model::{Fixture, Listed, Pairings, RosterFile, RosterRow, RoundNumber, Row};
 pub use name::{Name, NameKey};
 pub use rounds::RoundSheet;
 pub use score::Score;
 
-use crate::store::BoardNumber;
+use error::Place;
 use table::Grid;
 
 /// A report on 1,000 players and 11 rounds is a twentieth of this.
 pub const LARGEST_FILE: usize = 4 << 20;
-
-pub type RoundNumber = std::num::NonZeroU16;
-
-/// All that one file says about pairings, which may be several rounds.
-#[derive(Debug, Default)]
-pub struct Pairings {
-    pub event: Option<String>,
-    pub rows: Vec<Row>,
-    pub notes: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Row {
-    pub place: Place,
-    pub round: Option<RoundNumber>,
-    pub section: Option<String>,
-    pub board: Option<BoardNumber>,
-    pub fixture: Fixture,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Fixture {
-    Game {
-        players: BySide<Listed>,
-        score: Option<Score>,
-    },
-    /// A player with no game. `why` is in the file's words where it has any.
-    Bye { player: Listed, why: String },
-}
-
-/// A player, as a file lists them.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Listed {
-    pub name: Name,
-    pub rating: Option<u32>,
-}
-
-#[derive(Debug, Default)]
-pub struct RosterFile {
-    pub players: Vec<RosterRow>,
-    pub notes: Vec<String>,
-}
-
-/// What is `None` the file does not say.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct RosterRow {
-    #[serde(flatten)]
-    pub player: Listed,
-    pub games: Option<u32>,
-    pub beginner: Option<bool>,
-}
-
-/// Where in a file something stands.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Place {
-    Line(usize),
-    SheetRow(String, usize),
-}
-
-impl Place {
-    fn fault(&self, cause: impl fmt::Display) -> Unreadable {
-        Unreadable(format!("{self}: {cause}"))
-    }
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Line(line) => write!(f, "line {line}"),
-            Self::SheetRow(sheet, row) => write!(f, "sheet {sheet:?}, row {row}"),
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Unreadable(String);
-
-impl From<&str> for Unreadable {
-    fn from(cause: &str) -> Self {
-        Self(cause.to_owned())
-    }
-}
 
 enum Content {
     Workbook(Vec<Grid>),
@@ -182,24 +98,5 @@ impl RosterFile {
         }
         roster.notes.append(&mut notes);
         Ok(roster)
-    }
-}
-
-impl Fixture {
-    pub fn players(&self) -> Vec<&Listed> {
-        match self {
-            Self::Game { players, .. } => vec![&players.white, &players.black],
-            Self::Bye { player, .. } => vec![player],
-        }
-    }
-}
-
-impl From<Listed> for RosterRow {
-    fn from(player: Listed) -> Self {
-        Self {
-            player,
-            games: None,
-            beginner: None,
-        }
     }
 }

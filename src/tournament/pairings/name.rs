@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::cells::{quoted, tidy, words};
+use super::text::{quoted, tidy, words};
 
 /// As for the names that a referee takes.
 const LONGEST: usize = 100;

@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 
 use boardwatch_core::chess::BySide;
 
-use super::cells::{self, ordinal, quoted, tidy};
+use super::cells::{self, ordinal};
+use super::text::{quoted, tidy};
 use super::{Pairings, Place, Row, Score, Unreadable};
 
 pub fn is_pgn(text: &str) -> bool {

@@ -1,4 +1,7 @@
-//! The text of a pairing file, and the refusal of files that hold none.
+//! The text of a pairing file, and of the values in it.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use super::{Place, Unreadable};
 use crate::text_file;
@@ -49,4 +52,35 @@ fn refuse_other_formats(bytes: &[u8]) -> Result<(), Unreadable> {
     Err(Unreadable(format!(
         "the file is {kind}; save it as CSV or xlsx"
     )))
+}
+
+/// One line, with single spaces, and accents composed.
+pub fn tidy(text: &str) -> String {
+    let is_unseen = |c: &char| {
+        matches!(
+            c,
+            '\u{200b}' | '\u{ad}' | '\u{feff}' | '\u{202a}'..='\u{202e}'
+        )
+    };
+    let text: String = text.nfc().filter(|c| !is_unseen(c)).collect();
+    let parts = text.split(|c: char| c.is_whitespace() || c.is_control());
+    let parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();
+    parts.join(" ")
+}
+
+/// In lower case, without punctuation or the accents of Latin letters.
+pub fn words(text: &str) -> Vec<String> {
+    let is_accent = |c: &char| ('\u{300}'..='\u{36f}').contains(c);
+    let plain: String = text.nfkd().filter(|c| !is_accent(c)).collect();
+    let plain = plain.to_lowercase();
+    let parts = plain.split(|c: char| !c.is_alphanumeric() && !is_combining_mark(c));
+    let parts = parts.filter(|part| !part.is_empty());
+    parts.map(str::to_owned).collect()
+}
+
+/// For a message, which must stay short whatever the file holds.
+pub fn quoted(text: &str) -> String {
+    let start: String = text.chars().take(40).collect();
+    let cut = if start.len() < text.len() { "…" } else { "" };
+    format!("\"{start}{cut}\"")
 }

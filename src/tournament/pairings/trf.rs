@@ -7,7 +7,8 @@ use std::ops::Range;
 use boardwatch_core::chess::BySide;
 use unicode_normalization::UnicodeNormalization;
 
-use super::cells::{self, count, quoted, tidy};
+use super::cells::{self, count};
+use super::text::{quoted, tidy};
 use super::{
     Fixture, Listed, Name, Pairings, Place, RosterFile, RoundNumber, Row, Score, Unreadable,
 };

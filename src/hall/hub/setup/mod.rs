@@ -4,6 +4,7 @@
 mod account;
 mod authority;
 mod directory;
+pub mod file_names;
 mod register;
 mod texts;
 
@@ -14,19 +15,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use crate::store::BoardNumber;
+use crate::text_file;
 use authority::{Authority, Issued};
 use directory::{Directory, Readers};
+use file_names::*;
 use register::{Credential, Register};
-
-pub const BROKER_CONFIG: &str = "mosquitto.conf";
-pub const ACCESS_LIST: &str = "broker/access-list";
-const HUB_CONFIG: &str = "hub.toml";
-const AUTHORITY: &str = "broker/authority.pem";
-const AUTHORITY_KEY: &str = "authority/key.pem";
-const REGISTER: &str = "authority/register.toml";
-const BROKER_CERTIFICATE: &str = "broker/certificate.pem";
-const BROKER_KEY: &str = "broker/key.pem";
-const REVOKED: &str = "broker/revoked.pem";
 
 /// Writes whatever a hall of boards 1 to `last` lacks. Returns the boards that got a file.
 pub fn init(
@@ -150,7 +143,7 @@ impl Hall {
     fn equip_board(&self, credential: &Credential) -> anyhow::Result<()> {
         let (board, name) = (credential.board, credential.name());
         let own = (self.authority).issue_to_client(&name, Some(credential.serial))?;
-        let earlier = self.directory.read(&file_of(board)).ok();
+        let earlier = text_file::read(&self.directory.path.join(file_of(board))).ok();
         let text = earlier
             .and_then(|earlier| with_credential(&earlier, &own))
             .unwrap_or_else(|| {
@@ -162,7 +155,7 @@ impl Hall {
 
 /// A board's file with another credential, and the organiser's settings as they were.
 fn with_credential(file: &str, own: &Issued) -> Option<String> {
-    let file = file.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let file = file.replace("\r\n", "\n");
     let keys: toml::Table = file.parse().ok()?;
     let old = |name| {
         let pem = keys.get("hub")?.get(name)?.as_str()?;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::authority::Issued;
+use super::file_names::{ACCESS_LIST, AUTHORITY, BROKER_CERTIFICATE, BROKER_KEY, REVOKED};
 use super::register::Register;
-use super::{ACCESS_LIST, AUTHORITY, BROKER_CERTIFICATE, BROKER_KEY, REVOKED};
 use crate::hall::protocol::message::MOST_BYTES;
 use crate::hall::protocol::topic::{self, ANY};
 use crate::store::BoardNumber;

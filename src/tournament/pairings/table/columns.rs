@@ -2,8 +2,9 @@
 
 use boardwatch_core::chess::Side;
 
-use super::Line;
-use crate::tournament::pairings::cells::{count, rating, words};
+use super::grid::Line;
+use crate::tournament::pairings::cells::{count, rating};
+use crate::tournament::pairings::text::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Field {

@@ -1,7 +1,8 @@
 //! CSV and its kin, with the separator found from the header.
 
-use super::{Grid, Line, MOST_CELLS, MOST_COLUMNS, MOST_ROWS, columns, too_large};
-use crate::tournament::pairings::cells::tidy;
+use super::columns;
+use super::grid::{Grid, Line, MOST_CELLS, MOST_COLUMNS, MOST_ROWS, too_large};
+use crate::tournament::pairings::text::tidy;
 use crate::tournament::pairings::{Place, Unreadable};
 
 const SEPARATORS: [char; 4] = [',', '\t', ';', '|'];

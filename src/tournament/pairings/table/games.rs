@@ -5,8 +5,10 @@ use std::collections::HashMap;
 use boardwatch_core::chess::{BySide, Side};
 
 use super::columns::{self, Field, Header, PlayerColumns};
-use super::{Grid, Line, heading, no_header};
-use crate::tournament::pairings::cells::{self, ordinal, quoted};
+use super::grid::{Grid, Line, no_header};
+use super::heading;
+use crate::tournament::pairings::cells::{self, ordinal};
+use crate::tournament::pairings::text::quoted;
 use crate::tournament::pairings::{Fixture, Pairings, RoundNumber, Row, Score, Unreadable};
 
 pub fn pairings(grids: &[Grid]) -> Result<Pairings, Unreadable> {

@@ -1,13 +1,14 @@
 //! What the lines above a table, or a sheet's name, say about the games under them.
 
 use crate::tournament::pairings::RoundNumber;
-use crate::tournament::pairings::cells::{self, ordinal};
+use crate::tournament::pairings::cells::ordinal;
+use crate::tournament::pairings::text;
 
 const ROUND: [&str; 7] = ["round", "rd", "rnd", "runde", "ronde", "ronda", "turno"];
 
 /// The number in "Pairings for Round 3" or "3. Runde".
 pub fn round(text: &str) -> Option<RoundNumber> {
-    let words = cells::words(text);
+    let words = text::words(text);
     let is_label = |word: &str| ROUND.contains(&word);
     let after = words
         .windows(2)
@@ -22,7 +23,7 @@ pub fn round(text: &str) -> Option<RoundNumber> {
     // "5 round Swiss" is no fifth round, so this form must open the line, with its point.
     let before = || {
         let (number, rest) = text.split_once('.')?;
-        is_label(cells::words(rest).first()?).then(|| ordinal(number))?
+        is_label(text::words(rest).first()?).then(|| ordinal(number))?
     };
     after
         .and_then(|pair| ordinal(&pair[1]))

@@ -3,85 +3,13 @@
 mod columns;
 mod delimited;
 mod games;
+mod grid;
 mod heading;
 mod players;
 mod workbook;
 
 pub use delimited::delimited;
 pub use games::pairings;
+pub use grid::Grid;
 pub use players::roster;
 pub use workbook::workbook;
-
-use super::cells::quoted;
-use super::{Place, Unreadable};
-
-const MOST_ROWS: usize = 50_000;
-const MOST_COLUMNS: usize = 256;
-const MOST_CELLS: usize = 1_000_000;
-
-/// A table's rows that have anything in them.
-pub struct Grid {
-    /// A sheet's name.
-    name: Option<String>,
-    lines: Vec<Line>,
-}
-
-struct Line {
-    place: Place,
-    cells: Vec<String>,
-    /// In text, a comma too many moves every later value into the wrong column.
-    can_slip: bool,
-}
-
-impl Line {
-    fn cell(&self, column: Option<usize>) -> &str {
-        let cell = column.and_then(|column| self.cells.get(column));
-        cell.map_or("", String::as_str)
-    }
-
-    fn filled(&self) -> impl Iterator<Item = &str> {
-        let cells = self.cells.iter().map(String::as_str);
-        cells.filter(|cell| !cell.is_empty())
-    }
-
-    fn text(&self) -> String {
-        self.filled().collect::<Vec<_>>().join(" ")
-    }
-
-    /// A name that was split at its comma shows as a row that is wider than the header.
-    fn check_width(&self, header: &Self, body: &[Self]) -> Result<(), Unreadable> {
-        let (width, expected) = (self.cells.len(), header.cells.len());
-        if !self.can_slip || width <= expected {
-            return Ok(());
-        }
-        let spills = self.cells[expected..].iter().any(|cell| !cell.is_empty());
-        let mut sample = body.iter().take(50);
-        if spills || sample.any(|line| line.cells.len() == expected) {
-            return Err(self.place.fault(format!(
-                "there are {width} values, but {} names {expected} columns; \
-                 put quotes around a name or number that has a comma in it",
-                header.place
-            )));
-        }
-        Ok(())
-    }
-}
-
-fn too_large() -> Unreadable {
-    Unreadable(format!(
-        "the table has over {MOST_ROWS} rows, {MOST_COLUMNS} columns or {MOST_CELLS} cells"
-    ))
-}
-
-/// Says that no row names these columns, and shows the row that looks most like a header.
-fn no_header(grids: &[Grid], wanted: &str) -> Unreadable {
-    let lines = grids.iter().flat_map(|grid| grid.lines.iter().take(20));
-    let widest = lines.rev().max_by_key(|line| line.filled().count());
-    let Some(line) = widest else {
-        return "the file is empty".into();
-    };
-    line.place.fault(format!(
-        "no header row was found: this one is {}, and a table needs {wanted}",
-        quoted(&line.filled().collect::<Vec<_>>().join(", "))
-    ))
-}

@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 
 use super::columns::{self, Field, Header, PlayerColumns};
-use super::{Grid, Line, games, no_header};
-use crate::tournament::pairings::cells::{self, count, quoted, words};
+use super::games;
+use super::grid::{Grid, Line, no_header};
+use crate::tournament::pairings::cells::{self, count};
+use crate::tournament::pairings::text::{quoted, words};
 use crate::tournament::pairings::{RosterFile, RosterRow, Unreadable};
 
 const YES: [&str; 10] = [

@@ -7,8 +7,8 @@ use std::io::{self, Cursor, Read};
 use calamine::{Data, Reader, SheetType, SheetVisible, Xlsx};
 use zip::ZipArchive;
 
-use super::{Grid, Line, MOST_CELLS, MOST_COLUMNS, MOST_ROWS, too_large};
-use crate::tournament::pairings::cells::tidy;
+use super::grid::{Grid, Line, MOST_CELLS, MOST_COLUMNS, MOST_ROWS, too_large};
+use crate::tournament::pairings::text::tidy;
 use crate::tournament::pairings::{Place, Unreadable};
 
 const LARGEST_UNPACKED: u64 = 16 << 20;

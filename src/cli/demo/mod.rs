@@ -1,23 +1,24 @@
 //! `boardwatch demo`: simulated players, watched by the real daemon.
 
-use std::io::{self, Write};
+mod hall;
+mod narration;
+
+use std::io;
 use std::net::SocketAddr;
-use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
 use anyhow::Context;
 
+use self::narration::{narrate, sign_in_link};
 use super::options::Output;
-use super::{Failure, OrBadInput, demo_hall};
+use super::{Failure, OrBadInput};
 use crate::board::Daemon;
 use crate::config::{self, Config};
 use crate::devices::demo::{self, DemoStep};
 use crate::devices::simulator::{BoardModel, Simulator};
 use crate::devices::{BoardKind, BoardSpec};
 use crate::server::http::Token;
-use crate::server::http::links::{self, Links};
-use crate::server::terminal::OutputFormat;
 
 /// Long enough to read the evidence, enter a claim and accept its ruling.
 const PAUSE_SECONDS: u8 = 30;
@@ -53,7 +54,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     if let Some(boards) = args.boards {
         let pause = Duration::from_secs(args.pause.unwrap_or(PAUSE_SECONDS).into());
         let (boards, format) = (boards.try_into()?, args.output.format());
-        return demo_hall::run(directory.path(), boards, args.listen, pause, format);
+        return hall::run(directory.path(), boards, args.listen, pause, format);
     }
     let table = Simulator::start(BoardModel::Dgt, directory.path().join("board"))
         .context("cannot open a pseudo-terminal for the simulated board")?;
@@ -83,13 +84,6 @@ pub fn run(args: Args) -> Result<(), Failure> {
         }
     });
     Ok(daemon.run(format)?)
-}
-
-pub fn sign_in_link(state_dir: &Path, address: SocketAddr) -> anyhow::Result<String> {
-    let made = Links::in_dir(state_dir).make(None);
-    let (_, secret) = made.context("cannot make a sign-in link")?;
-    let base = format!("http://{}", links::reachable(address)[0]);
-    Ok(links::url(&base, &secret))
 }
 
 fn introduction(address: SocketAddr, link: &str, token: &str) -> String {
@@ -126,12 +120,5 @@ fn show(table: &Simulator, args: &Args) -> io::Result<()> {
             let last = "To watch a real board, plug it in and use `boardwatch run`.";
             return narrate(format, &format!("\nThat is the demo. {last}"));
         }
-    }
-}
-
-pub fn narrate(format: OutputFormat, text: &str) -> io::Result<()> {
-    match format {
-        OutputFormat::Text => writeln!(io::stdout(), "{text}"),
-        OutputFormat::Json => writeln!(io::stderr(), "{text}"),
     }
 }

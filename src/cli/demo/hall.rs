@@ -8,8 +8,8 @@ use std::{env, io, thread};
 
 use anyhow::Context;
 
-use super::demo::{narrate, sign_in_link};
-use super::{Failure, OrBadInput};
+use super::narration::{narrate, sign_in_link};
+use crate::cli::{Failure, OrBadInput};
 use crate::config::HubConfig;
 use crate::devices::demo::{self, DemoStep};
 use crate::devices::simulator::{BoardModel, Simulator};

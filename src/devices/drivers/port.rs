@@ -10,6 +10,7 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::fs::OFlags;
 use serialport::{ClearBuffer, SerialPort, TTYPort};
 
+use super::connection::Link;
 use super::usb;
 use crate::devices::Device;
 
@@ -55,13 +56,6 @@ impl PortError {
             _ => Self::Failed(path.into(), error.to_string()),
         }
     }
-}
-
-/// An open connection to a device.
-pub trait Link: Send {
-    /// Waits briefly, and gives 0 if nothing came.
-    fn receive(&mut self, buffer: &mut [u8]) -> io::Result<usize>;
-    fn send(&mut self, bytes: &[u8]) -> io::Result<()>;
 }
 
 pub struct Opened {
@@ -179,4 +173,8 @@ impl Link for Hidraw {
     fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
         sent(self.0.write_all(bytes))
     }
+}
+
+pub fn is_same_port(a: &Path, b: &Path) -> bool {
+    a == b || matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
 }

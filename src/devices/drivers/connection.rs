@@ -1,0 +1,9 @@
+//! An open connection to a device, whether serial, hidraw or libusb.
+
+use std::io;
+
+pub trait Link: Send {
+    /// Waits briefly, and gives 0 if nothing came.
+    fn receive(&mut self, buffer: &mut [u8]) -> io::Result<usize>;
+    fn send(&mut self, bytes: &[u8]) -> io::Result<()>;
+}

@@ -1,0 +1,35 @@
+//! Why a file cannot be read, and where in it.
+
+use std::fmt;
+
+/// Where in a file something stands.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Place {
+    Line(usize),
+    SheetRow(String, usize),
+}
+
+impl Place {
+    pub(super) fn fault(&self, cause: impl fmt::Display) -> Unreadable {
+        Unreadable(format!("{self}: {cause}"))
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Line(line) => write!(f, "line {line}"),
+            Self::SheetRow(sheet, row) => write!(f, "sheet {sheet:?}, row {row}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Unreadable(pub(super) String);
+
+impl From<&str> for Unreadable {
+    fn from(cause: &str) -> Self {
+        Self(cause.to_owned())
+    }
+}

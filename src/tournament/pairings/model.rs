@@ -1,0 +1,77 @@
+//! What a file says about pairings and players, whatever its format.
+
+use boardwatch_core::chess::BySide;
+use serde::{Deserialize, Serialize};
+
+use super::{Name, Place, Score};
+use crate::store::BoardNumber;
+
+pub type RoundNumber = std::num::NonZeroU16;
+
+/// All that one file says about pairings, which may be several rounds.
+#[derive(Debug, Default)]
+pub struct Pairings {
+    pub event: Option<String>,
+    pub rows: Vec<Row>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    pub place: Place,
+    pub round: Option<RoundNumber>,
+    pub section: Option<String>,
+    pub board: Option<BoardNumber>,
+    pub fixture: Fixture,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fixture {
+    Game {
+        players: BySide<Listed>,
+        score: Option<Score>,
+    },
+    /// A player with no game. `why` is in the file's words where it has any.
+    Bye { player: Listed, why: String },
+}
+
+/// A player, as a file lists them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Listed {
+    pub name: Name,
+    pub rating: Option<u32>,
+}
+
+#[derive(Debug, Default)]
+pub struct RosterFile {
+    pub players: Vec<RosterRow>,
+    pub notes: Vec<String>,
+}
+
+/// What is `None` the file does not say.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct RosterRow {
+    #[serde(flatten)]
+    pub player: Listed,
+    pub games: Option<u32>,
+    pub beginner: Option<bool>,
+}
+
+impl Fixture {
+    pub fn players(&self) -> Vec<&Listed> {
+        match self {
+            Self::Game { players, .. } => vec![&players.white, &players.black],
+            Self::Bye { player, .. } => vec![player],
+        }
+    }
+}
+
+impl From<Listed> for RosterRow {
+    fn from(player: Listed) -> Self {
+        Self {
+            player,
+            games: None,
+            beginner: None,
+        }
+    }
+}
