@@ -19,11 +19,11 @@ mod sensors;
 mod signal;
 pub mod simulator;
 mod spec;
+#[cfg(test)]
+mod tests;
 pub mod trace;
 
-pub use drivers::{
-    Drivers, PortError, StampedSignal, Status, UsbDevice, usb_devices, watch, watch_among,
-};
+pub use drivers::{Drivers, PortError, StampedSignal, Status, UsbDevice, usb_devices, watch};
 pub use kind::{BoardKind, ClockKind, Device, Port};
 pub use protocols::{ClockLine, rounded_ms};
 pub use sensors::{Calibration, Sensors};

@@ -53,3 +53,27 @@ impl ChildSearcher {
         Ok(serde_json::from_slice(&output.stdout)?)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use boardwatch_core::chess::Side;
+    use boardwatch_core::rules::SearchGoal;
+
+    use super::*;
+
+    #[test]
+    fn a_child_that_fails_leaves_the_question_undecided() {
+        let question = SearchQuestion {
+            asks: SearchGoal::AnyMate,
+            side: Side::White,
+            fen: "4k3/7p/8/8/8/8/8/4KN2 b - -".into(),
+        };
+        let mut runtime = tokio::runtime::Builder::new_current_thread();
+        let runtime = runtime.enable_all().build().unwrap();
+        for program in ["false", "true", "/no/such/program"] {
+            let child = ChildSearcher::new(program.into(), None).unwrap();
+            let answer = runtime.block_on(child.answer(&question));
+            assert_eq!(answer, SearchAnswer::undecided(SearchSource::Failure));
+        }
+    }
+}

@@ -1,19 +1,13 @@
 //! `rules`, `time-control` and `handicap`, as a TD runs them.
 
 use std::fs;
-use std::process::{Command, Output};
 
 use serde_json::{Value, json};
 
-fn boardwatch(args: &[&str]) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_boardwatch"));
-    command.args(args).output().unwrap()
-}
+use crate::harness::{boardwatch, output_of, refusal_of};
 
 fn printed(args: &[&str]) -> String {
-    let output = boardwatch(args);
-    assert!(output.status.success(), "{output:?}");
-    String::from_utf8(output.stdout).unwrap()
+    output_of(boardwatch().args(args))
 }
 
 fn as_json(args: &[&str]) -> Value {
@@ -21,9 +15,7 @@ fn as_json(args: &[&str]) -> Value {
 }
 
 fn refusal(args: &[&str]) -> String {
-    let output = boardwatch(args);
-    assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
-    String::from_utf8(output.stderr).unwrap()
+    refusal_of(boardwatch().args(args))
 }
 
 fn handicap(args: &[&str]) -> [u64; 2] {

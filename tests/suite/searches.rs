@@ -2,43 +2,27 @@
 
 use std::time::Instant;
 
-use boardwatch::unstable::search::{ChildSearcher, Searcher};
 use boardwatch_core::chess::Side;
 use boardwatch_core::rules::{
     Inquiry, MatingMaterial, SearchAnswer, SearchGoal, SearchQuestion, SearchSource,
 };
 use shakmaty::fen::Fen;
 
-fn ask_child(program: &str) -> SearchAnswer {
+use crate::harness::{boardwatch, output_of};
+
+#[test]
+fn the_search_command_answers_a_question() {
     let question = SearchQuestion {
         asks: SearchGoal::AnyMate,
         side: Side::White,
         fen: "4k3/7p/8/8/8/8/8/4KN2 b - -".into(),
     };
-    let child = ChildSearcher::new(program.into(), None).unwrap();
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build();
-    runtime.unwrap().block_on(child.answer(&question))
-}
-
-#[test]
-fn a_child_process_answers_the_question() {
-    let answer = ask_child(env!("CARGO_BIN_EXE_boardwatch"));
+    let question = serde_json::to_string(&question).unwrap();
+    let answer = output_of(boardwatch().args(["search", &question]));
     assert_eq!(
-        answer,
+        serde_json::from_str::<SearchAnswer>(&answer).unwrap(),
         SearchAnswer::decided(true, SearchSource::HelpmateSearch)
     );
-}
-
-#[test]
-fn a_child_that_fails_leaves_the_question_undecided() {
-    for program in ["false", "true", "/no/such/program"] {
-        assert_eq!(
-            ask_child(program),
-            SearchAnswer::undecided(SearchSource::Failure)
-        );
-    }
 }
 
 /// Each line is `WB FEN`, with a dash in place of a side that cannot mate.
@@ -60,7 +44,7 @@ fn the_fide_flag_ruling_is_never_wrong() {
                     at_once += 1;
                     answer
                 }
-                Inquiry::Ask(question) => Searcher::default().answer(&question),
+                Inquiry::Ask(question) => boardwatch_core::search::answer(&question),
             };
             asked += 1;
             if answer.known() != Some(mark != '-') {

@@ -1,8 +1,6 @@
 //! A device's bytes, through its decoder and the sensors.
 
-use boardwatch::unstable::devices::{
-    BoardKind, Calibration, ClockKind, Device, DeviceSignal, Sensors,
-};
+use boardwatch::unstable::devices::{BoardKind, ClockKind, Device, DeviceSignal, Sensors};
 use boardwatch::unstable::trace::TraceLine;
 use boardwatch_core::time::Moment;
 
@@ -22,8 +20,9 @@ pub fn read(device: Device, bytes: &[u8]) -> bool {
         }
     }
     let stored = serde_json::to_string(sensors.learnt()).unwrap();
-    let recalled: Calibration = serde_json::from_str(&stored).unwrap();
-    assert_eq!(&recalled, sensors.learnt());
+    let mut restarted = Sensors::default();
+    restarted.recall(serde_json::from_str(&stored).unwrap());
+    assert_eq!(restarted.learnt(), sensors.learnt());
     has_told
 }
 

@@ -1,16 +1,24 @@
 //! `boardwatch doctor`, with simulators plugged in.
 
-use std::process::Command;
-
-use boardwatch::unstable::simulator::BoardModel;
+use boardwatch::unstable::simulator::{BoardModel, Simulator};
 use serde_json::Value;
+use shakmaty::Square;
+use tempfile::TempDir;
 
-use super::rig::{Rig, simulate, spec};
+use crate::harness::{Daemon, boardwatch};
+
+/// A simulator, the directory that must outlive it, and its `--board`.
+fn simulate(model: BoardModel, kind: &str) -> (TempDir, Simulator, String) {
+    let directory = TempDir::new().unwrap();
+    let simulator = Simulator::start(model, directory.path().join("port")).unwrap();
+    let board = format!("{kind}:{}", simulator.path().display());
+    (directory, simulator, board)
+}
 
 /// The exit status, and each finding as "check level: text".
 fn doctor(args: &[&str]) -> (Option<i32>, String) {
     let state = tempfile::tempdir().unwrap();
-    let output = Command::new(env!("CARGO_BIN_EXE_boardwatch"))
+    let output = boardwatch()
         .args(["doctor", "--json", "--state-dir"])
         .arg(state.path())
         .args(args)
@@ -37,11 +45,11 @@ fn assert_says(findings: &str, phrases: &[&str]) {
 
 #[test]
 fn it_shows_the_board_and_the_clock() {
-    let (_directory, simulator) = simulate(BoardModel::Dgt);
-    simulator.lift(super::square("g1"));
+    let (_directory, simulator, board) = simulate(BoardModel::Dgt, "dgt");
+    simulator.lift(Square::G1);
     simulator.set_times(420_000, 180_000);
     simulator.set_battery_low(true);
-    let (status, findings) = doctor(&["--board", &spec("dgt", &simulator)]);
+    let (status, findings) = doctor(&["--board", &board]);
     let expected = [
         "board ok: A DGT board on",
         "1  R N B Q K B . R",
@@ -56,11 +64,10 @@ fn it_shows_the_board_and_the_clock() {
 
 #[test]
 fn one_fault_does_not_hide_the_next() {
-    let (directory, simulator) = simulate(BoardModel::Sentio);
+    let (directory, _simulator, board) = simulate(BoardModel::Sentio, "certabo");
     let config = directory.path().join("boardwatch.toml");
     std::fs::write(&config, "\nbaord = 1\n").unwrap();
     let clock = format!("line:{}", directory.path().join("absent").display());
-    let board = spec("certabo", &simulator);
     let (status, findings) = doctor(&[
         "--config",
         config.to_str().unwrap(),
@@ -82,19 +89,21 @@ fn one_fault_does_not_hide_the_next() {
 
 #[test]
 fn a_board_that_a_daemon_holds_is_left_to_it() {
-    let (_directory, simulator) = simulate(BoardModel::Dgt);
-    let _daemon = Rig::board("dgt", &simulator);
-    let (_, findings) = doctor(&["--board", &spec("dgt", &simulator)]);
+    let (directory, _simulator, board) = simulate(BoardModel::Dgt, "dgt");
+    let mut run = boardwatch();
+    run.args(["run", "--listen", "127.0.0.1:0", "--board", &board]);
+    let daemon = Daemon::spawn(run.arg("--state-dir").arg(directory.path().join("state")));
+    daemon.wait_for_log("watching the DGT board");
+    let (_, findings) = doctor(&["--board", &board]);
     assert_says(&findings, &["ports fault", "perhaps another boardwatch"]);
 }
 
 #[test]
 fn a_certificate_that_would_stop_the_daemon_is_a_fault() {
-    let (directory, simulator) = simulate(BoardModel::Dgt);
+    let (directory, _simulator, board) = simulate(BoardModel::Dgt, "dgt");
     let config = directory.path().join("boardwatch.toml");
     std::fs::write(directory.path().join("a.pem"), "not a certificate").unwrap();
     std::fs::write(&config, "tls-cert = 'a.pem'\ntls-key = 'a.pem'\n").unwrap();
-    let board = spec("dgt", &simulator);
     let (status, findings) = doctor(&["--config", config.to_str().unwrap(), "--board", &board]);
     assert_says(&findings, &["config fault", "a.pem", "board ok"]);
     assert_eq!(status, Some(1));

@@ -1,40 +1,4 @@
-//! No bytes make a decoder panic, or spoil the message after them.
-
-use boardwatch::unstable::devices::{BoardKind, ClockKind, Device};
-use shakmaty::Board;
-
-use super::bench::Bench;
-
-/// A whole message that shows the starting position, or a clock.
-fn message(device: Device) -> Vec<u8> {
-    let from_hex = |text: String| hex::decode(text).unwrap();
-    match device {
-        Device::Board(BoardKind::Dgt) => from_hex(format!(
-            "86004308090a0c0b0a0908{}{}{}0203040605040302",
-            "07".repeat(8),
-            "00".repeat(32),
-            "01".repeat(8)
-        )),
-        Device::Board(BoardKind::Chessnut) => from_hex(format!(
-            "013d5823318544444444{}77777777a6c99b6a",
-            "00".repeat(16)
-        )),
-        Device::Board(BoardKind::Millennium) => {
-            format!("sRNBKQBNRPPPPPPPP{}pppppppprnbkqbnr73", ".".repeat(32)).into()
-        }
-        Device::Board(BoardKind::Certabo) => {
-            let tag = |index| match index {
-                16..48 => "0 0 0 0 0 ".into(),
-                _ => format!("3 0 84 1 {index} "),
-            };
-            format!(":{}\r\n", (0..64).map(tag).collect::<String>()).into()
-        }
-        Device::Clock(ClockKind::Dgt) => from_hex("8d000a00050000050008".into()),
-        Device::Clock(ClockKind::Line) => {
-            b"\n{\"white_ms\":300000,\"black_ms\":300000,\"running\":null}\n".into()
-        }
-    }
-}
+//! Damage to bytes, for the tests of decoders and parsers.
 
 pub fn mangle(mut bytes: Vec<u8>, random: &mut fastrand::Rng) -> Vec<u8> {
     for _ in 0..random.usize(..4) {
@@ -49,29 +13,4 @@ pub fn mangle(mut bytes: Vec<u8>, random: &mut fastrand::Rng) -> Vec<u8> {
         }
     }
     bytes
-}
-
-#[test]
-fn every_decoder_recovers_from_mangled_messages() {
-    let boards = BoardKind::ALL.map(Device::Board);
-    for device in boards.into_iter().chain(ClockKind::ALL.map(Device::Clock)) {
-        let (mut random, whole) = (fastrand::Rng::with_seed(11), message(device));
-        let mut bench = Bench::empty();
-        for _ in 0..30 {
-            for _ in 0..40 {
-                let bytes = mangle(whole.clone(), &mut random);
-                for read in bytes.chunks(random.usize(1..100)) {
-                    bench.wait(random.i64(0..300));
-                    bench.read(device, read);
-                }
-            }
-            for _ in 0..5 {
-                bench.read(device, whole.clone());
-            }
-            match device {
-                Device::Board(_) => assert_eq!(bench.told.board, Some(Board::new()), "{device}"),
-                Device::Clock(_) => assert_eq!(bench.told.clock.unwrap().left.white, 300_000),
-            }
-        }
-    }
 }

@@ -1,11 +1,11 @@
 //! White is at the bottom, however the board lies.
 
-use boardwatch::unstable::devices::{Calibration, DeviceSignal, Port};
 use boardwatch_core::Input;
 use shakmaty::Board;
 
-use super::bench::Bench;
+use super::sensor_rig::Bench;
 use super::{AFTER_E4, board, square, turned};
+use crate::devices::{Calibration, DeviceSignal, Port};
 
 /// Each side's men have crossed, so that a guess would have it backwards.
 const CROSSED: &str = "8/1K1P4/8/8/8/8/4p1k1/8";

@@ -1,12 +1,12 @@
 //! The clock's halves get their colours from the play.
 
-use boardwatch::unstable::devices::{ClockKind, Device, DeviceSignal};
 use boardwatch_core::Input;
 use boardwatch_core::chess::Side::{Black, White};
 use shakmaty::Board;
 
-use super::bench::{Bench, LEFT_RUNS, RIGHT_RUNS, STOPPED};
+use super::sensor_rig::{Bench, LEFT_RUNS, RIGHT_RUNS, STOPPED};
 use super::{AFTER_E4, board, square};
+use crate::devices::{ClockKind, Device, DeviceSignal};
 
 /// Plays moves, each with a press, starting with the half that runs now.
 fn play_on(bench: &mut Bench, mut running: u8, moves: &str) {

@@ -2,11 +2,11 @@
 
 use std::process::Command;
 
-use boardwatch::unstable::devices::usb_devices;
 use shakmaty::Board;
 
-use super::rig::Rig;
+use super::driver_rig::Rig;
 use super::{AFTER_E4, board};
+use crate::devices::usb_devices;
 
 const NODE: &str = "/dev/bus/usb/001/002";
 
@@ -61,7 +61,11 @@ fn a_chessnut_board_is_found_read_and_lost_through_libusb() {
             "--",
         ])
         .arg(std::env::current_exe().unwrap())
-        .args(["--ignored", "--exact", "devices::usb::inside_umockdev"])
+        .args([
+            "--ignored",
+            "--exact",
+            "devices::tests::usb::inside_umockdev",
+        ])
         .output()
         .expect("umockdev-run, which tests/run installs");
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();

@@ -1,12 +1,12 @@
 //! Each driver against its simulator, on a pseudo-terminal.
 
-use boardwatch::unstable::devices::{PortError, watch};
-use boardwatch::unstable::simulator::{BoardModel, Simulator};
 use boardwatch_core::chess::Side::{Black, White};
 use shakmaty::Board;
 
-use super::rig::{Rig, simulate, spec};
+use super::driver_rig::{Rig, simulate, spec};
 use super::square;
+use crate::devices::simulator::{BoardModel, Simulator};
+use crate::devices::{PortError, watch};
 
 fn play(simulator: &Simulator, squares: &str) {
     let piece = simulator.lift(square(&squares[..2])).unwrap();

@@ -1,10 +1,10 @@
 //! Finding a board that nobody named.
 
-use boardwatch::unstable::devices::UsbDevice;
-use boardwatch::unstable::simulator::{BoardModel, Simulator};
 use shakmaty::Board;
 
-use super::rig::{Rig, simulate, spec};
+use super::driver_rig::{Rig, simulate, spec};
+use crate::devices::UsbDevice;
+use crate::devices::simulator::{BoardModel, Simulator};
 
 const FTDI: (u16, u16) = (0x0403, 0x6001);
 const CP210X: (u16, u16) = (0x10c4, 0xea60);

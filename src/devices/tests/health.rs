@@ -1,9 +1,9 @@
 //! Faults of the equipment are told once.
 
-use boardwatch::unstable::devices::{BoardKind, Device};
 use boardwatch_core::chess::Side::{Black, White};
 
-use super::bench::{Bench, LEFT_RUNS, RIGHT_RUNS, STOPPED};
+use super::sensor_rig::{Bench, LEFT_RUNS, RIGHT_RUNS, STOPPED};
+use crate::devices::{BoardKind, Device};
 
 const CHESSNUT: Device = Device::Board(BoardKind::Chessnut);
 const BATTERY_LOW: u8 = 0x04;

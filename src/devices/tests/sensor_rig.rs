@@ -1,11 +1,11 @@
 //! Sensors with a made-up DGT board and clock, in made-up time.
 
-use boardwatch::unstable::devices::{BoardKind, Device, DeviceSignal, Sensors};
 use boardwatch_core::Input;
 use boardwatch_core::time::{Millis, Moment};
 use shakmaty::{Board, Piece, Square};
 
 use super::{Told, from_a8, square};
+use crate::devices::{BoardKind, Device, DeviceSignal, Sensors};
 
 pub const DGT: Device = Device::Board(BoardKind::Dgt);
 

@@ -3,12 +3,13 @@
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use boardwatch::unstable::devices::{Drivers, Sensors, StampedSignal, UsbDevice, watch_among};
-use boardwatch::unstable::simulator::{BoardModel, Simulator};
 use boardwatch_core::time::Moment;
 use tempfile::TempDir;
 
 use super::Told;
+use crate::devices::drivers::watch_among;
+use crate::devices::simulator::{BoardModel, Simulator};
+use crate::devices::{Drivers, Sensors, StampedSignal, UsbDevice};
 
 const DEADLINE: Duration = Duration::from_secs(60);
 

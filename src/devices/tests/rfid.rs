@@ -1,10 +1,10 @@
 //! A Certabo board learns its pieces, through its noise.
 
-use boardwatch::unstable::devices::{BoardKind, Device};
 use shakmaty::{Board, Color, Piece};
 
-use super::bench::Bench;
+use super::sensor_rig::Bench;
 use super::{AFTER_E4, board, from_a8, square};
+use crate::devices::{BoardKind, Device};
 
 struct Rfid {
     bench: Bench,

@@ -2,11 +2,11 @@
 
 use std::io::{self, BufReader, Read};
 
-use boardwatch::unstable::trace::{Playback, TraceLine, TraceReader};
 use boardwatch_core::time::Moment;
 use boardwatch_core::{Input, Referee, Settings};
 
-use super::noise::mangle;
+use super::mangling::mangle;
+use crate::devices::trace::{Playback, TraceLine, TraceReader};
 
 const SAMPLE: &str = r#"{"ms":-5,"type":"wiring","clock_port":true}
 {"ms":0,"type":"learnt","version":1,"turned":true,"white_half":"left"}

@@ -1,0 +1,88 @@
+//! Boards and clocks: the sensors on made-up bytes, and the drivers against the simulators.
+
+mod clock_side;
+mod driver_rig;
+mod drivers;
+mod finding;
+mod health;
+#[path = "../../../tests/suite/devices/noise.rs"]
+mod mangling;
+mod noise;
+mod orientation;
+mod rfid;
+mod sensor_rig;
+mod traces;
+mod usb;
+
+use boardwatch_core::chess::Side;
+use boardwatch_core::{ClockReading, Input};
+use shakmaty::{Board, Square};
+
+const AFTER_E4: &str = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR";
+
+fn board(fen: &str) -> Board {
+    fen.parse().unwrap()
+}
+
+fn square(name: &str) -> Square {
+    name.parse().unwrap()
+}
+
+fn turned(mut board: Board) -> Board {
+    board.rotate_180();
+    board
+}
+
+/// a8, b8 and so on to h1.
+fn from_a8() -> impl Iterator<Item = Square> {
+    Square::ALL.into_iter().map(Square::flip_vertical)
+}
+
+/// What a referee would know from the inputs so far.
+#[derive(Debug, Default)]
+struct Told {
+    board: Option<Board>,
+    clock: Option<ClockReading>,
+    /// Who has pressed, in order.
+    presses: Vec<Side>,
+    /// Every input but positions, squares and clock readings.
+    news: Vec<String>,
+    changes: usize,
+}
+
+impl Told {
+    fn take(&mut self, input: Input) {
+        match input {
+            Input::Position(board) => (self.board, self.changes) = (Some(board), self.changes + 1),
+            Input::Square(square, piece) => {
+                let board = self.board.as_mut().expect("a position comes first");
+                board.discard_piece_at(square);
+                board.extend(piece.map(|piece| (square, piece)));
+                self.changes += 1;
+            }
+            Input::Clock(now) => {
+                let was_running = self.clock.replace(now).and_then(|clock| clock.running);
+                self.presses
+                    .extend(was_running.filter(|&side| now.running == Some(!side)));
+            }
+            Input::Fault(fault, _) => self.news.push(format!("{fault:?}")),
+            Input::Game(_) => {}
+            other => {
+                match other {
+                    Input::BoardLost => self.board = None,
+                    Input::ClockLost | Input::ClockTurned => self.clock = None,
+                    _ => {}
+                }
+                self.news.push(format!("{other:?}"));
+            }
+        }
+    }
+
+    fn running(&self) -> Option<Side> {
+        self.clock?.running
+    }
+
+    fn count(&self, news: &str) -> usize {
+        self.news.iter().filter(|told| *told == news).count()
+    }
+}
