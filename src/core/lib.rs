@@ -41,5 +41,5 @@ pub use events::{
 pub use ids::{ActionId, AlertId, GameNumber, RulingId};
 pub use referee::{BoardView, Checkpoint, EquipmentFault, GamePhase, Input, Referee};
 pub use sensing::ClockReading;
-pub use settings::{Settings, Thresholds};
+pub use settings::*;
 pub use terms::{GameDetails, GameTerms, Player, Players};

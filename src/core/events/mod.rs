@@ -134,6 +134,16 @@ impl Alert {
             evidence: None,
         }
     }
+
+    /// Adds a sentence to the advice, and so to the text.
+    pub(crate) fn advise(mut self, sentence: &str) -> Self {
+        self.text = format!("{} {sentence}", self.text);
+        self.advice = Some(match self.advice {
+            Some(advice) => format!("{advice} {sentence}"),
+            None => sentence.to_owned(),
+        });
+        self
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Alert, AlertStatus, AlertUpdate, Event, EventKind};
-use crate::chess::Outcome;
-use crate::ids::{AlertId, GameNumber, RulingId};
+use super::{ActionTaken, Alert, AlertStatus, AlertUpdate, Event, EventKind};
+use crate::ids::{ActionId, AlertId, GameNumber, RulingId};
 use crate::rules::SearchQuestion;
 use crate::time::Moment;
 
@@ -14,6 +13,8 @@ pub struct EventSink {
     pub counts: LastIds,
     pub events: Vec<Event>,
     pub questions: Vec<SearchQuestion>,
+    /// A game's list of undoable actions that changed with no event to carry it.
+    unsent_undoable: Option<(GameNumber, Vec<ActionId>)>,
 }
 
 /// The last number of each kind that was given out.
@@ -35,12 +36,39 @@ impl EventSink {
     }
 
     pub fn say_of(&mut self, game_number: GameNumber, kind: EventKind) {
+        let unsent = self
+            .unsent_undoable
+            .take_if(|(game, _)| *game == game_number);
         self.events.push(Event {
             kind,
             ms: self.now,
             game_number,
-            undoable: None,
+            undoable: unsent.map(|(_, actions)| actions),
         });
+    }
+
+    /// Emits an `action` event, which always lists what can be undone in its game.
+    pub fn emit_action(&mut self, taken: ActionTaken, undoable: Vec<ActionId>) {
+        let game_number = taken.action.game.game_number;
+        self.unsent_undoable
+            .take_if(|(game, _)| *game == game_number);
+        self.events.push(Event {
+            kind: EventKind::Action(Box::new(taken)),
+            ms: self.now,
+            game_number,
+            undoable: Some(undoable),
+        });
+    }
+
+    /// Puts the current game's undoable actions on the event just emitted, or else on its next.
+    pub fn set_undoable(&mut self, actions: Vec<ActionId>) {
+        let game_number = self.game_number();
+        match self.events.last_mut() {
+            Some(last) if (last.game_number, last.ms) == (game_number, self.now) => {
+                last.undoable = Some(actions);
+            }
+            _ => self.unsent_undoable = Some((game_number, actions)),
+        }
     }
 
     /// Gives the alert its id, and says it.
@@ -53,6 +81,7 @@ impl EventSink {
 
     pub fn update(&mut self, id: AlertId, status: AlertStatus, text: Option<String>) {
         self.say(EventKind::AlertUpdate(AlertUpdate {
+            account: text.clone(),
             text,
             ..AlertUpdate::new(id, status)
         }));
@@ -60,7 +89,7 @@ impl EventSink {
 
     /// Adds what a search has found to a flag's alert. If nobody has seen the alert yet, as in a
     /// replay, it goes out complete instead.
-    pub fn complete(&mut self, id: AlertId, result: Outcome, text: String) {
+    pub fn complete(&mut self, id: AlertId, revised: Alert) {
         let unsent = self
             .events
             .iter_mut()
@@ -69,11 +98,16 @@ impl EventSink {
                 _ => None,
             });
         match unsent {
-            Some(alert) => (alert.result, alert.text) = (Some(result), text),
+            Some(alert) => {
+                (alert.result, alert.text) = (revised.result, revised.text);
+                (alert.account, alert.advice) = (revised.account, revised.advice);
+            }
             None => {
                 let update = AlertUpdate {
-                    result: Some(result),
-                    text: Some(text),
+                    result: revised.result,
+                    text: Some(revised.text),
+                    account: revised.account,
+                    advice: revised.advice,
                     ..AlertUpdate::new(id, AlertStatus::Open)
                 };
                 self.say(EventKind::AlertUpdate(update));

@@ -1,9 +1,7 @@
 //! Lets the TD's actions in: each once, and none that rests on what is no longer so.
 
 use super::Referee;
-use crate::events::{
-    Action, ActionKind, ActionRefusal, ActionTaken, AddedTime, Admission, EventKind,
-};
+use crate::events::{Action, ActionKind, ActionRefusal, ActionTaken, AddedTime, Admission};
 use crate::ids::GameNumber;
 
 /// An action is sent again within moments, or when a link comes back.
@@ -74,8 +72,7 @@ impl Referee {
             rulings: Some(Vec::new()),
             add_time: AddedTime::default(),
         };
-        self.clerk
-            .say_of(game_number, EventKind::Action(Box::new(taken)));
+        self.clerk.emit_action(taken, Vec::new());
         if let Some(conclusion) = conclusion {
             self.clerk.say_of(game_number, conclusion.into());
         }

@@ -8,8 +8,7 @@ use super::{Arbiter, GameContext};
 use crate::chess::{BySide, Position, Side};
 use crate::decoding::Line;
 use crate::events::{
-    Action, ActionKind, ActionRefusal, ActionTaken, AlertStatus, DismissalReason, EventKind,
-    EventSink,
+    Action, ActionKind, ActionRefusal, ActionTaken, AlertStatus, DismissalReason, EventSink,
 };
 use crate::ids::{ActionId, AlertId, RulingId};
 use crate::rules::{OffenceKind, Penalty, in_words};
@@ -67,17 +66,28 @@ impl Arbiter {
         clerk: &mut EventSink,
     ) -> Option<Line> {
         let added_before = BySide::from_fn(|side| self.decisions.time_added(side));
+        let statuses_before: Vec<_> = self.decisions.ruling_statuses().collect();
         let hearing = self.hearing_for(&action);
         let mut taken = self.own_decision(&action, game, clerk);
         let scoresheet = self.give_effect(&action, &taken, game);
         self.remind_of_time(&mut taken, added_before, &action.kind);
         taken.sentences.insert(0, action.in_words());
-        clerk.say(EventKind::Action(Box::new(ActionTaken {
+        let statuses = self.decisions.ruling_statuses();
+        let event = ActionTaken {
             action,
             text: taken.text(),
-            rulings: None,
+            rulings: Some(
+                statuses
+                    .filter(|it| !statuses_before.contains(it))
+                    .collect(),
+            ),
             add_time: taken.effect.add_time,
-        })));
+        };
+        let undoable = self
+            .decisions
+            .undoable(scoresheet.as_ref().unwrap_or(game.line()).len());
+        self.announced_undoable = Some(undoable.clone());
+        clerk.emit_action(event, undoable);
         if let Some(hearing) = hearing {
             self.hear(hearing, game, clerk);
         }

@@ -17,24 +17,29 @@ impl Arbiter {
                 rule: incident.rule.clone(),
                 ..Alert::notice(kind, incident.ply, incident.account.clone())
             },
-            Nature::Offence(offence) => self.alert_of(offence, &incident, game),
+            Nature::Offence(offence) => {
+                let facts =
+                    Alert::notice(AlertKind::NoMove, incident.ply, incident.account.clone());
+                self.alert_of(offence, &incident, facts, game)
+            }
         };
         self.docket.enter(incident, alert, game.line(), clerk);
     }
 
-    /// Raises a notice that blames nobody, under `rule`.
-    pub(super) fn raise_under(
-        &mut self,
-        rule: &str,
-        notice: Incident,
-        game: GameContext,
-        clerk: &mut EventSink,
-    ) {
-        let rule = Some(rule.to_owned());
-        self.raise(Incident { rule, ..notice }, game, clerk);
+    /// Raises a notice of the arbiter's own.
+    pub(super) fn raise_notice(&mut self, alert: Alert, game: GameContext, clerk: &mut EventSink) {
+        let nature = Nature::Notice(alert.kind);
+        let incident = Incident::new(nature, alert.side, alert.ply, alert.text.clone());
+        self.docket.enter(incident, alert, game.line(), clerk);
     }
 
-    fn alert_of(&self, offence: OffenceKind, incident: &Incident, game: GameContext) -> Alert {
+    pub(super) fn alert_of(
+        &self,
+        offence: OffenceKind,
+        incident: &Incident,
+        facts: Alert,
+        game: GameContext,
+    ) -> Alert {
         let (book, pressed) = (game.book(), self.in_time_pressure(game));
         let (kind, handling) = (alert_kind(book.counts_as(offence)), book.offence(offence));
         let rule = incident
@@ -43,15 +48,19 @@ impl Arbiter {
             .unwrap_or(&book.offences[offence].rule);
         let (action, window) = (handling.acts(pressed), handling.window(pressed));
         let follows = what_follows(rule, action, incident.side, window);
-        let mut text = format!("{} {follows}", incident.account);
+        let mut alert = facts.advise(&follows);
         if (action, window) != (handling.acts(false), handling.window(false)) {
-            text += &format!(" It is time pressure (rule {}).", book.time_pressure.rule);
+            alert = alert.advise(&format!(
+                "It is time pressure (rule {}).",
+                book.time_pressure.rule
+            ));
         }
         Alert {
+            kind,
             level: kind.level(),
             action,
             rule: Some(rule.clone()),
-            ..Alert::notice(kind, incident.ply, text)
+            ..alert
         }
     }
 

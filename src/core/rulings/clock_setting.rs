@@ -6,7 +6,7 @@ use super::docket::Course;
 use super::{Arbiter, GameContext};
 use crate::chess::{BySide, Side};
 use crate::decoding::Ply;
-use crate::events::{AlertKind, EventSink};
+use crate::events::{Alert, AlertKind, EventSink};
 use crate::rules::{Allowance, OffenceKind, TimeControl, in_words};
 use crate::sensing::{ClockReading, Press};
 use crate::time::{Millis, display};
@@ -47,7 +47,7 @@ impl SettingCheck {
         announced(game).is_some() && self.started_with.white.is_some() && self.fault(game).is_none()
     }
 
-    fn fault(&self, game: GameContext) -> Option<String> {
+    fn fault(&self, game: GameContext) -> Option<Alert> {
         let control = announced(game)?;
         let fits = |side: Side, time| is_start(&control[side], time, game.terms.may_shorten);
         let wrong = Side::BOTH.into_iter().filter_map(|side| {
@@ -56,26 +56,34 @@ impl SettingCheck {
             Some(format!("{side} with {} instead of {right}", display(time)))
         });
         let wrong = listed(wrong, "and");
-        (!wrong.is_empty())
-            .then(|| format!("The clock started {wrong}.{}", self.remark(control, game)))
+        (!wrong.is_empty()).then(|| {
+            let facts = Alert::notice(
+                AlertKind::ClockSetting,
+                1,
+                format!("The clock started {wrong}."),
+            );
+            self.remark(control, game)
+                .iter()
+                .fold(facts, |it, remark| it.advise(remark))
+        })
     }
 
     /// A sentence on the likely cause of a wrong setting, or nothing.
-    fn remark(&self, control: &TimeControl, game: GameContext) -> String {
+    fn remark(&self, control: &TimeControl, game: GameContext) -> Option<String> {
         let both = |fits: &dyn Fn(Side, Millis) -> bool| {
             Side::BOTH
                 .into_iter()
                 .all(|side| self.started_with[side].is_some_and(|it| fits(side, it)))
         };
         if both(&|side, time| is_start(&control[!side], time, game.terms.may_shorten)) {
-            " The odds are the wrong way round.".to_owned()
+            Some("The odds are the wrong way round.".to_owned())
         } else if both(&|side, time| is_start(&control[side], time, true)) {
             let rule = &game.book().clock.shortening_rule;
-            format!(
-                " Time has been taken off for the delay, which this game does not allow (rule {rule})."
-            )
+            Some(format!(
+                "Time has been taken off for the delay, which this game does not allow (rule {rule})."
+            ))
         } else {
-            String::new()
+            None
         }
     }
 }
@@ -84,15 +92,18 @@ impl Arbiter {
     /// The announced control can change, as when ratings are entered late.
     pub(super) fn check_setting(&mut self, game: GameContext, clerk: &mut EventSink) {
         let fault = self.setting.fault(game);
-        if !game.sheet().has_begun() || self.is_over() || fault == self.setting.told {
+        let text = fault.as_ref().map(|it| it.text.clone());
+        if !game.sheet().has_begun() || self.is_over() || text == self.setting.told {
             return;
         }
-        self.setting.told.clone_from(&fault);
+        self.setting.told = text;
         self.docket
             .set_course(|entry| entry.kind == AlertKind::ClockSetting, Course::Over);
-        if let Some(account) = fault {
+        if let Some(facts) = fault {
             let nature = Nature::Offence(OffenceKind::ClockSetting);
-            self.raise(Incident::new(nature, None, 1, account), game, clerk);
+            let incident = Incident::new(nature, None, 1, facts.text.clone());
+            let alert = self.alert_of(OffenceKind::ClockSetting, &incident, facts, game);
+            self.docket.enter(incident, alert, game.line(), clerk);
         }
     }
 
@@ -107,13 +118,9 @@ impl Arbiter {
         }
         self.setting.increment_checked = true;
         if let Some(account) = increment_fault(game) {
-            let notice = Incident::notice(AlertKind::IncrementSetting, INCREMENT_PLIES, account);
-            self.raise_under(
-                &game.book().offences.clock_setting.rule,
-                notice,
-                game,
-                clerk,
-            );
+            let mut notice = Alert::notice(AlertKind::IncrementSetting, INCREMENT_PLIES, account);
+            notice.rule = Some(game.book().offences.clock_setting.rule.clone());
+            self.raise_notice(notice, game, clerk);
         }
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::conclusion::Conclusion;
 use crate::chess::Side;
 use crate::decoding::Line;
-use crate::events::{AddedTime, AlertStatus, Claim, EndReason};
+use crate::events::{AddedTime, AlertStatus, Claim, EndReason, RulingChange, RulingStatus};
 use crate::ids::{ActionId, AlertId, RulingId};
 use crate::rules::OffenceKind;
 use crate::time::Millis;
@@ -88,6 +88,16 @@ pub enum DecisionStatus {
     SetAside,
 }
 
+impl From<DecisionStatus> for RulingStatus {
+    fn from(status: DecisionStatus) -> Self {
+        match status {
+            DecisionStatus::Pending | DecisionStatus::Undecided => Self::Pending,
+            DecisionStatus::Binding => Self::Binding,
+            DecisionStatus::SetAside => Self::SetAside,
+        }
+    }
+}
+
 /// Oldest first. A later result prevails.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Decisions(Vec<Decision>);
@@ -165,6 +175,26 @@ impl Decisions {
         };
         let mut changed = self.0.iter().filter(is_its).peekable();
         changed.peek().is_some() && changed.all(is_intact)
+    }
+
+    /// Every action that [`Self::can_undo`] allows.
+    pub fn undoable(&self, plies: u32) -> Vec<ActionId> {
+        let mut actions = Vec::new();
+        for (action, _) in self.0.iter().filter_map(|it| it.changed_by.last()) {
+            if !actions.contains(action) && self.can_undo(action, plies) {
+                actions.push(action.clone());
+            }
+        }
+        actions
+    }
+
+    /// Every ruling, with the status that it has now.
+    pub fn ruling_statuses(&self) -> impl Iterator<Item = RulingChange> {
+        self.0.iter().filter_map(|it| {
+            let (id, _) = it.ruling?;
+            let status = it.force.into();
+            Some(RulingChange { id, status })
+        })
     }
 
     /// Puts back what `action` changed. Returns the scoresheet that it replaced, if it did.

@@ -7,9 +7,8 @@ use super::docket::{Course, Entry};
 use super::{Arbiter, GameContext};
 use crate::chess::Outcome;
 use crate::decoding::{Line, Ply};
-use crate::events::{AlertKind, EndReason, EventSink};
+use crate::events::{Alert, AlertKind, EndReason, EventSink};
 use crate::rules::{Book, Declared, Draws, is_dead};
-use crate::violations::Incident;
 
 const SEVENTY_FIVE_MOVES: u32 = 150;
 pub const FIFTY_MOVES: u32 = 100;
@@ -70,12 +69,11 @@ impl Arbiter {
         self.docket.set_course(is_past, Course::Over);
         for draw in due {
             if !self.docket.entries().any(|entry| draw.is_in(entry)) {
-                let account = format!(
-                    "{} Rule {}: the TD may declare a draw.",
-                    draw.fact, draw.rule
-                );
-                let notice = Incident::notice(AlertKind::DrawDue, line.len(), account);
-                self.raise_under(draw.rule, notice, game, clerk);
+                let mut notice =
+                    Alert::notice(AlertKind::DrawDue, line.len(), draw.fact.to_owned())
+                        .advise(&format!("Rule {}: the TD may declare a draw.", draw.rule));
+                notice.rule = Some(draw.rule.to_owned());
+                self.raise_notice(notice, game, clerk);
             }
         }
     }

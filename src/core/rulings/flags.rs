@@ -125,15 +125,12 @@ impl Arbiter {
         for side in Side::BOTH {
             let entry = self.fallen(side).and_then(|it| self.docket.entry(it.alert));
             if entry.is_some_and(|entry| self.can_still_act(entry, game))
-                && let Some(Alert {
-                    result: Some(result),
-                    text,
-                    ..
-                }) = self.flag_alert(side, game, clerk)
+                && let Some(alert) = self.flag_alert(side, game, clerk)
+                && let Some(result) = alert.result
                 && let Some(fallen) = &mut self.flags[side]
                 && fallen.result.replace(result) != Some(result)
             {
-                clerk.complete(fallen.alert, result, text);
+                clerk.complete(fallen.alert, alert);
             }
         }
     }
@@ -191,16 +188,14 @@ impl Arbiter {
         } else {
             "If claimed: "
         };
-        let text = format!(
-            "{side}'s flag has fallen. {follows} {if_claimed}{}",
-            outlook.text()
-        );
+        let advice = format!("{follows} {if_claimed}{}", outlook.text());
+        let account = format!("{side}'s flag has fallen.");
         Some(Alert {
             level: AlertLevel::Violation,
             action,
             result: is_known.then(|| outlook.result().unwrap_or_default()),
             rule: Some(outlook.rule),
-            ..Alert::notice(AlertKind::FlagFall, ply, text)
+            ..Alert::notice(AlertKind::FlagFall, ply, account).advise(&advice)
         })
     }
 
@@ -262,17 +257,14 @@ impl Arbiter {
             && is_within_lag(ply.made.landed, now, game)
         {
             let account = format!(
-                "{side}'s flag was seen {} after {} ended the game. The clock is seen late, so it \
-                 may have fallen first.",
+                "{side}'s flag was seen {} after {} ended the game.",
                 seconds(now - ply.made.landed),
                 ply.written(),
             );
-            let nature = Nature::Notice(AlertKind::CloseFinish);
-            self.raise(
-                Incident::new(nature, Some(side), ply.number(), account),
-                game,
-                clerk,
-            );
+            let mut notice = Alert::notice(AlertKind::CloseFinish, ply.number(), account)
+                .advise("The clock is seen late, so it may have fallen first.");
+            notice.side = Some(side);
+            self.raise_notice(notice, game, clerk);
         }
     }
 

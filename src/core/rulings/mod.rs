@@ -32,6 +32,7 @@ use self::searches::Searches;
 use self::timekeeping::Timekeeping;
 use crate::decoding::Line;
 use crate::events::{Claim, ClaimKind, EventKind, EventSink};
+use crate::ids::ActionId;
 use crate::rules::{Book, SearchAnswer, SearchQuestion};
 use crate::sensing::{ClockReading, SensorHistory};
 use crate::terms::GameTerms;
@@ -80,6 +81,9 @@ pub struct Arbiter {
     last_away: Option<u32>,
     /// The result that was last announced.
     announced: Option<Conclusion>,
+    /// The undoable actions that were last announced. It is not stored, so a restart repeats them.
+    #[serde(skip)]
+    announced_undoable: Option<Vec<ActionId>>,
 }
 
 impl Arbiter {
@@ -87,6 +91,7 @@ impl Arbiter {
     pub fn new(clock: Option<ClockReading>) -> Self {
         Self {
             timekeeping: Timekeeping::after(clock),
+            announced_undoable: Some(Vec::new()),
             ..Self::default()
         }
     }
@@ -156,6 +161,14 @@ impl Arbiter {
         self.check_increment(game, clerk);
         self.announce_result(clerk);
         self.update_statuses(game, clerk);
+        self.announce_undoable(self.decisions.undoable(game.line().len()), clerk);
+    }
+
+    fn announce_undoable(&mut self, actions: Vec<ActionId>, clerk: &mut EventSink) {
+        if self.announced_undoable.as_ref() != Some(&actions) {
+            self.announced_undoable = Some(actions.clone());
+            clerk.set_undoable(actions);
+        }
     }
 
     fn is_over(&self) -> bool {
@@ -183,5 +196,6 @@ impl Arbiter {
         if is_a_game {
             clerk.say(EventKind::Game(record::of(game.line(), self.conclusion())));
         }
+        self.announce_undoable(Vec::new(), clerk);
     }
 }

@@ -3,9 +3,8 @@
 use super::conclusion::Conclusion;
 use super::{Arbiter, GameContext};
 use crate::chess::{Outcome, Side};
-use crate::events::{AlertKind, EndReason, EventSink};
+use crate::events::{Alert, AlertKind, EndReason, EventSink};
 use crate::rules::Inquiry;
-use crate::violations::Incident;
 
 impl Arbiter {
     pub(super) fn hear_signal(
@@ -31,10 +30,9 @@ impl Arbiter {
         let conflicts =
             |it: &&Conclusion| it.result != signalled && it.reason != EndReason::Annulled;
         if let Some(Conclusion { result, text, .. }) = self.conclusion().filter(conflicts) {
-            let account =
-                format!("The kings signal {signalled}, but the result is {result}. {text}");
-            let notice = Incident::notice(AlertKind::ResultConflict, game.line().len(), account);
-            self.raise(notice, game, clerk);
+            let account = format!("The kings signal {signalled}, but the result is {result}.");
+            let notice = Alert::notice(AlertKind::ResultConflict, game.line().len(), account);
+            self.raise_notice(notice.advise(text), game, clerk);
         }
     }
 

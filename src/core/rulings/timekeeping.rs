@@ -7,10 +7,9 @@ use super::flags::Fall;
 use super::{Arbiter, GameContext};
 use crate::chess::{BySide, Side, kings_signal};
 use crate::decoding::{Line, Ply};
-use crate::events::{AlertKind, EventSink};
+use crate::events::{Alert, AlertKind, EventSink};
 use crate::sensing::ClockReading;
 use crate::time::{Millis, Moment};
-use crate::violations::Incident;
 
 /// A clock that adds the next period's time as this one runs out was last read with no more.
 const LAST_SECONDS: Millis = 3_000;
@@ -106,10 +105,11 @@ impl Arbiter {
         let in_play = game.sheet().has_begun() && !self.is_over() && !game.follower.is_cleared();
         if in_play && !Side::BOTH.into_iter().any(is_out) {
             let rule = &game.book().clock.stopped_rule;
-            let account =
-                format!("The clock has been stopped. Someone may want the TD (rule {rule}).");
-            let notice = Incident::notice(AlertKind::ClockStopped, game.line().len() + 1, account);
-            self.raise_under(rule, notice, game, clerk);
+            let account = "The clock has been stopped.".to_owned();
+            let mut notice = Alert::notice(AlertKind::ClockStopped, game.line().len() + 1, account)
+                .advise(&format!("Someone may want the TD (rule {rule})."));
+            notice.rule = Some(rule.clone());
+            self.raise_notice(notice, game, clerk);
         }
     }
 

@@ -5,6 +5,7 @@ mod actions;
 mod clocks;
 mod club;
 mod draws;
+mod event_fields;
 mod extremes;
 mod flags;
 mod offences;

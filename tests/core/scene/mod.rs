@@ -217,7 +217,11 @@ impl Scene {
         } else {
             self.run_searches();
         }
-        self.events.extend(self.referee.drain());
+        self.events.extend(
+            self.referee
+                .drain()
+                .inspect(report::assert_text_is_its_parts),
+        );
         self
     }
 

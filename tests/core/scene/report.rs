@@ -2,8 +2,8 @@
 
 use boardwatch_core::chess::{Outcome, Side};
 use boardwatch_core::{
-    ActionTaken, Alert, AlertKind, AlertLevel, AlertStatus, AlertUpdate, EventKind, FinalRecord,
-    Ruling,
+    ActionTaken, Alert, AlertKind, AlertLevel, AlertStatus, AlertUpdate, Event, EventKind,
+    FinalRecord, Ruling,
 };
 
 use super::Scene;
@@ -113,6 +113,17 @@ impl Drop for Scene {
             }
         }
     }
+}
+
+/// Checks, in every scenario, that an alert's text is its account and then its advice.
+pub fn assert_text_is_its_parts(event: &Event) {
+    let (text, account, advice) = match &event.kind {
+        EventKind::Alert(it) => (Some(&it.text), &it.account, &it.advice),
+        EventKind::AlertUpdate(it) => (it.text.as_ref(), &it.account, &it.advice),
+        _ => return,
+    };
+    let parts: Vec<_> = account.iter().chain(advice).map(String::as_str).collect();
+    assert_eq!(text, account.as_ref().map(|_| parts.join(" ")).as_ref());
 }
 
 fn line(event: &EventKind) -> String {

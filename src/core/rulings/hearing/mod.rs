@@ -11,7 +11,7 @@ use super::decisions::DecisionStatus;
 use super::opinion::DraftRuling;
 use super::{Arbiter, GameContext};
 use crate::chess::Side;
-use crate::events::{Claim, ClaimKind, EventKind, EventSink, Ruling, RulingStatus};
+use crate::events::{Claim, ClaimKind, EventKind, EventSink, Ruling};
 use crate::ids::ActionId;
 use crate::rules::{Book, DrawKind, OffenceKind};
 
@@ -143,11 +143,7 @@ impl Arbiter {
             upheld: opinion.upheld,
             text: format!("{heading} under rule {}. {}", opinion.rule, opinion.text()),
             reasons: Some(opinion.text()),
-            status: Some(if force == DecisionStatus::Binding {
-                RulingStatus::Binding
-            } else {
-                RulingStatus::Pending
-            }),
+            status: Some(force.into()),
             asked_by: hearing.action.clone(),
             pending: force != DecisionStatus::Binding,
             alert: opinion.effect.settles.first().map(|&(alert, _)| alert),
