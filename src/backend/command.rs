@@ -3,7 +3,7 @@
 use boardwatch_core::{Action, ActionRefusal, Admission};
 use serde::{Deserialize, Serialize};
 
-use crate::store::GameId;
+use crate::games::GameId;
 
 /// A TD's command outside the referee, where a game's number means nothing.
 pub type BoardCommand = Action<ById>;

@@ -1,22 +1,23 @@
 //! The daemon with no devices and no feed of its own, so that a benchmark can run a hall of them
 //! in one process. Its referee, journal and uplink are the real ones.
 
+use std::sync::Arc;
 use std::thread;
 
 use anyhow::Context;
 use boardwatch_core::{Input, Settings};
 use tokio::runtime;
 
-use super::inbox::{Inbox, Message, Timeline};
+use super::inbox::{BoardInput, Inbox, Timeline};
 use super::{BoardHandle, BoardLoop, LocalBackend, Recording, TICK, open_journal};
 use crate::config::Config;
 use crate::hall::uplink;
-use crate::store::Offset;
+use crate::store::History;
 
 #[derive(Clone)]
 pub struct BareBoard {
     handle: BoardHandle,
-    hall: LocalBackend,
+    history: History,
 }
 
 impl BareBoard {
@@ -27,27 +28,28 @@ impl BareBoard {
         let (inbox, timeline) = (Inbox::new(), Timeline::from(checkpoint.ms));
         let (board, settings) = (config.board_number, Settings::default());
         let settings = config.refereeing.over(settings);
-        let mut witness =
+        let mut board_loop =
             BoardLoop::new(board, settings, checkpoint, journal, Recording::default());
-        let (handle, hall) = (inbox.handle(), LocalBackend::of(&witness, inbox.handle()));
-        let uplink = uplink::run(hall.clone(), board, hall.end(), hub);
-        witness.begin();
+        let (handle, history) = (inbox.handle(), board_loop.history().clone());
+        let backend = Arc::new(LocalBackend::of(&board_loop, inbox.handle()));
+        let uplink = uplink::run(backend, board, hub);
+        board_loop.begin();
         uplinks.spawn(uplink);
         thread::Builder::new().spawn(move || {
-            while inbox.deliver(&mut witness, &timeline, TICK) {
-                witness.publish();
-                while witness.next_question().is_some() {}
+            while inbox.deliver(&mut board_loop, &timeline, TICK) {
+                board_loop.publish();
+                while board_loop.next_question().is_some() {}
             }
         })?;
-        Ok(Self { handle, hall })
+        Ok(Self { handle, history })
     }
 
     pub fn enter(&self, input: Input) {
-        self.handle.send(Message::Input(input));
+        self.handle.send(BoardInput::Input(input));
     }
 
     /// How many events it has stored.
-    pub fn events(&self) -> Offset {
-        self.hall.end()
+    pub fn events(&self) -> i64 {
+        self.history.end().0
     }
 }

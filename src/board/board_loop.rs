@@ -5,15 +5,18 @@ use std::sync::Arc;
 
 use boardwatch_core::rules::SearchQuestion;
 use boardwatch_core::time::Moment;
-use boardwatch_core::{BoardView, EquipmentFault, Event, GameNumber, Input, Referee, Settings};
+use boardwatch_core::{
+    BoardView, Checkpoint, EquipmentFault, Event, GameNumber, Input, Referee, Settings,
+};
 use tokio::sync::watch;
 
-use super::checkpoint::{self, Checkpoint};
+use super::checkpoint::{self, DaemonCheckpoint};
 use super::recording::Recording;
 use crate::backend::{BoardCommand, LiveBoard, LiveBoards, Receipt};
 use crate::devices::trace::TraceLine;
 use crate::devices::{DeviceSignal, Sensors};
-use crate::store::{self, BoardNumber, GameId, History, Journal, StoreReport};
+use crate::games::{BoardNumber, GameId, GameKey};
+use crate::store::{BoardJournal, History, StoreReport};
 
 pub struct BoardLoop {
     board: BoardNumber,
@@ -21,8 +24,9 @@ pub struct BoardLoop {
     sensors: Sensors,
     referee: Referee,
     /// What [`Self::begin`] is to resume from.
-    resume: Option<boardwatch_core::Checkpoint>,
-    /// The referee's, as of its last step.
+    resume: Option<Checkpoint>,
+    lost_game: Option<String>,
+    /// The referee's view, as of its last step.
     view: BoardView,
     game_id: GameId,
     /// The step that begins a game can also say the last word on the one before.
@@ -30,9 +34,9 @@ pub struct BoardLoop {
     /// Decided, and not yet committed.
     events: Vec<(GameId, Event)>,
     /// The sensors have learnt something that the stored checkpoint lacks.
-    has_learnt: bool,
+    has_calibrated: bool,
     at_risk: bool,
-    journal: Journal,
+    journal: BoardJournal,
     recording: Recording,
     live: watch::Sender<LiveBoards>,
 }
@@ -41,8 +45,8 @@ impl BoardLoop {
     pub fn new(
         board: BoardNumber,
         settings: Settings,
-        from: Checkpoint,
-        journal: Journal,
+        from: DaemonCheckpoint,
+        journal: BoardJournal,
         recording: Recording,
     ) -> Self {
         let referee = Referee::new(settings);
@@ -55,10 +59,11 @@ impl BoardLoop {
             view: referee.view(),
             referee,
             resume: from.referee,
+            lost_game: from.lost_game,
             last_game: None,
             game_id: from.game_id,
             events: Vec::new(),
-            has_learnt: false,
+            has_calibrated: false,
             at_risk: from.at_risk,
             journal,
             recording,
@@ -66,7 +71,7 @@ impl BoardLoop {
         }
     }
 
-    pub fn history(&self) -> History {
+    pub fn history(&self) -> &History {
         self.journal.history()
     }
 
@@ -94,22 +99,30 @@ impl BoardLoop {
             Some(checkpoint) => self.resume(checkpoint),
             None => self.open_trace(),
         }
-        if self.at_risk {
-            // If it still is, the commit will say so afresh.
-            self.hear(StoreReport::Restored);
+        if let Some(cause) = self.lost_game.take() {
+            self.report(StoreReport::AtRisk(format!(
+                "The game that was in play cannot be resumed, since its checkpoint is damaged \
+                 ({cause:.200}). Its moves so far, and every earlier game, are still on record."
+            )));
+        } else if self.at_risk {
+            // If the record is still at risk, the commit will say so afresh.
+            self.report(StoreReport::Restored);
         }
         self.commit();
         self.publish();
     }
 
-    fn resume(&mut self, checkpoint: boardwatch_core::Checkpoint) {
+    fn resume(&mut self, checkpoint: Checkpoint) {
         let resume = Input::Resume(Box::new(checkpoint));
         self.recording.add(self.now, resume.clone());
         // At the checkpoint's own moment, so that a replay fires no deadline that we did not.
         let lines = self.lines([Input::Restart, self.settings()]);
-        self.journal.note(&self.game_id, &lines);
+        self.journal.add_evidence(&self.game_id, &lines);
         self.referee.handle(self.now, resume);
         self.view = self.referee.view();
+        if self.lost_game.is_some() {
+            self.open_trace();
+        }
         self.collect();
     }
 
@@ -117,9 +130,9 @@ impl BoardLoop {
         self.advance(now);
         let knew = self.sensors.learnt().clone();
         let inputs: Vec<_> = self.sensors.handle(self.now, &signal).collect();
-        self.has_learnt |= knew != *self.sensors.learnt();
+        self.has_calibrated |= knew != *self.sensors.learnt();
         self.recording.add(self.now, signal);
-        self.judge(inputs);
+        self.referee_inputs(inputs);
     }
 
     /// Takes an input that comes from no device.
@@ -127,15 +140,15 @@ impl BoardLoop {
         self.advance(now);
         self.recording.add(self.now, input.clone());
         let inputs = self.sensors.relay(self.now, input).collect();
-        self.judge(inputs);
+        self.referee_inputs(inputs);
     }
 
-    /// Only an order that is carried out reaches the trace.
-    pub fn obey(&mut self, now: Moment, order: BoardCommand) -> Receipt {
+    /// Only a command that is carried out reaches the trace.
+    pub fn act(&mut self, now: Moment, command: BoardCommand) -> Receipt {
         self.advance(now);
-        // No game has the number 0, so the referee finds such an order stale.
-        let number = self.number_of(&order.game.game_id).unwrap_or_default();
-        let action = order.numbered(number);
+        // No game has the number 0, so the referee finds such a command stale.
+        let number = self.number_of(&command.game.game_id).unwrap_or_default();
+        let action = command.numbered(number);
         let receipt = self.referee.admit(&action).into();
         if receipt == Receipt::Taken {
             self.enter(now, Input::Action(Box::new(action)));
@@ -152,10 +165,10 @@ impl BoardLoop {
         }
     }
 
-    fn judge(&mut self, inputs: Vec<Input>) {
+    fn referee_inputs(&mut self, inputs: Vec<Input>) {
         for input in inputs {
             let line = self.lines([input.clone()]);
-            self.journal.note(&self.game_id, &line);
+            self.journal.add_evidence(&self.game_id, &line);
             self.referee.handle(self.now, input);
             self.collect();
         }
@@ -165,7 +178,7 @@ impl BoardLoop {
     fn collect(&mut self) {
         let before = mem::replace(&mut self.view, self.referee.view());
         if before.game_number != self.view.game_number {
-            let over = mem::replace(&mut self.game_id, store::random_id());
+            let over = mem::replace(&mut self.game_id, GameId::random());
             self.last_game = Some((before.game_number, over));
             self.open_trace();
         }
@@ -182,16 +195,18 @@ impl BoardLoop {
             _ => self
                 .history()
                 .game_id(number)
-                .unwrap_or_else(store::random_id),
+                .ok()
+                .flatten()
+                .unwrap_or_else(GameId::random),
         }
     }
 
     /// `None` too if the number has since gone to another game, as after a lost checkpoint.
-    fn number_of(&self, id: &str) -> Option<GameNumber> {
+    fn number_of(&self, id: &GameId) -> Option<GameNumber> {
         match &self.last_game {
-            _ if id == self.game_id => Some(self.view.game_number),
+            _ if *id == self.game_id => Some(self.view.game_number),
             Some((number, last)) if id == last => Some(*number),
-            _ => (self.history().game_number(id)).filter(|&number| self.id_of(number) == id),
+            _ => (self.history().game_number(id).ok()?).filter(|&number| self.id_of(number) == *id),
         }
     }
 
@@ -227,7 +242,7 @@ impl BoardLoop {
 
     /// Commits if there is cause to, which shows the events, and then shows the board as it is.
     pub fn publish(&mut self) {
-        if !self.events.is_empty() || self.has_learnt || self.journal.is_due() {
+        if !self.events.is_empty() || self.has_calibrated || self.journal.is_due() {
             self.commit();
         }
         self.live.send_if_modified(|boards| {
@@ -236,8 +251,10 @@ impl BoardLoop {
                 .is_none_or(|live| live.view != self.view);
             if is_new {
                 let live = LiveBoard {
-                    board: self.board,
-                    game_id: self.game_id.clone(),
+                    game: GameKey {
+                        board: self.board,
+                        game_id: self.game_id.clone(),
+                    },
                     view: self.view.clone(),
                     link: None,
                 };
@@ -252,7 +269,7 @@ impl BoardLoop {
         // One round only: a disk that keeps changing its mind must not keep us from the board.
         let reports = self.journal.take_reports();
         if !reports.is_empty() {
-            reports.into_iter().for_each(|report| self.hear(report));
+            reports.into_iter().for_each(|report| self.report(report));
             self.store();
         }
     }
@@ -260,24 +277,25 @@ impl BoardLoop {
     fn store(&mut self) {
         // The checkpoint's moment promises that nothing up to it is still due.
         self.advance(self.now);
-        let checkpoint = Checkpoint {
+        let checkpoint = DaemonCheckpoint {
             version: checkpoint::VERSION,
             ms: self.now,
             game_id: self.game_id.clone(),
             referee: Some(self.referee.checkpoint()),
             sensors: self.sensors.learnt().clone(),
             at_risk: self.at_risk,
+            lost_game: None,
         };
         self.journal
             .commit(&mem::take(&mut self.events), &checkpoint.to_json());
-        self.has_learnt = false;
+        self.has_calibrated = false;
         if self.journal.lacks_opening() {
             self.open_trace();
         }
     }
 
     /// The referee tells the TD of a fault only once, so an earlier one is closed first.
-    fn hear(&mut self, report: StoreReport) {
+    fn report(&mut self, report: StoreReport) {
         if mem::take(&mut self.at_risk) {
             self.enter(self.now, Input::Mended(EquipmentFault::RecordAtRisk));
         }

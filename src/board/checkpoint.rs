@@ -1,46 +1,52 @@
 //! All that a daemon needs to carry on after a restart.
 
 use boardwatch_core::time::Moment;
-use boardwatch_core::{Referee, Settings};
+use boardwatch_core::{Checkpoint, EventKind, Referee, Settings};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::devices::Calibration;
-use crate::store::{self, GameId};
+use crate::games::{GameId, Offset};
+use crate::store::{self, History};
 
 pub const VERSION: u32 = 1;
 
 /// The default is that of a daemon that has never run.
 #[derive(Serialize, Deserialize)]
-pub struct Checkpoint {
+pub struct DaemonCheckpoint {
+    /// First, since its text begins with the game's moves, which the journal need not write again.
+    pub referee: Option<Checkpoint>,
     pub version: u32,
     /// The referee had decided all that was due up to here, and nothing later.
     pub ms: Moment,
     pub game_id: GameId,
-    pub referee: Option<boardwatch_core::Checkpoint>,
     pub sensors: Calibration,
     /// The TD has been told that the record is at risk, and not yet that it is safe.
     pub at_risk: bool,
+    /// Why the game that was in play could not be resumed, if it could not.
+    #[serde(skip)]
+    pub lost_game: Option<String>,
 }
 
-impl Default for Checkpoint {
+impl Default for DaemonCheckpoint {
     fn default() -> Self {
         Self {
+            referee: None,
             version: VERSION,
             ms: Moment(0),
-            game_id: store::random_id(),
-            referee: None,
+            game_id: GameId::random(),
             sensors: Calibration::default(),
             at_risk: false,
+            lost_game: None,
         }
     }
 }
 
-impl Checkpoint {
-    pub fn parse(text: &str) -> Result<Self, store::Error> {
-        let damaged = |error| store::Error::Damaged(format!("its checkpoint: {error}"));
-        let stored: Value = serde_json::from_str(text).map_err(damaged)?;
-        let ours = serde_json::json!(Self {
+impl DaemonCheckpoint {
+    /// One that does not parse costs only the game in play. It fails only for a newer release's.
+    pub fn read(text: &str, history: &History) -> Result<Self, store::Error> {
+        let stored: Value = serde_json::from_str(text).unwrap_or_default();
+        let ours = json!(Self {
             referee: Some(Referee::new(Settings::default()).checkpoint()),
             ..Self::default()
         });
@@ -55,41 +61,47 @@ impl Checkpoint {
         {
             return Err(store::Error::Newer);
         }
-        serde_json::from_str(text).map_err(damaged)
+        Ok(serde_json::from_str(text).unwrap_or_else(|error| Self {
+            sensors: Calibration::deserialize(&stored["sensors"]).unwrap_or_default(),
+            lost_game: Some(error.to_string()),
+            ..Self::after_events(history)
+        }))
+    }
+
+    /// A new game whose time and ids go on from the stored events', so that earlier games can still
+    /// be given their results.
+    fn after_events(history: &History) -> Self {
+        let (mut ms, mut offset) = (Moment(0), Offset::START);
+        let (mut games, mut alerts, mut rulings) = (0, 0, 0);
+        while let Some(page) = history
+            .events_after(offset)
+            .ok()
+            .filter(|it| !it.is_empty())
+        {
+            for event in page {
+                (offset, ms, games) = (
+                    event.offset,
+                    ms.max(event.ms()),
+                    event.game_number().0.max(games),
+                );
+                match event.kind() {
+                    Some(EventKind::Alert(alert)) => alerts = alert.id.0.max(alerts),
+                    Some(EventKind::Ruling(ruling)) => rulings = ruling.id.0.max(rulings),
+                    _ => {}
+                }
+            }
+        }
+        let mut referee = json!(Referee::new(Settings::default()).checkpoint());
+        referee["counts"] = json!({"games": games, "alerts": alerts, "rulings": rulings});
+        let referee = serde_json::from_value(referee).ok();
+        Self {
+            referee,
+            ms,
+            ..Self::default()
+        }
     }
 
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a checkpoint's keys are all text")
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_newer_version_of_any_part_is_told_from_damage() {
-        let ours = Checkpoint {
-            referee: Some(Referee::new(Settings::default()).checkpoint()),
-            ..Checkpoint::default()
-        };
-        assert_eq!(
-            Checkpoint::parse(&ours.to_json()).unwrap().game_id,
-            ours.game_id
-        );
-        for at in ["/version", "/referee/version", "/sensors/version"] {
-            let mut newer = serde_json::json!(ours);
-            *newer.pointer_mut(at).unwrap() = 99.into();
-            assert!(matches!(
-                Checkpoint::parse(&newer.to_string()),
-                Err(store::Error::Newer)
-            ));
-        }
-        for damaged in ["{\"version\": 1}", "{\"vers"] {
-            assert!(matches!(
-                Checkpoint::parse(damaged),
-                Err(store::Error::Damaged(_))
-            ));
-        }
     }
 }

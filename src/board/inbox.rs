@@ -1,4 +1,4 @@
-//! The one way in to the witness's thread.
+//! The one way in to the board loop's thread.
 
 use std::iter;
 use std::sync::mpsc::{self, Receiver, SyncSender};
@@ -16,11 +16,11 @@ use crate::devices::StampedSignal;
 /// Minutes of play, should the disk stall. Past that the drivers wait, and memory does not grow.
 const CAPACITY: usize = 4096;
 
-pub enum Message {
+pub enum BoardInput {
     Arrival(StampedSignal),
-    /// One that comes from no device.
+    /// An input that comes from no device.
     Input(Input),
-    Order(Box<BoardCommand>, oneshot::Sender<Receipt>),
+    Command(Box<BoardCommand>, oneshot::Sender<Receipt>),
     /// Store the evidence that is waiting, and then say so.
     Flush(oneshot::Sender<()>),
     Stop,
@@ -28,18 +28,18 @@ pub enum Message {
 
 /// For other threads to reach a running daemon.
 #[derive(Clone)]
-pub struct BoardHandle(SyncSender<Message>);
+pub struct BoardHandle(SyncSender<BoardInput>);
 
 impl BoardHandle {
     pub fn stop(&self) {
-        self.send(Message::Stop);
+        self.send(BoardInput::Stop);
     }
 
-    /// Answers once what the order led to has been stored and shown.
-    pub async fn act(&self, order: BoardCommand) -> anyhow::Result<Receipt> {
+    /// Answers once what the command led to has been stored and shown.
+    pub async fn act(&self, command: BoardCommand) -> anyhow::Result<Receipt> {
         let (reply, receipt) = oneshot::channel();
         self.0
-            .try_send(Message::Order(Box::new(order), reply))
+            .try_send(BoardInput::Command(Box::new(command), reply))
             .map_err(|_| anyhow!("it is stopping, or its disk has stalled"))?;
         receipt.await.context("it is stopping")
     }
@@ -47,19 +47,19 @@ impl BoardHandle {
     /// Returns once the trace of the game in play reaches the present, if it can.
     pub async fn flush(&self) {
         let (reply, flushed) = oneshot::channel();
-        if self.0.try_send(Message::Flush(reply)).is_ok() {
+        if self.0.try_send(BoardInput::Flush(reply)).is_ok() {
             let _ = flushed.await;
         }
     }
 
-    pub(super) fn send(&self, message: Message) {
+    pub(super) fn send(&self, message: BoardInput) {
         // It fails only once the daemon has stopped, and then there is nobody to tell.
         let _ = self.0.send(message);
     }
 }
 
 pub struct Inbox {
-    messages: Receiver<Message>,
+    messages: Receiver<BoardInput>,
     handle: BoardHandle,
 }
 
@@ -75,33 +75,33 @@ impl Inbox {
     }
 
     /// Waits for messages or the referee's next deadline, but no longer than `tick`, and tells the
-    /// witness. Returns whether to go on.
-    pub fn deliver(&self, witness: &mut BoardLoop, timeline: &Timeline, tick: Duration) -> bool {
-        let wait = witness
+    /// board loop. Returns whether to go on.
+    pub fn deliver(&self, board_loop: &mut BoardLoop, timeline: &Timeline, tick: Duration) -> bool {
+        let wait = board_loop
             .next_wake()
             .map_or(tick, |due| timeline.until(due).min(tick));
         let Ok(first) = self.messages.recv_timeout(wait) else {
-            witness.advance(timeline.at(Instant::now()));
+            board_loop.advance(timeline.at(Instant::now()));
             return true;
         };
         // What is waiting came before any deadline that is due now, and shares one commit.
         for message in iter::once(first).chain(self.messages.try_iter().take(CAPACITY)) {
             match message {
-                Message::Arrival(StampedSignal { at, signal }) => {
-                    witness.sense(timeline.at(at), signal)
+                BoardInput::Arrival(StampedSignal { at, signal }) => {
+                    board_loop.sense(timeline.at(at), signal)
                 }
-                Message::Input(input) => witness.enter(timeline.at(Instant::now()), input),
-                Message::Order(order, reply) => {
-                    let receipt = witness.obey(timeline.at(Instant::now()), *order);
-                    witness.publish();
+                BoardInput::Input(input) => board_loop.enter(timeline.at(Instant::now()), input),
+                BoardInput::Command(command, reply) => {
+                    let receipt = board_loop.act(timeline.at(Instant::now()), *command);
+                    board_loop.publish();
                     // The sender may have gone, and will then send it again.
                     let _ = reply.send(receipt);
                 }
-                Message::Flush(reply) => {
-                    witness.commit();
+                BoardInput::Flush(reply) => {
+                    board_loop.commit();
                     let _ = reply.send(());
                 }
-                Message::Stop => return false,
+                BoardInput::Stop => return false,
             }
         }
         true

@@ -1,65 +1,61 @@
-//! One daemon's board, as the outputs see it.
+//! One daemon's board, as a [`Backend`].
 
-use std::sync::Arc;
-
+use futures_util::future::BoxFuture;
+use futures_util::{StreamExt, stream};
 use tokio::sync::watch;
+use tokio::task::spawn_blocking;
 
-use super::{BoardHandle, BoardLoop};
-use crate::backend::{Backend, BoardCommand, LiveBoards, Receipt};
-use crate::store::{BoardNumber, History, Offset, StoredEvent};
+use super::board_loop::BoardLoop;
+use super::inbox::BoardHandle;
+use crate::backend::{Backend, BoardCommand, LiveBoards, Receipt, TraceStream};
+use crate::games::{BoardNumber, GameKey};
+use crate::store::{History, StoredTrace};
 
-#[derive(Clone)]
 pub struct LocalBackend {
     history: History,
     live: watch::Receiver<LiveBoards>,
-    daemon: BoardHandle,
+    handle: BoardHandle,
 }
 
 impl LocalBackend {
-    pub fn of(witness: &BoardLoop, daemon: BoardHandle) -> Self {
+    pub fn of(board: &BoardLoop, handle: BoardHandle) -> Self {
         Self {
-            history: witness.history(),
-            live: witness.live(),
-            daemon,
+            history: board.history().clone(),
+            live: board.live(),
+            handle,
         }
-    }
-
-    /// The position of the newest event.
-    pub fn end(&self) -> Offset {
-        self.history.end()
     }
 }
 
 impl Backend for LocalBackend {
-    type Trace = Box<dyn Iterator<Item = anyhow::Result<String>> + Send>;
-
-    fn position_of(&self, cursor: &str) -> anyhow::Result<Offset> {
-        Ok(self.history.position_of(cursor)?)
-    }
-
-    fn events_after(&self, position: Offset) -> anyhow::Result<Vec<Arc<StoredEvent>>> {
-        Ok(self.history.events_after(position)?)
-    }
-
-    fn news(&self) -> watch::Receiver<()> {
-        self.history.news()
+    fn history(&self) -> &History {
+        &self.history
     }
 
     fn boards(&self) -> watch::Receiver<LiveBoards> {
         self.live.clone()
     }
 
-    async fn trace(&self, _: BoardNumber, game_id: &str) -> anyhow::Result<Option<Self::Trace>> {
-        // A dispute is often about a touch that no event has followed yet.
-        let is_in_play = (self.live.borrow().values()).any(|live| live.game_id == game_id);
-        if is_in_play {
-            self.daemon.flush().await;
-        }
-        let trace = self.history.trace(game_id)?;
-        Ok(trace.map(|trace| Box::new(trace.map(|lines| Ok(lines?))) as _))
+    fn trace(&self, game: GameKey) -> BoxFuture<'_, anyhow::Result<Option<TraceStream>>> {
+        Box::pin(async move {
+            // A dispute is often about a touch that no event has followed yet.
+            let is_in_play = self.live.borrow().values().any(|live| live.game == game);
+            if is_in_play {
+                self.handle.flush().await;
+            }
+            let trace = self
+                .history
+                .off_thread(move |it| it.trace(&game.game_id))
+                .await?;
+            let next_lines = async |mut trace: StoredTrace| {
+                let (lines, trace) = spawn_blocking(move || (trace.next(), trace)).await?;
+                Ok(lines.transpose()?.map(|lines| (lines, trace)))
+            };
+            Ok(trace.map(|trace| stream::try_unfold(trace, next_lines).boxed()))
+        })
     }
 
-    async fn act(&self, _: BoardNumber, order: BoardCommand) -> anyhow::Result<Receipt> {
-        self.daemon.act(order).await
+    fn act(&self, _: BoardNumber, command: BoardCommand) -> BoxFuture<'_, anyhow::Result<Receipt>> {
+        Box::pin(self.handle.act(command))
     }
 }

@@ -1,10 +1,10 @@
 //! The running daemon, which joins the parts.
 //!
 //! ```text
-//! drivers --channel--> witness (sensors, referee, journal) --history--> HTTP, terminal, hub, phones
+//! drivers --channel--> board loop (sensors, referee, journal) --history--> HTTP, terminal, hub, phones
 //! ```
 //!
-//! The witness has a thread to itself, and waits for nothing but its inbox and the disk.
+//! The board loop has a thread to itself, and waits for nothing but its inbox and the disk.
 
 mod bare;
 mod board_loop;
@@ -17,6 +17,7 @@ mod searches;
 
 use std::net::{SocketAddr, TcpListener};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -25,17 +26,18 @@ use tokio::runtime::Runtime;
 
 use crate::config::Config;
 use crate::devices::{self, Drivers};
+use crate::games::BoardNumber;
 use crate::hall::protocol::BrokerConfig;
 use crate::hall::uplink;
 use crate::server::http::{self, Access, Certificate, Token};
 use crate::server::phones::PhonesConfig;
 use crate::server::terminal::OutputFormat;
 use crate::server::{self, ServerThreads, Systemd};
-use crate::store::{self, BoardNumber, Journal, StateDir};
+use crate::store::{self, BoardJournal, StateDir};
 use crate::tournament::service::TournamentConfig;
 use board_loop::BoardLoop;
-use checkpoint::Checkpoint;
-use inbox::{Inbox, Message, Timeline};
+use checkpoint::DaemonCheckpoint;
+use inbox::{BoardInput, Inbox, Timeline};
 use local_backend::LocalBackend;
 use recording::Recording;
 use searches::Searches;
@@ -52,12 +54,12 @@ pub struct Daemon {
     inbox: Inbox,
     drivers: Drivers,
     timeline: Timeline,
-    witness: BoardLoop,
+    board_loop: BoardLoop,
     searches: Searches,
     runtime: Runtime,
     listener: TcpListener,
     access: Access,
-    venue: TournamentConfig,
+    tournament: TournamentConfig,
     board_number: BoardNumber,
     hub: Option<BrokerConfig>,
     phones: Vec<PhonesConfig>,
@@ -87,7 +89,7 @@ impl Daemon {
             config.board.as_ref(),
             config.clock.as_ref(),
             move |arrival| {
-                sink.send(Message::Arrival(arrival));
+                sink.send(BoardInput::Arrival(arrival));
             },
         )?;
         let recording = record
@@ -98,12 +100,12 @@ impl Daemon {
         let access = Access::new(token, journal.directory(), certificate);
         let settings = config.refereeing.over(Settings::default());
         Ok(Self {
-            venue: TournamentConfig {
+            tournament: TournamentConfig {
                 state_dir: journal.directory().to_owned(),
                 broadcast_dir: config.broadcast_dir.clone(),
                 settings: settings.clone(),
             },
-            witness: BoardLoop::new(
+            board_loop: BoardLoop::new(
                 config.board_number,
                 settings,
                 checkpoint,
@@ -134,57 +136,58 @@ impl Daemon {
     /// Watches the board until SIGTERM, SIGINT or [`BoardHandle::stop`].
     pub fn run(mut self, format: OutputFormat) -> anyhow::Result<()> {
         let base = self.access.announce(self.address()?);
-        let hall = LocalBackend::of(&self.witness, self.handle());
-        let (end, handle) = (hall.end(), self.handle());
-        let readers =
-            ServerThreads::prepare(self.runtime, hall.clone(), end, move || handle.stop())?;
+        let backend = Arc::new(LocalBackend::of(&self.board_loop, self.handle()));
+        let handle = self.handle();
+        let threads = ServerThreads::prepare(self.runtime, backend.clone(), move || handle.stop())?;
         if let Some(hub) = self.hub {
-            readers.add(uplink::run(hall, self.board_number, end, hub));
+            threads.add(uplink::run(backend, self.board_number, hub));
         }
-        self.witness.begin();
-        let finished =
-            readers.start(self.listener, self.access, self.venue, &self.phones, format)?;
+        self.board_loop.begin();
+        let finished = threads.start(
+            self.listener,
+            self.access,
+            self.tournament,
+            &self.phones,
+            format,
+        )?;
         tracing::info!("the feed is at {base}/api/events");
         tracing::info!("the console is at {base}/ and `boardwatch link` signs you in");
 
         let mut systemd = Systemd::ready();
         let tick = TICK.min(systemd.longest_silence());
-        while self.inbox.deliver(&mut self.witness, &self.timeline, tick) {
-            self.witness.publish();
-            while let Some(question) = self.witness.next_question() {
+        while self
+            .inbox
+            .deliver(&mut self.board_loop, &self.timeline, tick)
+        {
+            self.board_loop.publish();
+            while let Some(question) = self.board_loop.next_question() {
                 self.searches.ask(question);
             }
-            systemd.alive(|| status(&self.drivers, &self.witness));
+            systemd.alive(|| status(&self.drivers, &self.board_loop));
         }
         systemd.stopping();
-        self.witness.close();
+        self.board_loop.close();
         finished.wait();
         Ok(())
     }
 }
 
-fn open_journal(config: &Config) -> anyhow::Result<(Journal, Checkpoint)> {
+fn open_journal(config: &Config) -> anyhow::Result<(BoardJournal, DaemonCheckpoint)> {
     let directory = StateDir::claim(&config.state_dir()?)?;
     let path = store::database_in(directory.path());
-    let refusal = || format!("cannot use {}", path.display());
-    let (mut journal, stored) =
-        Journal::open(directory, config.board_number, config.evidence_cap())
-            .with_context(refusal)?;
-    let checkpoint = match stored.as_deref().map(Checkpoint::parse).transpose() {
-        Ok(checkpoint) => checkpoint,
-        Err(newer @ store::Error::Newer) => return Err(newer).with_context(refusal),
-        Err(damage) => {
-            journal.declare_damaged(damage);
-            None
-        }
-    };
+    let (journal, stored) =
+        BoardJournal::open(directory, config.board_number, config.evidence_cap())?;
+    let checkpoint = stored.map(|text| DaemonCheckpoint::read(&text, journal.history()));
+    let checkpoint = checkpoint
+        .transpose()
+        .with_context(|| format!("cannot use {}", path.display()))?;
     journal.check();
     Ok((journal, checkpoint.unwrap_or_default()))
 }
 
-fn status(drivers: &Drivers, witness: &BoardLoop) -> String {
+fn status(drivers: &Drivers, board_loop: &BoardLoop) -> String {
     let ports = drivers.status().into_iter().map(|port| port.to_string());
-    let record = witness
+    let record = board_loop
         .is_record_at_risk()
         .then(|| "the record is at risk".to_owned());
     ports.chain(record).collect::<Vec<_>>().join("; ")

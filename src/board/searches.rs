@@ -9,7 +9,7 @@ use boardwatch_core::rules::SearchQuestion;
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc::{self, UnboundedSender};
 
-use super::inbox::{BoardHandle, Message};
+use super::inbox::{BoardHandle, BoardInput};
 use crate::search::ChildSearcher;
 
 pub struct Searches(UnboundedSender<SearchQuestion>);
@@ -27,7 +27,7 @@ impl Searches {
         runtime.spawn(async move {
             while let Some(question) = questions.recv().await {
                 let answer = searcher.answer(&question).await;
-                daemon.send(Message::Input(Input::Answer(question, answer)));
+                daemon.send(BoardInput::Input(Input::Answer(question, answer)));
             }
         });
         Ok(Self(sender))

@@ -6,6 +6,7 @@ use anyhow::Context;
 
 use super::options::{Output, Place, cannot_read};
 use super::{Failure, OrBadInput};
+use crate::games::Offset;
 
 /// Events are read this many at a time, so that a pager holds no transaction open.
 const PAGE: u32 = 64;
@@ -23,16 +24,16 @@ pub struct Args {
 pub fn run(args: Args) -> Result<(), Failure> {
     let (journal, path) = args.place.journal()?;
     let mut stdout = BufWriter::new(io::stdout().lock());
-    let mut position = 0;
+    let mut offset = Offset::START;
     loop {
-        let page = journal.events_after(position, PAGE);
+        let page = journal.events_after(offset, PAGE);
         let page = page.with_context(|| cannot_read(&path)).or_bad_input()?;
         let Some(last) = page.last() else {
             return Ok(());
         };
-        position = last.position;
-        for entry in &page {
-            args.output.format().write_entry(&mut stdout, entry)?;
+        offset = last.offset;
+        for event in &page {
+            args.output.format().write_stored(&mut stdout, event)?;
         }
         stdout.flush()?;
     }

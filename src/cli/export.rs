@@ -1,7 +1,6 @@
 //! `boardwatch export`
 
 use std::io::{self, BufWriter, Write};
-use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
 use jiff::civil::Date;
@@ -9,10 +8,7 @@ use jiff::tz::TimeZone;
 
 use super::options::{Place, cannot_read};
 use super::{Failure, OrBadInput};
-use crate::games::{Filed, Ledger, Pgn};
-use crate::store::{BoardNumber, Offset};
-
-const PAGE: u32 = 16;
+use crate::games::{BoardNumber, ListedGame, Offset, Pgn};
 
 /// Print stored games as PGN, oldest first, whether or not a daemon is running
 #[derive(clap::Args)]
@@ -39,18 +35,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let (journal, path) = args.place.journal()?;
-    let events_after = |position: Offset| {
-        let page = journal.events_after(position, PAGE);
-        let page = page.with_context(|| cannot_read(&path)).or_bad_input()?;
-        Ok::<Vec<_>, Failure>(page.into_iter().map(Arc::new).collect())
-    };
-    let mut ledger = Ledger::default();
-    let mut page = events_after(0)?;
-    while let Some(last) = page.last() {
-        page.iter().for_each(|entry| ledger.enter(entry));
-        page = events_after(last.position)?;
-    }
-    let is_unknown = |id: &&String| ledger.games().all(|game| game.game_id != **id);
+    let unreadable = || cannot_read(&path);
+    let journal = journal.indexed().with_context(unreadable).or_bad_input()?;
+    let all = journal.games().with_context(unreadable).or_bad_input()?;
+    let is_unknown = |id: &&String| all.iter().all(|it| it.game.game_id.as_str() != *id);
     if let Some(id) = args.games.iter().find(is_unknown) {
         let path = path.display();
         let error = anyhow!("{path} has no game {id:?}; `boardwatch events` shows each game's id");
@@ -58,18 +46,19 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
 
     let zone = TimeZone::system();
-    let is_wanted = |game: &&Filed| {
-        let day = game
-            .summary
-            .started_at
-            .map(|at| zone.to_datetime(at).date());
-        (args.games.is_empty() || args.games.contains(&game.game_id))
+    let is_wanted = |ListedGame { game, summary }: &&ListedGame| {
+        let day = summary.started_at.map(|at| zone.to_datetime(at).date());
+        (args.games.is_empty() || args.games.iter().any(|id| id == game.game_id.as_str()))
             && args.board_number.is_none_or(|board| board == game.board)
             && day >= args.since
     };
     let mut stdout = BufWriter::new(io::stdout().lock());
-    for game in ledger.games().filter(is_wanted) {
-        let pgn = Pgn::of(&game.recall(events_after)?, &zone).played_at(game.board, &game.game_id);
+    for ListedGame { game, .. } in all.iter().filter(is_wanted) {
+        let record = journal
+            .record(game, Offset::END)
+            .with_context(unreadable)
+            .or_bad_input()?;
+        let pgn = Pgn::of(&record, &zone).played_at(game);
         let text = match args.legal_moves_only {
             true => pgn.legal_moves_only(),
             false => pgn.whole(),

@@ -70,7 +70,7 @@ fn open(path: &Path) -> anyhow::Result<(String, Box<dyn BufRead>)> {
 
 fn print(referee: &mut Referee, format: OutputFormat, out: &mut impl Write) -> Result<(), Failure> {
     for event in referee.drain() {
-        format.write(out, &serde_json::to_string(&event)?)?;
+        format.write(out, &event)?;
         out.flush()?;
     }
     Ok(())

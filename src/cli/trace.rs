@@ -19,7 +19,9 @@ pub struct Args {
 
 pub fn run(Args { game_id, place }: Args) -> Result<(), Failure> {
     let (journal, path) = place.journal()?;
-    let trace = journal.trace(&game_id).with_context(|| cannot_read(&path));
+    let trace = journal
+        .trace(&game_id.as_str().into())
+        .with_context(|| cannot_read(&path));
     let trace = trace.or_bad_input()?.with_context(|| {
         format!(
             "{} has no game {game_id:?}, or has dropped its evidence; `boardwatch events` shows \

@@ -3,17 +3,15 @@
 use std::ops::Range;
 
 use boardwatch_core::chess::Side;
-use boardwatch_core::time::{Millis, Moment};
+use boardwatch_core::time::Moment;
 use boardwatch_core::{Evidence, EvidenceStep, Input};
 use serde::Serialize;
 use shakmaty::{Board, Piece, Square};
 
-use super::{GameRecord, RecordedMove};
+use super::record::{GameRecord, RecordedMove};
 
 /// The latest changes only, so that a faulty square cannot bloat the answer.
-const MOST_CHANGES: usize = 200;
-/// No board takes longer to go round its squares.
-const SCAN: Millis = 1_000;
+const MAX_CHANGES: usize = 200;
 
 /// Every change that the sensors showed in one game.
 #[derive(Default)]
@@ -22,11 +20,11 @@ pub struct HandMovements {
     first: Option<Board>,
     board: Board,
     running: Option<Side>,
-    changes: Vec<(Moment, Change)>,
+    changes: Vec<(Moment, SensedChange)>,
 }
 
 #[derive(Clone, Copy)]
-enum Change {
+enum SensedChange {
     Lift(Square, Piece),
     Place(Square, Piece),
     Press(Side),
@@ -42,7 +40,7 @@ pub struct Lifts {
 }
 
 impl HandMovements {
-    pub fn watch(&mut self, now: Moment, input: &Input) {
+    pub fn add(&mut self, now: Moment, input: &Input) {
         match input {
             Input::Position(board) if self.first.is_none() => {
                 (self.first, self.board) = (Some(board.clone()), board.clone());
@@ -50,50 +48,52 @@ impl HandMovements {
             Input::Position(board) => {
                 // Pieces leave before they arrive, whatever the order of their squares.
                 for square in self.board.occupied() & !board.occupied() {
-                    self.see(now, square, None);
+                    self.add_square(now, square, None);
                 }
                 for (square, piece) in board {
-                    self.see(now, square, Some(piece));
+                    self.add_square(now, square, Some(piece));
                 }
             }
-            Input::Square(square, piece) if self.first.is_some() => self.see(now, *square, *piece),
+            Input::Square(square, piece) if self.first.is_some() => {
+                self.add_square(now, *square, *piece)
+            }
             Input::Clock(reading) => {
                 let pressed = self.running.filter(|&side| reading.running == Some(!side));
-                let press = pressed.map(|side| (now, Change::Press(side)));
+                let press = pressed.map(|side| (now, SensedChange::Press(side)));
                 self.changes.extend(press);
                 self.running = reading.running;
             }
             Input::ClockTurned => self.running = None,
             Input::ClockLost => {
                 self.running = None;
-                self.miss(now, "The clock was away, so a press may be missing.");
+                self.add_gap(now, "The clock was away, so a press may be missing.");
             }
-            Input::BoardLost => self.miss(
+            Input::BoardLost => self.add_gap(
                 now,
                 "The board was away. What changed meanwhile is shown as it came back, in no order.",
             ),
             Input::Restart => {
                 self.running = None;
-                self.miss(now, "boardwatch restarted, and saw nothing while it did.");
+                self.add_gap(now, "boardwatch restarted, and saw nothing while it did.");
             }
             _ => {}
         }
     }
 
-    fn see(&mut self, now: Moment, square: Square, piece: Option<Piece>) {
+    fn add_square(&mut self, now: Moment, square: Square, piece: Option<Piece>) {
         let was = self.board.piece_at(square);
         if was != piece {
-            let lift = was.map(|piece| Change::Lift(square, piece));
-            let place = piece.map(|piece| Change::Place(square, piece));
+            let lift = was.map(|piece| SensedChange::Lift(square, piece));
+            let place = piece.map(|piece| SensedChange::Place(square, piece));
             for change in lift.into_iter().chain(place) {
-                change.make(&mut self.board);
+                change.apply_to(&mut self.board);
                 self.changes.push((now, change));
             }
         }
     }
 
-    fn miss(&mut self, now: Moment, doubt: &'static str) {
-        self.changes.push((now, Change::Gap(doubt)));
+    fn add_gap(&mut self, now: Moment, doubt: &'static str) {
+        self.changes.push((now, SensedChange::Gap(doubt)));
     }
 
     /// From the landing of the move before until this one was recorded. For the ply after the
@@ -105,16 +105,16 @@ impl HandMovements {
             return None;
         }
         let Range { start, end } = self.span(ply, played, record);
-        let shown_from = start.max(end.saturating_sub(MOST_CHANGES));
+        let shown_from = start.max(end.saturating_sub(MAX_CHANGES));
         for (_, change) in &self.changes[..shown_from] {
-            change.make(&mut board);
+            change.apply_to(&mut board);
         }
         let (before, mut steps, mut doubts) = (board.to_string(), Vec::new(), Vec::new());
         if shown_from > start {
             doubts.push("There were too many changes to show, so the earliest are left out.");
         }
         for &(ms, change) in &self.changes[shown_from..end] {
-            change.make(&mut board);
+            change.apply_to(&mut board);
             match change.step(ms) {
                 Ok(step) => steps.push(step),
                 Err(doubt) if !doubts.contains(&doubt) => doubts.push(doubt),
@@ -134,42 +134,53 @@ impl HandMovements {
 
     /// Which changes belong to a ply.
     fn span(&self, ply: u32, played: Option<&RecordedMove>, record: &GameRecord) -> Range<usize> {
-        let mut cursor = Cursor {
-            hands: self,
-            board: self.first.clone().unwrap_or_default(),
-            seen: 0,
+        let landing = |ply: Option<u32>| {
+            let played = record.moves.iter().find(|it| Some(it.made.ply) == ply)?;
+            Some(self.count_up_to(Some(self.times_of(played)[1])))
         };
-        if let Some(start) = record.start.as_deref().and_then(board_of) {
-            let until = record.moves.first().map(|first| first.when.ms);
-            cursor.seek(self.count_up_to(until), |board| *board == start);
-        }
-        let mut start = cursor.seen;
-        for played in (record.moves.iter()).take_while(|it| it.made.ply <= ply.saturating_add(1)) {
-            cursor.land(played);
-            if played.made.ply < ply {
-                start = cursor.seen;
-            } else if played.made.ply == ply {
-                start = start.min(self.outset(played, cursor.seen).unwrap_or(start));
-            }
+        let mut start = landing(ply.checked_sub(1)).unwrap_or_else(|| self.set_up(record));
+        // A move can begin before the one before it has landed.
+        if let Some(began) = played.and_then(|it| self.times_of(it).into_iter().min()) {
+            start = start.min(self.count_up_to(Some(began - 1)));
         }
         // In quick play, a move is recorded when the reply and more have been made.
-        let is_answered = record.summary.plies > ply;
         let recorded = self.count_up_to(played.map(|played| played.when.ms));
-        let end = recorded.min(if is_answered { cursor.seen } else { usize::MAX });
+        let end = recorded.min(landing(ply.checked_add(1)).unwrap_or(usize::MAX));
         start..end.max(start)
     }
 
-    /// Where a move that had landed by `landed` began, which can be before the one before it landed.
-    fn outset(&self, played: &RecordedMove, landed: usize) -> Option<usize> {
-        let [from, to] = squares_of(played);
-        let latest = |is: &dyn Fn(Change) -> bool| {
-            (self.changes[..landed].iter()).rposition(|&(_, change)| is(change))
+    /// When a move was lifted and landed. Release 0.1.0 did not say, so then they are the last such
+    /// changes before it was recorded.
+    fn times_of(&self, played: &RecordedMove) -> [Moment; 2] {
+        let (made, [from, to]) = (&played.made, squares_of(played));
+        let last = |is: &dyn Fn(SensedChange) -> bool| {
+            let earlier = &self.changes[..self.count_up_to(Some(played.when.ms))];
+            earlier
+                .iter()
+                .rfind(|(_, change)| is(*change))
+                .map_or(played.when.ms, |(at, _)| *at)
         };
-        let lift = latest(&|it| matches!(it, Change::Lift(square, _) if Some(square) == from))?;
-        let place = latest(&|it| matches!(it, Change::Place(square, _) if Some(square) == to));
-        // A scan can see the piece arrive before it sees it leave.
-        let is_close = |&place: &usize| self.changes[lift].0 - self.changes[place].0 <= SCAN;
-        Some(place.filter(is_close).map_or(lift, |place| place.min(lift)))
+        let is_movers = |piece: Piece| piece.color == made.side.color();
+        [
+            made.lifted_ms.unwrap_or_else(|| last(&|it| matches!(it, SensedChange::Lift(square, piece) if Some(square) == from && is_movers(piece)))),
+            made.landed_ms.unwrap_or_else(|| last(&|it| matches!(it, SensedChange::Place(square, piece) if Some(square) == to && is_movers(piece)))),
+        ]
+    }
+
+    /// How many changes it took to set the pieces up.
+    fn set_up(&self, record: &GameRecord) -> usize {
+        let start = record.start.as_deref().and_then(board_of);
+        let mut board = self.first.clone().unwrap_or_default();
+        let first_move = self.count_up_to(record.moves.first().map(|first| first.when.ms));
+        let is_set_up = |(_, change): &(_, SensedChange)| {
+            let was_set_up = start.as_ref() == Some(&board);
+            change.apply_to(&mut board);
+            was_set_up
+        };
+        self.changes[..first_move]
+            .iter()
+            .position(is_set_up)
+            .unwrap_or(0)
     }
 
     fn count_up_to(&self, moment: Option<Moment>) -> usize {
@@ -177,45 +188,8 @@ impl HandMovements {
     }
 }
 
-/// A place among the changes, and the board there.
-struct Cursor<'a> {
-    hands: &'a HandMovements,
-    board: Board,
-    seen: usize,
-}
-
-impl Cursor<'_> {
-    /// Goes on to where a move first stood on the board. Another hand may have been busy, and then
-    /// its own two squares have to do.
-    fn land(&mut self, played: &RecordedMove) {
-        let limit = self.hands.count_up_to(Some(played.when.ms));
-        let Some(after) = board_of(&played.made.fen) else {
-            return;
-        };
-        let agrees = |board: &Board, square| board.piece_at(square) == after.piece_at(square);
-        let mut squares = squares_of(played).into_iter().flatten();
-        let _ = self.seek(limit, |board| *board == after)
-            || self.seek(limit, |board| squares.clone().all(|it| agrees(board, it)))
-            || (squares.next()).is_some_and(|from| self.seek(limit, |board| agrees(board, from)));
-    }
-
-    /// Goes on to the first board that is wanted, or stays if none is before `limit`.
-    fn seek(&mut self, limit: usize, is_wanted: impl Fn(&Board) -> bool) -> bool {
-        let (mut board, mut seen) = (self.board.clone(), self.seen);
-        while !is_wanted(&board) {
-            if seen >= limit {
-                return false;
-            }
-            self.hands.changes[seen].1.make(&mut board);
-            seen += 1;
-        }
-        (self.board, self.seen) = (board, seen);
-        true
-    }
-}
-
-impl Change {
-    fn make(self, board: &mut Board) {
+impl SensedChange {
+    fn apply_to(self, board: &mut Board) {
         match self {
             Self::Lift(square, _) => board.discard_piece_at(square),
             Self::Place(square, piece) => board.set_piece_at(square, piece),

@@ -13,23 +13,24 @@ use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, Chess, Color, EnPassantMode, Position, PositionError};
 
-use super::{GameRecord, GameSummary, RecordedMove};
-use crate::store::BoardNumber;
+use super::ids::GameKey;
+use super::record::{GameRecord, RecordedMove};
+use super::summary::GameSummary;
 
 const LONGEST_LINE: usize = 79;
 
 pub struct Pgn {
     tags: Vec<(String, String)>,
-    /// Never empty.
-    parts: Vec<Part>,
+    /// There is always at least one.
+    parts: Vec<LegalRun>,
     result: Outcome,
     reason: Option<EndReason>,
 }
 
-/// A run of legal moves.
-struct Part {
+/// A run of legal moves, which is one part of the game and one game of the file.
+struct LegalRun {
     start: Chess,
-    /// Only the first part has any.
+    /// Only the first part has remarks before its moves.
     remarks_before: Vec<String>,
     /// Each move with its number, and the mover's clock.
     moves: Vec<String>,
@@ -40,7 +41,7 @@ impl Pgn {
     /// `zone` is the hall's, for the date.
     pub fn of(record: &GameRecord, zone: &TimeZone) -> Self {
         let summary = &record.summary;
-        let mut writer = Writer::from(record.start.as_deref());
+        let mut writer = RunSplitter::from(record.start.as_deref());
         record.moves.iter().for_each(|played| writer.add(played));
         Self {
             tags: tags(summary, zone),
@@ -60,7 +61,7 @@ impl Pgn {
     }
 
     /// Names the game as the journal does.
-    pub fn played_at(self, board: BoardNumber, game_id: &str) -> Self {
+    pub fn played_at(self, GameKey { board, game_id }: &GameKey) -> Self {
         self.tag("Board", board).tag("GameId", game_id)
     }
 
@@ -97,7 +98,7 @@ impl Pgn {
         text
     }
 
-    fn write_tags(&self, text: &mut String, part: &Part, result: Outcome) {
+    fn write_tags(&self, text: &mut String, part: &LegalRun, result: Outcome) {
         let result = result.to_string();
         for (name, value) in &self.tags {
             write_tag(text, name, if name == "Result" { &result } else { value });
@@ -111,15 +112,15 @@ impl Pgn {
 }
 
 /// Sorts moves into parts.
-struct Writer {
-    parts: Vec<Part>,
+struct RunSplitter {
+    parts: Vec<LegalRun>,
     /// `None` while the board shows no position that chess allows, or none is known.
     position: Option<Chess>,
     /// What has happened since the last legal move.
     remarks: Vec<String>,
 }
 
-impl Writer {
+impl RunSplitter {
     fn from(start: Option<&str>) -> Self {
         Self {
             parts: Vec::new(),
@@ -180,7 +181,7 @@ impl Writer {
             remarks.push("Play goes on in the next game of this file.".to_owned());
             last.remarks_after = mem::take(&mut remarks);
         }
-        self.parts.push(Part {
+        self.parts.push(LegalRun {
             start,
             remarks_before: remarks,
             moves: Vec::new(),
@@ -188,7 +189,7 @@ impl Writer {
         });
     }
 
-    fn finish(mut self) -> Vec<Part> {
+    fn finish(mut self) -> Vec<LegalRun> {
         match self.parts.last_mut() {
             Some(last) => last.remarks_after = self.remarks,
             None => self.begin_part(self.position.clone().unwrap_or_default()),

@@ -1,32 +1,35 @@
 //! What is open at a board, and how soon it needs the TD.
 
 use boardwatch_core::rules::WhoActs;
-use boardwatch_core::{
-    ActionKind, AlertId, AlertLevel, AlertStatus, BoardView, EventKind, RulingStatus,
-};
-use serde::Serialize;
+use boardwatch_core::{AlertKind, AlertLevel, AlertStatus, BoardView, EventKind, RulingStatus};
+use serde::{Deserialize, Serialize};
 
-use super::decisions::RecordedRuling;
-use super::fact::{Fact, Said};
-use super::{GameRecord, RecordedAlert};
-use crate::store::{BoardNumber, GameId, StoredEvent, is_hubs_alert};
+use super::event::StoredEvent;
+use super::ids::{GameId, GameKey, JournalId};
+use super::record::{AlertChange, GameRecord, RecordedAlert, RecordedRuling, When};
+
+/// For one board. It bounds what games that never ended, or a faulty board, can leave behind.
+const MAX_ITEMS: usize = 400;
 
 /// One line of the queue.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct QueueItem {
     /// Names it for as long as it is in the queue.
     pub key: String,
-    pub board: BoardNumber,
-    pub game_id: GameId,
+    #[serde(flatten)]
+    pub game: GameKey,
     pub urgency: Urgency,
     /// It is about the board or its devices, and stays when the game ends.
     pub trouble: bool,
     #[serde(flatten)]
     pub subject: QueueSubject,
+    /// The journal that raised a trouble. Two journals can use one alert id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    journal: Option<JournalId>,
 }
 
 /// The most urgent first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Urgency {
     ClockStopped,
@@ -35,133 +38,162 @@ pub enum Urgency {
     Notice,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum QueueSubject {
-    /// Without its evidence.
+    /// An open alert, without its evidence.
     Alert(RecordedAlert),
+    /// A ruling that waits for the TD.
     Ruling(RecordedRuling),
 }
 
 impl QueueItem {
-    pub(super) fn of_game(board: BoardNumber, game_id: &str, record: &GameRecord) -> Vec<Self> {
-        if record.summary.closed {
-            return Vec::new();
-        }
-        let rulings = record.decisions.rulings.iter();
-        let pending = rulings.filter(|ruled| ruled.status == RulingStatus::Pending);
-        // Once it has been claimed, the ruling stands in for it.
-        let is_claimed = |id| pending.clone().any(|ruled| ruled.ruling.alert == Some(id));
-        let alerts = record.alerts.iter().filter(|it| {
-            it.status == AlertStatus::Open && !it.alert.is_trouble() && !is_claimed(it.alert.id)
-        });
-        let alerts = alerts.map(|incident| Self::of_alert(board, game_id, incident));
-        let rulings = pending.clone().map(|ruled| Self {
-            key: format!("{board}/{game_id}/rulings/{}", ruled.ruling.id),
-            board,
-            game_id: game_id.to_owned(),
-            urgency: Urgency::Now,
-            trouble: false,
-            subject: QueueSubject::Ruling(ruled.clone()),
-        });
-        alerts.chain(rulings).collect()
-    }
-
-    fn of_alert(board: BoardNumber, game_id: &str, incident: &RecordedAlert) -> Self {
-        let mut incident = incident.clone();
-        incident.alert.evidence = None;
-        let alert = &incident.alert;
+    fn of_alert(game: &GameKey, recorded: &RecordedAlert) -> Self {
+        let mut recorded = recorded.clone();
+        recorded.alert.evidence = None;
+        let alert = &recorded.alert;
         Self {
-            key: format!("{board}/{game_id}/alerts/{}", alert.id),
-            board,
-            game_id: game_id.to_owned(),
+            key: format!("{}/{}/alerts/{}", game.board, game.game_id, alert.id),
+            game: game.clone(),
             urgency: match (alert.action, alert.level) {
-                _ if alert.kind == "clock_stopped" => Urgency::ClockStopped,
+                _ if alert.kind == AlertKind::ClockStopped => Urgency::ClockStopped,
                 (WhoActs::Intervene, _) => Urgency::Now,
                 (WhoActs::AwaitClaim, _) | (_, AlertLevel::Violation) => Urgency::AwaitClaim,
                 (WhoActs::Inform, AlertLevel::Notice) => Urgency::Notice,
             },
-            trouble: alert.is_trouble(),
-            subject: QueueSubject::Alert(incident),
+            trouble: alert.kind.is_trouble(),
+            subject: QueueSubject::Alert(recorded),
+            journal: None,
+        }
+    }
+
+    fn of_ruling(game: &GameKey, recorded: &RecordedRuling) -> Self {
+        Self {
+            key: format!(
+                "{}/{}/rulings/{}",
+                game.board, game.game_id, recorded.ruling.id
+            ),
+            game: game.clone(),
+            urgency: Urgency::Now,
+            trouble: false,
+            subject: QueueSubject::Ruling(recorded.clone()),
+            journal: None,
+        }
+    }
+
+    fn as_trouble(&self) -> Option<&RecordedAlert> {
+        match &self.subject {
+            QueueSubject::Alert(recorded) if self.trouble => Some(recorded),
+            _ => None,
         }
     }
 
     /// Whether the board, as it is now, bears it out. A board that lost its journal has never said
     /// that its earlier alerts are over.
-    pub fn fits(&self, game_id: &str, view: &BoardView) -> bool {
-        match &self.subject {
-            QueueSubject::Alert(it) if is_hubs_alert(it.alert.id) => true,
-            QueueSubject::Alert(it) if self.trouble => {
-                let own_kind = serde_json::from_value(it.alert.kind.as_str().into());
-                own_kind.map_or(true, |kind| view.troubles.contains(&kind))
-            }
-            _ => self.game_id == game_id,
+    pub fn fits(&self, game_id: &GameId, view: &BoardView) -> bool {
+        match self.as_trouble() {
+            Some(_) if self.journal.as_ref().is_some_and(JournalId::is_hubs) => true,
+            Some(trouble) => view.troubles.contains(&trouble.alert.kind),
+            None => self.game.game_id == *game_id,
         }
     }
 
     /// Sorts the most urgent first and, among equals, what has waited longest.
     pub fn rank(&self) -> impl Ord + use<> {
         let when = match &self.subject {
-            QueueSubject::Alert(incident) => incident.when,
-            QueueSubject::Ruling(ruled) => ruled.when,
+            QueueSubject::Alert(recorded) => recorded.when,
+            QueueSubject::Ruling(recorded) => recorded.when,
         };
-        (self.urgency, when.at, self.board, when.ms)
+        (self.urgency, when.at, self.game.board, when.ms)
+    }
+
+    /// Whether raising `new` shows that this trouble is over, and that the news of that was lost.
+    fn is_replaced_by(&self, new: &Self) -> bool {
+        let (Some(old), Some(raised)) = (self.as_trouble(), new.as_trouble()) else {
+            return false;
+        };
+        let can_stand_twice = match old.alert.kind {
+            AlertKind::ActionRefused => true,
+            // The board has one battery, and the clock another.
+            AlertKind::LowBattery => self.journal == new.journal,
+            _ => false,
+        };
+        self.key == new.key || old.alert.kind == raised.alert.kind && !can_stand_twice
     }
 }
 
-/// A board's open troubles, whichever game each began in.
-#[derive(Default)]
-pub(super) struct Troubles(Vec<Trouble>);
+/// One board's part of the queue.
+#[derive(Clone, Debug, Default)]
+pub struct BoardQueue(pub Vec<QueueItem>);
 
-struct Trouble {
-    journal: String,
-    game_id: GameId,
-    incident: RecordedAlert,
-}
+impl BoardQueue {
+    /// Replaces a game's items with what is open in its record. Troubles are not a game's.
+    pub fn set_game(&mut self, game: &GameKey, record: &GameRecord) {
+        self.0.retain(|item| item.trouble || item.game != *game);
+        if record.summary.closed {
+            return;
+        }
+        let pending =
+            (record.rulings.iter()).filter(|it| it.ruling.status == Some(RulingStatus::Pending));
+        // Once an alert has been claimed, the ruling stands in for it.
+        let is_claimed = |id| pending.clone().any(|it| it.ruling.alert == Some(id));
+        let open = record.alerts.iter().filter(|it| {
+            it.status == AlertStatus::Open
+                && !it.alert.kind.is_trouble()
+                && !is_claimed(it.alert.id)
+        });
+        self.0.extend(open.map(|it| QueueItem::of_alert(game, it)));
+        self.0
+            .extend(pending.map(|it| QueueItem::of_ruling(game, it)));
+        self.0.drain(..self.0.len().saturating_sub(MAX_ITEMS));
+    }
 
-impl Troubles {
-    pub fn apply(&mut self, entry: &StoredEvent, fact: &Fact) {
-        match &fact.said {
-            Said::Alert(alert) if alert.is_trouble() => {
-                // Its end was lost, or it would not be raised again.
-                self.0.retain(|it| it.incident.alert.text != alert.text);
-                self.0.push(Trouble {
-                    journal: entry.journal.clone(),
-                    game_id: entry.game_id.clone(),
-                    incident: RecordedAlert::new(alert, fact.when),
-                });
+    /// Follows the board's troubles, which can begin in one game and end in another.
+    pub fn follow_troubles(&mut self, event: &StoredEvent) {
+        let journal = Some(event.id.journal.clone());
+        if let Some(EventKind::Alert(alert)) = event.kind()
+            && alert.kind.is_trouble()
+        {
+            let recorded = RecordedAlert::new(alert, When::of(event));
+            let new = QueueItem {
+                journal,
+                ..QueueItem::of_alert(&event.game, &recorded)
+            };
+            self.0.retain(|old| !old.is_replaced_by(&new));
+            self.0.push(new);
+        } else if let Some(change) = event.kind().and_then(AlertChange::of) {
+            let has_id = |item: &&mut QueueItem| {
+                item.as_trouble()
+                    .is_some_and(|it| it.alert.id == change.id())
+            };
+            // A journal's id can be renewed while a trouble stands, so another id may be its own.
+            let likeliest = self
+                .0
+                .iter_mut()
+                .filter(has_id)
+                .max_by_key(|item| item.journal == journal);
+            if let Some(QueueSubject::Alert(recorded)) = likeliest.map(|item| &mut item.subject) {
+                recorded.apply(change);
             }
-            Said::Other(EventKind::AlertUpdate(update)) => {
-                if let Some(incident) = self.named(update.id, &entry.journal) {
-                    incident.update(update);
-                }
-                self.0.retain(|it| it.incident.status == AlertStatus::Open);
-            }
-            Said::Other(EventKind::Action(taken)) => {
-                if let ActionKind::Take { alert } = taken.action.kind
-                    && let Some(incident) = self.named(alert, &entry.journal)
-                {
-                    incident.taken_by = Some(taken.action.td.clone());
-                }
-            }
-            _ => {}
+            self.0.retain(|item| {
+                item.as_trouble()
+                    .is_none_or(|it| it.status == AlertStatus::Open)
+            });
         }
     }
 
-    /// Two journals can use one id, but a journal's own id can also be renewed.
-    fn named(&mut self, id: AlertId, journal: &str) -> Option<&mut RecordedAlert> {
-        let candidates = self.0.iter_mut().filter(|it| it.incident.alert.id == id);
-        let likeliest = candidates.max_by_key(|it| it.journal == journal)?;
-        Some(&mut likeliest.incident)
-    }
-
-    pub fn find(&self, like: &RecordedAlert) -> Option<&RecordedAlert> {
-        let mut open = self.0.iter().map(|it| &it.incident);
-        open.find(|it| it.alert.id == like.alert.id && it.when == like.when)
-    }
-
-    pub fn items(&self, board: BoardNumber) -> impl Iterator<Item = QueueItem> {
-        let item = move |it: &Trouble| QueueItem::of_alert(board, &it.game_id, &it.incident);
-        self.0.iter().map(item)
+    /// Brings a record's troubles up to date, since they may have ended during a later game.
+    pub fn update_troubles_in(&self, record: &mut GameRecord) {
+        for recorded in record
+            .alerts
+            .iter_mut()
+            .filter(|it| it.alert.kind.is_trouble())
+        {
+            let mut open = self.0.iter().filter_map(QueueItem::as_trouble);
+            match open.find(|it| it.alert.id == recorded.alert.id && it.when == recorded.when) {
+                Some(open) => recorded.clone_from(open),
+                None => recorded.status = AlertStatus::Resolved,
+            }
+        }
     }
 }

@@ -1,14 +1,23 @@
-//! A game in a line of a list.
+//! What a list of games needs to know of each.
 
 use boardwatch_core::chess::Outcome;
 use boardwatch_core::rules::TimeControl;
 use boardwatch_core::{ActionKind, AlertLevel, EndReason, EventKind, GameDetails};
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::fact::{Fact, Said};
+use super::ids::GameKey;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+/// A line of the list of games.
+#[derive(Clone, Debug, Serialize)]
+pub struct ListedGame {
+    #[serde(flatten)]
+    pub game: GameKey,
+    #[serde(flatten)]
+    pub summary: GameSummary,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GameSummary {
     /// Until play begins, a game is only a place for notices and details.
     pub begun: bool,
@@ -28,16 +37,7 @@ pub struct GameSummary {
 }
 
 impl GameSummary {
-    pub fn apply(&mut self, fact: &Fact) {
-        match &fact.said {
-            Said::Alert(alert) => {
-                self.violations += u32::from(alert.level == AlertLevel::Violation)
-            }
-            Said::Other(event) => self.follow(event, fact.when.at),
-        }
-    }
-
-    fn follow(&mut self, event: &EventKind, at: Option<Timestamp>) {
+    pub(super) fn apply(&mut self, event: &EventKind, at: Option<Timestamp>) {
         match event {
             EventKind::GameStart {
                 book, time_control, ..
@@ -47,30 +47,33 @@ impl GameSummary {
                 self.time_control.clone_from(time_control);
             }
             EventKind::Move(made) => (self.begun, self.plies) = (true, made.ply),
+            EventKind::Alert(alert) => {
+                self.violations += u32::from(alert.level == AlertLevel::Violation)
+            }
             EventKind::TakeBack { ply, .. } => self.plies = ply.saturating_sub(1),
             EventKind::Position { after_ply, .. } => self.plies = *after_ply,
-            EventKind::Result { result, reason, .. } => self.end(*result, Some(*reason)),
+            EventKind::Result { result, reason, .. } => self.set_result(*result, Some(*reason)),
             EventKind::Game(game) => {
                 self.closed = true;
-                self.end(game.result, game.reason);
+                self.set_result(game.result, game.reason);
             }
             EventKind::Action(taken) => match &taken.action.kind {
                 ActionKind::Details { details, next } if *next => {
                     self.next_details = Some(details.clone());
                 }
-                ActionKind::Details { details, .. } => self.describe(details),
+                ActionKind::Details { details, .. } => self.set_details(details),
                 _ => {}
             },
             _ => {}
         }
     }
 
-    fn end(&mut self, result: Outcome, reason: Option<EndReason>) {
+    fn set_result(&mut self, result: Outcome, reason: Option<EndReason>) {
         self.result = result;
         self.reason = reason.filter(|&reason| reason != EndReason::Withdrawn);
     }
 
-    fn describe(&mut self, details: &GameDetails) {
+    fn set_details(&mut self, details: &GameDetails) {
         // The announced time control must not replace the handicap that was worked out from it.
         if details.time_control != self.details.time_control {
             self.time_control = details.time_control.clone().or(self.time_control.take());

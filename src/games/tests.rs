@@ -4,15 +4,47 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use boardwatch_core::chess::{BySide, Side};
-use boardwatch_core::{Action, Admission, ClockReading, EvidenceStep, Input, Referee, Settings};
+use boardwatch_core::time::Moment;
+use boardwatch_core::{
+    Action, Admission, AlertStatus, ClockReading, EvidenceStep, GameDetails, Input, Referee,
+    Settings,
+};
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 use shakmaty::{Board, Square};
 
 use super::*;
-use crate::store::{BoardNumber, StoredEvent};
 
 const BOARD: BoardNumber = BoardNumber::MIN;
+
+fn key(game_id: &str) -> GameKey {
+    GameKey {
+        board: BOARD,
+        game_id: game_id.into(),
+    }
+}
+
+fn fold(events: &[Arc<StoredEvent>], game: &GameKey) -> GameRecord {
+    let mut record = GameRecord::default();
+    events
+        .iter()
+        .filter(|it| it.game == *game)
+        .for_each(|it| record.apply(it));
+    record
+}
+
+/// The event as release 0.1.0 would have written it.
+fn as_first_release(event: &Arc<StoredEvent>) -> Arc<StoredEvent> {
+    let mut json: Value = event.json().parse().unwrap();
+    let is_ruling = json["type"] == "ruling";
+    json.as_object_mut()
+        .unwrap()
+        .retain(|name, _| match name.as_str() {
+            "status" => !is_ruling,
+            name => !["undoable", "rulings", "asked_by", "lifted_ms", "landed_ms"].contains(&name),
+        });
+    Arc::new(StoredEvent::parse(event.offset, json.to_string()).unwrap())
+}
 
 struct Table {
     referee: Referee,
@@ -20,7 +52,7 @@ struct Table {
     board: Board,
     hands: HandMovements,
     entries: Vec<Arc<StoredEvent>>,
-    ledger: Ledger,
+    games: OpenGames,
 }
 
 impl Table {
@@ -31,14 +63,14 @@ impl Table {
             board: Board::new(),
             hands: HandMovements::default(),
             entries: Vec::new(),
-            ledger: Ledger::default(),
+            games: OpenGames::default(),
         };
         table.set_up();
         table
     }
 
     fn tell(&mut self, input: Input) {
-        self.hands.watch(self.now, &input);
+        self.hands.add(self.now, &input);
         self.referee.handle(self.now, input);
         self.wait(200);
     }
@@ -46,20 +78,20 @@ impl Table {
     fn wait(&mut self, length: i64) {
         self.now = self.now + length;
         self.referee.advance(self.now);
-        for event in self.referee.drain() {
-            let position = self.entries.len() as i64 + 1;
-            let mut json = json!(event);
-            json["at"] = "2026-03-01T23:30:00Z".into();
-            let entry = StoredEvent {
-                position,
-                board: BOARD,
+        for event in self.referee.drain().collect::<Vec<_>>() {
+            let seq = self.entries.len() as i64 + 1;
+            let id = EventId {
                 journal: "j".into(),
-                seq: position,
-                game_id: event.game_number.to_string(),
-                json: json.to_string(),
+                seq,
             };
-            self.ledger.enter(&entry);
-            self.entries.push(Arc::new(entry));
+            let (game, at) = (
+                key(&event.game_number.to_string()),
+                "2026-03-01T23:30:00Z".parse().ok(),
+            );
+            let event = Arc::new(StoredEvent::new(Offset(seq), id, game, at, event, true));
+            let load = |game: &GameKey| Ok::<_, Infallible>(fold(&self.entries, game));
+            let Ok(_) = self.games.apply(std::slice::from_ref(&event), load);
+            self.entries.push(event);
         }
     }
 
@@ -122,11 +154,15 @@ impl Table {
     }
 
     fn record(&self, game_id: &str) -> GameRecord {
-        let few = |after: i64| self.entries.iter().skip(after as usize).take(3).cloned();
-        let filed = self.ledger.find(BOARD, game_id).unwrap();
-        let Ok(record) = filed.recall(|after| Ok::<_, Infallible>(few(after).collect()));
-        assert_eq!(record.summary, filed.summary);
-        record
+        let game = key(game_id);
+        let in_memory = self.games.record(&game).map(|it| GameRecord::clone(it));
+        in_memory.unwrap_or_else(|| fold(&self.entries, &game))
+    }
+
+    /// The first game's record, and the same from the events of a board that is not upgraded.
+    fn records_of_each_release(&self) -> [GameRecord; 2] {
+        let old: Vec<_> = self.entries.iter().map(as_first_release).collect();
+        [self.record("1"), fold(&old, &key("1"))]
     }
 
     fn pgn(&self) -> Pgn {
@@ -135,7 +171,7 @@ impl Table {
 
     /// Each line's urgency, and its kind of alert or `ruling`.
     fn queue(&self) -> Vec<String> {
-        let mut items: Vec<_> = self.ledger.queue().collect();
+        let mut items: Vec<_> = self.games.queues().flat_map(|it| it.1).cloned().collect();
         items.sort_by_key(QueueItem::rank);
         let line = |item| {
             let item: Value = json!(item);
@@ -230,7 +266,7 @@ fn a_game_whose_beginning_is_lost_goes_on_from_a_fen() {
     table.play("e2e4 e7e5 g1f3 b8c6");
     let mut record = GameRecord::default();
     for entry in &table.entries[table.entries.len() - 2..] {
-        record.apply(&Fact::parse(&entry.json).unwrap());
+        record.apply(entry);
     }
     let games = movetext(&Pgn::of(&record, &TimeZone::UTC).whole());
     assert_eq!(
@@ -284,8 +320,7 @@ fn the_queue_is_most_urgent_first_and_only_troubles_outlast_the_game() {
     assert_eq!(table.queue(), [battery]);
     table.tell(Input::Mended(boardwatch_core::EquipmentFault::BoardBattery));
     assert!(table.queue().is_empty());
-    let mut first = table.record("1");
-    table.ledger.settle_troubles(BOARD, &mut first);
+    let first = table.games.with_troubles(BOARD, table.record("1"));
     assert_eq!(first.alerts[0].status, AlertStatus::Resolved);
 }
 
@@ -293,9 +328,11 @@ fn the_queue_is_most_urgent_first_and_only_troubles_outlast_the_game() {
 fn an_alert_leaves_the_queue_as_it_lapses_and_is_not_doubled() {
     let mut table = Table::new();
     table.play("e2e4 e7e5 g1g1 b1c3");
-    for entry in &table.entries {
-        table.ledger.enter(entry);
-    }
+    // As when the hub's journal is lost, and the board sends everything again.
+    table.games.forget_records();
+    let Ok(_) = (table.games).apply(&table.entries, |_| {
+        Ok::<_, Infallible>(GameRecord::default())
+    });
     assert_eq!(table.queue(), ["await_claim touch_move"]);
     table.play("b8c6 d2d3");
     assert!(table.queue().is_empty());
@@ -321,11 +358,13 @@ fn undo_is_offered_exactly_when_the_referee_would_take_it() {
         ("g", json!({"do": "undo", "action": "a"}), "set_aside"),
     ] {
         table.act(id, deed);
-        let decisions = table.record("1").decisions;
-        assert_eq!(json!(decisions.rulings[0].status), first_ruling, "{id}");
-        for done in decisions.actions {
-            let undo = table.action("z", json!({"do": "undo", "action": done.taken.action.id}));
-            assert_eq!(done.can_undo, table.referee.admit(&undo).is_ok(), "{id}");
+        for record in table.records_of_each_release() {
+            assert_eq!(json!(record.rulings[0].ruling.status), first_ruling, "{id}");
+            assert_eq!(record.rulings[0].ruling.asked_by, Some("a".into()));
+            for done in record.actions {
+                let undo = table.action("z", json!({"do": "undo", "action": done.taken.action.id}));
+                assert_eq!(done.can_undo, table.referee.admit(&undo).is_ok(), "{id}");
+            }
         }
     }
 }
@@ -335,7 +374,11 @@ fn the_lifts_around_any_move_can_be_seen_and_those_since_the_last() {
     let mut table = Table::new();
     table.play("e2e4 e7e5 g1g1 g1f3 b8c6 f1f1");
     let around = |ply| {
-        let lifts = table.hands.around(ply, &table.record("1"))?;
+        let [lifts, old] = table
+            .records_of_each_release()
+            .map(|it| table.hands.around(ply, &it));
+        assert_eq!(json!(lifts), json!(old));
+        let lifts = lifts?;
         let word = |step: &EvidenceStep| match step {
             EvidenceStep::Lift { square, .. } => format!("-{square}"),
             EvidenceStep::Place { square, .. } => format!("+{square}"),
@@ -348,4 +391,55 @@ fn the_lifts_around_any_move_can_be_seen_and_those_since_the_last() {
     assert_eq!(around(3).unwrap(), "Black -g1 +g1 -g1 +f3 White");
     assert_eq!(around(5).unwrap(), "Black -f1 +f1");
     assert_eq!([0, 6, u32::MAX].map(around), [None, None, None]);
+}
+
+#[test]
+fn correcting_the_position_cannot_be_undone_once_a_move_has_followed() {
+    let mut table = Table::new();
+    table.play("e2e4 e7e5");
+    let fen = "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 2";
+    table.act("a", json!({"do": "set_position", "fen": fen}));
+    assert!(table.record("1").actions[0].can_undo);
+    table.wait(2_000);
+    table.run_clock(Some(Side::Black));
+    table.play("b8c6");
+    assert_eq!(table.record("1").moves.len(), 3);
+    assert!(!table.record("1").actions[0].can_undo);
+}
+
+#[test]
+fn another_games_backlog_leaves_the_alerts_of_the_game_in_play_open() {
+    let (mut table, mut replaced) = (Table::new(), Table::new());
+    table.play("e2e4 e7e5 g1g1 b1c3");
+    replaced.play("d2d4");
+    let backlog = replaced.entries.iter().map(|it| {
+        let mut event = StoredEvent::clone(it);
+        event.game = key("other");
+        Arc::new(event)
+    });
+    let Ok(_) = (table.games).apply(&Vec::from_iter(backlog), |_| {
+        Ok::<_, Infallible>(GameRecord::default())
+    });
+    assert_eq!(table.queue(), ["await_claim touch_move"]);
+    table.play("b8c6 d2d3");
+    assert!(table.queue().is_empty());
+}
+
+#[test]
+fn a_newer_boards_event_keeps_its_text_whatever_is_unknown_in_it() {
+    let common =
+        r#""ms":1,"game_number":1,"board":1,"journal":"j","seq":1,"game_id":"1","at":null"#;
+    let alert = r#""type":"alert","id":1,"level":"notice","ply":1,"action":"intervene","text":"T""#;
+    let events = [
+        format!(r#"{{"type":"handshake","firm":true,{common}}}"#),
+        format!(r#"{{{alert},"kind":"two_hands","hands":2,{common}}}"#),
+    ]
+    .map(|json| {
+        let event = StoredEvent::parse(Offset(1), json.clone()).unwrap();
+        assert_eq!(event.json(), json);
+        Arc::new(event)
+    });
+    let mut table = Table::new();
+    let Ok(_) = (table.games).apply(&events, |_| Ok::<_, Infallible>(GameRecord::default()));
+    assert_eq!(table.queue(), ["now two_hands"]);
 }

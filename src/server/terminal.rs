@@ -2,176 +2,200 @@
 
 use std::io::{self, Write};
 
+use boardwatch_core::chess::{Outcome, Side};
+use boardwatch_core::rules::WhoActs;
+use boardwatch_core::time::Moment;
+use boardwatch_core::{Alert, AlertLevel, AlertStatus, AlertUpdate, Event, EventKind, MoveMade};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use serde_json::Value;
 
-use crate::store::StoredEvent;
+use super::json_name;
+use crate::games::{EventBody, GameId, StoredEvent};
+use crate::store::is_hubs_offset;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OutputFormat {
     Json,
     Text,
 }
 
 impl OutputFormat {
-    /// Writes one event, given as JSON.
-    pub fn write(self, out: &mut impl Write, json: &str) -> io::Result<()> {
+    /// Writes an event as the referee gave it.
+    pub fn write(self, out: &mut impl Write, event: &Event) -> io::Result<()> {
         match self {
-            Self::Json => writeln!(out, "{json}"),
-            Self::Text => writeln!(out, "{}", describe(&serde_json::from_str(json)?, "")),
+            Self::Json => serde_json::to_writer(&mut *out, event)
+                .map_err(io::Error::from)
+                .and_then(|()| writeln!(out)),
+            Self::Text => write_line(out, event.ms, None, &describe(event, None)),
         }
     }
 
-    /// The same for a journal's event. In a hall, a person must be told its board.
-    pub fn write_entry(self, out: &mut impl Write, entry: &StoredEvent) -> io::Result<()> {
-        if matches!(self, Self::Json) || !entry.is_in_a_hall() {
-            return self.write(out, &entry.json);
+    /// Writes a journal's event. In a hall, a person must be told its board.
+    pub fn write_stored(self, out: &mut impl Write, stored: &StoredEvent) -> io::Result<()> {
+        if self == Self::Json {
+            return writeln!(out, "{}", stored.json());
         }
-        let place = format!("Board {:<3}  ", entry.board);
-        let event = serde_json::from_str(&entry.json)?;
-        writeln!(out, "{}", describe(&event, &place))
+        let mut what = match &stored.body {
+            EventBody::Known(event) => describe(event, Some(&stored.game.game_id)),
+            EventBody::Unknown {
+                type_name, text, ..
+            } => {
+                let heading = type_name.replace('_', " ").to_uppercase();
+                format!("{heading}: {}", text.as_deref().unwrap_or_default())
+            }
+        };
+        if is_hubs_offset(stored.offset) {
+            what = format!("Board {:<3}  {what}", stored.game.board);
+        }
+        write_line(out, stored.ms(), stored.at, &what)
     }
 
-    /// Whether to print it as it happens. A whole hall's moves would bury its alerts.
-    pub fn follows(self, entry: &StoredEvent) -> bool {
-        let is_move = |event: Value| event["type"] == "move";
-        matches!(self, Self::Json)
-            || !entry.is_in_a_hall()
-            || !serde_json::from_str(&entry.json).is_ok_and(is_move)
+    /// Whether to print an event as it happens. A whole hall's moves would bury its alerts.
+    pub fn shows_live(self, stored: &StoredEvent) -> bool {
+        let is_move = matches!(stored.kind(), Some(EventKind::Move(_)));
+        self == Self::Json || !(is_move && is_hubs_offset(stored.offset))
     }
 }
 
-/// It reads the JSON rather than our own types, since a journal outlives any one version of them.
-fn describe(event: &Value, place: &str) -> String {
-    let field = |name: &str| match &event[name] {
-        Value::String(text) => text.clone(),
-        Value::Null => String::new(),
-        other => other.to_string(),
-    };
-    let words = |name| field(name).replace('_', " ");
-    let what = match field("type").as_str() {
-        "game_start" => format!("Game {} begins{}", field("game_number"), named(event)),
-        "move" => describe_move(event),
-        "take_back" => format!("Half-move {} and all after it are taken back", field("ply")),
-        "position" => format!("The game goes on from {}", field("fen")),
-        "alert" => describe_alert(event),
-        "alert_update" => describe_update(event),
-        "result" => format!("Result {}: {}", field("result"), field("text")),
-        "game" => format!(
-            "Game {} is over{}: {} after {} half-moves",
-            field("game_number"),
-            named(event),
-            field("result").replace('*', "no result"),
-            event["moves"].as_array().map_or(0, Vec::len)
-        ),
-        _ => format!("{}: {}", words("type").to_uppercase(), field("text")),
+/// It begins with the local time of day where that is known, or else the time on the trace's scale.
+fn write_line(
+    out: &mut impl Write,
+    ms: Moment,
+    at: Option<Timestamp>,
+    what: &str,
+) -> io::Result<()> {
+    let when = match at {
+        Some(at) => TimeZone::system()
+            .to_datetime(at)
+            .strftime("%T")
+            .to_string(),
+        None => format!("{:.1} s", ms.0 as f64 / 1000.0),
     };
     // Names and notes are the users' own text, and must not be able to steer the terminal.
     let what = what.trim_end().replace(char::is_control, " ");
-    format!("{:>8}  {place}{what}", when(event))
+    writeln!(out, "{when:>8}  {what}")
 }
 
-fn named(event: &Value) -> String {
-    let id = event["game_id"].as_str();
-    id.map(|id| format!(" (id {id})")).unwrap_or_default()
-}
-
-fn describe_move(event: &Value) -> String {
-    let next_move = event["fen"].as_str().and_then(|fen| fen.rsplit(' ').next());
-    let next_move: u32 = next_move.and_then(|n| n.parse().ok()).unwrap_or(1);
-    let number = match event["side"].as_str() {
-        Some("black") => format!("{}...", next_move.saturating_sub(1)),
-        _ => format!("{next_move}."),
-    };
-    let remark = if event["legal"] == false {
-        " (illegal)"
-    } else if event["recovered"] == true {
-        " (not seen, but worked out)"
-    } else {
-        ""
-    };
-    format!("{number}{}{remark}", event["san"].as_str().unwrap_or("?"))
-}
-
-fn describe_alert(event: &Value) -> String {
-    let text = |name: &str| event[name].as_str().unwrap_or_default();
-    let level = match text("level") {
-        "violation" => "VIOLATION",
-        _ => "Notice",
-    };
-    let action = match text("action") {
-        "intervene" => ", step in",
-        "await_claim" => ", wait for a claim",
-        _ => "",
-    };
-    let kind = text("kind").replace('_', " ");
-    let id = &event["id"];
-    let mut line = format!("{level} (alert {id}, {kind}{action}): {}", text("text"));
-    let doubts = event["doubts"].as_array().into_iter().flatten();
-    for doubt in doubts.filter_map(Value::as_str) {
-        line = format!("{line} {doubt}");
+fn describe(event: &Event, game_id: Option<&GameId>) -> String {
+    let number = event.game_number;
+    let id = game_id.map(|id| format!(" (id {id})")).unwrap_or_default();
+    match &event.kind {
+        EventKind::GameStart { .. } => format!("Game {number} begins{id}"),
+        EventKind::Move(made) => describe_move(made),
+        EventKind::TakeBack { ply, .. } => {
+            format!("Half-move {ply} and all after it are taken back")
+        }
+        EventKind::Position { fen, .. } => format!("The game goes on from {fen}"),
+        EventKind::Alert(alert) => describe_alert(alert),
+        EventKind::AlertUpdate(update) => describe_update(update),
+        EventKind::Ruling(ruling) => format!("RULING: {}", ruling.text),
+        EventKind::Action(taken) => format!("ACTION: {}", taken.text),
+        EventKind::Result { result, text, .. } => format!("Result {result}: {text}"),
+        EventKind::Game(game) => {
+            let result = match game.result {
+                Outcome::Unknown => "no result".to_owned(),
+                result => result.to_string(),
+            };
+            format!(
+                "Game {number} is over{id}: {result} after {} half-moves",
+                game.moves.len()
+            )
+        }
     }
-    line
 }
 
-fn describe_update(event: &Value) -> String {
-    let status = event["status"].as_str().unwrap_or_default();
-    let change = match status {
-        "lapsed" => "has lapsed: it is too late to claim".to_owned(),
-        "open" => "still stands".to_owned(),
-        _ => format!("is {}", status.replace('_', " ")),
+fn describe_move(made: &MoveMade) -> String {
+    let next_move = made.fen.rsplit(' ').next().and_then(|n| n.parse().ok());
+    let next_move: u32 = next_move.unwrap_or(1);
+    let number = match made.side {
+        Side::White => format!("{next_move}."),
+        Side::Black => format!("{}...", next_move.saturating_sub(1)),
     };
-    let text = event["text"].as_str().unwrap_or_default();
-    format!("Alert {} {change}. {text}", event["id"])
+    let remark = match (made.legal, made.recovered) {
+        (false, _) => " (illegal)",
+        (true, true) => " (not seen, but worked out)",
+        (true, false) => "",
+    };
+    format!("{number}{}{remark}", made.san)
 }
 
-/// The local time of day where it is known, or else the time on the trace's own scale.
-fn when(event: &Value) -> String {
-    if let Some(at) = event["at"]
-        .as_str()
-        .and_then(|at| at.parse::<Timestamp>().ok())
-    {
-        let local = TimeZone::system().to_datetime(at);
-        return format!(
-            "{:02}:{:02}:{:02}",
-            local.hour(),
-            local.minute(),
-            local.second()
-        );
-    }
-    format!("{:.1} s", event["ms"].as_f64().unwrap_or_default() / 1000.0)
+fn describe_alert(alert: &Alert) -> String {
+    let level = match alert.level {
+        AlertLevel::Violation => "VIOLATION",
+        AlertLevel::Notice => "Notice",
+    };
+    let action = match alert.action {
+        WhoActs::Intervene => ", step in",
+        WhoActs::AwaitClaim => ", wait for a claim",
+        WhoActs::Inform => "",
+    };
+    let (id, kind) = (alert.id, json_name(alert.kind).replace('_', " "));
+    let doubts = alert.doubts.join(" ");
+    format!(
+        "{level} (alert {id}, {kind}{action}): {} {doubts}",
+        alert.text
+    )
+}
+
+fn describe_update(update: &AlertUpdate) -> String {
+    let change = match update.status {
+        AlertStatus::Lapsed => "has lapsed: it is too late to claim".to_owned(),
+        AlertStatus::Open => "still stands".to_owned(),
+        status => format!("is {}", json_name(status)),
+    };
+    let text = update.text.as_deref().unwrap_or_default();
+    format!("Alert {} {change}. {text}", update.id)
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use serde_json::{Value, json};
 
     use super::*;
+    use crate::games::Offset;
 
-    #[test]
-    fn moves_are_numbered_as_on_a_scoresheet() {
-        let fen = "4k3/8/8/8/8/8/8/4K3 w - - 0 41";
-        let black = json!({"type": "move", "ms": 1500, "side": "black", "san": "Ke8", "fen": fen});
-        assert_eq!(describe(&black, ""), "   1.5 s  40...Ke8");
-        let white = json!({"type": "move", "ms": 0, "side": "white", "san": "Ke1-e3",
-                           "fen": fen, "legal": false});
-        assert_eq!(describe(&white, ""), "   0.0 s  41.Ke1-e3 (illegal)");
+    fn shown(mut event: Value) -> String {
+        let common = json!({"ms": 1500, "game_number": 1, "board": 1, "journal": "j", "seq": 1, "game_id": "g"});
+        event
+            .as_object_mut()
+            .unwrap()
+            .extend(common.as_object().unwrap().clone());
+        let (event, mut out) = (
+            StoredEvent::parse(Offset(1), event.to_string()).unwrap(),
+            Vec::new(),
+        );
+        OutputFormat::Text.write_stored(&mut out, &event).unwrap();
+        String::from_utf8(out).unwrap()
     }
 
     #[test]
-    fn an_alert_says_who_acts_and_what_is_in_doubt() {
-        let alert = json!({"type": "alert", "ms": 0, "id": 3, "level": "violation",
-                           "kind": "touch_move", "action": "await_claim", "text": "It was lifted.",
-                           "doubts": ["It was brief."]});
-        assert!(describe(&alert, "").ends_with(
-            "VIOLATION (alert 3, touch move, wait for a claim): It was lifted. It was brief."
+    fn moves_are_numbered_as_on_a_scoresheet() {
+        let made = |side, san, legal| {
+            shown(
+                json!({"type": "move", "ply": 1, "side": side, "uci": "", "san": san, "legal": legal,
+                "recovered": false, "fen": "4k3/8/8/8/8/8/8/4K3 w - - 0 41"}),
+            )
+        };
+        assert_eq!(made("black", "Ke8", true), "   1.5 s  40...Ke8\n");
+        assert_eq!(
+            made("white", "Ke1-e3", false),
+            "   1.5 s  41.Ke1-e3 (illegal)\n"
+        );
+    }
+
+    #[test]
+    fn an_alert_of_a_newer_kind_says_who_acts_and_what_is_in_doubt() {
+        let alert = json!({"type": "alert", "id": 3, "level": "violation", "kind": "two_hands", "ply": 1,
+            "action": "await_claim", "text": "It was lifted.", "doubts": ["It was brief."]});
+        assert!(shown(alert).ends_with(
+            "VIOLATION (alert 3, two hands, wait for a claim): It was lifted. It was brief.\n"
         ));
     }
 
     #[test]
-    fn an_unknown_event_shows_its_text_without_control_characters() {
-        let event = json!({"type": "td_note", "ms": 0, "text": "a\u{1b}[2J\nb"});
-        assert_eq!(describe(&event, ""), "   0.0 s  TD NOTE: a [2J b");
+    fn an_unknown_event_shows_its_text_without_control_characters_however_deeply_it_nests() {
+        let deep = (0..200).fold(json!(1), |inner, _| json!([inner]));
+        let event = json!({"type": "td_note", "text": "a\u{1b}[2J\nb", "more": deep});
+        assert_eq!(shown(event), "   1.5 s  TD NOTE: a [2J b\n");
     }
 }

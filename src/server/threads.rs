@@ -1,4 +1,4 @@
-//! The threads that show events: one for HTTP, which also hears signals, and one for the terminal,
+//! The threads that show events: one for the network, which also takes signals, and one for the terminal,
 //! since a write to a pipe can block for ever.
 
 use std::convert::Infallible;
@@ -10,21 +10,24 @@ use std::{io, thread};
 use tokio::runtime::{self, Runtime};
 use tokio::signal::unix::{SignalKind, signal};
 
-use crate::backend::{Backend, EventReader};
+use crate::backend::SharedBackend;
+use crate::games::Offset;
 use crate::server::http::{self, Access};
 use crate::server::phones::{self, PhonesConfig};
 use crate::server::terminal::OutputFormat;
-use crate::store::Offset;
+use crate::store::History;
 use crate::tournament::service::{TournamentConfig, TournamentHandle};
 
 /// How long a stopping daemon gives its readers to take the last events.
-const LAST_CALL: Duration = Duration::from_secs(2);
+const STOP_WITHIN: Duration = Duration::from_secs(2);
 
-pub struct ServerThreads<H> {
+/// Each can hold a connection to the journal, and a process may open only so many files.
+const MAX_BLOCKING_THREADS: usize = 32;
+
+pub struct ServerThreads {
     runtime: Runtime,
-    hall: H,
+    backend: SharedBackend,
     end: Offset,
-    terminal: EventReader<H>,
 }
 
 /// Disconnects when the last thread that holds a sender has ended.
@@ -35,6 +38,7 @@ pub struct Finished(Receiver<Infallible>);
 pub fn runtime() -> io::Result<Runtime> {
     let runtime = runtime::Builder::new_current_thread()
         .enable_all()
+        .max_blocking_threads(MAX_BLOCKING_THREADS)
         .build()?;
     let too_large = SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw());
     // The handler outlives the listener.
@@ -42,12 +46,11 @@ pub fn runtime() -> io::Result<Runtime> {
     Ok(runtime)
 }
 
-impl<H: Backend> ServerThreads<H> {
-    /// From here on a signal calls `stop`, and each event after `end` will reach the terminal.
+impl ServerThreads {
+    /// From here on a signal calls `stop`, and each new event will reach the terminal.
     pub fn prepare(
         runtime: Runtime,
-        hall: H,
-        end: Offset,
+        backend: SharedBackend,
         stop: impl Fn() + Clone + Send + 'static,
     ) -> io::Result<Self> {
         for kind in [SignalKind::terminate(), SignalKind::interrupt()] {
@@ -60,9 +63,8 @@ impl<H: Backend> ServerThreads<H> {
         }
         Ok(Self {
             runtime,
-            terminal: EventReader::after(end, hall.clone()),
-            hall,
-            end,
+            end: backend.history().end(),
+            backend,
         })
     }
 
@@ -75,24 +77,33 @@ impl<H: Backend> ServerThreads<H> {
         self,
         listener: TcpListener,
         access: Access,
-        venue: TournamentConfig,
+        tournament: TournamentConfig,
         phones: &[PhonesConfig],
         format: OutputFormat,
     ) -> io::Result<Finished> {
-        let directory = venue.state_dir.clone();
-        let rounds = TournamentHandle::open(self.hall.clone(), venue);
-        for task in phones::tasks(&self.hall, self.end, phones, &directory, &rounds.casual()) {
+        let directory = tournament.state_dir.clone();
+        let handle = TournamentHandle::open(self.backend.clone(), tournament);
+        for task in phones::tasks(
+            &self.backend,
+            self.end,
+            phones,
+            &directory,
+            &handle.casual(),
+        ) {
             self.add(task);
         }
         let (running, finished) = mpsc::channel();
-        let waiter = self.runtime.handle().clone();
+        let (waiter, history) = (
+            self.runtime.handle().clone(),
+            self.backend.history().clone(),
+        );
         spawn("terminal", &running, move || {
-            waiter.block_on(print(self.terminal, format))
+            waiter.block_on(print(&history, self.end, format))
         })?;
         spawn("feed", &running, move || {
             Ok(self
                 .runtime
-                .block_on(http::serve(listener, self.hall, access, rounds))?)
+                .block_on(http::serve(listener, self.backend, access, handle))?)
         })?;
         Ok(Finished(finished))
     }
@@ -100,7 +111,7 @@ impl<H: Backend> ServerThreads<H> {
 
 impl Finished {
     pub fn wait(self) {
-        let _ = self.0.recv_timeout(LAST_CALL);
+        let _ = self.0.recv_timeout(STOP_WITHIN);
     }
 }
 
@@ -123,11 +134,18 @@ fn spawn(
     Ok(())
 }
 
-async fn print(mut events: EventReader<impl Backend>, format: OutputFormat) -> anyhow::Result<()> {
-    while let Some(entry) = events.next().await? {
-        if format.follows(&entry) {
-            format.write_entry(&mut io::stdout().lock(), &entry)?;
+/// It has a thread to itself, and so may wait for the disk and for its pipe.
+async fn print(history: &History, mut offset: Offset, format: OutputFormat) -> anyhow::Result<()> {
+    let mut news = history.open_games();
+    loop {
+        let page = history.events_after(offset)?;
+        for event in page.iter().filter(|event| format.shows_live(event)) {
+            format.write_stored(&mut io::stdout().lock(), event)?;
+        }
+        match page.last() {
+            Some(last) => offset = last.offset,
+            None if news.changed().await.is_err() => return Ok(()),
+            None => {}
         }
     }
-    Ok(())
 }

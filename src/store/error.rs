@@ -6,13 +6,13 @@ use rusqlite::ErrorCode;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
-    /// It must be left as it is.
+    /// The file must be left as it is.
     #[error("it was written by a newer boardwatch, so upgrade, or use another state directory")]
     Newer,
-    /// It must be set aside.
+    /// The file must be set aside.
     #[error("it is damaged: {0}")]
     Damaged(String),
-    /// It may pass: the disk is full, read-only or failing.
+    /// The disk is full, read-only or failing, which may pass.
     #[error("{0}")]
     Disk(String),
 }

@@ -1,257 +1,297 @@
 //! What has been shown so far, for any number of readers. Each pulls at its own pace, so a slow
 //! one costs the board nothing.
+//!
+//! A method that returns a `Result` and is not `async` may wait for the disk. On the thread that
+//! serves the network, call it through [`History::off_thread`].
 
-use std::collections::VecDeque;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use boardwatch_core::GameNumber;
+use boardwatch_core::chess::Side;
+use serde::Deserialize;
 use tokio::sync::watch;
+use tokio::task;
 
-use super::Error;
-use super::entry::{GameId, Offset, StoredEvent};
-use super::reader::{JournalReader, Trace};
+use super::error::Error;
+use super::index;
+use super::reader::{JournalReader, StoredTrace};
+use super::recent::RecentEvents;
+use crate::games::{
+    BoardNumber, GameId, GameKey, GameRecord, ListedGame, Offset, OpenGames, StoredEvent,
+};
 
-/// How much is kept in memory, so that a reader who keeps up never touches the disk.
-const RECENT_BYTES: usize = 64 << 10;
-/// How much is kept while the disk fails: some sixty blitz games.
-const UNSTORED_BYTES: usize = 2 << 20;
 /// The most events that one reader holds at a time.
-const PAGE: u32 = 32;
+const EVENTS_PAGE: u32 = 32;
+const GAMES_PAGE: usize = 50;
 
 #[derive(Clone)]
 pub struct History {
     shared: Arc<Shared>,
-    news: watch::Receiver<()>,
+    games: watch::Receiver<OpenGames>,
 }
 
 struct Shared {
     directory: PathBuf,
-    recent: Mutex<Recent>,
-    /// Locked apart from the rest, which the board's thread needs and must not wait for.
-    reader: Mutex<Option<(Generation, JournalReader)>>,
+    recent: Mutex<RecentEvents>,
+    file: Mutex<FileState>,
+    /// Locked apart from the rest, which must never wait for the disk.
+    reader: Mutex<Option<(u32, JournalReader)>>,
 }
 
-/// Counts the files that the database has been.
-type Generation = u32;
-
 #[derive(Default)]
-pub(super) struct Recent {
-    entries: VecDeque<Arc<StoredEvent>>,
-    bytes: usize,
-    /// Events up to here are read from the disk, and later ones from `entries`.
-    floor: Offset,
-    /// Events after this one are not on the disk yet.
-    stored: Offset,
-    generation: Generation,
+struct FileState {
+    /// Counts the writer's connections. What a reader holds or finds from an earlier one is void.
+    generation: u32,
     /// What a reader found, for the writer to act on.
-    pub damage: Option<Error>,
+    damage: Option<String>,
+}
+
+/// Which games to list.
+#[derive(Default, Deserialize)]
+pub struct GameFilter {
+    pub board: Option<BoardNumber>,
+    /// Part of either player's name.
+    pub player: Option<String>,
+    /// The last game of the page before.
+    pub before: Option<GameId>,
 }
 
 impl History {
-    pub(super) fn new(directory: &Path, last: Offset, news: watch::Receiver<()>) -> Self {
-        let recent = Recent {
-            floor: last,
-            stored: last,
-            ..Recent::default()
-        };
-        let shared = Arc::new(Shared {
-            directory: directory.to_owned(),
-            recent: Mutex::new(recent),
-            reader: Mutex::new(None),
-        });
-        Self { shared, news }
+    /// The queue and the games in play. It changes with each new event, and closes with the journal.
+    pub fn open_games(&self) -> watch::Receiver<OpenGames> {
+        self.games.clone()
     }
 
-    /// Changes when there are new events, and closes when the journal does.
-    pub fn news(&self) -> watch::Receiver<()> {
-        self.news.clone()
-    }
-
-    /// The position of the newest event.
+    /// The offset of the newest event.
     pub fn end(&self) -> Offset {
-        let recent = self.recent();
-        recent
-            .entries
-            .back()
-            .map_or(recent.floor, |entry| entry.position)
+        self.recent().end()
     }
 
-    /// Where a reader with this cursor had got to: the very start, if we never gave it out.
-    pub fn position_of(&self, cursor: &str) -> Result<Offset, Error> {
-        let claimed = cursor.split_once('.').and_then(|(n, _)| n.parse().ok());
-        let Some(position) = claimed.filter(|&position: &Offset| position > 0) else {
-            return Ok(0);
-        };
-        let page = self.events_after(position - 1)?;
-        let known = page.first().is_some_and(|entry| entry.cursor() == cursor);
-        Ok(if known { position } else { 0 })
+    /// Reads on a thread that may wait for the disk.
+    pub async fn off_thread<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&Self) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        let history = self.clone();
+        let done = task::spawn_blocking(move || read(&history)).await;
+        done.unwrap_or_else(|_| Err(Error::Disk("boardwatch is stopping".to_owned())))
+    }
+
+    /// [`Self::events_after`], for the thread that serves the network.
+    pub async fn next_events(&self, offset: Offset) -> Result<Vec<Arc<StoredEvent>>, Error> {
+        match self.in_memory_after(offset) {
+            (floor, events) if offset >= floor => Ok(events),
+            _ => self.off_thread(move |it| it.events_after(offset)).await,
+        }
     }
 
     /// The next few events, or none if the reader has caught up.
-    pub fn events_after(&self, position: Offset) -> Result<Vec<Arc<StoredEvent>>, Error> {
-        let (floor, in_memory, disk_is_failing) = {
-            let recent = self.recent();
-            (recent.floor, recent.after(position), recent.has_unstored())
-        };
-        if position >= floor {
+    pub fn events_after(&self, offset: Offset) -> Result<Vec<Arc<StoredEvent>>, Error> {
+        let (floor, in_memory) = self.in_memory_after(offset);
+        if offset >= floor {
             return Ok(in_memory);
         }
-        let older = match self.read(|reader| reader.events_after(position, PAGE)) {
-            Ok(older) => older.unwrap_or_default(),
-            // Old events that cannot be read must not keep new ones from the TD.
-            Err(error) if disk_is_failing || matches!(error, Error::Damaged(_)) => Vec::new(),
-            Err(error) => return Err(error),
-        };
-        let older = older.into_iter().filter(|entry| entry.position <= floor);
-        let older: Vec<_> = older.map(Arc::new).collect();
+        let mut older = self.read_older(|reader| reader.events_after(offset, EVENTS_PAGE))?;
+        older.retain(|event| event.offset <= floor);
         Ok(if older.is_empty() { in_memory } else { older })
     }
 
-    pub fn trace(&self, game_id: &str) -> Result<Option<Trace>, Error> {
-        JournalReader::open(&self.shared.directory)?
-            .map_or(Ok(None), |reader| reader.trace(game_id))
+    fn in_memory_after(&self, offset: Offset) -> (Offset, Vec<Arc<StoredEvent>>) {
+        let recent = self.recent();
+        let page = recent.since(offset).take(EVENTS_PAGE as usize);
+        (recent.floor(), page.cloned().collect())
     }
 
-    /// The id of the game that the referee gave this number, if that can be read.
-    pub fn game_id(&self, number: GameNumber) -> Option<GameId> {
-        JournalReader::open(&self.shared.directory)
-            .ok()??
-            .game_id(number)
-            .ok()?
+    /// Where a reader with this cursor had got to: the very start, if we never gave it out.
+    pub fn offset_of(&self, cursor: &str) -> Result<Offset, Error> {
+        let claimed = cursor.split_once('.').and_then(|(n, _)| n.parse().ok());
+        let offset = claimed.map_or(Offset::START, Offset);
+        let is_known = offset > Offset::START && self.cursor_at(offset)?.as_deref() == Some(cursor);
+        Ok(if is_known { offset } else { Offset::START })
     }
 
-    /// The number that the referee gave this game, if that can be read.
-    pub fn game_number(&self, game_id: &str) -> Option<GameNumber> {
-        let reader = JournalReader::open(&self.shared.directory).ok()??;
-        reader.game_number(game_id).ok()?
+    /// The cursor of the event at this offset, if there is one.
+    pub fn cursor_at(&self, offset: Offset) -> Result<Option<String>, Error> {
+        let page = self.events_after(offset.plus(-1))?;
+        Ok(page
+            .first()
+            .filter(|it| it.offset == offset)
+            .map(|it| it.cursor()))
     }
 
-    /// Looks for damage in every page, with a connection of its own since that takes long.
-    pub(super) fn check(&self) {
-        let generation = self.recent().generation;
-        let reader = JournalReader::open(&self.shared.directory);
-        if let Err(error) = reader.and_then(|reader| reader.map_or(Ok(()), |r| r.check())) {
-            self.recent().note_damage(generation, &error);
+    /// A game as it stood at the event at `until`. It is blank if no event is of that game.
+    pub fn record(&self, game: &GameKey, until: Offset) -> Result<GameRecord, Error> {
+        let (floor, newer) = {
+            let recent = self.recent();
+            let events = recent.since(Offset::START);
+            let own = events.filter(|it| it.game == *game && it.offset <= until);
+            (recent.floor(), own.cloned().collect::<Vec<_>>())
+        };
+        let mut record = self.read_older(|reader| reader.record(game, until.min(floor)))?;
+        newer.iter().for_each(|event| record.apply(event));
+        Ok(record)
+    }
+
+    /// A game as it stands, from memory if it is there.
+    pub fn latest_record(&self, game: &GameKey) -> Result<Arc<GameRecord>, Error> {
+        let in_memory = self.games.borrow().record(game).cloned();
+        in_memory.map_or_else(|| self.record(game, Offset::END).map(Arc::new), Ok)
+    }
+
+    /// A page of games, newest first.
+    pub fn games(&self, filter: &GameFilter) -> Result<Vec<ListedGame>, Error> {
+        let part = filter.player.as_deref().map(str::to_lowercase);
+        let is_wanted = |ListedGame { game, summary }: &ListedGame| {
+            let names = Side::BOTH.map(|side| summary.details.players[side].name.as_ref());
+            let has = |part| {
+                names
+                    .iter()
+                    .flatten()
+                    .any(|it| it.to_lowercase().contains(part))
+            };
+            summary.is_a_game()
+                && filter.board.is_none_or(|board| board == game.board)
+                && part.as_deref().is_none_or(has)
+        };
+        let mut games = self.unstored_games()?;
+        let unstored: BTreeSet<_> = games.iter().map(|it| it.game.clone()).collect();
+        let mut before = filter.before.as_ref();
+        while let Some(last) = before.filter(|_| !games.is_empty()) {
+            before = before.filter(|_| games.remove(0).game.game_id != *last);
+        }
+        games.retain(is_wanted);
+        games.extend(self.read_older(|reader| {
+            if !reader.is_indexed()? {
+                return Err(Error::Disk("its games are not indexed yet".to_owned()));
+            }
+            let first = |id| index::first_offset(&reader.database, id);
+            let before = before
+                .map_or(Ok(Some(Offset::END)), first)?
+                .unwrap_or(Offset::START);
+            let is_wanted = |it: &ListedGame| is_wanted(it) && !unstored.contains(&it.game);
+            index::games_before(
+                &reader.database,
+                before,
+                filter.board,
+                is_wanted,
+                GAMES_PAGE,
+            )
+        })?);
+        games.truncate(GAMES_PAGE);
+        Ok(games)
+    }
+
+    /// The games whose rows on the disk are missing or out of date, newest first.
+    fn unstored_games(&self) -> Result<Vec<ListedGame>, Error> {
+        let events: Vec<_> = self.recent().unstored().rev().cloned().collect();
+        let mut seen = BTreeSet::new();
+        let games = events
+            .iter()
+            .map(|it| &it.game)
+            .filter(|&it| seen.insert(it));
+        games
+            .map(|game| {
+                Ok(ListedGame {
+                    game: game.clone(),
+                    summary: self.latest_record(game)?.summary.clone(),
+                })
+            })
+            .collect()
+    }
+
+    /// A board's own evidence of a game. `None` if the game is unknown or too old.
+    pub fn trace(&self, game_id: &GameId) -> Result<Option<StoredTrace>, Error> {
+        let reader = JournalReader::open(&self.shared.directory)?;
+        reader.map_or(Ok(None), |reader| reader.trace(game_id))
+    }
+
+    /// The id of the game that the referee gave this number.
+    pub fn game_id(&self, number: GameNumber) -> Result<Option<GameId>, Error> {
+        self.read(|reader| reader.game_id(number))
+    }
+
+    /// The number that the referee gave this game.
+    pub fn game_number(&self, game_id: &GameId) -> Result<Option<GameNumber>, Error> {
+        self.read(|reader| reader.game_number(game_id))
+    }
+
+    /// Reads what memory no longer has. A damaged or failing disk must not keep newer events from
+    /// the TD, who is being told of it.
+    fn read_older<T: Default>(
+        &self,
+        query: impl FnOnce(&JournalReader) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        match self.read(query) {
+            Err(Error::Damaged(_)) => Ok(T::default()),
+            Err(_) if self.recent().unstored().next().is_some() => Ok(T::default()),
+            answer => answer,
         }
     }
 
-    pub(super) fn read<T>(
+    /// Gives the default if there is no database.
+    pub(super) fn read<T: Default>(
         &self,
         query: impl FnOnce(&JournalReader) -> Result<T, Error>,
-    ) -> Result<Option<T>, Error> {
-        let generation = self.recent().generation;
-        let mut kept = lock(&self.shared.reader);
-        let reader = match kept.take() {
-            Some((of, reader)) if of == generation => Ok(Some(reader)),
-            _ => JournalReader::open(&self.shared.directory),
+    ) -> Result<T, Error> {
+        let generation = lock(&self.shared.file).generation;
+        // A second reader opens a connection of its own, and does not wait for the first.
+        let kept = lock(&self.shared.reader).take();
+        let reader = match kept.filter(|(of, _)| *of == generation) {
+            Some((_, reader)) => Ok(Some(reader)),
+            None => JournalReader::open(&self.shared.directory),
         };
         let answer = reader.and_then(|reader| {
             let Some(reader) = reader else {
-                return Ok(None);
+                return Ok(T::default());
             };
             let answer = query(&reader)?;
-            *kept = Some((generation, reader));
-            Ok(Some(answer))
+            lock(&self.shared.reader).replace((generation, reader));
+            Ok(answer)
         });
-        answer.inspect_err(|error| self.recent().note_damage(generation, error))
+        if let Err(Error::Damaged(cause)) = &answer {
+            let mut file = lock(&self.shared.file);
+            if file.generation == generation {
+                file.damage = Some(cause.clone());
+            }
+        }
+        answer
+    }
+}
+
+/// For the writer.
+impl History {
+    pub(super) fn new(directory: &Path, end: Offset, games: watch::Receiver<OpenGames>) -> Self {
+        let shared = Arc::new(Shared {
+            directory: directory.to_owned(),
+            recent: Mutex::new(RecentEvents::after(end)),
+            file: Mutex::default(),
+            reader: Mutex::default(),
+        });
+        Self { shared, games }
+    }
+
+    pub(super) fn recent(&self) -> MutexGuard<'_, RecentEvents> {
+        lock(&self.shared.recent)
+    }
+
+    pub(super) fn damage(&self) -> Option<String> {
+        lock(&self.shared.file).damage.clone()
+    }
+
+    pub(super) fn set_damage(&self, damage: Option<String>) {
+        lock(&self.shared.file).damage = damage;
     }
 
     /// Call it before the writer reconnects. A reader that was opened on a failing disk sees no later
     /// commits, and SQLite makes all this process's connections read-only for as long as it lasts.
     pub(super) fn drop_reader(&self) {
-        if let Ok(mut kept) = self.shared.reader.try_lock() {
-            *kept = None;
-        }
-    }
-
-    pub(super) fn recent(&self) -> MutexGuard<'_, Recent> {
-        lock(&self.shared.recent)
+        lock(&self.shared.file).generation += 1;
+        *lock(&self.shared.reader) = None;
     }
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Recent {
-    fn after(&self, position: Offset) -> Vec<Arc<StoredEvent>> {
-        self.since(position).take(PAGE as usize).cloned().collect()
-    }
-
-    fn since(&self, position: Offset) -> impl Iterator<Item = &Arc<StoredEvent>> {
-        let seen = self
-            .entries
-            .partition_point(|entry| entry.position <= position);
-        self.entries.range(seen..)
-    }
-
-    fn has_unstored(&self) -> bool {
-        self.since(self.stored).next().is_some()
-    }
-
-    /// Whether the disk has failed for longer than memory holds.
-    pub fn has_dropped_unstored(&self) -> bool {
-        self.floor > self.stored
-    }
-
-    /// Up to `end`, only what the disk has is to be shown.
-    pub fn forget_events(&mut self, end: Offset) {
-        self.entries.clear();
-        (self.bytes, self.floor, self.stored) = (0, end, end);
-    }
-
-    pub fn unstored(&self) -> Vec<Arc<StoredEvent>> {
-        self.since(self.stored).cloned().collect()
-    }
-
-    pub fn stored_up_to(&mut self, position: Offset) {
-        self.stored = position;
-    }
-
-    pub fn extend(&mut self, entries: Vec<StoredEvent>) {
-        for entry in entries {
-            self.bytes += entry.json.len();
-            self.entries.push_back(Arc::new(entry));
-        }
-        while let Some(oldest) = self.entries.front() {
-            let is_stored = oldest.position <= self.stored;
-            if self.bytes
-                <= if is_stored {
-                    RECENT_BYTES
-                } else {
-                    UNSTORED_BYTES
-                }
-            {
-                break;
-            }
-            self.bytes -= oldest.json.len();
-            self.floor = oldest.position;
-            self.entries.pop_front();
-        }
-    }
-
-    /// The database is now another file, whose events end at `last`. All that memory holds must
-    /// be stored again, after those. Returns how far positions have moved to make room.
-    pub fn move_to_new_file(&mut self, last: Offset) -> Offset {
-        let shift = (last - self.floor).max(0);
-        for entry in &mut self.entries {
-            Arc::make_mut(entry).position += shift;
-        }
-        self.floor += shift;
-        self.stored = self.floor;
-        self.forget_file();
-        shift
-    }
-
-    pub fn forget_file(&mut self) {
-        self.generation += 1;
-        self.damage = None;
-    }
-
-    fn note_damage(&mut self, generation: Generation, error: &Error) {
-        if generation == self.generation && matches!(error, Error::Damaged(_)) {
-            self.damage = Some(error.clone());
-        }
-    }
 }

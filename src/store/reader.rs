@@ -1,31 +1,28 @@
-//! Reads a database without changing it, whether or not a daemon is writing to it.
+//! Reads a journal of any version without changing it, whether or not a daemon is writing to it.
 
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+use std::sync::Arc;
 
 use boardwatch_core::GameNumber;
-use rusqlite::{Connection, OpenFlags, OptionalExtension, Row};
-use serde::de::IgnoredAny;
+use rusqlite::{Connection, OpenFlags, OptionalExtension};
+use tempfile::TempDir;
 
-use super::entry::{GameId, Numbering, Offset, StoredEvent};
-use super::{Error, files, schema};
+use super::error::Error;
+use super::schema::JOURNAL;
+use super::{files, index};
+use crate::games::{GameId, GameKey, GameRecord, ListedGame, Offset, StoredEvent};
 
 pub struct JournalReader {
     pub(super) database: Connection,
-}
-
-/// What the last commit left for the next start.
-pub struct State {
-    pub numbering: Numbering,
-    pub file_born: Option<i64>,
-    pub checkpoint: String,
+    /// Where the database is, if it is a copy that goes when this does.
+    _copy: Option<TempDir>,
 }
 
 impl JournalReader {
     /// `None` if nothing was ever stored in this state directory.
     pub fn open(directory: &Path) -> Result<Option<Self>, Error> {
-        let path = files::database_in(directory);
-        match Self::connect(&path, "") {
+        match Self::connect(&files::database_in(directory), "") {
             // Sharing takes a file beside the database, which a read-only disk cannot give.
             Err(Error::Disk(_)) => Self::open_unshared(directory),
             opened => opened,
@@ -51,81 +48,83 @@ impl JournalReader {
                 std::fs::File::open(path).map_or_else(Error::from, |_| error.into())
             })?;
         database.execute_batch("PRAGMA cache_size = -128")?;
-        Ok((schema::version(&database)? > 0).then_some(Self { database }))
+        let is_empty = JOURNAL.version(&database)? == 0;
+        Ok((!is_empty).then_some(Self {
+            database,
+            _copy: None,
+        }))
+    }
+
+    /// Whether it has the tables that release 0.1.0 lacked.
+    pub(super) fn is_migrated(&self) -> Result<bool, Error> {
+        Ok(JOURNAL.version(&self.database)? >= 2)
+    }
+
+    /// Whether its games and its queue can be listed.
+    pub(super) fn is_indexed(&self) -> Result<bool, Error> {
+        Ok(self.is_migrated()? && index::unindexed(&self.database)?.is_none())
+    }
+
+    /// This journal or, if no daemon has indexed it yet, a temporary copy that is indexed.
+    pub fn indexed(self) -> Result<Self, Error> {
+        if self.is_indexed()? {
+            return Ok(self);
+        }
+        let directory = TempDir::new()?;
+        let path = files::database_in(directory.path());
+        self.database
+            .execute("VACUUM INTO ?", [path.to_string_lossy()])?;
+        let mut database = JOURNAL.open(&path)?;
+        index::catch_up(&mut database)?;
+        Ok(Self {
+            database,
+            _copy: Some(directory),
+        })
     }
 
     /// The next `limit` events, oldest first.
-    pub fn events_after(&self, position: Offset, limit: u32) -> Result<Vec<StoredEvent>, Error> {
-        let entries: Vec<StoredEvent> = self
-            .database
-            .prepare_cached(
-                "SELECT position, board, journal, seq, game_id, json FROM events
-                 WHERE position > ? ORDER BY position LIMIT ?",
-            )?
-            .query_map((position, limit), entry)?
-            .collect::<Result<_, _>>()?;
-        // SQLite has no checksums, and would hand on whatever the disk gave it.
-        let is_garbled =
-            |entry: &&StoredEvent| serde_json::from_str::<IgnoredAny>(&entry.json).is_err();
-        match entries.iter().find(is_garbled) {
-            Some(entry) => Err(Error::Damaged(format!(
-                "event {} is garbled",
-                entry.position
-            ))),
-            None => Ok(entries),
-        }
+    pub fn events_after(&self, offset: Offset, limit: u32) -> Result<Vec<Arc<StoredEvent>>, Error> {
+        index::events_after(&self.database, offset, limit)
+    }
+
+    /// Every game, oldest first. It needs an [indexed](Self::indexed) journal.
+    pub fn games(&self) -> Result<Vec<ListedGame>, Error> {
+        let is_a_game = |it: &ListedGame| it.summary.is_a_game();
+        let games = index::games_before(&self.database, Offset::END, None, is_a_game, usize::MAX)?;
+        Ok(games.into_iter().rev().collect())
+    }
+
+    /// A game as it stood at the event at `until`.
+    pub fn record(&self, game: &GameKey, until: Offset) -> Result<GameRecord, Error> {
+        let blank = match self.is_migrated()? {
+            true => index::blank_record(&self.database, game)?,
+            false => GameRecord::default(),
+        };
+        index::fold(&self.database, game, until, blank)
     }
 
     /// A game's trace, a few lines at a time. `None` if the game is unknown or too old.
-    pub fn trace(self, game_id: &str) -> Result<Option<Trace>, Error> {
-        let opening = self
-            .database
-            .query_row(
-                "SELECT opening FROM games JOIN evidence ON evidence.id = opening
-                 WHERE games.id = ?",
-                [game_id],
-                |row| row.get(0),
-            )
-            .optional()?;
-        Ok(opening.map(|opening| Trace {
+    pub fn trace(self, game_id: &GameId) -> Result<Option<StoredTrace>, Error> {
+        let query =
+            "SELECT opening FROM games JOIN evidence ON evidence.id = opening WHERE games.id = ?";
+        let opening = self.database.query_row(query, [game_id], |row| row.get(0));
+        Ok(opening.optional()?.map(|opening| StoredTrace {
             reader: self,
-            game_id: game_id.to_owned(),
+            game_id: game_id.clone(),
             next: Some(opening),
         }))
     }
 
     pub(super) fn game_id(&self, number: GameNumber) -> Result<Option<GameId>, Error> {
         let query = "SELECT id FROM games WHERE number = ? ORDER BY opening DESC";
-        Ok(self
-            .database
-            .query_row(query, [number.0], |row| row.get(0))
-            .optional()?)
+        let id = self.database.query_row(query, [number.0], |row| row.get(0));
+        Ok(id.optional()?)
     }
 
-    pub(super) fn game_number(&self, game_id: &str) -> Result<Option<GameNumber>, Error> {
+    pub(super) fn game_number(&self, game_id: &GameId) -> Result<Option<GameNumber>, Error> {
         let query = "SELECT number FROM games WHERE id = ?";
-        let number = self
-            .database
-            .query_row(query, [game_id], |row| row.get(0).map(GameNumber));
-        Ok(number.optional()?)
-    }
-
-    pub(super) fn state(&self) -> Result<Option<State>, Error> {
-        let position = last_position(&self.database)?;
-        let query = "SELECT board, journal, seq, file_born, checkpoint FROM state";
-        let state = self.database.query_row(query, [], |row| {
-            Ok(State {
-                numbering: Numbering {
-                    board: row.get(0)?,
-                    journal: row.get(1)?,
-                    seq: row.get(2)?,
-                    position,
-                },
-                file_born: row.get(3)?,
-                checkpoint: row.get(4)?,
-            })
-        });
-        Ok(state.optional()?)
+        let number = self.database.query_row(query, [game_id], |row| row.get(0));
+        Ok(number.optional()?.map(GameNumber))
     }
 
     /// Reads every page.
@@ -139,30 +138,14 @@ impl JournalReader {
     }
 }
 
-fn entry(row: &Row<'_>) -> rusqlite::Result<StoredEvent> {
-    Ok(StoredEvent {
-        position: row.get(0)?,
-        board: row.get(1)?,
-        journal: row.get(2)?,
-        seq: row.get(3)?,
-        game_id: row.get(4)?,
-        json: row.get(5)?,
-    })
-}
-
-pub(super) fn last_position(database: &Connection) -> Result<Offset, Error> {
-    let query = "SELECT coalesce(max(position), 0) FROM events";
-    Ok(database.query_row(query, [], |row| row.get(0))?)
-}
-
-/// Holds no transaction between batches, so a slow reader cannot make the log grow.
-pub struct Trace {
+/// Holds no transaction between batches of lines, so a slow reader cannot make the log grow.
+pub struct StoredTrace {
     reader: JournalReader,
-    game_id: String,
+    game_id: GameId,
     next: Option<i64>,
 }
 
-impl Iterator for Trace {
+impl Iterator for StoredTrace {
     type Item = Result<String, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {

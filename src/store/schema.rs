@@ -1,15 +1,19 @@
-//! The database's tables, and how an older database gets them.
+//! A journal's tables, and how ids go in and out of them.
 
-use rusqlite::Connection;
+use rusqlite::ToSql;
+use rusqlite::types::{Assign, FromSql, FromSqlResult, ValueRef};
 
-use super::Error;
+use super::database::Schema;
+use crate::games::{GameId, JournalId, Offset};
 
-/// "BdWt", which marks the file as ours.
-const APPLICATION_ID: i64 = 0x4264_5774;
+/// Only a daemon or a hub migrates, so `JournalReader` must go on reading every version.
+pub const JOURNAL: Schema = Schema {
+    name: "journal",
+    application_id: 0x4264_5774, // "BdWt"
+    migrations: &[VERSION_1, VERSION_2],
+};
 
-/// Step `n` takes a database from version `n` to `n + 1`. Never edit a released step; add one.
-/// Only a daemon migrates, so `JournalReader` must go on reading every version.
-const MIGRATIONS: &[&str] = &["
+const VERSION_1: &str = "
     CREATE TABLE events (
         position INTEGER PRIMARY KEY,
         board    INTEGER NOT NULL,
@@ -63,42 +67,56 @@ const MIGRATIONS: &[&str] = &["
         evidence INTEGER NOT NULL,
         PRIMARY KEY (board, game_id)
     ) STRICT, WITHOUT ROWID;
-"];
+";
 
-/// How many migrations the database has had: 0 if it is empty.
-pub fn version(database: &Connection) -> Result<usize, Error> {
-    let number = |query| database.query_row(query, [], |row| row.get::<_, i64>(0));
-    let version = number("PRAGMA user_version")?;
-    if version == 0 && number("SELECT count(*) FROM sqlite_schema")? == 0 {
-        return Ok(0);
-    }
-    if number("PRAGMA application_id")? != APPLICATION_ID || version < 1 {
-        return Err(Error::Damaged("not a boardwatch journal".to_owned()));
-    }
-    usize::try_from(version)
-        .ok()
-        .filter(|&version| version <= MIGRATIONS.len())
-        .ok_or(Error::Newer)
+const VERSION_2: &str = "
+    CREATE INDEX events_of_game ON events (game_id);
+
+    -- Each game, by the position of its first event.
+    CREATE TABLE summaries (
+        first   INTEGER PRIMARY KEY,
+        board   INTEGER NOT NULL,
+        game_id TEXT NOT NULL,
+        json    TEXT NOT NULL,
+        UNIQUE (game_id, board)
+    ) STRICT;
+    CREATE INDEX summaries_of_board ON summaries (board);
+
+    -- The open alerts, and the rulings that wait for the TD.
+    CREATE TABLE queue (
+        board INTEGER NOT NULL,
+        place INTEGER NOT NULL,
+        json  TEXT NOT NULL,
+        PRIMARY KEY (board, place)
+    ) STRICT, WITHOUT ROWID;
+
+    -- While this has a row, those two tables lack the events after that position.
+    CREATE TABLE unindexed (after INTEGER NOT NULL) STRICT;
+    INSERT INTO unindexed SELECT 0 WHERE EXISTS (SELECT 1 FROM events);
+
+    -- A checkpoint's text is these pages in order, and then `state.checkpoint`.
+    CREATE TABLE checkpoint_pages (page INTEGER PRIMARY KEY, text TEXT NOT NULL) STRICT;
+";
+
+/// Stores a newtype as the value inside it.
+macro_rules! stored_as {
+    ($name:ty, $inner:ty, $get:expr, $make:expr) => {
+        impl ToSql for $name {
+            fn to_sql(&self, assign: Assign) -> rusqlite::Result<()> {
+                $get(self).to_sql(assign)
+            }
+        }
+
+        impl FromSql for $name {
+            fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+                <$inner>::column_result(value).map($make)
+            }
+        }
+    };
 }
 
-pub fn migrate(database: &mut Connection) -> Result<(), Error> {
-    let from = version(database)?;
-    Ok(upgrade(database, APPLICATION_ID, MIGRATIONS, from)?)
-}
-
-/// Takes the steps after version `from`, each whole or not at all.
-pub fn upgrade(
-    database: &mut Connection,
-    application_id: i64,
-    steps: &[&str],
-    from: usize,
-) -> rusqlite::Result<()> {
-    for (version, step) in (1_i64..).zip(steps).skip(from) {
-        let transaction = database.transaction()?;
-        transaction.execute_batch(step)?;
-        transaction.pragma_update(None, "application_id", application_id)?;
-        transaction.pragma_update(None, "user_version", version)?;
-        transaction.commit()?;
-    }
-    Ok(())
-}
+stored_as!(Offset, i64, |it: &Offset| it.0, Offset);
+stored_as!(GameId, String, GameId::as_str, |id| id.as_str().into());
+stored_as!(JournalId, String, JournalId::as_str, |id| id
+    .as_str()
+    .into());

@@ -1,27 +1,35 @@
+use std::fs;
 use std::os::unix::fs::FileExt;
+use std::path::Path;
+use std::sync::Arc;
 
-use boardwatch_core::EventKind;
 use boardwatch_core::time::Moment;
-use serde_json::Value;
+use boardwatch_core::{Event, EventKind, GameNumber};
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use super::board::UNSTORED_EVIDENCE_BYTES;
+use super::files::FileId;
 use super::*;
+use crate::games::{GameId, Offset, StoredEvent};
 
-const GAME: &str = "game";
+fn game() -> GameId {
+    "game".into()
+}
 
-fn open_as(directory: &Path, board: u16, cap: i64) -> (Journal, Option<String>) {
+fn open_as(directory: &Path, board: u16, cap: i64) -> (BoardJournal, Option<String>) {
     let directory = StateDir::claim(directory).unwrap();
-    let opened = Journal::open(directory, board.try_into().unwrap(), cap).unwrap();
+    let opened = BoardJournal::open(directory, board.try_into().unwrap(), cap).unwrap();
     opened.0.check();
     opened
 }
 
-fn open(directory: &TempDir) -> Journal {
+fn open(directory: &TempDir) -> BoardJournal {
     open_as(directory.path(), 1, 1 << 20).0
 }
 
 /// Commits events that can be told apart by their `ms`.
-fn commit(journal: &mut Journal, moments: impl IntoIterator<Item = i64>) {
+fn commit(journal: &mut BoardJournal, moments: impl IntoIterator<Item = i64>) {
     let event = |ms| Event {
         kind: EventKind::GameStart {
             book: "fide".into(),
@@ -32,32 +40,31 @@ fn commit(journal: &mut Journal, moments: impl IntoIterator<Item = i64>) {
         game_number: GameNumber(1),
         undoable: None,
     };
-    let events: Vec<_> = moments
-        .into_iter()
-        .map(|ms| (GAME.to_owned(), event(ms)))
-        .collect();
+    let events: Vec<_> = moments.into_iter().map(|ms| (game(), event(ms))).collect();
     journal.commit(&events, "checkpoint");
 }
 
-fn shown(journal: &Journal) -> Vec<StoredEvent> {
-    let mut all: Vec<StoredEvent> = Vec::new();
+fn shown(journal: &BoardJournal) -> Vec<Arc<StoredEvent>> {
+    let mut all: Vec<Arc<StoredEvent>> = Vec::new();
     loop {
-        let after = all.last().map_or(0, |entry| entry.position);
-        let page = journal.history.events_after(after).unwrap();
+        let after = all.last().map_or(Offset::START, |entry| entry.offset);
+        let page = journal.history().events_after(after).unwrap();
         if page.is_empty() {
             return all;
         }
-        all.extend(page.iter().map(|entry| StoredEvent::clone(entry)));
+        all.extend(page);
     }
 }
 
-fn on_disk(directory: &TempDir) -> Vec<StoredEvent> {
+fn on_disk(directory: &TempDir) -> Vec<Arc<StoredEvent>> {
     let reader = JournalReader::open(directory.path()).unwrap().unwrap();
-    reader.events_after(0, u32::MAX).unwrap()
+    reader.events_after(Offset::START, u32::MAX).unwrap()
 }
 
-fn field(entries: &[StoredEvent], name: &str) -> Vec<Value> {
-    let of = |entry: &StoredEvent| serde_json::from_str::<Value>(&entry.json).unwrap()[name].take();
+fn field(entries: &[Arc<StoredEvent>], name: &str) -> Vec<Value> {
+    let of = |entry: &Arc<StoredEvent>| {
+        serde_json::from_str::<Value>(entry.json()).unwrap()[name].take()
+    };
     entries.iter().map(of).collect()
 }
 
@@ -68,8 +75,8 @@ fn block_writes(directory: &TempDir) -> rusqlite::Connection {
     other
 }
 
-fn trace(journal: &Journal, game_id: &str) -> Option<String> {
-    let trace = journal.history.trace(game_id).unwrap();
+fn trace(journal: &BoardJournal, game_id: &str) -> Option<String> {
+    let trace = journal.history().trace(&game_id.into()).unwrap();
     trace.map(|pieces| pieces.map(Result::unwrap).collect())
 }
 
@@ -82,7 +89,7 @@ fn a_restart_carries_on_the_numbering_and_gives_back_the_checkpoint() {
     let all = shown(&journal);
     assert_eq!(checkpoint.as_deref(), Some("checkpoint"));
     assert_eq!(field(&all, "seq"), [1, 2, 3]);
-    assert_eq!(all[0].journal, all[2].journal);
+    assert_eq!(all[0].id.journal, all[2].id.journal);
     assert_eq!(all, on_disk(&directory));
     assert_eq!(journal.take_reports(), []);
 }
@@ -96,8 +103,8 @@ fn a_reader_far_behind_gets_every_event_once() {
     assert_eq!(field(&all, "ms"), (0..1000).collect::<Vec<_>>());
     for entry in [&all[0], &all[999]] {
         assert_eq!(
-            journal.history.position_of(&entry.cursor()).unwrap(),
-            entry.position
+            journal.history().offset_of(&entry.cursor()).unwrap(),
+            entry.offset
         );
     }
     for unknown in [
@@ -107,7 +114,7 @@ fn a_reader_far_behind_gets_every_event_once() {
         "5",
         "",
     ] {
-        assert_eq!(journal.history.position_of(unknown).unwrap(), 0);
+        assert_eq!(journal.history().offset_of(unknown).unwrap(), Offset::START);
     }
 }
 
@@ -135,7 +142,7 @@ fn events_are_shown_while_the_disk_fails_and_stored_when_it_is_back() {
         [Value::Null, false.into(), false.into(), Value::Null]
     );
     assert_eq!(field(&all, "seq"), [1, 1, 2, 3]);
-    assert_ne!(all[0].journal, all[1].journal);
+    assert_ne!(all[0].id.journal, all[1].id.journal);
 }
 
 #[test]
@@ -150,8 +157,11 @@ fn an_event_that_died_unstored_never_shares_its_name_or_cursor() {
 
     let mut journal = open(&directory);
     commit(&mut journal, [3]);
-    assert_ne!(shown(&journal)[1].journal, lost.journal);
-    assert_eq!(journal.history.position_of(&lost.cursor()).unwrap(), 0);
+    assert_ne!(shown(&journal)[1].id.journal, lost.id.journal);
+    assert_eq!(
+        journal.history().offset_of(&lost.cursor()).unwrap(),
+        Offset::START
+    );
 }
 
 #[test]
@@ -161,18 +171,18 @@ fn a_long_failure_keeps_only_the_latest_in_memory() {
     commit(&mut journal, [0]);
     let blocked = block_writes(&directory);
     journal.open_trace(
-        GAME,
+        &game(),
         GameNumber(1),
         &"x".repeat(UNSTORED_EVIDENCE_BYTES + 1),
     );
     commit(&mut journal, 1..10_000);
-    assert!(journal.lacks_opening() && journal.evidence.bytes() == 0);
+    assert!(journal.lacks_opening());
 
     drop(blocked);
     commit(&mut journal, []);
     let all = shown(&journal);
     assert!((1000..9000).contains(&all.len()));
-    assert_eq!(all.last().unwrap().seq, 9999);
+    assert_eq!(all.last().unwrap().id.seq, 9999);
     assert_eq!(all, on_disk(&directory));
 }
 
@@ -196,8 +206,8 @@ fn a_damaged_database_is_set_aside_wherever_the_damage_is() {
             fs::read(directory.path().join("damaged-1.db")).unwrap(),
             damaged
         );
-        assert_eq!((all.len(), all[0].seq), (1, 1), "at {offset}");
-        assert_ne!(all[0].journal, before.journal);
+        assert_eq!((all.len(), all[0].id.seq), (1, 1), "at {offset}");
+        assert_ne!(all[0].id.journal, before.id.journal);
         assert_eq!(all, on_disk(&directory));
         let reports = journal.take_reports();
         assert!(
@@ -272,10 +282,10 @@ fn a_newer_database_is_refused_untouched() {
     let before = fs::read(&path).unwrap();
 
     let claimed = StateDir::claim(directory.path()).unwrap();
-    assert!(matches!(
-        Journal::open(claimed, BoardNumber::MIN, 1),
-        Err(Error::Newer)
-    ));
+    let refusal = BoardJournal::open(claimed, BoardNumber::MIN, 1)
+        .err()
+        .unwrap();
+    assert!(matches!(refusal.downcast_ref(), Some(Error::Newer)));
     assert_eq!(fs::read(&path).unwrap(), before);
     assert_eq!(fs::read_dir(directory.path()).unwrap().count(), 1);
 }
@@ -285,14 +295,126 @@ fn old_evidence_makes_way_for_new_but_events_stay() {
     let directory = TempDir::new().unwrap();
     let (mut journal, _) = open_as(directory.path(), 1, 25);
     for (number, game) in (1..).zip(["a", "b", "c"]) {
-        journal.open_trace(game, GameNumber(number), "open\n");
+        journal.open_trace(&game.into(), GameNumber(number), "open\n");
         commit(&mut journal, []);
-        journal.note(game, &format!("{game} on\n"));
+        journal.add_evidence(&game.into(), &format!("{game} on\n"));
         commit(&mut journal, [number.into()]);
     }
     assert_eq!(trace(&journal, "a"), None);
-    assert_eq!(journal.history.game_id(GameNumber(1)).unwrap(), "a");
+    assert_eq!(
+        journal.history().game_id(GameNumber(1)).unwrap(),
+        Some("a".into())
+    );
     assert_eq!(trace(&journal, "b").unwrap(), "open\nb on\n");
     assert_eq!(trace(&journal, "c").unwrap(), "open\nc on\n");
     assert_eq!(on_disk(&directory).len(), 3);
+}
+
+fn entered(journal: &mut BoardJournal, game_id: &str, event: Value) {
+    let mut event = event;
+    (event["ms"], event["game_number"]) = (0.into(), 1.into());
+    journal.commit(
+        &[(game_id.into(), serde_json::from_value(event).unwrap())],
+        "checkpoint",
+    );
+}
+
+fn begin_with_an_alert(journal: &mut BoardJournal, game_id: &str) {
+    entered(
+        journal,
+        game_id,
+        json!({"type": "game_start", "fen": "", "book": "fide"}),
+    );
+    let alert = json!({"type": "alert", "id": 1, "kind": "touch_move", "level": "violation", "ply": 1,
+        "action": "intervene", "text": "Touched."});
+    entered(journal, game_id, alert);
+}
+
+/// The ids of the listed games, and the keys of the queue.
+fn listed(journal: &BoardJournal) -> (Vec<String>, Vec<String>) {
+    let games = journal.history().games(&GameFilter::default()).unwrap();
+    let open = journal.history().open_games().borrow().clone();
+    let items = open.queues().flat_map(|(_, items)| items);
+    (
+        games.iter().map(|it| it.game.game_id.to_string()).collect(),
+        items.map(|it| it.key.clone()).collect(),
+    )
+}
+
+#[test]
+fn the_games_and_the_queue_are_there_at_a_start_without_reading_an_event() {
+    let directory = TempDir::new().unwrap();
+    let mut journal = open(&directory);
+    begin_with_an_alert(&mut journal, "a");
+    entered(
+        &mut journal,
+        "a",
+        json!({"type": "alert_update", "id": 1, "status": "lapsed"}),
+    );
+    begin_with_an_alert(&mut journal, "b");
+    journal.close();
+    let other = rusqlite::Connection::open(database_in(directory.path())).unwrap();
+    other.execute_batch("UPDATE events SET json = ''").unwrap();
+    drop(other);
+    let (games, queue) = listed(&open(&directory));
+    assert_eq!(games, ["b", "a"]);
+    assert_eq!(queue, ["1/b/alerts/1"]);
+}
+
+#[test]
+fn games_are_listed_and_queued_while_the_disk_fails_and_indexed_when_it_is_back() {
+    let directory = TempDir::new().unwrap();
+    let mut journal = open(&directory);
+    begin_with_an_alert(&mut journal, "a");
+    let blocked = block_writes(&directory);
+    entered(
+        &mut journal,
+        "a",
+        json!({"type": "alert_update", "id": 1, "status": "lapsed"}),
+    );
+    begin_with_an_alert(&mut journal, "b");
+    let while_failing = listed(&journal);
+    assert_eq!(while_failing.0, ["b", "a"]);
+    assert_eq!(while_failing.1, ["1/b/alerts/1"]);
+    drop(blocked);
+    commit(&mut journal, []);
+    journal.close();
+    assert_eq!(listed(&open(&directory)), while_failing);
+}
+
+#[test]
+fn games_come_fifty_to_a_page() {
+    let directory = TempDir::new().unwrap();
+    let mut journal = open(&directory);
+    for number in 0..60 {
+        entered(
+            &mut journal,
+            &number.to_string(),
+            json!({"type": "game_start", "fen": "", "book": "fide"}),
+        );
+    }
+    let page = |before: Option<&str>| {
+        let filter = GameFilter {
+            before: before.map(GameId::from),
+            ..GameFilter::default()
+        };
+        let games = journal.history().games(&filter).unwrap();
+        (
+            games.len(),
+            games.first().map(|it| it.game.game_id.to_string()),
+        )
+    };
+    assert_eq!(page(None), (50, Some("59".into())));
+    assert_eq!(page(Some("10")), (10, Some("9".into())));
+    assert_eq!(page(Some("unknown")), (0, None));
+}
+
+#[test]
+fn a_checkpoint_comes_back_whole_as_it_grows_and_shrinks() {
+    let directory = TempDir::new().unwrap();
+    for length in [3_000, 3_001, 700, 0] {
+        let text = "é♞".repeat(length) + "end";
+        open(&directory).commit(&[], &text);
+        assert_eq!(open_as(directory.path(), 1, 1 << 20).1, Some(text));
+    }
 }

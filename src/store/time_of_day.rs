@@ -8,18 +8,23 @@ use jiff::Timestamp;
 /// The start of 2025. An earlier date is a clock that was never set.
 const EARLIEST: Timestamp = Timestamp::constant(1_735_689_600, 0);
 
-/// In RFC 3339, UTC, to the millisecond.
 pub fn now() -> Option<String> {
+    timestamp().map(|at| format!("{at:.3}"))
+}
+
+/// To the millisecond.
+pub fn timestamp() -> Option<Timestamp> {
     label(SystemTime::now(), |path| Path::new(path).exists())
 }
 
-fn label(time: SystemTime, exists: impl Fn(&str) -> bool) -> Option<String> {
+fn label(time: SystemTime, exists: impl Fn(&str) -> bool) -> Option<Timestamp> {
     // A Pi wakes with the date on which it was last on, until a time server answers.
     let guessed = exists("/run/systemd/timesync")
         && !exists("/run/systemd/timesync/synchronized")
         && !exists("/sys/class/rtc/rtc0");
-    let time = Timestamp::try_from(time).ok()?;
-    (!guessed && time >= EARLIEST).then(|| format!("{time:.3}"))
+    let time =
+        Timestamp::from_millisecond(Timestamp::try_from(time).ok()?.as_millisecond()).ok()?;
+    (!guessed && time >= EARLIEST).then_some(time)
 }
 
 #[cfg(test)]
@@ -31,7 +36,7 @@ mod tests {
     #[test]
     fn the_date_is_given_only_when_something_has_set_it() {
         let time = UNIX_EPOCH + Duration::from_millis(1_800_000_000_250);
-        let known = Some("2027-01-15T08:00:00.250Z".to_owned());
+        let known = "2027-01-15T08:00:00.250Z".parse().ok();
         assert_eq!(label(time, |path| path.contains("timesync")), known);
         assert_eq!(label(time, |path| !path.ends_with("synchronized")), known);
         assert_eq!(label(time, |_| false), known);

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::round::{LegId, PairingId};
 use super::{Broadcast, Errand, HallSnapshot, Member, Refused, Section, Tournament, refuse};
-use crate::store::{BoardNumber, GameId};
+use crate::games::{BoardNumber, GameId};
 use crate::tournament::pairings::{Name, RoundNumber, Score};
 
 const LONGEST_DELAY_S: u32 = 6 * 3_600;

@@ -4,11 +4,11 @@ use boardwatch_core::chess::Outcome;
 
 use super::round::{Departure, LegId, Pairing, PairingId, Part};
 use super::{Refused, Tournament, refuse};
-use crate::store::BoardNumber;
+use crate::games::{BoardNumber, GameId};
 
 impl Tournament {
     /// Gives a game to a pairing, whose own becomes casual, or with `None` makes it casual.
-    pub(super) fn assign(&mut self, game_id: &str, to: Option<LegId>) -> Result<(), Refused> {
+    pub(super) fn assign(&mut self, game_id: &GameId, to: Option<LegId>) -> Result<(), Refused> {
         let Some(game) = self.games.get(game_id) else {
             return refuse("There is no such game in this tournament.");
         };
@@ -16,7 +16,7 @@ impl Tournament {
         if let Some(from) = self.leg_of(game_id) {
             self.leg_mut(from)?
                 .parts
-                .retain(|part| part.game_id != game_id);
+                .retain(|part| part.game_id != *game_id);
         }
         let Some(to) = to else { return Ok(()) };
         if self.pairing(to.pairing)?.0.started().is_none() {

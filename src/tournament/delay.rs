@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use boardwatch_core::time::{Millis, Moment};
 use serde::{Deserialize, Serialize};
 
-use crate::store::Offset;
+use crate::games::Offset;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Delay {

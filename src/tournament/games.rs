@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::round::{Leg, LegId, Pairing, Part, Round, Stage};
 use super::{Time, Tournament, seating};
-use crate::store::{BoardNumber, GameId, Offset};
+use crate::games::{BoardNumber, GameId, Offset};
 
 /// Pieces that are set up again after no more plies than this, with no result, were a false start.
 const FALSE_START: u32 = 4;
@@ -35,7 +35,7 @@ pub struct Game {
 /// One of the hall's events.
 pub struct Heard<'a> {
     pub board: BoardNumber,
-    pub game_id: &'a str,
+    pub game_id: &'a GameId,
     pub position: Offset,
     /// By the board's own clock.
     pub at: Option<Timestamp>,
@@ -47,8 +47,8 @@ impl Game {
     pub(super) fn under_way(board: BoardNumber, began: Time) -> Self {
         Self {
             board,
-            after: 0,
-            last_move: 0,
+            after: Offset::START,
+            last_move: Offset::START,
             began,
             plies: 0,
             fen: String::new(),
@@ -108,7 +108,7 @@ impl Tournament {
             .entry(heard.game_id.to_owned())
             .or_insert_with(|| Game::under_way(heard.board, now));
         if !is_known && matches!(heard.event, EventKind::GameStart { .. }) {
-            game.after = heard.position - 1;
+            game.after = heard.position.plus(-1);
         }
         if matches!(heard.event, EventKind::Move(_)) {
             game.last_move = heard.position;
@@ -195,7 +195,7 @@ impl Tournament {
     }
 
     /// An annulled game, or a false start, leaves its pairing to be played.
-    fn drop_if_void(&mut self, game_id: &str) {
+    fn drop_if_void(&mut self, game_id: &GameId) {
         let game = self.games[game_id].clone();
         let Some(leg) = self.leg_of(game_id).and_then(|id| self.leg_mut(id).ok()) else {
             return;
@@ -219,9 +219,9 @@ impl Tournament {
         open.find_map(|round| round.at(board))
     }
 
-    pub(super) fn leg_of(&self, game_id: &str) -> Option<LegId> {
+    pub(super) fn leg_of(&self, game_id: &GameId) -> Option<LegId> {
         let mut legs = self.pairings().flat_map(|(_, pairing)| pairing.legs());
-        let found = legs.find(|(_, leg)| leg.parts.iter().any(|part| part.game_id == game_id));
+        let found = legs.find(|(_, leg)| leg.parts.iter().any(|part| part.game_id == *game_id));
         found.map(|(id, _)| id)
     }
 
@@ -229,17 +229,14 @@ impl Tournament {
     pub fn casual_games(&self) -> HashSet<GameId> {
         let legs = self.rounds.values().flat_map(Round::legs);
         let counted: HashSet<_> = legs.filter_map(|leg| leg.game_id()).collect();
-        let casual = self
-            .games
-            .keys()
-            .filter(|id| !counted.contains(id.as_str()));
+        let casual = self.games.keys().filter(|id| !counted.contains(id));
         casual.cloned().collect()
     }
 
     /// The journal has begun again, so any event may be an old one, and at another position.
     pub fn lose_place(&mut self) {
         for game in self.games.values_mut() {
-            (game.after, game.last_move) = (0, 0);
+            (game.after, game.last_move) = Default::default();
         }
         for round in self.rounds.values_mut() {
             round

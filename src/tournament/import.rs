@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::colours::History;
 use super::round::{Bye, Leg, Pairing, Round};
 use super::{Refused, Tournament, refuse};
-use crate::store::BoardNumber;
+use crate::games::BoardNumber;
 use crate::tournament::pairings::{Fixture, RoundNumber, RoundSheet, Row};
 
 const MOST_ROUNDS: usize = 100;

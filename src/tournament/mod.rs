@@ -47,7 +47,7 @@ pub use round::Round;
 pub use seating::{Errand, Told};
 pub use view::Overview;
 
-use crate::store::{BoardNumber, GameId};
+use crate::games::{BoardNumber, GameId};
 use crate::tournament::pairings::{Name, NameKey, RoundNumber};
 use round::{LegId, Pairing, PairingId};
 
@@ -119,7 +119,7 @@ impl Time {
 /// A sensor board as it is now.
 #[derive(Clone, Copy)]
 pub struct Table<'a> {
-    pub game_id: &'a str,
+    pub game_id: &'a GameId,
     pub view: &'a BoardView,
     pub online: bool,
     /// All that it has said so far has been heard.

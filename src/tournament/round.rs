@@ -6,7 +6,7 @@ use boardwatch_core::chess::{BySide, Outcome, Side};
 use serde::{Deserialize, Serialize};
 
 use super::Time;
-use crate::store::{BoardNumber, GameId};
+use crate::games::{BoardNumber, GameId};
 use crate::tournament::pairings::{Listed, Name, RoundNumber, Score};
 
 pub type PairingId = u32;
@@ -179,9 +179,9 @@ impl Leg {
     }
 
     /// The game that decides it, unless it has left its board and not reached another.
-    pub fn game_id(&self) -> Option<&str> {
+    pub fn game_id(&self) -> Option<&GameId> {
         let part = self.parts.last().filter(|part| part.left.is_none());
-        part.map(|part| part.game_id.as_str())
+        part.map(|part| &part.game_id)
     }
 
     /// Where it stands, while it is on its way to another board.
@@ -203,7 +203,7 @@ impl Leg {
 }
 
 impl Part {
-    pub fn whole(game_id: &str) -> Self {
+    pub fn whole(game_id: &GameId) -> Self {
         Self {
             game_id: game_id.to_owned(),
             after_ply: 0,

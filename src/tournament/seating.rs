@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::games::Game;
 use super::round::{Leg, Pairing, Part};
 use super::{HallSnapshot, Table, Tournament};
-use crate::store::{BoardNumber, GameId};
+use crate::games::{BoardNumber, GameId};
 
 /// Who the journal says took an action that no TD took.
 pub const SENDER: &str = "Pairings";
@@ -118,7 +118,7 @@ impl Tournament {
             let Some((leg, table)) = leg.zip(table.filter(is_free)) else {
                 continue;
             };
-            let is_own = leg.parts.iter().any(|part| part.game_id == table.game_id);
+            let is_own = leg.parts.iter().any(|part| part.game_id == *table.game_id);
             let fen = leg.departure().and_then(|left| left.fen.parse().ok());
             if let Some(fen) = fen.filter(|_| !is_own) {
                 errands.push(errand(board, table, ActionKind::SetPosition { fen }));
@@ -135,8 +135,8 @@ impl Tournament {
 }
 
 impl Told {
-    fn is_about(&self, game_id: &str) -> bool {
-        if self.game_id == game_id {
+    fn is_about(&self, game_id: &GameId) -> bool {
+        if self.game_id == *game_id {
             self.now.is_some()
         } else {
             self.next.is_some()

@@ -13,7 +13,7 @@ use super::readiness::{self, Problem};
 use super::results::Progress;
 use super::round::{Bye, Leg, LegId, Pairing, PairingId, Round, Stage};
 use super::{Broadcast, HallSnapshot, Refused, Section, Table, Tournament, no_round};
-use crate::store::{BoardNumber, GameId};
+use crate::games::{BoardNumber, GameId};
 use crate::tournament::pairings::{Name, RoundNumber, Score};
 
 const CASUAL_GAMES_SHOWN: usize = 200;
@@ -283,7 +283,7 @@ impl Viewer<'_> {
                 .due_since(pairing, id)
                 .filter(|_| is_waiting)
                 .map(|time| time / 1_000),
-            game_id: leg.game_id().map(str::to_owned),
+            game_id: leg.game_id().cloned(),
             played_on: game.map(|game| game.board),
             plies: tournament.plies(leg),
             result,

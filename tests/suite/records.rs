@@ -1,8 +1,10 @@
 //! What the console and PGN make of the model's games.
 
-use boardwatch::unstable::record::{Fact, GameRecord, HandMovements, Pgn};
+use boardwatch::unstable::record::{
+    BoardNumber, EventId, GameKey, GameRecord, HandMovements, Offset, Pgn, StoredEvent,
+};
 use boardwatch_core::time::Moment;
-use boardwatch_core::{Event, EventKind, EvidenceStep, FinalRecord};
+use boardwatch_core::{AlertKind, Event, EventKind, EvidenceStep, FinalRecord};
 use jiff::tz::TimeZone;
 use serde_json::json;
 
@@ -14,7 +16,22 @@ use crate::harness::read_pgn;
 fn first_game(case: &Case) -> (GameRecord, FinalRecord) {
     let mut record = GameRecord::default();
     for event in replay(&case.trace) {
-        record.apply(&Fact::parse(&json!(event).to_string()).unwrap());
+        let id = EventId {
+            journal: "j".into(),
+            seq: 1,
+        };
+        let game = GameKey {
+            board: BoardNumber::MIN,
+            game_id: "g".into(),
+        };
+        record.apply(&StoredEvent::new(
+            Offset(1),
+            id,
+            game,
+            None,
+            event.clone(),
+            true,
+        ));
         if let Event {
             kind: EventKind::Game(game),
             ..
@@ -61,12 +78,12 @@ fn the_lifts_around_a_move_show_its_piece_arriving() {
         let (record, _) = first_game(&case);
         let mut hands = HandMovements::default();
         for (at, input) in &case.trace {
-            hands.watch(Moment(*at), input);
+            hands.add(Moment(*at), input);
         }
         let has_misread = record
             .alerts
             .iter()
-            .any(|it| it.alert.kind == "misread_square");
+            .any(|it| it.alert.kind == AlertKind::MisreadSquare);
         for made in record.moves.iter().map(|played| &played.made) {
             let steps = hands.around(made.ply, &record).unwrap().evidence.steps;
             let is_arrival = |step: &EvidenceStep| matches!(step, EvidenceStep::Place { square, .. } if *square == made.uci[2..4]);

@@ -1,54 +1,41 @@
-//! The hub's boards, as the outputs see them.
+//! The hub's boards, as a [`Backend`].
 
-use std::iter::{self, Once};
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
+use futures_util::future::BoxFuture;
+use futures_util::{StreamExt, stream};
 use tokio::sync::{mpsc, oneshot, watch};
 
+use super::state::HubInput;
 use super::traces::TraceClient;
-use super::{Message, MqttThread};
-use crate::backend::{Backend, BoardCommand, LiveBoards, Receipt};
-use crate::store::{BoardNumber, History, Offset, StoredEvent};
+use crate::backend::{Backend, BoardCommand, LiveBoards, Receipt, TraceStream};
+use crate::games::{BoardNumber, GameKey};
+use crate::store::History;
 
-#[derive(Clone)]
 pub struct HubBackend {
-    history: History,
-    live: watch::Receiver<LiveBoards>,
-    traces: TraceClient,
-    desk: mpsc::Sender<Message>,
+    pub history: History,
+    pub live: watch::Receiver<LiveBoards>,
+    pub traces: TraceClient,
+    pub inbox: mpsc::Sender<HubInput>,
 }
 
 impl HubBackend {
-    pub fn new(
-        history: &History,
-        live: watch::Receiver<LiveBoards>,
-        switchboard: &MqttThread,
-    ) -> Self {
-        Self {
-            history: history.clone(),
-            live,
-            traces: switchboard.traces.clone(),
-            desk: switchboard.desk.clone(),
-        }
-    }
-
-    async fn ask<T>(&self, ask: impl FnOnce(oneshot::Sender<T>) -> Message) -> anyhow::Result<T> {
+    async fn ask<T>(&self, ask: impl FnOnce(oneshot::Sender<T>) -> HubInput) -> anyhow::Result<T> {
         const STOPPING: &str = "the hub is stopping";
         let (reply, answer) = oneshot::channel();
-        self.desk.send(ask(reply)).await.ok().context(STOPPING)?;
+        self.inbox.send(ask(reply)).await.ok().context(STOPPING)?;
         answer.await.context(STOPPING)
     }
 
-    /// The board's own is the fullest, since its game may still be going on.
-    async fn fetch(&self, board: BoardNumber, game_id: &str) -> anyhow::Result<Option<String>> {
-        let pis = self.ask(|reply| Message::Locate(board, reply)).await?;
+    /// The board's own trace, which is the fullest, since its game may still be going on.
+    async fn fetch(&self, GameKey { board, game_id }: &GameKey) -> anyhow::Result<Option<String>> {
+        let runs = self.ask(|reply| HubInput::Locate(*board, reply)).await?;
         let mut fetched = Err(anyhow!(
             "board {board} is offline, and only it has that game"
         ));
-        for pi in pis {
-            fetched = self.traces.fetch(&pi, game_id).await;
+        for run in runs {
+            fetched = self.traces.fetch(&run, game_id).await;
             if matches!(fetched, Ok(Some(_))) {
                 break;
             }
@@ -58,45 +45,43 @@ impl HubBackend {
 }
 
 impl Backend for HubBackend {
-    type Trace = Once<anyhow::Result<String>>;
-
-    fn position_of(&self, cursor: &str) -> anyhow::Result<Offset> {
-        Ok(self.history.position_of(cursor)?)
-    }
-
-    fn events_after(&self, position: Offset) -> anyhow::Result<Vec<Arc<StoredEvent>>> {
-        Ok(self.history.events_after(position)?)
-    }
-
-    fn news(&self) -> watch::Receiver<()> {
-        self.history.news()
+    fn history(&self) -> &History {
+        &self.history
     }
 
     fn boards(&self) -> watch::Receiver<LiveBoards> {
         self.live.clone()
     }
 
-    async fn trace(
+    fn trace(&self, game: GameKey) -> BoxFuture<'_, anyhow::Result<Option<TraceStream>>> {
+        Box::pin(async move {
+            let fetched = self.fetch(&game).await;
+            let kept = self
+                .history
+                .off_thread(move |it| it.kept_trace(&game))
+                .await;
+            let lines = match (fetched, kept.ok().flatten()) {
+                (Ok(Some(fresh)), Some(kept)) if fresh.starts_with(&kept) => Some(fresh),
+                (_, Some(kept)) => Some(kept),
+                (fetched, None) => fetched?,
+            };
+            Ok(lines.map(|lines| stream::iter([Ok(lines)]).boxed()))
+        })
+    }
+
+    fn act(
         &self,
         board: BoardNumber,
-        game_id: &str,
-    ) -> anyhow::Result<Option<Self::Trace>> {
-        let fetched = self.fetch(board, game_id).await;
-        let kept = self.history.kept_trace(board, game_id).ok().flatten();
-        let lines = match (fetched, kept) {
-            (Ok(Some(fresh)), Some(kept)) if fresh.starts_with(&kept) => Some(fresh),
-            (_, Some(kept)) => Some(kept),
-            (fetched, None) => fetched?,
-        };
-        Ok(lines.map(|lines| iter::once(Ok(lines))))
+        command: BoardCommand,
+    ) -> BoxFuture<'_, anyhow::Result<Receipt>> {
+        Box::pin(self.ask(move |reply| HubInput::Command(board, Box::new(command), reply)))
     }
 
-    async fn act(&self, board: BoardNumber, order: BoardCommand) -> anyhow::Result<Receipt> {
-        let order = Box::new(order);
-        self.ask(|reply| Message::Order(board, order, reply)).await
-    }
-
-    async fn pack_up(&self, boards: RangeInclusive<BoardNumber>, on: bool) -> anyhow::Result<()> {
-        self.ask(|reply| Message::PackUp(boards, on, reply)).await
+    fn pack_up(
+        &self,
+        boards: RangeInclusive<BoardNumber>,
+        on: bool,
+    ) -> BoxFuture<'_, anyhow::Result<()>> {
+        Box::pin(self.ask(move |reply| HubInput::PackUp(boards, on, reply)))
     }
 }

@@ -5,8 +5,9 @@ use std::thread::{self, JoinHandle};
 use tokio::runtime;
 use tokio::sync::{mpsc, oneshot};
 
+use super::broker::Mosquitto;
+use super::state::HubInput;
 use super::traces::TraceClient;
-use super::{Message, Mosquitto};
 use crate::hall::protocol::message::{self, BoardMessage};
 use crate::hall::protocol::topic::{self, ANY};
 use crate::hall::protocol::{
@@ -16,9 +17,8 @@ use crate::hall::protocol::{
 pub struct MqttThread {
     pub outbox: Outbox,
     pub traces: TraceClient,
-    /// For errands that wait on a board.
+    /// For tasks that wait on a board.
     pub runtime: runtime::Handle,
-    pub desk: mpsc::Sender<Message>,
     stop: oneshot::Sender<()>,
     thread: JoinHandle<()>,
 }
@@ -27,7 +27,7 @@ impl MqttThread {
     pub fn start(
         broker: BrokerConfig,
         mosquitto: Option<Mosquitto>,
-        desk: mpsc::Sender<Message>,
+        inbox: mpsc::Sender<HubInput>,
     ) -> anyhow::Result<Self> {
         let runtime = runtime::Builder::new_current_thread()
             .enable_all()
@@ -41,10 +41,10 @@ impl MqttThread {
         if let Some(mosquitto) = mosquitto {
             runtime.spawn(mosquitto.supervise());
         }
-        runtime.spawn(listen(connection.nearby(), traces.clone(), desk.clone()));
+        runtime.spawn(listen(connection.nearby(), traces.clone(), inbox));
         let (stop, stopped) = oneshot::channel();
         let handle = runtime.handle().clone();
-        let thread = thread::Builder::new().name("switchboard".to_owned());
+        let thread = thread::Builder::new().name("mqtt".to_owned());
         let thread = thread.spawn(move || {
             let _ = runtime.block_on(stopped);
             // It drops each task, which ends Mosquitto, but waits for no name to be looked up.
@@ -55,7 +55,6 @@ impl MqttThread {
             outbox,
             traces,
             runtime: handle,
-            desk,
             stop,
             thread,
         })
@@ -71,23 +70,23 @@ impl MqttThread {
 async fn listen(
     mut connection: BrokerConnection,
     traces: TraceClient,
-    desk: mpsc::Sender<Message>,
+    inbox: mpsc::Sender<HubInput>,
 ) {
     loop {
         let ConnectionEvent::Message { topic, payload } = connection.next().await else {
             continue;
         };
-        let Some(pi) = topic::sender(&topic) else {
+        let Some(sender) = topic::sender(&topic) else {
             continue;
         };
         let message = match message::decode(&payload) {
             Ok(BoardMessage::Trace { request, piece }) => {
-                traces.hear(&pi, request, piece);
+                traces.receive(&sender, request, piece);
                 continue;
             }
-            message => Message::Heard(pi, message),
+            message => HubInput::FromBoard(sender, message),
         };
-        if desk.send(message).await.is_err() {
+        if inbox.send(message).await.is_err() {
             return;
         }
     }

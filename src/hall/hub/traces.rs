@@ -8,6 +8,7 @@ use anyhow::{bail, ensure};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 
+use crate::games::GameId;
 use crate::hall::protocol::Outbox;
 use crate::hall::protocol::message::{HubMessage, TracePiece};
 use crate::hall::protocol::topic::{self, BoardRun};
@@ -15,14 +16,14 @@ use crate::hall::protocol::topic::{self, BoardRun};
 const ANSWER_WITHIN: Duration = Duration::from_secs(3);
 const TRIES: usize = 3;
 /// Some twenty hours of play.
-const MOST_BYTES: usize = 8 << 20;
+const MAX_BYTES: usize = 8 << 20;
 
-type Waiting = HashMap<(BoardRun, u32), oneshot::Sender<Option<TracePiece>>>;
+type PendingRequests = HashMap<(BoardRun, u32), oneshot::Sender<Option<TracePiece>>>;
 
 #[derive(Clone)]
 pub struct TraceClient {
     outbox: Outbox,
-    waiting: Arc<Mutex<Waiting>>,
+    waiting: Arc<Mutex<PendingRequests>>,
 }
 
 impl TraceClient {
@@ -32,14 +33,14 @@ impl TraceClient {
     }
 
     /// `None` if this Pi has no evidence of the game.
-    pub async fn fetch(&self, pi: &BoardRun, game_id: &str) -> anyhow::Result<Option<String>> {
+    pub async fn fetch(&self, run: &BoardRun, game_id: &GameId) -> anyhow::Result<Option<String>> {
         let mut lines = String::new();
         loop {
-            let Some(piece) = self.ask(pi, game_id, lines.len()).await? else {
+            let Some(piece) = self.ask(run, game_id, lines.len()).await? else {
                 return Ok(None);
             };
             lines += &piece.lines;
-            if lines.len() > MOST_BYTES {
+            if lines.len() > MAX_BYTES {
                 tracing::warn!("only the first 8 MB of game {game_id}'s evidence are fetched");
                 lines.truncate(lines.rfind('\n').map_or(0, |end| end + 1));
                 return Ok(Some(lines));
@@ -47,41 +48,42 @@ impl TraceClient {
             if piece.is_last {
                 return Ok(Some(lines));
             }
-            ensure!(!piece.lines.is_empty(), "board {} sends nothing", pi.board);
+            ensure!(!piece.lines.is_empty(), "board {} sends nothing", run.board);
         }
     }
 
     async fn ask(
         &self,
-        pi: &BoardRun,
-        game_id: &str,
+        run: &BoardRun,
+        game_id: &GameId,
         from: usize,
     ) -> anyhow::Result<Option<TracePiece>> {
         let (request, (reply, mut answer)) = (fastrand::u32(..), oneshot::channel());
         self.waiting().retain(|_, reply| !reply.is_closed());
-        self.waiting().insert((pi.clone(), request), reply);
+        self.waiting().insert((run.clone(), request), reply);
         let question = HubMessage::Trace {
             request,
             game_id: game_id.to_owned(),
             from,
         };
         for _ in 0..TRIES {
-            self.outbox.send(topic::down(pi.board, &pi.run), &question);
+            self.outbox
+                .send(topic::down(run.board, &run.run), &question);
             if let Ok(piece) = timeout(ANSWER_WITHIN, &mut answer).await {
                 return Ok(piece?);
             }
         }
-        bail!("board {} does not answer", pi.board)
+        bail!("board {} does not answer", run.board)
     }
 
-    pub fn hear(&self, pi: &BoardRun, request: u32, piece: Option<TracePiece>) {
-        if let Some(reply) = self.waiting().remove(&(pi.clone(), request)) {
+    pub fn receive(&self, run: &BoardRun, request: u32, piece: Option<TracePiece>) {
+        if let Some(reply) = self.waiting().remove(&(run.clone(), request)) {
             // Whoever asked may have gone.
             let _ = reply.send(piece);
         }
     }
 
-    fn waiting(&self) -> MutexGuard<'_, Waiting> {
+    fn waiting(&self) -> MutexGuard<'_, PendingRequests> {
         self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::backend::{BoardCommand, Receipt};
-use crate::store::{EventId, GameId, HighWaterMarks};
+use crate::games::{EventId, GameId};
+use crate::store::HighWaterMarks;
 
 const VERSION: u32 = 1;
 /// The most that a message may hold. Batches and pieces are cut far smaller.
@@ -19,9 +20,10 @@ pub const MOST_BYTES: usize = 512 << 10;
 pub enum BoardMessage {
     Status(BoardStatus),
     Events(EventBatch),
-    /// What became of an [`BoardCommand`].
+    /// What became of a [`BoardCommand`].
     Receipt {
-        order: ActionId,
+        #[serde(rename = "order")]
+        command: ActionId,
         receipt: Receipt,
     },
     /// `piece` is `None` if no evidence of the game is kept.
@@ -37,7 +39,8 @@ pub enum BoardMessage {
 pub enum HubMessage {
     /// Asks for one batch, from the first event that the hub lacks.
     Send {
-        have: HighWaterMarks,
+        #[serde(rename = "have")]
+        marks: HighWaterMarks,
     },
     /// The hub has this event, and all before it.
     Ack(EventId),
@@ -105,9 +108,4 @@ pub fn decode<T: DeserializeOwned>(payload: &[u8]) -> anyhow::Result<T> {
     let Envelope::<T> { v, body } = serde_json::from_slice(payload)?;
     ensure!(v == VERSION, "it is of version {v}, not {VERSION}");
     Ok(body)
-}
-
-/// Whether this can name a journal, a game or a run.
-pub fn is_id(text: &str) -> bool {
-    (1..=64).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }

@@ -1,4 +1,4 @@
-//! A board's line to the hub. Like any output it only reads the journal, so the board referees
+//! A board's line to the hub. It only reads the journal, so the board referees
 //! just the same when it is cut off.
 
 mod backlog;
@@ -7,15 +7,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
+use futures_util::TryStreamExt;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
-use crate::backend::{Backend, LiveBoard};
+use crate::backend::{LiveBoard, SharedBackend, TraceStream};
+use crate::games::{BoardNumber, GameKey};
 use crate::hall::protocol::message::{
     self, BoardMessage, BoardStatus, Flow, HubMessage, TracePiece,
 };
-use crate::hall::protocol::{BrokerConfig, BrokerConnection, ConnectionEvent, Outbox, topic};
-use crate::store::{self, BoardNumber, Offset};
+use crate::hall::protocol::topic::{self, RunId};
+use crate::hall::protocol::{BrokerConfig, BrokerConnection, ConnectionEvent, Outbox};
+use crate::store::History;
 use backlog::Backlog;
 
 /// The hub calls a board offline when it has missed three.
@@ -24,49 +27,64 @@ const HEARTBEAT: Duration = Duration::from_secs(3);
 const LIVE_VIEW_EVERY: Duration = Duration::from_millis(250);
 const PIECE_BYTES: usize = 32 << 10;
 
-struct Uplink<H> {
-    hall: H,
+struct Uplink {
+    backend: SharedBackend,
     board: BoardNumber,
-    backlog: Backlog<H>,
+    backlog: Backlog<History>,
     outbox: Outbox,
     topic: String,
     is_connected: bool,
     /// What the last status said, and when.
-    told: (Option<Arc<LiveBoard>>, Flow, Instant),
+    last_status: (Option<Arc<LiveBoard>>, Flow, Instant),
 }
 
-/// Runs until the hall closes. `end` is where the journal stood when this run began.
-pub async fn run(hall: impl Backend, board: BoardNumber, end: Offset, broker: BrokerConfig) {
-    let run = store::random_id();
+/// Runs until the journal closes. The events that it has already are from an earlier run.
+pub fn run(
+    backend: SharedBackend,
+    board: BoardNumber,
+    broker: BrokerConfig,
+) -> impl Future<Output = ()> {
+    let history = backend.history();
+    let backlog = Backlog::new(history.clone(), board, history.end());
+    connect(backend, board, backlog, broker)
+}
+
+async fn connect(
+    backend: SharedBackend,
+    board: BoardNumber,
+    backlog: Backlog<History>,
+    broker: BrokerConfig,
+) {
+    let run = RunId::random();
     let (mut connection, outbox) = BrokerConnection::to(broker, topic::down(board, &run));
-    let (sender, heard) = mpsc::channel(16);
+    let (sender, received) = mpsc::channel(16);
     let listen = async move { while sender.send(connection.next().await).await.is_ok() {} };
     let uplink = Uplink {
-        backlog: Backlog::new(hall.clone(), board, end),
-        hall,
+        backlog,
+        backend,
         board,
         outbox,
         topic: topic::up(board, &run),
         is_connected: false,
-        told: (None, Flow::Behind, Instant::now()),
+        last_status: (None, Flow::Behind, Instant::now()),
     };
     tokio::select! {
-        () = uplink.serve(heard) => {}
+        () = uplink.serve(received) => {}
         () = listen => {}
     }
 }
 
-impl<H: Backend> Uplink<H> {
-    async fn serve(mut self, mut heard: mpsc::Receiver<ConnectionEvent>) {
-        let (mut news, mut boards) = (self.hall.news(), self.hall.boards());
+impl Uplink {
+    async fn serve(mut self, mut received: mpsc::Receiver<ConnectionEvent>) {
+        let (mut news, mut boards) = (self.backend.history().open_games(), self.backend.boards());
         loop {
             let done = tokio::select! {
                 biased;
                 grown = news.changed() => match grown {
-                    Ok(()) => self.send_events(),
+                    Ok(()) => self.send_events().await,
                     Err(_) => return,
                 },
-                Some(news) = heard.recv() => self.hear(news).await,
+                Some(news) = received.recv() => self.receive(news).await,
                 () = sleep_until(self.status_due()), if self.is_connected => self.send_status(),
                 Ok(()) = boards.changed() => Ok(()),
             };
@@ -77,11 +95,11 @@ impl<H: Backend> Uplink<H> {
         }
     }
 
-    async fn hear(&mut self, news: ConnectionEvent) -> anyhow::Result<()> {
+    async fn receive(&mut self, news: ConnectionEvent) -> anyhow::Result<()> {
         match news {
             ConnectionEvent::Connected => {
                 self.is_connected = true;
-                self.send_events()?;
+                self.send_events().await?;
                 self.send_status()
             }
             ConnectionEvent::Lost => {
@@ -91,52 +109,61 @@ impl<H: Backend> Uplink<H> {
             }
             ConnectionEvent::Message { payload, .. } => {
                 let message = message::decode(&payload).context("its message cannot be read")?;
-                self.obey(message).await
+                self.answer(message).await
             }
         }
     }
 
-    async fn obey(&mut self, message: HubMessage) -> anyhow::Result<()> {
+    async fn answer(&mut self, message: HubMessage) -> anyhow::Result<()> {
         match message {
-            HubMessage::Send { have } => {
-                let batch = self.backlog.after(&have)?;
+            HubMessage::Send { marks } => {
+                let batch = self.backlog.after(&marks).await?;
                 self.send(BoardMessage::Events(batch));
             }
             HubMessage::Ack(mark) => self.backlog.acknowledge(&mark),
-            HubMessage::Act(order) => {
-                let id = order.id.clone();
-                let receipt = self.hall.act(self.board, *order).await?;
+            HubMessage::Act(command) => {
+                let id = command.id.clone();
+                let receipt = self.backend.act(self.board, *command).await?;
                 // What it led to goes first, so that the TD who is told it was taken can see so.
-                self.send_events()?;
+                self.send_events().await?;
                 self.send_status()?;
-                self.send(BoardMessage::Receipt { order: id, receipt });
+                self.send(BoardMessage::Receipt {
+                    command: id,
+                    receipt,
+                });
             }
             HubMessage::Trace {
                 request,
                 game_id,
                 from,
             } => {
-                let trace = self.hall.trace(self.board, &game_id).await?;
-                let piece = trace.map(|trace| piece_of(trace, from)).transpose()?;
+                let game = GameKey {
+                    board: self.board,
+                    game_id,
+                };
+                let piece = match self.backend.trace(game).await? {
+                    Some(trace) => Some(piece_of(trace, from).await?),
+                    None => None,
+                };
                 self.send(BoardMessage::Trace { request, piece });
             }
         }
         Ok(())
     }
 
-    fn send_events(&mut self) -> anyhow::Result<()> {
-        if let Some(batch) = self.backlog.grown()? {
+    async fn send_events(&mut self) -> anyhow::Result<()> {
+        if let Some(batch) = self.backlog.grown().await? {
             self.send(BoardMessage::Events(batch));
         }
         Ok(())
     }
 
     fn live(&self) -> Option<Arc<LiveBoard>> {
-        self.hall.boards().borrow().get(&self.board).cloned()
+        self.backend.boards().borrow().get(&self.board).cloned()
     }
 
     fn status_due(&self) -> Instant {
-        let (live, flow, at) = &self.told;
+        let (live, flow, at) = &self.last_status;
         let is_same = live.as_ref().map(Arc::as_ptr) == self.live().as_ref().map(Arc::as_ptr);
         match self.backlog.flow() {
             Flow::Urgent if *flow != Flow::Urgent => *at,
@@ -146,10 +173,10 @@ impl<H: Backend> Uplink<H> {
     }
 
     fn send_status(&mut self) -> anyhow::Result<()> {
-        self.told = (self.live(), self.backlog.flow(), Instant::now());
-        if let Some(live) = &self.told.0 {
+        self.last_status = (self.live(), self.backlog.flow(), Instant::now());
+        if let Some(live) = &self.last_status.0 {
             self.send(BoardMessage::Status(BoardStatus {
-                game_id: live.game_id.clone(),
+                game_id: live.game.game_id.clone(),
                 view: serde_json::value::to_raw_value(&live.view)?,
                 flow: self.backlog.flow(),
                 sent: self.backlog.sent(),
@@ -165,13 +192,9 @@ impl<H: Backend> Uplink<H> {
 }
 
 /// The trace from byte `from`. It only ever grows, so the hub can join the pieces.
-fn piece_of(
-    trace: impl Iterator<Item = anyhow::Result<String>>,
-    mut from: usize,
-) -> anyhow::Result<TracePiece> {
+async fn piece_of(mut trace: TraceStream, mut from: usize) -> anyhow::Result<TracePiece> {
     let mut lines = String::new();
-    for part in trace {
-        let part = part?;
+    while let Some(part) = trace.try_next().await? {
         lines += part.get(from..).unwrap_or_default();
         from = from.saturating_sub(part.len());
         if lines.len() > PIECE_BYTES {
@@ -188,12 +211,17 @@ fn piece_of(
 mod tests {
     use super::*;
 
-    #[test]
-    fn the_pieces_of_a_long_trace_join_up_whatever_its_characters() {
+    #[tokio::test]
+    async fn the_pieces_of_a_long_trace_join_up_whatever_its_characters() {
         let parts = ["a\n".to_owned(), "é♞\n".repeat(20_000), "z\n".to_owned()];
         let (mut joined, mut pieces) = (String::new(), 0);
         loop {
-            let piece = piece_of(parts.iter().cloned().map(Ok), joined.len()).unwrap();
+            let piece = piece_of(
+                Box::pin(futures_util::stream::iter(parts.clone().map(Ok))),
+                joined.len(),
+            )
+            .await
+            .unwrap();
             assert!(piece.lines.len() <= PIECE_BYTES);
             joined += &piece.lines;
             pieces += 1;

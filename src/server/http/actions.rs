@@ -7,21 +7,21 @@ use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 
 use super::{ApiError, Caller};
-use crate::backend::{Backend, BoardCommand, Receipt};
-use crate::store::BoardNumber;
+use crate::backend::{BoardCommand, Receipt, SharedBackend};
+use crate::games::BoardNumber;
 
-pub async fn take<H: Backend>(
-    State(hall): State<H>,
+pub async fn take(
+    State(backend): State<SharedBackend>,
     Extension(caller): Extension<Caller>,
     path: Result<Path<BoardNumber>, PathRejection>,
-    order: Result<Json<BoardCommand>, JsonRejection>,
+    command: Result<Json<BoardCommand>, JsonRejection>,
 ) -> Result<Response, ApiError> {
-    let (Path(board), Json(mut order)) = (path?, order?);
+    let (Path(board), Json(mut command)) = (path?, command?);
     if let Some(name) = caller.name() {
-        order.td = name.to_owned();
+        command.td = name.to_owned();
     }
-    ApiError::unless_in(&hall, board)?;
-    let receipt = hall.act(board, order).await.map_err(|error| {
+    ApiError::unless_among(&backend.boards(), board)?;
+    let receipt = backend.act(board, command).await.map_err(|error| {
         let text = format!("The board has not answered: {error:#}. It is safe to send this again.");
         ApiError::new(StatusCode::SERVICE_UNAVAILABLE, text)
     })?;

@@ -1,7 +1,7 @@
-//! Takes calls, and bounds what they can hold.
+//! Accepts connections, and bounds what they can hold.
 //!
-//! No call is ever turned away, since it may be a TD's. Room is made by hanging up on an older one,
-//! and a caller who has not signed in can displace only another such.
+//! None is ever turned away, since it may be a TD's. Room is made by closing an older one, and a
+//! client that has not signed in can displace only another such.
 
 use std::collections::HashMap;
 use std::net::{IpAddr, SocketAddr};
@@ -26,8 +26,8 @@ use tokio::task::{self, AbortHandle, JoinSet};
 use super::Certificate;
 
 /// Together they stay well under the 1,024 files that a process may usually have open.
-const MOST_STRANGERS: usize = 128;
-const MOST_SIGNED_IN: usize = 512;
+const MAX_ANONYMOUS: usize = 128;
+const MAX_SIGNED_IN: usize = 512;
 /// For a request's headers to come, and so also for a connection to lie idle.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 /// The most that a request's headers may hold, and about what waits for a reader who does not read.
@@ -35,9 +35,9 @@ const BUFFER_BYTES: usize = 32 << 10;
 
 /// Whether a request on this connection has had a good token. Each request has it as an extension.
 #[derive(Clone, Default)]
-pub struct Standing(Arc<AtomicBool>);
+pub struct SignInFlag(Arc<AtomicBool>);
 
-impl Standing {
+impl SignInFlag {
     pub fn sign_in(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
@@ -55,21 +55,21 @@ pub async fn serve(
     closed: impl Future<Output = ()>,
 ) {
     let (is_open, closing) = watch::channel(());
-    let (mut tasks, mut open) = (JoinSet::new(), Open::default());
+    let (mut tasks, mut open) = (JoinSet::new(), OpenConnections::default());
     let mut closed = pin!(closed);
     loop {
         select! {
             (socket, from) = Listener::accept(&mut listener) => {
-                let call = Call {
+                let call = Accepted {
                     from,
-                    standing: Standing::default(),
+                    signed_in: SignInFlag::default(),
                     routes: routes.clone(),
                     closing: closing.clone(),
                 };
-                let standing = call.standing.clone();
+                let signed_in = call.signed_in.clone();
                 let task = tasks.spawn(call.answer(socket, certificate.clone()));
-                open.add(from.ip(), standing, task);
-                // In a flood, each caller must be heard before the next can displace them.
+                open.add(from.ip(), signed_in, task);
+                // In a flood, each request must be read before the next connection can displace it.
                 task::yield_now().await;
             }
             Some(_) = tasks.join_next() => {}
@@ -80,32 +80,32 @@ pub async fn serve(
     while tasks.join_next().await.is_some() {}
 }
 
-struct Call {
+struct Accepted {
     from: SocketAddr,
-    standing: Standing,
+    signed_in: SignInFlag,
     routes: Router,
     closing: watch::Receiver<()>,
 }
 
-impl Call {
+impl Accepted {
     async fn answer(self, socket: TcpStream, certificate: Option<Certificate>) {
         // Otherwise an alert can wait for the move before it to be acknowledged.
         if let Err(error) = socket.set_nodelay(true) {
             tracing::debug!("a reader's events may be delayed: {error}");
         }
         let Some(certificate) = certificate else {
-            return self.converse(socket).await;
+            return self.serve_http(socket).await;
         };
         if let Some(encrypted) = certificate.shake_hands(socket).await {
-            self.converse(encrypted).await;
+            self.serve_http(encrypted).await;
         }
     }
 
-    async fn converse(mut self, stream: impl AsyncRead + AsyncWrite + Unpin) {
+    async fn serve_http(mut self, stream: impl AsyncRead + AsyncWrite + Unpin) {
         let routes = TowerToHyperService::new(self.routes);
         let service = service_fn(move |mut request: hyper::Request<_>| {
             request.extensions_mut().insert(ConnectInfo(self.from));
-            request.extensions_mut().insert(self.standing.clone());
+            request.extensions_mut().insert(self.signed_in.clone());
             routes.call(request)
         });
         let connection = http1::Builder::new()
@@ -125,23 +125,23 @@ impl Call {
 
 /// The connections, oldest first.
 #[derive(Default)]
-struct Open(Vec<Connection>);
+struct OpenConnections(Vec<OpenConnection>);
 
-struct Connection {
+struct OpenConnection {
     from: IpAddr,
-    standing: Standing,
+    signed_in: SignInFlag,
     task: AbortHandle,
 }
 
-impl Open {
-    fn add(&mut self, from: IpAddr, standing: Standing, task: AbortHandle) {
+impl OpenConnections {
+    fn add(&mut self, from: IpAddr, signed_in: SignInFlag, task: AbortHandle) {
         self.0.retain(|it| !it.task.is_finished());
-        self.0.push(Connection {
+        self.0.push(OpenConnection {
             from,
-            standing,
+            signed_in,
             task,
         });
-        for (is_signed_in, most) in [(false, MOST_STRANGERS), (true, MOST_SIGNED_IN)] {
+        for (is_signed_in, most) in [(false, MAX_ANONYMOUS), (true, MAX_SIGNED_IN)] {
             while let Some(index) = self.one_too_many(is_signed_in, most) {
                 self.0.remove(index).task.abort();
             }
@@ -152,7 +152,7 @@ impl Open {
     fn one_too_many(&self, is_signed_in: bool, most: usize) -> Option<usize> {
         let alike = || {
             let all = self.0.iter().enumerate();
-            all.filter(|(_, it)| it.standing.is_signed_in() == is_signed_in)
+            all.filter(|(_, it)| it.signed_in.is_signed_in() == is_signed_in)
         };
         alike().nth(most)?;
         let mut held = HashMap::<_, usize>::new();

@@ -4,38 +4,46 @@ use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::http::HeaderMap;
 use axum::response::{Response, sse};
-use futures_util::stream;
+use futures_util::{TryStreamExt, stream};
 use serde::Deserialize;
 
-use super::{ApiError, event_stream};
-use crate::backend::{Backend, EventReader};
+use super::error::ApiError;
+use super::streams::event_stream;
+use crate::store::{self, History};
 
 #[derive(Deserialize)]
-pub struct Start {
+pub struct FeedStart {
     /// For a browser, which cannot set `Last-Event-ID` on its first request.
     after: Option<String>,
 }
 
-pub async fn events<H: Backend>(
-    State(hall): State<H>,
-    start: Result<Query<Start>, QueryRejection>,
+pub async fn events(
+    State(history): State<History>,
+    start: Result<Query<FeedStart>, QueryRejection>,
     headers: HeaderMap,
 ) -> Result<Response, ApiError> {
     let Query(start) = start?;
     let last_seen = headers.get("last-event-id").and_then(|id| id.to_str().ok());
-    let position = match last_seen.or(start.after.as_deref()) {
-        Some(cursor) => hall.position_of(cursor)?,
-        None => 0,
-    };
-    let follower = EventReader::after(position, hall);
-    Ok(event_stream(stream::try_unfold(
-        follower,
-        async |mut follower| {
-            let Some(entry) = follower.next().await? else {
-                return anyhow::Ok(None);
-            };
-            let event = sse::Event::default().id(entry.cursor()).data(&entry.json);
-            Ok(Some((event, follower)))
-        },
-    )))
+    let cursor = last_seen
+        .map(str::to_owned)
+        .or(start.after)
+        .unwrap_or_default();
+    let offset = history.off_thread(move |it| it.offset_of(&cursor)).await?;
+    let from = (history.open_games(), history, offset);
+    let pages = stream::try_unfold(from, async |(mut news, history, offset)| {
+        loop {
+            let page = history.next_events(offset).await?;
+            if let Some(last) = page.last().map(|last| last.offset) {
+                let events = page
+                    .into_iter()
+                    .map(|it| sse::Event::default().id(it.cursor()).data(it.json()));
+                let events = stream::iter(events.map(Ok::<_, store::Error>));
+                return Ok::<_, store::Error>(Some((events, (news, history, last))));
+            }
+            if news.changed().await.is_err() {
+                return Ok(None);
+            }
+        }
+    });
+    Ok(event_stream(pages.try_flatten()))
 }

@@ -1,104 +1,96 @@
-//! Games, past and present: the list, and each one's record, PGN and lifts.
+//! Games, past and present: the list, and each one's record, PGN, lifts and trace.
 
+use axum::Json;
+use axum::body::Body;
 use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::extract::{Path, Query, State};
-use axum::http::{StatusCode, header};
+use axum::http::header;
 use axum::response::{IntoResponse, Response};
-use axum::{Extension, Json};
-use boardwatch_core::chess::Side;
+use futures_util::TryStreamExt;
 use jiff::tz::TimeZone;
-use serde::Deserialize;
 
-use super::ApiError;
-use crate::backend::Backend;
-use crate::games::{Filed, GameRecord, Ledger, Pgn};
-use crate::server::{Archive, archive};
-use crate::store::{BoardNumber, GameId};
-
-const PAGE: usize = 50;
-
-#[derive(Deserialize)]
-pub struct Wanted {
-    board: Option<BoardNumber>,
-    /// Part of either player's name.
-    player: Option<String>,
-    /// The last game of the page before.
-    before: Option<GameId>,
-}
-
-impl Wanted {
-    fn page(&self, ledger: &Ledger) -> Vec<Filed> {
-        let mut games = ledger.games().rev();
-        if let Some(before) = &self.before {
-            games.find(|game| game.game_id == *before);
-        }
-        let player = self.player.as_deref().map(str::to_lowercase);
-        let has_player = |game: &Filed, part: &str| {
-            let names = Side::BOTH.map(|side| &game.summary.details.players[side].name);
-            (names.into_iter().flatten()).any(|name| name.to_lowercase().contains(part))
-        };
-        games
-            .filter(|game| self.board.is_none_or(|board| game.board == board))
-            .filter(|game| player.as_ref().is_none_or(|part| has_player(game, part)))
-            .take(PAGE)
-            .cloned()
-            .collect()
-    }
-}
+use super::error::ApiError;
+use crate::backend::SharedBackend;
+use crate::devices::trace::{TraceEntry, TraceLine};
+use crate::games::{
+    BoardNumber, GameId, GameKey, GameRecord, HandMovements, Lifts, ListedGame, Pgn,
+};
+use crate::store::{GameFilter, History};
 
 pub async fn list(
-    Extension(mut archive): Extension<Archive>,
-    wanted: Result<Query<Wanted>, QueryRejection>,
-) -> Result<Json<Vec<Filed>>, ApiError> {
-    let Query(wanted) = wanted?;
-    Ok(Json(archive.read(|ledger| wanted.page(ledger)).await?))
+    State(history): State<History>,
+    filter: Result<Query<GameFilter>, QueryRejection>,
+) -> Result<Json<Vec<ListedGame>>, ApiError> {
+    let Query(filter) = filter?;
+    Ok(Json(history.off_thread(move |it| it.games(&filter)).await?))
 }
 
-pub async fn record<H: Backend>(
-    State(hall): State<H>,
-    Extension(archive): Extension<Archive>,
-    path: Result<Path<(BoardNumber, GameId)>, PathRejection>,
+pub async fn record(
+    State(history): State<History>,
+    path: Result<Path<GameKey>, PathRejection>,
 ) -> Result<Json<GameRecord>, ApiError> {
-    let Path((board, game_id)) = path?;
-    Ok(Json(find(&hall, archive, board, &game_id).await?))
+    Ok(Json(find(&history, path?.0).await?))
 }
 
-pub async fn pgn<H: Backend>(
-    State(hall): State<H>,
-    Extension(archive): Extension<Archive>,
-    path: Result<Path<(BoardNumber, GameId)>, PathRejection>,
+pub async fn pgn(
+    State(history): State<History>,
+    path: Result<Path<GameKey>, PathRejection>,
 ) -> Result<Response, ApiError> {
-    let Path((board, game_id)) = path?;
-    let record = find(&hall, archive, board, &game_id).await?;
-    let pgn = Pgn::of(&record, &TimeZone::system()).played_at(board, &game_id);
+    let Path(game) = path?;
+    let record = find(&history, game.clone()).await?;
+    let zone = history.off_thread(|_| Ok(TimeZone::system())).await?;
+    let pgn = Pgn::of(&record, &zone).played_at(&game);
     let kind = "application/x-chess-pgn; charset=utf-8";
     Ok(([(header::CONTENT_TYPE, kind)], pgn.whole()).into_response())
 }
 
-pub async fn lifts<H: Backend>(
-    State(hall): State<H>,
-    Extension(archive): Extension<Archive>,
+pub async fn lifts(
+    State(backend): State<SharedBackend>,
     path: Result<Path<(BoardNumber, GameId, u32)>, PathRejection>,
-) -> Result<Response, ApiError> {
+) -> Result<Json<Lifts>, ApiError> {
     let Path((board, game_id, ply)) = path?;
-    let record = find(&hall, archive, board, &game_id).await?;
-    let hands = archive::hands(&hall, board, &game_id).await?;
-    let hands = hands.ok_or_else(|| not_found("The evidence of that game is not kept here."))?;
-    let lifts = hands.around(ply, &record);
-    let lifts = lifts.ok_or_else(|| not_found("That game has no such move, or none was seen."))?;
-    Ok(Json(lifts).into_response())
+    let game = GameKey { board, game_id };
+    let record = find(backend.history(), game.clone()).await?;
+    let trace = backend.trace(game).await?;
+    let mut trace =
+        trace.ok_or_else(|| ApiError::not_found("The evidence of that game is not kept here."))?;
+    let mut hands = HandMovements::default();
+    while let Some(lines) = trace.try_next().await? {
+        // A line that this version cannot read is not one of the sensors'.
+        for line in lines.lines().flat_map(TraceLine::parse) {
+            if let TraceEntry::Input(input) = line.entry {
+                hands.add(line.ms, &input);
+            }
+        }
+    }
+    let lifts = hands.around(ply, &record).map(Json);
+    lifts.ok_or_else(|| ApiError::not_found("That game has no such move, or none was seen."))
 }
 
-async fn find(
-    hall: &impl Backend,
-    mut archive: Archive,
-    board: BoardNumber,
-    game_id: &str,
-) -> Result<GameRecord, ApiError> {
-    let record = archive.record(hall, board, game_id).await?;
-    record.ok_or_else(|| not_found(&format!("Board {board} has no such game.")))
+/// A game's evidence, as a trace that `replay` reads.
+pub async fn trace(
+    State(backend): State<SharedBackend>,
+    path: Result<Path<GameKey>, PathRejection>,
+) -> Result<Response, ApiError> {
+    let Path(game) = path?;
+    ApiError::unless_among(&backend.boards(), game.board)?;
+    let Some(trace) = backend.trace(game).await? else {
+        let text = "That game is unknown, or so old that its evidence has been dropped.";
+        return Err(ApiError::not_found(text));
+    };
+    let body = Body::from_stream(trace);
+    Ok(([(header::CONTENT_TYPE, "application/jsonl")], body).into_response())
 }
 
-fn not_found(text: &str) -> ApiError {
-    ApiError::new(StatusCode::NOT_FOUND, text)
+async fn find(history: &History, game: GameKey) -> Result<GameRecord, ApiError> {
+    let board = game.board;
+    let record = history
+        .off_thread(move |it| it.latest_record(&game))
+        .await?;
+    if !record.is_heard_of() {
+        return Err(ApiError::not_found(format!(
+            "Board {board} has no such game."
+        )));
+    }
+    Ok((history.open_games().borrow()).with_troubles(board, GameRecord::clone(&record)))
 }

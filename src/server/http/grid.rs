@@ -6,29 +6,24 @@ use std::time::Duration;
 
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
-use axum::response::{Response, sse};
+use axum::response::Response;
 use boardwatch_core::GamePhase;
 use boardwatch_core::chess::{Outcome, Side};
 use boardwatch_core::time::Millis;
-use futures_util::stream;
 use serde::{Deserialize, Serialize};
-use tokio::sync::watch;
-use tokio::time;
 
-use super::{ApiError, event_stream};
-use crate::backend::{Backend, LiveBoard, LiveBoards};
-use crate::store::BoardNumber;
-
-/// Changes this close together are sent as one.
-const GATHERING: Duration = Duration::from_millis(500);
+use super::ApiError;
+use super::streams::{LiveState, Subscription, live_stream};
+use crate::backend::LiveBoard;
+use crate::games::BoardNumber;
 
 #[derive(Deserialize)]
-pub struct Range {
+pub struct BoardRange {
     first: Option<BoardNumber>,
     last: Option<BoardNumber>,
 }
 
-impl Range {
+impl BoardRange {
     pub fn boards(&self) -> Result<RangeInclusive<BoardNumber>, ApiError> {
         let boards = self.first.unwrap_or(BoardNumber::MIN)..=self.last.unwrap_or(BoardNumber::MAX);
         let status = axum::http::StatusCode::BAD_REQUEST;
@@ -39,25 +34,21 @@ impl Range {
 }
 
 #[derive(Clone, PartialEq, Serialize)]
-struct Tile {
+pub struct Tile {
     board: BoardNumber,
     phase: GamePhase,
     result: Outcome,
     /// White's time, then Black's.
     left: Option<[Millis; 2]>,
     running: Option<Side>,
-    /// How many stand on the board. Lifting one shows which board this is.
+    /// How many kings stand on the board. Lifting one shows which board this is.
     kings: Option<usize>,
     /// The names of those of the link's fields that are true, or not empty.
     link: Vec<&'static str>,
 }
 
 impl Tile {
-    fn of(
-        LiveBoard {
-            board, view, link, ..
-        }: &LiveBoard,
-    ) -> Self {
+    fn of(LiveBoard { game, view, link }: &LiveBoard) -> Self {
         let states = link.iter().flat_map(|link| {
             [
                 ("online", link.online),
@@ -70,7 +61,7 @@ impl Tile {
         });
         let states = states.filter_map(|(name, holds)| holds.then_some(name));
         Self {
-            board: *board,
+            board: game.board,
             phase: view.phase,
             result: view.result,
             left: view.clock.map(|clock| [clock.left.white, clock.left.black]),
@@ -81,48 +72,35 @@ impl Tile {
     }
 }
 
-pub async fn live<H: Backend>(
-    State(hall): State<H>,
-    range: Result<Query<Range>, QueryRejection>,
+pub async fn live(
+    State(state): State<LiveState>,
+    range: Result<Query<BoardRange>, QueryRejection>,
 ) -> Result<Response, ApiError> {
-    let viewer = Viewer {
-        boards: hall.boards(),
-        wanted: range?.boards()?,
-        sent: None,
-    };
-    Ok(event_stream(stream::unfold(viewer, async |mut viewer| {
-        let tiles = viewer.next().await?;
-        Some((sse::Event::default().json_data(tiles), viewer))
-    })))
+    let (wanted, sent) = (range?.boards()?, None);
+    Ok(live_stream(state, GridSubscription { wanted, sent }))
 }
 
-struct Viewer {
-    boards: watch::Receiver<LiveBoards>,
+struct GridSubscription {
     wanted: RangeInclusive<BoardNumber>,
     sent: Option<BTreeMap<BoardNumber, Tile>>,
 }
 
-impl Viewer {
-    /// All of them at first, and then those that have changed.
-    async fn next(&mut self) -> Option<Vec<Tile>> {
-        loop {
-            let is_first = self.sent.is_none();
-            if !is_first {
-                time::sleep(GATHERING).await;
-                self.boards.changed().await.ok()?;
-            }
-            let (boards, sent) = (
-                self.boards.borrow_and_update(),
-                self.sent.get_or_insert_default(),
-            );
-            let tiles = boards
-                .range(self.wanted.clone())
-                .map(|(_, live)| Tile::of(live));
-            let is_new = |tile: &Tile| sent.insert(tile.board, tile.clone()).as_ref() != Some(tile);
-            let changed: Vec<_> = tiles.filter(is_new).collect();
-            if is_first || !changed.is_empty() {
-                return Some(changed);
-            }
-        }
+impl Subscription for GridSubscription {
+    const GATHERING: Duration = Duration::from_millis(500);
+
+    /// Every tile at first, and then those that have changed.
+    type Message = Vec<Tile>;
+
+    async fn update(&mut self, state: &LiveState) -> anyhow::Result<Vec<Self::Message>> {
+        let is_first = self.sent.is_none();
+        let (boards, sent) = (state.boards.borrow(), self.sent.get_or_insert_default());
+        let tiles = boards
+            .range(self.wanted.clone())
+            .map(|(_, live)| Tile::of(live));
+        let is_new = |tile: &Tile| sent.insert(tile.board, tile.clone()).as_ref() != Some(tile);
+        let changed: Vec<_> = tiles.filter(is_new).collect();
+        Ok(Vec::from_iter(
+            (is_first || !changed.is_empty()).then_some(changed),
+        ))
     }
 }

@@ -1,74 +1,54 @@
-//! Boards as they are now. A slow reader gets the latest state, and misses those in between.
+//! Boards as they are now, whole.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
-use axum::response::{IntoResponse, Response, sse};
-use futures_util::{StreamExt, stream};
-use tokio::sync::watch;
+use axum::response::Response;
 
-use super::{ApiError, event_stream};
-use crate::backend::{Backend, LiveBoard, LiveBoards};
-use crate::store::BoardNumber;
+use super::error::ApiError;
+use super::streams::{LiveState, Subscription, is_news, live_stream};
+use crate::backend::LiveBoard;
+use crate::games::BoardNumber;
 
-pub async fn list<H: Backend>(State(hall): State<H>) -> Response {
-    let boards: Vec<_> = hall.boards().borrow().values().cloned().collect();
-    Json(boards).into_response()
+pub async fn list(State(state): State<LiveState>) -> Json<Vec<Arc<LiveBoard>>> {
+    Json(state.boards.borrow().values().cloned().collect())
 }
 
-pub async fn all_boards<H: Backend>(State(hall): State<H>) -> Response {
-    follow(hall.boards(), BoardNumber::MIN..=BoardNumber::MAX)
+pub async fn all_boards(State(state): State<LiveState>) -> Response {
+    follow(state, BoardNumber::MIN..=BoardNumber::MAX)
 }
 
-pub async fn one_board<H: Backend>(
-    State(hall): State<H>,
+pub async fn one_board(
+    State(state): State<LiveState>,
     path: Result<Path<BoardNumber>, PathRejection>,
 ) -> Result<Response, ApiError> {
     let Path(board) = path?;
-    ApiError::unless_in(&hall, board)?;
-    Ok(follow(hall.boards(), board..=board))
+    ApiError::unless_among(&state.boards, board)?;
+    Ok(follow(state, board..=board))
 }
 
-fn follow(
-    mut boards: watch::Receiver<LiveBoards>,
+fn follow(state: LiveState, wanted: RangeInclusive<BoardNumber>) -> Response {
+    let sent = BTreeMap::new();
+    live_stream(state, BoardsSubscription { wanted, sent })
+}
+
+struct BoardsSubscription {
     wanted: RangeInclusive<BoardNumber>,
-) -> Response {
-    boards.mark_changed();
-    let viewer = Viewer {
-        boards,
-        wanted,
-        sent: LiveBoards::new(),
-    };
-    let changes = stream::unfold(viewer, async |mut viewer| {
-        viewer.boards.changed().await.ok()?;
-        Some((stream::iter(viewer.changes()), viewer))
-    });
-    event_stream(
-        changes
-            .flatten()
-            .map(|board| sse::Event::default().json_data(board)),
-    )
+    sent: BTreeMap<BoardNumber, Option<Arc<LiveBoard>>>,
 }
 
-struct Viewer {
-    boards: watch::Receiver<LiveBoards>,
-    wanted: RangeInclusive<BoardNumber>,
-    sent: LiveBoards,
-}
+impl Subscription for BoardsSubscription {
+    type Message = Arc<LiveBoard>;
 
-impl Viewer {
-    fn changes(&mut self) -> Vec<Arc<LiveBoard>> {
-        let boards = self.boards.borrow_and_update();
-        let mut changed = Vec::new();
-        for (&number, board) in boards.range(self.wanted.clone()) {
-            let before = self.sent.insert(number, Arc::clone(board));
-            if !before.is_some_and(|before| Arc::ptr_eq(&before, board)) {
-                changed.push(Arc::clone(board));
-            }
-        }
-        changed
+    async fn update(&mut self, state: &LiveState) -> anyhow::Result<Vec<Self::Message>> {
+        let boards = state.boards.borrow();
+        let wanted = boards.range(self.wanted.clone());
+        let changed =
+            wanted.filter(|&(&number, live)| is_news(self.sent.entry(number).or_default(), live));
+        Ok(changed.map(|(_, live)| Arc::clone(live)).collect())
     }
 }

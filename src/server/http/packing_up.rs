@@ -8,22 +8,22 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::ApiError;
-use super::grid::Range;
-use crate::backend::Backend;
+use super::grid::BoardRange;
+use crate::backend::SharedBackend;
 
 #[derive(Deserialize)]
-pub struct Request {
+pub struct PackingUp {
     on: bool,
     #[serde(flatten)]
-    range: Range,
+    range: BoardRange,
 }
 
-pub async fn set<H: Backend>(
-    State(hall): State<H>,
-    request: Result<Json<Request>, JsonRejection>,
+pub async fn set(
+    State(backend): State<SharedBackend>,
+    request: Result<Json<PackingUp>, JsonRejection>,
 ) -> Result<Json<Value>, ApiError> {
-    let Json(Request { on, range }) = request?;
-    let done = hall.pack_up(range.boards()?, on).await;
+    let Json(PackingUp { on, range }) = request?;
+    let done = backend.pack_up(range.boards()?, on).await;
     let status = StatusCode::SERVICE_UNAVAILABLE;
     done.map_err(|error| ApiError::new(status, format!("It was not done, since {error}.")))?;
     Ok(Json(json!({"on": on})))

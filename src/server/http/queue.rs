@@ -4,121 +4,76 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use axum::Json;
 use axum::extract::State;
-use axum::response::{Response, sse};
-use axum::{Extension, Json};
-use futures_util::stream;
+use axum::response::Response;
 use serde::Serialize;
-use tokio::sync::watch;
-use tokio::time;
 
-use super::{ApiError, event_stream};
-use crate::backend::{Backend, LiveBoards};
-use crate::games::{QueueItem, QueueSubject};
-use crate::server::Archive;
-use crate::store::BoardNumber;
-use crate::tournament::service::CasualGames;
+use super::streams::{LiveState, Subscription, live_stream};
+use crate::games::{BoardNumber, QueueItem, QueueSubject};
 
-/// A busy hall changes all the time. Changes this close together are sent as one.
-const GATHERING: Duration = Duration::from_millis(100);
-
-pub async fn list<H: Backend>(
-    State(hall): State<H>,
-    Extension(mut archive): Extension<Archive>,
-    Extension(casual): Extension<CasualGames>,
-) -> Result<Json<Vec<QueueItem>>, ApiError> {
-    Ok(Json(items(&mut archive, &hall.boards(), &casual).await?))
+pub async fn list(State(state): State<LiveState>) -> Json<Vec<QueueItem>> {
+    Json(items(&state))
 }
 
-pub async fn live<H: Backend>(
-    State(hall): State<H>,
-    Extension(archive): Extension<Archive>,
-    Extension(casual): Extension<CasualGames>,
-) -> Result<Response, ApiError> {
-    let viewer = Viewer {
-        archive,
-        boards: hall.boards(),
-        casual,
-        sent: None,
+pub async fn live(State(state): State<LiveState>) -> Response {
+    live_stream(state, QueueSubscription::default())
+}
+
+fn items(state: &LiveState) -> Vec<QueueItem> {
+    let games = state.games.borrow().clone();
+    let (boards, casual) = (state.boards.borrow(), state.casual.borrow());
+    let is_shown = |item: &&QueueItem| {
+        let live = boards.get(&item.game.board);
+        // A claim that a TD has entered in a casual game still awaits their word.
+        let is_about_play = !item.trouble && matches!(item.subject, QueueSubject::Alert(_));
+        live.is_none_or(|live| item.fits(&live.game.game_id, &live.view))
+            && !(is_about_play && casual.contains(&item.game.game_id))
     };
-    Ok(event_stream(stream::try_unfold(viewer, async |mut it| {
-        let Some(change) = it.next().await? else {
-            return anyhow::Ok(None);
-        };
-        Ok(Some((sse::Event::default().json_data(change)?, it)))
-    })))
-}
-
-async fn items(
-    archive: &mut Archive,
-    boards: &watch::Receiver<LiveBoards>,
-    casual: &CasualGames,
-) -> anyhow::Result<Vec<QueueItem>> {
-    let mut items: Vec<_> = archive.read(|ledger| ledger.queue().collect()).await?;
-    let boards = boards.borrow();
-    items.retain(|item| {
-        (boards.get(&item.board)).is_none_or(|live| item.fits(&live.game_id, &live.view))
-    });
-    // A claim that a TD has entered in a casual game still awaits their word.
-    let is_hidden =
-        |item: &QueueItem| !item.trouble && matches!(item.subject, QueueSubject::Alert(_));
-    items.retain(|item| !(is_hidden(item) && casual.borrow().contains(&item.game_id)));
+    let all = games.queues().flat_map(|(_, items)| items);
+    let mut items: Vec<_> = all.filter(is_shown).cloned().collect();
     items.sort_by_key(QueueItem::rank);
-    Ok(items)
+    items
 }
 
 #[derive(Serialize)]
-struct Change {
-    /// Those that are new or different.
+pub struct QueueChange {
+    /// The items that are new or different.
     items: Vec<QueueItem>,
-    /// The keys of those that have left.
+    /// The keys of the items that have left.
     gone: Vec<String>,
+    /// The number of every board, if they have changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     boards: Option<Vec<BoardNumber>>,
 }
 
-struct Viewer {
-    archive: Archive,
-    boards: watch::Receiver<LiveBoards>,
-    casual: CasualGames,
-    sent: Option<(HashMap<String, QueueItem>, Vec<BoardNumber>)>,
+#[derive(Default)]
+struct QueueSubscription {
+    items: HashMap<String, QueueItem>,
+    boards: Option<Vec<BoardNumber>>,
 }
 
-impl Viewer {
-    async fn next(&mut self) -> anyhow::Result<Option<Change>> {
-        loop {
-            if self.sent.is_some() {
-                time::sleep(GATHERING).await;
-                let goes_on = tokio::select! {
-                    goes_on = self.archive.changed() => goes_on,
-                    changed = self.boards.changed() => changed.is_ok(),
-                    changed = self.casual.changed() => changed.is_ok(),
-                };
-                if !goes_on {
-                    return Ok(None);
-                }
-            }
-            let items = items(&mut self.archive, &self.boards, &self.casual).await?;
-            if let Some(change) = self.compare(items) {
-                return Ok(Some(change));
-            }
-        }
-    }
+impl Subscription for QueueSubscription {
+    const GATHERING: Duration = Duration::from_millis(100);
 
-    fn compare(&mut self, mut items: Vec<QueueItem>) -> Option<Change> {
-        let boards: Vec<_> = self.boards.borrow().keys().copied().collect();
+    type Message = QueueChange;
+
+    async fn update(&mut self, state: &LiveState) -> anyhow::Result<Vec<QueueChange>> {
+        let mut items = items(state);
         let keyed = items.iter().map(|item| (item.key.clone(), item.clone()));
-        let before = self.sent.replace((keyed.collect(), boards.clone()));
-        let (mut old_items, old_boards) =
-            before.map_or_else(Default::default, |(items, boards)| (items, Some(boards)));
-        items.retain(|item| old_items.remove(&item.key).is_none_or(|old| old != *item));
-        let boards = Some(boards).filter(|boards| old_boards.as_ref() != Some(boards));
-        let gone: Vec<_> = old_items.into_keys().collect();
+        let mut before = std::mem::replace(&mut self.items, keyed.collect());
+        items.retain(|item| before.remove(&item.key).as_ref() != Some(item));
+        let gone: Vec<_> = before.into_keys().collect();
+
+        let now = Some(state.boards.borrow().keys().copied().collect());
+        let boards = (self.boards != now).then(|| now.clone()).flatten();
+        self.boards = now;
+
         let has_news = !items.is_empty() || !gone.is_empty() || boards.is_some();
-        has_news.then_some(Change {
+        Ok(Vec::from_iter(has_news.then_some(QueueChange {
             items,
             gone,
             boards,
-        })
+        })))
     }
 }

@@ -11,7 +11,6 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{ApiError, Caller};
-use crate::backend::Backend;
 use crate::tournament::pairings::{LARGEST_FILE, Pairings, RosterFile, RoundNumber};
 use crate::tournament::service::{Error, TournamentHandle};
 use crate::tournament::{HallSnapshot, Placing, Refused, Selection, Tournament, TournamentCommand};
@@ -19,24 +18,24 @@ use crate::tournament::{HallSnapshot, Placing, Refused, Selection, Tournament, T
 /// Enough to confirm a whole round at once.
 const LARGEST_COMMAND: usize = 512 << 10;
 
-pub fn routes<H: Backend, S>(rounds: TournamentHandle<H>) -> Router<S> {
+pub fn routes<S>(rounds: TournamentHandle) -> Router<S> {
     let upload = DefaultBodyLimit::max(LARGEST_FILE);
     Router::new()
-        .route("/api/tournament", get(overview::<H>))
+        .route("/api/tournament", get(overview))
         .route(
             "/api/tournament/commands",
-            post(command::<H>).layer(DefaultBodyLimit::max(LARGEST_COMMAND)),
+            post(command).layer(DefaultBodyLimit::max(LARGEST_COMMAND)),
         )
-        .route("/api/tournament/rounds/{round}", get(round::<H>))
+        .route("/api/tournament/rounds/{round}", get(round))
         .route(
             "/api/tournament/pairings",
-            post(import_pairings::<H>).layer(upload),
+            post(import_pairings).layer(upload),
         )
         .route(
             "/api/tournament/roster",
-            get(roster::<H>).post(import_roster::<H>).layer(upload),
+            get(roster).post(import_roster).layer(upload),
         )
-        .route("/api/tournament/exports/{file}", get(export::<H>))
+        .route("/api/tournament/exports/{file}", get(export))
         .with_state(rounds)
 }
 
@@ -52,14 +51,12 @@ impl From<Error> for ApiError {
     }
 }
 
-async fn overview<H: Backend>(
-    State(rounds): State<TournamentHandle<H>>,
-) -> Result<Json<Value>, ApiError> {
+async fn overview(State(rounds): State<TournamentHandle>) -> Result<Json<Value>, ApiError> {
     Ok(Json(rounds.at_desk(|desk| desk.overview()).await?))
 }
 
-async fn round<H: Backend>(
-    State(rounds): State<TournamentHandle<H>>,
+async fn round(
+    State(rounds): State<TournamentHandle>,
     path: Result<Path<RoundNumber>, PathRejection>,
 ) -> Result<Response, ApiError> {
     let Path(number) = path?;
@@ -70,9 +67,7 @@ async fn round<H: Backend>(
     Ok(Json(view).into_response())
 }
 
-async fn roster<H: Backend>(
-    State(rounds): State<TournamentHandle<H>>,
-) -> Result<Json<Value>, ApiError> {
+async fn roster(State(rounds): State<TournamentHandle>) -> Result<Json<Value>, ApiError> {
     let players =
         |it: &Tournament, _: &HallSnapshot| json!({"players": Vec::from_iter(it.roster.values())});
     Ok(Json(rounds.at_desk(move |desk| desk.look(players)).await?))
@@ -85,8 +80,8 @@ struct Signed {
     command: TournamentCommand,
 }
 
-async fn command<H: Backend>(
-    State(rounds): State<TournamentHandle<H>>,
+async fn command(
+    State(rounds): State<TournamentHandle>,
     Extension(caller): Extension<Caller>,
     body: Result<Json<Value>, JsonRejection>,
 ) -> Result<Json<Value>, ApiError> {
@@ -113,8 +108,8 @@ struct Upload {
     preview: bool,
 }
 
-async fn import_pairings<H: Backend>(
-    State(rounds): State<TournamentHandle<H>>,
+async fn import_pairings(
+    State(rounds): State<TournamentHandle>,
     upload: Result<Query<Upload>, QueryRejection>,
     placing: Result<Query<Placing>, QueryRejection>,
     file: Result<Bytes, BytesRejection>,
@@ -135,8 +130,8 @@ async fn import_pairings<H: Backend>(
     .await
 }
 
-async fn import_roster<H: Backend>(
-    State(rounds): State<TournamentHandle<H>>,
+async fn import_roster(
+    State(rounds): State<TournamentHandle>,
     upload: Result<Query<Upload>, QueryRejection>,
     file: Result<Bytes, BytesRejection>,
 ) -> Result<Json<Value>, ApiError> {
@@ -151,8 +146,8 @@ async fn import_roster<H: Backend>(
 }
 
 /// `read` turns the file into a change to the tournament, which gives the answer.
-async fn import<H: Backend, Change>(
-    rounds: &TournamentHandle<H>,
+async fn import<Change>(
+    rounds: &TournamentHandle,
     upload: Upload,
     file: Result<Bytes, BytesRejection>,
     deed: &'static str,
@@ -200,8 +195,8 @@ struct Which {
     tournament: Option<u32>,
 }
 
-async fn export<H: Backend>(
-    State(rounds): State<TournamentHandle<H>>,
+async fn export(
+    State(rounds): State<TournamentHandle>,
     file: Result<Path<Export>, PathRejection>,
     which: Result<Query<Which>, QueryRejection>,
     selection: Result<Query<Selection>, QueryRejection>,

@@ -2,94 +2,79 @@
 
 use std::sync::Arc;
 
-use axum::Extension;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
-use axum::response::{Response, sse};
-use futures_util::stream;
+use axum::response::Response;
 use serde::Serialize;
-use tokio::sync::watch;
 
-use super::{ApiError, event_stream};
-use crate::backend::{Backend, LiveBoard, LiveBoards};
-use crate::games::{GameRecord, Ledger};
-use crate::server::Archive;
-use crate::store::BoardNumber;
+use super::error::ApiError;
+use super::streams::{LiveState, Subscription, is_news, live_stream};
+use crate::backend::LiveBoard;
+use crate::games::{BoardNumber, GameKey, GameRecord};
+use crate::store::History;
 
-pub async fn board<H: Backend>(
-    State(hall): State<H>,
-    Extension(archive): Extension<Archive>,
+pub async fn board(
+    State(state): State<LiveState>,
+    State(history): State<History>,
     path: Result<Path<BoardNumber>, PathRejection>,
 ) -> Result<Response, ApiError> {
     let Path(board) = path?;
-    ApiError::unless_in(&hall, board)?;
-    let viewer = Viewer {
+    ApiError::unless_among(&state.boards, board)?;
+    let subscription = WatchSubscription {
         board,
-        archive,
-        boards: hall.boards(),
-        sent: None,
+        history,
+        live: None,
+        record: None,
     };
-    Ok(event_stream(stream::try_unfold(viewer, async |mut it| {
-        let Some(change) = it.next().await? else {
-            return anyhow::Ok(None);
-        };
-        Ok(Some((sse::Event::default().json_data(change)?, it)))
-    })))
+    Ok(live_stream(state, subscription))
 }
 
 #[derive(Serialize)]
-struct Change {
+pub struct BoardChange {
     live: Arc<LiveBoard>,
     /// Left out while it is as it was last sent.
     #[serde(skip_serializing_if = "Option::is_none")]
     record: Option<GameRecord>,
 }
 
-struct Viewer {
+struct WatchSubscription {
     board: BoardNumber,
-    archive: Archive,
-    boards: watch::Receiver<LiveBoards>,
-    sent: Option<(Arc<LiveBoard>, Option<Arc<GameRecord>>)>,
+    history: History,
+    live: Option<Arc<LiveBoard>>,
+    record: Option<(GameKey, Arc<GameRecord>)>,
 }
 
-impl Viewer {
-    async fn next(&mut self) -> anyhow::Result<Option<Change>> {
-        loop {
-            let Some(live) = self.boards.borrow_and_update().get(&self.board).cloned() else {
-                return Ok(None);
-            };
-            let sent = &mut self.sent;
-            if let Some(change) = self.archive.read(|it| compare(sent, live, it)).await? {
-                return Ok(Some(change));
-            }
-            let goes_on = tokio::select! {
-                goes_on = self.archive.changed() => goes_on,
-                changed = self.boards.changed() => changed.is_ok(),
-            };
-            if !goes_on {
-                return Ok(None);
-            }
-        }
-    }
-}
+impl Subscription for WatchSubscription {
+    type Message = BoardChange;
 
-fn compare(
-    sent: &mut Option<(Arc<LiveBoard>, Option<Arc<GameRecord>>)>,
-    live: Arc<LiveBoard>,
-    ledger: &Ledger,
-) -> Option<Change> {
-    // A game has no record until its first event.
-    let record = ledger.at_hand(live.board, &live.game_id).cloned();
-    let before = sent.replace((Arc::clone(&live), record.clone()));
-    let address = |record: &Option<Arc<GameRecord>>| record.as_ref().map(Arc::as_ptr);
-    let is_same_record = (before.as_ref()).is_some_and(|(_, old)| address(old) == address(&record));
-    if is_same_record && before.is_some_and(|(old, _)| Arc::ptr_eq(&old, &live)) {
-        return None;
+    async fn update(&mut self, state: &LiveState) -> anyhow::Result<Vec<BoardChange>> {
+        let Some(live) = state.boards.borrow().get(&self.board).cloned() else {
+            return Ok(Vec::new());
+        };
+        let game = live.game.clone();
+        let sent = self
+            .record
+            .take()
+            .filter(|(of, _)| *of == game)
+            .map(|(_, it)| it);
+        let in_memory = state.games.borrow().record(&game).cloned();
+        // A game that is not in memory has had no event since it was read.
+        let record = match in_memory.or_else(|| sent.clone()) {
+            Some(record) => record,
+            None => {
+                self.history
+                    .off_thread(move |it| it.latest_record(&game))
+                    .await?
+            }
+        };
+        let is_new = is_news(&mut { sent }, &record);
+        let shown = is_new
+            .then(|| (state.games.borrow()).with_troubles(self.board, GameRecord::clone(&record)));
+        self.record = Some((live.game.clone(), record));
+        let has_changed = is_news(&mut self.live, &live) || is_new;
+        Ok(Vec::from_iter(has_changed.then_some(BoardChange {
+            live,
+            record: shown,
+        })))
     }
-    let record = (!is_same_record).then(|| {
-        let mut record = record.map(Arc::unwrap_or_clone).unwrap_or_default();
-        ledger.settle_troubles(live.board, &mut record);
-        record
-    });
-    Some(Change { live, record })
 }

@@ -1,6 +1,6 @@
 //! Tells TDs' phones, through ntfy or a webhook, that they are wanted at a board.
 //!
-//! Each service has its own place in the journal, kept in the state directory with the alerts that
+//! Each service has its own cursor in the journal, kept in the state directory with the alerts that
 //! it has yet to take. So one that is down, or a restart, loses nothing and holds up nobody.
 
 mod pace;
@@ -20,15 +20,15 @@ use tokio::time::{Instant, sleep};
 
 pub use service::Service;
 
-use crate::backend::Backend;
-use crate::store::{BoardNumber, Offset};
+use crate::backend::SharedBackend;
+use crate::games::{BoardNumber, Offset};
 use crate::tournament::service::CasualGames;
 use pace::Pace;
-use waiting::Waiting;
+use waiting::WaitingAlerts;
 
-/// While an alert waits for its moment.
+/// How often to look while an alert is waiting.
 const LOOK_EVERY: Duration = Duration::from_millis(250);
-/// With nothing to send, the place is saved this seldom, to spare the SD card.
+/// With nothing to send, the progress is saved this seldom, to spare the SD card.
 const SAVE_EVERY: usize = 1000;
 
 /// One `[[phones]]` section of a config.
@@ -45,40 +45,40 @@ pub struct PhonesConfig {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-struct Place {
+struct Progress {
     cursor: Option<String>,
-    waiting: Waiting,
+    waiting: WaitingAlerts,
 }
 
-struct Notifier<H> {
-    hall: H,
+struct Notifier {
+    backend: SharedBackend,
     phones: PhonesConfig,
     casual: CasualGames,
     file: PathBuf,
-    place: Place,
-    position: Offset,
+    progress: Progress,
+    offset: Offset,
     unsaved: usize,
     pace: Pace,
 }
 
 /// One task for each section. One that is new begins at `end`.
-pub fn tasks<H: Backend>(
-    hall: &H,
+pub fn tasks(
+    backend: &SharedBackend,
     end: Offset,
     sections: &[PhonesConfig],
     directory: &Path,
     casual: &CasualGames,
-) -> Vec<impl Future<Output = ()> + use<H>> {
+) -> Vec<impl Future<Output = ()> + use<>> {
     let task = |(index, phones): (usize, &PhonesConfig)| {
         let sharers = sections.iter().map(|other| &other.service);
         let sharers = sharers.filter(|other| other.shares_limits_with(&phones.service));
         let notifier = Notifier {
-            hall: hall.clone(),
+            backend: backend.clone(),
             phones: phones.clone(),
             casual: casual.clone(),
             file: directory.join(format!("phones-{}.json", index + 1)),
-            place: Place::default(),
-            position: end,
+            progress: Progress::default(),
+            offset: end,
             unsaved: 0,
             pace: Pace::shared_by(sharers.count(), Instant::now()),
         };
@@ -87,10 +87,10 @@ pub fn tasks<H: Backend>(
     sections.iter().enumerate().map(task).collect()
 }
 
-impl<H: Backend> Notifier<H> {
+impl Notifier {
     async fn run(mut self) {
-        self.resume();
-        let mut news = self.hall.news();
+        self.resume().await;
+        let mut news = self.backend.history().open_games();
         loop {
             // To the end first, since later events may show that nobody is needed after all.
             if let Err(error) = self.read().await {
@@ -99,41 +99,52 @@ impl<H: Backend> Notifier<H> {
             self.send().await;
             tokio::select! {
                 grown = news.changed() => if grown.is_err() { return },
-                () = sleep(LOOK_EVERY), if !self.place.waiting.is_empty() => {}
+                () = sleep(LOOK_EVERY), if !self.progress.waiting.is_empty() => {}
             }
         }
     }
 
-    fn resume(&mut self) {
-        let saved = fs::read(&self.file).ok();
-        let Some(place) = saved.and_then(|saved| serde_json::from_slice::<Place>(&saved).ok())
-        else {
-            let last = self
-                .hall
-                .events_after(self.position - 1)
-                .unwrap_or_default();
-            let last = last.first().filter(|last| last.position == self.position);
-            self.place.cursor = last.map(|last| last.cursor());
-            return self.save();
-        };
-        let cursor = place.cursor.as_deref().unwrap_or_default();
-        self.position = self.hall.position_of(cursor).unwrap_or(self.position);
-        self.place = place;
+    async fn resume(&mut self) {
+        let (file, end) = (self.file.clone(), self.offset);
+        let read = self.backend.history().off_thread(move |history| {
+            let saved = fs::read(file).ok();
+            Ok(
+                match saved.and_then(|it| serde_json::from_slice::<Progress>(&it).ok()) {
+                    Some(saved) => {
+                        let offset = history.offset_of(saved.cursor.as_deref().unwrap_or_default());
+                        (offset.unwrap_or(end), saved)
+                    }
+                    None => (
+                        end,
+                        Progress {
+                            cursor: history.cursor_at(end)?,
+                            ..Progress::default()
+                        },
+                    ),
+                },
+            )
+        });
+        if let Ok(read) = read.await {
+            (self.offset, self.progress) = read;
+            self.save().await;
+        }
     }
 
     async fn read(&mut self) -> anyhow::Result<()> {
         loop {
-            let page = self.hall.events_after(self.position)?;
+            let page = self.backend.history().next_events(self.offset).await?;
             let Some(last) = page.last() else {
                 return Ok(());
             };
-            (self.position, self.place.cursor) = (last.position, Some(last.cursor()));
-            for entry in &page {
-                self.place.waiting.hear(entry, &self.phones, Instant::now());
+            (self.offset, self.progress.cursor) = (last.offset, Some(last.cursor()));
+            for event in &page {
+                self.progress
+                    .waiting
+                    .apply(event, &self.phones, Instant::now());
             }
             self.unsaved += page.len();
             if self.unsaved >= SAVE_EVERY {
-                self.save();
+                self.save().await;
             }
             yield_now().await;
         }
@@ -141,11 +152,11 @@ impl<H: Backend> Notifier<H> {
 
     /// All that are due go in one message, which is how a busy hall keeps within a rate limit.
     async fn send(&mut self) {
-        if self.place.waiting.is_empty() || !self.pace.allows(Instant::now()) {
+        if self.progress.waiting.is_empty() || !self.pace.allows(Instant::now()) {
             return;
         }
-        self.place.waiting.drop_casual(&self.casual.borrow());
-        let notes = (self.place.waiting).due(&self.hall.boards().borrow(), Instant::now());
+        self.progress.waiting.drop_casual(&self.casual.borrow());
+        let notes = (self.progress.waiting).due(&self.backend.boards().borrow(), Instant::now());
         if notes.is_empty() {
             return;
         }
@@ -156,8 +167,8 @@ impl<H: Backend> Notifier<H> {
         match sent {
             Ok(()) => {
                 self.pace.succeeded(Instant::now());
-                self.place.waiting.remove(&notes);
-                self.save();
+                self.progress.waiting.remove(&notes);
+                self.save().await;
             }
             Err(failure) => {
                 let pause = self.pace.failed(failure.pause, Instant::now()).as_secs();
@@ -169,15 +180,16 @@ impl<H: Backend> Notifier<H> {
         }
     }
 
-    fn save(&mut self) {
+    async fn save(&mut self) {
         self.unsaved = 0;
-        let write = || {
-            let mut file = NamedTempFile::new_in(self.file.parent().unwrap_or(&self.file))?;
-            file.write_all(&serde_json::to_vec(&self.place)?)?;
-            file.persist(&self.file)?;
+        let (path, json) = (self.file.clone(), serde_json::to_vec(&self.progress));
+        let write = move || {
+            let mut file = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+            file.write_all(&json?)?;
+            file.persist(path)?;
             io::Result::Ok(())
         };
-        if let Err(error) = write() {
+        if let Ok(Err(error)) = spawn_blocking(write).await {
             tracing::debug!("after a restart, phones may be told twice: {error}");
         }
     }

@@ -8,7 +8,8 @@ use ureq::Agent;
 use ureq::http::{Response, Uri};
 use ureq::tls::TlsConfig;
 
-use super::waiting::Note;
+use super::waiting::PhoneNote;
+use crate::server::json_name;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 /// After a refusal, which is unlikely to pass soon.
@@ -28,7 +29,7 @@ pub struct Service {
     pub sound: bool,
 }
 
-pub struct Failure {
+pub struct PostFailure {
     /// It follows the host's name in a sentence.
     pub cause: String,
     pub pause: Option<Duration>,
@@ -75,7 +76,7 @@ impl Service {
         self.url.authority() == other.url.authority()
     }
 
-    pub(super) fn post(&self, notes: &[Note]) -> Result<(), Failure> {
+    pub(super) fn post(&self, notes: &[PhoneNote]) -> Result<(), PostFailure> {
         let mut request = agent().post(&self.url).content_type("application/json");
         if let Some(token) = &self.token {
             request = request.header("Authorization", format!("Bearer {token}"));
@@ -83,17 +84,17 @@ impl Service {
         match request.send(self.body(notes).to_string()) {
             Ok(response) if response.status().is_success() => Ok(()),
             Ok(response) => Err(refusal(response)),
-            Err(error) => Err(Failure {
+            Err(error) => Err(PostFailure {
                 cause: format!("cannot be reached ({error})"),
                 pause: None,
             }),
         }
     }
 
-    fn body(&self, notes: &[Note]) -> Value {
-        let line = |note: &Note| {
+    fn body(&self, notes: &[PhoneNote]) -> Value {
+        let line = |note: &PhoneNote| {
             let text = note.text.as_ref().map(|text| format!(". {text}"));
-            let kind = note.kind.replace('_', " ");
+            let kind = json_name(note.kind).replace('_', " ");
             format!("Board {}: {kind}{}", note.board, text.unwrap_or_default())
         };
         let text = notes.iter().map(line).collect::<Vec<_>>().join("\n");
@@ -128,7 +129,7 @@ fn agent() -> Agent {
     config.build().into()
 }
 
-fn refusal(mut response: Response<ureq::Body>) -> Failure {
+fn refusal(mut response: Response<ureq::Body>) -> PostFailure {
     let status = response.status();
     let asked = response.headers().get("retry-after");
     let asked = asked.and_then(|seconds| seconds.to_str().ok()?.parse().ok());
@@ -141,7 +142,7 @@ fn refusal(mut response: Response<ureq::Body>) -> Failure {
         _ => ("", Some(LONG_PAUSE)),
     };
     let asked = asked.map(|seconds: u64| Duration::from_secs(seconds.max(1)).min(LONGEST_PAUSE));
-    Failure {
+    PostFailure {
         cause: format!("answered {status}{why}"),
         pause: asked.or(pause),
     }

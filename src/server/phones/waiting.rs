@@ -2,36 +2,37 @@
 
 use std::collections::HashSet;
 
-use boardwatch_core::AlertId;
+use boardwatch_core::rules::WhoActs;
+use boardwatch_core::{AlertId, AlertKind, AlertStatus, EventKind};
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
 use super::PhonesConfig;
 use crate::backend::LiveBoards;
-use crate::games::is_trouble;
-use crate::store::{BoardNumber, GameId, StoredEvent};
+use crate::games::{BoardNumber, EventId, GameId, GameKey, StoredEvent};
+use crate::server::json_name;
 
-/// With its text, so many fit in ntfy's 4,096 bytes.
-const MOST_AT_ONCE: usize = 12;
+/// So many notes, with their text, fit in ntfy's 4,096 bytes.
+const MAX_AT_ONCE: usize = 12;
 const LONGEST_TEXT: usize = 240;
 /// Past this the oldest go, since the console has them all.
-const MOST_WAITING: usize = 1000;
+const MAX_WAITING: usize = 1000;
 
 /// All that leaves the hall about an alert.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Note {
+pub struct PhoneNote {
     pub board: BoardNumber,
-    pub kind: String,
-    action: String,
-    journal: String,
-    seq: i64,
+    pub kind: AlertKind,
+    action: WhoActs,
+    #[serde(flatten)]
+    event: EventId,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Alert {
-    note: Note,
+struct WaitingAlert {
+    note: PhoneNote,
     game_id: GameId,
     id: AlertId,
     /// `None` after a restart, by when it is overdue.
@@ -40,103 +41,71 @@ struct Alert {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Waiting(Vec<Alert>);
+pub struct WaitingAlerts(Vec<WaitingAlert>);
 
-/// From the JSON, since a hub passes on what newer boards say.
-#[derive(Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-enum Said {
-    Alert {
-        id: AlertId,
-        kind: String,
-        action: String,
-        text: String,
-    },
-    AlertUpdate {
-        id: AlertId,
-        status: String,
-    },
-    Game {},
-}
-
-impl Waiting {
+impl WaitingAlerts {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub fn hear(&mut self, entry: &StoredEvent, phones: &PhonesConfig, now: Instant) {
-        if !phones.boards.contains(&entry.board) {
-            return;
-        }
-        let is_of_game = |a: &Alert| a.note.board == entry.board && a.game_id == entry.game_id;
-        match serde_json::from_str(&entry.json) {
-            Ok(Said::Alert {
-                id,
-                kind,
-                action,
-                text,
-            }) => {
-                let is_stop = kind == "clock_stopped";
-                let is_asked_for = phones
-                    .also
-                    .iter()
-                    .any(|also| [&kind, &action].contains(&also));
-                if is_stop || action == "intervene" || is_asked_for {
-                    let note = Note {
-                        board: entry.board,
-                        kind: cut(kind, 40),
-                        action: cut(action, 40),
-                        journal: entry.journal.clone(),
-                        seq: entry.seq,
-                        text: phones.with_text.then(|| cut(text, LONGEST_TEXT)),
+    pub fn apply(&mut self, event: &StoredEvent, phones: &PhonesConfig, now: Instant) {
+        let GameKey { board, game_id } = &event.game;
+        match event.kind().filter(|_| phones.boards.contains(board)) {
+            Some(EventKind::Alert(alert)) => {
+                let is_stop = alert.kind == AlertKind::ClockStopped;
+                let names = [json_name(alert.kind), json_name(alert.action)];
+                let is_asked_for = phones.also.iter().any(|also| names.contains(also));
+                if is_stop || alert.action == WhoActs::Intervene || is_asked_for {
+                    let text = &alert.text[..alert.text.floor_char_boundary(LONGEST_TEXT)];
+                    let note = PhoneNote {
+                        board: *board,
+                        kind: alert.kind,
+                        action: alert.action,
+                        event: event.id.clone(),
+                        text: phones.with_text.then(|| text.to_owned()),
                     };
-                    self.add(Alert {
+                    self.add(WaitingAlert {
                         note,
-                        game_id: entry.game_id.clone(),
-                        id,
+                        game_id: game_id.clone(),
+                        id: alert.id,
                         due: is_stop.then(|| now + phones.stopped_for),
                     });
                 }
             }
-            Ok(Said::AlertUpdate { id, status }) if status != "open" => {
-                (self.0).retain(|alert| !(alert.note.board == entry.board && alert.id == id));
+            Some(EventKind::AlertUpdate(update)) if update.status != AlertStatus::Open => {
+                (self.0).retain(|it| (it.note.board, it.id) != (*board, update.id));
             }
-            Ok(Said::Game {}) => {
-                (self.0).retain(|alert| is_trouble(&alert.note.kind) || !is_of_game(alert));
-            }
+            Some(EventKind::Game(_)) => self.0.retain(|it| {
+                it.note.kind.is_trouble() || (it.note.board, &it.game_id) != (*board, game_id)
+            }),
             _ => {}
         }
     }
 
-    fn add(&mut self, alert: Alert) {
-        if self.0.len() >= MOST_WAITING {
+    fn add(&mut self, alert: WaitingAlert) {
+        if self.0.len() >= MAX_WAITING {
             self.0.remove(0);
         }
         self.0.push(alert);
     }
 
     /// A board that is still catching up may yet say that its alert is long over.
-    pub fn due(&self, boards: &LiveBoards, now: Instant) -> Vec<Note> {
-        let is_due = |alert: &&Alert| {
+    pub fn due(&self, boards: &LiveBoards, now: Instant) -> Vec<PhoneNote> {
+        let is_due = |alert: &&WaitingAlert| {
             let board = boards.get(&alert.note.board);
             alert.due.is_none_or(|due| now >= due)
                 && board.is_some_and(|board| board.link.as_ref().is_none_or(|l| !l.catching_up))
         };
-        let due = self.0.iter().filter(is_due).take(MOST_AT_ONCE);
+        let due = self.0.iter().filter(is_due).take(MAX_AT_ONCE);
         due.map(|alert| alert.note.clone()).collect()
     }
 
     /// A warm-up needs no TD, but its board's troubles may.
     pub fn drop_casual(&mut self, casual: &HashSet<GameId>) {
-        (self.0).retain(|alert| is_trouble(&alert.note.kind) || !casual.contains(&alert.game_id));
+        (self.0).retain(|alert| alert.note.kind.is_trouble() || !casual.contains(&alert.game_id));
     }
 
-    pub fn remove(&mut self, sent: &[Note]) {
+    pub fn remove(&mut self, sent: &[PhoneNote]) {
         self.0.retain(|alert| !sent.contains(&alert.note));
     }
-}
-
-fn cut(mut text: String, bytes: usize) -> String {
-    text.truncate(text.floor_char_boundary(bytes));
-    text
 }

@@ -9,8 +9,7 @@ use boardwatch_core::rules::TimeControl;
 use jiff::tz::TimeZone;
 
 use super::{Line, Selection};
-use crate::games::{GameRecord, Pgn};
-use crate::store::{GameId, Offset};
+use crate::games::{GameId, GameRecord, Offset, Pgn};
 use crate::tournament::pairings::{RoundNumber, Score};
 use crate::tournament::results::Progress;
 use crate::tournament::{DefaultSettings, Game, Tournament};
@@ -141,8 +140,10 @@ impl Tournament {
         }
         let details = self.details(line.pairing, line.leg, house);
         let summary = &mut whole.summary;
-        let played_at = records
-            .get(line.leg.game_id().unwrap_or_default())
+        let played_at = line
+            .leg
+            .game_id()
+            .and_then(|id| records.get(id))
             .filter(|it| it.summary.details.players == details.players);
         summary.time_control = played_at
             .and_then(|it| it.summary.time_control.clone())

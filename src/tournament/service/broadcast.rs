@@ -8,8 +8,8 @@ use anyhow::Context;
 use jiff::tz::TimeZone;
 
 use super::recall::{advance, recall};
-use crate::backend::Backend;
-use crate::store::Offset;
+use crate::backend::SharedBackend;
+use crate::games::Offset;
 use crate::tournament::pairings::RoundNumber;
 use crate::tournament::{DefaultSettings, Records, Round, Selection, Setup, Tournament};
 
@@ -41,7 +41,7 @@ impl Broadcaster {
 
     pub fn publish(
         &mut self,
-        hall: &impl Backend,
+        backend: &SharedBackend,
         tournament: &Tournament,
         house: &DefaultSettings,
         released: Offset,
@@ -57,7 +57,7 @@ impl Broadcaster {
                 ..Shown::default()
             };
         }
-        let changed = advance(hall, &mut shown.records, shown.until, released)?;
+        let changed = advance(backend, &mut shown.records, shown.until, released)?;
         let (folder, zone) = (self.folder(tournament), TimeZone::system());
         let mut before = std::mem::take(&mut shown.rounds);
         for (&number, round) in &tournament.rounds {
@@ -74,7 +74,7 @@ impl Broadcaster {
                 continue;
             }
             let missing = recall(
-                hall,
+                backend,
                 games().filter(|(id, _)| !shown.records.contains_key(*id)),
                 released,
             )?;

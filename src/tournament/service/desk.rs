@@ -7,10 +7,9 @@ use std::time::Instant;
 
 use anyhow::{Context, anyhow};
 use boardwatch_core::time::{Millis, Moment};
-use boardwatch_core::{ActionKind, EventKind, GamePhase};
-use jiff::Timestamp;
+use boardwatch_core::{ActionKind, GamePhase};
 use jiff::tz::TimeZone;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
@@ -18,8 +17,9 @@ use super::broadcast::Broadcaster;
 use super::recall::recall;
 use super::store::{self, Bookmark, Store};
 use super::{CasualGames, TournamentConfig};
-use crate::backend::{Backend, LiveBoards};
-use crate::store::{BoardNumber, GameId, Offset, StoredEvent, time_of_day};
+use crate::backend::{LiveBoards, SharedBackend};
+use crate::games::{BoardNumber, GameId, Offset, StoredEvent};
+use crate::store::time_of_day;
 use crate::tournament::pairings::Unreadable;
 use crate::tournament::{
     DefaultSettings, Errand, HallSnapshot, Heard, Overview, Refused, Selection, Table, Time,
@@ -42,8 +42,8 @@ pub enum Error {
     Unavailable(#[from] anyhow::Error),
 }
 
-pub struct TournamentService<H> {
-    hall: H,
+pub struct TournamentService {
+    backend: SharedBackend,
     house: Arc<DefaultSettings>,
     path: PathBuf,
     /// `None` until there is something to store. After an error nothing is, so nothing is lost.
@@ -68,15 +68,8 @@ pub struct Turn {
     pub is_in_use: bool,
 }
 
-#[derive(Deserialize)]
-struct Stamped {
-    at: Option<Timestamp>,
-    #[serde(flatten)]
-    event: EventKind,
-}
-
-impl<H: Backend> TournamentService<H> {
-    pub(super) fn open(hall: H, venue: TournamentConfig) -> Self {
+impl TournamentService {
+    pub(super) fn open(backend: SharedBackend, venue: TournamentConfig) -> Self {
         let path = venue.state_dir.join(store::FILE);
         let (store, tournament, bookmark) = match path.exists().then(|| Store::open(&path)) {
             None => (Ok(None), Tournament::default(), Bookmark::default()),
@@ -94,7 +87,7 @@ impl<H: Backend> TournamentService<H> {
             .broadcast_dir
             .unwrap_or_else(|| venue.state_dir.join("broadcast"));
         Self {
-            hall,
+            backend,
             house: Arc::new(DefaultSettings::new(venue.settings)),
             path,
             store,
@@ -122,7 +115,7 @@ impl<H: Backend> TournamentService<H> {
         look: impl FnOnce(&Tournament, &HallSnapshot) -> T,
     ) -> Result<T, Error> {
         self.store.as_ref().map_err(|cause| anyhow!("{cause}"))?;
-        let boards = self.hall.boards().borrow().clone();
+        let boards = self.backend.boards().borrow().clone();
         if self.tournament.is_in_use() {
             self.catch_up()?;
         }
@@ -171,7 +164,7 @@ impl<H: Backend> TournamentService<H> {
     }
 
     /// A copy to export from, away from the desk: of the tournament with this number, or the present one.
-    pub fn archive(&mut self, number: Option<u32>) -> Result<Archive<H>, Error> {
+    pub fn archive(&mut self, number: Option<u32>) -> Result<Archive, Error> {
         let present = self.look(|tournament, _| tournament.clone())?;
         let tournament = match (
             number.filter(|&it| it != present.setup.serial + 1),
@@ -184,7 +177,7 @@ impl<H: Backend> TournamentService<H> {
             (Some(number), _) => return Err(Error::NoTournament(number)),
         };
         Ok(Archive {
-            hall: self.hall.clone(),
+            backend: self.backend.clone(),
             house: self.house.clone(),
             tournament,
         })
@@ -211,7 +204,7 @@ impl<H: Backend> TournamentService<H> {
 
     fn follow_hall(&mut self) -> anyhow::Result<()> {
         // Taken first, so that the events are no older than the view.
-        let boards = self.hall.boards().borrow().clone();
+        let boards = self.backend.boards().borrow().clone();
         self.catch_up()?;
         let now = self.now();
         let house = self.house.clone();
@@ -236,7 +229,7 @@ impl<H: Backend> TournamentService<H> {
         if is_on_air {
             let released = self.bookmark.delay.released();
             self.broadcaster
-                .publish(&self.hall, &self.tournament, &self.house, released)?;
+                .publish(&self.backend, &self.tournament, &self.house, released)?;
             self.broadcast_at = now.ms;
         }
         saved
@@ -270,7 +263,7 @@ impl<H: Backend> TournamentService<H> {
         let mut position = self.position.map_or_else(|| self.find_place(), Ok)?;
         loop {
             self.position = Some(position);
-            let page = self.hall.events_after(position)?;
+            let page = self.backend.history().events_after(position)?;
             let Some(last) = page.last() else {
                 return Ok(());
             };
@@ -278,7 +271,7 @@ impl<H: Backend> TournamentService<H> {
             if self.tournament.is_in_use() {
                 page.iter().for_each(|entry| self.hear(entry, now));
             }
-            (position, self.bookmark.cursor) = (last.position, Some(last.cursor()));
+            (position, self.bookmark.cursor) = (last.offset, Some(last.cursor()));
             match self.tournament.setup.broadcast.on {
                 true => self.bookmark.delay.hold(position, now.ms),
                 false => self.bookmark.delay.hold_afresh(position, now.ms),
@@ -288,10 +281,10 @@ impl<H: Backend> TournamentService<H> {
 
     fn find_place(&mut self) -> anyhow::Result<Offset> {
         let Some(cursor) = &self.bookmark.cursor else {
-            return Ok(0);
+            return Ok(Offset::START);
         };
-        let position = self.hall.position_of(cursor)?;
-        if position == 0 {
+        let position = self.backend.history().offset_of(cursor)?;
+        if position == Offset::START {
             self.tournament.lose_place();
             self.bookmark.delay = Default::default();
         }
@@ -300,15 +293,15 @@ impl<H: Backend> TournamentService<H> {
 
     fn hear(&mut self, entry: &StoredEvent, now: Time) {
         // What a newer board or the hub says of its own accord is nothing to the tournament.
-        let Ok(Stamped { at, event }) = serde_json::from_str(&entry.json) else {
+        let Some(event) = entry.kind() else {
             return;
         };
         let heard = Heard {
-            board: entry.board,
-            game_id: &entry.game_id,
-            position: entry.position,
-            at,
-            event: &event,
+            board: entry.game.board,
+            game_id: &entry.game.game_id,
+            position: entry.offset,
+            at: entry.at,
+            event,
         };
         if self.tournament.hear(&heard, now) {
             (self.seated, self.is_unsaved) = (None, true);
@@ -340,7 +333,7 @@ impl<H: Backend> TournamentService<H> {
         let (instant, moment) = self.origin;
         Time {
             ms: moment + Millis::try_from(instant.elapsed().as_millis()).unwrap_or(Millis::MAX),
-            at: time_of_day::now().and_then(|at| at.parse().ok()),
+            at: time_of_day::timestamp(),
         }
     }
 }
@@ -353,15 +346,19 @@ struct WithDesk {
     trouble: Option<String>,
 }
 
-pub struct Archive<H> {
-    hall: H,
+pub struct Archive {
+    backend: SharedBackend,
     house: Arc<DefaultSettings>,
     pub tournament: Tournament,
 }
 
-impl<H: Backend> Archive<H> {
+impl Archive {
     pub fn pgn(&self, selection: &Selection) -> anyhow::Result<String> {
-        let records = recall(&self.hall, self.tournament.games_in(selection), Offset::MAX)?;
+        let records = recall(
+            &self.backend,
+            self.tournament.games_in(selection),
+            Offset::END,
+        )?;
         Ok(self
             .tournament
             .games_pgn(selection, &records, &self.house, &TimeZone::system()))
@@ -372,7 +369,7 @@ fn scene<'a>(boards: &'a LiveBoards, house: &'a DefaultSettings, now: Time) -> H
     let tables = boards.iter().map(|(&board, live)| {
         let link = live.link.as_ref();
         let table = Table {
-            game_id: &live.game_id,
+            game_id: &live.game.game_id,
             view: &live.view,
             online: link.is_none_or(|link| link.online),
             is_heard: link.is_none_or(|link| link.online && !link.catching_up),

@@ -5,26 +5,26 @@ use std::collections::BTreeMap;
 use boardwatch_core::ActionId;
 use tokio::task::JoinSet;
 
-use crate::backend::{Backend, BoardCommand, ById, Receipt};
-use crate::store::{BoardNumber, random_id};
+use crate::backend::{BoardCommand, ById, Receipt, SharedBackend};
+use crate::games::{BoardNumber, random_id};
 use crate::tournament::Errand;
 
 /// A move can be made between a look at the board and the order's arrival.
 const TRIES: usize = 3;
 
 /// Returns the boards that may not have got theirs.
-pub async fn deliver<H: Backend>(hall: &H, errands: Vec<Errand>) -> Vec<BoardNumber> {
+pub async fn deliver(backend: &SharedBackend, errands: Vec<Errand>) -> Vec<BoardNumber> {
     let mut by_board: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for errand in errands {
         by_board.entry(errand.board).or_default().push(errand);
     }
     let mut runners = JoinSet::new();
     for (board, errands) in by_board {
-        let hall = hall.clone();
+        let backend = backend.clone();
         runners.spawn(async move {
             let mut has_failed = false;
             for errand in errands {
-                has_failed |= !send(&hall, errand).await;
+                has_failed |= !send(&backend, errand).await;
             }
             has_failed.then_some(board)
         });
@@ -33,7 +33,7 @@ pub async fn deliver<H: Backend>(hall: &H, errands: Vec<Errand>) -> Vec<BoardNum
 }
 
 /// Returns whether the board answered.
-async fn send(hall: &impl Backend, errand: Errand) -> bool {
+async fn send(backend: &SharedBackend, errand: Errand) -> bool {
     let Errand {
         board,
         game_id,
@@ -49,12 +49,12 @@ async fn send(hall: &impl Backend, errand: Errand) -> bool {
     };
     let mut has_answered = false;
     for _ in 0..TRIES {
-        order.ply = hall
+        order.ply = backend
             .boards()
             .borrow()
             .get(&board)
             .map_or(0, |live| live.view.ply);
-        match hall.act(board, order.clone()).await {
+        match backend.act(board, order.clone()).await {
             Ok(Receipt::Stale(_)) => has_answered = true,
             Ok(Receipt::Invalid(cause)) => {
                 tracing::warn!("board {board} refused what the round told it: {cause}");

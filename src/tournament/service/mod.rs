@@ -20,8 +20,8 @@ use tokio::{select, task, time};
 
 pub use desk::{Error, TournamentService};
 
-use crate::backend::Backend;
-use crate::store::GameId;
+use crate::backend::SharedBackend;
+use crate::games::GameId;
 
 /// Between two looks at a busy hall.
 const BREATH: Duration = Duration::from_millis(50);
@@ -40,19 +40,19 @@ pub struct TournamentConfig {
 pub type CasualGames = watch::Receiver<HashSet<GameId>>;
 
 #[derive(Clone)]
-pub struct TournamentHandle<H> {
-    hall: H,
-    desk: Arc<Mutex<TournamentService<H>>>,
+pub struct TournamentHandle {
+    backend: SharedBackend,
+    desk: Arc<Mutex<TournamentService>>,
     casual: CasualGames,
     wake: Arc<Notify>,
 }
 
-impl<H: Backend> TournamentHandle<H> {
+impl TournamentHandle {
     /// Never fails, since the boards must be watched whatever has become of the tournament.
-    pub fn open(hall: H, venue: TournamentConfig) -> Self {
-        let desk = TournamentService::open(hall.clone(), venue);
+    pub fn open(backend: SharedBackend, venue: TournamentConfig) -> Self {
+        let desk = TournamentService::open(backend.clone(), venue);
         Self {
-            hall,
+            backend,
             casual: desk.casual(),
             desk: Arc::new(Mutex::new(desk)),
             wake: Arc::default(),
@@ -66,10 +66,10 @@ impl<H: Backend> TournamentHandle<H> {
     /// Works at the desk, and then has whatever follows from it sent to the boards.
     pub async fn at_desk<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut TournamentService<H>) -> Result<T, Error> + Send + 'static,
+        work: impl FnOnce(&mut TournamentService) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
         let wake = self.wake.clone();
-        let work = move |desk: &mut TournamentService<H>| {
+        let work = move |desk: &mut TournamentService| {
             let outcome = work(desk);
             wake.notify_one();
             outcome
@@ -79,7 +79,7 @@ impl<H: Backend> TournamentHandle<H> {
 
     async fn blocking<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut TournamentService<H>) -> T + Send + 'static,
+        work: impl FnOnce(&mut TournamentService) -> T + Send + 'static,
     ) -> Result<T, Error> {
         let desk = self.desk.clone();
         let done = task::spawn_blocking(move || Some(work(&mut *desk.lock().ok()?))).await;
@@ -90,10 +90,10 @@ impl<H: Backend> TournamentHandle<H> {
 
     /// Until the hall closes.
     pub async fn run(self) {
-        let (mut news, mut boards) = (self.hall.news(), self.hall.boards());
+        let (mut news, mut boards) = (self.backend.history().open_games(), self.backend.boards());
         let mut failed = Vec::new();
         while let Ok(turn) = self.blocking(move |desk| desk.turn(failed)).await {
-            failed = errands::deliver(&self.hall, turn.errands).await;
+            failed = errands::deliver(&self.backend, turn.errands).await;
             if !turn.is_in_use {
                 self.wake.notified().await;
                 continue;

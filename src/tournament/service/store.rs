@@ -3,18 +3,21 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use boardwatch_core::time::Moment;
 use rusqlite::{Connection, OptionalExtension, Transaction};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::store::upgrade;
+use crate::store::database::Schema;
 use crate::tournament::{Delay, Member, Round, Tournament};
 
 pub const FILE: &str = "tournament.db";
-/// "BdWr", which marks the file as ours.
-const APPLICATION_ID: i64 = 0x4264_5772;
+const SCHEMA: Schema = Schema {
+    name: "tournament",
+    application_id: 0x4264_5772, // "BdWr"
+    migrations: MIGRATIONS,
+};
 
 /// Step `n` takes a database from version `n` to `n + 1`. Never edit a released step; add one.
 /// A change to the JSON that an older release would misread needs a step too, if only an empty one.
@@ -54,11 +57,7 @@ pub struct Store {
 impl Store {
     /// A file that is not ours, or is a newer release's, is left as it is.
     pub fn open(path: &Path) -> anyhow::Result<(Self, Tournament, Bookmark)> {
-        let mut database = Connection::open(path)?;
-        migrate(&mut database)?;
-        database.execute_batch(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -256",
-        )?;
+        let database = SCHEMA.open(path)?;
         let latest = database.query_row("SELECT max(serial) FROM tournaments", [], |row| {
             row.get::<_, Option<u32>>(0)
         })?;
@@ -92,7 +91,9 @@ impl Store {
         writer.items(serial, "round", &old.rounds, &new.rounds, |number, _| {
             number.to_string()
         })?;
-        writer.items(serial, "game", &old.games, &new.games, |id, _| id.clone())?;
+        writer.items(serial, "game", &old.games, &new.games, |id, _| {
+            id.to_string()
+        })?;
         writer.items(LASTING, "member", &old.roster, &new.roster, |_, member| {
             member.name.to_string()
         })?;
@@ -169,6 +170,7 @@ fn load(database: &Connection, serial: u32) -> anyhow::Result<Option<Tournament>
         rounds: rounds.map(|(_, round)| (round.number, round)).collect(),
         games: items(database, serial.into(), "game")?
             .into_iter()
+            .map(|(id, game)| (id.as_str().into(), game))
             .collect(),
         told: told
             .filter_map(|(board, told)| Some((board.parse().ok()?, told)))
@@ -201,19 +203,6 @@ fn items<T: DeserializeOwned>(
         Ok((key, item))
     })?;
     rows.collect()
-}
-
-fn migrate(database: &mut Connection) -> anyhow::Result<()> {
-    let number = |query| database.query_row(query, [], |row| row.get::<_, i64>(0));
-    let is_empty = number("SELECT count(*) FROM sqlite_schema")? == 0;
-    if !is_empty && number("PRAGMA application_id")? != APPLICATION_ID {
-        bail!("it is not a boardwatch tournament");
-    }
-    let version = usize::try_from(number("PRAGMA user_version")?)?;
-    if version > MIGRATIONS.len() {
-        bail!("a newer boardwatch wrote it");
-    }
-    Ok(upgrade(database, APPLICATION_ID, MIGRATIONS, version)?)
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use shakmaty::san::San;
 use shakmaty::{Board, Chess, Position as _};
 
-use crate::games::Fact;
+use crate::games::{EventId, GameId, GameKey, Offset, StoredEvent};
 use crate::tournament::pairings::{Pairings, RosterFile};
 use crate::tournament::*;
 
@@ -22,7 +22,7 @@ pub struct Club {
     house: DefaultSettings,
     boards: Vec<Sensed>,
     /// With the game of each.
-    events: Vec<(GameId, String)>,
+    events: Vec<(GameId, boardwatch_core::Event)>,
     now: Moment,
     orders: u32,
 }
@@ -81,9 +81,11 @@ impl Club {
 
     pub fn game_at(&self, board: u16) -> GameId {
         format!("{board}-{}", self.view(board).game_number)
+            .as_str()
+            .into()
     }
 
-    pub fn is_casual(&self, game_id: &str) -> bool {
+    pub fn is_casual(&self, game_id: &GameId) -> bool {
         self.tournament.casual_games().contains(game_id)
     }
 
@@ -188,7 +190,7 @@ impl Club {
             deed,
         } in errands
         {
-            let number = game_id.split_once('-').unwrap().1.parse().unwrap();
+            let number = game_id.as_str().split_once('-').unwrap().1.parse().unwrap();
             if self.sensed(board.get()).online {
                 self.send(board.get(), number, &td, deed);
             }
@@ -217,13 +219,12 @@ impl Club {
                 continue;
             }
             for event in sensed.referee.drain() {
-                let game_id = format!("{board}-{}", event.game_number);
-                self.events
-                    .push((game_id.clone(), json!(event).to_string()));
+                let game_id = GameId::from(format!("{board}-{}", event.game_number).as_str());
+                self.events.push((game_id.clone(), event.clone()));
                 let heard = Heard {
                     board: BoardNumber::new(board).unwrap(),
                     game_id: &game_id,
-                    position: self.events.len() as i64,
+                    position: Offset(self.events.len() as i64),
                     at: Self::time(event.ms).at,
                     event: &event.kind,
                 };
@@ -369,7 +370,20 @@ impl Club {
             records
                 .entry(game_id.clone())
                 .or_default()
-                .apply(&Fact::parse(json).unwrap());
+                .apply(&StoredEvent::new(
+                    Offset(1),
+                    EventId {
+                        journal: "j".into(),
+                        seq: 1,
+                    },
+                    GameKey {
+                        board: BoardNumber::MIN,
+                        game_id: "g".into(),
+                    },
+                    None,
+                    json.clone(),
+                    true,
+                ));
         }
         records
     }
@@ -386,7 +400,7 @@ impl Club {
         self.tournament.broadcast(
             RoundNumber::MIN,
             &records,
-            released,
+            Offset(released),
             &self.house,
             &TimeZone::UTC,
         )

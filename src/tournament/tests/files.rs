@@ -4,6 +4,7 @@ use boardwatch_core::time::Moment;
 use serde_json::json;
 
 use super::club::*;
+use crate::games::Offset;
 use crate::tournament::pairings::{Pairings, RosterFile};
 use crate::tournament::{Delay, Selection};
 
@@ -99,12 +100,12 @@ fn the_broadcast_has_a_folder_for_each_section_and_hundred_games_in_lichess_term
 #[test]
 fn the_delay_lets_nothing_out_early_even_across_a_restart() {
     let mut delay = Delay::default();
-    delay.hold(5, Moment(10_400));
-    delay.hold(9, Moment(70_000));
+    delay.hold(Offset(5), Moment(10_400));
+    delay.hold(Offset(9), Moment(70_000));
     let mut delay: Delay = serde_json::from_value(json!(delay)).unwrap();
     let released = [910_399, 911_000, 969_999, 970_000].map(|now| {
         delay.release(900_000, Moment(now));
-        delay.released()
+        delay.released().0
     });
     assert_eq!(released, [0, 5, 5, 9]);
 }

@@ -1,10 +1,13 @@
 //! The messages between a board and the hub, one to a line, and all that reads what they hold.
 
+use std::convert::Infallible;
 use std::io;
-use std::num::NonZero;
+use std::sync::Arc;
 
 use boardwatch::unstable::hall::{BoardMessage, HubMessage, check_event, decode};
-use boardwatch::unstable::record::{Ledger, OutputFormat, Pgn};
+use boardwatch::unstable::record::{
+    BoardNumber, GameRecord, GameSummary, OpenGames, OutputFormat, Pgn, QueueItem, StoredEvent,
+};
 use boardwatch_core::time::Moment;
 use boardwatch_core::{BoardView, Input};
 use jiff::tz::TimeZone;
@@ -23,19 +26,14 @@ pub const FROM_BOARD: Target = Target {
         Ok(BoardMessage::Status(status)) => serde_json::from_str::<BoardView>(status.view.get())
             .is_ok_and(|view| !serde_json::to_string(&view).unwrap().is_empty()),
         Ok(BoardMessage::Events(batch)) => {
-            let mut ledger = Ledger::default();
-            for (event, position) in batch.events.iter().zip(1..) {
-                let Ok((_, mut entry)) = check_event(NonZero::<u16>::MIN, event) else {
-                    return false;
-                };
-                entry.position = position;
-                // An error would end the terminal's events, and `boardwatch events`, for good.
-                OutputFormat::Text
-                    .write(&mut io::sink(), &entry.json)
-                    .unwrap();
-                ledger.enter(&entry);
-            }
-            show(&ledger);
+            let events = batch
+                .events
+                .iter()
+                .map(|it| check_event(BoardNumber::MIN, it).map(Arc::new));
+            let Ok(events) = events.collect::<Result<Vec<_>, _>>() else {
+                return false;
+            };
+            show(&events);
             true
         }
         other => other.is_ok(),
@@ -68,17 +66,25 @@ pub const FROM_BOARD: Target = Target {
     },
 };
 
-/// As the console's routes would.
-fn show(ledger: &Ledger) {
-    for item in ledger.queue() {
-        let _ = (item.rank(), serde_json::to_string(&item).unwrap());
+/// As the terminal and the console's routes would.
+fn show(events: &[Arc<StoredEvent>]) {
+    for event in events {
+        // An error would end the terminal's events, and `boardwatch events`, for good.
+        OutputFormat::Text
+            .write_stored(&mut io::sink(), event)
+            .unwrap();
     }
-    for game in ledger.games() {
-        if let Some(record) = ledger.at_hand(game.board, &game.game_id) {
-            serde_json::to_string(record).unwrap();
-            let pgn = Pgn::of(record, &TimeZone::UTC);
-            let _ = (pgn.whole(), pgn.legal_moves_only());
-        }
+    let mut games = OpenGames::default();
+    let Ok(records) = games.apply(events, |_| Ok::<_, Infallible>(GameRecord::default()));
+    // The index must be able to read back what it stores, or it would take the journal for damaged.
+    for item in games.queues().flat_map(|(_, items)| items) {
+        let stored: QueueItem = serde_json::from_value(json!(item)).unwrap();
+        assert!(stored.rank() == item.rank());
+    }
+    for record in records.values() {
+        serde_json::from_value::<GameSummary>(json!(record)).unwrap();
+        let pgn = Pgn::of(record, &TimeZone::UTC);
+        let _ = (pgn.whole(), pgn.legal_moves_only());
     }
 }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use crate::hall::protocol::topic::BoardRun;
 
-const MOST_ASKED: usize = 16;
+const MAX_ASKED: usize = 16;
 /// Places that only a board with an alert may take.
 const SPARE_FOR_ALERTS: usize = 32;
 /// Then the place is given to another. The board's next status puts it back in line.
@@ -22,34 +22,34 @@ pub struct BacklogScheduler {
 }
 
 impl BacklogScheduler {
-    pub fn join(&mut self, pi: &BoardRun, is_urgent: bool) {
-        if self.asked.contains_key(pi) || self.urgent.contains(pi) {
+    pub fn join(&mut self, run: &BoardRun, is_urgent: bool) {
+        if self.asked.contains_key(run) || self.urgent.contains(run) {
             return;
         }
         if is_urgent {
-            self.usual.retain(|other| other != pi);
-            self.urgent.push_back(pi.clone());
-        } else if !self.usual.contains(pi) {
-            self.usual.push_back(pi.clone());
+            self.usual.retain(|other| other != run);
+            self.urgent.push_back(run.clone());
+        } else if !self.usual.contains(run) {
+            self.usual.push_back(run.clone());
         }
     }
 
     /// It has answered, or gone.
-    pub fn leave(&mut self, pi: &BoardRun) {
-        self.asked.remove(pi);
-        self.urgent.retain(|other| other != pi);
-        self.usual.retain(|other| other != pi);
+    pub fn leave(&mut self, run: &BoardRun) {
+        self.asked.remove(run);
+        self.urgent.retain(|other| other != run);
+        self.usual.retain(|other| other != run);
     }
 
     pub fn next(&mut self, now: Instant) -> Option<BoardRun> {
         self.asked.retain(|_, &mut at| now < at + ANSWER_WITHIN);
-        let pi = match self.asked.len() {
-            ..MOST_ASKED => self.urgent.pop_front().or_else(|| self.usual.pop_front()),
-            asked if asked < MOST_ASKED + SPARE_FOR_ALERTS => self.urgent.pop_front(),
+        let run = match self.asked.len() {
+            ..MAX_ASKED => self.urgent.pop_front().or_else(|| self.usual.pop_front()),
+            asked if asked < MAX_ASKED + SPARE_FOR_ALERTS => self.urgent.pop_front(),
             _ => None,
         }?;
-        self.asked.insert(pi.clone(), now);
-        Some(pi)
+        self.asked.insert(run.clone(), now);
+        Some(run)
     }
 }
 
@@ -59,45 +59,45 @@ mod tests {
 
     use super::*;
 
-    fn pi(board: u16) -> BoardRun {
-        let (board, run) = (board.try_into().unwrap(), "run".to_owned());
+    fn run_of(board: u16) -> BoardRun {
+        let (board, run) = (board.try_into().unwrap(), "run".into());
         BoardRun { board, run }
     }
 
-    fn asked(turns: &mut BacklogScheduler, now: Instant) -> Vec<u16> {
-        let asked = iter::from_fn(|| turns.next(now));
-        asked.map(|pi| pi.board.get()).collect()
+    fn asked(backlogs: &mut BacklogScheduler, now: Instant) -> Vec<u16> {
+        let asked = iter::from_fn(|| backlogs.next(now));
+        asked.map(|run| run.board.get()).collect()
     }
 
     fn after_an_outage(now: Instant) -> BacklogScheduler {
-        let mut turns = BacklogScheduler::default();
-        (1..=500).for_each(|board| turns.join(&pi(board), false));
-        assert_eq!(asked(&mut turns, now), Vec::from_iter(1..=16));
-        turns
+        let mut backlogs = BacklogScheduler::default();
+        (1..=500).for_each(|board| backlogs.join(&run_of(board), false));
+        assert_eq!(asked(&mut backlogs, now), Vec::from_iter(1..=16));
+        backlogs
     }
 
     #[test]
-    fn an_alert_does_not_wait_for_other_boards_backlogs() {
+    fn an_alert_does_not_wait_for_other_boardsbacklogs() {
         let now = Instant::now();
-        let mut turns = after_an_outage(now);
-        turns.join(&pi(500), true);
-        assert_eq!(asked(&mut turns, now), [500]);
+        let mut backlogs = after_an_outage(now);
+        backlogs.join(&run_of(500), true);
+        assert_eq!(asked(&mut backlogs, now), [500]);
     }
 
     #[test]
     fn a_board_with_more_to_send_goes_to_the_back() {
         let now = Instant::now();
-        let mut turns = after_an_outage(now);
-        turns.leave(&pi(1));
-        turns.join(&pi(1), false);
-        assert_eq!(asked(&mut turns, now), [17]);
+        let mut backlogs = after_an_outage(now);
+        backlogs.leave(&run_of(1));
+        backlogs.join(&run_of(1), false);
+        assert_eq!(asked(&mut backlogs, now), [17]);
     }
 
     #[test]
-    fn boards_that_never_answer_lose_their_places() {
+    fn boardsthat_never_answer_lose_their_places() {
         let now = Instant::now();
-        let mut turns = after_an_outage(now);
-        let next = asked(&mut turns, now + ANSWER_WITHIN);
+        let mut backlogs = after_an_outage(now);
+        let next = asked(&mut backlogs, now + ANSWER_WITHIN);
         assert_eq!(next, Vec::from_iter(17..=32));
     }
 }

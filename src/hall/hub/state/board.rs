@@ -7,33 +7,34 @@ use std::time::Instant;
 use anyhow::Context;
 use boardwatch_core::time::Moment;
 use boardwatch_core::{
-    Alert, AlertId, AlertKind, AlertStatus, AlertUpdate, BoardView, Event, EventKind, GameNumber,
-    GamePhase,
+    Alert, AlertId, AlertKind, AlertLevel, AlertStatus, AlertUpdate, BoardView, Event, EventKind,
+    GameNumber, GamePhase,
 };
 use serde::{Deserialize, Serialize};
 
-use super::arrival::Head;
 use super::presence::{Presence, SILENCE};
 use crate::backend::{BoardCommand, HubLink, LiveBoard};
-use crate::store::{BoardNumber, GameId, HallJournal, Offset};
+use crate::games::{BoardNumber, GameId, GameKey, Offset, StoredEvent};
+use crate::hall::protocol::topic::RunId;
+use crate::store::HubJournal;
 
-const MOST_WANTED: usize = 4096;
+const MAX_WANTED: usize = 4096;
 
 pub struct BoardState {
     pub board: BoardNumber,
-    pub notes: Notes,
+    pub saved: SavedBoard,
     pub presence: Presence,
     /// When the hub began to listen for it.
     since: Instant,
-    /// When the first of the orders was last sent.
-    pub order_sent: Option<Instant>,
-    pub fetch: Fetch,
+    /// When the first of the commands was last sent.
+    pub command_sent: Option<Instant>,
+    pub fetch: FetchState,
     pub is_unsaved: bool,
 }
 
 /// How the fetching of its evidence stands.
 #[derive(Clone, Copy)]
-pub enum Fetch {
+pub enum FetchState {
     UnderWay,
     NotBefore(Instant),
 }
@@ -41,22 +42,23 @@ pub enum Fetch {
 /// What outlasts a restart of the hub.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Notes {
+pub struct SavedBoard {
     pub game_id: GameId,
     pub view: Option<BoardView>,
-    /// Of the board's latest event.
+    /// The moment of the board's latest event.
     ms: Moment,
     pub packing_up: bool,
-    /// As of when it was last heard.
+    /// Whether the hub had everything when it last heard from the board.
     all_sent: bool,
     /// The hub's own alerts that stand until their cause has gone.
-    alerts: Vec<Standing>,
-    pub orders: VecDeque<BoardCommand>,
-    pub wanted: BTreeMap<GameId, Wanted>,
+    alerts: Vec<StandingAlert>,
+    #[serde(rename = "orders")]
+    pub commands: VecDeque<BoardCommand>,
+    pub wanted: BTreeMap<GameId, WantedEvidence>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Standing {
+struct StandingAlert {
     kind: AlertKind,
     /// `None` once the TD has dismissed it.
     id: Option<AlertId>,
@@ -66,7 +68,7 @@ struct Standing {
 
 /// A game with a violation, whose evidence is fetched at once, and again when it is over.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Wanted {
+pub struct WantedEvidence {
     pub game_number: GameNumber,
     /// The event that it must reach. `None` if what is kept does.
     pub up_to: Option<Offset>,
@@ -74,56 +76,57 @@ pub struct Wanted {
 }
 
 impl BoardState {
-    pub fn new(board: BoardNumber, notes: Notes, now: Instant) -> Self {
+    pub fn new(board: BoardNumber, saved: SavedBoard, now: Instant) -> Self {
         Self {
             board,
-            notes,
+            saved,
             presence: Presence::default(),
             since: now,
-            order_sent: None,
-            fetch: Fetch::NotBefore(now),
+            command_sent: None,
+            fetch: FetchState::NotBefore(now),
             is_unsaved: false,
         }
     }
 
-    pub fn hear(&mut self, run: &str, now: Instant) -> anyhow::Result<()> {
+    pub fn receive(&mut self, run: &RunId, now: Instant) -> anyhow::Result<()> {
         // A board that was packed up and is back is at the next event.
         if !self.presence.knows(run) {
-            self.is_unsaved |= mem::take(&mut self.notes.packing_up);
+            self.is_unsaved |= mem::take(&mut self.saved.packing_up);
         }
-        let heard = self.presence.hear(run, now);
+        let heard = self.presence.receive(run, now);
         heard.map(drop).context("too many Pis use its number")
     }
 
-    pub fn show(&mut self, run: &str, game_id: GameId, view: BoardView) {
+    pub fn show(&mut self, run: &RunId, game_id: GameId, view: BoardView) {
         if let Some(run) = self.presence.run(run) {
             run.game_id.clone_from(&game_id);
         }
-        if (self.presence.running().next()).is_some_and(|newest| newest.id == run) {
-            self.is_unsaved |= self.notes.game_id != game_id;
-            (self.notes.game_id, self.notes.view) = (game_id, Some(view));
+        if (self.presence.running().next()).is_some_and(|newest| newest.id == *run) {
+            self.is_unsaved |= self.saved.game_id != game_id;
+            (self.saved.game_id, self.saved.view) = (game_id, Some(view));
         }
     }
 
-    pub fn note_event(&mut self, head: &Head, position: Offset) {
-        self.notes.ms = head.ms;
-        let wanted = &mut self.notes.wanted;
-        let is_wanted = head.is_violation() && wanted.len() < MOST_WANTED
-            || head.ends_game() && wanted.contains_key(&head.game_id);
-        if is_wanted {
-            let game = Wanted {
-                game_number: head.game_number,
-                up_to: Some(position),
-                is_over: head.ends_game(),
+    pub fn note_event(&mut self, event: &StoredEvent) {
+        self.saved.ms = event.ms();
+        let (wanted, game_id) = (&mut self.saved.wanted, &event.game.game_id);
+        let is_violation =
+            matches!(event.kind(), Some(EventKind::Alert(it)) if it.level == AlertLevel::Violation);
+        let is_over = matches!(event.kind(), Some(EventKind::Game(_)));
+        if is_violation && wanted.len() < MAX_WANTED || is_over && wanted.contains_key(game_id) {
+            let game = WantedEvidence {
+                game_number: event.game_number(),
+                up_to: Some(event.offset),
+                is_over,
             };
-            wanted.insert(head.game_id.clone(), game);
+            wanted.insert(game_id.clone(), game);
             self.is_unsaved = true;
         }
     }
 
     /// A run that may have evidence which the hub wants, and the game.
-    pub fn evidence_to_fetch(&self) -> Option<(&str, &GameId, Wanted)> {
-        let due = self.notes.wanted.iter().filter(|(_, w)| w.up_to.is_some());
+    pub fn evidence_to_fetch(&self) -> Option<(&RunId, &GameId, WantedEvidence)> {
+        let due = self.saved.wanted.iter().filter(|(_, w)| w.up_to.is_some());
         let mut pairs = due.flat_map(|game| self.presence.running().map(move |run| (run, game)));
         let (run, (game_id, &wanted)) = pairs.find(|(run, (id, _))| !run.lacks.contains(*id))?;
         Some((&run.id, game_id, wanted))
@@ -134,13 +137,13 @@ impl BoardState {
     }
 
     /// Raises and resolves the alerts that rest on who has been heard.
-    pub fn review(&mut self, now: Instant, journal: &mut HallJournal) {
+    pub fn review(&mut self, now: Instant, journal: &mut HubJournal) {
         let (board, has_listened) = (self.board, now >= self.since + SILENCE);
         if self.presence.is_online() {
             let is_stored = !self.is_catching_up() && !journal.is_failing();
             let all_sent = is_stored && self.evidence_to_fetch().is_none();
-            self.is_unsaved |= self.notes.packing_up && self.notes.all_sent != all_sent;
-            self.notes.all_sent = all_sent;
+            self.is_unsaved |= self.saved.packing_up && self.saved.all_sent != all_sent;
+            self.saved.all_sent = all_sent;
             self.resolve(AlertKind::BoardOffline, "It is back.", journal);
         } else if self.may_leave() {
             self.resolve(AlertKind::BoardOffline, "It is packed up.", journal);
@@ -151,7 +154,7 @@ impl BoardState {
                      send what it saw when it is back."
                 )
             };
-            self.hold(AlertKind::BoardOffline, text, journal);
+            self.raise_once(AlertKind::BoardOffline, text, journal);
         }
         if self.presence.is_doubled() {
             let text = || {
@@ -160,85 +163,96 @@ impl BoardState {
                      Switch one off, or give it a file of its own."
                 )
             };
-            self.hold(AlertKind::BoardDuplicate, text, journal);
+            self.raise_once(AlertKind::BoardDuplicate, text, journal);
         } else if has_listened {
             self.resolve(AlertKind::BoardDuplicate, "Only one is left.", journal);
         }
     }
 
     fn may_leave(&self) -> bool {
-        let is_in_play = self.notes.view.as_ref().is_some_and(|view| {
+        let is_in_play = self.saved.view.as_ref().is_some_and(|view| {
             view.phase == GamePhase::Playing
                 && view.clock.is_some_and(|clock| clock.running.is_some())
         });
-        self.notes.packing_up && self.notes.all_sent && !is_in_play
+        self.saved.packing_up && self.saved.all_sent && !is_in_play
     }
 
     /// Raises an alert of this kind, unless one stands or the board has never been shown.
-    pub fn hold(
+    pub fn raise_once(
         &mut self,
         kind: AlertKind,
         text: impl FnOnce() -> String,
-        journal: &mut HallJournal,
+        journal: &mut HubJournal,
     ) {
-        if self.notes.view.is_some() && self.notes.alerts.iter().all(|alert| alert.kind != kind) {
-            let standing = Standing {
+        if self.saved.view.is_some() && self.saved.alerts.iter().all(|alert| alert.kind != kind) {
+            let standing = StandingAlert {
                 kind,
                 id: Some(self.raise(kind, text(), journal)),
-                game_id: self.notes.game_id.clone(),
+                game_id: self.saved.game_id.clone(),
                 game_number: self.game_number(),
             };
-            self.notes.alerts.push(standing);
+            self.saved.alerts.push(standing);
             self.is_unsaved = true;
         }
     }
 
-    pub fn raise(&self, kind: AlertKind, text: String, journal: &mut HallJournal) -> AlertId {
-        let id = AlertId(journal.next_position().unsigned_abs());
-        let ply = (self.notes.view.as_ref()).map_or(1, |view| view.ply.saturating_add(1));
+    pub fn raise(&self, kind: AlertKind, text: String, journal: &mut HubJournal) -> AlertId {
+        let id = journal.next_alert_id();
+        let ply = (self.saved.view.as_ref()).map_or(1, |view| view.ply.saturating_add(1));
         let alert = Alert {
             id,
             ..Alert::notice(kind, ply, text)
         };
-        let game = (self.notes.game_id.as_str(), self.game_number());
-        self.say(game, EventKind::Alert(Box::new(alert)), journal);
+        let game = (&self.saved.game_id, self.game_number());
+        self.add_event(game, EventKind::Alert(Box::new(alert)), journal);
         id
     }
 
-    pub fn resolve(&mut self, kind: AlertKind, text: &str, journal: &mut HallJournal) {
-        let Some(index) = self.notes.alerts.iter().position(|a| a.kind == kind) else {
+    pub fn resolve(&mut self, kind: AlertKind, text: &str, journal: &mut HubJournal) {
+        let Some(index) = self.saved.alerts.iter().position(|a| a.kind == kind) else {
             return;
         };
-        let alert = self.notes.alerts.remove(index);
+        let alert = self.saved.alerts.remove(index);
         self.is_unsaved = true;
         if let Some(id) = alert.id {
-            let game = (alert.game_id.as_str(), alert.game_number);
-            self.say(game, update(id, AlertStatus::Resolved, text), journal);
+            let game = (&alert.game_id, alert.game_number);
+            self.add_event(game, update(id, AlertStatus::Resolved, text), journal);
         }
     }
 
-    /// It is not raised again while its cause lasts.
-    pub fn dismiss(&mut self, id: AlertId, game_id: &str, text: &str, journal: &mut HallJournal) {
-        let standing = self.notes.alerts.iter_mut();
+    /// A dismissed alert is not raised again while its cause lasts.
+    pub fn dismiss(&mut self, id: AlertId, game_id: &GameId, text: &str, journal: &mut HubJournal) {
+        let standing = self.saved.alerts.iter_mut();
         standing.for_each(|alert| alert.id = alert.id.filter(|&other| other != id));
         self.is_unsaved = true;
         let game = (game_id, self.game_number());
-        self.say(game, update(id, AlertStatus::Dismissed, text), journal);
+        self.add_event(game, update(id, AlertStatus::Dismissed, text), journal);
     }
 
-    pub fn say(&self, game: (&str, GameNumber), kind: EventKind, journal: &mut HallJournal) {
-        let ((game_id, game_number), ms) = (game, self.notes.ms);
+    pub fn add_event(
+        &self,
+        game: (&GameId, GameNumber),
+        kind: EventKind,
+        journal: &mut HubJournal,
+    ) {
+        let ((game_id, game_number), ms) = (game, self.saved.ms);
         let event = Event {
             kind,
             ms,
             game_number,
             undoable: None,
         };
-        journal.say(self.board, game_id, event);
+        journal.add_own(
+            GameKey {
+                board: self.board,
+                game_id: game_id.clone(),
+            },
+            event,
+        );
     }
 
     pub fn game_number(&self) -> GameNumber {
-        self.notes
+        self.saved
             .view
             .as_ref()
             .map(|view| view.game_number)
@@ -248,16 +262,18 @@ impl BoardState {
     /// `None` until it has said how it stands.
     pub fn live(&self) -> Option<LiveBoard> {
         Some(LiveBoard {
-            board: self.board,
-            game_id: self.notes.game_id.clone(),
-            view: self.notes.view.clone()?,
+            game: GameKey {
+                board: self.board,
+                game_id: self.saved.game_id.clone(),
+            },
+            view: self.saved.view.clone()?,
             link: Some(self.link()),
         })
     }
 
     pub fn is_shown_by(&self, live: &LiveBoard) -> bool {
-        Some(&live.view) == self.notes.view.as_ref()
-            && live.game_id == self.notes.game_id
+        Some(&live.view) == self.saved.view.as_ref()
+            && live.game.game_id == self.saved.game_id
             && live.link == Some(self.link())
     }
 
@@ -265,10 +281,10 @@ impl BoardState {
         HubLink {
             online: self.presence.is_online(),
             catching_up: self.is_catching_up(),
-            all_sent: self.notes.all_sent,
+            all_sent: self.saved.all_sent,
             duplicate: self.presence.is_doubled(),
-            packing_up: self.notes.packing_up,
-            pending: self.notes.orders.iter().cloned().collect(),
+            packing_up: self.saved.packing_up,
+            pending: self.saved.commands.iter().cloned().collect(),
         }
     }
 }

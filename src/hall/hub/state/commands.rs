@@ -1,4 +1,4 @@
-//! Gets the TD's orders to each board, in turn. An order is stored, and sent until the board
+//! Gets the TD's commands to each board, in turn. A command is stored, and sent until the board
 //! answers; the board carries out each id once.
 
 use std::collections::VecDeque;
@@ -9,20 +9,21 @@ use tokio::sync::oneshot;
 
 use super::board::BoardState;
 use crate::backend::{BoardCommand, Receipt};
-use crate::hall::protocol::message::{HubMessage, is_id};
+use crate::games::BoardNumber;
+use crate::hall::protocol::message::HubMessage;
 use crate::hall::protocol::{Outbox, topic};
-use crate::store::{BoardNumber, HallJournal, is_hubs_alert};
+use crate::store::{HubJournal, is_hubs_alert};
 
-/// How long the TD waits before being told that an order is pending.
-const PATIENCE: Duration = Duration::from_secs(3);
+/// How long the TD waits before being told that a command is pending.
+const RECEIPT_WITHIN: Duration = Duration::from_secs(3);
 const SEND_AGAIN_AFTER: Duration = Duration::from_secs(2);
-const MOST_PENDING: usize = 32;
+const MAX_PENDING: usize = 32;
 const REMEMBERED: usize = 256;
 
 /// A TD who is waiting for a receipt.
-struct Caller {
+struct WaitingTd {
     board: BoardNumber,
-    order: ActionId,
+    command: ActionId,
     until: Instant,
     receipt: Option<Receipt>,
     reply: oneshot::Sender<Receipt>,
@@ -30,40 +31,40 @@ struct Caller {
 
 #[derive(Default)]
 pub struct PendingCommands {
-    callers: Vec<Caller>,
-    /// The latest orders that the hub carried out itself.
+    waiting_tds: Vec<WaitingTd>,
+    /// The latest commands that the hub carried out itself.
     taken_here: VecDeque<ActionId>,
 }
 
 impl PendingCommands {
     pub fn take(
         &mut self,
-        seat: &mut BoardState,
-        order: BoardCommand,
+        state: &mut BoardState,
+        command: BoardCommand,
         reply: oneshot::Sender<Receipt>,
         now: Instant,
-        journal: &mut HallJournal,
+        journal: &mut HubJournal,
     ) {
-        let (id, pending) = (order.id.clone(), &mut seat.notes.orders);
-        let receipt = if let Err(receipt) = check_form(&order) {
+        let (id, pending) = (command.id.clone(), &mut state.saved.commands);
+        let receipt = if let Err(receipt) = check_form(&command) {
             Some(receipt)
-        } else if let Some(alert) = hub_alert_of(&order) {
-            Some(self.carry_out(seat, order, alert, journal))
+        } else if let Some(alert) = hub_alert_of(&command) {
+            Some(self.carry_out(state, command, alert, journal))
         } else if pending.iter().any(|other| other.id == id) {
             None
-        } else if pending.len() < MOST_PENDING {
-            pending.push_back(order);
-            seat.is_unsaved = true;
+        } else if pending.len() < MAX_PENDING {
+            pending.push_back(command);
+            state.is_unsaved = true;
             None
         } else {
-            let cause = format!("{MOST_PENDING} actions are waiting for this board already");
+            let cause = format!("{MAX_PENDING} actions are waiting for this board already");
             Some(Receipt::Invalid(cause))
         };
-        self.callers.push(Caller {
-            board: seat.board,
-            order: id,
-            until: now + PATIENCE,
-            receipt: receipt.or((!seat.presence.is_online()).then_some(Receipt::Pending)),
+        self.waiting_tds.push(WaitingTd {
+            board: state.board,
+            command: id,
+            until: now + RECEIPT_WITHIN,
+            receipt: receipt.or((!state.presence.is_online()).then_some(Receipt::Pending)),
             reply,
         });
     }
@@ -71,104 +72,111 @@ impl PendingCommands {
     /// The board knows nothing of the hub's own alerts, and may well be offline.
     fn carry_out(
         &mut self,
-        seat: &mut BoardState,
-        order: BoardCommand,
+        state: &mut BoardState,
+        command: BoardCommand,
         alert: AlertId,
-        journal: &mut HallJournal,
+        journal: &mut HubJournal,
     ) -> Receipt {
-        if self.taken_here.contains(&order.id) {
+        if self.taken_here.contains(&command.id) {
             return Receipt::AlreadyTaken;
         }
-        self.taken_here.push_front(order.id.clone());
+        self.taken_here.push_front(command.id.clone());
         self.taken_here.truncate(REMEMBERED);
-        let (game_id, number) = (order.game.game_id.clone(), seat.game_number());
-        let dismisses = matches!(order.kind, ActionKind::Dismiss { .. });
+        let (game_id, number) = (command.game.game_id.clone(), state.game_number());
+        let dismisses = matches!(command.kind, ActionKind::Dismiss { .. });
         let verb = if dismisses { "dismisses" } else { "takes" };
-        let text = format!("{} {verb} the hub's alert.", order.td);
+        let text = format!("{} {verb} the hub's alert.", command.td);
         let taken = ActionTaken {
-            action: order.numbered(number),
+            action: command.numbered(number),
             text: text.clone(),
             rulings: Some(Vec::new()),
             add_time: Default::default(),
         };
-        seat.say((&game_id, number), EventKind::Action(taken.into()), journal);
+        state.add_event((&game_id, number), EventKind::Action(taken.into()), journal);
         if dismisses {
-            seat.dismiss(alert, &game_id, &text, journal);
+            state.dismiss(alert, &game_id, &text, journal);
         }
         Receipt::Taken
     }
 
-    pub fn hear(
+    pub fn receive(
         &mut self,
-        seat: &mut BoardState,
+        state: &mut BoardState,
         id: &ActionId,
         receipt: Receipt,
-        journal: &mut HallJournal,
+        journal: &mut HubJournal,
     ) {
-        let Some(order) = seat.notes.orders.pop_front_if(|order| order.id == *id) else {
+        let Some(command) = state
+            .saved
+            .commands
+            .pop_front_if(|command| command.id == *id)
+        else {
             return;
         };
-        (seat.order_sent, seat.is_unsaved) = (None, true);
+        (state.command_sent, state.is_unsaved) = (None, true);
         let mut is_told = false;
-        for caller in &mut self.callers {
-            if caller.board == seat.board && caller.order == *id && !caller.reply.is_closed() {
-                caller.receipt = Some(receipt.clone());
+        for waiting in &mut self.waiting_tds {
+            if waiting.board == state.board && waiting.command == *id && !waiting.reply.is_closed()
+            {
+                waiting.receipt = Some(receipt.clone());
                 is_told = true;
             }
         }
         if let (Receipt::Stale(cause) | Receipt::Invalid(cause), false) = (receipt, is_told) {
-            let deed = serde_json::to_value(&order.kind).unwrap_or_default();
-            let deed = deed["do"].as_str().unwrap_or_default().replace('_', " ");
-            let (board, td) = (seat.board, order.td);
+            let kind = serde_json::to_value(&command.kind).unwrap_or_default();
+            let kind = kind["do"].as_str().unwrap_or_default().replace('_', " ");
+            let (board, td) = (state.board, command.td);
             let text = format!(
                 "Board {board} did not carry out what {td} entered while it was out of reach \
-                 ({deed}): {cause:.300}."
+                 ({kind}): {cause:.300}."
             );
-            seat.raise(AlertKind::ActionRefused, text, journal);
+            state.raise(AlertKind::ActionRefused, text, journal);
         }
     }
 
     pub fn has_receipts(&self) -> bool {
-        self.callers.iter().any(|caller| caller.receipt.is_some())
+        self.waiting_tds
+            .iter()
+            .any(|waiting| waiting.receipt.is_some())
     }
 
     /// Call it once what the receipts speak of has been stored and shown.
     pub fn answer(&mut self, now: Instant) {
-        let is_due = |caller: &mut Caller| caller.receipt.is_some() || now >= caller.until;
-        for caller in self.callers.extract_if(.., is_due) {
+        let is_due = |waiting: &mut WaitingTd| waiting.receipt.is_some() || now >= waiting.until;
+        for waiting in self.waiting_tds.extract_if(.., is_due) {
             // A TD who has gone sees it on the board's page.
-            let _ = (caller.reply).send(caller.receipt.unwrap_or(Receipt::Pending));
+            let _ = (waiting.reply).send(waiting.receipt.unwrap_or(Receipt::Pending));
         }
     }
 }
 
 /// What no board would take is refused now, and not when the board is back.
-fn check_form(order: &BoardCommand) -> Result<(), Receipt> {
-    if !is_id(&order.game.game_id) {
+fn check_form(command: &BoardCommand) -> Result<(), Receipt> {
+    if !command.game.game_id.is_well_formed() {
         return Err(Receipt::Stale("there is no such game".to_owned()));
     }
-    let form = order.check_form();
+    let form = command.check_form();
     form.map_err(|refusal| Err(refusal).into())
 }
 
-fn hub_alert_of(order: &BoardCommand) -> Option<AlertId> {
-    let (ActionKind::Dismiss { alert, .. } | ActionKind::Take { alert }) = order.kind else {
+fn hub_alert_of(command: &BoardCommand) -> Option<AlertId> {
+    let (ActionKind::Dismiss { alert, .. } | ActionKind::Take { alert }) = command.kind else {
         return None;
     };
     is_hubs_alert(alert).then_some(alert)
 }
 
-/// Sends the board's first order if that is due: to the Pi that has its game, if there are two.
-pub fn send_next(seat: &mut BoardState, now: Instant, outbox: &Outbox) {
-    let is_due = (seat.order_sent).is_none_or(|sent| now >= sent + SEND_AGAIN_AFTER);
-    let Some(order) = seat.notes.orders.front().filter(|_| is_due) else {
+/// Sends the board's first command if that is due: to the Pi that has its game, if there are two.
+pub fn send_next(state: &mut BoardState, now: Instant, outbox: &Outbox) {
+    let is_due = (state.command_sent).is_none_or(|sent| now >= sent + SEND_AGAIN_AFTER);
+    let Some(command) = state.saved.commands.front().filter(|_| is_due) else {
         return;
     };
-    let playing = (seat.presence.running()).find(|run| run.game_id == order.game.game_id);
-    let run = playing.or_else(|| seat.presence.running().next());
+    let playing = (state.presence.running()).find(|run| run.game_id == command.game.game_id);
+    let run = playing.or_else(|| state.presence.running().next());
     if let Some(run) = run.filter(|run| run.is_caught_up) {
-        let message = HubMessage::Act(Box::new(order.clone()));
-        outbox.send(topic::down(seat.board, &run.id), &message);
-        seat.order_sent = Some(now);
+        let message = HubMessage::Act(Box::new(command.clone()));
+        outbox.send(topic::down(state.board, &run.id), &message);
+        state.command_sent = Some(now);
     }
 }

@@ -3,17 +3,18 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use crate::store::GameId;
+use crate::games::GameId;
+use crate::hall::protocol::topic::RunId;
 
 /// Three heartbeats missed, with time to spare before the TD is owed the news at 15 s.
 pub const SILENCE: Duration = Duration::from_secs(10);
 /// A daemon's last words can arrive this long after the first of the one that replaced it.
 const OVERLAP: Duration = Duration::from_secs(4);
-const MOST_RUNS: usize = 64;
+const MAX_RUNS: usize = 64;
 
 /// One run of a daemon.
-pub struct Run {
-    pub id: String,
+pub struct PresentRun {
+    pub id: RunId,
     pub game_id: GameId,
     /// The hub lacks nothing that it is known to have.
     pub is_caught_up: bool,
@@ -25,19 +26,19 @@ pub struct Run {
 
 /// Oldest first.
 #[derive(Default)]
-pub struct Presence(Vec<Run>);
+pub struct Presence(Vec<PresentRun>);
 
 impl Presence {
-    pub fn knows(&self, id: &str) -> bool {
-        self.0.iter().any(|run| run.id == id)
+    pub fn knows(&self, id: &RunId) -> bool {
+        self.0.iter().any(|run| run.id == *id)
     }
 
     /// `None` if there are too many already.
-    pub fn hear(&mut self, id: &str, now: Instant) -> Option<&mut Run> {
-        if !self.knows(id) && self.0.len() < MOST_RUNS {
-            self.0.push(Run {
+    pub fn receive(&mut self, id: &RunId, now: Instant) -> Option<&mut PresentRun> {
+        if !self.knows(id) && self.0.len() < MAX_RUNS {
+            self.0.push(PresentRun {
                 id: id.to_owned(),
-                game_id: GameId::new(),
+                game_id: GameId::default(),
                 is_caught_up: false,
                 lacks: BTreeSet::new(),
                 first_heard: now,
@@ -49,20 +50,20 @@ impl Presence {
         Some(run)
     }
 
-    pub fn run(&mut self, id: &str) -> Option<&mut Run> {
-        self.0.iter_mut().find(|run| run.id == id)
+    pub fn run(&mut self, id: &RunId) -> Option<&mut PresentRun> {
+        self.0.iter_mut().find(|run| run.id == *id)
     }
 
     /// Returns the runs that have gone quiet.
-    pub fn expire(&mut self, now: Instant) -> Vec<Run> {
-        let is_quiet = |run: &mut Run| now >= run.last_heard + SILENCE;
+    pub fn expire(&mut self, now: Instant) -> Vec<PresentRun> {
+        let is_quiet = |run: &mut PresentRun| now >= run.last_heard + SILENCE;
         self.0.extract_if(.., is_quiet).collect()
     }
 
     /// Those that are thought to be running, newest first. The first is the one that is shown.
-    pub fn running(&self) -> impl Iterator<Item = &Run> {
+    pub fn running(&self) -> impl Iterator<Item = &PresentRun> {
         let began = self.0.last().map(|newest| newest.first_heard);
-        let outlives = move |run: &&Run| began.is_some_and(|began| run.last_heard >= began);
+        let outlives = move |run: &&PresentRun| began.is_some_and(|began| run.last_heard >= began);
         self.0.iter().rev().filter(outlives)
     }
 
@@ -71,7 +72,7 @@ impl Presence {
     }
 
     pub fn is_doubled(&self) -> bool {
-        let outlives = |older: &Run, newer: &Run| {
+        let outlives = |older: &PresentRun, newer: &PresentRun| {
             older.last_heard.min(newer.last_heard) > newer.first_heard + OVERLAP
         };
         let mut runs = self.0.iter().enumerate();
@@ -86,7 +87,7 @@ mod tests {
     fn heard(beats: &[(&str, u64)]) -> Presence {
         let (start, mut presence) = (Instant::now(), Presence::default());
         for &(run, second) in beats {
-            presence.hear(run, start + Duration::from_secs(second));
+            presence.receive(&run.into(), start + Duration::from_secs(second));
         }
         presence
     }
@@ -95,7 +96,7 @@ mod tests {
     fn a_restart_is_not_two_pis() {
         let presence = heard(&[("a", 0), ("a", 3), ("b", 4), ("b", 7), ("b", 10)]);
         assert!(!presence.is_doubled());
-        let running: Vec<_> = presence.running().map(|run| &run.id).collect();
+        let running: Vec<_> = presence.running().map(|run| run.id.as_str()).collect();
         assert_eq!(running, ["b"]);
     }
 

@@ -3,40 +3,52 @@
 #[cfg(test)]
 mod tests;
 
-use serde::Deserialize;
+use std::sync::Arc;
+
 use serde_json::value::RawValue;
 
-use crate::backend::Backend;
+use crate::games::{BoardNumber, EventId, Offset, StoredEvent};
 use crate::hall::protocol::message::{EventBatch, Flow, MOST_BYTES};
-use crate::store::{BoardNumber, EventId, HighWaterMarks, Offset, StoredEvent};
+use crate::store::{self, HighWaterMarks, History};
 
 /// Small enough that the batches in flight cost another board's alert a few milliseconds.
 const BATCH_BYTES: usize = 16 << 10;
 /// With this many events sent and none acknowledged, the hub is not listening.
-const MOST_UNACKNOWLEDGED: Offset = 128;
+const MAX_UNACKNOWLEDGED: i64 = 128;
 
-pub struct Backlog<H> {
-    hall: H,
+/// A journal's events, a page at a time.
+pub trait EventSource {
+    async fn after(&self, offset: Offset) -> Result<Vec<Arc<StoredEvent>>, store::Error>;
+}
+
+impl EventSource for History {
+    async fn after(&self, offset: Offset) -> Result<Vec<Arc<StoredEvent>>, store::Error> {
+        self.next_events(offset).await
+    }
+}
+
+pub struct Backlog<S> {
+    events: S,
     board: BoardNumber,
     flow: Flow,
     /// How far the journal has been sent, and the last event that was.
-    position: Offset,
+    offset: Offset,
     sent: Option<EventId>,
     acknowledged: Offset,
     /// How far it has been searched for an alert.
     searched: Offset,
 }
 
-impl<H: Backend> Backlog<H> {
+impl<S: EventSource> Backlog<S> {
     /// Events up to `end` are from an earlier run, so none of them is urgent.
-    pub fn new(hall: H, board: BoardNumber, end: Offset) -> Self {
+    pub fn new(events: S, board: BoardNumber, end: Offset) -> Self {
         Self {
-            hall,
+            events,
             board,
             flow: Flow::Behind,
-            position: 0,
+            offset: Offset::START,
             sent: None,
-            acknowledged: 0,
+            acknowledged: Offset::START,
             searched: end,
         }
     }
@@ -50,13 +62,13 @@ impl<H: Backend> Backlog<H> {
     }
 
     pub fn wants_ack(&self) -> bool {
-        self.sent.is_some() && self.acknowledged < self.position
+        self.sent.is_some() && self.acknowledged < self.offset
     }
 
-    pub fn acknowledge(&mut self, mark: &EventId) {
-        if let Some(sent) = self.sent.as_ref().filter(|s| s.journal == mark.journal) {
-            let since = sent.seq.saturating_sub(mark.seq).max(0);
-            self.acknowledged = self.acknowledged.max(self.position - since);
+    pub fn acknowledge(&mut self, id: &EventId) {
+        if let Some(sent) = self.sent.as_ref().filter(|s| s.journal == id.journal) {
+            let since = sent.seq.saturating_sub(id.seq).max(0);
+            self.acknowledged = self.acknowledged.max(self.offset.plus(-since));
         }
     }
 
@@ -68,31 +80,33 @@ impl<H: Backend> Backlog<H> {
     }
 
     /// The journal has grown. Returns what to send unasked.
-    pub fn grown(&mut self) -> anyhow::Result<Option<EventBatch>> {
-        if self.position - self.acknowledged > MOST_UNACKNOWLEDGED {
+    pub async fn grown(&mut self) -> anyhow::Result<Option<EventBatch>> {
+        if self.offset.0 - self.acknowledged.0 > MAX_UNACKNOWLEDGED {
             self.fall_behind();
         }
-        let batch = (self.flow == Flow::Live).then(|| self.next_batch(false));
-        let batch = batch.transpose()?;
-        self.search_for_alerts()?;
+        let batch = match self.flow {
+            Flow::Live => Some(self.next_batch(false).await?),
+            _ => None,
+        };
+        self.search_for_alerts().await?;
         Ok(batch.filter(|batch| !batch.events.is_empty()))
     }
 
     /// The hub has asked for a batch.
-    pub fn after(&mut self, have: &HighWaterMarks) -> anyhow::Result<EventBatch> {
-        self.skip(have)?;
-        self.acknowledged = self.position;
-        self.next_batch(true)
+    pub async fn after(&mut self, marks: &HighWaterMarks) -> anyhow::Result<EventBatch> {
+        self.skip(marks).await?;
+        self.acknowledged = self.offset;
+        self.next_batch(true).await
     }
 
-    fn search_for_alerts(&mut self) -> anyhow::Result<()> {
+    async fn search_for_alerts(&mut self) -> anyhow::Result<()> {
         // What was sent but not acknowledged may have been lost.
         self.searched = self.searched.max(self.acknowledged);
         while self.flow == Flow::Behind {
-            let page = self.hall.events_after(self.searched)?;
+            let page = self.events.after(self.searched).await?;
             let Some(last) = page.last() else { break };
-            self.searched = last.position;
-            if page.iter().any(|entry| is_alert(entry)) {
+            self.searched = last.offset;
+            if page.iter().any(|event| event.is_alert()) {
                 self.flow = Flow::Urgent;
             }
         }
@@ -100,54 +114,58 @@ impl<H: Backend> Backlog<H> {
     }
 
     /// Goes to just before the first event that the hub lacks.
-    fn skip(&mut self, have: &HighWaterMarks) -> anyhow::Result<()> {
-        (self.position, self.sent) = (0, None);
+    async fn skip(&mut self, marks: &HighWaterMarks) -> anyhow::Result<()> {
+        (self.offset, self.sent) = (Offset::START, None);
         loop {
-            let page = self.hall.events_after(self.position)?;
+            let page = self.events.after(self.offset).await?;
             let Some(last) = page.last() else {
                 return Ok(());
             };
-            let Some(next) = page.iter().find(|entry| entry.board == self.board) else {
-                self.position = last.position;
+            let Some(next) = page.iter().find(|event| event.game.board == self.board) else {
+                self.offset = last.offset;
                 continue;
             };
-            let Some(&seq) = have.get(&next.journal).filter(|&&seq| seq >= next.seq) else {
+            let Some(&seq) = marks
+                .get(&next.id.journal)
+                .filter(|&&seq| seq >= next.id.seq)
+            else {
                 return Ok(());
             };
-            // As a rule `seq` and position rise together, so a journal is skipped in one leap.
+            // As a rule `seq` and offset rise together, so a journal is skipped in one leap.
             let leap = self
-                .hall
-                .events_after(next.position.saturating_add(seq - next.seq) - 1)?;
-            let is_held = |entry: &&_| {
-                let entry: &StoredEvent = entry;
-                entry.journal == next.journal && entry.seq <= seq
+                .events
+                .after(next.offset.plus(seq - next.id.seq - 1))
+                .await?;
+            let is_held = |event: &&_| {
+                let event: &StoredEvent = event;
+                event.id.journal == next.id.journal && event.id.seq <= seq
             };
             let landing = leap.first().map(AsRef::as_ref).filter(is_held);
             let step = page.iter().map(AsRef::as_ref).rfind(is_held);
             let reached = landing.or(step).unwrap_or(next);
-            (self.position, self.sent) = (reached.position, Some(reached.mark()));
+            (self.offset, self.sent) = (reached.offset, Some(reached.id.clone()));
         }
     }
 
-    fn next_batch(&mut self, asked: bool) -> anyhow::Result<EventBatch> {
+    async fn next_batch(&mut self, asked: bool) -> anyhow::Result<EventBatch> {
         let (after, mut events, mut bytes) = (self.sent(), Vec::new(), 0);
         'pages: loop {
-            let page = self.hall.events_after(self.position)?;
+            let page = self.events.after(self.offset).await?;
             if page.is_empty() {
                 self.flow = Flow::Live;
                 break;
             }
-            for entry in page {
+            for event in page {
                 if bytes >= BATCH_BYTES {
                     self.fall_behind();
                     break 'pages;
                 }
-                if self.can_send(&entry) {
-                    events.push(RawValue::from_string(entry.json.clone())?);
-                    bytes += entry.json.len();
-                    self.sent = Some(entry.mark());
+                if self.can_send(&event) {
+                    events.push(RawValue::from_string(event.json().to_owned())?);
+                    bytes += event.json().len();
+                    self.sent = Some(event.id.clone());
                 }
-                self.position = entry.position;
+                self.offset = event.offset;
             }
         }
         Ok(EventBatch {
@@ -159,19 +177,11 @@ impl<H: Backend> Backlog<H> {
     }
 
     /// What this Pi saw under another number stays here, since no board may speak for another.
-    fn can_send(&self, entry: &StoredEvent) -> bool {
-        let fits = entry.json.len() <= MOST_BYTES - 2 * BATCH_BYTES;
+    fn can_send(&self, event: &StoredEvent) -> bool {
+        let fits = event.json().len() <= MOST_BYTES - 2 * BATCH_BYTES;
         if !fits {
-            tracing::error!("event {} is too large for the hub", entry.cursor());
+            tracing::error!("event {} is too large for the hub", event.cursor());
         }
-        fits && entry.board == self.board
+        fits && event.game.board == self.board
     }
-}
-
-fn is_alert(entry: &StoredEvent) -> bool {
-    #[derive(Deserialize)]
-    struct Head<'a> {
-        r#type: &'a str,
-    }
-    serde_json::from_str(&entry.json).is_ok_and(|head: Head<'_>| head.r#type == "alert")
 }

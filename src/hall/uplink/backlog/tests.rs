@@ -1,12 +1,9 @@
-use std::iter::Empty;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
-use tokio::sync::watch;
 
 use super::*;
-use crate::backend::{BoardCommand, LiveBoards, Receipt};
 
 const BOARD: BoardNumber = BoardNumber::MIN;
 
@@ -18,52 +15,29 @@ impl Journal {
     fn add(&self, board: u16, journal: &str, seqs: RangeInclusive<i64>, kind: &str) -> &Self {
         let entries = &mut self.0.lock().unwrap().0;
         for seq in seqs {
-            entries.push(Arc::new(StoredEvent {
-                position: entries.len() as Offset + 1,
-                board: board.try_into().unwrap(),
-                journal: journal.to_owned(),
-                seq,
-                game_id: String::new(),
-                json: json!({"type": kind, "name": format!("{journal}{seq}")}).to_string(),
-            }));
+            let event = json!({"type": kind, "name": format!("{journal}{seq}"), "board": board, "journal": journal,
+                "seq": seq, "game_id": "g", "game_number": 1, "ms": 0, "id": 1, "kind": "no_move",
+                "level": "notice", "ply": 1, "action": "inform", "text": ""});
+            let offset = Offset(entries.len() as i64 + 1);
+            entries.push(Arc::new(
+                StoredEvent::parse(offset, event.to_string()).unwrap(),
+            ));
         }
         self
     }
 
     fn backlog(&self) -> Backlog<Self> {
-        let end = self.0.lock().unwrap().0.len() as Offset;
+        let end = Offset(self.0.lock().unwrap().0.len() as i64);
         Backlog::new(self.clone(), BOARD, end)
     }
 }
 
-impl Backend for Journal {
-    type Trace = Empty<anyhow::Result<String>>;
-
-    fn position_of(&self, _: &str) -> anyhow::Result<Offset> {
-        Ok(0)
-    }
-
-    fn events_after(&self, position: Offset) -> anyhow::Result<Vec<Arc<StoredEvent>>> {
+impl EventSource for Journal {
+    async fn after(&self, offset: Offset) -> Result<Vec<Arc<StoredEvent>>, store::Error> {
         let (entries, reads) = &mut *self.0.lock().unwrap();
         *reads += 1;
-        let later = entries.iter().skip(position as usize);
+        let later = entries.iter().skip(offset.0 as usize);
         Ok(later.take(32).cloned().collect())
-    }
-
-    fn news(&self) -> watch::Receiver<()> {
-        watch::channel(()).1
-    }
-
-    fn boards(&self) -> watch::Receiver<LiveBoards> {
-        watch::channel(LiveBoards::new()).1
-    }
-
-    async fn trace(&self, _: BoardNumber, _: &str) -> anyhow::Result<Option<Self::Trace>> {
-        Ok(None)
-    }
-
-    async fn act(&self, _: BoardNumber, _: BoardCommand) -> anyhow::Result<Receipt> {
-        Ok(Receipt::Pending)
     }
 }
 
@@ -85,8 +59,8 @@ fn names(batch: &EventBatch) -> String {
     after.chain(own).collect::<Vec<_>>().join(" ")
 }
 
-#[test]
-fn a_batch_begins_where_the_hub_left_off_across_journals_holes_and_other_numbers() {
+#[tokio::test]
+async fn a_batch_begins_where_the_hub_left_off_across_journals_holes_and_other_numbers() {
     let journal = Journal::default();
     journal
         .add(1, "a", 1..=2, "move")
@@ -103,46 +77,51 @@ fn a_batch_begins_where_the_hub_left_off_across_journals_holes_and_other_numbers
         (&[("a", 50), ("b", 9)], "b9: c1"),
         (&[("a", i64::MAX), ("b", 9), ("c", 1)], "c1:"),
     ] {
-        let batch = journal.backlog().after(&have(held)).unwrap();
+        let batch = journal.backlog().after(&have(held)).await.unwrap();
         assert_eq!((names(&batch).as_str(), batch.flow), (expected, Flow::Live));
     }
 }
 
-#[test]
-fn a_long_history_is_not_read_to_find_its_end() {
+#[tokio::test]
+async fn a_long_history_is_not_read_to_find_its_end() {
     let journal = Journal::default();
     journal.add(1, "a", 1..=20_000, "move");
-    let batch = journal.backlog().after(&have(&[("a", 19_999)])).unwrap();
+    let batch = journal
+        .backlog()
+        .after(&have(&[("a", 19_999)]))
+        .await
+        .unwrap();
     assert_eq!(names(&batch), "a19999: a20000");
     assert!(journal.0.lock().unwrap().1 < 10);
 }
 
-#[test]
-fn a_board_that_is_behind_sends_nothing_unasked_but_says_that_it_has_an_alert() {
+#[tokio::test]
+async fn a_board_that_is_behind_sends_nothing_unasked_but_says_that_it_has_an_alert() {
     let journal = Journal::default();
     let mut backlog = journal.add(1, "a", 1..=2_000, "alert").backlog();
-    let batch = backlog.after(&HighWaterMarks::new()).unwrap();
+    let batch = backlog.after(&HighWaterMarks::new()).await.unwrap();
     assert!(batch.flow == Flow::Behind && batch.events.len() < 1_000);
     journal.add(1, "a", 2_001..=2_001, "move");
-    assert!(backlog.grown().unwrap().is_none() && backlog.flow() == Flow::Behind);
+    assert!(backlog.grown().await.unwrap().is_none() && backlog.flow() == Flow::Behind);
     journal.add(1, "a", 2_002..=2_002, "alert");
-    assert!(backlog.grown().unwrap().is_none() && backlog.flow() == Flow::Urgent);
+    assert!(backlog.grown().await.unwrap().is_none() && backlog.flow() == Flow::Urgent);
 }
 
-#[test]
-fn a_board_stops_sending_to_a_hub_that_does_not_acknowledge() {
+#[tokio::test]
+async fn a_board_stops_sending_to_a_hub_that_does_not_acknowledge() {
     for (is_listening, expected) in [(true, 500), (false, 129)] {
         let journal = Journal::default();
         let mut backlog = journal.backlog();
-        backlog.after(&HighWaterMarks::new()).unwrap();
-        let sent = (1..=500).filter(|&seq| {
+        backlog.after(&HighWaterMarks::new()).await.unwrap();
+        let mut sent = 0;
+        for seq in 1..=500 {
             journal.add(1, "a", seq..=seq, "move");
-            let batch = backlog.grown().unwrap();
+            let batch = backlog.grown().await.unwrap();
             if is_listening && seq % 10 == 0 {
                 backlog.acknowledge(&backlog.sent().unwrap());
             }
-            batch.is_some()
-        });
-        assert_eq!(sent.count(), expected);
+            sent += usize::from(batch.is_some());
+        }
+        assert_eq!(sent, expected);
     }
 }

@@ -6,7 +6,6 @@ mod throttle;
 mod token;
 
 use std::collections::HashSet;
-use std::future::ready;
 use std::net::{IpAddr, SocketAddr};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -15,32 +14,33 @@ use std::time::Instant;
 use axum::Extension;
 use axum::body::Body;
 use axum::extract::{ConnectInfo, Request, State};
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
-use futures_util::StreamExt;
+use futures_util::{FutureExt, StreamExt};
+use tokio::task::spawn_blocking;
 
 pub use throttle::PENALTY;
 pub use token::Token;
 
-use super::connections::Standing;
+use super::connections::SignInFlag;
 use super::{ApiError, Certificate};
 use links::{Link, Links};
 use throttle::Throttle;
 
 /// A page from another site cannot make a browser send this.
-const OWN_PAGE: &str = "x-boardwatch";
+const OWN_PAGE_HEADER: &str = "x-boardwatch";
 
 #[derive(Clone)]
 pub struct Access {
     token: Token,
     links: Links,
     pub(super) certificate: Option<Certificate>,
-    tries: Arc<Mutex<Tries>>,
+    attempts: Arc<Mutex<TokenAttempts>>,
 }
 
 #[derive(Default)]
-struct Tries {
+struct TokenAttempts {
     wrong: Throttle,
     /// Where the right token has come from.
     right: HashSet<IpAddr>,
@@ -64,7 +64,7 @@ impl Access {
             token,
             links: Links::in_dir(state_dir),
             certificate,
-            tries: Arc::default(),
+            attempts: Arc::default(),
         }
     }
 
@@ -78,15 +78,20 @@ impl Access {
         base(links::reachable(address)[0])
     }
 
-    fn identify(&self, request: &Request, from: IpAddr) -> Result<Caller, ApiError> {
-        let headers = request.headers();
+    /// It reads a link from the disk.
+    fn identify(
+        &self,
+        method: &Method,
+        headers: &HeaderMap,
+        from: IpAddr,
+    ) -> Result<Caller, ApiError> {
         if let Some(token) = bearer(headers) {
             let link = self.links.with_cookie(&links::cookie_for(token));
             return link.map_or_else(|| self.try_token(token, from), |it| Ok(Caller(Some(it))));
         }
         let link = session::cookie(headers).and_then(|cookie| self.links.with_cookie(cookie));
         let link = link.ok_or_else(unknown)?;
-        if !request.method().is_safe() && !headers.contains_key(OWN_PAGE) {
+        if !method.is_safe() && !headers.contains_key(OWN_PAGE_HEADER) {
             let text = "A change made with a cookie needs the header `X-Boardwatch`.";
             return Err(ApiError::new(StatusCode::FORBIDDEN, text));
         }
@@ -96,24 +101,24 @@ impl Access {
     /// Links and long tokens cannot be guessed, so nobody else's wrong tries ever shut them out.
     /// A short token is not even compared for an address that has only been guessing.
     fn try_token(&self, token: &str, from: IpAddr) -> Result<Caller, ApiError> {
-        let mut tries = self.tries.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut attempts = self.attempts.lock().unwrap_or_else(PoisonError::into_inner);
         let may_try = self.token.is_long()
-            || tries.right.contains(&from)
-            || !tries.wrong.is_shut(from, Instant::now());
+            || attempts.right.contains(&from)
+            || !attempts.wrong.is_shut(from, Instant::now());
         if may_try && self.token.is(token) {
-            tries.right.insert(from);
+            attempts.right.insert(from);
             return Ok(Caller(None));
         }
-        Err(tries.refuse(from, unknown()))
+        Err(attempts.refuse(from, unknown()))
     }
 
     fn refuse(&self, from: IpAddr, refusal: ApiError) -> ApiError {
-        let mut tries = self.tries.lock().unwrap_or_else(PoisonError::into_inner);
-        tries.refuse(from, refusal)
+        let mut attempts = self.attempts.lock().unwrap_or_else(PoisonError::into_inner);
+        attempts.refuse(from, refusal)
     }
 }
 
-impl Tries {
+impl TokenAttempts {
     fn refuse(&mut self, from: IpAddr, refusal: ApiError) -> ApiError {
         let now = Instant::now();
         if self.wrong.is_shut(from, now) {
@@ -139,12 +144,13 @@ fn bearer(headers: &HeaderMap) -> Option<&str> {
 pub async fn require(
     State(access): State<Access>,
     ConnectInfo(from): ConnectInfo<SocketAddr>,
-    Extension(standing): Extension<Standing>,
+    Extension(signed_in): Extension<SignInFlag>,
     mut request: Request,
     next: Next,
 ) -> Result<Response, ApiError> {
-    let caller = access.identify(&request, from.ip())?;
-    standing.sign_in();
+    let (method, headers) = (request.method().clone(), request.headers().clone());
+    let caller = spawn_blocking(move || access.identify(&method, &headers, from.ip())).await??;
+    signed_in.sign_in();
     request.extensions_mut().insert(caller.clone());
     let response = next.run(request).await;
     let kind = response.headers().get(header::CONTENT_TYPE);
@@ -157,5 +163,8 @@ pub async fn require(
 
 fn until_revoked(body: Body, link: Link) -> Body {
     let pieces = body.into_data_stream();
-    Body::from_stream(pieces.take_while(move |_| ready(!link.is_revoked())))
+    Body::from_stream(pieces.take_while(move |_| {
+        let link = link.clone();
+        spawn_blocking(move || link.is_revoked()).map(|revoked| revoked.is_ok_and(|it| !it))
+    }))
 }

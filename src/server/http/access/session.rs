@@ -9,6 +9,7 @@ use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tokio::task::spawn_blocking;
 
 use super::{Access, ApiError, Caller, links};
 
@@ -27,7 +28,8 @@ pub async fn sign_in(
     body: Result<Json<SignIn>, JsonRejection>,
 ) -> Result<Response, ApiError> {
     let cookie = links::cookie_for(body?.token.trim());
-    let Some(link) = access.links.with_cookie(&cookie) else {
+    let (links, offered) = (access.links.clone(), cookie.clone());
+    let Some(link) = spawn_blocking(move || links.with_cookie(&offered)).await? else {
         let text = "That link is wrong, or has been revoked. Ask for a new one.";
         return Err(access.refuse(from.ip(), ApiError::new(StatusCode::UNAUTHORIZED, text)));
     };

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 const TRIES: u32 = 30;
 pub const PENALTY: Duration = Duration::from_secs(6);
 /// It bounds memory. Addresses beyond it share one count.
-const MOST_ADDRESSES: usize = 1024;
+const MAX_ADDRESSES: usize = 1024;
 
 #[derive(Default)]
 pub struct Throttle {
@@ -28,7 +28,7 @@ impl Throttle {
     }
 
     fn key(&self, address: IpAddr) -> Option<IpAddr> {
-        let has_room = self.clear_at.len() < MOST_ADDRESSES;
+        let has_room = self.clear_at.len() < MAX_ADDRESSES;
         Some(address).filter(|_| has_room || self.clear_at.contains_key(&Some(address)))
     }
 }
@@ -60,7 +60,7 @@ mod tests {
     fn many_addresses_win_neither_memory_nor_tries() {
         let (mut throttle, now) = (Throttle::default(), Instant::now());
         (0..1_100).for_each(|number| throttle.count_wrong(address(number), now));
-        assert_eq!(throttle.clear_at.len(), MOST_ADDRESSES + 1);
+        assert_eq!(throttle.clear_at.len(), MAX_ADDRESSES + 1);
         assert!(throttle.is_shut(address(5_000), now));
     }
 }

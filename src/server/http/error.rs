@@ -5,10 +5,13 @@ use axum::extract::rejection::{JsonRejection, PathRejection, QueryRejection};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
+use tokio::sync::watch;
+use tokio::task::JoinError;
 
 use super::access::PENALTY;
-use crate::backend::Backend;
-use crate::store::BoardNumber;
+use crate::backend::LiveBoards;
+use crate::games::BoardNumber;
+use crate::store;
 
 pub struct ApiError {
     status: StatusCode,
@@ -21,12 +24,18 @@ impl ApiError {
         Self { status, text }
     }
 
-    pub fn unless_in(hall: &impl Backend, board: BoardNumber) -> Result<(), Self> {
-        if hall.boards().borrow().contains_key(&board) {
+    pub fn not_found(text: impl Into<String>) -> Self {
+        Self::new(StatusCode::NOT_FOUND, text)
+    }
+
+    pub fn unless_among(
+        boards: &watch::Receiver<LiveBoards>,
+        board: BoardNumber,
+    ) -> Result<(), Self> {
+        if boards.borrow().contains_key(&board) {
             return Ok(());
         }
-        let text = format!("There is no board {board} here.");
-        Err(Self::new(StatusCode::NOT_FOUND, text))
+        Err(Self::not_found(format!("There is no board {board} here.")))
     }
 }
 
@@ -34,6 +43,18 @@ impl From<anyhow::Error> for ApiError {
     fn from(error: anyhow::Error) -> Self {
         let text = format!("The journal cannot be read: {error:#}.");
         Self::new(StatusCode::SERVICE_UNAVAILABLE, text)
+    }
+}
+
+impl From<store::Error> for ApiError {
+    fn from(error: store::Error) -> Self {
+        anyhow::Error::from(error).into()
+    }
+}
+
+impl From<JoinError> for ApiError {
+    fn from(_: JoinError) -> Self {
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, "boardwatch is stopping.")
     }
 }
 

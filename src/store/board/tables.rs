@@ -1,0 +1,124 @@
+//! The statements for the tables that only a board writes.
+
+use rusqlite::{Connection, OptionalExtension};
+
+use super::evidence::EvidenceBatch;
+use crate::games::{BoardNumber, EventId};
+use crate::store::error::Error;
+use crate::store::numbering::Numbering;
+use crate::store::reader::JournalReader;
+
+/// A lowered cap is reached over many commits, so that none of them is slow.
+const MAX_PRUNED_AT_ONCE: usize = 64;
+/// One row of a checkpoint's text. It fits in one of SQLite's pages.
+const CHECKPOINT_PAGE_BYTES: usize = 2000;
+
+/// What the last commit left for the next start.
+pub struct SavedState {
+    pub board: BoardNumber,
+    pub last: EventId,
+    pub file_born: Option<i64>,
+    pub checkpoint: String,
+}
+
+/// `None` if no board has written to this journal.
+pub fn read_state(reader: &JournalReader) -> Result<Option<SavedState>, Error> {
+    // As bytes, since text that is garbled must cost no more than the checkpoint.
+    let pages = match reader.is_migrated()? {
+        true => "coalesce((SELECT group_concat(text, '' ORDER BY page) FROM checkpoint_pages), '')",
+        false => "''",
+    };
+    let query = format!(
+        "SELECT board, journal, seq, file_born, CAST({pages} || checkpoint AS BLOB) FROM state"
+    );
+    let state = reader.database.query_row(&query, [], |row| {
+        Ok(SavedState {
+            board: row.get(0)?,
+            last: EventId {
+                journal: row.get(1)?,
+                seq: row.get(2)?,
+            },
+            file_born: row.get(3)?,
+            checkpoint: String::from_utf8_lossy(&row.get::<_, Vec<u8>>(4)?).into_owned(),
+        })
+    });
+    Ok(state.optional()?)
+}
+
+/// A checkpoint's text begins with the game's moves, and only the pages that differ are written. So
+/// a ply costs the same however long the game is.
+pub fn write_state(
+    database: &Connection,
+    numbering: &Numbering,
+    file_born: Option<i64>,
+    evidence_bytes: i64,
+    checkpoint: &str,
+) -> Result<(), Error> {
+    let mut upsert = database.prepare_cached(
+        "INSERT INTO checkpoint_pages VALUES (?, ?)
+         ON CONFLICT DO UPDATE SET text = excluded.text WHERE text != excluded.text",
+    )?;
+    let (mut pages, mut rest) = (0_i64, checkpoint);
+    while rest.len() > CHECKPOINT_PAGE_BYTES {
+        let page;
+        (page, rest) = rest.split_at(rest.floor_char_boundary(CHECKPOINT_PAGE_BYTES));
+        upsert.execute((pages, page))?;
+        pages += 1;
+    }
+    database
+        .prepare_cached("DELETE FROM checkpoint_pages WHERE page >= ?")?
+        .execute([pages])?;
+    let Numbering { board, last, .. } = numbering;
+    database
+        .prepare_cached("INSERT OR REPLACE INTO state VALUES (1, ?, ?, ?, ?, ?, ?)")?
+        .execute((
+            board,
+            &last.journal,
+            last.seq,
+            file_born,
+            evidence_bytes,
+            rest,
+        ))?;
+    Ok(())
+}
+
+/// Adds evidence, drops the oldest beyond `cap`, and returns the size of all that is kept.
+pub fn add_evidence(
+    database: &Connection,
+    batches: &[EvidenceBatch],
+    cap: i64,
+) -> Result<i64, Error> {
+    let mut query = database.prepare_cached("SELECT evidence_bytes FROM state")?;
+    let mut bytes = query
+        .query_row([], |row| row.get(0))
+        .optional()?
+        .unwrap_or(0);
+    for batch in batches {
+        let id = database
+            .prepare_cached("INSERT INTO evidence (game_id, lines) VALUES (?, ?)")?
+            .insert((&batch.game_id, &batch.lines))?;
+        if let Some(number) = batch.opens {
+            database
+                .prepare_cached("INSERT OR IGNORE INTO games VALUES (?, ?, ?)")?
+                .execute((&batch.game_id, number.0, id))?;
+        }
+        bytes += batch.lines.len() as i64;
+    }
+    // The newest row always stays, or SQLite would use its id again.
+    let mut drop_oldest = database.prepare_cached(
+        "DELETE FROM evidence
+         WHERE id = (SELECT min(id) FROM evidence) AND id < (SELECT max(id) FROM evidence)
+         RETURNING octet_length(lines)",
+    )?;
+    for _ in 0..MAX_PRUNED_AT_ONCE {
+        if bytes <= cap {
+            break;
+        }
+        let dropped = drop_oldest.query_row([], |row| row.get::<_, i64>(0));
+        let Some(dropped) = dropped.optional()? else {
+            break;
+        };
+        bytes -= dropped;
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,208 @@
+//! The tables that follow from the events: each game's summary, and the queue. They are written in
+//! the events' own transaction, so a start reads no event.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rusqlite::{Connection, OptionalExtension, Row};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::error::Error;
+use crate::games::{
+    BoardNumber, GameId, GameKey, GameRecord, GameSummary, ListedGame, Offset, OpenGames,
+    QueueItem, Records, StoredEvent,
+};
+
+/// How many of an older release's events are indexed in one transaction.
+const UPGRADE_BATCH: u32 = 4096;
+
+/// The next `limit` events, oldest first.
+pub fn events_after(
+    database: &Connection,
+    offset: Offset,
+    limit: u32,
+) -> Result<Vec<Arc<StoredEvent>>, Error> {
+    let mut query = database.prepare_cached(
+        "SELECT position, json FROM events WHERE position > ? ORDER BY position LIMIT ?",
+    )?;
+    query
+        .query_and_then((offset, limit), |row| event(row).map(Arc::new))?
+        .collect()
+}
+
+/// SQLite has no checksums, so an event that does not parse is how damage within it shows.
+fn event(row: &Row<'_>) -> Result<StoredEvent, Error> {
+    let offset = row.get(0)?;
+    StoredEvent::parse(offset, row.get(1)?)
+        .map_err(|_| Error::Damaged(format!("event {} is garbled", offset.0)))
+}
+
+pub fn last_offset(database: &Connection) -> Result<Offset, Error> {
+    let query = "SELECT coalesce(max(position), 0) FROM events";
+    Ok(database.query_row(query, [], |row| row.get(0))?)
+}
+
+/// A game before its first event, with what the game before it left for it.
+pub fn blank_record(database: &Connection, game: &GameKey) -> Result<GameRecord, Error> {
+    let mut query = database.prepare_cached(
+        "SELECT json FROM summaries WHERE board = ?1
+         AND first < coalesce((SELECT first FROM summaries WHERE board = ?1 AND game_id = ?2), ?3)
+         ORDER BY first DESC LIMIT 1",
+    )?;
+    let previous: Option<String> = query
+        .query_row((game.board, &game.game_id, Offset::END), |row| row.get(0))
+        .optional()?;
+    let previous: Option<GameSummary> = previous.as_deref().map(from_json).transpose()?;
+    Ok(GameRecord::after(&previous.unwrap_or_default()))
+}
+
+/// Adds a game's events, up to the one at `until`, to its blank record.
+pub fn fold(
+    database: &Connection,
+    game: &GameKey,
+    until: Offset,
+    mut record: GameRecord,
+) -> Result<GameRecord, Error> {
+    let mut query = database.prepare_cached(
+        "SELECT position, json FROM events WHERE game_id = ? AND board = ? AND position <= ?
+         ORDER BY position",
+    )?;
+    for stored in query.query_and_then((&game.game_id, game.board, until), event)? {
+        record.apply(&stored?);
+    }
+    Ok(record)
+}
+
+/// The first offset of the newest game with this id.
+pub fn first_offset(database: &Connection, game_id: &GameId) -> Result<Option<Offset>, Error> {
+    let query = "SELECT max(first) FROM summaries WHERE game_id = ?";
+    Ok(database.query_row(query, [game_id], |row| row.get(0))?)
+}
+
+/// Up to `limit` games that began before `before` and are wanted, newest first.
+pub fn games_before(
+    database: &Connection,
+    before: Offset,
+    board: Option<BoardNumber>,
+    is_wanted: impl Fn(&ListedGame) -> bool,
+    limit: usize,
+) -> Result<Vec<ListedGame>, Error> {
+    let at_board = if board.is_some() {
+        "board = ?2"
+    } else {
+        "?2 IS NULL"
+    };
+    let mut query = database.prepare_cached(&format!(
+        "SELECT board, game_id, json FROM summaries WHERE first < ?1 AND {at_board} ORDER BY first DESC"
+    ))?;
+    let games = query.query_and_then((before, board), |row| {
+        Ok(ListedGame {
+            game: GameKey {
+                board: row.get(0)?,
+                game_id: row.get(1)?,
+            },
+            summary: from_json(&row.get::<_, String>(2)?)?,
+        })
+    })?;
+    games
+        .filter(|game| game.as_ref().map_or(true, &is_wanted))
+        .take(limit)
+        .collect()
+}
+
+/// Adds the stored queue to `games`.
+pub fn read_queue(database: &Connection, games: &mut OpenGames) -> Result<(), Error> {
+    let mut query = database.prepare("SELECT json FROM queue ORDER BY board, place")?;
+    let items = query.query_and_then([], |row| from_json(&row.get::<_, String>(0)?))?;
+    let items: Vec<QueueItem> = items.collect::<Result<_, _>>()?;
+    for items in items.chunk_by(|a, b| a.game.board == b.game.board) {
+        games.restore_queue(items[0].game.board, items.to_vec());
+    }
+    Ok(())
+}
+
+/// Stores what `events` have changed. `records` has each of their games.
+pub fn write(
+    database: &Connection,
+    events: &[Arc<StoredEvent>],
+    records: &Records,
+    games: &OpenGames,
+) -> Result<(), Error> {
+    let mut upsert = database.prepare_cached(
+        "INSERT OR REPLACE INTO summaries VALUES (?, ?, ?, ?)
+         ON CONFLICT (game_id, board) DO UPDATE SET json = excluded.json WHERE json != excluded.json",
+    )?;
+    let mut written = BTreeSet::new();
+    // The hub can name a game before it has its board's earlier ones, which would put it out of order.
+    let listable = events.iter().filter(|it| !it.is_hubs());
+    for event in listable.filter(|it| written.insert(&it.game)) {
+        let (game, summary) = (&event.game, &records[&event.game].summary);
+        upsert.execute((event.offset, game.board, &game.game_id, to_json(summary)))?;
+    }
+    let boards: BTreeSet<_> = events.iter().map(|it| it.game.board).collect();
+    write_queues(database, games, |board| boards.contains(&board))
+}
+
+/// Stores the queue of each board that `is_changed`. A row that is as it was costs no write.
+pub fn write_queues(
+    database: &Connection,
+    games: &OpenGames,
+    is_changed: impl Fn(BoardNumber) -> bool,
+) -> Result<(), Error> {
+    let mut upsert = database.prepare_cached(
+        "INSERT INTO queue VALUES (?, ?, ?)
+         ON CONFLICT DO UPDATE SET json = excluded.json WHERE json != excluded.json",
+    )?;
+    let mut cut = database.prepare_cached("DELETE FROM queue WHERE board = ? AND place >= ?")?;
+    for (board, items) in games.queues().filter(|(board, _)| is_changed(*board)) {
+        for (place, item) in (0_i64..).zip(items) {
+            upsert.execute((board, place, to_json(item)))?;
+        }
+        cut.execute((board, items.len() as i64))?;
+    }
+    Ok(())
+}
+
+/// The offset after which events are not indexed yet, as when release 0.1.0 stored them.
+pub fn unindexed(database: &Connection) -> Result<Option<Offset>, Error> {
+    Ok(database
+        .query_row("SELECT after FROM unindexed", [], |row| row.get(0))
+        .optional()?)
+}
+
+/// Indexes an older release's events, and returns whether there were any. If it is cut short, the
+/// next call goes on from there.
+pub fn catch_up(database: &mut Connection) -> Result<bool, Error> {
+    let Some(mut after) = unindexed(database)? else {
+        return Ok(false);
+    };
+    tracing::info!("indexing the games that an earlier release stored; this is done once");
+    let mut games = OpenGames::default();
+    read_queue(database, &mut games)?;
+    loop {
+        let transaction = database.transaction()?;
+        let events = events_after(&transaction, after, UPGRADE_BATCH)?;
+        let Some(last) = events.last() else {
+            transaction.execute("DELETE FROM unindexed", [])?;
+            transaction.commit()?;
+            return Ok(true);
+        };
+        let load =
+            |game: &GameKey| fold(&transaction, game, after, blank_record(&transaction, game)?);
+        let records = games.apply(&events, load)?;
+        write(&transaction, &events, &records, &games)?;
+        after = last.offset;
+        transaction.execute("UPDATE unindexed SET after = ?", [after])?;
+        transaction.commit()?;
+    }
+}
+
+fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("its keys are all text")
+}
+
+fn from_json<T: DeserializeOwned>(json: &str) -> Result<T, Error> {
+    serde_json::from_str(json)
+        .map_err(|error| Error::Damaged(format!("its index is garbled: {error}")))
+}
