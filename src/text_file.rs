@@ -9,7 +9,8 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::UTF_8;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-/// Twenty times the largest rule book. Once parsed, TOML can take 500 times its size in memory.
+/// The limit on a config or book: twenty times the largest book. Parsed TOML can take 500 times its
+/// size.
 const MAX_FILE_BYTES: u64 = 128 << 10;
 
 pub type Utf8Stream<R> = DecodeReaderBytes<R, Vec<u8>>;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Failure;
-use crate::board::boot::{self, Machine, Trouble};
+use crate::board::boot::{self, SetupError, SystemPaths};
 
 /// Take the settings from the SD card's boot partition, and leave the sign-in link there
 ///
@@ -18,15 +18,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let mut troubles = boot::set_up(&Machine::at(args.root)).into_iter();
-    let Some(last) = troubles.next_back() else {
+    let mut errors = boot::set_up(&SystemPaths::at(args.root)).into_iter();
+    let Some(last) = errors.next_back() else {
         return Ok(());
     };
-    for Trouble::Refused(error) | Trouble::Failed(error) in troubles {
+    for SetupError::Refused(error) | SetupError::Failed(error) in errors {
         tracing::error!("{error:#}");
     }
     Err(match last {
-        Trouble::Refused(error) => Failure::BadInput(error),
-        Trouble::Failed(error) => Failure::Other(error),
+        SetupError::Refused(error) => Failure::BadInput(error),
+        SetupError::Failed(error) => Failure::Other(error),
     })
 }

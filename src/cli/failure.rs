@@ -3,14 +3,15 @@
 use std::io;
 use std::process::ExitCode;
 
-/// `?` makes any error an `Other`; [`OrBadInput::or_bad_input`] marks what the user can mend.
+/// Why a command failed. `?` makes any error an `Other`; [`OrBadInput::or_bad_input`] marks what
+/// the user can mend.
 ///
 /// Commands print with `writeln!(stdout, …)?`, never `println!`, which panics on a closed pipe.
 #[derive(Debug)]
 pub enum Failure {
     /// A flag, a file or a setting is wrong. Status 2, as for bad usage.
     BadInput(anyhow::Error),
-    /// Status 1.
+    /// Any other failure. Status 1.
     Other(anyhow::Error),
 }
 
@@ -22,13 +23,14 @@ impl Failure {
             Self::Other(error) => (1, error),
             Self::BadInput(error) => (2, error),
         };
-        tracing::error!("{}", brief(format!("{error:#}")));
+        tracing::error!("{}", shorten(format!("{error:#}")));
         ExitCode::from(status)
     }
 }
 
-/// A message may quote a huge value, with the place before it and the cause after.
-fn brief(mut message: String) -> String {
+/// Cuts the middle out of a long message, which may quote a huge value between its place and its
+/// cause.
+fn shorten(mut message: String) -> String {
     const KEPT_AT_EACH_END: usize = 800;
     let from = message.floor_char_boundary(KEPT_AT_EACH_END);
     let to = message.floor_char_boundary(message.len().saturating_sub(KEPT_AT_EACH_END));

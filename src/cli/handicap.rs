@@ -18,11 +18,11 @@ const HIGHEST_RATING: u32 = 4_000;
 pub struct Args {
     /// White's rating, or NEW
     #[arg(value_parser = rating)]
-    white: Rating,
+    white: RatingArg,
 
     /// Black's rating, or NEW
     #[arg(value_parser = rating)]
-    black: Rating,
+    black: RatingArg,
 
     /// This player has too few club games for an established rating; may be given for both
     #[arg(long, value_name = "SIDE", value_parser = side)]
@@ -45,8 +45,9 @@ pub struct Args {
     json: bool,
 }
 
-/// `None` is unrated. The alias keeps clap from taking the argument for an optional one.
-type Rating = Option<u32>;
+/// A rating, or `None` for an unrated player. The alias keeps clap from making the argument
+/// optional.
+type RatingArg = Option<u32>;
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let book = args.rules.as_deref().map(load_book).transpose();
@@ -81,7 +82,7 @@ impl Args {
     }
 }
 
-fn rating(text: &str) -> Result<Rating, String> {
+fn rating(text: &str) -> Result<RatingArg, String> {
     match (text.trim().parse(), text.trim().to_lowercase().as_str()) {
         (Ok(rating @ ..=HIGHEST_RATING), _) => Ok(Some(rating)),
         (_, "new" | "unr" | "unrated") => Ok(None),

@@ -17,19 +17,19 @@ use crate::store::BoardNumber;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    command: Command,
+    command: HubSubcommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Command {
-    Init(Init),
-    Run(Run),
-    Revoke(Revoke),
+enum HubSubcommand {
+    Init(InitArgs),
+    Run(RunArgs),
+    Revoke(RevokeArgs),
 }
 
 /// Write a hall's configs and credentials. Run it again to add boards: it keeps every key
 #[derive(clap::Args)]
-struct Init {
+struct InitArgs {
     /// The hall's directory
     directory: PathBuf,
 
@@ -51,7 +51,7 @@ struct Init {
 #[command(
     after_help = "The feed's token is BOARDWATCH_TOKEN, or else the state directory's `token`."
 )]
-struct Run {
+struct RunArgs {
     /// The hall's hub.toml. Flags win over it
     #[arg(long, value_name = "FILE")]
     config: PathBuf,
@@ -74,7 +74,7 @@ struct Run {
 
 /// Shut out a lost Pi, and write a new file for its board
 #[derive(clap::Args)]
-struct Revoke {
+struct RevokeArgs {
     /// The hall's directory
     directory: PathBuf,
 
@@ -87,17 +87,17 @@ const RELOAD: &str = "A hub that runs --with-broker notices by itself; reload an
 
 pub fn run(args: Args) -> Result<(), Failure> {
     match args.command {
-        Command::Init(args) => init(args),
-        Command::Run(args) => serve(args),
-        Command::Revoke(args) => revoke(args),
+        HubSubcommand::Init(args) => init(args),
+        HubSubcommand::Run(args) => serve(args),
+        HubSubcommand::Revoke(args) => revoke(args),
     }
 }
 
-fn init(args: Init) -> Result<(), Failure> {
-    let place = args.directory.display();
+fn init(args: InitArgs) -> Result<(), Failure> {
+    let directory = args.directory.display();
     let last = BoardNumber::try_from(args.boards)?;
     let written = hub::init(&args.directory, last, &args.host, args.port.get())
-        .with_context(|| format!("cannot set up a hall in {place}"))
+        .with_context(|| format!("cannot set up a hall in {directory}"))
         .or_bad_input()?;
     if let Err(missing) = hub::find_mosquitto() {
         tracing::warn!("{missing}, and then run this again");
@@ -113,12 +113,12 @@ fn init(args: Init) -> Result<(), Failure> {
     let any = SocketAddr::from((Ipv4Addr::UNSPECIFIED, HubConfig::PORT));
     Ok(writeln!(
         stdout,
-        "Copy each {place}/boards/N.toml to that board's SD card as boardwatch.toml. Then:\n\n  \
-         boardwatch hub run --config {place}/hub.toml --with-broker --listen {any}"
+        "Copy each {directory}/boards/N.toml to that board's SD card as boardwatch.toml. Then:\n\n  \
+         boardwatch hub run --config {directory}/hub.toml --with-broker --listen {any}"
     )?)
 }
 
-fn serve(args: Run) -> Result<(), Failure> {
+fn serve(args: RunArgs) -> Result<(), Failure> {
     let file = HubConfig::load(&args.config).or_bad_input()?;
     let config = HubConfig {
         state_dir: args.state_dir.unwrap_or(file.state_dir),
@@ -129,7 +129,7 @@ fn serve(args: Run) -> Result<(), Failure> {
     Ok(hub.run(args.output.format())?)
 }
 
-fn revoke(Revoke { directory, board }: Revoke) -> Result<(), Failure> {
+fn revoke(RevokeArgs { directory, board }: RevokeArgs) -> Result<(), Failure> {
     let file = hub::revoke(&directory, board)
         .with_context(|| format!("cannot revoke a board of {}", directory.display()))
         .or_bad_input()?;

@@ -13,7 +13,7 @@ use super::options::Place;
 use super::{Failure, OrBadInput};
 use crate::server::http::links::{self, Link, Links};
 
-const LONGEST_NAME: usize = 100;
+const MAX_NAME_CHARS: usize = 100;
 
 /// Make a link and a QR code that sign a TD in to the console, or list or revoke links
 #[derive(clap::Args)]
@@ -136,10 +136,10 @@ fn bases(links: &Links) -> anyhow::Result<Vec<String>> {
 
 fn parse_name(text: &str) -> Result<String, String> {
     let name = text.trim();
-    let fits = (1..=LONGEST_NAME).contains(&name.chars().count());
+    let fits = (1..=MAX_NAME_CHARS).contains(&name.chars().count());
     (fits && !name.contains(char::is_control))
         .then(|| name.to_owned())
-        .ok_or_else(|| format!("a name is one line of 1 to {LONGEST_NAME} characters"))
+        .ok_or_else(|| format!("a name is one line of 1 to {MAX_NAME_CHARS} characters"))
 }
 
 fn parse_url(text: &str) -> Result<String, &'static str> {

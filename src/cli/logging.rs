@@ -12,9 +12,9 @@ use tracing_subscriber::registry::LookupSpan;
 
 pub fn start(level: Level) {
     let style = if stderr_is_journald() {
-        Style::Journald
+        LogStyle::Journald
     } else {
-        Style::Person
+        LogStyle::Terminal
     };
     tracing_subscriber::fmt()
         .with_max_level(level)
@@ -25,7 +25,8 @@ pub fn start(level: Level) {
         .init();
 }
 
-/// Children inherit `JOURNAL_STREAM`, so it counts only if it names our own standard error.
+/// Whether standard error goes to journald. Children inherit `JOURNAL_STREAM`, so it must name our
+/// own.
 fn stderr_is_journald() -> bool {
     let stderr = io::stderr().as_fd().try_clone_to_owned();
     let file = stderr.and_then(|fd| File::from(fd).metadata());
@@ -34,28 +35,28 @@ fn stderr_is_journald() -> bool {
     })
 }
 
-enum Style {
-    Person,
+enum LogStyle {
+    Terminal,
     /// A syslog priority leads each line, and journald adds the time.
     Journald,
 }
 
-impl Style {
+impl LogStyle {
     fn prefix(&self, level: Level) -> &'static str {
-        let (person, journald) = match level {
+        let (terminal, journald) = match level {
             Level::ERROR => ("error: ", "<3>"),
             Level::WARN => ("warning: ", "<4>"),
             Level::INFO => ("", "<6>"),
             _ => ("debug: ", "<7>"),
         };
         match self {
-            Self::Person => person,
+            Self::Terminal => terminal,
             Self::Journald => journald,
         }
     }
 }
 
-impl<S, N> FormatEvent<S, N> for Style
+impl<S, N> FormatEvent<S, N> for LogStyle
 where
     S: Subscriber + for<'a> LookupSpan<'a>,
     N: for<'a> FormatFields<'a> + 'static,

@@ -9,7 +9,7 @@ use clap_complete::Shell;
 
 use super::Failure;
 
-/// Where Debian's shells look.
+/// Where Debian's shells look for completions.
 const COMPLETIONS: [(Shell, &str); 3] = [
     (Shell::Bash, "bash-completion/completions/boardwatch"),
     (Shell::Fish, "fish/vendor_completions.d/boardwatch.fish"),

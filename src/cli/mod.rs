@@ -35,11 +35,11 @@ struct Cli {
     verbose: bool,
 
     #[command(subcommand)]
-    command: Command,
+    command: CliCommand,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     Demo(demo::Args),
     Run(run::Args),
     Link(link::Args),
@@ -60,7 +60,7 @@ enum Command {
     Manuals(manuals::Args),
 }
 
-impl Command {
+impl CliCommand {
     fn run(self) -> Result<(), Failure> {
         match self {
             Self::Demo(args) => demo::run(args),
@@ -88,8 +88,8 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     logging::start(match cli.command {
         _ if cli.verbose => tracing::Level::DEBUG,
-        // Its findings already say what the drivers would log.
-        Command::Doctor(_) => tracing::Level::ERROR,
+        // The doctor's findings already say what the drivers would log.
+        CliCommand::Doctor(_) => tracing::Level::ERROR,
         _ => tracing::Level::INFO,
     });
     match cli.command.run() {

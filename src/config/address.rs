@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 pub const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 
-/// An address to listen on. No name is looked up, since there may be no network.
+/// Reads an address to listen on. No name is looked up, since there may be no network.
 pub fn parse_address(text: &str) -> Result<SocketAddr, String> {
     let address = match text.strip_prefix("localhost:") {
         Some(port) => port
@@ -21,7 +21,7 @@ pub fn parse_address(text: &str) -> Result<SocketAddr, String> {
     })
 }
 
-/// Where boards reach the hub.
+/// Checks the name or address at which boards reach the hub.
 pub fn parse_host(text: &str) -> Result<String, String> {
     let is_label = |label: &str| {
         (1..64).contains(&label.len())

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::address::{LOOPBACK, parse_address};
-use super::file::{self, Fault, Key, count, path_from, value};
+use super::file::{self, ConfigError, OptionalKey, count, path_from, value};
 use super::hall::BrokerKeys;
 use super::phones::{self, PhonesKeys};
 use super::referee::{RefereeOptions, book_from, find_tables};
@@ -22,23 +22,23 @@ use crate::hall::protocol::BrokerConfig;
 use crate::server::phones::PhonesConfig;
 use crate::store::BoardNumber;
 
-/// The file's values, checked, with defaults for what it leaves out.
+/// A board's settings, checked, with defaults for what its file leaves out.
 #[derive(Debug)]
 pub struct Config {
     pub board_number: BoardNumber,
-    /// `None`: find one.
+    /// The board's kind and port, or `None` to find one.
     pub board: Option<BoardSpec>,
-    /// `None`: the clock, if any, is plugged into the board.
+    /// A clock with a port of its own. With `None`, any clock is plugged into the board.
     pub clock: Option<ClockSpec>,
     pub state_dir: Option<PathBuf>,
     pub listen: SocketAddr,
-    /// With both, only HTTPS is served.
+    /// With a certificate and its key, only HTTPS is served.
     pub tls_cert: Option<PathBuf>,
     pub tls_key: Option<PathBuf>,
     pub broadcast_dir: Option<PathBuf>,
     pub evidence_mb: NonZeroU32,
     pub refereeing: RefereeOptions,
-    /// `None`: a lone board.
+    /// The hall's broker, or `None` for a lone board.
     pub hub: Option<BrokerConfig>,
     pub phones: Vec<PhonesConfig>,
 }
@@ -63,18 +63,19 @@ impl Default for Config {
 }
 
 impl Config {
-    /// With no file, the defaults. An error names the file, the line and the cause.
+    /// Loads a file, or gives the defaults. An error names the file, the line and the cause.
     pub fn load(path: Option<&Path>) -> anyhow::Result<Self> {
         path.map_or_else(|| Ok(Self::default()), |path| file::load_with(path, parse))
     }
 
     pub fn state_dir(&self) -> anyhow::Result<PathBuf> {
         (self.state_dir.clone())
-            .or_else(|| usual_state_dir(|name| env::var_os(name)))
+            .or_else(|| default_state_dir(|name| env::var_os(name)))
             .context("there is no home directory to keep the journal in; name one with --state-dir")
     }
 
-    /// The broker would drop all that the board sent, and tell nobody.
+    /// Refuses another board's credential, with which the broker would silently drop all that is
+    /// sent.
     pub fn check_credential(&self) -> anyhow::Result<()> {
         match self.hub.as_ref().and_then(|hub| hub.credential.board()) {
             Some(owner) if owner != self.board_number => bail!(
@@ -91,10 +92,10 @@ impl Config {
     }
 }
 
-pub(super) fn usual_state_dir(variable: impl Fn(&str) -> Option<OsString>) -> Option<PathBuf> {
+pub(super) fn default_state_dir(variable: impl Fn(&str) -> Option<OsString>) -> Option<PathBuf> {
     let absolute = |path: &PathBuf| path.is_absolute();
     let directory = |name| variable(name).map(PathBuf::from).filter(absolute);
-    // systemd's is a list, if the unit names several.
+    // systemd gives a list, if the unit names several directories.
     let of_service = variable("STATE_DIRECTORY").and_then(|list| env::split_paths(&list).next());
     let of_user = directory("XDG_STATE_HOME").or(directory("HOME").map(|h| h.join(".local/state")));
     (of_service.filter(absolute)).or(of_user.map(|state| state.join("boardwatch")))
@@ -102,44 +103,44 @@ pub(super) fn usual_state_dir(variable: impl Fn(&str) -> Option<OsString>) -> Op
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-struct Keys {
-    board_number: Key<i64>,
-    board: Key<String>,
-    clock: Key<String>,
-    state_dir: Key<String>,
-    listen: Key<String>,
-    tls_cert: Key<String>,
-    tls_key: Key<String>,
-    broadcast_dir: Key<String>,
-    evidence_mb: Key<i64>,
-    rules: Key<String>,
-    time_control: Key<String>,
-    syzygy: Key<String>,
+struct BoardKeys {
+    board_number: OptionalKey<i64>,
+    board: OptionalKey<String>,
+    clock: OptionalKey<String>,
+    state_dir: OptionalKey<String>,
+    listen: OptionalKey<String>,
+    tls_cert: OptionalKey<String>,
+    tls_key: OptionalKey<String>,
+    broadcast_dir: OptionalKey<String>,
+    evidence_mb: OptionalKey<i64>,
+    rules: OptionalKey<String>,
+    time_control: OptionalKey<String>,
+    syzygy: OptionalKey<String>,
     thresholds: Option<Thresholds>,
     hub: Option<BrokerKeys>,
     #[serde(default)]
     phones: Vec<Spanned<PhonesKeys>>,
 }
 
-/// Relative paths start from `beside`, the file's own directory.
-fn parse(text: &str, beside: &Path) -> Result<Config, Fault> {
-    let keys: Keys = toml::from_str(text)?;
-    let usual = Config::default();
-    let path = |text| path_from(beside, text);
+/// Parses a config. Relative paths start from `directory`, the file's own.
+fn parse(text: &str, directory: &Path) -> Result<Config, ConfigError> {
+    let keys: BoardKeys = toml::from_str(text)?;
+    let default = Config::default();
+    let path = |text| path_from(directory, text);
     Ok(Config {
         board_number: value(keys.board_number, count::<u16, _>(u16::MAX.into()))?
-            .unwrap_or(usual.board_number),
+            .unwrap_or(default.board_number),
         board: value(keys.board, |text| text.parse())?,
         clock: value(keys.clock, |text| text.parse())?,
         state_dir: value(keys.state_dir, path)?,
-        listen: value(keys.listen, |text| parse_address(&text))?.unwrap_or(usual.listen),
+        listen: value(keys.listen, |text| parse_address(&text))?.unwrap_or(default.listen),
         tls_cert: value(keys.tls_cert, path)?,
         tls_key: value(keys.tls_key, path)?,
         broadcast_dir: value(keys.broadcast_dir, path)?,
         evidence_mb: value(keys.evidence_mb, count::<u32, _>(1_000_000))?
-            .unwrap_or(usual.evidence_mb),
+            .unwrap_or(default.evidence_mb),
         refereeing: RefereeOptions {
-            book: value(keys.rules, |name| book_from(beside, &name))?,
+            book: value(keys.rules, |name| book_from(directory, &name))?,
             time_control: value(keys.time_control, |text| text.parse())?,
             syzygy: value(keys.syzygy, |text| find_tables(path(text)?))?,
             thresholds: keys

@@ -9,14 +9,14 @@ use toml::Spanned;
 use crate::text_file;
 
 /// What a word processor or a web page puts in place of TOML's own marks.
-const PASTED: [char; 5] = ['\u{a0}', '‘', '’', '“', '”'];
+const PASTED_CHARACTERS: [char; 5] = ['\u{a0}', '‘', '’', '“', '”'];
 
-pub type Key<T> = Option<Spanned<T>>;
+pub type OptionalKey<T> = Option<Spanned<T>>;
 
-/// A cause, and the offset in the text at which it lies.
-pub struct Fault(pub usize, pub String);
+/// An error's offset in the file's text, and its cause.
+pub struct ConfigError(pub usize, pub String);
 
-impl From<toml::de::Error> for Fault {
+impl From<toml::de::Error> for ConfigError {
     fn from(error: toml::de::Error) -> Self {
         let cause = error.message().replace("unknown field", "unknown key");
         let cause = cause.replace("expected i64", "expected a whole number");
@@ -24,18 +24,21 @@ impl From<toml::de::Error> for Fault {
     }
 }
 
-pub fn load_with<T>(path: &Path, parse: fn(&str, &Path) -> Result<T, Fault>) -> anyhow::Result<T> {
+pub fn load_with<T>(
+    path: &Path,
+    parse: fn(&str, &Path) -> Result<T, ConfigError>,
+) -> anyhow::Result<T> {
     let text = text_file::read(path)
         .with_context(|| format!("cannot read the config {}", path.display()))?;
-    let beside = path.parent().unwrap_or(path);
-    parse(&text, beside).map_err(|Fault(offset, cause)| {
+    let directory = path.parent().unwrap_or(path);
+    parse(&text, directory).map_err(|ConfigError(offset, cause)| {
         let index = text
             .bytes()
             .take(offset)
             .filter(|&byte| byte == b'\n')
             .count();
         let line = text.lines().nth(index).unwrap_or_default().trim();
-        let cause = if line.contains(PASTED) {
+        let cause = if line.contains(PASTED_CHARACTERS) {
             format!("{cause}; retype the line, which has a curly quote or a non-breaking space")
         } else {
             missing_quotes(line).unwrap_or(cause)
@@ -49,7 +52,8 @@ pub fn load_with<T>(path: &Path, parse: fn(&str, &Path) -> Result<T, Fault>) -> 
     })
 }
 
-/// The parser takes a bare `fide` for a misspelt `false`, and an address for a bad number.
+/// Advice for an unquoted value. The parser takes a bare `fide` for a misspelt `false`, and an
+/// address for a bad number.
 fn missing_quotes(line: &str) -> Option<String> {
     let (key, value) = line.split('#').next()?.split_once('=')?;
     let (key, value) = (key.trim(), value.trim());
@@ -59,27 +63,27 @@ fn missing_quotes(line: &str) -> Option<String> {
     is_bare.then(|| format!("text needs quotes, as in `{key} = \"{value:.60}\"`"))
 }
 
-pub fn path_from(beside: &Path, text: String) -> Result<PathBuf, String> {
+pub fn path_from(directory: &Path, text: String) -> Result<PathBuf, String> {
     match text.as_str() {
         "" => Err("the path is empty".to_owned()),
         home if home.starts_with('~') => Err("write the path in full, without `~`".to_owned()),
-        _ => Ok(beside.join(text)),
+        _ => Ok(directory.join(text)),
     }
 }
 
 pub fn value<T, U, E: Display>(
-    key: Key<T>,
-    meaning: impl FnOnce(T) -> Result<U, E>,
-) -> Result<Option<U>, Fault> {
-    key.map(|key| required(key, meaning)).transpose()
+    key: OptionalKey<T>,
+    convert: impl FnOnce(T) -> Result<U, E>,
+) -> Result<Option<U>, ConfigError> {
+    key.map(|key| required(key, convert)).transpose()
 }
 
 pub fn required<T, U, E: Display>(
     key: Spanned<T>,
-    meaning: impl FnOnce(T) -> Result<U, E>,
-) -> Result<U, Fault> {
+    convert: impl FnOnce(T) -> Result<U, E>,
+) -> Result<U, ConfigError> {
     let offset = key.span().start;
-    meaning(key.into_inner()).map_err(|cause| Fault(offset, cause.to_string()))
+    convert(key.into_inner()).map_err(|cause| ConfigError(offset, cause.to_string()))
 }
 
 /// Reads a number from 1 to `most`, by way of the plain integer `N`.

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::address::{LOOPBACK, parse_address, parse_host};
-use super::file::{self, Fault, Key, count, required, value};
+use super::file::{self, ConfigError, OptionalKey, count, required, value};
 use super::phones::{self, PhonesKeys};
 use super::referee::{RefereeOptions, book_from};
 use crate::hall::protocol::{BrokerConfig, Credential, CredentialPart};
@@ -16,14 +16,14 @@ use crate::server::phones::PhonesConfig;
 
 #[derive(Debug)]
 pub struct HubConfig {
-    /// The file's own, where `hub init` also put the broker's.
+    /// The config's directory, where `hub init` also put the broker's files.
     pub directory: PathBuf,
     pub state_dir: PathBuf,
     pub listen: SocketAddr,
     pub tls_cert: Option<PathBuf>,
     pub tls_key: Option<PathBuf>,
     pub broadcast_dir: Option<PathBuf>,
-    /// What a round goes by, where its section does not say.
+    /// The book and time control of a round whose section names none.
     pub refereeing: RefereeOptions,
     pub broker: BrokerConfig,
     pub phones: Vec<PhonesConfig>,
@@ -31,14 +31,14 @@ pub struct HubConfig {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-struct Keys {
-    state_dir: Key<String>,
-    listen: Key<String>,
-    tls_cert: Key<String>,
-    tls_key: Key<String>,
-    broadcast_dir: Key<String>,
-    rules: Key<String>,
-    time_control: Key<String>,
+struct HubKeys {
+    state_dir: OptionalKey<String>,
+    listen: OptionalKey<String>,
+    tls_cert: OptionalKey<String>,
+    tls_key: OptionalKey<String>,
+    broadcast_dir: OptionalKey<String>,
+    rules: OptionalKey<String>,
+    time_control: OptionalKey<String>,
     broker: BrokerKeys,
     #[serde(default)]
     phones: Vec<Spanned<PhonesKeys>>,
@@ -57,27 +57,27 @@ pub(super) struct BrokerKeys {
 }
 
 impl HubConfig {
-    /// Not a board's, so that one machine can be both.
+    /// The console's default port. It differs from a board's, so that one machine can be both.
     pub const PORT: u16 = 8065;
 
-    /// An error names the file, the line and the cause.
+    /// Loads a hub's file. An error names the file, the line and the cause.
     pub fn load(path: &Path) -> anyhow::Result<Self> {
         file::load_with(path, Self::parse)
     }
 
-    fn parse(text: &str, beside: &Path) -> Result<Self, Fault> {
-        let keys: Keys = toml::from_str(text)?;
-        let path = |text| file::path_from(beside, text);
+    fn parse(text: &str, directory: &Path) -> Result<Self, ConfigError> {
+        let keys: HubKeys = toml::from_str(text)?;
+        let path = |text| file::path_from(directory, text);
         Ok(Self {
-            directory: beside.to_owned(),
-            state_dir: value(keys.state_dir, path)?.unwrap_or_else(|| beside.join("state")),
+            directory: directory.to_owned(),
+            state_dir: value(keys.state_dir, path)?.unwrap_or_else(|| directory.join("state")),
             listen: value(keys.listen, |text| parse_address(&text))?
                 .unwrap_or(SocketAddr::new(LOOPBACK, Self::PORT)),
             tls_cert: value(keys.tls_cert, path)?,
             tls_key: value(keys.tls_key, path)?,
             broadcast_dir: value(keys.broadcast_dir, path)?,
             refereeing: RefereeOptions {
-                book: value(keys.rules, |name| book_from(beside, &name))?,
+                book: value(keys.rules, |name| book_from(directory, &name))?,
                 time_control: value(keys.time_control, |text| text.parse())?,
                 ..RefereeOptions::default()
             },
@@ -88,17 +88,17 @@ impl HubConfig {
 }
 
 impl BrokerKeys {
-    pub(super) fn check(self) -> Result<BrokerConfig, Fault> {
+    pub(super) fn check(self) -> Result<BrokerConfig, ConfigError> {
         let pem = [&self.authority, &self.certificate, &self.key];
         let [authority, certificate, key] = pem.map(Spanned::get_ref);
         let credential = Credential::from_pem(authority, certificate, key).map_err(|part| {
-            let (text, fault) = match part {
+            let (text, problem) = match part {
                 CredentialPart::Authority => (&self.authority, "it is no certificate"),
                 CredentialPart::Certificate => (&self.certificate, "it is no certificate"),
                 CredentialPart::Key => (&self.key, "it is not the certificate's key"),
             };
-            let cause = format!("{fault}; copy the file that `boardwatch hub init` made again");
-            Fault(text.span().start, cause)
+            let cause = format!("{problem}; copy the file that `boardwatch hub init` made again");
+            ConfigError(text.span().start, cause)
         })?;
         Ok(BrokerConfig {
             host: required(self.host, |text| parse_host(&text))?,

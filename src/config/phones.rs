@@ -8,44 +8,49 @@ use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 use toml::Spanned;
 
-use super::file::{Fault, Key, count, required, value};
+use super::file::{ConfigError, OptionalKey, count, required, value};
 use crate::server::phones::{PhonesConfig, Service};
 use crate::store::BoardNumber;
 
-const MOST_SECTIONS: usize = 30;
-/// A clock is often stopped for a moment, to find a queen or stand a piece up.
+const MAX_SECTIONS: usize = 30;
+/// How long a clock stays stopped before phones are told. Players often stop it to find a queen.
 const STOPPED_SECONDS: u64 = 15;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct PhonesKeys {
-    ntfy: Key<String>,
-    webhook: Key<String>,
-    token: Key<String>,
-    boards: Key<String>,
+    ntfy: OptionalKey<String>,
+    webhook: OptionalKey<String>,
+    token: OptionalKey<String>,
+    boards: OptionalKey<String>,
     #[serde(default)]
     also: Vec<Spanned<String>>,
-    stopped_s: Key<i64>,
+    stopped_s: OptionalKey<i64>,
     #[serde(default)]
     sound: bool,
     #[serde(default)]
     with_text: bool,
 }
 
-pub fn check(sections: Vec<Spanned<PhonesKeys>>) -> Result<Vec<PhonesConfig>, Fault> {
-    if let Some(extra) = sections.get(MOST_SECTIONS) {
-        let cause = format!("there may be at most {MOST_SECTIONS} of these");
-        return Err(Fault(extra.span().start, cause));
+pub fn check(sections: Vec<Spanned<PhonesKeys>>) -> Result<Vec<PhonesConfig>, ConfigError> {
+    if let Some(extra) = sections.get(MAX_SECTIONS) {
+        let cause = format!("there may be at most {MAX_SECTIONS} of these");
+        return Err(ConfigError(extra.span().start, cause));
     }
     sections.into_iter().map(section).collect()
 }
 
-fn section(keys: Spanned<PhonesKeys>) -> Result<PhonesConfig, Fault> {
+fn section(keys: Spanned<PhonesKeys>) -> Result<PhonesConfig, ConfigError> {
     let (start, keys) = (keys.span().start, keys.into_inner());
     let mut service = match (keys.ntfy, keys.webhook) {
         (Some(url), None) => required(url, |url| Service::ntfy(&url))?,
         (None, Some(url)) => required(url, |url| Service::webhook(&url))?,
-        _ => return Err(Fault(start, "give either `ntfy` or `webhook`".to_owned())),
+        _ => {
+            return Err(ConfigError(
+                start,
+                "give either `ntfy` or `webhook`".to_owned(),
+            ));
+        }
     };
     service.token = value(keys.token, token)?;
     service.sound = keys.sound;

@@ -9,7 +9,7 @@ use boardwatch_core::{Settings, Thresholds};
 
 use crate::text_file;
 
-/// What the referee is to go by. What is `None` is left to a trace, or to the default.
+/// The user's choices for the referee. What is `None` is left to a trace, or to the default.
 #[derive(Clone, Debug, Default)]
 pub struct RefereeOptions {
     pub book: Option<Book>,
@@ -44,13 +44,13 @@ pub fn load_book(name_or_path: &str) -> anyhow::Result<Book> {
     Ok(Book::parse(&text, name_or_path)?)
 }
 
-pub fn book_from(beside: &Path, name: &str) -> anyhow::Result<Book> {
-    let file = beside.join(name);
+pub fn book_from(directory: &Path, name: &str) -> anyhow::Result<Book> {
+    let file = directory.join(name);
     let is_file = Book::named(name).is_none() && file.is_file();
     load_book(file.to_str().filter(|_| is_file).unwrap_or(name))
 }
 
-/// A directory of endgame tables.
+/// Checks that a directory of endgame tables can be read.
 pub fn find_tables(path: PathBuf) -> Result<PathBuf, String> {
     match path.read_dir() {
         Ok(_) => Ok(path),

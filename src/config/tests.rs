@@ -4,7 +4,7 @@ use std::path::Path;
 use boardwatch_core::Thresholds;
 use tempfile::TempDir;
 
-use super::board::usual_state_dir;
+use super::board::default_state_dir;
 use super::*;
 
 const SHIPPED: &str = include_str!("../../config/boardwatch.toml");
@@ -41,7 +41,7 @@ fn the_shipped_thresholds_are_the_defaults_and_each_is_documented() {
 }
 
 #[test]
-fn every_choice_that_the_shipped_file_offers_can_be_taken() {
+fn each_commented_setting_in_the_shipped_file_loads_but_for_syzygy() {
     let offers = SHIPPED.lines().filter_map(|line| line.strip_prefix('#'));
     let offers = offers.filter(|line| !line.is_empty() && !line.starts_with(' '));
     let mut table = "";
@@ -76,7 +76,7 @@ fn a_file_from_notepad_reads_like_a_clean_one() {
 }
 
 #[test]
-fn a_fault_is_named_with_its_file_and_line() {
+fn an_error_is_named_with_its_file_and_line() {
     for (text, cause) in [
         ("\nbord = 'dgt:/dev/x'", "unknown key `bord`"),
         ("\nboard_number = 2", "unknown key `board_number`"),
@@ -133,7 +133,7 @@ fn the_state_directory_is_systemds_or_else_the_users() {
                 .find(|v| v.0 == name)
                 .map(|v| v.1.into())
         };
-        assert_eq!(usual_state_dir(set), Some(expected.into()));
+        assert_eq!(default_state_dir(set), Some(expected.into()));
     }
-    assert_eq!(usual_state_dir(|_| Some("".into())), None);
+    assert_eq!(default_state_dir(|_| Some("".into())), None);
 }

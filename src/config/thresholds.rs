@@ -1,4 +1,4 @@
-//! Thresholds that parse, but with which the referee could not work.
+//! Refuses thresholds that parse, but with which the referee could not work.
 
 use std::collections::BTreeMap;
 
@@ -8,15 +8,15 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
-use super::file::Fault;
+use super::file::ConfigError;
 
-const LONGEST: Millis = 600_000;
+const MAX_MS: Millis = 600_000;
 /// No sensor board scans faster. A smaller value was most likely meant as seconds.
-const SHORTEST: Millis = 20;
-/// A fast enough board or clock needs none of these allowances.
+const MIN_MS: Millis = 20;
+/// The allowances that a fast enough board or clock does not need.
 const MAY_BE_ZERO: [&str; 4] = ["adjustment-ms", "scan-ms", "clock-lag-ms", "captured-ms"];
 
-/// The first of each pair cannot be longer than the second.
+/// Pairs of thresholds whose first cannot be longer than their second, and why.
 const ORDER: [(&str, &str, &str); 3] = [
     (
         "adjustment-ms",
@@ -37,22 +37,25 @@ const ORDER: [(&str, &str, &str); 3] = [
 
 /// Where each threshold stands in the file.
 #[derive(Deserialize)]
-struct Places {
+struct ThresholdSpans {
     thresholds: BTreeMap<String, Spanned<IgnoredAny>>,
 }
 
 /// Passes thresholds that make sense together. `text` is the file, in which an error is placed.
-pub fn check(thresholds: Thresholds, text: &str) -> Result<Thresholds, Fault> {
+pub fn check(thresholds: Thresholds, text: &str) -> Result<Thresholds, ConfigError> {
     let refuse = |keys: &[&str], cause| {
-        let spans: Places = toml::from_str(text)?;
+        let spans: ThresholdSpans = toml::from_str(text)?;
         let span = keys.iter().find_map(|&key| spans.thresholds.get(key));
-        Err(Fault(span.map_or(0, |value| value.span().start), cause))
+        Err(ConfigError(
+            span.map_or(0, |value| value.span().start),
+            cause,
+        ))
     };
     let times = times(&thresholds);
     for (key, &time) in &times {
         let allowed_zero = time == 0 && MAY_BE_ZERO.contains(&key.as_str());
-        if !(SHORTEST..=LONGEST).contains(&time) && !allowed_zero {
-            let cause = format!("it is in milliseconds, and must be from {SHORTEST} to {LONGEST}");
+        if !(MIN_MS..=MAX_MS).contains(&time) && !allowed_zero {
+            let cause = format!("it is in milliseconds, and must be from {MIN_MS} to {MAX_MS}");
             return refuse(&[key], cause);
         }
     }
@@ -66,7 +69,7 @@ pub fn check(thresholds: Thresholds, text: &str) -> Result<Thresholds, Fault> {
     Ok(thresholds)
 }
 
-/// By their keys, so that a new threshold is checked without being listed here.
+/// The thresholds' times by key, so that a new one is checked without being listed here.
 pub fn times(thresholds: &Thresholds) -> BTreeMap<String, Millis> {
     let table = toml::Table::try_from(thresholds).expect("thresholds are read from a TOML table");
     let times = table.into_iter().filter(|(key, _)| key.ends_with("-ms"));

@@ -109,7 +109,7 @@ impl Device {
         }
     }
 
-    /// Its kind, as flags and traces spell it.
+    /// The device's kind, as flags and traces spell it.
     pub fn kind(self) -> &'static str {
         self.protocol().kind
     }

@@ -1,8 +1,8 @@
 //! Boards and clocks: from a port's bytes to the referee's inputs.
 //!
 //! ```text
-//! drivers (threads, I/O)  --Signal-->  sensors (pure)  --Input-->  referee
-//!               \______ protocols (pure) ______/
+//! drivers (threads, I/O)  --DeviceSignal-->  sensors (pure)  --Input-->  referee
+//!               \_________ protocols (pure) _________/
 //! ```
 //!
 //! A daemon starts [`watch`], and gives each [`DeviceSignal`] that reaches its sink to
@@ -23,7 +23,7 @@ mod spec;
 mod tests;
 pub mod trace;
 
-pub use drivers::{Drivers, PortError, StampedSignal, Status, UsbDevice, usb_devices, watch};
+pub use drivers::{Drivers, PortError, PortStatus, StampedSignal, UsbDevice, usb_devices, watch};
 pub use kind::{BoardKind, ClockKind, Device, Port};
 pub use protocols::{ClockLine, rounded_ms};
 pub use sensors::{Calibration, Sensors};

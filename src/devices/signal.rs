@@ -5,7 +5,7 @@ use super::{Device, Port};
 /// One thing that happened on a port. Each has a line in a trace.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DeviceSignal {
-    /// Comes first. If the clock has a port of its own, any clock on the board's is ignored.
+    /// The first signal. If the clock has a port of its own, any clock on the board's is ignored.
     Wiring { clock_port: bool },
     /// The device has said something that its protocol allows.
     Connected(Device),

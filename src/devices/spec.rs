@@ -19,7 +19,7 @@ pub struct ClockSpec {
     pub path: PathBuf,
 }
 
-/// Splits at the first colon, since the names under `/dev/serial/by-path` hold more.
+/// Splits a spec at its first colon, since the names under `/dev/serial/by-path` hold more.
 fn split(text: &str) -> Result<(&str, Option<&str>), String> {
     let text = text.trim();
     if text.starts_with(['/', '.']) {

@@ -10,8 +10,8 @@ use tokio::process::Command;
 
 use super::{Searcher, TablesError};
 
-/// Only for a child that has hung: the budgets end a search long before this.
-const GIVE_UP_AFTER: Duration = Duration::from_secs(300);
+/// How long until a child counts as hung. The budgets end a search long before this.
+const TIMEOUT: Duration = Duration::from_secs(300);
 
 /// Gives the same answers as a [`Searcher`], by running `boardwatch search`.
 #[derive(Clone, Debug)]
@@ -21,14 +21,15 @@ pub struct ChildSearcher {
 }
 
 impl ChildSearcher {
-    /// `program` is the boardwatch binary. The tables are checked now, not at the first flag.
+    /// Checks the tables now, not at the first flag. `program` is the boardwatch binary.
     pub fn new(program: PathBuf, syzygy: Option<&Path>) -> Result<Self, TablesError> {
         Searcher::new(syzygy)?;
         let syzygy = syzygy.map(Path::to_owned);
         Ok(Self { program, syzygy })
     }
 
-    /// A failure is logged, and answers undecided. Dropping the future kills the child.
+    /// Answers a question; a failure is logged, and answers undecided. Dropping the future kills
+    /// the child.
     pub async fn answer(&self, question: &SearchQuestion) -> SearchAnswer {
         self.ask(question).await.unwrap_or_else(|error| {
             tracing::warn!("the search of {} failed: {error:#}", question.fen);
@@ -48,7 +49,7 @@ impl ChildSearcher {
             .kill_on_drop(true)
             .spawn()
             .with_context(|| format!("cannot start {}", self.program.display()))?;
-        let output = tokio::time::timeout(GIVE_UP_AFTER, child.wait_with_output()).await??;
+        let output = tokio::time::timeout(TIMEOUT, child.wait_with_output()).await??;
         ensure!(output.status.success(), "it ended with {}", output.status);
         Ok(serde_json::from_slice(&output.stdout)?)
     }

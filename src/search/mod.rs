@@ -8,20 +8,20 @@ use std::path::Path;
 use boardwatch_core::rules::{SearchAnswer, SearchGoal, SearchQuestion};
 
 pub use child::ChildSearcher;
-use tables::Tables;
+use tables::EndgameTables;
 pub use tables::TablesError;
 
 /// Searches in this process, for replays. A hard position can take seconds and over 100 MB, so the
 /// daemon uses a [`ChildSearcher`].
 #[derive(Default)]
 pub struct Searcher {
-    tables: Option<Tables>,
+    tables: Option<EndgameTables>,
 }
 
 impl Searcher {
-    /// `syzygy` is a directory of endgame tables.
+    /// Opens the directory of endgame tables, if there is one.
     pub fn new(syzygy: Option<&Path>) -> Result<Self, TablesError> {
-        let tables = syzygy.map(Tables::open).transpose()?;
+        let tables = syzygy.map(EndgameTables::open).transpose()?;
         Ok(Self { tables })
     }
 

@@ -17,10 +17,10 @@ pub enum TablesError {
     Empty(PathBuf),
 }
 
-pub struct Tables(Tablebase<Chess>);
+pub struct EndgameTables(Tablebase<Chess>);
 
-impl Tables {
-    /// Adds the files one by one, so that an error can name the bad one.
+impl EndgameTables {
+    /// Opens a directory's tables one by one, so that an error can name the bad one.
     pub fn open(directory: &Path) -> Result<Self, TablesError> {
         let unreadable = |cause| TablesError::Unreadable {
             path: directory.to_owned(),

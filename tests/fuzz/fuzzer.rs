@@ -19,7 +19,7 @@ static TARGET: LazyLock<&Target> = LazyLock::new(|| {
     })
 });
 
-fn plant_seeds() {
+fn write_seeds() {
     let seeds = (TARGET.seeds)();
     if let Some(corpus) = env::var_os("FUZZ_CORPUS") {
         for (number, seed) in seeds.iter().enumerate() {
@@ -28,6 +28,6 @@ fn plant_seeds() {
     }
 }
 
-libfuzzer_sys::fuzz_target!(init: plant_seeds(), |bytes: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: write_seeds(), |bytes: &[u8]| {
     (TARGET.read)(bytes);
 });

@@ -25,7 +25,7 @@ const OPENING: &[demo::DemoStep] = &[
     Play(E7, E5),
     Wait(1_500),
 ];
-/// With the reply, which completes the move where there is no clock.
+/// A touch-move and the reply, which completes the move where there is no clock.
 const TOUCH_MOVE: &[demo::DemoStep] = &[
     Hold(F1, 3_000),
     Wait(1_000),
@@ -89,7 +89,7 @@ fn open(path: &Path, baud: u32) -> io::Result<File> {
     Ok(file)
 }
 
-/// The device comes and goes with its cable.
+/// Passes the host's commands to the board. The device comes and goes with its cable.
 fn carry_commands(device: &Path, mut board: &File) -> io::Result<()> {
     let mut buffer = [0; 256];
     loop {
@@ -102,7 +102,7 @@ fn carry_commands(device: &Path, mut board: &File) -> io::Result<()> {
     }
 }
 
-/// What cannot be delivered is lost, as on a wire.
+/// Passes the board's reports to the host. What cannot be delivered is lost, as on a wire.
 fn carry_reports(board: File, device: &Path, model: BoardModel) -> io::Result<()> {
     let (mut board, mut opened) = (BufReader::new(board), None);
     let mut buffer = [0; 512];
@@ -116,7 +116,7 @@ fn carry_reports(board: File, device: &Path, model: BoardModel) -> io::Result<()
     }
 }
 
-/// HID takes one report to a write, and a pseudo-terminal runs them together.
+/// Reads one report. HID takes one to a write, and a pseudo-terminal runs them together.
 fn read_report(board: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
     board.read_exact(&mut buffer[..2])?;
     let length = match buffer[0] {

@@ -12,7 +12,7 @@ use crate::harness::{Daemon, boardwatch, output_of};
 const SHIPPED: &str = include_str!("../../config/boardwatch.toml");
 const SEVEN: &str = "board-number = 7\nlisten = \"0.0.0.0:8064\"\n";
 
-const DROPPED: &str = "boot/firmware/boardwatch.toml";
+const ON_CARD: &str = "boot/firmware/boardwatch.toml";
 const ERROR: &str = "boot/firmware/boardwatch-error.txt";
 const LINK: &str = "boot/firmware/boardwatch-link.txt";
 const CONFIG: &str = "etc/boardwatch/boardwatch.toml";
@@ -23,7 +23,7 @@ const JOURNAL: &str = "var/lib/boardwatch/journal.db";
 struct Pi(TempDir);
 
 impl Pi {
-    /// With the package installed, and booted once.
+    /// A Pi with the package installed, booted once.
     fn new() -> Self {
         let pi = Self(tempfile::tempdir().unwrap());
         for (path, text) in [
@@ -91,7 +91,7 @@ impl Pi {
             .status
     }
 
-    /// The exit status.
+    /// Runs `boot-setup`, and gives its exit status.
     fn boot(&self) -> i32 {
         let mut command = boardwatch();
         command.args(["boot-setup", "--root"]).arg(self.0.path());
@@ -116,10 +116,10 @@ fn stamps(path: &Path) -> Vec<(PathBuf, u64, i64, i64)> {
 }
 
 #[test]
-fn a_dropped_file_becomes_the_config_and_the_one_before_is_kept() {
+fn the_cards_file_becomes_the_config_and_the_one_before_is_kept() {
     let pi = Pi::new();
     assert_eq!(pi.read(CONFIG), SHIPPED);
-    pi.write(DROPPED, SEVEN);
+    pi.write(ON_CARD, SEVEN);
     assert_eq!(pi.boot(), 0);
     assert_eq!(pi.read(CONFIG), SEVEN);
     assert_eq!(pi.read("etc/boardwatch/boardwatch.toml.previous"), SHIPPED);
@@ -128,7 +128,7 @@ fn a_dropped_file_becomes_the_config_and_the_one_before_is_kept() {
 }
 
 #[test]
-fn whatever_notepad_saves_is_taken() {
+fn notepads_encodings_and_file_names_are_taken() {
     let text = SEVEN.replace('\n', "\r\n");
     let marked = format!("\u{feff}{text}");
     let utf16 = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect();
@@ -155,7 +155,7 @@ fn whatever_notepad_saves_is_taken() {
 #[test]
 fn a_broken_file_leaves_the_last_good_config_and_says_why_until_it_is_mended() {
     let pi = Pi::new();
-    pi.write(DROPPED, SEVEN);
+    pi.write(ON_CARD, SEVEN);
     assert_eq!(pi.boot(), 0);
     for (broken, reason) in [
         (
@@ -172,13 +172,13 @@ fn a_broken_file_leaves_the_last_good_config_and_says_why_until_it_is_mended() {
         ("state-dir = \"/home/pi\"", "Remove the `state-dir` line"),
         ("board = \"dgt:/dev/a\"\nclock = \"dgt:/dev/a\"", "one port"),
     ] {
-        pi.write(DROPPED, broken);
+        pi.write(ON_CARD, broken);
         assert_eq!(pi.boot(), 2, "{broken}");
         assert!(pi.read(ERROR).contains(reason), "{}", pi.read(ERROR));
         assert_eq!(pi.read(CONFIG), SEVEN);
-        assert_eq!(pi.read(DROPPED), broken);
+        assert_eq!(pi.read(ON_CARD), broken);
     }
-    pi.write(DROPPED, "board-number = 8");
+    pi.write(ON_CARD, "board-number = 8");
     assert_eq!(pi.boot(), 0);
     assert!(!pi.has(ERROR));
 }
@@ -186,7 +186,7 @@ fn a_broken_file_leaves_the_last_good_config_and_says_why_until_it_is_mended() {
 #[test]
 fn of_two_files_neither_is_guessed_to_be_the_one() {
     let pi = Pi::new();
-    pi.write(DROPPED, SEVEN);
+    pi.write(ON_CARD, SEVEN);
     pi.write("boot/firmware/boardwatch.toml.txt", "board-number = 8");
     assert_eq!(pi.boot(), 2);
     assert!(
@@ -200,7 +200,7 @@ fn of_two_files_neither_is_guessed_to_be_the_one() {
 fn a_clubs_book_comes_along_unless_it_is_broken() {
     let pi = Pi::new();
     let book = "extends = \"fide\"\n";
-    pi.write(DROPPED, "rules = \"books/club.toml\"");
+    pi.write(ON_CARD, "rules = \"books/club.toml\"");
     pi.write("boot/firmware/books/club.toml", book);
     assert_eq!(pi.boot(), 0);
     pi.write("boot/firmware/books/club.toml", "extends = fide\n");
@@ -211,10 +211,10 @@ fn a_clubs_book_comes_along_unless_it_is_broken() {
 
 #[test]
 fn a_boot_that_brings_nothing_new_writes_nothing() {
-    for (dropped, status) in [(SEVEN, 0), ("broken", 2)] {
+    for (on_card, status) in [(SEVEN, 0), ("broken", 2)] {
         let pi = Pi::new();
         pi.write("etc/hostname", "boardwatch-1\n");
-        pi.write(DROPPED, dropped);
+        pi.write(ON_CARD, on_card);
         assert_eq!(pi.boot(), status);
         let before = stamps(pi.0.path());
         assert_eq!(pi.boot(), status);
@@ -264,7 +264,7 @@ fn a_disk_with_no_number_goes_by_the_pis() {
 #[test]
 fn only_a_pi_that_is_named_after_a_board_is_renamed() {
     let pi = Pi::new();
-    pi.write(DROPPED, SEVEN);
+    pi.write(ON_CARD, SEVEN);
     pi.write("etc/hostname", "boardwatch-hub\n");
     assert_eq!(pi.boot(), 0);
     assert_eq!(pi.read("etc/hostname"), "boardwatch-hub\n");
@@ -286,7 +286,7 @@ fn the_link_on_the_card_signs_in_and_lasts_as_the_address_changes() {
     assert_eq!(base, "http://127.0.0.1:8064");
     assert!(pi.read(LINK).contains("listen = \"0.0.0.0:8064\""));
 
-    pi.write(DROPPED, SEVEN);
+    pi.write(ON_CARD, SEVEN);
     pi.write("etc/hostname", "boardwatch-1\n");
     assert_eq!(pi.boot(), 0);
     assert_eq!(

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::harness::{boardwatch, output_of, refusal_of};
+use crate::harness::{boardwatch, output_of};
 
 fn printed(args: &[&str]) -> String {
     output_of(boardwatch().args(args))
@@ -15,7 +15,9 @@ fn as_json(args: &[&str]) -> Value {
 }
 
 fn refusal(args: &[&str]) -> String {
-    refusal_of(boardwatch().args(args))
+    let output = boardwatch().args(args).output().unwrap();
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
+    String::from_utf8(output.stderr).unwrap()
 }
 
 fn handicap(args: &[&str]) -> [u64; 2] {

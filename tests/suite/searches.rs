@@ -25,10 +25,10 @@ fn the_search_command_answers_a_question() {
     );
 }
 
-/// Each line is `WB FEN`, with a dash in place of a side that cannot mate.
+/// Each line of the file is `WB FEN`, with a dash in place of a side that cannot mate.
 #[test]
 #[ignore = "takes minutes, and needs chasolver's test positions in the file named by POSITIONS"]
-fn the_fide_flag_ruling_is_never_wrong() {
+fn the_fide_flag_ruling_is_wrong_in_none_of_chasolvers_positions() {
     let file = std::fs::read_to_string(std::env::var("POSITIONS").unwrap()).unwrap();
     let lines = file
         .lines()

@@ -11,16 +11,15 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use rustix::fs::{CWD, RenameFlags, major, minor, renameat_with};
 
-use super::Machine;
-use super::files::{self, FOR_THE_DAEMON};
+use super::SystemPaths;
+use super::files::{self, GROUP_READABLE};
 
-pub fn start_afresh(machine: &Machine) -> anyhow::Result<()> {
-    let (record, state) = (machine.config_dir().join("card-id"), machine.state_dir());
-    let (Ok(config_dir), Ok(state_dir)) = (machine.config_dir().metadata(), state.metadata())
-    else {
+pub fn reset_if_copied(system: &SystemPaths) -> anyhow::Result<()> {
+    let (record, state) = (system.config_dir().join("card-id"), system.state_dir());
+    let (Ok(config_dir), Ok(state_dir)) = (system.config_dir().metadata(), state.metadata()) else {
         return Ok(());
     };
-    let Some(id) = card_id(machine, config_dir.dev()) else {
+    let Some(id) = card_id(system, config_dir.dev()) else {
         return Ok(());
     };
     let is_copy = files::read(&record)?.is_some_and(|recorded| recorded != id);
@@ -37,13 +36,13 @@ pub fn start_afresh(machine: &Machine) -> anyhow::Result<()> {
             aside.display()
         );
     }
-    files::write(&record, &id, FOR_THE_DAEMON).map(drop)
+    files::write(&record, &id, GROUP_READABLE).map(drop)
 }
 
-/// The number that its maker gave the card or disk, which no copy carries over. The Pi's own is the
+/// The serial number of the card or disk, which a copy does not share. The Pi's own number is the
 /// last resort, since it changes when a card is merely moved.
-fn card_id(machine: &Machine, device: u64) -> Option<Vec<u8>> {
-    let volume = machine.path(&format!(
+fn card_id(system: &SystemPaths, device: u64) -> Option<Vec<u8>> {
+    let volume = system.path(&format!(
         "/sys/dev/block/{}:{}",
         major(device),
         minor(device)
@@ -53,14 +52,14 @@ fn card_id(machine: &Machine, device: u64) -> Option<Vec<u8>> {
         false => volume,
     };
     let of_disk = ["device/cid", "device/serial", "serial"].map(|file| disk.join(file));
-    let of_pi = machine.path("/sys/firmware/devicetree/base/serial-number");
+    let of_pi = system.path("/sys/firmware/devicetree/base/serial-number");
     (of_disk.into_iter().chain([of_pi]))
         .filter_map(|file| fs::read(file).ok())
         .find(|id| id.iter().any(u8::is_ascii_alphanumeric))
 }
 
-/// Swaps the directory for an empty one in a single step, and gives its new path. Root never looks
-/// inside, where the daemon's user could have left links.
+/// Swaps the state directory for an empty one in a single step, and gives the old one's new path.
+/// Root never looks inside, where the daemon's user could have left links.
 fn set_aside(state: &Path, owner: &Metadata) -> io::Result<PathBuf> {
     let aside = (1..u32::MAX)
         .map(|n| state.with_extension(format!("original-{n}")))

@@ -4,25 +4,25 @@ use std::path::Path;
 
 use super::files;
 
-pub enum Trouble {
+pub enum SetupError {
     /// The card's file was refused, and the settings are as they were.
     Refused(anyhow::Error),
     Failed(anyhow::Error),
 }
 
-pub fn note_troubles(note: &Path, troubles: &[Trouble]) -> anyhow::Result<()> {
-    let paragraph = |trouble: &Trouble| match trouble {
-        Trouble::Refused(error) => format!(
+pub fn write_error_note(note: &Path, errors: &[SetupError]) -> anyhow::Result<()> {
+    let paragraph = |error: &SetupError| match error {
+        SetupError::Refused(error) => format!(
             "boardwatch did not take the settings on this card, and kept those that it had.\n\n\
              {error:#}\n\nMend that, and start the Pi again. This note will then go away.\n"
         ),
-        Trouble::Failed(error) => format!("boardwatch's set-up met a fault: {error:#}\n"),
+        SetupError::Failed(error) => format!("boardwatch's set-up met a fault: {error:#}\n"),
     };
-    match troubles {
+    match errors {
         [] => files::remove(note),
-        _ => files::note(
+        _ => files::write_note(
             note,
-            &Vec::from_iter(troubles.iter().map(paragraph)).join("\n"),
+            &Vec::from_iter(errors.iter().map(paragraph)).join("\n"),
         ),
     }
 }

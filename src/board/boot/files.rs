@@ -1,4 +1,4 @@
-//! Writing that a power cut cannot leave half done, and that leaves an unchanged file alone.
+//! Atomic file writes, which leave an unchanged file alone.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
@@ -7,11 +7,10 @@ use std::path::Path;
 
 use anyhow::Context;
 
-pub const FOR_ALL: u32 = 0o644;
-/// The daemon's group may read it.
-pub const FOR_THE_DAEMON: u32 = 0o640;
+pub const WORLD_READABLE: u32 = 0o644;
+pub const GROUP_READABLE: u32 = 0o640;
 
-/// Says whether the file had to change.
+/// Writes a file, and says whether it had to change.
 pub fn write(path: &Path, bytes: &[u8], mode: u32) -> anyhow::Result<bool> {
     if fs::read(path).is_ok_and(|old| old == bytes) {
         return Ok(false);
@@ -21,8 +20,8 @@ pub fn write(path: &Path, bytes: &[u8], mode: u32) -> anyhow::Result<bool> {
 }
 
 /// Writes text for any laptop's editor.
-pub fn note(path: &Path, text: &str) -> anyhow::Result<()> {
-    write(path, text.replace('\n', "\r\n").as_bytes(), FOR_ALL).map(drop)
+pub fn write_note(path: &Path, text: &str) -> anyhow::Result<()> {
+    write(path, text.replace('\n', "\r\n").as_bytes(), WORLD_READABLE).map(drop)
 }
 
 pub fn remove(path: &Path) -> anyhow::Result<()> {
@@ -34,7 +33,7 @@ pub fn remove(path: &Path) -> anyhow::Result<()> {
         .with_context(|| format!("cannot remove {}", path.display()))
 }
 
-/// `None` if there is no such file.
+/// A file's bytes, or `None` if it does not exist.
 pub fn read(path: &Path) -> anyhow::Result<Option<Vec<u8>>> {
     match fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
@@ -48,7 +47,7 @@ pub fn sync_parent(path: &Path) -> io::Result<()> {
 
 fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
-    // Always the same name, so that power cuts leave no growing litter.
+    // The draft's name is fixed, so that power cuts leave at most one behind.
     let draft = path.with_added_extension("new");
     let mut options = File::options();
     options.write(true).create(true).truncate(true).mode(mode);

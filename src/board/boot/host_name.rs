@@ -5,17 +5,18 @@ use std::fs;
 
 use anyhow::Context;
 
-use super::Machine;
-use super::files::{self, FOR_ALL};
+use super::SystemPaths;
+use super::files::{self, WORLD_READABLE};
 use crate::store::BoardNumber;
 
 const PREFIX: &str = "boardwatch-";
-const LASTING: &str = "/etc/hostname";
-const LIVE: &str = "/proc/sys/kernel/hostname";
+const SAVED_NAME: &str = "/etc/hostname";
+const KERNEL_NAME: &str = "/proc/sys/kernel/hostname";
 
-pub fn of(machine: &Machine) -> String {
-    let lasting = fs::read_to_string(machine.path(LASTING));
-    let text = (lasting.or_else(|_| fs::read_to_string(machine.path(LIVE)))).unwrap_or_default();
+pub fn current(system: &SystemPaths) -> String {
+    let saved = fs::read_to_string(system.path(SAVED_NAME));
+    let text =
+        (saved.or_else(|_| fs::read_to_string(system.path(KERNEL_NAME)))).unwrap_or_default();
     let is_name = |line: &&str| !line.is_empty() && !line.starts_with('#');
     text.lines()
         .map(str::trim)
@@ -24,27 +25,27 @@ pub fn of(machine: &Machine) -> String {
         .to_owned()
 }
 
-pub fn follow(machine: &Machine, board: BoardNumber) -> anyhow::Result<()> {
-    let (file, hosts) = (machine.path(LASTING), machine.path("/etc/hosts"));
-    let (old, new) = (of(machine), format!("{PREFIX}{board}"));
-    if !follows_its_board(&old) || old == new {
+pub fn rename_after_board(system: &SystemPaths, board: BoardNumber) -> anyhow::Result<()> {
+    let (file, hosts) = (system.path(SAVED_NAME), system.path("/etc/hosts"));
+    let (old, new) = (current(system), format!("{PREFIX}{board}"));
+    if !is_named_after_a_board(&old) || old == new {
         return Ok(());
     }
     if let Ok(text) = fs::read_to_string(&hosts) {
-        files::write(&hosts, rename(&text, &old, &new).as_bytes(), FOR_ALL)?;
+        files::write(&hosts, rename(&text, &old, &new).as_bytes(), WORLD_READABLE)?;
     }
-    files::write(&file, format!("{new}\n").as_bytes(), FOR_ALL)?;
-    fs::write(machine.path(LIVE), &new)
+    files::write(&file, format!("{new}\n").as_bytes(), WORLD_READABLE)?;
+    fs::write(system.path(KERNEL_NAME), &new)
         .with_context(|| format!("the name {new} will not be used until the next start"))?;
     tracing::info!("this machine is now named {new}");
     Ok(())
 }
 
-fn follows_its_board(name: &str) -> bool {
+fn is_named_after_a_board(name: &str) -> bool {
     (name.strip_prefix(PREFIX)).is_some_and(|number| number.parse::<BoardNumber>().is_ok())
 }
 
-/// Only on the loopback lines, which are about this machine.
+/// Renames the host in /etc/hosts, but only on the loopback lines.
 fn rename(hosts: &str, old: &str, new: &str) -> String {
     let word = |word: &str| match word.trim_end() == old {
         true => word.replace(old, new),

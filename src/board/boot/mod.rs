@@ -9,28 +9,32 @@ mod paths;
 mod settings;
 mod sign_in;
 
-pub use error::Trouble;
-pub use paths::Machine;
+pub use error::SetupError;
+pub use paths::SystemPaths;
 
-use self::error::note_troubles;
+use self::error::write_error_note;
 use crate::config::Config;
 
 const ERROR_NOTE: &str = "boardwatch-error.txt";
 
-/// Takes every step that it can, whichever others fail.
-pub fn set_up(machine: &Machine) -> Vec<Trouble> {
-    let mut troubles = Vec::new();
-    troubles.extend(copies::start_afresh(machine).err().map(Trouble::Failed));
-    troubles.extend(settings::take_from_card(machine).err());
-    let faults = match Config::load(Some(&machine.config())) {
+/// Runs every step of the set-up, even after one fails, and gives the errors.
+pub fn set_up(system: &SystemPaths) -> Vec<SetupError> {
+    let mut errors = Vec::new();
+    errors.extend(
+        copies::reset_if_copied(system)
+            .err()
+            .map(SetupError::Failed),
+    );
+    errors.extend(settings::install_from_card(system).err());
+    let failures = match Config::load(Some(&system.config())) {
         Ok(config) => vec![
-            host_name::follow(machine, config.board_number).err(),
-            sign_in::leave_link(machine, &config).err(),
+            host_name::rename_after_board(system, config.board_number).err(),
+            sign_in::write_link(system, &config).err(),
         ],
         Err(error) => vec![Some(error.context("the daemon cannot start"))],
     };
-    troubles.extend(faults.into_iter().flatten().map(Trouble::Failed));
-    let noted = note_troubles(&machine.boot().join(ERROR_NOTE), &troubles);
-    troubles.extend(noted.err().map(Trouble::Failed));
-    troubles
+    errors.extend(failures.into_iter().flatten().map(SetupError::Failed));
+    let noted = write_error_note(&system.boot().join(ERROR_NOTE), &errors);
+    errors.extend(noted.err().map(SetupError::Failed));
+    errors
 }

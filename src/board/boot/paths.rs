@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 pub const CONFIG_NAME: &str = "boardwatch.toml";
 
-pub struct Machine {
+pub struct SystemPaths {
     root: PathBuf,
 }
 
-impl Machine {
-    pub const STATE: &str = "/var/lib/boardwatch";
+impl SystemPaths {
+    pub const STATE_DIR: &str = "/var/lib/boardwatch";
 
     pub fn at(root: PathBuf) -> Self {
         Self { root }
@@ -32,6 +32,6 @@ impl Machine {
     }
 
     pub fn state_dir(&self) -> PathBuf {
-        self.path(Self::STATE)
+        self.path(Self::STATE_DIR)
     }
 }

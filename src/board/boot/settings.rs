@@ -6,38 +6,38 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, anyhow, bail, ensure};
 use toml::Value;
 
-use super::files::{self, FOR_THE_DAEMON};
-use super::{Machine, Trouble};
+use super::files::{self, GROUP_READABLE};
+use super::{SetupError, SystemPaths};
 use crate::config::Config;
 use crate::server::http::Certificate;
 use crate::text_file;
 
 /// Ample for a rule book or a certificate.
-const LARGEST_COMPANION: u64 = 16 << 20;
+const MAX_NAMED_FILE_BYTES: u64 = 16 << 20;
 
 /// A config, with the files beside it that it names, such as a club's rule book.
-struct Bundle {
+struct CardConfig {
     name: String,
     text: String,
-    companions: Vec<(PathBuf, Vec<u8>)>,
+    named_files: Vec<(PathBuf, Vec<u8>)>,
 }
 
-pub fn take_from_card(machine: &Machine) -> Result<(), Trouble> {
-    let Some(bundle) = Bundle::find(&machine.boot()).map_err(Trouble::Refused)? else {
+pub fn install_from_card(system: &SystemPaths) -> Result<(), SetupError> {
+    let Some(found) = CardConfig::find(&system.boot()).map_err(SetupError::Refused)? else {
         return Ok(());
     };
-    // Tried away from the card, since that is where the daemon will read it.
-    let trial = tempfile::tempdir().map_err(|error| Trouble::Failed(error.into()))?;
-    let copy = trial.path().join(&bundle.name);
-    bundle.write(&copy).map_err(Trouble::Failed)?;
+    // The config is checked away from the card, since the daemon will read it from elsewhere.
+    let trial = tempfile::tempdir().map_err(|error| SetupError::Failed(error.into()))?;
+    let copy = trial.path().join(&found.name);
+    found.write(&copy).map_err(SetupError::Failed)?;
     check(&copy).map_err(|error| {
         let cause = format!("{error:#}").replace(&format!("{}/", trial.path().display()), "");
-        Trouble::Refused(anyhow!(cause))
+        SetupError::Refused(anyhow!(cause))
     })?;
-    bundle.install(&machine.config()).map_err(Trouble::Failed)
+    found.install(&system.config()).map_err(SetupError::Failed)
 }
 
-impl Bundle {
+impl CardConfig {
     fn find(boot: &Path) -> anyhow::Result<Option<Self>> {
         let entries = fs::read_dir(boot).and_then(Iterator::collect::<Result<Vec<_>, _>>);
         let entries = entries.with_context(|| format!("cannot read {}", boot.display()))?;
@@ -59,7 +59,7 @@ impl Bundle {
     fn read(boot: &Path, name: &str) -> anyhow::Result<Self> {
         let text = text_file::read(&boot.join(name));
         let text = text.with_context(|| format!("cannot read {name}"))?;
-        // That is valid TOML, and would put every setting back to its default.
+        // An empty file is valid TOML, and would put every setting back to its default.
         ensure!(
             !text.chars().all(|c| c.is_whitespace() || c == '\0'),
             "{name} is empty. Save it again, and eject the card before you take it out"
@@ -70,27 +70,27 @@ impl Bundle {
         );
         // What is wrong with a file that does not parse is for `check` to say.
         let values = Value::Table(text.parse().unwrap_or_default());
-        let companions = (strings(&values).into_iter().map(Path::new))
+        let named_files = (strings(&values).into_iter().map(Path::new))
             .filter(|path| stays_inside(path) && boot.join(path).is_file())
             .map(|path| {
-                let bytes = read_companion(&boot.join(path));
+                let bytes = read_named_file(&boot.join(path));
                 let refusal = || format!("cannot copy {}, which {name} names", path.display());
                 Ok((path.to_owned(), bytes.with_context(refusal)?))
             });
         Ok(Self {
             name: name.to_owned(),
-            companions: companions.collect::<anyhow::Result<_>>()?,
+            named_files: named_files.collect::<anyhow::Result<_>>()?,
             text,
         })
     }
 
-    /// The config goes last, so that it never names a file that is not there yet.
+    /// Writes the named files and then the config, so that it never names a missing file.
     fn write(&self, config: &Path) -> anyhow::Result<bool> {
         let directory = config.parent().unwrap_or(config);
-        for (path, bytes) in &self.companions {
-            files::write(&directory.join(path), bytes, FOR_THE_DAEMON)?;
+        for (path, bytes) in &self.named_files {
+            files::write(&directory.join(path), bytes, GROUP_READABLE)?;
         }
-        files::write(config, self.text.as_bytes(), FOR_THE_DAEMON)
+        files::write(config, self.text.as_bytes(), GROUP_READABLE)
     }
 
     fn install(&self, config: &Path) -> anyhow::Result<()> {
@@ -98,7 +98,7 @@ impl Bundle {
             files::write(
                 &config.with_added_extension("previous"),
                 &old,
-                FOR_THE_DAEMON,
+                GROUP_READABLE,
             )?;
         }
         if self.write(config)? {
@@ -108,8 +108,8 @@ impl Bundle {
     }
 }
 
-/// Windows hides endings, so Notepad adds one unseen, and so do people. A hub names its boards'
-/// files by number.
+/// Whether a file's name is a config's. Windows hides extensions, so Notepad and people add a
+/// second one. A hub names its boards' files by number.
 fn is_config(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let name = name.strip_suffix(".txt").unwrap_or(&name);
@@ -130,16 +130,16 @@ fn stays_inside(path: &Path) -> bool {
     (path.components()).all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
-fn read_companion(path: &Path) -> anyhow::Result<Vec<u8>> {
+fn read_named_file(path: &Path) -> anyhow::Result<Vec<u8>> {
     ensure!(
-        path.metadata()?.len() <= LARGEST_COMPANION,
+        path.metadata()?.len() <= MAX_NAMED_FILE_BYTES,
         "it is over {} MB",
-        LARGEST_COMPANION >> 20
+        MAX_NAMED_FILE_BYTES >> 20
     );
     Ok(fs::read(path)?)
 }
 
-/// Also refuses what is valid in itself, but would stop the service or put it out of reach.
+/// Checks a config, and refuses valid settings that would stop the service or put it out of reach.
 fn check(path: &Path) -> anyhow::Result<()> {
     let config = Config::load(Some(path))?;
     config.check_credential()?;
@@ -150,9 +150,9 @@ fn check(path: &Path) -> anyhow::Result<()> {
         "{name}: the service cannot `listen` on port {port}. Choose one above 1023, such as 8064"
     );
     ensure!(
-        (config.state_dir).is_none_or(|directory| directory == Path::new(Machine::STATE)),
+        (config.state_dir).is_none_or(|directory| directory == Path::new(SystemPaths::STATE_DIR)),
         "{name}: the service can write only in {}. Remove the `state-dir` line",
-        Machine::STATE
+        SystemPaths::STATE_DIR
     );
     if let (Some(board), Some(clock)) = (config.board, config.clock) {
         ensure!(

@@ -17,15 +17,15 @@ use crate::hall::hub::{self, Hub};
 use crate::server::terminal::OutputFormat;
 use crate::store::BoardNumber;
 
-/// The boards begin at random within this, so that their alerts do not all come at once.
+/// Boards start at random within this time, so that their alerts do not all come at once.
 const STAGGER_MS: u64 = 15_000;
 
 /// A board's daemon, which ends with the demo.
-struct Pi(Child);
+struct BoardProcess(Child);
 
-impl Drop for Pi {
+impl Drop for BoardProcess {
     fn drop(&mut self) {
-        // Ctrl-C has ended it already.
+        // Ctrl-C may have ended the process already.
         let _ = self.0.kill();
         let _ = self.0.wait();
     }
@@ -50,8 +50,8 @@ pub fn run(
     let state_dir = config.state_dir.clone();
     let hub = Hub::prepare(config, true).or_bad_input()?;
     let link = sign_in_link(&state_dir, hub.address()?)?;
-    let pis = (1..=boards.get()).map(|number| seat(directory, number, pause));
-    let _pis = pis.collect::<anyhow::Result<Vec<_>>>()?;
+    let processes = (1..=boards.get()).map(|number| start_board(directory, number, pause));
+    let _processes = processes.collect::<anyhow::Result<Vec<_>>>()?;
     let introduction = format!(
         "\nThe players and their {boards} boards are simulated. Each board's daemon, the broker and\n\
          the hub are the real ones. Open the TD's console in a browser:\n\n  {link}\n\n\
@@ -61,12 +61,12 @@ pub fn run(
     Ok(hub.run(format)?)
 }
 
-fn seat(directory: &Path, number: u16, pause: Duration) -> anyhow::Result<Pi> {
-    let table = Simulator::start(BoardModel::Dgt, directory.join(format!("table-{number}")))
+fn start_board(directory: &Path, number: u16, pause: Duration) -> anyhow::Result<BoardProcess> {
+    let simulator = Simulator::start(BoardModel::Dgt, directory.join(format!("table-{number}")))
         .context("cannot open a pseudo-terminal for a simulated board")?;
     let daemon = Command::new(env::current_exe()?)
         .args(["run", "--listen", "127.0.0.1:0", "--board"])
-        .arg(format!("dgt:{}", table.path().display()))
+        .arg(format!("dgt:{}", simulator.path().display()))
         .arg("--config")
         .arg(directory.join(format!("boards/{number}.toml")))
         .arg("--state-dir")
@@ -74,19 +74,19 @@ fn seat(directory: &Path, number: u16, pause: Duration) -> anyhow::Result<Pi> {
         .stdout(Stdio::null())
         .stderr(Stdio::null())
         .spawn();
-    let pi = Pi(daemon.context("cannot start a board's daemon")?);
-    thread::Builder::new().spawn(move || play(&table, number, pause))?;
-    Ok(pi)
+    let process = BoardProcess(daemon.context("cannot start a board's daemon")?);
+    thread::Builder::new().spawn(move || play(&simulator, number, pause))?;
+    Ok(process)
 }
 
-fn play(table: &Simulator, number: u16, pause: Duration) -> io::Result<()> {
-    demo::wait_until_watched(table);
+fn play(simulator: &Simulator, number: u16, pause: Duration) -> io::Result<()> {
+    demo::wait_until_watched(simulator);
     if number > 1 {
         thread::sleep(Duration::from_millis(fastrand::u64(..STAGGER_MS)));
     }
     let games = demo::GAMES.iter().cycle().skip(usize::from(number) - 1);
     for &step in games.copied().flatten() {
-        demo::play(table, &[step], |_| Ok(()))?;
+        demo::play(simulator, &[step], |_| Ok(()))?;
         if matches!(step, DemoStep::Linger) {
             thread::sleep(pause);
         }

@@ -20,7 +20,7 @@ use crate::devices::simulator::{BoardModel, Simulator};
 use crate::devices::{BoardKind, BoardSpec};
 use crate::server::http::Token;
 
-/// Long enough to read the evidence, enter a claim and accept its ruling.
+/// The pause after a violation: enough to read the evidence, enter a claim and accept its ruling.
 const PAUSE_SECONDS: u8 = 30;
 
 /// Practise on the console while short games are played at a simulated board, with no hardware
@@ -56,14 +56,14 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let (boards, format) = (boards.try_into()?, args.output.format());
         return hall::run(directory.path(), boards, args.listen, pause, format);
     }
-    let table = Simulator::start(BoardModel::Dgt, directory.path().join("board"))
+    let simulator = Simulator::start(BoardModel::Dgt, directory.path().join("board"))
         .context("cannot open a pseudo-terminal for the simulated board")?;
     let state_dir = directory.path().join("state");
     let token = Token::in_shell(&state_dir);
     let config = Config {
         board: Some(BoardSpec {
             kind: BoardKind::Dgt,
-            path: Some(table.path().to_owned()),
+            path: Some(simulator.path().to_owned()),
         }),
         state_dir: Some(state_dir.clone()),
         listen: args.listen,
@@ -73,10 +73,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let (address, handle, format) = (daemon.address()?, daemon.handle(), args.output.format());
     let link = sign_in_link(&state_dir, address)?;
     thread::spawn(move || {
-        demo::wait_until_watched(&table);
-        // It fails only when nobody is reading any more.
+        demo::wait_until_watched(&simulator);
+        // Printing fails only when nobody is reading any more.
         let _ = narrate(format, &introduction(address, &link, &token))
-            .and_then(|()| show(&table, &args));
+            .and_then(|()| play_games(&simulator, &args));
         handle.stop();
         // The board stays plugged in until the daemon has gone, or it would be reported lost.
         loop {
@@ -96,7 +96,7 @@ fn introduction(address: SocketAddr, link: &str, token: &str) -> String {
     )
 }
 
-fn show(table: &Simulator, args: &Args) -> io::Result<()> {
+fn play_games(simulator: &Simulator, args: &Args) -> io::Result<()> {
     let format = args.output.format();
     let say = |words: &str| narrate(format, &format!("{:>8}  {words}", ">"));
     let pause = args
@@ -106,9 +106,9 @@ fn show(table: &Simulator, args: &Args) -> io::Result<()> {
     loop {
         for game in demo::GAMES {
             narrate(format, "")?;
-            for scene in game.split_inclusive(is_pause) {
-                demo::play(table, scene, say)?;
-                if pause > 0 && scene.last().is_some_and(is_pause) {
+            for steps in game.split_inclusive(is_pause) {
+                demo::play(simulator, steps, say)?;
+                if pause > 0 && steps.last().is_some_and(is_pause) {
                     say(&format!(
                         "They wait {pause} s. Try the claim in the console."
                     ))?;

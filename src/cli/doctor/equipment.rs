@@ -8,17 +8,17 @@ use boardwatch_core::time::Moment;
 use boardwatch_core::{ClockReading, EquipmentFault, Input};
 use shakmaty::{Board, File, Piece, Rank, Square};
 
-use super::{Finding, Level};
-use crate::devices::{self, BoardSpec, ClockSpec, Device, Port, PortError, Sensors, Status};
+use super::{Diagnosis, Severity};
+use crate::devices::{self, BoardSpec, ClockSpec, Device, Port, PortError, PortStatus, Sensors};
 
-/// Long enough for the last of the questions that find a board.
-const PATIENCE: Duration = Duration::from_secs(12);
-/// How long a device that has answered is read for: a slow board takes six scans to show.
-const READ_FOR: Duration = Duration::from_secs(8);
-/// Enough for a healthy one.
-const GLANCE: Duration = Duration::from_secs(1);
+/// How long to wait for a board: enough for the finder's last probe.
+const FIND_TIMEOUT: Duration = Duration::from_secs(12);
+/// How long a board that may be slow is read for. It takes six scans to show that.
+const SLOW_READ: Duration = Duration::from_secs(8);
+/// How long a healthy board is read for.
+const QUICK_READ: Duration = Duration::from_secs(1);
 
-pub fn plugged_in() -> Vec<Finding> {
+pub fn plugged_in() -> Vec<Diagnosis> {
     let describe = |device: devices::UsbDevice| {
         let names: Vec<_> = device
             .could_be()
@@ -30,7 +30,7 @@ pub fn plugged_in() -> Vec<Finding> {
             false => format!("the id of a {}", names.join(" or a ")),
         };
         let (path, (vendor, product)) = (device.path.display(), device.id);
-        Level::Ok.of(
+        Severity::Ok.diagnosis(
             "usb",
             format!("{path} is {vendor:04x}:{product:04x}, {guess}."),
         )
@@ -38,44 +38,44 @@ pub fn plugged_in() -> Vec<Finding> {
     devices::usb_devices().into_iter().map(describe).collect()
 }
 
-pub fn look(board: Option<BoardSpec>, clock: Option<ClockSpec>) -> Vec<Finding> {
-    let (began, (sender, arrivals)) = (Instant::now(), mpsc::channel());
-    let sink = move |arrival| drop(sender.send(arrival));
-    let watcher = match devices::watch(board.as_ref(), clock.as_ref(), sink) {
-        Ok(watcher) => watcher,
-        Err(error) => return vec![Level::Fault.of("ports", format!("{error}."))],
+pub fn check(board: Option<BoardSpec>, clock: Option<ClockSpec>) -> Vec<Diagnosis> {
+    let (began, (sender, signals)) = (Instant::now(), mpsc::channel());
+    let sink = move |stamped| drop(sender.send(stamped));
+    let drivers = match devices::watch(board.as_ref(), clock.as_ref(), sink) {
+        Ok(drivers) => drivers,
+        Err(error) => return vec![Severity::Fault.diagnosis("ports", format!("{error}."))],
     };
-    let mut seen = Seen::default();
+    let mut observed = Observations::default();
     let mut settled = None;
-    while !seen.is_enough(began, settled, &watcher.status()) {
-        if let Ok(arrival) = arrivals.recv_timeout(Duration::from_millis(50)) {
-            let now = Moment(0) + (arrival.at - began).as_millis().try_into().unwrap_or(0);
-            let inputs: Vec<_> = seen.sensors.handle(now, &arrival.signal).collect();
-            inputs.into_iter().for_each(|input| seen.take(input));
+    while !observed.is_enough(began, settled, &drivers.status()) {
+        if let Ok(stamped) = signals.recv_timeout(Duration::from_millis(50)) {
+            let now = Moment(0) + (stamped.at - began).as_millis().try_into().unwrap_or(0);
+            let inputs: Vec<_> = observed.sensors.handle(now, &stamped.signal).collect();
+            inputs.into_iter().for_each(|input| observed.take(input));
         }
-        if watcher.status().iter().all(is_settled) {
+        if drivers.status().iter().all(is_settled) {
             settled.get_or_insert_with(Instant::now);
         }
     }
-    seen.findings(&watcher.status())
+    observed.diagnoses(&drivers.status())
 }
 
-fn is_settled(status: &Status) -> bool {
+fn is_settled(status: &PortStatus) -> bool {
     !matches!(
         status,
-        Status::Starting | Status::Waiting(_, PortError::Unconfirmed(_))
+        PortStatus::Starting | PortStatus::Waiting(_, PortError::Unconfirmed(_))
     )
 }
 
 #[derive(Default)]
-struct Seen {
+struct Observations {
     sensors: Sensors,
     board: Option<Board>,
     clock: Option<ClockReading>,
-    faults: Vec<Finding>,
+    faults: Vec<Diagnosis>,
 }
 
-impl Seen {
+impl Observations {
     fn take(&mut self, input: Input) {
         match (input, &mut self.board) {
             (Input::Position(position), board) => *board = Some(position),
@@ -87,70 +87,71 @@ impl Seen {
             (Input::Fault(fault, text), _) => {
                 let level = match fault {
                     EquipmentFault::UnsupportedBoard | EquipmentFault::LeverDisagrees => {
-                        Level::Fault
+                        Severity::Fault
                     }
-                    _ => Level::Warning,
+                    _ => Severity::Warning,
                 };
-                self.faults.push(level.of("health", text));
+                self.faults.push(level.diagnosis("health", text));
             }
             _ => {}
         }
     }
 
-    /// `settled` is when every port had answered or failed.
-    fn is_enough(&self, began: Instant, settled: Option<Instant>, ports: &[Status]) -> bool {
+    /// Whether the devices have been read for long enough. `settled` is when the last port answered
+    /// or failed.
+    fn is_enough(&self, began: Instant, settled: Option<Instant>, ports: &[PortStatus]) -> bool {
         let Some(read_for) = settled.map(|settled| settled.elapsed()) else {
-            return began.elapsed() > PATIENCE;
+            return began.elapsed() > FIND_TIMEOUT;
         };
         let awaits_squares = self.board.is_none()
             && self.faults.is_empty()
-            && matches!(ports, [Status::Watching(..), ..]);
+            && matches!(ports, [PortStatus::Watching(..), ..]);
         read_for
             > if awaits_squares || self.sensors.seems_slow() {
-                READ_FOR
+                SLOW_READ
             } else {
-                GLANCE
+                QUICK_READ
             }
     }
 
-    fn findings(mut self, ports: &[Status]) -> Vec<Finding> {
-        let mut findings = Vec::new();
+    fn diagnoses(mut self, ports: &[PortStatus]) -> Vec<Diagnosis> {
+        let mut diagnoses = Vec::new();
         for (port, status) in [Port::Board, Port::Clock].into_iter().zip(ports) {
-            findings.push(port_finding(port, status));
+            diagnoses.push(port_diagnosis(port, status));
         }
-        if let [Status::Watching(..), ..] = ports {
-            findings.extend(self.squares());
+        if let [PortStatus::Watching(..), ..] = ports {
+            diagnoses.extend(self.squares());
         }
         // The last port is the one that the clock is read through.
-        if let [.., Status::Watching(..)] = ports {
-            findings.push(self.clock_finding(ports.len() > 1));
+        if let [.., PortStatus::Watching(..)] = ports {
+            diagnoses.push(self.clock_diagnosis(ports.len() > 1));
         }
-        findings.append(&mut self.faults);
-        findings
+        diagnoses.append(&mut self.faults);
+        diagnoses
     }
 
-    fn squares(&self) -> Option<Finding> {
+    fn squares(&self) -> Option<Diagnosis> {
         match &self.board {
-            Some(board) => Some(Level::Ok.of("squares", diagram(board))),
+            Some(board) => Some(Severity::Ok.diagnosis("squares", diagram(board))),
             None => self.faults.is_empty().then(|| {
                 let text =
                     "No position yet. Set up the pieces, so that an RFID board can learn them.";
-                Level::Warning.of("squares", text)
+                Severity::Warning.diagnosis("squares", text)
             }),
         }
     }
 
-    fn clock_finding(&self, has_port: bool) -> Finding {
+    fn clock_diagnosis(&self, has_port: bool) -> Diagnosis {
         match self.clock {
-            Some(reading) => Level::Ok.of("times", times(&reading)),
-            None if self.sensors.hears_clock() => Level::Ok.of(
+            Some(reading) => Severity::Ok.diagnosis("times", times(&reading)),
+            None if self.sensors.hears_clock() => Severity::Ok.diagnosis(
                 "times",
                 "The clock is read. Which half is White's shows at a press.",
             ),
             None if has_port => {
-                Level::Warning.of("times", "No times. Switch the clock on, and set it.")
+                Severity::Warning.diagnosis("times", "No times. Switch the clock on, and set it.")
             }
-            None => Level::Warning.of(
+            None => Severity::Warning.diagnosis(
                 "times",
                 "No clock, so no flag will be seen. Plug one into a DGT board and switch it on, \
                  or name its port with --clock.",
@@ -159,17 +160,19 @@ impl Seen {
     }
 }
 
-fn port_finding(port: Port, status: &Status) -> Finding {
+fn port_diagnosis(port: Port, status: &PortStatus) -> Diagnosis {
     let check = match port {
         Port::Board => "board",
         Port::Clock => "clock",
     };
     match status {
-        Status::Watching(device, path) => {
-            Level::Ok.of(check, format!("A {device} on {}.", path.display()))
+        PortStatus::Watching(device, path) => {
+            Severity::Ok.diagnosis(check, format!("A {device} on {}.", path.display()))
         }
-        Status::Waiting(_, why) => Level::Fault.of(check, format!("{why}.")),
-        Status::Starting => Level::Fault.of(check, "It has not answered. Check the cable."),
+        PortStatus::Waiting(_, why) => Severity::Fault.diagnosis(check, format!("{why}.")),
+        PortStatus::Starting => {
+            Severity::Fault.diagnosis(check, "It has not answered. Check the cable.")
+        }
     }
 }
 

@@ -1,13 +1,13 @@
-//! What on a Linux machine can come between a board and its record.
+//! Checks of the Linux machine: its disk, its power, its date, and programs that take serial ports.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::Access;
 
-use super::{Finding, Level};
+use super::{Diagnosis, Severity};
 
-/// Room for many tournaments.
+/// Free space that holds many tournaments.
 const ENOUGH_MB: u64 = 200;
 const RULE_DIRECTORIES: [&str; 3] = [
     "etc/udev/rules.d",
@@ -15,14 +15,14 @@ const RULE_DIRECTORIES: [&str; 3] = [
     "lib/udev/rules.d",
 ];
 
-/// `root` is where `/proc`, `/sys` and the rest are found.
-pub fn check(root: &Path) -> Vec<Finding> {
-    let mut findings = vec![modem_manager(root), brltty(root)];
-    findings.extend(power(root));
-    findings
+/// Checks the machine whose `/proc`, `/sys` and `/etc` are under `root`.
+pub fn check(root: &Path) -> Vec<Diagnosis> {
+    let mut diagnoses = vec![modem_manager(root), brltty(root)];
+    diagnoses.extend(power(root));
+    diagnoses
 }
 
-pub fn disk(state_dir: &Path) -> Finding {
+pub fn disk(state_dir: &Path) -> Diagnosis {
     let existing = state_dir
         .ancestors()
         .find(|path| path.exists())
@@ -34,25 +34,25 @@ pub fn disk(state_dir: &Path) -> Finding {
     };
     match usable.and_then(|()| rustix::fs::statvfs(existing)) {
         Ok(disk) => space(state_dir, disk.f_bavail.saturating_mul(disk.f_frsize) / 1_000_000),
-        Err(error) => Level::Fault.of(
+        Err(error) => Severity::Fault.diagnosis(
             "disk",
             format!("{name} cannot be written: {error}. Run as its owner, or name another with --state-dir."),
         ),
     }
 }
 
-fn space(state_dir: &Path, free_mb: u64) -> Finding {
+fn space(state_dir: &Path, free_mb: u64) -> Diagnosis {
     let text = format!("{free_mb} MB are free for {}.", state_dir.display());
     match free_mb {
-        ENOUGH_MB.. => Level::Ok.of("disk", text),
-        _ => Level::Fault.of(
+        ENOUGH_MB.. => Severity::Ok.diagnosis("disk", text),
+        _ => Severity::Fault.diagnosis(
             "disk",
             format!("{text} Free {ENOUGH_MB} MB, or games may not be stored."),
         ),
     }
 }
 
-fn modem_manager(root: &Path) -> Finding {
+fn modem_manager(root: &Path) -> Diagnosis {
     let is_ours = |rules: &PathBuf| {
         is_named(rules, "boardwatch") && read(rules).contains("ID_MM_DEVICE_IGNORE")
     };
@@ -60,18 +60,18 @@ fn modem_manager(root: &Path) -> Finding {
         is_running(root, "ModemManager"),
         udev_rules(root).iter().any(is_ours),
     ) {
-        (false, _) => (Level::Ok, "Not running."),
-        (true, true) => (Level::Ok, "Running, and kept off the boards by udev."),
+        (false, _) => (Severity::Ok, "Not running."),
+        (true, true) => (Severity::Ok, "Running, and kept off the boards by udev."),
         (true, false) => (
-            Level::Fault,
+            Severity::Fault,
             "It probes new serial ports with letters that a DGT board takes as commands. Install \
              boardwatch's udev rules, or run `sudo systemctl mask --now ModemManager`.",
         ),
     };
-    level.of("ModemManager", text)
+    level.diagnosis("ModemManager", text)
 }
 
-fn brltty(root: &Path) -> Finding {
+fn brltty(root: &Path) -> Diagnosis {
     // A rules file is masked by an empty one of its name in /etc, which is listed first.
     let rules = udev_rules(root)
         .into_iter()
@@ -79,14 +79,14 @@ fn brltty(root: &Path) -> Finding {
     if is_running(root, "brltty") || rules.is_some_and(|rules| !read(&rules).is_empty()) {
         let text = "It can take a USB serial adapter for a braille display, and the port then \
                     vanishes. Unless someone needs it, run `sudo apt remove brltty`.";
-        Level::Warning.of("brltty", text)
+        Severity::Warning.diagnosis("brltty", text)
     } else {
-        Level::Ok.of("brltty", "Not active.")
+        Severity::Ok.diagnosis("brltty", "Not active.")
     }
 }
 
-/// `None` on a machine that is not a Raspberry Pi.
-fn power(root: &Path) -> Option<Finding> {
+/// Checks for under-voltage. `None` on a machine that is not a Raspberry Pi.
+fn power(root: &Path) -> Option<Diagnosis> {
     /// The firmware's bits for under-voltage now, and at some time since boot.
     const UNDER_VOLTAGE: u32 = 1 | 1 << 16;
     let throttled = read(&root.join("sys/devices/platform/soc/soc:firmware/get_throttled"));
@@ -101,17 +101,17 @@ fn power(root: &Path) -> Option<Finding> {
     Some(if sources.into_iter().flatten().max()? {
         let text = "The voltage has been too low, which resets boards and damages SD cards. Use \
                     the Pi's own power supply, and a short cable.";
-        Level::Fault.of("power", text)
+        Severity::Fault.diagnosis("power", text)
     } else {
-        Level::Ok.of("power", "No under-voltage.")
+        Severity::Ok.diagnosis("power", "No under-voltage.")
     })
 }
 
-/// `now` is what the journal would stamp on an event.
-pub fn time_of_day(now: Option<String>) -> Finding {
+/// Checks the date. `now` is what the journal would stamp on an event.
+pub fn time_of_day(now: Option<String>) -> Diagnosis {
     match now {
-        Some(now) => Level::Ok.of("time", format!("Events are dated {now}.")),
-        None => Level::Warning.of(
+        Some(now) => Severity::Ok.diagnosis("time", format!("Events are dated {now}.")),
+        None => Severity::Warning.diagnosis(
             "time",
             "Nothing has set the date. Games are judged the same, but are undated. Connect to a \
              network with a time server, or fit a battery clock.",
@@ -143,7 +143,7 @@ fn entries(directory: &Path) -> impl Iterator<Item = PathBuf> + use<> {
         .map(|entry| entry.path())
 }
 
-/// Empty if it cannot be read.
+/// A file's text, or an empty string if it cannot be read.
 fn read(path: &Path) -> String {
     fs::read_to_string(path).unwrap_or_default().trim().into()
 }
@@ -153,16 +153,16 @@ mod tests {
     use super::*;
 
     /// The checks that are not ok on a machine with these files.
-    fn troubles(files: &[(&str, &str)]) -> Vec<&'static str> {
+    fn failed_checks(files: &[(&str, &str)]) -> Vec<&'static str> {
         let root = tempfile::tempdir().unwrap();
         for (path, text) in files {
             let path = root.path().join(path);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text).unwrap();
         }
-        let mut findings = check(root.path());
-        findings.retain(|finding| finding.level != Level::Ok);
-        findings.iter().map(|finding| finding.check).collect()
+        let mut diagnoses = check(root.path());
+        diagnoses.retain(|diagnosis| diagnosis.level != Severity::Ok);
+        diagnoses.iter().map(|diagnosis| diagnosis.check).collect()
     }
 
     #[test]
@@ -172,8 +172,8 @@ mod tests {
             "lib/udev/rules.d/70-boardwatch.rules",
             "ENV{ID_MM_DEVICE_IGNORE}=\"1\"",
         );
-        assert_eq!(troubles(&[running]), ["ModemManager"]);
-        assert!(troubles(&[running, rules]).is_empty());
+        assert_eq!(failed_checks(&[running]), ["ModemManager"]);
+        assert!(failed_checks(&[running, rules]).is_empty());
     }
 
     #[test]
@@ -182,8 +182,8 @@ mod tests {
             "lib/udev/rules.d/85-brltty.rules",
             "ENV{PRODUCT}==\"403/6001/*\"",
         );
-        assert_eq!(troubles(&[rules]), ["brltty"]);
-        assert!(troubles(&[rules, ("etc/udev/rules.d/85-brltty.rules", "")]).is_empty());
+        assert_eq!(failed_checks(&[rules]), ["brltty"]);
+        assert!(failed_checks(&[rules, ("etc/udev/rules.d/85-brltty.rules", "")]).is_empty());
     }
 
     #[test]
@@ -191,14 +191,14 @@ mod tests {
         let firmware = "sys/devices/platform/soc/soc:firmware/get_throttled";
         let monitor = ("sys/class/hwmon/hwmon1/name", "rpi_volt\n");
         let alarm = "sys/class/hwmon/hwmon1/in0_lcrit_alarm";
-        assert_eq!(troubles(&[(firmware, "50000\n")]), ["power"]);
-        assert_eq!(troubles(&[monitor, (alarm, "1\n")]), ["power"]);
-        assert!(troubles(&[(firmware, "80000\n"), monitor, (alarm, "0\n")]).is_empty());
+        assert_eq!(failed_checks(&[(firmware, "50000\n")]), ["power"]);
+        assert_eq!(failed_checks(&[monitor, (alarm, "1\n")]), ["power"]);
+        assert!(failed_checks(&[(firmware, "80000\n"), monitor, (alarm, "0\n")]).is_empty());
     }
 
     #[test]
     fn a_date_that_nothing_has_set_is_a_warning() {
-        assert_eq!(time_of_day(None).level, Level::Warning);
+        assert_eq!(time_of_day(None).level, Severity::Warning);
     }
 
     #[test]
@@ -209,6 +209,6 @@ mod tests {
                 .text
                 .contains("cannot be written")
         );
-        assert_eq!(space(file.path(), 12).level, Level::Fault);
+        assert_eq!(space(file.path(), 12).level, Severity::Fault);
     }
 }

@@ -1,14 +1,14 @@
 //! `boardwatch doctor`: looks at the config, the devices and the machine, and says what to mend.
 
+mod diagnosis;
 mod equipment;
-mod finding;
 mod machine;
 
 use std::path::Path;
 
 use anyhow::anyhow;
 
-use self::finding::{Finding, Level, print};
+use self::diagnosis::{Diagnosis, Severity, print};
 use super::Failure;
 use super::options::Place;
 use crate::config::Config;
@@ -38,25 +38,25 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let mut faults = 0;
-    let mut report = |findings: Vec<Finding>| {
-        faults += findings
+    let mut report = |diagnoses: Vec<Diagnosis>| {
+        faults += diagnoses
             .iter()
-            .filter(|finding| finding.level == Level::Fault)
+            .filter(|diagnosis| diagnosis.level == Severity::Fault)
             .count();
-        findings
+        diagnoses
             .iter()
-            .try_for_each(|finding| print(finding, args.json))
+            .try_for_each(|diagnosis| print(diagnosis, args.json))
     };
-    let (config, finding) = settings(args.place);
-    report(vec![finding])?;
+    let (config, diagnosis) = load_config(args.place);
+    report(vec![diagnosis])?;
     report(vec![match config.state_dir() {
         Ok(directory) => machine::disk(&directory),
-        Err(error) => Level::Fault.of("disk", error.to_string()),
+        Err(error) => Severity::Fault.diagnosis("disk", error.to_string()),
     }])?;
     report(machine::check(Path::new("/")))?;
     report(vec![machine::time_of_day(time_of_day::now())])?;
     report(equipment::plugged_in())?;
-    report(equipment::look(
+    report(equipment::check(
         args.board.or(config.board),
         args.clock.or(config.clock),
     ))?;
@@ -67,8 +67,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
 }
 
-/// Gives a config even if the file is broken, which must not hide the other faults.
-fn settings(place: Place) -> (Config, Finding) {
+/// Loads the config. A broken file gives the defaults, so that it does not hide the other faults.
+fn load_config(place: Place) -> (Config, Diagnosis) {
     let fine = match &place.config {
         Some(file) => format!("{} is valid.", file.display()),
         None => "There is no --config, so the checks below use the defaults.".into(),
@@ -82,14 +82,14 @@ fn settings(place: Place) -> (Config, Finding) {
                 ..Config::default()
             };
             let text = format!("{error:#}\nThe checks below use the defaults.");
-            return (defaults, Level::Fault.of("config", text));
+            return (defaults, Severity::Fault.diagnosis("config", text));
         }
     };
     let keys = (config.check_credential())
         .and_then(|()| Certificate::load(config.tls_cert.as_deref(), config.tls_key.as_deref()));
-    let finding = match keys {
-        Ok(_) => Level::Ok.of("config", fine),
-        Err(error) => Level::Fault.of("config", format!("{error:#}")),
+    let diagnosis = match keys {
+        Ok(_) => Severity::Ok.diagnosis("config", fine),
+        Err(error) => Severity::Fault.diagnosis("config", format!("{error:#}")),
     };
-    (config, finding)
+    (config, diagnosis)
 }

@@ -9,7 +9,7 @@ use anyhow::Context;
 use crate::cli::{Failure, OrBadInput};
 use crate::tournament::pairings::LARGEST_FILE;
 
-/// Reads one byte more than is allowed, so that the reader can refuse a larger file.
+/// Reads a file, up to one byte more than is allowed, so that the parser can refuse a larger one.
 pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     let mut bytes = Vec::new();
     let mut fill =

@@ -15,10 +15,10 @@ use crate::cli::{Failure, OrBadInput};
 use crate::server::http::links::Links;
 use crate::tournament::pairings::RoundNumber;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
-pub struct Upload {
+pub struct UploadArgs {
     /// The file, or - for standard input
     file: PathBuf,
 
@@ -54,7 +54,7 @@ pub struct Args {
     double: bool,
 
     #[command(flatten)]
-    upload: Upload,
+    upload: UploadArgs,
 }
 
 pub fn pairings(args: Args) -> Result<(), Failure> {
@@ -71,7 +71,7 @@ pub fn pairings(args: Args) -> Result<(), Failure> {
     })
 }
 
-pub fn roster(upload: Upload) -> Result<(), Failure> {
+pub fn roster(upload: UploadArgs) -> Result<(), Failure> {
     upload.send("roster", Vec::new(), |answer| {
         format!(
             "Players: {}. New to the roster: {}.",
@@ -81,7 +81,7 @@ pub fn roster(upload: Upload) -> Result<(), Failure> {
     })
 }
 
-impl Upload {
+impl UploadArgs {
     fn send(
         self,
         route: &str,
@@ -166,7 +166,7 @@ fn agent() -> Agent {
     let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(crate::tls::provider());
     let config = Agent::config_builder()
         .tls_config(tls.build())
-        .timeout_global(Some(PATIENCE))
+        .timeout_global(Some(TIMEOUT))
         .http_status_as_error(false)
         .max_redirects(0)
         .proxy(None);

@@ -22,11 +22,11 @@ use crate::tournament::warnings_in;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    command: Command,
+    command: PairingsSubcommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Command {
+enum PairingsSubcommand {
     /// Show the pairings in a file, and change nothing
     Check {
         /// The file, or - for standard input
@@ -52,15 +52,15 @@ enum Command {
     /// Give a round's pairings to the daemon or hub that is running
     Import(import::Args),
     /// Add a file's players to the roster of the daemon or hub that is running
-    ImportRoster(import::Upload),
+    ImportRoster(import::UploadArgs),
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
     match args.command {
-        Command::Check { file, round, json } => check(&file, round, json),
-        Command::CheckRoster { file, json } => check_roster(&file, json),
-        Command::Import(args) => import::pairings(args),
-        Command::ImportRoster(upload) => import::roster(upload),
+        PairingsSubcommand::Check { file, round, json } => check(&file, round, json),
+        PairingsSubcommand::CheckRoster { file, json } => check_roster(&file, json),
+        PairingsSubcommand::Import(args) => import::pairings(args),
+        PairingsSubcommand::ImportRoster(upload) => import::roster(upload),
     }
 }
 
@@ -72,7 +72,7 @@ fn check(path: &Path, round: Option<RoundNumber>, json: bool) -> Result<(), Fail
     let mut stdout = io::stdout().lock();
     for row in &sheet.rows {
         if json {
-            writeln!(stdout, "{}", serde_json::to_string(&Shown::of(row))?)?;
+            writeln!(stdout, "{}", serde_json::to_string(&RowJson::of(row))?)?;
         } else {
             writeln!(stdout, "{}", in_words(row))?;
         }
@@ -116,14 +116,14 @@ fn check_roster(path: &Path, json: bool) -> Result<(), Failure> {
 
 #[skip_serializing_none]
 #[derive(Serialize)]
-struct Shown<'a> {
+struct RowJson<'a> {
     #[serialize_always]
     board: Option<BoardNumber>,
     white: &'a Name,
     black: Option<&'a Name>,
     #[serialize_always]
     white_rating: Option<u32>,
-    /// Left out for a bye, and null for an unrated player.
+    /// Black's rating is left out for a bye, and null for an unrated player.
     black_rating: Option<Option<u32>>,
     round: Option<RoundNumber>,
     section: Option<&'a str>,
@@ -131,7 +131,7 @@ struct Shown<'a> {
     bye: Option<&'a str>,
 }
 
-impl<'a> Shown<'a> {
+impl<'a> RowJson<'a> {
     fn of(row: &'a Row) -> Self {
         let (white, black, result, bye) = match &row.fixture {
             Fixture::Game { players, score } => {

@@ -8,12 +8,12 @@ use shakmaty::Square::*;
 
 use super::DemoStep::{self, *};
 
-pub const GAMES: [&[DemoStep]; 3] = [CARELESS_HANDS, ILLEGAL_MOVE, FLAG_FALL];
+pub const GAMES: [&[DemoStep]; 3] = [TOUCH_MOVE_AND_DISPLACED_PIECE, ILLEGAL_MOVE, FLAG_FALL];
 
 const FIVE_MINUTES: Millis = 300_000;
 const BETWEEN_GAMES: DemoStep = Wait(3_500);
 
-const CARELESS_HANDS: &[DemoStep] = &[
+const TOUCH_MOVE_AND_DISPLACED_PIECE: &[DemoStep] = &[
     Say("A blitz game starts."),
     StartClock(FIVE_MINUTES),
     Play(E2, E4),

@@ -15,91 +15,91 @@ pub use games::GAMES;
 use crate::devices::simulator::Simulator;
 
 /// The pace of brisk blitz.
-const IN_THE_AIR: Millis = 300;
-const REACHING_THE_CLOCK: Millis = 200;
-const THINKING: Millis = 500;
-/// Long enough for the referee to speak, and for the audience to read it.
-const LINGERING: Millis = 2_500;
+const CARRY_TIME: Millis = 300;
+const TIME_TO_PRESS: Millis = 200;
+const THINK_TIME: Millis = 500;
+/// Time for an alert to be raised, and for the audience to read it.
+const LINGER_TIME: Millis = 2_500;
 
 /// One thing that the players do.
 #[derive(Clone, Copy, Debug)]
 pub enum DemoStep {
-    /// Tells the audience.
+    /// Prints a line for the audience.
     Say(&'static str),
     /// Sets the clock to this much each, and starts it.
     StartClock(Millis),
     /// Moves a piece, legally or not, and presses the clock.
     Play(Square, Square),
-    /// The same with no press.
+    /// Moves a piece, and does not press the clock.
     Carry(Square, Square),
     Press(Side),
     /// Lifts a piece for this long, and puts it back.
     Hold(Square, Millis),
-    /// A piece on its side is not sensed.
+    /// Knocks a piece over, so that it is not sensed.
     KnockOver(Square),
     StandUp(Square, Piece),
     Wait(Millis),
-    /// Waits for the referee to speak. A new TD could practise here, given longer.
+    /// Waits for an alert. The demo pauses longer here, so that a new TD can practise.
     Linger,
     /// Puts all the pieces back, and stops the clock.
     SetUp,
 }
 
-pub fn wait_until_watched(table: &Simulator) {
-    while !table.is_watched() {
+pub fn wait_until_watched(simulator: &Simulator) {
+    while !simulator.is_watched() {
         wait(20);
     }
 }
 
-/// Stops early only if `say` fails.
+/// Acts out a script in real time. It stops early only if `say` fails.
 pub fn play(
-    table: &Simulator,
+    simulator: &Simulator,
     script: &[DemoStep],
     mut say: impl FnMut(&str) -> io::Result<()>,
 ) -> io::Result<()> {
     for &step in script {
         match step {
             DemoStep::Say(words) => say(words)?,
-            DemoStep::StartClock(each) => start_clock(table, each),
+            DemoStep::StartClock(each) => start_clock(simulator, each),
             DemoStep::Play(from, to) => {
-                if let Some(piece) = carry(table, from, to, IN_THE_AIR) {
-                    press(table, piece.color.into());
+                if let Some(piece) = carry(simulator, from, to, CARRY_TIME) {
+                    press(simulator, piece.color.into());
                 }
             }
-            DemoStep::Carry(from, to) => _ = carry(table, from, to, IN_THE_AIR),
-            DemoStep::Press(side) => press(table, side),
-            DemoStep::Hold(square, length) => _ = carry(table, square, square, length),
-            DemoStep::KnockOver(square) => _ = table.lift(square),
-            DemoStep::StandUp(square, piece) => table.place(square, piece),
+            DemoStep::Carry(from, to) => _ = carry(simulator, from, to, CARRY_TIME),
+            DemoStep::Press(side) => press(simulator, side),
+            DemoStep::Hold(square, length) => _ = carry(simulator, square, square, length),
+            DemoStep::KnockOver(square) => _ = simulator.lift(square),
+            DemoStep::StandUp(square, piece) => simulator.place(square, piece),
             DemoStep::Wait(length) => wait(length),
-            DemoStep::Linger => wait(LINGERING),
+            DemoStep::Linger => wait(LINGER_TIME),
             DemoStep::SetUp => {
-                table.set_up(&Board::new());
-                table.pause_clock();
+                simulator.set_up(&Board::new());
+                simulator.pause_clock();
             }
         }
     }
     Ok(())
 }
 
-fn start_clock(table: &Simulator, each: Millis) {
-    table.set_times(each, each);
-    wait(THINKING);
-    table.start_clock();
-    wait(THINKING);
+fn start_clock(simulator: &Simulator, each: Millis) {
+    simulator.set_times(each, each);
+    wait(THINK_TIME);
+    simulator.start_clock();
+    wait(THINK_TIME);
 }
 
-fn carry(table: &Simulator, from: Square, to: Square, length: Millis) -> Option<Piece> {
-    let piece = table.lift(from)?;
+fn carry(simulator: &Simulator, from: Square, to: Square, length: Millis) -> Option<Piece> {
+    let piece = simulator.lift(from)?;
     wait(length);
-    table.place(to, piece);
-    wait(REACHING_THE_CLOCK);
+    simulator.place(to, piece);
+    wait(TIME_TO_PRESS);
     Some(piece)
 }
 
-fn press(table: &Simulator, side: Side) {
-    table.press(side);
-    wait(THINKING);
+fn press(simulator: &Simulator, side: Side) {
+    simulator.press(side);
+    wait(THINK_TIME);
 }
 
 fn wait(length: Millis) {

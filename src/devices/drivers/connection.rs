@@ -2,8 +2,8 @@
 
 use std::io;
 
-pub trait Link: Send {
-    /// Waits briefly, and gives 0 if nothing came.
+pub trait DeviceConnection: Send {
+    /// Reads what has arrived, waiting briefly. Gives 0 if nothing came.
     fn receive(&mut self, buffer: &mut [u8]) -> io::Result<usize>;
     fn send(&mut self, bytes: &[u8]) -> io::Result<()>;
 }

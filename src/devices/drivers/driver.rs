@@ -19,13 +19,13 @@ pub struct StampedSignal {
 
 /// How a port is doing. It prints as a line for a log or a status.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Status {
+pub enum PortStatus {
     Starting,
     Watching(Device, PathBuf),
     Waiting(Port, PortError),
 }
 
-impl std::fmt::Display for Status {
+impl std::fmt::Display for PortStatus {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Starting => f.write_str("starting"),
@@ -37,22 +37,22 @@ impl std::fmt::Display for Status {
     }
 }
 
-pub type Sink = Arc<dyn Fn(StampedSignal) + Send + Sync>;
+pub type SignalSink = Arc<dyn Fn(StampedSignal) + Send + Sync>;
 
 pub struct Driver {
     pub port: Port,
-    sink: Sink,
+    sink: SignalSink,
     stopped: AtomicBool,
-    status: Mutex<Status>,
+    status: Mutex<PortStatus>,
 }
 
 impl Driver {
-    pub fn new(port: Port, sink: Sink) -> Self {
+    pub fn new(port: Port, sink: SignalSink) -> Self {
         Self {
             port,
             sink,
             stopped: AtomicBool::new(false),
-            status: Mutex::new(Status::Starting),
+            status: Mutex::new(PortStatus::Starting),
         }
     }
 
@@ -75,17 +75,17 @@ impl Driver {
         (self.sink)(StampedSignal { at, signal });
     }
 
-    pub fn status(&self) -> std::sync::MutexGuard<'_, Status> {
+    pub fn status(&self) -> std::sync::MutexGuard<'_, PortStatus> {
         self.status.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Logs only changes, so that a night without a board writes one line.
-    pub fn report(&self, status: Status) {
+    /// Sets the status. Only a change is logged, so that a night without a board writes one line.
+    pub fn report(&self, status: PortStatus) {
         if self.is_stopped() || *self.status() == status {
             return;
         }
         match status {
-            Status::Waiting(..) => tracing::warn!("{status}"),
+            PortStatus::Waiting(..) => tracing::warn!("{status}"),
             _ => tracing::info!("{status}"),
         }
         *self.status() = status;

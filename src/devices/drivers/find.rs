@@ -9,30 +9,30 @@ use std::time::{Duration, Instant};
 
 use serialport::{SerialPort, SerialPortType, TTYPort};
 
-use super::connection::Link;
+use super::connection::DeviceConnection;
 use super::driver::Driver;
-use super::port::{self, Opened, PortError, is_same_port};
+use super::port::{self, OpenPort, PortError, is_same_port};
 use super::usb;
-use crate::devices::protocols::{Reading, is_chessnut};
+use crate::devices::protocols::{DeviceMessage, is_chessnut};
 use crate::devices::{BoardKind, Device};
 
-/// Long enough for two frames from the slowest board, even one that restarts on being opened.
-const LISTEN_ONLY: Duration = Duration::from_secs(5);
-const LISTEN: Duration = Duration::from_millis(1_200);
-const ANSWER: Duration = Duration::from_millis(800);
+/// Time for two frames from the slowest board, even one that restarts on being opened.
+const CERTABO_WAIT: Duration = Duration::from_secs(5);
+const MILLENNIUM_WAIT: Duration = Duration::from_millis(1_200);
+const ANSWER_WAIT: Duration = Duration::from_millis(800);
 /// How often a port must keep silent before it is asked Millennium's question.
-const SILENCES: u32 = 2;
+const SILENCES_BEFORE_MILLENNIUM: u32 = 2;
 
 /// A USB serial port, or a HID board.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UsbDevice {
     pub path: PathBuf,
-    /// Vendor and product.
+    /// The USB vendor and product ids.
     pub id: (u16, u16),
 }
 
 impl UsbDevice {
-    /// The boards that have this id.
+    /// The kinds of board that have this device's id.
     pub fn could_be(&self) -> Vec<BoardKind> {
         let has_id = |&kind: &BoardKind| match kind {
             BoardKind::Chessnut => is_chessnut(self.id),
@@ -65,7 +65,7 @@ pub fn usb_devices() -> Vec<UsbDevice> {
     devices
 }
 
-pub struct Finder {
+pub struct BoardFinder {
     list: Box<dyn Fn() -> Vec<UsbDevice> + Send>,
     wanted: Option<BoardKind>,
     clock: Option<PathBuf>,
@@ -73,7 +73,7 @@ pub struct Finder {
     silences: HashMap<PathBuf, u32>,
 }
 
-impl Finder {
+impl BoardFinder {
     pub fn new(
         list: impl Fn() -> Vec<UsbDevice> + Send + 'static,
         wanted: Option<BoardKind>,
@@ -87,8 +87,8 @@ impl Finder {
         }
     }
 
-    /// Tries each candidate once.
-    pub(super) fn find(&mut self, driver: &Driver) -> Result<Opened, PortError> {
+    /// Tries each USB device that could be a board, once.
+    pub(super) fn find(&mut self, driver: &Driver) -> Result<OpenPort, PortError> {
         let mut devices = (self.list)();
         devices.retain(|device| {
             !self
@@ -120,25 +120,25 @@ impl Finder {
         path: &Path,
         kinds: &[BoardKind],
         driver: &Driver,
-    ) -> Result<Opened, PortError> {
+    ) -> Result<OpenPort, PortError> {
         if kinds == [BoardKind::Chessnut] {
             return port::open(Device::Board(BoardKind::Chessnut), path);
         }
-        let steps = steps(kinds, self.silences.get(path).copied().unwrap_or(0));
+        let probes = probes(kinds, self.silences.get(path).copied().unwrap_or(0));
         let mut port = port::open_serial(path, 38_400)?;
-        for step in steps {
-            if step
+        for probe in probes {
+            if probe
                 .is_answered(&mut port, driver)
                 .map_err(|error| PortError::from_io(path, &error))?
             {
                 self.silences.remove(path);
-                if !self.is_wanted(step.kind) {
+                if !self.is_wanted(probe.kind) {
                     return Err(PortError::NoBoard);
                 }
-                return Ok(Opened {
-                    device: Device::Board(step.kind),
+                return Ok(OpenPort {
+                    device: Device::Board(probe.kind),
                     path: path.into(),
-                    link: Box::new(port),
+                    connection: Box::new(port),
                 });
             }
         }
@@ -147,27 +147,31 @@ impl Finder {
     }
 }
 
-/// One try at hearing one kind of board.
-struct Step {
+/// One attempt to detect one kind of board on a port.
+struct Probe {
     kind: BoardKind,
     ask: bool,
     wait: Duration,
 }
 
-fn steps(kinds: &[BoardKind], silences: u32) -> Vec<Step> {
+fn probes(kinds: &[BoardKind], silences: u32) -> Vec<Probe> {
     let order = [
-        (BoardKind::Certabo, false, LISTEN_ONLY),
-        (BoardKind::Millennium, false, LISTEN),
-        (BoardKind::Dgt, true, ANSWER),
-        (BoardKind::Millennium, true, ANSWER),
+        (BoardKind::Certabo, false, CERTABO_WAIT),
+        (BoardKind::Millennium, false, MILLENNIUM_WAIT),
+        (BoardKind::Dgt, true, ANSWER_WAIT),
+        (BoardKind::Millennium, true, ANSWER_WAIT),
     ];
-    let mut steps = Vec::from(order.map(|(kind, ask, wait)| Step { kind, ask, wait }));
-    steps.truncate(if silences < SILENCES { 3 } else { 4 });
-    steps.retain(|step| kinds.contains(&step.kind));
-    steps
+    let mut probes = Vec::from(order.map(|(kind, ask, wait)| Probe { kind, ask, wait }));
+    probes.truncate(if silences < SILENCES_BEFORE_MILLENNIUM {
+        3
+    } else {
+        4
+    });
+    probes.retain(|probe| kinds.contains(&probe.kind));
+    probes
 }
 
-impl Step {
+impl Probe {
     fn is_answered(&self, port: &mut TTYPort, driver: &Driver) -> std::io::Result<bool> {
         let protocol = Device::Board(self.kind).protocol();
         if let Some(baud) = protocol.baud {
@@ -176,12 +180,12 @@ impl Step {
         if let Some(question) = protocol.probe.filter(|_| self.ask && !driver.is_stopped()) {
             port.send(&question())?;
         }
-        let (mut decoder, mut readings) = ((protocol.decoder)(), Vec::new());
+        let (mut decoder, mut messages) = ((protocol.decoder)(), Vec::new());
         let (began, mut buffer) = (Instant::now(), [0; 1024]);
         while began.elapsed() < self.wait && !driver.is_stopped() {
             let length = port.receive(&mut buffer)?;
-            decoder.decode(&buffer[..length], &mut readings);
-            if readings.drain(..).any(|reading| proves_a_board(&reading)) {
+            decoder.decode(&buffer[..length], &mut messages);
+            if messages.drain(..).any(|message| proves_a_board(&message)) {
                 return Ok(true);
             }
         }
@@ -189,8 +193,8 @@ impl Step {
     }
 }
 
-/// A clock's messages alone do not.
-fn proves_a_board(reading: &Reading) -> bool {
-    use Reading::{OccupancyOnly, Snapshot, Tags, Version};
-    matches!(reading, Version | Snapshot(_) | Tags(_) | OccupancyOnly(_))
+/// Whether a message can come only from a board. A clock's messages prove nothing.
+fn proves_a_board(message: &DeviceMessage) -> bool {
+    use DeviceMessage::{OccupancyOnly, Snapshot, Tags, Version};
+    matches!(message, Version | Snapshot(_) | Tags(_) | OccupancyOnly(_))
 }

@@ -12,17 +12,17 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-pub use driver::{StampedSignal, Status};
+pub use driver::{PortStatus, StampedSignal};
 pub use find::{UsbDevice, usb_devices};
 pub use port::PortError;
 
-use self::driver::{Driver, Sink};
-use self::find::Finder;
-use self::port::{Opened, is_same_port};
+use self::driver::{Driver, SignalSink};
+use self::find::BoardFinder;
+use self::port::{OpenPort, is_same_port};
 use super::{BoardSpec, ClockSpec, Device, DeviceSignal, Port};
 
-const FIRST_RETRY: Duration = Duration::from_millis(100);
-const SLOWEST_RETRY: Duration = Duration::from_secs(2);
+const FIRST_RETRY_DELAY: Duration = Duration::from_millis(100);
+const MAX_RETRY_DELAY: Duration = Duration::from_secs(2);
 
 /// The running drivers. Dropping it stops them and closes their ports.
 pub struct Drivers {
@@ -56,10 +56,14 @@ pub fn watch_among(
         Some((_, path)) if clock.is_some_and(|clock| is_same_port(path, &clock.path)) => {
             return Err(PortError::Shared(path.clone()));
         }
-        Some((kind, path)) => Source::named(Device::Board(kind), path)?,
-        None => Source::Found(Finder::new(list, board.map(|board| board.kind), clock_path)),
+        Some((kind, path)) => PortSource::named(Device::Board(kind), path)?,
+        None => PortSource::Found(BoardFinder::new(
+            list,
+            board.map(|board| board.kind),
+            clock_path,
+        )),
     };
-    let clock = clock.map(|clock| Source::named(Device::Clock(clock.kind), &clock.path));
+    let clock = clock.map(|clock| PortSource::named(Device::Clock(clock.kind), &clock.path));
     let clock = clock.transpose()?;
     sink(StampedSignal {
         at: Instant::now(),
@@ -67,9 +71,9 @@ pub fn watch_among(
             clock_port: clock.is_some(),
         },
     });
-    let sink: Sink = Arc::new(sink);
+    let sink: SignalSink = Arc::new(sink);
     let sources = [(Port::Board, Some(board)), (Port::Clock, clock)];
-    let start = |(port, source): (Port, Option<Source>)| {
+    let start = |(port, source): (Port, Option<PortSource>)| {
         let (driver, source) = (Arc::new(Driver::new(port, sink.clone())), source?);
         Some((driver.clone(), thread::spawn(move || run(&driver, source))))
     };
@@ -80,7 +84,7 @@ pub fn watch_among(
 
 impl Drivers {
     /// The board's status, then that of a clock with its own port.
-    pub fn status(&self) -> Vec<Status> {
+    pub fn status(&self) -> Vec<PortStatus> {
         let drivers = self.drivers.iter();
         drivers.map(|(driver, _)| driver.status().clone()).collect()
     }
@@ -100,17 +104,17 @@ impl Drop for Drivers {
 }
 
 /// Where a driver gets its port.
-enum Source {
+enum PortSource {
     Named {
         device: Device,
         path: PathBuf,
-        /// Held since start-up, so that no other daemon can slip in.
-        held: Option<Opened>,
+        /// The port as opened at start-up, and held so that no other daemon takes it first.
+        held: Option<OpenPort>,
     },
-    Found(Finder),
+    Found(BoardFinder),
 }
 
-impl Source {
+impl PortSource {
     fn named(device: Device, path: &Path) -> Result<Self, PortError> {
         match port::open(device, path) {
             Err(busy @ PortError::Busy(_)) => Err(busy),
@@ -122,7 +126,7 @@ impl Source {
         }
     }
 
-    fn open(&mut self, driver: &Driver) -> Result<Opened, PortError> {
+    fn open(&mut self, driver: &Driver) -> Result<OpenPort, PortError> {
         match self {
             Self::Named { device, path, held } => {
                 held.take().map_or_else(|| port::open(*device, path), Ok)
@@ -133,20 +137,20 @@ impl Source {
 }
 
 /// A port's thread: opens the port and reads it, and starts again whenever it is lost.
-fn run(driver: &Driver, mut source: Source) {
-    let mut retry = FIRST_RETRY;
+fn run(driver: &Driver, mut source: PortSource) {
+    let mut retry = FIRST_RETRY_DELAY;
     while !driver.is_stopped() {
         let began = Instant::now();
         let ended = source
             .open(driver)
             .and_then(|opened| session::run(opened, driver));
         let Err(why) = ended else { return };
-        if matches!(*driver.status(), Status::Watching(..)) {
+        if matches!(*driver.status(), PortStatus::Watching(..)) {
             driver.send(Instant::now(), DeviceSignal::Lost(driver.port));
-            retry = FIRST_RETRY;
+            retry = FIRST_RETRY_DELAY;
         }
-        driver.report(Status::Waiting(driver.port, why));
+        driver.report(PortStatus::Waiting(driver.port, why));
         driver.pause(retry.saturating_sub(began.elapsed()));
-        retry = SLOWEST_RETRY.min(retry * 2);
+        retry = MAX_RETRY_DELAY.min(retry * 2);
     }
 }

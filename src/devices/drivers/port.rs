@@ -10,7 +10,7 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::fs::OFlags;
 use serialport::{ClearBuffer, SerialPort, TTYPort};
 
-use super::connection::Link;
+use super::connection::DeviceConnection;
 use super::usb;
 use crate::devices::Device;
 
@@ -58,30 +58,30 @@ impl PortError {
     }
 }
 
-pub struct Opened {
+pub struct OpenPort {
     pub device: Device,
     pub path: PathBuf,
-    pub link: Box<dyn Link>,
+    pub connection: Box<dyn DeviceConnection>,
 }
 
-pub fn open(device: Device, path: &Path) -> Result<Opened, PortError> {
+pub fn open(device: Device, path: &Path) -> Result<OpenPort, PortError> {
     let failed = |error| PortError::from_io(path, &error);
-    let link: Box<dyn Link> = match (device.protocol().baud, usb::address(path)) {
+    let connection: Box<dyn DeviceConnection> = match (device.protocol().baud, usb::address(path)) {
         (Some(baud), _) => Box::new(open_serial(path, baud)?),
-        (None, Some(address)) => Box::new(usb::Hid::open(address).map_err(failed)?),
+        (None, Some(address)) => Box::new(usb::LibusbHid::open(address).map_err(failed)?),
         (None, None) => {
             check_is_device(path)?;
             Box::new(Hidraw::open(path).map_err(failed)?)
         }
     };
-    Ok(Opened {
+    Ok(OpenPort {
         device,
         path: path.into(),
-        link,
+        connection,
     })
 }
 
-/// A mistyped path must not get commands written into somebody's file.
+/// Refuses an ordinary file, so that a mistyped path gets no commands written into it.
 fn check_is_device(path: &Path) -> Result<(), PortError> {
     match path.metadata() {
         Ok(found) if found.file_type().is_char_device() => Ok(()),
@@ -109,15 +109,15 @@ pub fn open_serial(path: &Path, baud: u32) -> Result<TTYPort, PortError> {
 fn received(read: io::Result<usize>) -> io::Result<usize> {
     match read {
         Ok(0) => Err(io::Error::other("hung up")),
-        Err(error) if is_passing(&error) => Ok(0),
+        Err(error) if is_transient(&error) => Ok(0),
         read => read,
     }
 }
 
-/// A device that takes no commands shows as a silent one, or does not need them.
+/// Ignores a write that timed out. A device that needed the command will show as silent.
 fn sent(write: io::Result<()>) -> io::Result<()> {
     write.or_else(|error| {
-        if is_passing(&error) {
+        if is_transient(&error) {
             Ok(())
         } else {
             Err(error)
@@ -125,12 +125,12 @@ fn sent(write: io::Result<()>) -> io::Result<()> {
     })
 }
 
-fn is_passing(error: &io::Error) -> bool {
+fn is_transient(error: &io::Error) -> bool {
     use ErrorKind::{Interrupted, TimedOut, WouldBlock};
     matches!(error.kind(), TimedOut | Interrupted | WouldBlock)
 }
 
-impl Link for TTYPort {
+impl DeviceConnection for TTYPort {
     fn receive(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         received(self.read(buffer))
     }
@@ -159,7 +159,7 @@ impl Hidraw {
     }
 }
 
-impl Link for Hidraw {
+impl DeviceConnection for Hidraw {
     fn receive(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let wait = Timespec::try_from(READ_WAIT).map_err(io::Error::other)?;
         let polled = rustix::event::poll(&mut [PollFd::new(&self.0, PollFlags::IN)], Some(&wait));

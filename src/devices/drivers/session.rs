@@ -3,60 +3,60 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use super::driver::{Driver, Status};
-use super::port::{Opened, PortError};
-use crate::devices::protocols::{Command, Reading};
+use super::driver::{Driver, PortStatus};
+use super::port::{OpenPort, PortError};
+use crate::devices::protocols::{DeviceCommand, DeviceMessage};
 use crate::devices::{DeviceSignal, Port};
 
 /// Devices have small input buffers, and want this long between commands.
 const COMMAND_GAP: Duration = Duration::from_millis(100);
-/// A longer turn of the loop means that the host stalled, which is not the device's silence.
-const LONGEST_TURN: Duration = Duration::from_millis(600);
-/// Fifty times what the fastest board sends. A device that babbles faster is read no faster.
-const BYTES_A_SECOND: u32 = 200_000;
+/// The most that one read counts as silence. A longer wait means that the host stalled.
+const MAX_LOOP_TIME: Duration = Duration::from_millis(600);
+/// The fastest that a port is read: fifty times what the fastest board sends.
+const MAX_BYTES_PER_SECOND: u32 = 200_000;
 
 /// Polls the device and passes on its bytes. `Ok` when the driver is stopped.
-pub fn run(opened: Opened, driver: &Driver) -> Result<(), PortError> {
-    let Opened {
+pub fn run(opened: OpenPort, driver: &Driver) -> Result<(), PortError> {
+    let OpenPort {
         device,
         path,
-        mut link,
+        mut connection,
     } = opened;
     let protocol = device.protocol();
     let failed = |error| PortError::from_io(&path, &error);
     driver.pause(protocol.settle);
     let mut decoder = (protocol.decoder)();
-    let mut outbox = Outbox::new((protocol.commands)());
-    let mut silence = Silence::new();
-    let (mut buffer, mut readings) = ([0; 2048], Vec::new());
+    let mut queue = CommandQueue::new((protocol.commands)());
+    let mut silence = SilenceTimer::new();
+    let (mut buffer, mut messages) = ([0; 2048], Vec::new());
     let mut connected = false;
     while !driver.is_stopped() {
-        if let Some(command) = outbox.next_due() {
-            link.send(&command).map_err(failed)?;
+        if let Some(command) = queue.next_due() {
+            connection.send(&command).map_err(failed)?;
         }
-        let length = link.receive(&mut buffer).map_err(failed)?;
+        let length = connection.receive(&mut buffer).map_err(failed)?;
         let (at, bytes) = (Instant::now(), &buffer[..length]);
-        decoder.decode(bytes, &mut readings);
-        if !connected && !readings.is_empty() {
+        decoder.decode(bytes, &mut messages);
+        if !connected && !messages.is_empty() {
             connected = true;
             driver.send(at, DeviceSignal::Connected(device));
-            driver.report(Status::Watching(device, path.clone()));
+            driver.report(PortStatus::Watching(device, path.clone()));
         }
         if !bytes.is_empty() {
             driver.send(at, DeviceSignal::Bytes(device, bytes.to_vec()));
-            driver.pause(Duration::from_secs(length as u64) / BYTES_A_SECOND);
+            driver.pause(Duration::from_secs(length as u64) / MAX_BYTES_PER_SECOND);
         }
-        silence.note(at, bytes, &readings);
-        let may_rest = device.port() == Port::Clock && silence.clock_is_stopped;
-        if silence.length > protocol.silence && !may_rest {
+        silence.update(at, bytes, &messages);
+        let may_be_silent = device.port() == Port::Clock && silence.clock_is_stopped;
+        if silence.length > protocol.silence && !may_be_silent {
             return Err(match silence.had_bytes {
                 true => PortError::Garbled(device, path),
                 false => PortError::Silent(device, path),
             });
         }
-        for reading in readings.drain(..) {
-            if let Reading::Respond(command) = reading {
-                outbox.push(command);
+        for message in messages.drain(..) {
+            if let DeviceMessage::Respond(command) = message {
+                queue.push(command);
             }
         }
     }
@@ -64,16 +64,16 @@ pub fn run(opened: Opened, driver: &Driver) -> Result<(), PortError> {
 }
 
 /// The commands that are waiting to be sent.
-struct Outbox {
-    /// Those that are due are sent in order.
-    waiting: VecDeque<(Instant, Command)>,
+struct CommandQueue {
+    /// Each command with when it is due. Those that are due are sent in order.
+    waiting: VecDeque<(Instant, DeviceCommand)>,
     free_at: Instant,
 }
 
-impl Outbox {
-    const MOST: usize = 16;
+impl CommandQueue {
+    const CAPACITY: usize = 16;
 
-    fn new(commands: Vec<Command>) -> Self {
+    fn new(commands: Vec<DeviceCommand>) -> Self {
         let now = Instant::now();
         Self {
             waiting: commands.into_iter().map(|command| (now, command)).collect(),
@@ -82,15 +82,15 @@ impl Outbox {
     }
 
     fn push(&mut self, bytes: Vec<u8>) {
-        if self.waiting.len() < Self::MOST {
+        if self.waiting.len() < Self::CAPACITY {
             self.waiting
-                .push_back((Instant::now(), Command { bytes, every: None }));
+                .push_back((Instant::now(), DeviceCommand { bytes, every: None }));
         }
     }
 
     fn next_due(&mut self) -> Option<Vec<u8>> {
         let now = Instant::now();
-        let is_due = |(due, _): &(Instant, Command)| now >= self.free_at.max(*due);
+        let is_due = |(due, _): &(Instant, DeviceCommand)| now >= self.free_at.max(*due);
         let (_, command) = self.waiting.remove(self.waiting.iter().position(is_due)?)?;
         let bytes = command.bytes.clone();
         if let Some(every) = command.every {
@@ -101,32 +101,33 @@ impl Outbox {
     }
 }
 
-/// How long the device has said nothing valid.
-struct Silence {
+/// Times how long a device has sent nothing valid.
+struct SilenceTimer {
     length: Duration,
     had_bytes: bool,
-    /// A clock that sends only changes then has nothing to say.
+    /// A stopped clock that sends only changes is rightly silent.
     clock_is_stopped: bool,
-    last_turn: Instant,
+    last_read: Instant,
 }
 
-impl Silence {
+impl SilenceTimer {
     fn new() -> Self {
         Self {
             length: Duration::ZERO,
             had_bytes: false,
             clock_is_stopped: false,
-            last_turn: Instant::now(),
+            last_read: Instant::now(),
         }
     }
 
-    fn note(&mut self, now: Instant, bytes: &[u8], readings: &[Reading]) {
-        let turn = now - std::mem::replace(&mut self.last_turn, now);
-        if let Some(last) = readings.last() {
+    fn update(&mut self, now: Instant, bytes: &[u8], messages: &[DeviceMessage]) {
+        let turn = now - std::mem::replace(&mut self.last_read, now);
+        if let Some(last) = messages.last() {
             (self.length, self.had_bytes) = (Duration::ZERO, false);
-            self.clock_is_stopped = matches!(last, Reading::Face(face) if face.running.is_none());
+            self.clock_is_stopped =
+                matches!(last, DeviceMessage::Face(face) if face.running.is_none());
         } else {
-            self.length += turn.min(LONGEST_TURN);
+            self.length += turn.min(MAX_LOOP_TIME);
             self.had_bytes |= !bytes.is_empty();
         }
     }

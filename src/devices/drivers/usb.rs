@@ -6,18 +6,19 @@ use std::time::Duration;
 
 use rusb::{Context, DeviceHandle, Direction, TransferType, UsbContext};
 
-use super::connection::Link;
+use super::connection::DeviceConnection;
 
 const DEVICE_FILES: &str = "/dev/bus/usb";
 const HID_CLASS: u8 = 3;
-/// A read that times out is cancelled, so this is well above the time between reports.
+/// The timeout of a transfer. A read that times out is cancelled, so it is well above the time
+/// between reports.
 const WAIT: Duration = Duration::from_millis(500);
 
 /// A bus, and a device's number on it.
-pub type Address = (u8, u8);
+pub type UsbAddress = (u8, u8);
 
 /// The address that a path such as `/dev/bus/usb/001/004` names, through any symlink.
-pub fn address(path: &Path) -> Option<Address> {
+pub fn address(path: &Path) -> Option<UsbAddress> {
     let resolved = path.canonicalize().unwrap_or_else(|_| path.into());
     let (bus, number) = resolved
         .strip_prefix(DEVICE_FILES)
@@ -45,20 +46,20 @@ pub fn list() -> Vec<(PathBuf, (u16, u16))> {
     devices.iter().filter_map(describe).collect()
 }
 
-pub struct Hid {
+pub struct LibusbHid {
     handle: DeviceHandle<Context>,
-    interface: Interface,
+    interface: HidInterface,
 }
 
-struct Interface {
+struct HidInterface {
     number: u8,
     input: u8,
     output: Option<u8>,
     packet_size: usize,
 }
 
-impl Hid {
-    pub fn open(address: Address) -> io::Result<Self> {
+impl LibusbHid {
+    pub fn open(address: UsbAddress) -> io::Result<Self> {
         let devices = Context::new().and_then(|context| context.devices());
         let devices = devices.map_err(|_| ErrorKind::NotFound)?;
         let is_there =
@@ -81,8 +82,8 @@ impl Hid {
     }
 }
 
-/// No maker's document gives the endpoints, so they come from the descriptors.
-fn hid_interface(config: &rusb::ConfigDescriptor) -> Option<Interface> {
+/// Finds the HID interface and its endpoints, which no maker's document gives.
+fn hid_interface(config: &rusb::ConfigDescriptor) -> Option<HidInterface> {
     let settings = config
         .interfaces()
         .flat_map(|interface| interface.descriptors());
@@ -96,7 +97,7 @@ fn hid_interface(config: &rusb::ConfigDescriptor) -> Option<Interface> {
                 })
             };
             let input = endpoint(Direction::In)?;
-            Some(Interface {
+            Some(HidInterface {
                 number: setting.interface_number(),
                 input: input.address(),
                 output: endpoint(Direction::Out).map(|output| output.address()),
@@ -105,7 +106,7 @@ fn hid_interface(config: &rusb::ConfigDescriptor) -> Option<Interface> {
         })
 }
 
-impl Link for Hid {
+impl DeviceConnection for LibusbHid {
     fn receive(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         // With room for more, a report that fills its packet would wait for the next one.
         let room = self.interface.packet_size.max(64).min(buffer.len());

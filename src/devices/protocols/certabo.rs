@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use super::{Decoder, Protocol, Reading, Tag, from_a8};
+use super::{Decoder, DeviceMessage, Protocol, RfidTag, from_a8};
 
 pub const BOARD: Protocol = Protocol {
     kind: "certabo",
@@ -15,10 +15,10 @@ pub const BOARD: Protocol = Protocol {
     settle: Duration::ZERO,
     commands: Vec::new,
     probe: None,
-    // Opening the port may restart it.
+    // Opening the port may restart the board.
     silence: Duration::from_secs(6),
     streams: true,
-    decoder: || Box::<Certabo>::default(),
+    decoder: || Box::<CertaboDecoder>::default(),
 };
 
 const TAG_BYTES: usize = 5;
@@ -27,21 +27,21 @@ const FRAME_NUMBERS: usize = 64 * TAG_BYTES;
 const OCCUPANCY_NUMBERS: usize = 8;
 
 #[derive(Default)]
-struct Certabo {
-    /// `None` between frames, and for the rest of a spoilt one.
-    frame: Option<Frame>,
+struct CertaboDecoder {
+    /// The frame being read. `None` between frames, and for the rest of a spoilt one.
+    frame: Option<CertaboFrame>,
     /// Frames of eight numbers in a row. One alone may be a long frame that lost its middle.
     short_frames: u8,
 }
 
 #[derive(Default)]
-struct Frame {
+struct CertaboFrame {
     numbers: Vec<u8>,
     digits: Option<u8>,
 }
 
-impl Frame {
-    /// Takes a byte from within the frame. `None` if that spoils it.
+impl CertaboFrame {
+    /// Adds a byte to the frame. `None` if the byte spoils it.
     fn push(&mut self, byte: u8) -> Option<()> {
         match byte {
             b'0'..=b'9' => {
@@ -57,12 +57,13 @@ impl Frame {
     }
 }
 
-impl Decoder for Certabo {
-    fn decode(&mut self, bytes: &[u8], readings: &mut Vec<Reading>) {
+impl Decoder for CertaboDecoder {
+    fn decode(&mut self, bytes: &[u8], messages: &mut Vec<DeviceMessage>) {
         for &byte in bytes {
             if matches!(byte, b':' | b'\r') {
-                let ended = std::mem::replace(&mut self.frame, (byte == b':').then(Frame::default));
-                readings.extend(ended.and_then(|frame| self.read(frame)));
+                let ended =
+                    std::mem::replace(&mut self.frame, (byte == b':').then(CertaboFrame::default));
+                messages.extend(ended.and_then(|frame| self.read(frame)));
             } else if self
                 .frame
                 .as_mut()
@@ -75,39 +76,39 @@ impl Decoder for Certabo {
     }
 }
 
-impl Certabo {
+impl CertaboDecoder {
     fn read(
         &mut self,
-        Frame {
+        CertaboFrame {
             mut numbers,
             digits,
-        }: Frame,
-    ) -> Option<Reading> {
+        }: CertaboFrame,
+    ) -> Option<DeviceMessage> {
         numbers.extend(digits);
         self.short_frames = match numbers.len() {
             OCCUPANCY_NUMBERS => self.short_frames.saturating_add(1),
             _ => 0,
         };
         if self.short_frames >= 2 {
-            return Some(Reading::OccupancyOnly("TabuTronic Sentio or Tactum"));
+            return Some(DeviceMessage::OccupancyOnly("TabuTronic Sentio or Tactum"));
         }
         (numbers.len() == FRAME_NUMBERS).then(|| {
             let mut scan = Box::new([None; 64]);
             for (index, bytes) in numbers.chunks(TAG_BYTES).enumerate() {
                 scan[usize::from(from_a8(index))] = tag(bytes);
             }
-            Reading::Tags(scan)
+            DeviceMessage::Tags(scan)
         })
     }
 }
 
-fn tag(bytes: &[u8]) -> Option<Tag> {
+fn tag(bytes: &[u8]) -> Option<RfidTag> {
     let count = |value| bytes.iter().filter(|&&byte| byte == value).count();
     let is_blank = count(0) >= 4 || count(255) == TAG_BYTES;
     (!is_blank).then(|| {
         bytes
             .iter()
-            .fold(0, |tag, &byte| tag << 8 | Tag::from(byte))
+            .fold(0, |tag, &byte| tag << 8 | RfidTag::from(byte))
     })
 }
 
@@ -123,13 +124,16 @@ mod tests {
     }
 
     #[test]
-    fn a_frame_is_read_however_it_ends_or_is_wrapped() {
+    fn a_frame_is_read_through_line_feeds_and_led_letters() {
         let mut scan = Box::new([None; 64]);
         scan[usize::from(Square::A8)] = Some(0x03_00_54_01_ff);
         let (plain, wrapped) = (frame("3 0 84 1 255"), frame("3 0 8\n4 1 255"));
         let stream = format!("84 7 \r\n{plain} \r\nL\r\n{wrapped}\nD\n{plain}\r");
         let reads: Vec<_> = stream.as_bytes().chunks(100).collect();
-        assert_eq!(decode_all(&BOARD, &reads), vec![Reading::Tags(scan); 3]);
+        assert_eq!(
+            decode_all(&BOARD, &reads),
+            vec![DeviceMessage::Tags(scan); 3]
+        );
     }
 
     #[test]
@@ -143,7 +147,7 @@ mod tests {
     fn it_takes_two_short_frames_to_refuse_a_board() {
         let short = b":255 255 0 0 0 0 255 255\r\n";
         assert_eq!(decode_all(&BOARD, &[short]), []);
-        let readings = decode_all(&BOARD, &[short, short]);
-        assert!(matches!(readings[..], [Reading::OccupancyOnly(_)]));
+        let messages = decode_all(&BOARD, &[short, short]);
+        assert!(matches!(messages[..], [DeviceMessage::OccupancyOnly(_)]));
     }
 }

@@ -10,7 +10,10 @@ use std::time::Duration;
 use boardwatch_core::time::Millis;
 use shakmaty::Piece;
 
-use super::{Command, Decoder, Dial, Face, Half, Protocol, Reading, board_from_a8, from_a8};
+use super::{
+    ClockFace, ClockHalf, Decoder, DeviceCommand, DeviceMessage, Dial, Protocol, board_from_a8,
+    from_a8,
+};
 
 const SEND_CLOCK: u8 = 0x41;
 const SEND_BOARD: u8 = 0x42;
@@ -25,19 +28,19 @@ pub const BOARD: Protocol = Protocol {
     baud: Some(9600),
     usb_ids: &[(0x045b, 0x8111), (0x0403, 0x6001)],
     settle: Duration::ZERO,
-    // After a dip in its power a board is idle and does not say so. Hence the repeats.
+    // The commands repeat, because after a dip in its power a board is idle and does not say so.
     commands: || {
         vec![
-            Command::every(1, [REPORT_CHANGES]),
-            Command::every(1, [SEND_BOARD]),
-            Command::every(1, [SEND_CLOCK]),
-            Command::every(60, [SEND_BATTERY]),
+            DeviceCommand::every(1, [REPORT_CHANGES]),
+            DeviceCommand::every(1, [SEND_BOARD]),
+            DeviceCommand::every(1, [SEND_CLOCK]),
+            DeviceCommand::every(60, [SEND_BATTERY]),
         ]
     },
     probe: Some(|| vec![SEND_VERSION]),
     silence: Duration::from_secs(4),
     streams: false,
-    decoder: || Box::<Dgt>::default(),
+    decoder: || Box::<DgtDecoder>::default(),
 };
 
 pub const CLOCK: Protocol = Protocol {
@@ -46,8 +49,8 @@ pub const CLOCK: Protocol = Protocol {
     usb_ids: &[],
     commands: || {
         vec![
-            Command::every(5, [REPORT_EVERY_SECOND]),
-            Command::every(1, [SEND_CLOCK]),
+            DeviceCommand::every(5, [REPORT_EVERY_SECOND]),
+            DeviceCommand::every(1, [SEND_CLOCK]),
         ]
     },
     probe: None,
@@ -56,19 +59,20 @@ pub const CLOCK: Protocol = Protocol {
     ..BOARD
 };
 
-/// By piece code. The last three are tokens that signal a result, and are no piece.
+/// The FEN letter of each piece code. The last three are tokens that signal a result, and are no
+/// piece.
 const PIECES: &[u8; 16] = b".PRNBKQprnbkq...";
 
 /// The longest message that is read. Longer ones are skipped without being held.
-const LONGEST: usize = 67;
+const MAX_MESSAGE_BYTES: usize = 67;
 
 #[derive(Default)]
-struct Dgt {
+struct DgtDecoder {
     message: Vec<u8>,
 }
 
-impl Decoder for Dgt {
-    fn decode(&mut self, bytes: &[u8], readings: &mut Vec<Reading>) {
+impl Decoder for DgtDecoder {
+    fn decode(&mut self, bytes: &[u8], messages: &mut Vec<DeviceMessage>) {
         for &byte in bytes {
             if byte >= 0x80 {
                 self.message.clear();
@@ -79,9 +83,9 @@ impl Decoder for Dgt {
             if let [id, high, low, ref payload @ ..] = self.message[..] {
                 let length = usize::from(high) * 128 + usize::from(low);
                 if length == self.message.len() {
-                    readings.extend(message(id, payload));
+                    messages.extend(message(id, payload));
                 }
-                if length <= self.message.len() || length > LONGEST {
+                if length <= self.message.len() || length > MAX_MESSAGE_BYTES {
                     self.message.clear();
                 }
             }
@@ -89,16 +93,16 @@ impl Decoder for Dgt {
     }
 }
 
-fn message(id: u8, payload: &[u8]) -> Option<Reading> {
+fn message(id: u8, payload: &[u8]) -> Option<DeviceMessage> {
     match (id, payload) {
         (0x86, codes) if codes.len() == 64 => dump(codes),
         (0x8e, &[square @ 0..64, code @ 0..16]) => {
             let piece = Piece::from_char(PIECES[usize::from(code)].into());
-            Some(Reading::Square(from_a8(square.into()), piece))
+            Some(DeviceMessage::Square(from_a8(square.into()), piece))
         }
         (0x8d, _) => clock(payload.try_into().ok()?),
-        (0x93, [_, _]) => Some(Reading::Version),
-        (0xa0, &[percent @ 1..=100, _, _, _, _, _, _, _, status]) => Some(Reading::Battery {
+        (0x93, [_, _]) => Some(DeviceMessage::Version),
+        (0xa0, &[percent @ 1..=100, _, _, _, _, _, _, _, status]) => Some(DeviceMessage::Battery {
             percent,
             charging: status & 0x02 == 0,
         }),
@@ -106,7 +110,7 @@ fn message(id: u8, payload: &[u8]) -> Option<Reading> {
     }
 }
 
-fn dump(codes: &[u8]) -> Option<Reading> {
+fn dump(codes: &[u8]) -> Option<DeviceMessage> {
     if codes.iter().any(|&code| usize::from(code) >= PIECES.len()) {
         return None;
     }
@@ -114,35 +118,35 @@ fn dump(codes: &[u8]) -> Option<Reading> {
     // A board that cannot tell pieces apart has only one code for them all.
     let all_alike = board.occupied() == board.pawns() & board.white();
     Some(if all_alike && board.occupied().count() > 16 {
-        Reading::OccupancyOnly("DGT Pegasus or Centaur")
+        DeviceMessage::OccupancyOnly("DGT Pegasus or Centaur")
     } else {
-        Reading::Snapshot(board)
+        DeviceMessage::Snapshot(board)
     })
 }
 
-fn clock(payload: [u8; 7]) -> Option<Reading> {
+fn clock(payload: [u8; 7]) -> Option<DeviceMessage> {
     let [r0, r1, r2, l0, l1, l2, status] = payload;
     let is_ack = r0 & 0x0f == 0x0a || l0 & 0x0f == 0x0a;
     if is_ack || payload == [0; 7] {
         return None;
     }
     if status & 0x20 != 0 {
-        return Some(Reading::NoClock);
+        return Some(DeviceMessage::NoClock);
     }
     // The two bits for whose turn it is differ between models. The lever's does not.
     let lever = if status & 0x02 == 0 {
-        Half::Left
+        ClockHalf::Left
     } else {
-        Half::Right
+        ClockHalf::Right
     };
-    let face = Face {
+    let face = ClockFace {
         left: dial(l0, l1, l2)?,
         right: dial(r0, r1, r2)?,
         running: (status & 0x01 != 0).then_some(lever),
         battery_low: status & 0x04 != 0,
     };
     let not_yet_set = face.left.time == 0 && face.right.time == 0 && (l0 | r0) & 0x50 == 0;
-    (!not_yet_set).then_some(Reading::Face(face))
+    (!not_yet_set).then_some(DeviceMessage::Face(face))
 }
 
 fn dial(hours_and_flags: u8, minutes: u8, seconds: u8) -> Option<Dial> {
@@ -164,35 +168,35 @@ mod tests {
     use super::*;
     use crate::devices::protocols::decode_all;
 
-    fn decode(hex: &str) -> Vec<Reading> {
+    fn decode(hex: &str) -> Vec<DeviceMessage> {
         let bytes = hex::decode(hex.replace(' ', "")).unwrap();
         decode_all(&BOARD, &bytes.chunks(3).collect::<Vec<_>>())
     }
 
-    fn face(hex: &str) -> Face {
+    fn face(hex: &str) -> ClockFace {
         match decode(hex)[..] {
-            [Reading::Face(face)] => face,
+            [DeviceMessage::Face(face)] => face,
             ref other => panic!("{other:?}"),
         }
     }
 
     #[test]
     fn a_message_that_is_cut_off_costs_only_itself() {
-        let knight = Reading::Square(Square::F3, Some(Color::White.knight()));
+        let knight = DeviceMessage::Square(Square::F3, Some(Color::White.knight()));
         assert_eq!(decode("17 8e0005 3e 8e0005 2d03 41"), [knight]);
     }
 
     #[test]
     fn the_move_memory_is_skipped() {
         let memory = format!("8f3e03 {} 8e0005 0000", "40".repeat(7936));
-        assert_eq!(decode(&memory), [Reading::Square(Square::A8, None)]);
+        assert_eq!(decode(&memory), [DeviceMessage::Square(Square::A8, None)]);
     }
 
     #[test]
     fn the_right_half_comes_first_and_the_lever_says_who_runs() {
         let face = face("8d000a 012345 200409 0b");
         assert_eq!((face.right.time, face.left.time), (5_025_000, 249_000));
-        assert_eq!(face.running, Some(Half::Right));
+        assert_eq!(face.running, Some(ClockHalf::Right));
     }
 
     #[test]
@@ -210,12 +214,15 @@ mod tests {
             []
         );
         assert_eq!(decode("8d000a 00046a 000500 09"), []);
-        assert_eq!(decode("8d000a 013119 713f7f 30"), [Reading::NoClock]);
+        assert_eq!(decode("8d000a 013119 713f7f 30"), [DeviceMessage::NoClock]);
     }
 
     #[test]
     fn a_board_of_nothing_but_white_pawns_senses_only_occupancy() {
         let dump = format!("860043{0}{1}{0}", "01".repeat(16), "00".repeat(32));
-        assert!(matches!(decode(&dump)[..], [Reading::OccupancyOnly(_)]));
+        assert!(matches!(
+            decode(&dump)[..],
+            [DeviceMessage::OccupancyOnly(_)]
+        ));
     }
 }

@@ -8,7 +8,7 @@ use boardwatch_core::time::Millis;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Decoder, Protocol, Reading};
+use super::{Decoder, DeviceMessage, Protocol};
 
 pub const CLOCK: Protocol = Protocol {
     kind: "line",
@@ -20,11 +20,11 @@ pub const CLOCK: Protocol = Protocol {
     probe: None,
     silence: Duration::from_secs(4),
     streams: false,
-    decoder: || Box::<Lines>::default(),
+    decoder: || Box::<LineDecoder>::default(),
 };
 
-/// A longer line would take over a second to send.
-const LONGEST: usize = 1024;
+/// The longest line that is read. A longer one would take over a second to send.
+const MAX_MESSAGE_BYTES: usize = 1024;
 
 /// A clock reading as a bridge and a trace write it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -33,14 +33,15 @@ pub struct ClockLine {
     pub white_ms: Millis,
     #[serde(deserialize_with = "rounded_ms")]
     pub black_ms: Millis,
-    /// It may be null but not absent, so that a misspelt key does not stop the clock.
+    /// Whose time runs. It may be null but not absent, so that a misspelt key does not stop the
+    /// clock.
     #[serde(deserialize_with = "Option::deserialize")]
     pub running: Option<Side>,
     #[serde(default)]
     pub flags: Vec<Side>,
 }
 
-/// Scripts that multiply seconds by 1000 write fractions.
+/// Reads milliseconds, and rounds the fractions that scripts write when they multiply by 1000.
 pub fn rounded_ms<'de, D: Deserializer<'de>>(from: D) -> Result<Millis, D::Error> {
     let ms = serde_json::Number::deserialize(from)?;
     let rounded = || Some(ms.as_f64().filter(|ms| ms.abs() < 9e18)?.round() as Millis);
@@ -74,29 +75,30 @@ impl From<ClockReading> for ClockLine {
 }
 
 #[derive(Default)]
-struct Lines {
+struct LineDecoder {
     line: Vec<u8>,
 }
 
-impl Decoder for Lines {
-    fn decode(&mut self, bytes: &[u8], readings: &mut Vec<Reading>) {
+impl Decoder for LineDecoder {
+    fn decode(&mut self, bytes: &[u8], messages: &mut Vec<DeviceMessage>) {
         for &byte in bytes {
             if matches!(byte, b'\n' | b'\r') {
-                readings.extend(reading(&self.line));
+                messages.extend(reading(&self.line));
                 self.line.clear();
-            } else if self.line.len() < LONGEST {
+            } else if self.line.len() < MAX_MESSAGE_BYTES {
                 self.line.push(byte);
             }
         }
     }
 }
 
-/// A microcontroller that restarts leaves half a line, or rubbish, before its next reading.
-fn reading(line: &[u8]) -> Option<Reading> {
+/// Finds the reading in a line. A microcontroller that restarts leaves half a line, or rubbish,
+/// before it.
+fn reading(line: &[u8]) -> Option<DeviceMessage> {
     (0..line.len())
         .filter(|&start| line[start] == b'{')
         .find_map(|start| serde_json::from_slice::<ClockLine>(&line[start..]).ok())
-        .map(|line| Reading::Clock(line.into()))
+        .map(|line| DeviceMessage::Clock(line.into()))
 }
 
 #[cfg(test)]
@@ -105,7 +107,7 @@ mod tests {
     use crate::devices::protocols::decode_all;
 
     #[test]
-    fn a_reading_survives_what_comes_before_it() {
+    fn a_reading_is_found_after_rubbish_and_half_a_line() {
         let reads: [&[u8]; 5] = [
             &[b'x'; 5000],
             b"\nready\r\n{\"white_ms\":1,\"black_ms\":2}\n",
@@ -113,7 +115,7 @@ mod tests {
             br#"{"white_ms":0,"black_ms":6999.7,"running":null,"#,
             b"\"flags\":[\"white\"],\"volts\":3}\r\n",
         ];
-        let [Reading::Clock(reading)] = decode_all(&CLOCK, &reads)[..] else {
+        let [DeviceMessage::Clock(reading)] = decode_all(&CLOCK, &reads)[..] else {
             panic!("expected one reading");
         };
         assert_eq!((reading.left.black, reading.running), (7000, None));

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use boardwatch_core::time::Millis;
 
-use super::{Command, Decoder, Protocol, Reading, board_from_a8};
+use super::{Decoder, DeviceCommand, DeviceMessage, Protocol, board_from_a8};
 
 pub const BOARD: Protocol = Protocol {
     kind: "millennium",
@@ -17,17 +17,17 @@ pub const BOARD: Protocol = Protocol {
     settle: Duration::ZERO,
     commands: || {
         vec![
-            Command::every(1, command("S")),
-            Command::once(command("V")),
-            Command::once(command("R01")),
-            Command::once(command("R02")),
+            DeviceCommand::every(1, command("S")),
+            DeviceCommand::once(command("V")),
+            DeviceCommand::once(command("R01")),
+            DeviceCommand::once(command("R02")),
         ]
     },
     probe: Some(|| command("V")),
-    // It stops scanning for three seconds after a reset.
+    // The board stops scanning for three seconds after a reset.
     silence: Duration::from_secs(5),
     streams: false,
-    decoder: || Box::<Millennium>::default(),
+    decoder: || Box::<MillenniumDecoder>::default(),
 };
 
 /// The register that holds the time of one scan, in units of 2.048 ms.
@@ -38,8 +38,8 @@ const REPORTS: u8 = 2;
 
 fn command(text: &str) -> Vec<u8> {
     let with_parity = |byte: u8| byte | u8::from(byte.count_ones().is_multiple_of(2)) << 7;
-    let sealed = format!("{text}{:02X}", checksum(text.as_bytes()));
-    sealed.bytes().map(with_parity).collect()
+    let with_checksum = format!("{text}{:02X}", checksum(text.as_bytes()));
+    with_checksum.bytes().map(with_parity).collect()
 }
 
 fn checksum(text: &[u8]) -> u8 {
@@ -53,27 +53,27 @@ fn from_hex<const N: usize>(digits: &[u8]) -> Option<[u8; N]> {
 }
 
 #[derive(Default)]
-struct Millennium {
+struct MillenniumDecoder {
     unread: Vec<u8>,
-    scan_time: Setting,
-    reports: Setting,
+    scan_time: RegisterState,
+    reports: RegisterState,
     is_eone: bool,
 }
 
 /// A register that other programs leave at values which hide a quick lift.
 #[derive(Default)]
-struct Setting {
+struct RegisterState {
     value: u8,
-    /// It is in EEPROM, which wears, so it is written at most once for each connection.
+    /// The register is in EEPROM, which wears, so it is written at most once for each connection.
     written: bool,
 }
 
-impl Decoder for Millennium {
-    fn decode(&mut self, bytes: &[u8], readings: &mut Vec<Reading>) {
+impl Decoder for MillenniumDecoder {
+    fn decode(&mut self, bytes: &[u8], messages: &mut Vec<DeviceMessage>) {
         let mut unread = std::mem::take(&mut self.unread);
         unread.extend(bytes.iter().map(|byte| byte & 0x7f));
         let mut at = 0;
-        while let Some(used) = self.message(&unread[at..], readings) {
+        while let Some(used) = self.message(&unread[at..], messages) {
             at += used;
         }
         unread.drain(..at);
@@ -81,9 +81,9 @@ impl Decoder for Millennium {
     }
 }
 
-impl Millennium {
+impl MillenniumDecoder {
     /// Reads the start of `text`, and says how many bytes that used. `None` if it needs more.
-    fn message(&mut self, text: &[u8], readings: &mut Vec<Reading>) -> Option<usize> {
+    fn message(&mut self, text: &[u8], messages: &mut Vec<DeviceMessage>) -> Option<usize> {
         let length = match text.first()? {
             b's' => 67,
             b'v' | b'r' => 7,
@@ -96,30 +96,30 @@ impl Millennium {
         };
         let (body, sum) = text.get(..length)?.split_at(length - 2);
         let is_whole = from_hex(sum) == Some([checksum(body)]);
-        let is_read = is_whole && self.body(body[0], &body[1..], readings).is_some();
+        let is_read = is_whole && self.body(body[0], &body[1..], messages).is_some();
         Some(if is_read { length } else { 1 })
     }
 
-    fn body(&mut self, letter: u8, data: &[u8], readings: &mut Vec<Reading>) -> Option<()> {
+    fn body(&mut self, letter: u8, data: &[u8], messages: &mut Vec<DeviceMessage>) -> Option<()> {
         match letter {
-            // It sends piece letters like the others, but only by guessing at the moves.
-            b's' if self.is_eone => readings.push(Reading::OccupancyOnly("Millennium eONE")),
-            b's' => readings.push(Reading::Snapshot(board_from_a8(
+            // An eONE sends piece letters like the others, but only by guessing at the moves.
+            b's' if self.is_eone => messages.push(DeviceMessage::OccupancyOnly("Millennium eONE")),
+            b's' => messages.push(DeviceMessage::Snapshot(board_from_a8(
                 data.iter().rev().copied(),
             )?)),
             b'v' => {
                 let [major, _] = from_hex(data)?;
-                readings.push(Reading::Version);
+                messages.push(DeviceMessage::Version);
                 if major >= 2 {
-                    readings.push(Reading::Respond(command("I00")));
+                    messages.push(DeviceMessage::Respond(command("I00")));
                 }
             }
-            _ => self.register(from_hex(data)?, readings),
+            _ => self.register(from_hex(data)?, messages),
         }
         Some(())
     }
 
-    fn register(&mut self, [address, value]: [u8; 2], readings: &mut Vec<Reading>) {
+    fn register(&mut self, [address, value]: [u8; 2], messages: &mut Vec<DeviceMessage>) {
         let (setting, wanted) = match address {
             SCAN_TIME => (&mut self.scan_time, value.min(DEFAULT_SCAN_TIME)),
             REPORTS => (&mut self.reports, value & !0x07),
@@ -131,11 +131,11 @@ impl Millennium {
                 format!("W{address:02X}{wanted:02X}"),
                 format!("R{address:02X}"),
             ] {
-                readings.push(Reading::Respond(command(&text)));
+                messages.push(DeviceMessage::Respond(command(&text)));
             }
         } else {
             setting.value = value;
-            readings.push(Reading::Latency(self.latency()));
+            messages.push(DeviceMessage::Latency(self.latency()));
         }
     }
 
@@ -143,7 +143,7 @@ impl Millennium {
         let scan = Millis::from(self.scan_time.value.max(DEFAULT_SCAN_TIME)) * 2048 / 1000;
         match self.reports.value & 0x07 {
             0 | 3 => scan,
-            // It reports on a timer or when asked, and we ask once a second.
+            // The board reports on a timer or when asked, and we ask once a second.
             1 | 2 => 1000,
             debounced => scan * Millis::from(debounced - 2),
         }
@@ -177,7 +177,7 @@ mod tests {
         let reads: Vec<_> = stream.chunks(32).collect();
         assert_eq!(
             decode_all(&BOARD, &reads),
-            [Reading::Snapshot(Board::new())]
+            [DeviceMessage::Snapshot(Board::new())]
         );
     }
 
@@ -185,22 +185,22 @@ mod tests {
     fn a_slow_setting_is_written_once_and_then_reported() {
         let debounced = command("r0207");
         let expected = [
-            Reading::Respond(command("W0200")),
-            Reading::Respond(command("R02")),
-            Reading::Latency(200),
+            DeviceMessage::Respond(command("W0200")),
+            DeviceMessage::Respond(command("R02")),
+            DeviceMessage::Latency(200),
         ];
         assert_eq!(decode_all(&BOARD, &[&debounced, &debounced]), expected);
     }
 
     #[test]
     fn a_good_setting_is_left_alone() {
-        let readings = decode_all(&BOARD, &[&command("r0114")]);
-        assert_eq!(readings, [Reading::Latency(40)]);
+        let messages = decode_all(&BOARD, &[&command("r0114")]);
+        assert_eq!(messages, [DeviceMessage::Latency(40)]);
     }
 
     #[test]
-    fn an_eone_is_not_believed() {
-        let readings = decode_all(&BOARD, &[b"i0004eO", b"NE", &start()]);
-        assert_eq!(readings, [Reading::OccupancyOnly("Millennium eONE")]);
+    fn an_eone_is_reported_as_sensing_only_occupancy() {
+        let messages = decode_all(&BOARD, &[b"i0004eO", b"NE", &start()]);
+        assert_eq!(messages, [DeviceMessage::OccupancyOnly("Millennium eONE")]);
     }
 }

@@ -17,34 +17,35 @@ pub use line::{ClockLine, rounded_ms};
 
 /// Everything that the drivers and the sensors know about one kind of device.
 pub struct Protocol {
-    /// As flags and traces spell it.
+    /// The kind, as flags and traces spell it.
     pub kind: &'static str,
-    /// As a sentence has it.
+    /// The name for messages, such as "DGT board".
     pub name: &'static str,
-    /// `None` for a HID device.
+    /// The serial speed, or `None` for a HID device.
     pub baud: Option<u32>,
-    /// The USB vendor and product ids of its serial adapters. Other things have them too.
+    /// The USB vendor and product ids of the device's serial adapters. Other products have them
+    /// too.
     pub usb_ids: &'static [(u16, u16)],
-    /// How long it needs after opening, before the first command.
+    /// How long the device needs after opening, before the first command.
     pub settle: Duration,
-    /// Sent in this order on opening. None may light, beep or set a clock.
-    pub commands: fn() -> Vec<Command>,
+    /// The commands to send on opening, in order. None may light, beep or set a clock.
+    pub commands: fn() -> Vec<DeviceCommand>,
     /// A harmless question that only this kind answers, to tell it from others with its USB id.
     pub probe: Option<fn() -> Vec<u8>>,
-    /// It is lost when it has said nothing valid for this long.
+    /// How long the device may send nothing valid before it counts as lost.
     pub silence: Duration,
-    /// It sends every scan, so the time between its snapshots is its scan time.
+    /// Whether the device sends every scan, so that the time between snapshots is its scan time.
     pub streams: bool,
     pub decoder: fn() -> Box<dyn Decoder>,
 }
 
-pub struct Command {
+pub struct DeviceCommand {
     pub bytes: Vec<u8>,
-    /// How often it is sent again.
+    /// How often the command is repeated.
     pub every: Option<Duration>,
 }
 
-impl Command {
+impl DeviceCommand {
     fn once(bytes: impl Into<Vec<u8>>) -> Self {
         Self {
             bytes: bytes.into(),
@@ -60,21 +61,21 @@ impl Command {
     }
 }
 
-/// Bytes in, readings out. A decoder skips what it cannot read, and holds a bounded amount.
+/// Turns a device's bytes into messages. It skips what it cannot read, and holds a bounded amount.
 pub trait Decoder: Send {
-    /// Takes what one read returned.
-    fn decode(&mut self, bytes: &[u8], readings: &mut Vec<Reading>);
+    /// Decodes what one read returned.
+    fn decode(&mut self, bytes: &[u8], messages: &mut Vec<DeviceMessage>);
 }
 
 /// One message from a device. Squares are named as its maker names them, whoever sits where.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Reading {
+pub enum DeviceMessage {
     Snapshot(Board),
     Square(Square, Option<Piece>),
     /// A snapshot of RFID tags, which mean nothing without a calibration.
-    Tags(Box<Scan>),
-    /// A clock that knows left from right, but not White from Black.
-    Face(Face),
+    Tags(Box<TagScan>),
+    /// The display of a clock that knows left from right, but not White from Black.
+    Face(ClockFace),
     Clock(ClockReading),
     NoClock,
     Battery {
@@ -83,29 +84,29 @@ pub enum Reading {
     },
     /// The longest that a change can take to be reported, by the board's own settings.
     Latency(Millis),
-    /// This model cannot tell pieces apart.
+    /// The name of a model that cannot tell pieces apart.
     OccupancyOnly(&'static str),
     /// The answer to [`Protocol::probe`].
     Version,
-    /// The driver should send this.
+    /// Bytes that the driver should send to the device.
     Respond(Vec<u8>),
 }
 
-/// The five bytes that are unique to one piece. An empty square often gives random ones.
-pub type Tag = u64;
+/// The five bytes that identify one piece. An empty square often gives random ones.
+pub type RfidTag = u64;
 
-/// What each square gave, indexed by `Square`.
-pub type Scan = [Option<Tag>; 64];
+/// The tag read on each square, indexed by `Square`.
+pub type TagScan = [Option<RfidTag>; 64];
 
 /// One half of a clock, as seen facing its display.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Half {
+pub enum ClockHalf {
     Left,
     Right,
 }
 
-impl std::ops::Not for Half {
+impl std::ops::Not for ClockHalf {
     type Output = Self;
 
     fn not(self) -> Self {
@@ -118,11 +119,11 @@ impl std::ops::Not for Half {
 
 /// What a clock shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Face {
+pub struct ClockFace {
     pub left: Dial,
     pub right: Dial,
     /// The half that the lever says is counting. `None` when the clock is stopped.
-    pub running: Option<Half>,
+    pub running: Option<ClockHalf>,
     pub battery_low: bool,
 }
 
@@ -132,16 +133,16 @@ pub struct Dial {
     pub flag: bool,
 }
 
-impl Face {
-    pub fn dial(&self, half: Half) -> Dial {
+impl ClockFace {
+    pub fn dial(&self, half: ClockHalf) -> Dial {
         match half {
-            Half::Left => self.left,
-            Half::Right => self.right,
+            ClockHalf::Left => self.left,
+            ClockHalf::Right => self.right,
         }
     }
 }
 
-/// Why a board is refused.
+/// The message that refuses a board which cannot tell pieces apart.
 pub fn occupancy_only(model: &str) -> String {
     format!(
         "This board ({model}) senses only which squares are occupied, not by what, so it cannot \
@@ -166,10 +167,10 @@ fn board_from_a8(letters: impl IntoIterator<Item = u8>) -> Option<Board> {
 }
 
 #[cfg(test)]
-fn decode_all(protocol: &Protocol, reads: &[&[u8]]) -> Vec<Reading> {
-    let (mut decoder, mut readings) = ((protocol.decoder)(), Vec::new());
+fn decode_all(protocol: &Protocol, reads: &[&[u8]]) -> Vec<DeviceMessage> {
+    let (mut decoder, mut messages) = ((protocol.decoder)(), Vec::new());
     for read in reads {
-        decoder.decode(read, &mut readings);
+        decoder.decode(read, &mut messages);
     }
-    readings
+    messages
 }

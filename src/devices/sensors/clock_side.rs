@@ -9,45 +9,45 @@ use boardwatch_core::time::{Millis, Moment};
 use shakmaty::{Board, Piece, Square};
 
 use super::squares::{differences, is_set_up, set_square};
-use crate::devices::protocols::{Face, Half};
+use crate::devices::protocols::{ClockFace, ClockHalf};
 
 /// A press can be seen this long after its move, so it may not belong to a later one.
 const LATE_PRESS: Millis = 2_500;
 /// The start of the clock can be seen this long after it happened.
 const LATE_START: Millis = 1_500;
 /// A piece that has been up for longer is lost or taken, and not in the middle of a move.
-const IN_HAND: Millis = 3_000;
+const MAX_TIME_IN_HAND: Millis = 3_000;
 /// The most votes that count, so that a clock which is moved in mid-game is noticed in the end.
-const SURE: u8 = 3;
+const MAX_VOTES: u8 = 3;
 
-pub struct ClockSide {
+pub struct ClockSideTracker {
     board: Board,
     /// The position of a game that does not start from the usual one, and who moves first in it.
     given: Option<(Board, Side)>,
-    hands: BySide<Hand>,
+    handling: BySide<LastHandling>,
     /// The side to move, if the pieces stand as the game starts.
     to_begin: Option<Side>,
-    /// The game's clock has not been seen running since the pieces stood so.
+    /// Whether the clock has yet to run since the pieces stood in the starting position.
     unstarted: bool,
     running: bool,
     last_press: Moment,
-    /// Votes for the present answer, less those against.
+    /// Votes for the present choice of White's half, less those against.
     votes: u8,
 }
 
 /// What was last done with one side's pieces.
 #[derive(Clone, Copy)]
-struct Hand {
+struct LastHandling {
     lifted: Moment,
-    /// Where the piece came from, until one is put down.
+    /// The square that a piece was lifted from, until one is put down.
     holding: Option<Square>,
     /// When a piece last landed on a new square.
     moved: Moment,
 }
 
-impl Default for ClockSide {
+impl Default for ClockSideTracker {
     fn default() -> Self {
-        let idle = Hand {
+        let idle = LastHandling {
             lifted: Moment::LONG_AGO,
             holding: None,
             moved: Moment::LONG_AGO,
@@ -55,7 +55,7 @@ impl Default for ClockSide {
         Self {
             board: Board::empty(),
             given: None,
-            hands: BySide::from_fn(|_| idle),
+            handling: BySide::from_fn(|_| idle),
             to_begin: None,
             unstarted: false,
             running: false,
@@ -65,15 +65,15 @@ impl Default for ClockSide {
     }
 }
 
-impl ClockSide {
-    /// A game starts from this position.
+impl ClockSideTracker {
+    /// Notes the position that a game is to start from.
     pub fn expect(&mut self, board: Board, to_move: Side) {
         self.given = Some((board, to_move));
         self.look_for_start();
     }
 
-    /// The clock was away, and may have come back on the other side.
-    pub fn doubt(&mut self) {
+    /// Weakens the votes, since the clock was away and may have come back on the other side.
+    pub fn lower_confidence(&mut self) {
         self.votes = self.votes.min(1);
     }
 
@@ -83,7 +83,7 @@ impl ClockSide {
         if changed.count() <= 4 {
             let lifts = changed & !board.occupied();
             for square in lifts.into_iter().chain(changed & board.occupied()) {
-                self.follow(now, square, board.piece_at(square));
+                self.record_change(now, square, board.piece_at(square));
             }
         }
         self.board = board.clone();
@@ -91,20 +91,20 @@ impl ClockSide {
     }
 
     pub fn see_square(&mut self, now: Moment, square: Square, piece: Option<Piece>) {
-        self.follow(now, square, piece);
+        self.record_change(now, square, piece);
         set_square(&mut self.board, square, piece);
         self.look_for_start();
     }
 
-    fn follow(&mut self, now: Moment, square: Square, piece: Option<Piece>) {
+    fn record_change(&mut self, now: Moment, square: Square, piece: Option<Piece>) {
         if let Some(piece) = piece {
-            let hand = &mut self.hands[piece.color.into()];
-            if hand.holding.take() != Some(square) {
-                hand.moved = now;
+            let last = &mut self.handling[piece.color.into()];
+            if last.holding.take() != Some(square) {
+                last.moved = now;
             }
         } else if let Some(color) = self.board.color_at(square) {
-            let hand = &mut self.hands[color.into()];
-            (hand.lifted, hand.holding) = (now, Some(square));
+            let last = &mut self.handling[color.into()];
+            (last.lifted, last.holding) = (now, Some(square));
         }
     }
 
@@ -119,8 +119,8 @@ impl ClockSide {
         };
         if self.to_begin.is_some() {
             (self.votes, self.unstarted) = (0, !self.running);
-            self.hands.white.moved = Moment::LONG_AGO;
-            self.hands.black.moved = Moment::LONG_AGO;
+            self.handling.white.moved = Moment::LONG_AGO;
+            self.handling.black.moved = Moment::LONG_AGO;
         }
     }
 
@@ -128,10 +128,10 @@ impl ClockSide {
     pub fn white_half(
         &mut self,
         now: Moment,
-        before: Option<&Face>,
-        face: &Face,
-        known: Option<Half>,
-    ) -> Option<Half> {
+        before: Option<&ClockFace>,
+        face: &ClockFace,
+        known: Option<ClockHalf>,
+    ) -> Option<ClockHalf> {
         self.running = face.running.is_some();
         let Some(running) = face.running else {
             return known;
@@ -169,7 +169,7 @@ impl ClockSide {
     /// Whose time is likeliest to be started, when play has begun without the clock.
     fn after_early_move(&self, now: Moment) -> Option<Side> {
         let last = self.last_to_move();
-        let moved = self.hands[last].moved;
+        let moved = self.handling[last].moved;
         (moved > Moment::LONG_AGO).then_some(if now - moved > LATE_START {
             !last
         } else {
@@ -178,7 +178,7 @@ impl ClockSide {
     }
 
     fn last_to_move(&self) -> Side {
-        if self.hands.black.moved > self.hands.white.moved {
+        if self.handling.black.moved > self.handling.white.moved {
             Side::Black
         } else {
             Side::White
@@ -186,23 +186,23 @@ impl ClockSide {
     }
 
     fn is_moving(&self, now: Moment, side: Side) -> bool {
-        let hand = self.hands[side];
-        hand.holding.is_some() && now - hand.lifted < IN_HAND
+        let last = self.handling[side];
+        last.holding.is_some() && now - last.lifted < MAX_TIME_IN_HAND
     }
 
     /// Who has pressed, if the board leaves no doubt.
     fn mover(&self, now: Moment) -> Option<Side> {
         let side = self.last_to_move();
-        let (own, other) = (self.hands[side], self.hands[!side]);
+        let (own, other) = (self.handling[side], self.handling[!side]);
         let has_moved = own.moved > self.last_press && own.holding.is_none();
         let other_is_still = now - other.moved > LATE_PRESS
             && (other.holding.is_none() || other.lifted <= own.moved);
         (has_moved && other_is_still).then_some(side)
     }
 
-    fn vote(&mut self, white: Half, known: Option<Half>) -> Half {
+    fn vote(&mut self, white: ClockHalf, known: Option<ClockHalf>) -> ClockHalf {
         match known {
-            Some(known) if known == white => self.votes = SURE.min(self.votes + 1),
+            Some(known) if known == white => self.votes = MAX_VOTES.min(self.votes + 1),
             Some(known) if self.votes > 0 => {
                 self.votes -= 1;
                 return known;
@@ -214,12 +214,13 @@ impl ClockSide {
 }
 
 /// White's half, or where it is shown until that is known.
-pub fn assumed(white: Option<Half>) -> Half {
-    white.unwrap_or(Half::Left)
+pub fn assumed(white: Option<ClockHalf>) -> ClockHalf {
+    white.unwrap_or(ClockHalf::Left)
 }
 
-/// `None` if a guess at White's half could put a press or a flag on the wrong player.
-pub fn in_colours(face: &Face, white: Option<Half>) -> Option<ClockReading> {
+/// A clock's face in colours. `None` if a guess at White's half could put a press or a flag on the
+/// wrong player.
+pub fn in_colours(face: &ClockFace, white: Option<ClockHalf>) -> Option<ClockReading> {
     let is_idle = face.running.is_none() && !face.left.flag && !face.right.flag;
     let white = white.or(is_idle.then(|| assumed(None)))?;
     let half = |side| if side == Side::White { white } else { !white };

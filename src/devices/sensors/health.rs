@@ -1,25 +1,27 @@
-//! Faults of the equipment: each is told once, and is mended only when it has stayed away.
+//! Faults of the equipment: each is reported once, and counts as mended only when it has stayed
+//! away.
 
 use boardwatch_core::time::{Millis, Moment};
 use boardwatch_core::{EquipmentFault, Input};
 
-use crate::devices::protocols::Face;
+use crate::devices::protocols::ClockFace;
 
 const LOW_BATTERY_PERCENT: u8 = 15;
-/// On a slower board, an adjustment that spans two scans looks as long as a touch.
+/// The slowest usable scan. On a slower board, an adjustment that spans two scans looks as long as
+/// a touch.
 const SLOWEST_SCAN: Millis = 450;
 /// Slow snapshots in a row that show a slow board, and not a stalled host.
 const SLOW_RUN: u8 = 6;
 
 #[derive(Default)]
-pub struct Health {
-    /// The faults told since the daemon started, and when each was last present.
-    told: Vec<(EquipmentFault, Moment)>,
+pub struct FaultTracker {
+    /// The faults reported since the daemon started, and when each was last present.
+    reported: Vec<(EquipmentFault, Moment)>,
 }
 
-impl Health {
-    /// Notes whether a fault is present, and gives any news of it. `open` outlives a restart, so
-    /// that the end of a fault is told even then.
+impl FaultTracker {
+    /// Notes whether a fault is present, and gives an input if that has changed. `open` outlives a
+    /// restart, so that the end of a fault is reported even then.
     pub fn check(
         &mut self,
         now: Moment,
@@ -27,14 +29,17 @@ impl Health {
         text: Option<String>,
         open: &mut Vec<EquipmentFault>,
     ) -> Option<Input> {
-        let told = self.told.iter_mut().find(|(told, _)| *told == fault);
-        match (text, told) {
+        let reported = self
+            .reported
+            .iter_mut()
+            .find(|(reported, _)| *reported == fault);
+        match (text, reported) {
             (Some(_), Some((_, present))) => {
                 *present = now;
                 None
             }
             (Some(text), None) => {
-                self.told.push((fault, now));
+                self.reported.push((fault, now));
                 if !open.contains(&fault) {
                     open.push(fault);
                 }
@@ -43,14 +48,14 @@ impl Health {
             (None, Some((_, present))) if now - *present < quiet_time(fault) => None,
             (None, _) => {
                 open.remove(open.iter().position(|&open| open == fault)?);
-                self.told.retain(|&(told, _)| told != fault);
+                self.reported.retain(|&(reported, _)| reported != fault);
                 Some(Input::Mended(fault))
             }
         }
     }
 }
 
-/// How long a fault must stay away, so that one on its threshold is not told over and over.
+/// How long a fault must stay away, so that one on its threshold is not reported over and over.
 fn quiet_time(fault: EquipmentFault) -> Millis {
     match fault {
         EquipmentFault::BoardBattery | EquipmentFault::ClockBattery => 600_000,
@@ -64,7 +69,7 @@ pub fn battery(percent: u8, charging: bool) -> Option<String> {
         .then(|| format!("The board's battery is at {percent}%. Charge it before the next round."))
 }
 
-pub fn clock_battery(face: &Face) -> Option<String> {
+pub fn clock_battery(face: &ClockFace) -> Option<String> {
     face.battery_low
         .then(|| "The clock's batteries are low. Change them before the next round.".into())
 }
@@ -80,12 +85,12 @@ pub fn slow(scan: Millis) -> Option<String> {
 
 /// Times the snapshots of a board that sends every scan.
 #[derive(Default)]
-pub struct Pace {
+pub struct ScanTimer {
     last: Option<Moment>,
     slow_run: u8,
 }
 
-impl Pace {
+impl ScanTimer {
     pub fn is_late(&self) -> bool {
         self.slow_run > 0
     }

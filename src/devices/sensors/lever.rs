@@ -1,27 +1,28 @@
 //! Checks the clock's lever against which time is falling.
 
-use crate::devices::protocols::{Face, Half};
+use crate::devices::protocols::{ClockFace, ClockHalf};
 
-/// Two presses between readings make the wrong time fall once, so it takes several in a row.
-const TO_DISTRUST: u8 = 3;
+/// Disagreements in a row that show a faulty lever. Two presses between readings cause one.
+const DISAGREEMENTS_FOR_FAULT: u8 = 3;
 
 #[derive(Default)]
-pub struct Lever {
-    last: Option<Face>,
+pub struct LeverCheck {
+    last: Option<ClockFace>,
     /// Seconds in a row that fell on the half which the lever has stopped.
     wrong: u8,
-    distrust: Option<Distrust>,
+    distrust: Option<LeverFault>,
 }
 
-struct Distrust {
-    falling: Half,
-    /// A stuck lever is right half the time, so it must be right on both halves to be believed.
-    right_on: Option<Half>,
+struct LeverFault {
+    falling: ClockHalf,
+    /// The half that the lever was last right on. A stuck one is right half the time, so it must be
+    /// right on both.
+    right_on: Option<ClockHalf>,
 }
 
-impl Lever {
+impl LeverCheck {
     /// The face, with `running` taken from the times while the lever cannot be believed.
-    pub fn confirm(&mut self, face: Face) -> Face {
+    pub fn confirm(&mut self, face: ClockFace) -> ClockFace {
         if let Some(last) = self.last.replace(face)
             && let Some(lever) = face.running.filter(|_| last.running == face.running)
         {
@@ -33,13 +34,13 @@ impl Lever {
             }
         }
         let falling = self.distrust.as_ref().map(|distrust| distrust.falling);
-        Face {
+        ClockFace {
             running: face.running.map(|lever| falling.unwrap_or(lever)),
             ..face
         }
     }
 
-    fn agree(&mut self, falling: Half) {
+    fn agree(&mut self, falling: ClockHalf) {
         self.wrong = 0;
         self.distrust
             .take_if(|distrust| distrust.right_on == Some(!falling));
@@ -48,10 +49,10 @@ impl Lever {
         }
     }
 
-    fn disagree(&mut self, falling: Half) {
+    fn disagree(&mut self, falling: ClockHalf) {
         self.wrong = self.wrong.saturating_add(1);
-        if self.wrong >= TO_DISTRUST || self.distrust.is_some() {
-            self.distrust = Some(Distrust {
+        if self.wrong >= DISAGREEMENTS_FOR_FAULT || self.distrust.is_some() {
+            self.distrust = Some(LeverFault {
                 falling,
                 right_on: None,
             });

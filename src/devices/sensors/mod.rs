@@ -1,90 +1,90 @@
 //! From what the drivers report to what the referee is told. No I/O, and it is told the time.
 
+mod calibration;
 mod clock_side;
 mod health;
-mod learnt;
 mod lever;
 mod orientation;
 mod piece_set;
 mod squares;
-mod steady;
+mod tag_filter;
 
 use boardwatch_core::time::Moment;
 use boardwatch_core::{ClockReading, EquipmentFault, Input};
 use shakmaty::{Board, Piece, Square};
 
-pub use learnt::Calibration;
+pub use calibration::Calibration;
 
-use self::clock_side::ClockSide;
-use self::health::{Health, Pace};
-use self::lever::Lever;
-use self::orientation::Compass;
+use self::clock_side::ClockSideTracker;
+use self::health::{FaultTracker, ScanTimer};
+use self::lever::LeverCheck;
+use self::orientation::OrientationTracker;
 use self::piece_set::TagReader;
 use self::squares::{only_change, set_square};
-use super::protocols::{Decoder, Face, Reading, Scan, occupancy_only};
+use super::protocols::{ClockFace, Decoder, DeviceMessage, TagScan, occupancy_only};
 use super::{Device, DeviceSignal, Port};
 
 /// Decodes a board and a clock, and puts White at the bottom and the clock's halves in colours.
 #[derive(Default)]
 pub struct Sensors {
-    learnt: Calibration,
-    board: BoardPort,
-    clock: ClockState,
+    calibration: Calibration,
+    board: BoardSensorState,
+    clock: ClockSensorState,
     /// The decoder of a clock on a port of its own.
-    clock_decoder: Decoding,
+    clock_decoder: PortDecoder,
     clock_has_port: bool,
-    compass: Compass,
-    clock_side: ClockSide,
-    health: Health,
+    orientation: OrientationTracker,
+    clock_side: ClockSideTracker,
+    health: FaultTracker,
     inputs: Vec<Input>,
 }
 
-/// What is forgotten when the board is lost.
+/// What is known of the board. It is forgotten when the board is lost.
 #[derive(Default)]
-struct BoardPort {
-    decoder: Decoding,
+struct BoardSensorState {
+    decoder: PortDecoder,
     /// The squares as the board names them, once it has sent them all.
     sensed: Option<Board>,
     /// The squares as the referee was last told them.
     shown: Option<Board>,
     sends_changes: bool,
     tags: TagReader,
-    pace: Pace,
+    scan_timer: ScanTimer,
 }
 
-/// What is forgotten when the clock is lost.
+/// What is known of the clock. It is forgotten when the clock is lost.
 #[derive(Default)]
-struct ClockState {
+struct ClockSensorState {
     shown: Option<ClockReading>,
-    face: Option<Face>,
-    lever: Lever,
+    face: Option<ClockFace>,
+    lever: LeverCheck,
 }
 
 #[derive(Default)]
-struct Decoding(Option<(Device, Box<dyn Decoder>)>);
+struct PortDecoder(Option<(Device, Box<dyn Decoder>)>);
 
-impl Decoding {
-    fn decode(&mut self, device: Device, bytes: &[u8]) -> Vec<Reading> {
+impl PortDecoder {
+    fn decode(&mut self, device: Device, bytes: &[u8]) -> Vec<DeviceMessage> {
         self.0.take_if(|(current, _)| *current != device);
         let fresh = || (device, (device.protocol().decoder)());
-        let mut readings = Vec::new();
+        let mut messages = Vec::new();
         self.0
             .get_or_insert_with(fresh)
             .1
-            .decode(bytes, &mut readings);
-        readings
+            .decode(bytes, &mut messages);
+        messages
     }
 }
 
 impl Sensors {
-    /// What must survive a restart. It changes a few times a game at most.
+    /// The calibration, which must survive a restart. It changes a few times a game at most.
     pub fn learnt(&self) -> &Calibration {
-        &self.learnt
+        &self.calibration
     }
 
-    /// Carries on from what was learnt before a restart.
-    pub fn recall(&mut self, learnt: Calibration) {
-        self.learnt = learnt;
+    /// Restores the calibration from before a restart.
+    pub fn recall(&mut self, calibration: Calibration) {
+        self.calibration = calibration;
     }
 
     /// Whether a clock is being read, even one whose halves have no colours yet.
@@ -94,7 +94,7 @@ impl Sensors {
 
     /// Whether the last snapshot was late, so that more of them may show a slow board.
     pub fn seems_slow(&self) -> bool {
-        self.board.pace.is_late()
+        self.board.scan_timer.is_late()
     }
 
     /// The inputs that follow from a driver's signal. Most reads give none.
@@ -119,21 +119,21 @@ impl Sensors {
             Input::BoardLost => self.lose(Port::Board),
             Input::ClockLost => self.lose(Port::Clock),
             input => {
-                self.take_note(now, &input);
+                self.observe(now, &input);
                 self.inputs.push(input);
             }
         }
         self.inputs.drain(..)
     }
 
-    fn take_note(&mut self, now: Moment, input: &Input) {
+    fn observe(&mut self, now: Moment, input: &Input) {
         match *input {
             Input::Position(ref board) => self.clock_side.see_board(now, board),
             Input::Square(square, piece) => self.clock_side.see_square(now, square, piece),
             Input::Clock(_) => self.clock_has_port = true,
             Input::Game(ref fen) => {
                 let setup = fen.as_setup();
-                self.compass.expect(setup.board.clone());
+                self.orientation.expect(setup.board.clone());
                 if let Some(sensed) = self.board.sensed.clone() {
                     self.show(now, sensed, true);
                 }
@@ -142,7 +142,7 @@ impl Sensors {
             }
             Input::Restart => {
                 *self = Self {
-                    learnt: std::mem::take(&mut self.learnt),
+                    calibration: std::mem::take(&mut self.calibration),
                     clock_has_port: self.clock_has_port,
                     ..Self::default()
                 };
@@ -154,14 +154,14 @@ impl Sensors {
     fn lose(&mut self, port: Port) {
         match port {
             Port::Board => {
-                self.board = BoardPort::default();
+                self.board = BoardSensorState::default();
                 self.inputs.push(Input::BoardLost);
                 if !self.clock_has_port {
                     self.lose_clock_if_seen();
                 }
             }
             Port::Clock => {
-                self.clock_decoder = Decoding::default();
+                self.clock_decoder = PortDecoder::default();
                 self.forget_clock();
                 self.inputs.push(Input::ClockLost);
             }
@@ -174,9 +174,9 @@ impl Sensors {
         }
     }
 
-    /// Says whether the referee knew of the clock.
+    /// Forgets the clock, and says whether the referee knew of it.
     fn forget_clock(&mut self) -> bool {
-        self.clock_side.doubt();
+        self.clock_side.lower_confidence();
         std::mem::take(&mut self.clock).shown.is_some()
     }
 
@@ -185,39 +185,39 @@ impl Sensors {
             if !std::mem::replace(&mut self.clock_has_port, true) && self.forget_clock() {
                 self.inputs.push(Input::ClockTurned);
             }
-            for reading in self.clock_decoder.decode(device, bytes) {
-                self.read_clock(now, reading);
+            for message in self.clock_decoder.decode(device, bytes) {
+                self.read_clock(now, message);
             }
             return;
         }
-        for reading in self.board.decoder.decode(device, bytes) {
-            if matches!(reading, Reading::Snapshot(_) | Reading::Tags(_)) {
+        for message in self.board.decoder.decode(device, bytes) {
+            if matches!(message, DeviceMessage::Snapshot(_) | DeviceMessage::Tags(_)) {
                 self.check(now, EquipmentFault::UnsupportedBoard, None);
                 if device.protocol().streams {
-                    let fault = self.board.pace.snapshot(now);
+                    let fault = self.board.scan_timer.snapshot(now);
                     self.check(now, EquipmentFault::SlowBoard, fault);
                 }
             }
-            self.read_board(now, reading);
+            self.read_board(now, message);
         }
     }
 
-    fn read_board(&mut self, now: Moment, reading: Reading) {
-        match reading {
-            Reading::Snapshot(board) => self.snapshot(now, board),
-            Reading::Square(square, piece) => self.square(now, square, piece),
-            Reading::Tags(scan) => self.tags(now, &scan),
-            Reading::Battery { percent, charging } => {
+    fn read_board(&mut self, now: Moment, message: DeviceMessage) {
+        match message {
+            DeviceMessage::Snapshot(board) => self.snapshot(now, board),
+            DeviceMessage::Square(square, piece) => self.square(now, square, piece),
+            DeviceMessage::Tags(scan) => self.tags(now, &scan),
+            DeviceMessage::Battery { percent, charging } => {
                 self.check(
                     now,
                     EquipmentFault::BoardBattery,
                     health::battery(percent, charging),
                 );
             }
-            Reading::Latency(latency) => {
+            DeviceMessage::Latency(latency) => {
                 self.check(now, EquipmentFault::SlowBoard, health::slow(latency))
             }
-            Reading::OccupancyOnly(model) => {
+            DeviceMessage::OccupancyOnly(model) => {
                 self.check(
                     now,
                     EquipmentFault::UnsupportedBoard,
@@ -225,7 +225,7 @@ impl Sensors {
                 );
                 self.lose_squares();
             }
-            reading if !self.clock_has_port => self.read_clock(now, reading),
+            message if !self.clock_has_port => self.read_clock(now, message),
             _ => {}
         }
     }
@@ -259,12 +259,12 @@ impl Sensors {
         }
     }
 
-    fn tags(&mut self, now: Moment, scan: &Scan) {
-        let turned = self.learnt.turned == Some(true);
+    fn tags(&mut self, now: Moment, scan: &TagScan) {
+        let turned = self.calibration.turned == Some(true);
         let read = self
             .board
             .tags
-            .read(now, scan, &mut self.learnt.pieces, turned);
+            .read(now, scan, &mut self.calibration.pieces, turned);
         self.check(now, EquipmentFault::UnknownPiece, read.fault);
         if let Some(board) = read.board {
             self.snapshot(now, board);
@@ -272,10 +272,10 @@ impl Sensors {
     }
 
     /// Tells the referee how the squares have changed.
-    fn show(&mut self, now: Moment, sensed: Board, afresh: bool) {
+    fn show(&mut self, now: Moment, sensed: Board, after_gap: bool) {
         let board = self
-            .compass
-            .orient(&sensed, afresh, &mut self.learnt.turned);
+            .orientation
+            .orient(&sensed, after_gap, &mut self.calibration.turned);
         self.board.sensed = Some(sensed);
         let shown = self.board.shown.replace(board.clone());
         if shown.as_ref() != Some(&board) {
@@ -288,16 +288,16 @@ impl Sensors {
         }
     }
 
-    fn read_clock(&mut self, now: Moment, reading: Reading) {
-        match reading {
-            Reading::Face(face) => self.face(now, face),
-            Reading::Clock(reading) => self.show_clock(reading),
-            Reading::NoClock => self.lose_clock_if_seen(),
+    fn read_clock(&mut self, now: Moment, message: DeviceMessage) {
+        match message {
+            DeviceMessage::Face(face) => self.face(now, face),
+            DeviceMessage::Clock(reading) => self.show_clock(reading),
+            DeviceMessage::NoClock => self.lose_clock_if_seen(),
             _ => {}
         }
     }
 
-    fn face(&mut self, now: Moment, face: Face) {
+    fn face(&mut self, now: Moment, face: ClockFace) {
         let face = self.clock.lever.confirm(face);
         self.check(
             now,
@@ -310,9 +310,9 @@ impl Sensors {
             self.clock.lever.fault(),
         );
         let before = self.clock.face.replace(face);
-        let was = self.learnt.white_half;
+        let was = self.calibration.white_half;
         let white = self.clock_side.white_half(now, before.as_ref(), &face, was);
-        self.learnt.white_half = white;
+        self.calibration.white_half = white;
         if clock_side::assumed(white) != clock_side::assumed(was) {
             if was.is_some() || self.clock.shown.is_some() {
                 self.inputs.push(Input::ClockTurned);
@@ -336,7 +336,9 @@ impl Sensors {
 
     /// Notes whether `fault` is present now: `text` is what to tell the TD if so.
     fn check(&mut self, now: Moment, fault: EquipmentFault, text: Option<String>) {
-        let news = self.health.check(now, fault, text, &mut self.learnt.faults);
-        self.inputs.extend(news);
+        let change = self
+            .health
+            .check(now, fault, text, &mut self.calibration.faults);
+        self.inputs.extend(change);
     }
 }

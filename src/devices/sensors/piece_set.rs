@@ -7,40 +7,40 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Bitboard, Board, Color, File, Piece, Rank, Role, Square};
 
 use super::squares::{FAR, NEAR};
-use super::steady::Steady;
-use crate::devices::protocols::{Scan, Tag};
+use super::tag_filter::TagFilter;
+use crate::devices::protocols::{RfidTag, TagScan};
 
 /// The most games whose set-up counts towards a calibration.
-const TRUSTED: u8 = 3;
-/// With fewer known pieces than this in the starting position, it is another set.
-const SAME_SET: usize = 16;
+const MAX_TRUST: u8 = 3;
+/// A starting position with fewer known pieces than this is another set.
+const MIN_KNOWN_FOR_SAME_SET: usize = 16;
 /// Borrowed pieces are forgotten when the table grows past this.
-const MOST_TAGS: usize = 128;
+const MAX_TAGS: usize = 128;
 /// How long after a pawn was about to promote an unknown piece there is its queen.
-const PROMOTING: Millis = 20_000;
+const PROMOTION_WINDOW: Millis = 20_000;
 /// How long unknown pieces may be being set up before the TD is asked to do so.
-const SETTING_UP: Millis = 10_000;
+const SET_UP_GRACE: Millis = 10_000;
 
 /// The calibration of one set of pieces.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Stored", into = "Stored")]
+#[serde(try_from = "StoredPieceSet", into = "StoredPieceSet")]
 pub struct PieceSet {
-    pieces: BTreeMap<Tag, Piece>,
+    pieces: BTreeMap<RfidTag, Piece>,
     /// Games that began as the table says, less those that did not. At 0 it is made afresh, so a
     /// calibration from a wrong set-up does not last.
     trust: u8,
 }
 
-/// Tags in hex, and pieces as FEN letters.
+/// A piece set as it is stored: tags in hex, and pieces as FEN letters.
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredPieceSet {
     tags: BTreeMap<String, char>,
     trust: u8,
 }
 
-impl From<PieceSet> for Stored {
+impl From<PieceSet> for StoredPieceSet {
     fn from(set: PieceSet) -> Self {
-        let entry = |(tag, piece): (Tag, Piece)| (format!("{tag:010x}"), piece.char());
+        let entry = |(tag, piece): (RfidTag, Piece)| (format!("{tag:010x}"), piece.char());
         Self {
             tags: set.pieces.into_iter().map(entry).collect(),
             trust: set.trust,
@@ -48,12 +48,12 @@ impl From<PieceSet> for Stored {
     }
 }
 
-impl TryFrom<Stored> for PieceSet {
+impl TryFrom<StoredPieceSet> for PieceSet {
     type Error = String;
 
-    fn try_from(stored: Stored) -> Result<Self, String> {
+    fn try_from(stored: StoredPieceSet) -> Result<Self, String> {
         let entry = |(tag, letter): (String, char)| {
-            let entry = Tag::from_str_radix(&tag, 16)
+            let entry = RfidTag::from_str_radix(&tag, 16)
                 .ok()
                 .zip(Piece::from_char(letter));
             entry.ok_or_else(|| format!("{tag:?}: {letter:?} is not a tag and a piece"))
@@ -64,7 +64,7 @@ impl TryFrom<Stored> for PieceSet {
                 .into_iter()
                 .map(entry)
                 .collect::<Result<_, _>>()?,
-            trust: stored.trust.min(TRUSTED),
+            trust: stored.trust.min(MAX_TRUST),
         })
     }
 }
@@ -74,17 +74,17 @@ impl PieceSet {
         self.pieces.is_empty()
     }
 
-    /// Takes in a starting position: a new set, or the known one with some borrowed pieces.
-    fn meet(&mut self, lineup: &Scan) {
+    /// Learns from a starting position: a new set, or the known one with some borrowed pieces.
+    fn learn_lineup(&mut self, lineup: &TagScan) {
         let known =
             || tags(lineup).filter_map(|(square, tag)| Some((square, self.pieces.get(&tag)?)));
         let count = known().count();
         let upright =
             known().filter(|(square, piece)| NEAR.contains(*square) == piece.color.is_white());
         let turned = upright.count() * 2 < count;
-        if count < SAME_SET {
+        if count < MIN_KNOWN_FOR_SAME_SET {
             *self = Self::default();
-        } else if self.pieces.len() > MOST_TAGS {
+        } else if self.pieces.len() > MAX_TAGS {
             self.pieces.retain(|&tag, _| lineup.contains(&Some(tag)));
         }
         for (tag, piece) in labels(lineup, turned) {
@@ -92,21 +92,21 @@ impl PieceSet {
         }
     }
 
-    /// The first move has shown which side is White.
-    fn begin(&mut self, lineup: &Scan, turned: bool) {
+    /// Checks the set against a game's lineup, once the first move has shown which side is White.
+    fn begin(&mut self, lineup: &TagScan, turned: bool) {
         if self.trust == 0 {
             self.pieces.extend(labels(lineup, turned));
         }
         self.trust =
             if labels(lineup, turned).all(|(tag, piece)| self.pieces.get(&tag) == Some(&piece)) {
-                TRUSTED.min(self.trust + 1)
+                MAX_TRUST.min(self.trust + 1)
             } else {
                 self.trust - 1
             };
     }
 }
 
-fn tags(scan: &Scan) -> impl Iterator<Item = (Square, Tag)> + '_ {
+fn tags(scan: &TagScan) -> impl Iterator<Item = (Square, RfidTag)> + '_ {
     let squares = Square::ALL.into_iter().zip(scan);
     squares.filter_map(|(square, tag)| Some((square, (*tag)?)))
 }
@@ -116,13 +116,13 @@ const SPARES: Bitboard = Bitboard::from_rank(Rank::Third)
     .with_const(Bitboard::from_rank(Rank::Sixth))
     .intersect_const(Bitboard::from_file(File::D).with_const(Bitboard::from_file(File::E)));
 
-fn is_lineup(scan: &Scan) -> bool {
+fn is_lineup(scan: &TagScan) -> bool {
     let occupied: Bitboard = tags(scan).map(|(square, _)| square).collect();
     occupied & !SPARES == NEAR | FAR
 }
 
 /// What each piece of a starting position is, by where it stands.
-fn labels(lineup: &Scan, turned: bool) -> impl Iterator<Item = (Tag, Piece)> + '_ {
+fn labels(lineup: &TagScan, turned: bool) -> impl Iterator<Item = (RfidTag, Piece)> + '_ {
     tags(lineup).map(move |(square, tag)| {
         let square = if turned { square.rotate_180() } else { square };
         let spare = Color::from_white(square.rank() < Rank::Fifth).queen();
@@ -133,42 +133,54 @@ fn labels(lineup: &Scan, turned: bool) -> impl Iterator<Item = (Tag, Piece)> + '
 /// Turns scans into boards, and calibrates as it goes.
 #[derive(Default)]
 pub struct TagReader {
-    steady: Steady,
-    opening: Option<Opening>,
+    filter: TagFilter,
+    game_start: Option<GameStart>,
     /// Spare queens that have not left the square where they were learnt. They are not in play.
-    parked: Vec<(Square, Tag)>,
+    parked: Vec<(Square, RfidTag)>,
     /// When a pawn could last have promoted on each square.
     promotions: BTreeMap<Square, Moment>,
     unknown_since: Option<Moment>,
 }
 
-/// From the set-up until both sides have moved.
-struct Opening {
-    lineup: Scan,
-    /// Put back if the first move is, since that piece was only knocked forward.
+/// A game from its set-up until both sides have moved.
+struct GameStart {
+    lineup: TagScan,
+    /// The trust to restore if the first move is put back, since that piece was only knocked
+    /// forward.
     trust: u8,
     begun: bool,
 }
 
 #[derive(Default)]
-pub struct Read {
+pub struct TagReading {
     pub board: Option<Board>,
     /// What to tell the TD of pieces that are not known.
     pub fault: Option<String>,
 }
 
 impl TagReader {
-    pub fn read(&mut self, now: Moment, scan: &Scan, set: &mut PieceSet, turned: bool) -> Read {
+    pub fn read(
+        &mut self,
+        now: Moment,
+        scan: &TagScan,
+        set: &mut PieceSet,
+        turned: bool,
+    ) -> TagReading {
         let Some(scan) = self
-            .steady
+            .filter
             .filter(scan, |tag| set.pieces.contains_key(&tag))
         else {
-            return Read::default();
+            return TagReading::default();
         };
-        self.follow_opening(&scan, set);
-        if set.trust == 0 && self.opening.as_ref().is_some_and(|opening| !opening.begun) {
+        self.track_game_start(&scan, set);
+        if set.trust == 0
+            && self
+                .game_start
+                .as_ref()
+                .is_some_and(|game_start| !game_start.begun)
+        {
             // Nothing says yet whose pieces are whose, so a lift could be put on the wrong player.
-            return Read {
+            return TagReading {
                 board: Some(Board::new()),
                 fault: None,
             };
@@ -190,46 +202,46 @@ impl TagReader {
         if set.is_empty() {
             let is_stuck = self
                 .unknown_since
-                .is_some_and(|since| now - since > SETTING_UP);
-            return Read {
+                .is_some_and(|since| now - since > SET_UP_GRACE);
+            return TagReading {
                 board: None,
                 fault: is_stuck.then(|| UNCALIBRATED.into()),
             };
         }
-        Read {
+        TagReading {
             board: Some(board),
             fault: unknown.map(unknown_piece),
         }
     }
 
-    fn follow_opening(&mut self, scan: &Scan, set: &mut PieceSet) {
+    fn track_game_start(&mut self, scan: &TagScan, set: &mut PieceSet) {
         if is_lineup(scan) {
-            if let Some(opening) = &self.opening {
-                set.trust = opening.trust;
+            if let Some(game_start) = &self.game_start {
+                set.trust = game_start.trust;
             }
-            set.meet(scan);
+            set.learn_lineup(scan);
             self.parked = tags(scan)
                 .filter(|(square, _)| SPARES.contains(*square))
                 .collect();
-            self.opening = Some(Opening {
+            self.game_start = Some(GameStart {
                 lineup: *scan,
                 trust: set.trust,
                 begun: false,
             });
-        } else if let Some(opening) = &mut self.opening {
+        } else if let Some(game_start) = &mut self.game_start {
             let has_left = |home: Bitboard| {
                 let is_from_home = |tag| {
                     home.into_iter()
-                        .any(|at| opening.lineup[usize::from(at)] == Some(tag))
+                        .any(|at| game_start.lineup[usize::from(at)] == Some(tag))
                 };
                 tags(scan).any(|(square, tag)| !(NEAR | FAR).contains(square) && is_from_home(tag))
             };
             let (near, far) = (has_left(NEAR), has_left(FAR));
-            if (near || far) && !std::mem::replace(&mut opening.begun, true) {
-                set.begin(&opening.lineup, !near);
+            if (near || far) && !std::mem::replace(&mut game_start.begun, true) {
+                set.begin(&game_start.lineup, !near);
             }
             if near && far {
-                self.opening = None;
+                self.game_start = None;
             }
         }
     }
@@ -247,7 +259,7 @@ impl TagReader {
 
     /// The queen that an unknown piece on this square would be.
     fn promoted(&self, now: Moment, square: Square, turned: bool) -> Option<Piece> {
-        let is_due = now - *self.promotions.get(&square)? < PROMOTING;
+        let is_due = now - *self.promotions.get(&square)? < PROMOTION_WINDOW;
         is_due.then(|| Role::Queen.of(promoter(square.rank(), turned)))
     }
 }

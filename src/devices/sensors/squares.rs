@@ -11,7 +11,7 @@ pub fn at_home(board: &Board) -> usize {
     (board.white() & NEAR).count() + (board.black() & FAR).count()
 }
 
-/// Ready for a game, though pieces may be swapped or a few missing.
+/// Whether a board is ready for a game, though pieces may be swapped or a few missing.
 pub fn is_set_up(board: &Board) -> bool {
     at_home(board) >= 28 && board.occupied().is_subset(NEAR | FAR)
 }

@@ -2,35 +2,35 @@
 
 use std::time::Duration;
 
-use super::firmware::{Firmware, Timer, Wire};
-use super::table::{Man, Table};
+use super::equipment::{Equipment, TaggedPiece};
+use super::firmware::{Firmware, FirmwareOutput, RepeatTimer};
 
-pub struct Certabo {
+pub struct CertaboFirmware {
     has_rfid: bool,
-    frame: Timer,
+    frame: RepeatTimer,
     random: fastrand::Rng,
     /// The square whose piece dropped out of the last frame.
     dropped: Option<usize>,
 }
 
-impl Certabo {
+impl CertaboFirmware {
     pub fn new(has_rfid: bool) -> Self {
         Self {
             has_rfid,
-            frame: Timer::default(),
+            frame: RepeatTimer::default(),
             random: fastrand::Rng::with_seed(1),
             dropped: None,
         }
     }
 
-    fn tags(&mut self, squares: [Option<Man>; 64]) -> Vec<u8> {
+    fn tags(&mut self, squares: [Option<TaggedPiece>; 64]) -> Vec<u8> {
         let drops = self.dropped.is_none() && self.random.u8(..4) == 0;
         self.dropped = drops.then(|| self.random.usize(..64));
         let mut numbers = Vec::new();
-        for (index, man) in squares.into_iter().enumerate() {
-            numbers.extend(match man.filter(|_| self.dropped != Some(index)) {
-                Some(man) => {
-                    let [high, low] = man.serial.wrapping_mul(40_503).to_be_bytes();
+        for (index, tagged) in squares.into_iter().enumerate() {
+            numbers.extend(match tagged.filter(|_| self.dropped != Some(index)) {
+                Some(tagged) => {
+                    let [high, low] = tagged.serial.wrapping_mul(40_503).to_be_bytes();
                     [3, 0, 84, high, low]
                 }
                 None if self.random.u8(..4) == 0 => std::array::from_fn(|_| self.random.u8(..)),
@@ -41,33 +41,34 @@ impl Certabo {
     }
 }
 
-fn occupancy(squares: [Option<Man>; 64]) -> Vec<u8> {
-    let bits = |rank: &[Option<Man>]| {
+fn occupancy(squares: [Option<TaggedPiece>; 64]) -> Vec<u8> {
+    let bits = |rank: &[Option<TaggedPiece>]| {
         rank.iter()
-            .fold(0, |bits, man| bits << 1 | u8::from(man.is_some()))
+            .fold(0, |bits, tagged| bits << 1 | u8::from(tagged.is_some()))
     };
     squares.chunks(8).map(bits).collect()
 }
 
-impl Firmware for Certabo {
+impl Firmware for CertaboFirmware {
     fn baud(&self) -> Option<u32> {
         Some(38_400)
     }
 
-    /// All that it takes is patterns for its LEDs.
-    fn hear(&mut self, byte: u8, _: &Table, wire: &mut Wire) {
-        wire.forbidden.push(byte);
+    /// Every byte is forbidden, since the board takes only patterns for its LEDs.
+    fn receive(&mut self, byte: u8, _: &Equipment, output: &mut FirmwareOutput) {
+        output.forbidden.push(byte);
     }
 
-    fn scan(&mut self, table: &Table, wire: &mut Wire) {
-        wire.watched = true;
+    fn scan(&mut self, equipment: &Equipment, output: &mut FirmwareOutput) {
+        output.watched = true;
         if self.frame.is_due(Duration::from_millis(200)) {
             let numbers = match self.has_rfid {
-                true => self.tags(table.sensed()),
-                false => occupancy(table.sensed()),
+                true => self.tags(equipment.sensed()),
+                false => occupancy(equipment.sensed()),
             };
             let numbers: Vec<_> = numbers.iter().map(u8::to_string).collect();
-            wire.to_host
+            output
+                .to_host
                 .extend(format!(":{} \r\n", numbers.join(" ")).bytes());
         }
     }

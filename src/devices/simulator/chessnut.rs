@@ -2,23 +2,23 @@
 
 use std::time::Duration;
 
-use super::firmware::{Firmware, Timer, Wire};
-use super::table::Table;
+use super::equipment::Equipment;
+use super::firmware::{Firmware, FirmwareOutput, RepeatTimer};
 
 #[derive(Default)]
-pub struct Chessnut {
+pub struct ChessnutFirmware {
     command: Vec<u8>,
     streaming: bool,
-    snapshot: Timer,
-    battery: Timer,
+    snapshot: RepeatTimer,
+    battery: RepeatTimer,
 }
 
-impl Firmware for Chessnut {
+impl Firmware for ChessnutFirmware {
     fn baud(&self) -> Option<u32> {
         None
     }
 
-    fn hear(&mut self, byte: u8, _: &Table, wire: &mut Wire) {
+    fn receive(&mut self, byte: u8, _: &Equipment, output: &mut FirmwareOutput) {
         self.command.push(byte);
         if self
             .command
@@ -26,31 +26,31 @@ impl Firmware for Chessnut {
             .is_some_and(|&length| self.command.len() == 2 + usize::from(length))
         {
             match std::mem::take(&mut self.command)[..] {
-                [0x21, 0x01, 0x00] => (self.streaming, wire.watched) = (true, true),
-                ref other => wire.forbidden.extend(other),
+                [0x21, 0x01, 0x00] => (self.streaming, output.watched) = (true, true),
+                ref other => output.forbidden.extend(other),
             }
         }
     }
 
-    fn scan(&mut self, table: &Table, wire: &mut Wire) {
+    fn scan(&mut self, equipment: &Equipment, output: &mut FirmwareOutput) {
         if !self.streaming {
             return;
         }
         if self.snapshot.is_due(Duration::from_millis(200)) {
-            wire.to_host.extend(snapshot(table));
+            output.to_host.extend(snapshot(equipment));
         } else if self.battery.is_due(Duration::from_secs(2)) {
-            let percent = if table.battery_low { 8 } else { 90 };
-            wire.to_host.extend([0x2a, 0x02, percent, 0]);
+            let percent = if equipment.battery_low { 8 } else { 90 };
+            output.to_host.extend([0x2a, 0x02, percent, 0]);
         }
     }
 }
 
-fn snapshot(table: &Table) -> [u8; 64] {
+fn snapshot(equipment: &Equipment) -> [u8; 64] {
     let mut report = [0; 64];
     report[..2].copy_from_slice(&[0x01, 0x3d]);
-    for (index, man) in table.sensed().into_iter().enumerate() {
-        let code = man
-            .and_then(|man| " qkbpnRPrBNQK".find(man.piece.char()))
+    for (index, tagged) in equipment.sensed().into_iter().enumerate() {
+        let code = tagged
+            .and_then(|tagged| " qkbpnRPrBNQK".find(tagged.piece.char()))
             .unwrap_or(0) as u8;
         let nibble = index / 8 * 8 + (7 - index % 8);
         report[2 + nibble / 2] |= code << (nibble % 2 * 4);

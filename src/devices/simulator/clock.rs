@@ -5,16 +5,16 @@ use std::time::{Duration, Instant};
 use boardwatch_core::chess::{BySide, Side};
 use boardwatch_core::time::Millis;
 
-pub struct Clock {
+pub struct SimulatedClock {
     left: BySide<Duration>,
     /// Whose side of the lever is up.
     pub turn: Side,
-    /// While it runs, the instant up to which it has counted.
+    /// The instant up to which a running clock has counted.
     counted: Option<Instant>,
     pub white_is_left: bool,
 }
 
-impl Clock {
+impl SimulatedClock {
     pub fn new() -> Self {
         Self {
             left: BySide::from_fn(|_| Duration::from_secs(300)),

@@ -3,51 +3,51 @@
 use boardwatch_core::chess::Side;
 use shakmaty::{Color, Role};
 
-use super::firmware::{Firmware, Timer, Wire};
-use super::table::Table;
+use super::equipment::Equipment;
+use super::firmware::{Firmware, FirmwareOutput, RepeatTimer};
 
 const DUMP: u8 = 0x86;
 const CLOCK: u8 = 0x8d;
 const SQUARE: u8 = 0x8e;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Mode {
+enum UpdateMode {
     Idle,
     Squares,
     SquaresAndEverySecond,
     SquaresAndClockChanges,
 }
 
-pub struct Dgt {
+pub struct DgtFirmware {
     has_clock: bool,
-    mode: Mode,
+    mode: UpdateMode,
     asked: bool,
     /// The squares and the clock at the last scan.
     squares: [u8; 64],
     clock: [u8; 7],
-    second: Timer,
+    second: RepeatTimer,
     /// A command for the clock, while it is coming in.
     for_clock: Option<Vec<u8>>,
 }
 
-impl Dgt {
+impl DgtFirmware {
     pub fn new(has_clock: bool) -> Self {
         Self {
             has_clock,
-            mode: Mode::Idle,
+            mode: UpdateMode::Idle,
             asked: false,
             squares: [0; 64],
             clock: [0; 7],
-            second: Timer::default(),
+            second: RepeatTimer::default(),
             for_clock: None,
         }
     }
 
-    fn clock_payload(&self, table: &Table) -> [u8; 7] {
+    fn clock_payload(&self, equipment: &Equipment) -> [u8; 7] {
         if !self.has_clock {
             return [0, 0, 0, 0, 0, 0, 0x20];
         }
-        let clock = &table.clock;
+        let clock = &equipment.clock;
         let left = if clock.white_is_left {
             Side::White
         } else {
@@ -65,31 +65,35 @@ impl Dgt {
         };
         let ([r0, r1, r2], [l0, l1, l2]) = (half(!left), half(left));
         let lever = if clock.turn == left { 0x08 } else { 0x12 };
-        let status = lever | u8::from(clock.is_running()) | u8::from(table.battery_low) << 2;
+        let status = lever | u8::from(clock.is_running()) | u8::from(equipment.battery_low) << 2;
         [r0, r1, r2, l0, l1, l2, status]
     }
 
     /// Takes a byte of a clock command: its length, 3, the command, its data and 0.
-    fn hear_for_clock(&mut self, command: Vec<u8>, wire: &mut Wire) {
+    fn receive_clock_command(&mut self, command: Vec<u8>, output: &mut FirmwareOutput) {
         match command[..] {
             [length, _, code, ..] if command.len() > usize::from(length) => {
                 let version = if code == 0x09 { 0x22 } else { 0 };
-                send(wire, CLOCK, &[0x0a, 0x10, code & 0x7f, 0x0a, version, 0, 0]);
+                send(
+                    output,
+                    CLOCK,
+                    &[0x0a, 0x10, code & 0x7f, 0x0a, version, 0, 0],
+                );
             }
             _ => self.for_clock = Some(command),
         }
     }
 }
 
-fn send(wire: &mut Wire, id: u8, payload: &[u8]) {
-    wire.to_host.extend([id, 0, payload.len() as u8 + 3]);
-    wire.to_host.extend(payload);
+fn send(output: &mut FirmwareOutput, id: u8, payload: &[u8]) {
+    output.to_host.extend([id, 0, payload.len() as u8 + 3]);
+    output.to_host.extend(payload);
 }
 
-fn codes(table: &Table) -> [u8; 64] {
-    table.sensed().map(|man| {
-        let Some(man) = man else { return 0 };
-        let white = match man.piece.role {
+fn codes(equipment: &Equipment) -> [u8; 64] {
+    equipment.sensed().map(|tagged| {
+        let Some(tagged) = tagged else { return 0 };
+        let white = match tagged.piece.role {
             Role::Pawn => 1,
             Role::Rook => 2,
             Role::Knight => 3,
@@ -98,7 +102,7 @@ fn codes(table: &Table) -> [u8; 64] {
             Role::Queen => 6,
         };
         white
-            + if man.piece.color == Color::Black {
+            + if tagged.piece.color == Color::Black {
                 6
             } else {
                 0
@@ -106,60 +110,60 @@ fn codes(table: &Table) -> [u8; 64] {
     })
 }
 
-impl Firmware for Dgt {
+impl Firmware for DgtFirmware {
     fn baud(&self) -> Option<u32> {
         Some(9600)
     }
 
-    fn hear(&mut self, byte: u8, table: &Table, wire: &mut Wire) {
+    fn receive(&mut self, byte: u8, equipment: &Equipment, output: &mut FirmwareOutput) {
         if let Some(mut command) = self.for_clock.take() {
-            wire.forbidden.push(byte);
+            output.forbidden.push(byte);
             command.push(byte);
-            return self.hear_for_clock(command, wire);
+            return self.receive_clock_command(command, output);
         }
-        self.scan(table, wire);
+        self.scan(equipment, output);
         match byte {
-            0x40 => self.mode = Mode::Idle,
-            0x41 => send(wire, CLOCK, &self.clock),
-            0x42 => send(wire, DUMP, &self.squares),
-            0x43 => self.mode = Mode::SquaresAndEverySecond,
-            0x44 => self.mode = Mode::Squares,
-            0x45 => send(wire, 0x91, b"00042"),
-            0x46 => send(wire, 0x90, &[0, 42]),
-            0x47 => send(wire, 0x92, b"A simulated board"),
-            0x4b => self.mode = Mode::SquaresAndClockChanges,
+            0x40 => self.mode = UpdateMode::Idle,
+            0x41 => send(output, CLOCK, &self.clock),
+            0x42 => send(output, DUMP, &self.squares),
+            0x43 => self.mode = UpdateMode::SquaresAndEverySecond,
+            0x44 => self.mode = UpdateMode::Squares,
+            0x45 => send(output, 0x91, b"00042"),
+            0x46 => send(output, 0x90, &[0, 42]),
+            0x47 => send(output, 0x92, b"A simulated board"),
+            0x4b => self.mode = UpdateMode::SquaresAndClockChanges,
             0x4c => {
-                let percent = if table.battery_low { 8 } else { 90 };
-                send(wire, 0xa0, &[percent, 0x7f, 0x7f, 0, 0, 0, 0, 0, 0x02]);
+                let percent = if equipment.battery_low { 8 } else { 90 };
+                send(output, 0xa0, &[percent, 0x7f, 0x7f, 0, 0, 0, 0, 0, 0x02]);
             }
-            0x4d => send(wire, 0x93, &[3, 1]),
-            0x55 => send(wire, 0xa2, b"0000000042"),
+            0x4d => send(output, 0x93, &[3, 1]),
+            0x55 => send(output, 0xa2, b"0000000042"),
             _ => {
-                wire.forbidden.push(byte);
+                output.forbidden.push(byte);
                 self.for_clock = (byte == 0x2b).then(Vec::new);
             }
         }
         self.asked |= byte == 0x41 || byte == 0x42;
-        wire.watched = self.asked && self.mode != Mode::Idle;
+        output.watched = self.asked && self.mode != UpdateMode::Idle;
     }
 
-    fn scan(&mut self, table: &Table, wire: &mut Wire) {
-        let squares = codes(table);
+    fn scan(&mut self, equipment: &Equipment, output: &mut FirmwareOutput) {
+        let squares = codes(equipment);
         for (index, (now, before)) in (0..).zip(squares.into_iter().zip(self.squares)) {
-            if now != before && self.mode != Mode::Idle {
-                send(wire, SQUARE, &[index, now]);
+            if now != before && self.mode != UpdateMode::Idle {
+                send(output, SQUARE, &[index, now]);
             }
         }
-        let clock = self.clock_payload(table);
+        let clock = self.clock_payload(equipment);
         let is_due = match self.mode {
-            Mode::Idle | Mode::Squares => false,
-            Mode::SquaresAndClockChanges => clock != self.clock,
-            Mode::SquaresAndEverySecond => {
+            UpdateMode::Idle | UpdateMode::Squares => false,
+            UpdateMode::SquaresAndClockChanges => clock != self.clock,
+            UpdateMode::SquaresAndEverySecond => {
                 self.second.is_due(std::time::Duration::from_millis(900)) || clock != self.clock
             }
         };
         if is_due {
-            send(wire, CLOCK, &clock);
+            send(output, CLOCK, &clock);
         }
         (self.squares, self.clock) = (squares, clock);
     }

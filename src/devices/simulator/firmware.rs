@@ -2,32 +2,32 @@
 
 use std::time::{Duration, Instant};
 
-use super::table::Table;
+use super::equipment::Equipment;
 
 pub trait Firmware: Send {
     /// The speed that the host must set, or neither understands the other.
     fn baud(&self) -> Option<u32>;
     /// Takes a byte from the host.
-    fn hear(&mut self, byte: u8, table: &Table, wire: &mut Wire);
+    fn receive(&mut self, byte: u8, equipment: &Equipment, output: &mut FirmwareOutput);
     /// Sends what is due. It is called after each change, and at each tick.
-    fn scan(&mut self, table: &Table, wire: &mut Wire);
+    fn scan(&mut self, equipment: &Equipment, output: &mut FirmwareOutput);
 }
 
-/// What a firmware has to say.
+/// What a firmware sends, and what it has noticed about the host.
 #[derive(Default)]
-pub struct Wire {
+pub struct FirmwareOutput {
     pub to_host: Vec<u8>,
     pub forbidden: Vec<u8>,
     pub misheard: Vec<u8>,
-    /// The host has done all that it must, for changes to reach it.
+    /// Whether the host has done all that it must for changes to reach it.
     pub watched: bool,
 }
 
 /// Says when something that repeats is due.
 #[derive(Default)]
-pub struct Timer(Option<Instant>);
+pub struct RepeatTimer(Option<Instant>);
 
-impl Timer {
+impl RepeatTimer {
     pub fn is_due(&mut self, every: Duration) -> bool {
         let is_due = self.0.is_none_or(|last| last.elapsed() >= every);
         if is_due {

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use boardwatch_core::chess::Side;
 
-use super::firmware::{Firmware, Timer, Wire};
-use super::table::Table;
+use super::equipment::Equipment;
+use super::firmware::{Firmware, FirmwareOutput, RepeatTimer};
 
 #[derive(Default)]
 pub struct LineClock {
     last: String,
-    repeat: Timer,
+    repeat: RepeatTimer,
 }
 
 impl Firmware for LineClock {
@@ -18,12 +18,12 @@ impl Firmware for LineClock {
         Some(9600)
     }
 
-    fn hear(&mut self, byte: u8, _: &Table, wire: &mut Wire) {
-        wire.forbidden.push(byte);
+    fn receive(&mut self, byte: u8, _: &Equipment, output: &mut FirmwareOutput) {
+        output.forbidden.push(byte);
     }
 
-    fn scan(&mut self, table: &Table, wire: &mut Wire) {
-        let clock = &table.clock;
+    fn scan(&mut self, equipment: &Equipment, output: &mut FirmwareOutput) {
+        let clock = &equipment.clock;
         let flags: Vec<_> = Side::BOTH
             .into_iter()
             .filter(|&side| clock.has_flagged(side))
@@ -36,8 +36,8 @@ impl Firmware for LineClock {
         });
         let line = format!("{reading}\r\n");
         if self.repeat.is_due(Duration::from_millis(500)) || line != self.last {
-            wire.to_host.extend(line.bytes());
+            output.to_host.extend(line.bytes());
         }
-        (self.last, wire.watched) = (line, true);
+        (self.last, output.watched) = (line, true);
     }
 }

@@ -9,11 +9,11 @@ mod certabo;
 mod chessnut;
 mod clock;
 mod dgt;
+mod equipment;
 mod firmware;
 mod line;
 mod millennium;
 mod pty;
-mod table;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -24,14 +24,14 @@ use boardwatch_core::chess::Side;
 use boardwatch_core::time::Millis;
 use shakmaty::{Board, Piece, Square};
 
-use self::firmware::{Firmware, Wire};
+use self::equipment::Equipment;
+use self::firmware::{Firmware, FirmwareOutput};
 use self::pty::Pty;
-use self::table::Table;
 
 /// How often a device looks at its squares and its clock, if nothing wakes it.
 const TICK: Duration = Duration::from_millis(40);
 
-/// What is simulated.
+/// The device that is simulated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BoardModel {
     /// A DGT board with a clock plugged into it. It also serves as `--clock dgt:`.
@@ -52,11 +52,13 @@ pub enum BoardModel {
 impl BoardModel {
     fn power_up(self) -> Box<dyn Firmware> {
         match self {
-            Self::Dgt | Self::DgtAlone => Box::new(dgt::Dgt::new(self == Self::Dgt)),
-            Self::Chessnut => Box::<chessnut::Chessnut>::default(),
-            Self::Millennium => Box::new(millennium::Millennium::new(20, 0)),
-            Self::MillenniumMuted => Box::new(millennium::Millennium::new(48, 1)),
-            Self::Certabo | Self::Sentio => Box::new(certabo::Certabo::new(self == Self::Certabo)),
+            Self::Dgt | Self::DgtAlone => Box::new(dgt::DgtFirmware::new(self == Self::Dgt)),
+            Self::Chessnut => Box::<chessnut::ChessnutFirmware>::default(),
+            Self::Millennium => Box::new(millennium::MillenniumFirmware::new(20, 0)),
+            Self::MillenniumMuted => Box::new(millennium::MillenniumFirmware::new(48, 1)),
+            Self::Certabo | Self::Sentio => {
+                Box::new(certabo::CertaboFirmware::new(self == Self::Certabo))
+            }
             Self::LineClock => Box::<line::LineClock>::default(),
         }
     }
@@ -66,15 +68,15 @@ impl BoardModel {
 /// Dropping it unplugs it.
 pub struct Simulator {
     path: PathBuf,
-    device: Arc<Mutex<Device>>,
+    device: Arc<Mutex<SimulatedDevice>>,
 }
 
-struct Device {
+struct SimulatedDevice {
     model: BoardModel,
-    table: Table,
+    equipment: Equipment,
     firmware: Box<dyn Firmware>,
-    wire: Wire,
-    /// `None` while it is unplugged.
+    output: FirmwareOutput,
+    /// The port, or `None` while the device is unplugged.
     pty: Option<Arc<Pty>>,
     frozen: bool,
 }
@@ -82,11 +84,11 @@ struct Device {
 impl Simulator {
     /// Plugs in a device. `path` becomes a symlink to its port, as udev would make one.
     pub fn start(model: BoardModel, path: impl Into<PathBuf>) -> io::Result<Self> {
-        let device = Device {
+        let device = SimulatedDevice {
             model,
-            table: Table::new(),
+            equipment: Equipment::new(),
             firmware: model.power_up(),
-            wire: Wire::default(),
+            output: FirmwareOutput::default(),
             pty: None,
             frozen: false,
         };
@@ -107,87 +109,87 @@ impl Simulator {
     /// Whether a host has asked for the position and for changes since the device was powered. A
     /// device that is never asked anything cannot tell, and says yes.
     pub fn is_watched(&self) -> bool {
-        lock(&self.device).wire.watched
+        lock(&self.device).output.watched
     }
 
     /// Every byte received that would light, beep, set a clock or reprogram a real device.
     pub fn forbidden(&self) -> Vec<u8> {
-        lock(&self.device).wire.forbidden.clone()
+        lock(&self.device).output.forbidden.clone()
     }
 
     /// Every byte that the host sent at the wrong speed, as it would in looking for another device.
     pub fn misheard(&self) -> Vec<u8> {
-        lock(&self.device).wire.misheard.clone()
+        lock(&self.device).output.misheard.clone()
     }
 
     /// The pieces as they stand.
     pub fn board(&self) -> Board {
-        lock(&self.device).table.board()
+        lock(&self.device).equipment.board()
     }
 
     /// Picks up the piece on a square, if there is one.
     pub fn lift(&self, square: Square) -> Option<Piece> {
-        self.change(|table| table.lift(square))
+        self.change(|equipment| equipment.lift(square))
     }
 
     /// Puts a piece down, in place of any that is there.
     pub fn place(&self, square: Square, piece: Piece) {
-        self.change(|table| table.place(square, piece));
+        self.change(|equipment| equipment.place(square, piece));
     }
 
     /// Rearranges all the pieces at once.
     pub fn set_up(&self, board: &Board) {
-        self.change(|table| table.set_up(board));
+        self.change(|equipment| equipment.set_up(board));
     }
 
     /// Turns the board round under the pieces, so that White sits at its other side.
     pub fn turn_round(&self) {
-        self.change(|table| table.turned = !table.turned);
+        self.change(|equipment| equipment.turned = !equipment.turned);
     }
 
     /// Moves the clock to the other side of the board. White's half starts as the left.
     pub fn move_clock(&self) {
-        self.change(|table| table.clock.white_is_left = !table.clock.white_is_left);
+        self.change(|equipment| equipment.clock.white_is_left = !equipment.clock.white_is_left);
     }
 
     /// Stops the clock and sets it, with White to move.
     pub fn set_times(&self, white: Millis, black: Millis) {
-        self.change(|table| table.clock.set(white, black));
+        self.change(|equipment| equipment.clock.set(white, black));
     }
 
     /// Starts the clock, or ends a pause. It counts in real time, and stops at a flag.
     pub fn start_clock(&self) {
-        self.change(|table| table.clock.run(true));
+        self.change(|equipment| equipment.clock.run(true));
     }
 
     pub fn pause_clock(&self) {
-        self.change(|table| table.clock.run(false));
+        self.change(|equipment| equipment.clock.run(false));
     }
 
-    /// This player presses the clock.
+    /// Presses the clock for a player.
     pub fn press(&self, side: Side) {
-        self.change(|table| table.clock.press(side));
+        self.change(|equipment| equipment.clock.press(side));
     }
 
-    /// The player whose clock is running loses this much time at once.
+    /// Takes this much time at once from the player whose clock is running.
     pub fn think(&self, length: Duration) {
-        self.change(|table| table.clock.spend(length));
+        self.change(|equipment| equipment.clock.spend(length));
     }
 
-    /// This player's time runs out now.
+    /// Runs a player's time out now.
     pub fn flag(&self, side: Side) {
-        self.change(|table| table.clock.flag(side));
+        self.change(|equipment| equipment.clock.flag(side));
     }
 
     /// Runs down the batteries of the board and the clock, or renews them.
     pub fn set_battery_low(&self, low: bool) {
-        self.change(|table| table.battery_low = low);
+        self.change(|equipment| equipment.battery_low = low);
     }
 
     /// Sends bytes that are no part of the protocol.
     pub fn noise(&self, bytes: &[u8]) {
         let mut device = lock(&self.device);
-        device.wire.to_host.extend(bytes);
+        device.output.to_host.extend(bytes);
         device.scan();
     }
 
@@ -196,18 +198,18 @@ impl Simulator {
         lock(&self.device).frozen = frozen;
     }
 
-    /// A dip in the power: the port stays open, but the device forgets what it was asked.
+    /// Dips the power: the port stays open, but the device forgets what it was asked.
     pub fn reset(&self) {
         let mut device = lock(&self.device);
         device.firmware = device.model.power_up();
-        device.wire.watched = false;
+        device.output.watched = false;
     }
 
     /// Pulls the cable. The pieces can still be moved, and the clock runs on.
     pub fn unplug(&self) {
         self.reset();
         if lock(&self.device).pty.take().is_some() {
-            // Its directory may have gone first.
+            // The link's directory may have been removed first.
             let _ = std::fs::remove_file(&self.path);
         }
     }
@@ -219,9 +221,9 @@ impl Simulator {
         Ok(())
     }
 
-    fn change<T>(&self, change: impl FnOnce(&mut Table) -> T) -> T {
+    fn change<T>(&self, change: impl FnOnce(&mut Equipment) -> T) -> T {
         let mut device = lock(&self.device);
-        let result = change(&mut device.table);
+        let result = change(&mut device.equipment);
         device.scan();
         result
     }
@@ -233,15 +235,15 @@ impl Drop for Simulator {
     }
 }
 
-fn lock(device: &Mutex<Device>) -> MutexGuard<'_, Device> {
+fn lock(device: &Mutex<SimulatedDevice>) -> MutexGuard<'_, SimulatedDevice> {
     device.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The device's own thread, which ends when its [`Simulator`] is dropped.
-fn run(device: &Weak<Mutex<Device>>) {
+fn run(device: &Weak<Mutex<SimulatedDevice>>) {
     while let Some(device) = device.upgrade() {
         let pty = lock(&device).pty.clone();
-        let heard = match &pty {
+        let received = match &pty {
             Some(pty) => pty.read(TICK),
             None => {
                 thread::sleep(TICK);
@@ -249,12 +251,12 @@ fn run(device: &Weak<Mutex<Device>>) {
             }
         };
         let mut device = lock(&device);
-        device.hear(&heard);
+        device.receive(&received);
         device.scan();
     }
 }
 
-impl Device {
+impl SimulatedDevice {
     /// The port, if what is sent on it would be understood.
     fn live_port(&self) -> Option<Arc<Pty>> {
         let is_in_step = |pty: &Arc<Pty>| {
@@ -267,21 +269,22 @@ impl Device {
             .filter(|pty| !self.frozen && is_in_step(pty))
     }
 
-    fn hear(&mut self, bytes: &[u8]) {
+    fn receive(&mut self, bytes: &[u8]) {
         if self.live_port().is_some() {
             for &byte in bytes {
-                self.firmware.hear(byte, &self.table, &mut self.wire);
+                self.firmware
+                    .receive(byte, &self.equipment, &mut self.output);
             }
         } else if !self.frozen {
             // At another speed a real device hears something, and nobody can say what.
-            self.wire.misheard.extend(bytes);
+            self.output.misheard.extend(bytes);
         }
     }
 
     fn scan(&mut self) {
-        self.table.clock.count();
-        self.firmware.scan(&self.table, &mut self.wire);
-        let bytes = std::mem::take(&mut self.wire.to_host);
+        self.equipment.clock.count();
+        self.firmware.scan(&self.equipment, &mut self.output);
+        let bytes = std::mem::take(&mut self.output.to_host);
         if let Some(pty) = self.live_port() {
             pty.write(&bytes);
         }

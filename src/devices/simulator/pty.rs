@@ -12,15 +12,16 @@ use rustix::fs::{Mode, OFlags};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, OptionalActions};
 
-/// serialport's own pair would leak into child processes, and so outlive being unplugged.
+/// A pseudo-terminal. serialport's own would leak into child processes, and so outlive being
+/// unplugged.
 pub struct Pty {
     device: OwnedFd,
-    /// Held open, so that the port outlasts each host that opens and closes it.
+    /// The host's end, held open so that the port outlasts each host that opens and closes it.
     host: OwnedFd,
 }
 
 impl Pty {
-    /// Makes one, and a symlink to its host's end.
+    /// Makes a pseudo-terminal, and a symlink to its host's end.
     pub fn open(link: &Path) -> io::Result<Self> {
         let device = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC)?;
         pty::grantpt(&device)?;
@@ -56,7 +57,7 @@ impl Pty {
         buffer[..length].to_vec()
     }
 
-    /// As on a wire, what nobody is there to read is lost.
+    /// Sends bytes to the host. As on a wire, what nobody is there to read is lost.
     pub fn write(&self, bytes: &[u8]) {
         if !bytes.is_empty() {
             let _ = rustix::io::write(&self.device, bytes);

@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 use boardwatch_core::time::Moment;
 use tempfile::TempDir;
 
-use super::Told;
+use super::RefereeInputs;
 use crate::devices::drivers::watch_among;
 use crate::devices::simulator::{BoardModel, Simulator};
 use crate::devices::{Drivers, Sensors, StampedSignal, UsbDevice};
 
 const DEADLINE: Duration = Duration::from_secs(60);
 
-/// The directory must outlive the simulator.
+/// A simulator, and the directory that must outlive it.
 pub fn simulate(model: BoardModel) -> (TempDir, Simulator) {
     let directory = TempDir::new().unwrap();
     let simulator = Simulator::start(model, directory.path().join("port")).unwrap();
@@ -24,15 +24,15 @@ pub fn spec(kind: &str, simulator: &Simulator) -> String {
     format!("{kind}:{}", simulator.path().display())
 }
 
-pub struct Rig {
-    pub told: Told,
-    watcher: Drivers,
-    arrivals: Receiver<StampedSignal>,
+pub struct DriverRig {
+    pub inputs: RefereeInputs,
+    drivers: Drivers,
+    signals: Receiver<StampedSignal>,
     sensors: Sensors,
     began: Instant,
 }
 
-impl Rig {
+impl DriverRig {
     pub fn board(kind: &str, simulator: &Simulator) -> Self {
         Self::new(Vec::new, Some(spec(kind, simulator)), None)
     }
@@ -42,14 +42,14 @@ impl Rig {
         board: Option<String>,
         clock: Option<String>,
     ) -> Self {
-        let (began, (sender, arrivals)) = (Instant::now(), mpsc::channel());
+        let (began, (sender, signals)) = (Instant::now(), mpsc::channel());
         let board = board.map(|spec| spec.parse().unwrap());
         let clock = clock.map(|spec| spec.parse().unwrap());
-        let sink = move |arrival| drop(sender.send(arrival));
+        let sink = move |signal| drop(sender.send(signal));
         Self {
-            told: Told::default(),
-            watcher: watch_among(list, board.as_ref(), clock.as_ref(), sink).unwrap(),
-            arrivals,
+            inputs: RefereeInputs::default(),
+            drivers: watch_among(list, board.as_ref(), clock.as_ref(), sink).unwrap(),
+            signals,
             sensors: Sensors::default(),
             began,
         }
@@ -57,14 +57,14 @@ impl Rig {
 
     /// Takes what the drivers report until the condition holds.
     #[track_caller]
-    pub fn until(&mut self, condition: impl Fn(&Told) -> bool) {
-        self.run_until(|rig| condition(&rig.told));
+    pub fn until(&mut self, condition: impl Fn(&RefereeInputs) -> bool) {
+        self.run_until(|rig| condition(&rig.inputs));
     }
 
     #[track_caller]
     pub fn until_status(&mut self, words: &str) {
         self.run_until(|rig| {
-            rig.watcher
+            rig.drivers
                 .status()
                 .iter()
                 .any(|status| status.to_string().contains(words))
@@ -78,16 +78,16 @@ impl Rig {
             assert!(
                 began.elapsed() < DEADLINE,
                 "{:?}\n{:?}",
-                self.watcher.status(),
-                self.told
+                self.drivers.status(),
+                self.inputs
             );
             if let Ok(StampedSignal { at, signal }) =
-                self.arrivals.recv_timeout(Duration::from_millis(20))
+                self.signals.recv_timeout(Duration::from_millis(20))
             {
                 let now = Moment((at - self.began).as_millis() as i64);
                 self.sensors
                     .handle(now, &signal)
-                    .for_each(|input| self.told.take(input));
+                    .for_each(|input| self.inputs.take(input));
             }
         }
     }

@@ -3,7 +3,7 @@
 use boardwatch_core::chess::Side::{Black, White};
 use shakmaty::Board;
 
-use super::driver_rig::{Rig, simulate, spec};
+use super::driver_rig::{DriverRig, simulate, spec};
 use super::square;
 use crate::devices::simulator::{BoardModel, Simulator};
 use crate::devices::{PortError, watch};
@@ -14,14 +14,14 @@ fn play(simulator: &Simulator, squares: &str) {
 }
 
 #[track_caller]
-fn catch_up(rig: &mut Rig, simulator: &Simulator) {
-    rig.until(|told| told.board == Some(simulator.board()) && simulator.is_watched());
+fn catch_up(rig: &mut DriverRig, simulator: &Simulator) {
+    rig.until(|inputs| inputs.board == Some(simulator.board()) && simulator.is_watched());
 }
 
 fn follows_a_turned_board_through_noise_and_a_pulled_cable(model: BoardModel, kind: &str) {
     let (_directory, simulator) = simulate(model);
     simulator.turn_round();
-    let mut rig = Rig::board(kind, &simulator);
+    let mut rig = DriverRig::board(kind, &simulator);
     catch_up(&mut rig, &simulator);
     for squares in ["e2e4", "d7d5", "e4d5"] {
         simulator.noise(b"\x8e\x00s:7");
@@ -29,12 +29,12 @@ fn follows_a_turned_board_through_noise_and_a_pulled_cable(model: BoardModel, ki
         catch_up(&mut rig, &simulator);
     }
     simulator.unplug();
-    rig.until(|told| told.board.is_none());
+    rig.until(|inputs| inputs.board.is_none());
     rig.until_status("does not exist");
     play(&simulator, "d8d5");
     simulator.replug().unwrap();
     catch_up(&mut rig, &simulator);
-    assert_eq!(rig.told.count("BoardLost"), 1);
+    assert_eq!(rig.inputs.count("BoardLost"), 1);
     assert_eq!(
         (simulator.forbidden(), simulator.misheard()),
         (vec![], vec![])
@@ -72,9 +72,9 @@ fn a_certabo_board_is_followed() {
 #[test]
 fn a_board_that_senses_only_occupancy_is_refused() {
     let (_directory, simulator) = simulate(BoardModel::Sentio);
-    let mut rig = Rig::board("certabo", &simulator);
-    rig.until(|told| told.news == ["UnsupportedBoard"]);
-    assert_eq!(rig.told.board, None);
+    let mut rig = DriverRig::board("certabo", &simulator);
+    rig.until(|inputs| inputs.others == ["UnsupportedBoard"]);
+    assert_eq!(rig.inputs.board, None);
 }
 
 #[test]
@@ -83,36 +83,36 @@ fn the_clock_on_a_dgt_board_gives_presses_flags_and_its_battery() {
     simulator.move_clock();
     simulator.set_times(420_000, 180_000);
     simulator.set_battery_low(true);
-    let mut rig = Rig::board("dgt", &simulator);
+    let mut rig = DriverRig::board("dgt", &simulator);
     catch_up(&mut rig, &simulator);
     simulator.start_clock();
     play(&simulator, "e2e4");
     simulator.press(White);
     simulator.flag(Black);
-    rig.until(|told| told.clock.is_some_and(|clock| clock.flags.black));
-    assert_eq!(rig.told.presses, [White]);
-    assert!(rig.told.clock.unwrap().left.white > 300_000);
-    rig.until(|told| told.count("ClockBattery") == 1 && told.count("BoardBattery") == 1);
+    rig.until(|inputs| inputs.clock.is_some_and(|clock| clock.flags.black));
+    assert_eq!(rig.inputs.presses, [White]);
+    assert!(rig.inputs.clock.unwrap().left.white > 300_000);
+    rig.until(|inputs| inputs.count("ClockBattery") == 1 && inputs.count("BoardBattery") == 1);
 }
 
 #[test]
 fn a_dgt_board_is_woken_after_a_reset() {
     let (_directory, simulator) = simulate(BoardModel::DgtAlone);
-    let mut rig = Rig::board("dgt", &simulator);
+    let mut rig = DriverRig::board("dgt", &simulator);
     catch_up(&mut rig, &simulator);
     simulator.reset();
     play(&simulator, "e2e4");
     catch_up(&mut rig, &simulator);
-    assert_eq!(rig.told.clock, None);
+    assert_eq!(rig.inputs.clock, None);
 }
 
 #[test]
 fn a_board_that_goes_silent_is_lost_until_it_speaks() {
     let (_directory, simulator) = simulate(BoardModel::Dgt);
-    let mut rig = Rig::board("dgt", &simulator);
-    rig.until(|told| told.clock.is_some());
+    let mut rig = DriverRig::board("dgt", &simulator);
+    rig.until(|inputs| inputs.clock.is_some());
     simulator.freeze(true);
-    rig.until(|told| told.news == ["BoardLost", "ClockLost"]);
+    rig.until(|inputs| inputs.others == ["BoardLost", "ClockLost"]);
     rig.until_status("does not answer");
     simulator.freeze(false);
     catch_up(&mut rig, &simulator);
@@ -121,9 +121,9 @@ fn a_board_that_goes_silent_is_lost_until_it_speaks() {
 #[test]
 fn a_device_of_another_kind_is_named_as_the_cause() {
     let (_directory, simulator) = simulate(BoardModel::LineClock);
-    let mut rig = Rig::board("dgt", &simulator);
+    let mut rig = DriverRig::board("dgt", &simulator);
     rig.until_status("is not from a DGT board");
-    assert!(rig.told.news.is_empty());
+    assert!(rig.inputs.others.is_empty());
 }
 
 #[test]
@@ -132,25 +132,25 @@ fn board_and_clock_come_and_go_apart() {
         let (_directory, board) = simulate(BoardModel::Dgt);
         let (_directory, clock) = simulate(model);
         clock.set_times(60_000, 60_000);
-        let mut rig = Rig::new(
+        let mut rig = DriverRig::new(
             Vec::new,
             Some(spec("dgt", &board)),
             Some(spec(kind, &clock)),
         );
-        rig.until(|told| told.board.is_some() && told.clock.is_some());
+        rig.until(|inputs| inputs.board.is_some() && inputs.clock.is_some());
         clock.start_clock();
-        rig.until(|told| told.running() == Some(White));
-        assert_eq!(rig.told.clock.unwrap().left.black, 60_000);
+        rig.until(|inputs| inputs.running() == Some(White));
+        assert_eq!(rig.inputs.clock.unwrap().left.black, 60_000);
 
         clock.unplug();
-        rig.until(|told| told.clock.is_none());
+        rig.until(|inputs| inputs.clock.is_none());
         play(&board, "e2e4");
         catch_up(&mut rig, &board);
         board.unplug();
         clock.press(White);
         clock.replug().unwrap();
-        rig.until(|told| told.board.is_none() && told.running() == Some(Black));
-        assert_eq!(rig.told.news, ["ClockLost", "BoardLost"]);
+        rig.until(|inputs| inputs.board.is_none() && inputs.running() == Some(Black));
+        assert_eq!(rig.inputs.others, ["ClockLost", "BoardLost"]);
         assert_eq!(clock.forbidden(), b"");
     }
 }
@@ -178,11 +178,11 @@ fn a_port_that_is_held_is_refused_until_it_is_let_go() {
 fn a_port_that_is_not_there_yet_is_waited_for() {
     let (_directory, simulator) = simulate(BoardModel::Dgt);
     simulator.unplug();
-    let mut rig = Rig::board("dgt", &simulator);
+    let mut rig = DriverRig::board("dgt", &simulator);
     rig.until_status("does not exist");
     simulator.replug().unwrap();
-    rig.until(|told| told.board == Some(Board::new()));
-    assert!(rig.told.news.is_empty());
+    rig.until(|inputs| inputs.board == Some(Board::new()));
+    assert!(rig.inputs.others.is_empty());
 }
 
 #[test]
@@ -190,7 +190,7 @@ fn nothing_is_written_to_a_file_that_is_named_by_mistake() {
     let file = tempfile::NamedTempFile::new().unwrap();
     for kind in ["dgt", "chessnut"] {
         let board = format!("{kind}:{}", file.path().display());
-        Rig::new(Vec::new, Some(board), None).until_status("is not a device");
+        DriverRig::new(Vec::new, Some(board), None).until_status("is not a device");
     }
     assert_eq!(std::fs::read(file.path()).unwrap(), b"");
 }

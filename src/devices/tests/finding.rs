@@ -2,7 +2,7 @@
 
 use shakmaty::Board;
 
-use super::driver_rig::{Rig, simulate, spec};
+use super::driver_rig::{DriverRig, simulate, spec};
 use crate::devices::UsbDevice;
 use crate::devices::simulator::{BoardModel, Simulator};
 
@@ -25,21 +25,21 @@ fn bus(devices: &[(&Simulator, (u16, u16))]) -> impl Fn() -> Vec<UsbDevice> + Se
     }
 }
 
-/// Gives what the board was sent in looking for other kinds.
+/// Finds a board, and gives what it was sent in looking for other kinds.
 fn find(model: BoardModel, id: (u16, u16), name: &str) -> Vec<u8> {
     let (_directory, simulator) = simulate(model);
     simulator.unplug();
-    let mut rig = Rig::new(bus(&[(&simulator, id)]), None, None);
+    let mut rig = DriverRig::new(bus(&[(&simulator, id)]), None, None);
     rig.until_status("no board is found");
     simulator.replug().unwrap();
-    rig.until(|told| told.board == Some(Board::new()));
+    rig.until(|inputs| inputs.board == Some(Board::new()));
     rig.until_status(name);
     assert_eq!(simulator.forbidden(), b"");
     simulator.misheard()
 }
 
 #[test]
-fn a_board_plugged_in_later_is_sent_nothing_meant_for_another() {
+fn a_board_that_answers_is_found_and_sent_nothing_meant_for_another() {
     assert_eq!(find(BoardModel::Dgt, FTDI, "the DGT board"), b"");
     assert_eq!(
         find(BoardModel::Dgt, (0x045b, 0x8111), "the DGT board"),
@@ -66,8 +66,8 @@ fn the_clocks_port_and_unknown_ids_are_left_alone() {
     let (_directory, modem) = simulate(BoardModel::LineClock);
     let (_directory, board) = simulate(BoardModel::Dgt);
     let bus = bus(&[(&clock, FTDI), (&modem, (0x1a86, 0x7523)), (&board, FTDI)]);
-    let mut rig = Rig::new(bus, None, Some(spec("line", &clock)));
-    rig.until(|told| told.board.is_some() && told.clock.is_some());
+    let mut rig = DriverRig::new(bus, None, Some(spec("line", &clock)));
+    rig.until(|inputs| inputs.board.is_some() && inputs.clock.is_some());
     for other in [clock, modem] {
         assert_eq!((other.forbidden(), other.misheard()), (vec![], vec![]));
     }
@@ -76,6 +76,6 @@ fn the_clocks_port_and_unknown_ids_are_left_alone() {
 #[test]
 fn certabos_id_is_only_listened_to() {
     let (_directory, other) = simulate(BoardModel::LineClock);
-    Rig::new(bus(&[(&other, CP210X)]), None, None).until_status("has not answered");
+    DriverRig::new(bus(&[(&other, CP210X)]), None, None).until_status("has not answered");
     assert_eq!((other.forbidden(), other.misheard()), (vec![], vec![]));
 }

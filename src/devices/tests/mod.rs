@@ -40,17 +40,17 @@ fn from_a8() -> impl Iterator<Item = Square> {
 
 /// What a referee would know from the inputs so far.
 #[derive(Debug, Default)]
-struct Told {
+struct RefereeInputs {
     board: Option<Board>,
     clock: Option<ClockReading>,
     /// Who has pressed, in order.
     presses: Vec<Side>,
     /// Every input but positions, squares and clock readings.
-    news: Vec<String>,
+    others: Vec<String>,
     changes: usize,
 }
 
-impl Told {
+impl RefereeInputs {
     fn take(&mut self, input: Input) {
         match input {
             Input::Position(board) => (self.board, self.changes) = (Some(board), self.changes + 1),
@@ -65,7 +65,7 @@ impl Told {
                 self.presses
                     .extend(was_running.filter(|&side| now.running == Some(!side)));
             }
-            Input::Fault(fault, _) => self.news.push(format!("{fault:?}")),
+            Input::Fault(fault, _) => self.others.push(format!("{fault:?}")),
             Input::Game(_) => {}
             other => {
                 match other {
@@ -73,7 +73,7 @@ impl Told {
                     Input::ClockLost | Input::ClockTurned => self.clock = None,
                     _ => {}
                 }
-                self.news.push(format!("{other:?}"));
+                self.others.push(format!("{other:?}"));
             }
         }
     }
@@ -82,7 +82,10 @@ impl Told {
         self.clock?.running
     }
 
-    fn count(&self, news: &str) -> usize {
-        self.news.iter().filter(|told| *told == news).count()
+    fn count(&self, others: &str) -> usize {
+        self.others
+            .iter()
+            .filter(|inputs| *inputs == others)
+            .count()
     }
 }

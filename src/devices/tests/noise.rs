@@ -1,9 +1,9 @@
-//! No bytes make a decoder panic, or spoil the message after them.
+//! Randomly damaged messages neither panic a decoder nor spoil the messages after them.
 
 use shakmaty::Board;
 
 use super::mangling::mangle;
-use super::sensor_rig::Bench;
+use super::sensor_rig::SensorRig;
 use crate::devices::{BoardKind, ClockKind, Device};
 
 /// A whole message that shows the starting position, or a clock.
@@ -42,21 +42,21 @@ fn every_decoder_recovers_from_mangled_messages() {
     let boards = BoardKind::ALL.map(Device::Board);
     for device in boards.into_iter().chain(ClockKind::ALL.map(Device::Clock)) {
         let (mut random, whole) = (fastrand::Rng::with_seed(11), message(device));
-        let mut bench = Bench::empty();
+        let mut rig = SensorRig::empty();
         for _ in 0..30 {
             for _ in 0..40 {
                 let bytes = mangle(whole.clone(), &mut random);
                 for read in bytes.chunks(random.usize(1..100)) {
-                    bench.wait(random.i64(0..300));
-                    bench.read(device, read);
+                    rig.wait(random.i64(0..300));
+                    rig.read(device, read);
                 }
             }
             for _ in 0..5 {
-                bench.read(device, whole.clone());
+                rig.read(device, whole.clone());
             }
             match device {
-                Device::Board(_) => assert_eq!(bench.told.board, Some(Board::new()), "{device}"),
-                Device::Clock(_) => assert_eq!(bench.told.clock.unwrap().left.white, 300_000),
+                Device::Board(_) => assert_eq!(rig.inputs.board, Some(Board::new()), "{device}"),
+                Device::Clock(_) => assert_eq!(rig.inputs.clock.unwrap().left.white, 300_000),
             }
         }
     }

@@ -3,11 +3,11 @@
 use boardwatch_core::Input;
 use shakmaty::Board;
 
-use super::sensor_rig::Bench;
+use super::sensor_rig::SensorRig;
 use super::{AFTER_E4, board, square, turned};
 use crate::devices::{Calibration, DeviceSignal, Port};
 
-/// Each side's men have crossed, so that a guess would have it backwards.
+/// An ending in which each side's pieces have crossed, so that a guess would have it backwards.
 const CROSSED: &str = "8/1K1P4/8/8/8/8/4p1k1/8";
 
 fn game(position: &str) -> Input {
@@ -16,80 +16,80 @@ fn game(position: &str) -> Input {
 
 #[test]
 fn the_board_can_be_turned_between_games() {
-    let mut bench = Bench::new();
-    bench.play("e2e4");
-    bench.set_up(turned(Board::new()));
-    bench.play("d7d5");
-    assert_eq!(bench.told.board, Some(board(AFTER_E4)));
-    bench.set_up(Board::new());
-    assert_eq!(bench.told.board, Some(Board::new()));
+    let mut rig = SensorRig::new();
+    rig.play("e2e4");
+    rig.set_up(turned(Board::new()));
+    rig.play("d7d5");
+    assert_eq!(rig.inputs.board, Some(board(AFTER_E4)));
+    rig.set_up(Board::new());
+    assert_eq!(rig.inputs.board, Some(Board::new()));
 }
 
 #[test]
 fn a_wrong_set_up_is_shown_as_it_is() {
     let swapped = board("rnbkqbnr/pppppppp/8/8/8/8/PPPPPPP1/RNBKQBNR");
-    let mut bench = Bench::new();
-    bench.set_up(turned(swapped.clone()));
-    assert_eq!(bench.told.board, Some(swapped));
+    let mut rig = SensorRig::new();
+    rig.set_up(turned(swapped.clone()));
+    assert_eq!(rig.inputs.board, Some(swapped));
 }
 
 #[test]
 fn a_game_joined_in_the_middle_is_turned_by_where_the_armies_stand() {
     let middle = board("8/5k2/2r2p2/p5p1/P5P1/1R3PK1/8/8");
     for sensed in [middle.clone(), turned(middle.clone())] {
-        let mut bench = Bench::empty();
-        bench.dump(sensed);
-        assert_eq!(bench.told.board.as_ref(), Some(&middle));
+        let mut rig = SensorRig::empty();
+        rig.dump(sensed);
+        assert_eq!(rig.inputs.board.as_ref(), Some(&middle));
     }
 }
 
 #[test]
 fn an_ending_keeps_its_orientation_through_a_pulled_cable_and_a_restart() {
-    let mut bench = Bench::empty();
-    bench.dump(turned(Board::new()));
-    bench.signal(&DeviceSignal::Lost(Port::Board));
-    bench.dump(turned(board(CROSSED)));
-    assert_eq!(bench.told.board, Some(board(CROSSED)));
-    bench.restart();
-    bench.dump(turned(board(CROSSED)));
-    assert_eq!(bench.told.board, Some(board(CROSSED)));
+    let mut rig = SensorRig::empty();
+    rig.dump(turned(Board::new()));
+    rig.signal(&DeviceSignal::Lost(Port::Board));
+    rig.dump(turned(board(CROSSED)));
+    assert_eq!(rig.inputs.board, Some(board(CROSSED)));
+    rig.restart();
+    rig.dump(turned(board(CROSSED)));
+    assert_eq!(rig.inputs.board, Some(board(CROSSED)));
 }
 
 #[test]
 fn a_given_position_settles_it_whether_it_comes_before_or_after_the_pieces() {
     for sensed in [board(CROSSED), turned(board(CROSSED))] {
-        let mut after = Bench::empty();
+        let mut after = SensorRig::empty();
         after.dump(sensed.clone());
         after.relay(game(CROSSED));
-        assert_eq!(after.told.board, Some(board(CROSSED)));
+        assert_eq!(after.inputs.board, Some(board(CROSSED)));
 
-        let mut before = Bench::new();
+        let mut before = SensorRig::new();
         before.relay(game(CROSSED));
         before.set_up(sensed);
-        assert_eq!(before.told.board, Some(board(CROSSED)));
+        assert_eq!(before.inputs.board, Some(board(CROSSED)));
     }
 }
 
 #[test]
 fn a_board_that_has_not_changed_is_told_only_after_a_gap() {
-    let mut bench = Bench::new();
-    bench.dump(Board::new());
-    assert_eq!(bench.told.changes, 1);
-    bench.relay(Input::BoardLost);
-    bench.set(square("e2"), None);
-    assert_eq!(bench.told.board, None);
-    bench.dump(Board::new());
-    assert_eq!(bench.told.board, Some(Board::new()));
+    let mut rig = SensorRig::new();
+    rig.dump(Board::new());
+    assert_eq!(rig.inputs.changes, 1);
+    rig.relay(Input::BoardLost);
+    rig.set(square("e2"), None);
+    assert_eq!(rig.inputs.board, None);
+    rig.dump(Board::new());
+    assert_eq!(rig.inputs.board, Some(Board::new()));
 }
 
 #[test]
 fn a_piece_that_came_back_unreported_marks_a_gap() {
-    let mut bench = Bench::new();
-    bench.set(square("g1"), None);
-    bench.wait(2000);
-    bench.dump(Board::new());
-    assert_eq!(bench.told.news, ["BoardLost"]);
-    assert_eq!(bench.told.board, Some(Board::new()));
+    let mut rig = SensorRig::new();
+    rig.set(square("g1"), None);
+    rig.wait(2000);
+    rig.dump(Board::new());
+    assert_eq!(rig.inputs.others, ["BoardLost"]);
+    assert_eq!(rig.inputs.board, Some(Board::new()));
 }
 
 #[test]

@@ -2,21 +2,21 @@
 
 use shakmaty::{Board, Color, Piece};
 
-use super::sensor_rig::Bench;
+use super::sensor_rig::SensorRig;
 use super::{AFTER_E4, board, from_a8, square};
 use crate::devices::{BoardKind, Device};
 
-struct Rfid {
-    bench: Bench,
+struct RfidRig {
+    rig: SensorRig,
     /// A number for the tag on each square, as the board names them.
     tags: [Option<u8>; 64],
     random: fastrand::Rng,
 }
 
-impl Rfid {
+impl RfidRig {
     fn new() -> Self {
         let mut rfid = Self {
-            bench: Bench::empty(),
+            rig: SensorRig::empty(),
             tags: [None; 64],
             random: fastrand::Rng::with_seed(7),
         };
@@ -43,8 +43,8 @@ impl Rfid {
                 };
                 frame.extend(bytes.map(|byte| format!("{byte} ")));
             }
-            self.bench.wait(200);
-            self.bench
+            self.rig.wait(200);
+            self.rig
                 .read(Device::Board(BoardKind::Certabo), frame + "\r\n");
         }
     }
@@ -68,7 +68,7 @@ impl Rfid {
     }
 
     fn shown(&self) -> Board {
-        self.bench.told.board.clone().expect("a position")
+        self.rig.inputs.board.clone().expect("a position")
     }
 
     fn shown_on(&self, name: &str) -> Option<Piece> {
@@ -79,20 +79,20 @@ impl Rfid {
 #[test]
 fn the_side_that_moves_first_is_white() {
     for first_move in ["e2e4", "d7d5"] {
-        let mut rfid = Rfid::new();
+        let mut rfid = RfidRig::new();
         assert_eq!(rfid.shown(), Board::new());
         rfid.play(first_move);
         assert_eq!(rfid.shown(), board(AFTER_E4));
-        assert!(rfid.bench.told.news.is_empty());
+        assert!(rfid.rig.inputs.others.is_empty());
     }
 }
 
 #[test]
 fn handling_before_the_colours_are_known_is_put_on_nobody() {
-    let mut rfid = Rfid::new();
+    let mut rfid = RfidRig::new();
     let knight = rfid.at("g1").take();
     rfid.scan(10);
-    assert_eq!(rfid.bench.told.changes, 1);
+    assert_eq!(rfid.rig.inputs.changes, 1);
     *rfid.at("g1") = knight;
     rfid.play("a2a3 a3a2 d7d5");
     assert_eq!(rfid.shown(), board(AFTER_E4));
@@ -100,7 +100,7 @@ fn handling_before_the_colours_are_known_is_put_on_nobody() {
 
 #[test]
 fn a_tag_that_drops_out_of_one_scan_is_no_lift_and_a_real_lift_keeps_its_length() {
-    let mut rfid = Rfid::new();
+    let mut rfid = RfidRig::new();
     rfid.play("e2e4 e7e5");
     for (away, expected) in [(1, 0), (2, 2), (5, 5)] {
         let knight = rfid.at("g1").take();
@@ -116,37 +116,37 @@ fn a_tag_that_drops_out_of_one_scan_is_no_lift_and_a_real_lift_keeps_its_length(
 
 #[test]
 fn a_piece_read_on_two_squares_stays_where_it_was() {
-    let mut rfid = Rfid::new();
+    let mut rfid = RfidRig::new();
     rfid.play("e2e4 e7e5");
-    let changes = rfid.bench.told.changes;
+    let changes = rfid.rig.inputs.changes;
     (*rfid.at("d4"), *rfid.at("f5")) = (*rfid.at("e4"), *rfid.at("e5"));
     rfid.scan(6);
-    assert_eq!(rfid.bench.told.changes, changes);
+    assert_eq!(rfid.rig.inputs.changes, changes);
 }
 
 #[test]
 fn the_calibration_outlives_a_restart_in_mid_game() {
-    let mut rfid = Rfid::new();
+    let mut rfid = RfidRig::new();
     rfid.play("d7d5 d2d4");
     let before = rfid.shown();
-    rfid.bench.restart();
+    rfid.rig.restart();
     rfid.scan(3);
     assert_eq!(rfid.shown(), before);
 }
 
 #[test]
 fn without_a_calibration_the_td_is_asked_to_set_up() {
-    let mut rfid = Rfid::new();
+    let mut rfid = RfidRig::new();
     rfid.play("e2e4");
-    rfid.bench = Bench::empty();
+    rfid.rig = SensorRig::empty();
     rfid.scan(60);
-    assert_eq!(rfid.bench.told.board, None);
-    assert_eq!(rfid.bench.told.news, ["UnknownPiece"]);
+    assert_eq!(rfid.rig.inputs.board, None);
+    assert_eq!(rfid.rig.inputs.others, ["UnknownPiece"]);
 }
 
 #[test]
 fn a_spare_queen_is_learnt_beside_the_set_up_and_is_not_in_play() {
-    let mut rfid = Rfid::new();
+    let mut rfid = RfidRig::new();
     (*rfid.at("e6"), *rfid.at("e3")) = (Some(200), Some(201));
     rfid.scan(4);
     rfid.play("d7d5");
@@ -158,22 +158,22 @@ fn a_spare_queen_is_learnt_beside_the_set_up_and_is_not_in_play() {
 
 #[test]
 fn an_unknown_piece_is_a_queen_at_a_promotion_and_a_fault_elsewhere() {
-    let mut rfid = Rfid::new();
+    let mut rfid = RfidRig::new();
     rfid.play("a2a4 h7h5 a4b7");
     (*rfid.at("b7"), *rfid.at("a8")) = (None, Some(200));
     rfid.scan(4);
     assert_eq!(rfid.shown_on("a8"), Some(Color::White.queen()));
-    assert!(rfid.bench.told.news.is_empty());
+    assert!(rfid.rig.inputs.others.is_empty());
 
     *rfid.at("h1") = Some(201);
     rfid.scan(20);
     assert_eq!(rfid.shown_on("h1"), None);
-    assert_eq!(rfid.bench.told.news, ["UnknownPiece"]);
+    assert_eq!(rfid.rig.inputs.others, ["UnknownPiece"]);
 }
 
 #[test]
 fn a_borrowed_piece_and_another_set_are_learnt_at_the_set_up() {
-    let mut rfid = Rfid::new();
+    let mut rfid = RfidRig::new();
     rfid.play("e2e4 e7e5");
     *rfid.at("e2") = Some(200);
     rfid.play("e5e7");
@@ -187,7 +187,7 @@ fn a_borrowed_piece_and_another_set_are_learnt_at_the_set_up() {
 
 #[test]
 fn a_known_set_shows_a_wrong_set_up() {
-    let mut rfid = Rfid::new();
+    let mut rfid = RfidRig::new();
     rfid.play("e2e4 e7e5");
     rfid.set_up(1);
     rfid.swap("d1", "e1");
@@ -195,8 +195,8 @@ fn a_known_set_shows_a_wrong_set_up() {
 }
 
 #[test]
-fn a_calibration_from_a_wrong_set_up_does_not_last() {
-    let mut rfid = Rfid::new();
+fn a_calibration_from_a_wrong_set_up_is_replaced_within_three_games() {
+    let mut rfid = RfidRig::new();
     rfid.swap("d1", "e1");
     for _ in 0..2 {
         rfid.play("e2e4 e7e5");

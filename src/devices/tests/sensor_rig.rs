@@ -4,7 +4,7 @@ use boardwatch_core::Input;
 use boardwatch_core::time::{Millis, Moment};
 use shakmaty::{Board, Piece, Square};
 
-use super::{Told, from_a8, square};
+use super::{RefereeInputs, from_a8, square};
 use crate::devices::{BoardKind, Device, DeviceSignal, Sensors};
 
 pub const DGT: Device = Device::Board(BoardKind::Dgt);
@@ -14,11 +14,11 @@ pub const STOPPED: u8 = 0x00;
 pub const LEFT_RUNS: u8 = 0x01;
 pub const RIGHT_RUNS: u8 = 0x03;
 
-pub struct Bench {
+pub struct SensorRig {
     pub sensors: Sensors,
-    pub told: Told,
+    pub inputs: RefereeInputs,
     pub now: Moment,
-    /// As the board names its squares.
+    /// The pieces, on the squares as the board names them.
     pub sensed: Board,
     /// Seconds on the left and on the right.
     pub times: [u16; 2],
@@ -28,23 +28,23 @@ fn code(piece: Option<Piece>) -> u8 {
     piece.map_or(0, |piece| " PRNBKQprnbkq".find(piece.char()).unwrap() as u8)
 }
 
-impl Bench {
+impl SensorRig {
     pub fn empty() -> Self {
         Self {
             sensors: Sensors::default(),
-            told: Told::default(),
+            inputs: RefereeInputs::default(),
             now: Moment(0),
             sensed: Board::empty(),
             times: [300, 180],
         }
     }
 
-    /// With the pieces set up and the clock stopped.
+    /// A rig with the pieces set up and the clock stopped.
     pub fn new() -> Self {
-        let mut bench = Self::empty();
-        bench.dump(Board::new());
-        bench.clock(STOPPED);
-        bench
+        let mut rig = Self::empty();
+        rig.dump(Board::new());
+        rig.clock(STOPPED);
+        rig
     }
 
     pub fn wait(&mut self, length: Millis) {
@@ -54,23 +54,23 @@ impl Bench {
     pub fn signal(&mut self, signal: &DeviceSignal) {
         self.sensors
             .handle(self.now, signal)
-            .for_each(|input| self.told.take(input));
+            .for_each(|input| self.inputs.take(input));
     }
 
     pub fn relay(&mut self, input: Input) {
         self.sensors
             .relay(self.now, input)
-            .for_each(|input| self.told.take(input));
+            .for_each(|input| self.inputs.take(input));
     }
 
     pub fn read(&mut self, device: Device, bytes: impl Into<Vec<u8>>) {
         self.signal(&DeviceSignal::Bytes(device, bytes.into()));
     }
 
-    /// A new daemon, with only what the last one stored.
+    /// Restarts the sensors, with only what a daemon would have stored.
     pub fn restart(&mut self) {
         let stored = serde_json::to_string(self.sensors.learnt()).unwrap();
-        (self.sensors, self.told) = Default::default();
+        (self.sensors, self.inputs) = Default::default();
         self.sensors.recall(serde_json::from_str(&stored).unwrap());
     }
 
@@ -128,7 +128,7 @@ impl Bench {
 
     /// Which half is shown as White's, by the times that the two start with.
     pub fn white_is_left(&self) -> bool {
-        let clock = self.told.clock.expect("a clock reading");
+        let clock = self.inputs.clock.expect("a clock reading");
         clock.left.white > clock.left.black
     }
 }

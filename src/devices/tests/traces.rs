@@ -41,7 +41,7 @@ fn error(text: &str) -> String {
 }
 
 #[test]
-fn every_line_is_written_as_it_was_read() {
+fn the_samples_lines_are_written_as_they_were_read() {
     assert_eq!(rewritten(SAMPLE.as_bytes()), SAMPLE);
 }
 
@@ -59,7 +59,7 @@ fn settings_and_checkpoints_read_back_whole() {
 }
 
 #[test]
-fn a_trace_saved_on_windows_reads_like_a_clean_one() {
+fn a_trace_with_a_byte_order_mark_and_crlf_reads_like_a_clean_one() {
     let saved = format!("\u{feff}{}", SAMPLE.trim_end().replace('\n', " \r\n\r\n"));
     assert_eq!(rewritten(saved.as_bytes()), SAMPLE);
     for order in [u16::to_le_bytes, u16::to_be_bytes] {

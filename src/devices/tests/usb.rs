@@ -4,7 +4,7 @@ use std::process::Command;
 
 use shakmaty::Board;
 
-use super::driver_rig::Rig;
+use super::driver_rig::DriverRig;
 use super::{AFTER_E4, board};
 use crate::devices::usb_devices;
 
@@ -30,7 +30,8 @@ fn device() -> String {
     )
 }
 
-/// It answers only the command to stream: with two snapshots, and then as if it were unplugged.
+/// The recorded transfers. The command to stream is answered with two snapshots, and then as if
+/// unplugged.
 fn transfers() -> String {
     let snapshot = |middle: &str, second_rank: &str| {
         let report = format!("013D5823318544444444{middle}{second_rank}A6C99B6A");
@@ -79,10 +80,10 @@ fn inside_umockdev() {
         std::env::var_os("UMOCKDEV_DIR").is_some(),
         "it would open real devices"
     );
-    let mut rig = Rig::new(usb_devices, None, None);
+    let mut rig = DriverRig::new(usb_devices, None, None);
     for losses in 1..=2 {
-        rig.until(|told| told.board == Some(Board::new()));
-        rig.until(|told| told.board == Some(board(AFTER_E4)));
-        rig.until(|told| told.count("BoardLost") == losses);
+        rig.until(|inputs| inputs.board == Some(Board::new()));
+        rig.until(|inputs| inputs.board == Some(board(AFTER_E4)));
+        rig.until(|inputs| inputs.count("BoardLost") == losses);
     }
 }

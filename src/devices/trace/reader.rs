@@ -8,7 +8,7 @@ use super::TraceLine;
 use crate::text_file::{self, Utf8Stream};
 
 /// The longest line, in bytes. The longest real one, a checkpoint, is far shorter.
-const LONGEST_LINE: usize = 4 << 20;
+const MAX_LINE_BYTES: usize = 4 << 20;
 
 /// Why a trace cannot be read on. The caller adds the file's name.
 #[derive(Debug, thiserror::Error)]
@@ -42,12 +42,12 @@ impl<R: Read> TraceReader<R> {
         loop {
             self.number += 1;
             self.text.clear();
-            let mut limited = self.source.by_ref().take(LONGEST_LINE as u64 + 1);
+            let mut limited = self.source.by_ref().take(MAX_LINE_BYTES as u64 + 1);
             let read = limited.read_line(&mut self.text);
             if limited.limit() == 0 {
                 return Err(format!(
                     "longer than the limit of {} MiB",
-                    LONGEST_LINE >> 20
+                    MAX_LINE_BYTES >> 20
                 ));
             }
             if read.map_err(|error| format!("cannot be read: {error}"))? == 0 {

@@ -16,9 +16,9 @@ use tokio::time::{interval, sleep};
 use super::setup::file_names::{ACCESS_LIST, BROKER_CONFIG};
 use crate::hall::protocol::{BrokerConfig, is_loopback};
 
-const LOOK_EVERY: Duration = Duration::from_millis(500);
-const RESTART_AFTER: Duration = Duration::from_secs(1);
-const ORPHAN_ENDS_WITHIN: Duration = Duration::from_secs(5);
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
+const RESTART_DELAY: Duration = Duration::from_secs(1);
+const ORPHAN_EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub struct Mosquitto {
     program: PathBuf,
@@ -27,7 +27,7 @@ pub struct Mosquitto {
     pid_file: PathBuf,
 }
 
-/// Debian puts it where only root's PATH looks.
+/// Finds the Mosquitto program, which Debian puts where only root's PATH looks.
 pub fn find_mosquitto() -> anyhow::Result<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
     let usual = ["/usr/sbin", "/usr/local/sbin", "/opt/homebrew/sbin"].map(PathBuf::from);
@@ -40,7 +40,8 @@ pub fn find_mosquitto() -> anyhow::Result<PathBuf> {
 }
 
 impl Mosquitto {
-    /// Each error is the user's to mend. Call it with the state directory claimed.
+    /// Checks that Mosquitto can start; each error is the user's to mend. Claim the state directory
+    /// first.
     pub fn prepare(hall: &Path, broker: &BrokerConfig, state_dir: &Path) -> anyhow::Result<Self> {
         let config = hall.join(BROKER_CONFIG);
         let mosquitto = Self {
@@ -51,7 +52,7 @@ impl Mosquitto {
             pid_file: state_dir.join("mosquitto.pid"),
         };
         mosquitto.check_paths()?;
-        mosquitto.end_orphan();
+        mosquitto.stop_orphan();
         let host = Some(&*broker.host).filter(|host| is_loopback(host));
         let port = broker.port;
         if let Err(error) = TcpListener::bind((host.unwrap_or("127.0.0.1"), port)) {
@@ -77,8 +78,8 @@ impl Mosquitto {
         Ok(())
     }
 
-    /// A hub that was killed leaves its broker behind, where nobody would restart or reload it.
-    fn end_orphan(&self) {
+    /// Stops the broker that a killed hub left behind, which nobody would restart or reload.
+    fn stop_orphan(&self) {
         let pid = fs::read_to_string(&self.pid_file).ok();
         let Some(pid) = pid.and_then(|pid| pid.parse().ok()).filter(|&pid| pid > 0) else {
             return;
@@ -88,24 +89,24 @@ impl Mosquitto {
             || fs::read(format!("/proc/{pid}/cmdline")).is_ok_and(|c| c.ends_with(&ending));
         if is_ours() && signal(pid, Signal::TERM) {
             let began = Instant::now();
-            while is_ours() && began.elapsed() < ORPHAN_ENDS_WITHIN {
+            while is_ours() && began.elapsed() < ORPHAN_EXIT_TIMEOUT {
                 thread::sleep(Duration::from_millis(20));
             }
         }
     }
 
-    /// Mosquitto is killed when this is dropped.
+    /// Keeps Mosquitto running. Dropping the future kills it.
     pub async fn supervise(self) {
         loop {
             let lists = self.lists_changed_at();
             match self.start() {
-                Ok(child) => match self.attend(child, lists).await {
+                Ok(child) => match self.reload_on_change(child, lists).await {
                     Ok(status) => tracing::warn!("Mosquitto has ended ({status}); restarting it"),
                     Err(error) => tracing::warn!("Mosquitto is lost ({error}); restarting it"),
                 },
                 Err(error) => tracing::error!("cannot start {}: {error}", self.program.display()),
             }
-            sleep(RESTART_AFTER).await;
+            sleep(RESTART_DELAY).await;
         }
     }
 
@@ -130,7 +131,8 @@ impl Mosquitto {
                 let mut lines = BufReader::new(log).split(b'\n');
                 while let Ok(Some(line)) = lines.next_segment().await {
                     let line = String::from_utf8_lossy(&line).replace(char::is_control, " ");
-                    // It says this of every Pi that is switched off, and every stranger.
+                    // Mosquitto logs this for every Pi that is switched off, and every unknown
+                    // client.
                     match line.starts_with("OpenSSL Error") {
                         true => tracing::debug!("Mosquitto: {line}"),
                         false => tracing::warn!("Mosquitto: {line}"),
@@ -141,17 +143,18 @@ impl Mosquitto {
         Ok(child)
     }
 
-    /// Has it read its lists again whenever a board is added or revoked, which drops nobody else.
-    async fn attend(
+    /// Waits for Mosquitto to end, and has it reload when a board is added or revoked, which drops
+    /// no other board.
+    async fn reload_on_change(
         &self,
         mut child: Child,
         mut lists: Option<SystemTime>,
     ) -> io::Result<std::process::ExitStatus> {
-        let mut looks = interval(LOOK_EVERY);
+        let mut polls = interval(POLL_INTERVAL);
         loop {
             tokio::select! {
                 status = child.wait() => return status,
-                _ = looks.tick() => {}
+                _ = polls.tick() => {}
             }
             let latest = self.lists_changed_at();
             let pid = child.id().and_then(|id| id.try_into().ok());
@@ -171,7 +174,7 @@ fn signal(pid: i32, signal: Signal) -> bool {
     Pid::from_raw(pid).is_some_and(|pid| kill_process(pid, signal).is_ok())
 }
 
-/// Mosquitto inherits the limit on open files, which is often 256 or 1024.
+/// Raises the limit on open files, which Mosquitto inherits and which is often 256 or 1024.
 fn allow_many_connections() {
     const ENOUGH: u64 = 8192;
     let mut limit = getrlimit(Resource::Nofile);

@@ -1,4 +1,4 @@
-//! A connection to the broker that is made again, for ever, wherever the broker has gone.
+//! A connection to the broker, which reconnects without end and follows it to a new address.
 
 use std::net::IpAddr;
 use std::time::Duration;
@@ -10,17 +10,17 @@ use rumqttc::{
 use serde::Serialize;
 
 pub use super::credential::BrokerConfig;
-use super::discovery::Search;
+use super::discovery::HubSearch;
 use super::message::{self, MOST_BYTES};
 use crate::store;
 
-/// A dead connection is noticed within twice this.
+/// MQTT's keep-alive. A dead connection is noticed within twice this.
 const KEEP_ALIVE: Duration = Duration::from_secs(5);
-const FIRST_PAUSE: Duration = Duration::from_millis(200);
-const LONGEST_PAUSE: Duration = Duration::from_secs(4);
+const FIRST_RETRY_DELAY: Duration = Duration::from_millis(200);
+const MAX_RETRY_DELAY: Duration = Duration::from_secs(4);
 const OUTBOX_CAPACITY: usize = 4096;
-/// A message, and room for its topic and header.
-const MOST_PACKET_BYTES: usize = MOST_BYTES + 1024;
+/// The largest packet: a message, and room for its topic and header.
+const MAX_PACKET_BYTES: usize = MOST_BYTES + 1024;
 
 /// Whether a host is this machine and no other can reach it there.
 pub fn is_loopback(host: &str) -> bool {
@@ -33,7 +33,7 @@ pub enum ConnectionEvent {
     Message { topic: String, payload: Vec<u8> },
 }
 
-/// Sends without waiting. A message may be lost, here or on the way.
+/// Sends messages without waiting. One may be lost, here or on the way.
 #[derive(Clone)]
 pub struct Outbox(AsyncClient);
 
@@ -41,7 +41,7 @@ impl Outbox {
     pub fn send(&self, topic: String, body: &impl Serialize) {
         let payload = message::encode(body);
         if payload.len() > MOST_BYTES {
-            // It would cost us the connection.
+            // The broker would close the connection.
             tracing::error!("{} bytes are too many for {topic}", payload.len());
         } else if (self.0.try_publish(topic, QoS::AtMostOnce, false, payload)).is_err() {
             tracing::debug!("a message was dropped, since the broker is slow or away");
@@ -49,18 +49,18 @@ impl Outbox {
     }
 }
 
-type Address = (String, u16);
+type BrokerAddress = (String, u16);
 
 pub struct BrokerConnection {
     broker: BrokerConfig,
     subscription: String,
     events: EventLoop,
-    /// Tried before the broker's own address: the last that worked, or a likely one.
-    favourite: Option<Address>,
-    search: Option<Search>,
+    /// An address to try before the configured one: the last that worked, or a likely one.
+    preferred: Option<BrokerAddress>,
+    search: Option<HubSearch>,
     is_up: bool,
-    /// What was last logged, so that an outage is told once.
-    complaint: String,
+    /// The error that was last logged, so that an outage is reported once.
+    last_error: String,
 }
 
 impl BrokerConnection {
@@ -72,24 +72,26 @@ impl BrokerConnection {
             broker,
             subscription,
             events,
-            favourite: None,
+            preferred: None,
             search: None,
             is_up: false,
-            complaint: String::new(),
+            last_error: String::new(),
         };
         (connection, Outbox(client))
     }
 
-    /// For the hub, whose broker is as a rule beside it, whatever their address has become.
+    /// Tries this machine first. A hub's broker usually runs beside it, whatever their address has
+    /// become.
     pub fn nearby(mut self) -> Self {
         if !is_loopback(&self.broker.host) {
-            self.favourite = Some(("127.0.0.1".to_owned(), self.broker.port));
+            self.preferred = Some(("127.0.0.1".to_owned(), self.broker.port));
         }
         self.broker.mdns = false;
         self
     }
 
-    /// Nothing is sent unless this is being awaited, and it must not be cancelled.
+    /// Waits for the next event. Nothing is sent unless this is being awaited, and it must not be
+    /// cancelled.
     pub async fn next(&mut self) -> ConnectionEvent {
         loop {
             if !self.is_up {
@@ -107,7 +109,7 @@ impl BrokerConnection {
                 Err(error) => {
                     tracing::warn!("the hall's broker is lost: {error}");
                     self.is_up = false;
-                    tokio::time::sleep(FIRST_PAUSE).await;
+                    tokio::time::sleep(FIRST_RETRY_DELAY).await;
                     return ConnectionEvent::Lost;
                 }
             }
@@ -115,27 +117,27 @@ impl BrokerConnection {
     }
 
     async fn connect(&mut self) {
-        let mut pause = FIRST_PAUSE;
-        while let Err(complaint) = self.try_each_address().await {
-            // At first it may only be starting.
-            if pause > 2 * FIRST_PAUSE && complaint != self.complaint {
-                tracing::warn!("{complaint}; still trying");
-                self.complaint = complaint;
+        let mut pause = FIRST_RETRY_DELAY;
+        while let Err(error) = self.try_each_address().await {
+            // The first failures are not logged, since the broker may only be starting.
+            if pause > 2 * FIRST_RETRY_DELAY && error != self.last_error {
+                tracing::warn!("{error}; still trying");
+                self.last_error = error;
             }
             self.keep_searching();
-            // At random, so that a hall's boards do not all come back at once.
+            // The delay is random, so that a hall's boards do not all come back at once.
             tokio::time::sleep(pause.mul_f32(0.5 + fastrand::f32() / 2.0)).await;
-            pause = LONGEST_PAUSE.min(pause * 2);
+            pause = MAX_RETRY_DELAY.min(pause * 2);
         }
         let subscribe = Subscribe::new(&self.subscription, QoS::AtMostOnce);
         self.events.pending.push_back(Request::Subscribe(subscribe));
         self.is_up = true;
         self.search = None;
-        self.complaint.clear();
+        self.last_error.clear();
     }
 
     async fn try_each_address(&mut self) -> Result<(), String> {
-        let mut complaints = Vec::new();
+        let mut errors = Vec::new();
         for address in self.addresses() {
             // What was queued during the outage is stale.
             self.events.clean();
@@ -146,23 +148,23 @@ impl BrokerConnection {
             match self.events.poll().await {
                 Ok(_) => {
                     tracing::info!("connected to the hall's broker at {place}");
-                    self.favourite = Some(address);
+                    self.preferred = Some(address);
                     return Ok(());
                 }
-                Err(error) => complaints.push(format!("{place} ({})", explain(&error))),
+                Err(error) => errors.push(format!("{place} ({})", explain(&error))),
             }
         }
-        let places = complaints.join(" or ");
+        let places = errors.join(" or ");
         Err(format!("cannot reach the hall's broker at {places}"))
     }
 
-    fn addresses(&mut self) -> Vec<Address> {
+    fn addresses(&mut self) -> Vec<BrokerAddress> {
         let hall = &self.broker.credential.hall;
         let found = self.search.iter_mut().flat_map(|search| search.found(hall));
         let found = found.map(|address| (address.ip().to_string(), address.port()));
         let written = (self.broker.host.clone(), self.broker.port);
         let mut addresses = Vec::new();
-        for address in found.chain(self.favourite.clone()).chain([written]) {
+        for address in found.chain(self.preferred.clone()).chain([written]) {
             if !addresses.contains(&address) {
                 addresses.push(address);
             }
@@ -171,14 +173,14 @@ impl BrokerConnection {
     }
 
     fn keep_searching(&mut self) {
-        if self.broker.mdns && self.search.as_ref().is_none_or(Search::is_stale) {
-            let search = Search::begin();
+        if self.broker.mdns && self.search.as_ref().is_none_or(HubSearch::is_stale) {
+            let search = HubSearch::begin();
             self.search = (search.inspect_err(|error| tracing::debug!("no mDNS: {error}"))).ok();
         }
     }
 }
 
-fn options(broker: &BrokerConfig, (host, port): &Address) -> MqttOptions {
+fn options(broker: &BrokerConfig, (host, port): &BrokerAddress) -> MqttOptions {
     // The broker evicts a client when another gives its id, so nobody may be able to guess it.
     let id = store::random_id() + &store::random_id();
     let tls = TlsConfiguration::Rustls(broker.credential.tls.clone());
@@ -187,7 +189,7 @@ fn options(broker: &BrokerConfig, (host, port): &Address) -> MqttOptions {
         .set_transport(Transport::Tls(tls))
         .set_keep_alive(KEEP_ALIVE)
         .set_inflight(1)
-        .set_max_packet_size(MOST_PACKET_BYTES, MOST_PACKET_BYTES);
+        .set_max_packet_size(MAX_PACKET_BYTES, MAX_PACKET_BYTES);
     options
 }
 

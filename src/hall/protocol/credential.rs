@@ -1,4 +1,4 @@
-//! How one end proves who it is, and knows the hall's broker from any other.
+//! How a board or the hub proves who it is, and tells the hall's broker from any other.
 
 use std::fmt;
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use crate::tls::provider;
 /// The name in the broker's certificate, whatever its address.
 pub const BROKER_NAME: &str = "hub.boardwatch.invalid";
 /// Certificates are checked as of this day in 2030, since a Pi does not know the date.
-const ANY_DAY: Duration = Duration::from_secs(1_900_000_000);
+const FIXED_DATE: Duration = Duration::from_secs(1_900_000_000);
 const BOARD_PREFIX: &str = "boardwatch-board-";
 
 /// The name in a board's certificate. The serial number tells it from one that was revoked.
@@ -24,7 +24,7 @@ pub fn board_name(board: BoardNumber, serial: u64) -> String {
     format!("{BOARD_PREFIX}{board}-{serial}")
 }
 
-/// Where the hall's broker is, and our way in.
+/// Where the hall's broker is, and the credential to connect with.
 #[derive(Clone, Debug)]
 pub struct BrokerConfig {
     pub host: String,
@@ -37,12 +37,12 @@ pub struct BrokerConfig {
 #[derive(Clone)]
 pub struct Credential {
     pub(super) tls: Arc<ClientConfig>,
-    /// Tells this hall from another on the same network.
+    /// The hall's id, which tells it from another on the same network.
     pub(super) hall: String,
     board: Option<BoardNumber>,
 }
 
-/// The part that is at fault.
+/// The part of a credential that cannot be used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CredentialPart {
     Authority,
@@ -61,7 +61,7 @@ impl Credential {
         // A certificate ends with its signature, which is as good as random.
         let hall = hex::encode(authority.last_chunk::<8>().ok_or(Authority)?);
         let board = board_named_in(&own);
-        let verifier = HallBroker::under(authority).ok_or(Authority)?;
+        let verifier = BrokerVerifier::under(authority).ok_or(Authority)?;
         let tls = ClientConfig::builder_with_provider(provider())
             .with_protocol_versions(&[&rustls::version::TLS13])
             .expect("ring has TLS 1.3")
@@ -75,7 +75,7 @@ impl Credential {
         Ok(Self { tls, hall, board })
     }
 
-    /// The board that it was made for. The broker lets it speak for no other.
+    /// The board that the credential was made for. The broker lets it publish for no other.
     pub fn board(&self) -> Option<BoardNumber> {
         self.board
     }
@@ -87,18 +87,19 @@ impl fmt::Debug for Credential {
     }
 }
 
-/// Only for a helpful message, so it need not parse the certificate.
+/// The board that a certificate names. It serves only a helpful message, so the certificate is not
+/// parsed.
 fn board_named_in(certificate: &[u8]) -> Option<BoardNumber> {
     let text = String::from_utf8_lossy(certificate);
     let (number, _) = text.split_once(BOARD_PREFIX)?.1.split_once('-')?;
     number.parse().ok()
 }
 
-/// The usual checks, but for a fixed name and date in place of the address and the clock.
+/// Checks the broker's certificate as usual, but against a fixed name and date.
 #[derive(Debug)]
-struct HallBroker(Arc<WebPkiServerVerifier>);
+struct BrokerVerifier(Arc<WebPkiServerVerifier>);
 
-impl HallBroker {
+impl BrokerVerifier {
     fn under(authority: CertificateDer<'static>) -> Option<Self> {
         let mut roots = RootCertStore::empty();
         roots.add(authority).ok()?;
@@ -107,7 +108,7 @@ impl HallBroker {
     }
 }
 
-impl ServerCertVerifier for HallBroker {
+impl ServerCertVerifier for BrokerVerifier {
     fn verify_server_cert(
         &self,
         certificate: &CertificateDer<'_>,
@@ -117,7 +118,7 @@ impl ServerCertVerifier for HallBroker {
         _now: UnixTime,
     ) -> Result<ServerCertVerified, rustls::Error> {
         let name = ServerName::try_from(BROKER_NAME).expect("it is a DNS name");
-        let now = UnixTime::since_unix_epoch(ANY_DAY);
+        let now = UnixTime::since_unix_epoch(FIXED_DATE);
         self.0
             .verify_server_cert(certificate, chain, &name, ocsp, now)
     }

@@ -10,33 +10,33 @@ use super::BrokerConfig;
 
 const SERVICE: &str = "_boardwatch._tcp.local.";
 const HALL_KEY: &str = "hall";
-/// A search asks less and less often, and Wi-Fi loses multicast, so it is begun afresh.
-const SEARCH_LASTS: Duration = Duration::from_secs(20);
-/// Each costs a try, so a liar must not be able to name thousands.
-const MOST_FOUND: usize = 8;
+/// How long until a search is begun afresh. It asks less and less often, and Wi-Fi loses multicast.
+const SEARCH_LIFETIME: Duration = Duration::from_secs(20);
+/// The most addresses kept from answers. Each costs a connection attempt, and anyone can answer.
+const MAX_ADDRESSES: usize = 8;
 
-/// mDNS has a thread of its own, which this ends.
-struct Responder(ServiceDaemon);
+/// The mDNS library's thread, which ends when this is dropped.
+struct MdnsThread(ServiceDaemon);
 
-impl Responder {
+impl MdnsThread {
     fn start() -> mdns_sd::Result<Self> {
-        let responder = Self(ServiceDaemon::new()?);
+        let thread = Self(ServiceDaemon::new()?);
         let unused = vec![IfKind::IPv6, IfKind::LoopbackV4];
-        responder.0.disable_interface(unused)?;
-        Ok(responder)
+        thread.0.disable_interface(unused)?;
+        Ok(thread)
     }
 }
 
-impl Drop for Responder {
+impl Drop for MdnsThread {
     fn drop(&mut self) {
-        // It fails only if the thread has gone already.
+        // Shutting down fails only if the thread has gone already.
         let _ = self.0.shutdown();
     }
 }
 
-/// Names this machine's addresses, as they come and go, until it is dropped.
+/// Announces this machine's addresses, as they come and go, until it is dropped.
 pub struct Announcement {
-    _responder: Responder,
+    _thread: MdnsThread,
 }
 
 impl Announcement {
@@ -45,44 +45,42 @@ impl Announcement {
         let host = format!("boardwatch-{hall}.local.");
         let text = [(HALL_KEY, hall)];
         let service = ServiceInfo::new(SERVICE, hall, &host, "", broker.port, &text[..])?;
-        let responder = Responder::start()?;
-        responder.0.register(service.enable_addr_auto())?;
-        Ok(Self {
-            _responder: responder,
-        })
+        let thread = MdnsThread::start()?;
+        thread.0.register(service.enable_addr_auto())?;
+        Ok(Self { _thread: thread })
     }
 }
 
-pub struct Search {
-    _responder: Responder,
+pub struct HubSearch {
+    _thread: MdnsThread,
     answers: Receiver<ServiceEvent>,
     found: BTreeSet<SocketAddrV4>,
     began: Instant,
 }
 
-impl Search {
+impl HubSearch {
     pub fn begin() -> mdns_sd::Result<Self> {
-        let responder = Responder::start()?;
+        let thread = MdnsThread::start()?;
         Ok(Self {
-            answers: responder.0.browse(SERVICE)?,
-            _responder: responder,
+            answers: thread.0.browse(SERVICE)?,
+            _thread: thread,
             found: BTreeSet::new(),
             began: Instant::now(),
         })
     }
 
     pub fn is_stale(&self) -> bool {
-        self.began.elapsed() > SEARCH_LASTS
+        self.began.elapsed() > SEARCH_LIFETIME
     }
 
-    /// Where this hall's hub has been said to be.
+    /// The addresses that answers have given for this hall's hub.
     pub fn found(&mut self, hall: &str) -> Vec<SocketAddrV4> {
         for answer in self.answers.try_iter() {
             if let ServiceEvent::ServiceResolved(service) = answer
                 && service.get_property_val_str(HALL_KEY) == Some(hall)
             {
                 let addresses = service.get_addresses_v4().into_iter();
-                let room = MOST_FOUND - self.found.len();
+                let room = MAX_ADDRESSES - self.found.len();
                 let addresses = addresses.map(|ip| SocketAddrV4::new(ip, service.port));
                 self.found.extend(addresses.take(room));
             }

@@ -56,7 +56,7 @@ pub fn ordinal(text: &str) -> Option<NonZeroU16> {
     NonZeroU16::new(number.try_into().ok()?)
 }
 
-/// `None` is unrated, which programs also write as 0.
+/// Reads a rating. `None` is unrated, which programs also write as 0.
 pub fn rating(text: &str) -> Result<Option<u32>, String> {
     if UNRATED.contains(&words(text).join(" ").as_str()) {
         return Ok(None);
@@ -123,8 +123,8 @@ fn split_brackets(cell: &str) -> Option<(&str, Option<u32>)> {
     Some((name.trim(), ratings.into_iter().flatten().next()))
 }
 
-/// Whether this stands where an opponent's name would, to say that there is none.
-fn is_nobody(cell: &str) -> bool {
+/// Whether a cell stands where an opponent's name would, to say that there is none.
+fn is_no_player(cell: &str) -> bool {
     let mut words = words(cell.split('(').next().unwrap_or_default());
     words.retain(|word| !word.chars().all(char::is_numeric));
     let is_bye = words.iter().any(|word| word == "bye")
@@ -136,7 +136,7 @@ fn is_nobody(cell: &str) -> bool {
     is_bye || is_blank || NO_OPPONENT.contains(&words.join(" ").as_str())
 }
 
-/// `None` if neither side has a player.
+/// Reads a game or a bye. `None` if neither side has a player.
 pub fn fixture(
     names: BySide<&str>,
     ratings: BySide<&str>,
@@ -151,7 +151,7 @@ pub fn fixture(
         let (player, why) = (player(name, rating)?, why.chars().take(40).collect());
         Ok(Some(Fixture::Bye { player, why }))
     };
-    match (is_nobody(names.white), is_nobody(names.black)) {
+    match (is_no_player(names.white), is_no_player(names.black)) {
         (true, true) => Ok(None),
         (false, true) => bye(names.white, ratings.white, names.black),
         (true, false) if names.white.is_empty() => Err(format!(

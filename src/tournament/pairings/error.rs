@@ -4,18 +4,18 @@ use std::fmt;
 
 /// Where in a file something stands.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Place {
+pub enum Location {
     Line(usize),
     SheetRow(String, usize),
 }
 
-impl Place {
-    pub(super) fn fault(&self, cause: impl fmt::Display) -> Unreadable {
+impl Location {
+    pub(super) fn error(&self, cause: impl fmt::Display) -> Unreadable {
         Unreadable(format!("{self}: {cause}"))
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Line(line) => write!(f, "line {line}"),

@@ -23,20 +23,20 @@ pub use name::{Name, NameKey};
 pub use rounds::RoundSheet;
 pub use score::Score;
 
-use error::Place;
+use error::Location;
 use table::Grid;
 
-/// A report on 1,000 players and 11 rounds is a twentieth of this.
+/// The limit on a file's bytes. A report on 1,000 players and 11 rounds is a twentieth of it.
 pub const LARGEST_FILE: usize = 4 << 20;
 
-enum Content {
+enum FileContent {
     Workbook(Vec<Grid>),
     Pgn(String),
     Trf(String),
     Delimited(String),
 }
 
-impl Content {
+impl FileContent {
     fn of(bytes: &[u8], notes: &mut Vec<String>) -> Result<Self, Unreadable> {
         if bytes.len() > LARGEST_FILE {
             let megabytes = LARGEST_FILE >> 20;
@@ -59,17 +59,17 @@ impl Content {
         match self {
             Self::Workbook(sheets) => table::pairings(sheets),
             Self::Pgn(text) => pgn::pairings(text),
-            Self::Trf(text) => trf::Report::read(text)?.pairings(),
+            Self::Trf(text) => trf::TrfReport::read(text)?.pairings(),
             Self::Delimited(text) => table::pairings(&[table::delimited(text)?]),
         }
     }
 
-    /// `None` if it is no list of players, though it may be pairings.
+    /// The file's list of players. `None` if it has none, though it may hold pairings.
     fn roster(&self) -> Result<Option<RosterFile>, Unreadable> {
         match self {
             Self::Workbook(sheets) => table::roster(sheets),
             Self::Pgn(_) => Ok(None),
-            Self::Trf(text) => Ok(Some(trf::Report::read(text)?.roster())),
+            Self::Trf(text) => Ok(Some(trf::TrfReport::read(text)?.roster())),
             Self::Delimited(text) => table::roster(&[table::delimited(text)?]),
         }
     }
@@ -78,7 +78,7 @@ impl Content {
 impl Pairings {
     pub fn read(bytes: &[u8]) -> Result<Self, Unreadable> {
         let mut notes = Vec::new();
-        let mut pairings = Content::of(bytes, &mut notes)?.pairings()?;
+        let mut pairings = FileContent::of(bytes, &mut notes)?.pairings()?;
         pairings.notes.append(&mut notes);
         Ok(pairings)
     }
@@ -88,7 +88,7 @@ impl RosterFile {
     /// Reads a list of players, or else takes the players from pairings.
     pub fn read(bytes: &[u8]) -> Result<Self, Unreadable> {
         let mut notes = Vec::new();
-        let content = Content::of(bytes, &mut notes)?;
+        let content = FileContent::of(bytes, &mut notes)?;
         let mut roster = match content.roster()? {
             Some(roster) => roster,
             None => content.pairings()?.players(),

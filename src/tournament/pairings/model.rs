@@ -3,7 +3,7 @@
 use boardwatch_core::chess::BySide;
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Place, Score};
+use super::{Location, Name, Score};
 use crate::store::BoardNumber;
 
 pub type RoundNumber = std::num::NonZeroU16;
@@ -18,7 +18,7 @@ pub struct Pairings {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
-    pub place: Place,
+    pub location: Location,
     pub round: Option<RoundNumber>,
     pub section: Option<String>,
     pub board: Option<BoardNumber>,
@@ -48,7 +48,7 @@ pub struct RosterFile {
     pub notes: Vec<String>,
 }
 
-/// What is `None` the file does not say.
+/// One player of a roster. A field is `None` where the file does not say.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct RosterRow {
     #[serde(flatten)]

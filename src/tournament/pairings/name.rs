@@ -6,15 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use super::text::{quoted, tidy, words};
 
-/// As for the names that a referee takes.
-const LONGEST: usize = 100;
+/// The longest name in characters, which is also the referee's limit.
+const MAX_LENGTH: usize = 100;
 
-/// One line of text, never empty.
+/// A player's name: one line of text, never empty.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Name(String);
 
-/// The same for "Doe, Jane" and "jane DOE", with or without accents.
+/// A name for comparing: the same for "Doe, Jane" and "jane DOE", with or without accents.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NameKey(String);
 
@@ -23,9 +23,9 @@ impl Name {
         let name = tidy(text);
         match name.chars().count() {
             0 => Err("a name is missing".to_owned()),
-            1..=LONGEST => Ok(Self(name)),
+            1..=MAX_LENGTH => Ok(Self(name)),
             _ => Err(format!(
-                "the name {} has over {LONGEST} characters",
+                "the name {} has over {MAX_LENGTH} characters",
                 quoted(&name)
             )),
         }

@@ -8,7 +8,7 @@ use boardwatch_core::chess::BySide;
 
 use super::cells::{self, ordinal};
 use super::text::{quoted, tidy};
-use super::{Pairings, Place, Row, Score, Unreadable};
+use super::{Location, Pairings, Row, Score, Unreadable};
 
 pub fn is_pgn(text: &str) -> bool {
     let is_player = |(name, _): &(String, String)| name == "white" || name == "black";
@@ -22,7 +22,8 @@ pub fn pairings(text: &str) -> Result<Pairings, Unreadable> {
     let is_one_event = games.iter().all(|game| Some(game.tag(&["event"])) == event);
     let rows = games.iter().filter_map(|game| {
         let row = game.row(is_one_event);
-        row.map_err(|cause| game.place().fault(cause)).transpose()
+        row.map_err(|cause| game.location().error(cause))
+            .transpose()
     });
     Ok(Pairings {
         rows: rows.collect::<Result<_, _>>()?,
@@ -31,18 +32,18 @@ pub fn pairings(text: &str) -> Result<Pairings, Unreadable> {
     })
 }
 
-struct Game {
+struct PgnGame {
     line: usize,
-    /// By name in lower case.
+    /// Each tag's value, by its name in lower case.
     tags: BTreeMap<String, String>,
 }
 
-impl Game {
-    fn place(&self) -> Place {
-        Place::Line(self.line)
+impl PgnGame {
+    fn location(&self) -> Location {
+        Location::Line(self.line)
     }
 
-    /// The first of these that says something.
+    /// The value of the first of these tags that has a known one.
     fn tag(&self, names: &[&str]) -> &str {
         let mut values = names.iter().filter_map(|name| self.tags.get(*name));
         let value = values.find(|value| !["", "?", "-"].contains(&value.as_str()));
@@ -73,7 +74,7 @@ impl Game {
         };
         let event = known(self.tag(&["event"])).filter(|_| !is_one_event);
         Ok(Some(Row {
-            place: self.place(),
+            location: self.location(),
             round,
             section: known(self.tag(&["section", "group"])).or(event),
             board,
@@ -86,8 +87,8 @@ fn known(value: &str) -> Option<String> {
     (!value.is_empty()).then(|| value.to_owned())
 }
 
-fn games(text: &str) -> Result<Vec<Game>, Unreadable> {
-    let mut games: Vec<Game> = Vec::new();
+fn games(text: &str) -> Result<Vec<PgnGame>, Unreadable> {
+    let mut games: Vec<PgnGame> = Vec::new();
     let (mut open_comment, mut after_moves) = (None, false);
     for (line, content) in (1..).zip(text.lines().map(str::trim)) {
         if open_comment.is_some() || !content.starts_with('[') {
@@ -97,12 +98,12 @@ fn games(text: &str) -> Result<Vec<Game>, Unreadable> {
             continue;
         }
         let cause = || format!("{} is not a tag like [White \"Name\"]", quoted(content));
-        for (name, value) in tags_in(content).ok_or_else(|| Place::Line(line).fault(cause()))? {
+        for (name, value) in tags_in(content).ok_or_else(|| Location::Line(line).error(cause()))? {
             match games.last_mut() {
                 Some(game) if !after_moves && !game.tags.contains_key(&name) => {
                     game.tags.insert(name, value);
                 }
-                _ => games.push(Game {
+                _ => games.push(PgnGame {
                     line,
                     tags: [(name, value)].into(),
                 }),
@@ -111,7 +112,7 @@ fn games(text: &str) -> Result<Vec<Game>, Unreadable> {
         }
     }
     match open_comment {
-        Some(line) => Err(Place::Line(line).fault("a comment opens with { and never closes")),
+        Some(line) => Err(Location::Line(line).error("a comment opens with { and never closes")),
         None => Ok(games),
     }
 }
@@ -128,7 +129,7 @@ fn ends_in_comment(line: &str, mut in_comment: bool) -> bool {
     in_comment
 }
 
-/// `None` unless the line opens with a whole tag, and has no broken one.
+/// The tags on a line. `None` unless it opens with a whole tag, and has no broken one.
 fn tags_in(line: &str) -> Option<Vec<(String, String)>> {
     let mut tags = Vec::new();
     let mut rest = line;

@@ -4,17 +4,17 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{Fixture, Pairings, RosterFile, RoundNumber, Row, Unreadable};
 
-const MOST_ROWS: usize = 5_000;
-const MOST_NOTES: usize = 20;
+const MAX_ROWS: usize = 5_000;
+const MAX_NOTES: usize = 20;
 
 /// One round's pairings. Every game has a board, which within a section is its own.
 #[derive(Debug)]
 pub struct RoundSheet {
     pub event: Option<String>,
-    /// `None` if neither the file nor the user says.
+    /// The round's number, or `None` if neither the file nor the user says.
     pub number: Option<RoundNumber>,
     pub rows: Vec<Row>,
-    /// The rounds before it, where the file has them.
+    /// The rows of earlier rounds, where the file has them.
     pub earlier: Vec<Row>,
     /// Every round that the file has games for.
     pub rounds: Vec<RoundNumber>,
@@ -28,7 +28,7 @@ impl Pairings {
         games.filter_map(|row| row.round).collect()
     }
 
-    /// That round or, with `None`, the latest.
+    /// Takes out the wanted round or, with `None`, the latest.
     pub fn round(mut self, wanted: Option<RoundNumber>) -> Result<RoundSheet, Unreadable> {
         let games = || self.rows.iter().filter(|row| row.is_game());
         if games().next().is_none() {
@@ -46,8 +46,8 @@ impl Pairings {
         if rounds.len() > 1 {
             if let Some(row) = games().find(|row| row.round.is_none()) {
                 return Err(row
-                    .place
-                    .fault("this game has no round, and the file has several"));
+                    .location
+                    .error("this game has no round, and the file has several"));
             }
             if wanted.is_none() {
                 let note = format!("The file has rounds {listed}. This is the last of them.");
@@ -56,8 +56,8 @@ impl Pairings {
         }
         let is_wanted = |row: &Row| row.round.is_none() || row.round == number;
         let (rows, mut earlier): (Vec<_>, Vec<_>) = self.rows.into_iter().partition(is_wanted);
-        if rows.len() > MOST_ROWS {
-            return Err(Unreadable(format!("the round has over {MOST_ROWS} rows")));
+        if rows.len() > MAX_ROWS {
+            return Err(Unreadable(format!("the round has over {MAX_ROWS} rows")));
         }
         earlier.retain(|row| row.round < number);
         let mut sheet = RoundSheet {
@@ -71,7 +71,7 @@ impl Pairings {
         sheet.number_boards()?;
         sheet.check_boards()?;
         sheet.note_namesakes();
-        sheet.notes.truncate(MOST_NOTES);
+        sheet.notes.truncate(MAX_NOTES);
         Ok(sheet)
     }
 
@@ -101,8 +101,8 @@ impl RoundSheet {
         }
         match games.iter().find(|row| row.board.is_none()) {
             Some(row) => Err(row
-                .place
-                .fault("this game has no board number, though others do")),
+                .location
+                .error("this game has no board number, though others do")),
             None => Ok(()),
         }
     }
@@ -114,10 +114,10 @@ impl RoundSheet {
             if let (Some(first), Some(board)) = (here.first(), row.board)
                 && (here.len() > 1 || !row.is_return_of(first))
             {
-                return Err(row.place.fault(format!(
+                return Err(row.location.error(format!(
                     "board {board} already has a game, on {}; if the file holds several sections \
                      or rounds, say which each game is in",
-                    first.place
+                    first.location
                 )));
             }
             here.push(row);
@@ -133,7 +133,7 @@ impl RoundSheet {
                 if let Some(first) = first.filter(|first| !row.is_return_of(first)) {
                     self.notes.push(format!(
                         "{} is on {} and on {}. If they are two players, make their names differ.",
-                        player.name, first.place, row.place
+                        player.name, first.location, row.location
                     ));
                 }
             }
@@ -146,7 +146,7 @@ impl Row {
         matches!(self.fixture, Fixture::Game { .. })
     }
 
-    /// Whether this is the same pair with colours reversed.
+    /// Whether this row has the same pair as `first`, with colours reversed.
     pub fn is_return_of(&self, first: &Self) -> bool {
         match (&self.fixture, &first.fixture) {
             (Fixture::Game { players, .. }, Fixture::Game { players: first, .. }) => {

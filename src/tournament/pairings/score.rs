@@ -31,7 +31,7 @@ impl Score {
         }
     }
 
-    /// PGN has no result for a game that both lose.
+    /// The score as a PGN result. PGN has none for a game that both lose.
     pub fn outcome(self) -> Outcome {
         match self {
             Self::WhiteWins | Self::BlackForfeits => Outcome::WhiteWins,
@@ -67,10 +67,10 @@ impl Score {
         splits.find_map(|(at, _)| Self::of_sides(&text[..at], &text[at + 1..]))
     }
 
-    /// From what each player got.
+    /// Reads a score from what each player got.
     pub(super) fn of_sides(white: &str, black: &str) -> Option<Self> {
-        use Mark::*;
-        match (Mark::read(white)?, Mark::read(black)?) {
+        use SideResult::*;
+        match (SideResult::read(white)?, SideResult::read(black)?) {
             (Win, Loss) => Some(Self::WhiteWins),
             (Loss, Win) => Some(Self::BlackWins),
             (Half, Half) => Some(Self::Draw),
@@ -89,7 +89,7 @@ impl fmt::Display for Score {
 }
 
 /// One player's half of a result.
-enum Mark {
+enum SideResult {
     Win,
     Half,
     Loss,
@@ -97,7 +97,7 @@ enum Mark {
     Absent,
 }
 
-impl Mark {
+impl SideResult {
     fn read(text: &str) -> Option<Self> {
         match text.to_lowercase().as_str() {
             "1" | "1.0" | "1,0" | "w" => Some(Self::Win),

@@ -16,7 +16,7 @@ fn sheet(bytes: impl AsRef<[u8]>, round: Option<u16>) -> Result<RoundSheet, Unre
     Pairings::read(bytes.as_ref())?.round(round.and_then(RoundNumber::new))
 }
 
-fn told(sheet: &RoundSheet) -> Vec<String> {
+fn described(sheet: &RoundSheet) -> Vec<String> {
     let player = |player: &Listed| {
         let rating = player
             .rating
@@ -35,7 +35,7 @@ fn told(sheet: &RoundSheet) -> Vec<String> {
 
 #[track_caller]
 fn read(bytes: impl AsRef<[u8]>) -> Vec<String> {
-    told(&sheet(bytes, None).unwrap())
+    described(&sheet(bytes, None).unwrap())
 }
 
 #[track_caller]
@@ -68,7 +68,7 @@ fn utf_16_reads_like_utf_8_and_a_windows_code_page_with_a_note() {
         let marked = format!("\u{feff}{CLEAN}");
         let bytes: Vec<_> = marked.encode_utf16().flat_map(order).collect();
         let sheet = sheet(&bytes, None).unwrap();
-        assert_eq!(told(&sheet), GAMES);
+        assert_eq!(described(&sheet), GAMES);
         assert!(sheet.notes.is_empty());
         assert_refused(&bytes[2..], "no byte order mark");
     }
@@ -79,7 +79,10 @@ fn utf_16_reads_like_utf_8_and_a_windows_code_page_with_a_note() {
     ] {
         let text = format!("White,Black\n{name},Player Two\n");
         let sheet = sheet(encoding.encode(&text).0, None).unwrap();
-        assert_eq!(told(&sheet), [format!("1 {name} NEW v Player Two NEW")]);
+        assert_eq!(
+            described(&sheet),
+            [format!("1 {name} NEW v Player Two NEW")]
+        );
         assert!(sheet.notes[0].contains(encoding.name()));
     }
 }
@@ -123,7 +126,7 @@ fn a_year_that_tells_two_players_apart_stays_in_the_name() {
 }
 
 #[test]
-fn what_could_be_misread_is_refused_with_its_line() {
+fn ambiguous_and_broken_files_are_refused_with_the_cause() {
     assert_refused(
         "Board,White,Black\n\n\n1,One, Player,Two\n",
         "line 4: there are 4 values",
@@ -181,7 +184,7 @@ fn headings_give_rounds_and_sections() {
 }
 
 #[test]
-fn results_are_read_in_each_programs_spelling() {
+fn results_are_read_in_several_spellings() {
     use Score::*;
     let texts = [
         "1 - 0",
@@ -246,7 +249,7 @@ fn report() -> String {
 }
 
 #[test]
-fn a_trf_gives_any_round_with_the_leaders_on_board_1() {
+fn a_trf_gives_either_round_with_the_leaders_on_board_1() {
     assert_eq!(
         read(report()),
         ["1 Twö 1900 v Three NEW", "2 Four NEW v One 2000"]
@@ -256,7 +259,7 @@ fn a_trf_gives_any_round_with_the_leaders_on_board_1() {
         "2 Four NEW v Twö 1900",
         "Five 900: half-point bye",
     ];
-    assert_eq!(told(&sheet(report(), Some(1)).unwrap()), first);
+    assert_eq!(described(&sheet(report(), Some(1)).unwrap()), first);
     let padded_by_bytes = report().replace("Twö ", "Twö");
     assert_eq!(read(padded_by_bytes), read(report()));
 }
@@ -321,12 +324,12 @@ const CELLS: [(&str, &str); 6] = [
 #[test]
 fn a_workbook_is_read_with_its_round_from_the_sheets_name() {
     let sheet = sheet(workbook(&CELLS, "<sst></sst>"), None).unwrap();
-    assert_eq!(told(&sheet), ["1 One 1500 v Two NEW"]);
+    assert_eq!(described(&sheet), ["1 One 1500 v Two NEW"]);
     assert_eq!(sheet.number, RoundNumber::new(4));
 }
 
 #[test]
-fn a_workbook_cannot_take_more_memory_than_its_limits() {
+fn a_workbook_is_refused_past_its_limits_and_its_declared_sizes_are_ignored() {
     assert_refused(
         archive(&[("xl/workbook.xml", &" ".repeat(17 << 20))]),
         "unpacks to over 16 MB",
@@ -371,8 +374,8 @@ fn a_roster_is_read_from_a_list_a_report_or_pairings() {
 }
 
 #[test]
-fn no_damage_to_a_file_makes_the_reader_panic() {
-    let mut dice = fastrand::Rng::with_seed(8);
+fn randomly_damaged_samples_are_read_or_refused_without_a_panic() {
+    let mut random = fastrand::Rng::with_seed(8);
     let pgn = "[Round \"1.1\"]\n[White \"Öne\"]\n[Black \"Two (1500)\"]\n\n{x} *\n";
     let samples = [
         CLEAN.into(),
@@ -385,11 +388,11 @@ fn no_damage_to_a_file_makes_the_reader_panic() {
     ];
     let mut refused = 0;
     for _ in 0..1_500 {
-        let mut bytes = dice.choice(&samples).unwrap().clone();
-        for _ in 0..dice.usize(1..4) {
-            let at = dice.usize(..bytes.len());
-            let end = (at + dice.usize(..4)).min(bytes.len());
-            bytes.splice(at..end, dice.choice(marks).unwrap().bytes());
+        let mut bytes = random.choice(&samples).unwrap().clone();
+        for _ in 0..random.usize(1..4) {
+            let at = random.usize(..bytes.len());
+            let end = (at + random.usize(..4)).min(bytes.len());
+            bytes.splice(at..end, random.choice(marks).unwrap().bytes());
         }
         refused += usize::from(sheet(&bytes, None).is_err());
         refused += usize::from(RosterFile::read(&bytes).is_err());

@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::{Place, Unreadable};
+use super::{Location, Unreadable};
 use crate::text_file;
 
 /// A file's text, with every line end made `\n`.
@@ -29,7 +29,7 @@ pub fn read(bytes: &[u8], notes: &mut Vec<String>) -> Result<String, Unreadable>
     if let Some(index) = text.lines().position(|line| line.contains('\u{fffd}')) {
         let cause = "a character is damaged, or in another encoding than the rest; \
                      type it again, and save the file as UTF-8";
-        return Err(Place::Line(index + 1).fault(cause));
+        return Err(Location::Line(index + 1).error(cause));
     }
     Ok(text)
 }
@@ -54,7 +54,7 @@ fn refuse_other_formats(bytes: &[u8]) -> Result<(), Unreadable> {
     )))
 }
 
-/// One line, with single spaces, and accents composed.
+/// Makes a value one line, with single spaces and composed accents.
 pub fn tidy(text: &str) -> String {
     let is_unseen = |c: &char| {
         matches!(
@@ -68,7 +68,7 @@ pub fn tidy(text: &str) -> String {
     parts.join(" ")
 }
 
-/// In lower case, without punctuation or the accents of Latin letters.
+/// A value's words in lower case, without punctuation or the accents of Latin letters.
 pub fn words(text: &str) -> Vec<String> {
     let is_accent = |c: &char| ('\u{300}'..='\u{36f}').contains(c);
     let plain: String = text.nfkd().filter(|c| !is_accent(c)).collect();
@@ -78,7 +78,7 @@ pub fn words(text: &str) -> Vec<String> {
     parts.map(str::to_owned).collect()
 }
 
-/// For a message, which must stay short whatever the file holds.
+/// Quotes a value for a message, which must stay short whatever the file holds.
 pub fn quoted(text: &str) -> String {
     let start: String = text.chars().take(40).collect();
     let cut = if start.len() < text.len() { "…" } else { "" };

@@ -10,17 +10,17 @@ use unicode_normalization::UnicodeNormalization;
 use super::cells::{self, count};
 use super::text::{quoted, tidy};
 use super::{
-    Fixture, Listed, Name, Pairings, Place, RosterFile, RoundNumber, Row, Score, Unreadable,
+    Fixture, Listed, Location, Name, Pairings, RosterFile, RoundNumber, Row, Score, Unreadable,
 };
 
 const RANK: Range<usize> = 4..8;
 const NAME: Range<usize> = 14..47;
 const RATING: Range<usize> = 48..52;
-/// Always blank, so they show whether the columns are where they belong.
+/// Columns that are always blank, and so show whether the others are where they belong.
 const GAPS: [usize; 7] = [8, 47, 52, 56, 68, 79, 84];
 const FIRST_ROUND: usize = 91;
 const ROUND_WIDTH: usize = 10;
-const MOST_ROUNDS: usize = 100;
+const MAX_ROUNDS: usize = 100;
 
 pub fn is_trf(text: &str) -> bool {
     let has_rank = |rest: &str| rest.split_whitespace().next().and_then(count).is_some();
@@ -28,39 +28,40 @@ pub fn is_trf(text: &str) -> bool {
         .any(|line| line.strip_prefix("001 ").is_some_and(has_rank))
 }
 
-pub struct Report {
+pub struct TrfReport {
     event: Option<String>,
-    /// By starting rank.
-    players: BTreeMap<u32, Entrant>,
+    /// The players, by starting rank.
+    players: BTreeMap<u32, TrfPlayer>,
 }
 
-struct Entrant {
-    place: Place,
+struct TrfPlayer {
+    location: Location,
     rank: u32,
     player: Listed,
-    rounds: Vec<Outing>,
+    rounds: Vec<TrfRound>,
 }
 
 /// One player's round.
 #[derive(Clone, Copy)]
-struct Outing {
+struct TrfRound {
     opponent: Option<u32>,
     colour: char,
     result: char,
 }
 
-impl Report {
+impl TrfReport {
     pub fn read(text: &str) -> Result<Self, Unreadable> {
         let mut players = BTreeMap::new();
         for (number, line) in (1..).zip(text.lines()) {
-            let place = Place::Line(number);
+            let location = Location::Line(number);
             if !line.trim_start().starts_with("001") {
                 continue;
             }
-            let entrant = Entrant::read(line, &place).map_err(|cause| place.fault(cause))?;
+            let entrant =
+                TrfPlayer::read(line, &location).map_err(|cause| location.error(cause))?;
             if let Some(first) = players.insert(entrant.rank, entrant) {
-                let cause = format!("starting rank {} is also on {}", first.rank, first.place);
-                return Err(place.fault(cause));
+                let cause = format!("starting rank {} is also on {}", first.rank, first.location);
+                return Err(location.error(cause));
             }
         }
         let event = text.lines().find_map(|line| line.strip_prefix("012 "));
@@ -97,8 +98,8 @@ impl Report {
     }
 
     fn round(&self, round: usize) -> Result<Vec<Row>, Unreadable> {
-        let row = |entrant: &Entrant, board, fixture| Row {
-            place: entrant.place.clone(),
+        let row = |entrant: &TrfPlayer, board, fixture| Row {
+            location: entrant.location.clone(),
             round: RoundNumber::new(round as u16 + 1),
             section: None,
             board,
@@ -106,13 +107,13 @@ impl Report {
         };
         let (mut games, mut byes) = (Vec::new(), Vec::new());
         for entrant in self.players.values() {
-            let Some(outing) = entrant.rounds.get(round) else {
+            let Some(entry) = entrant.rounds.get(round) else {
                 continue;
             };
-            match (self.opponent(entrant, round)?, outing.colour) {
+            match (self.opponent(entrant, round)?, entry.colour) {
                 (Some(black), 'w') => games.push([entrant, black]),
                 (Some(_), 'b') => {}
-                _ => byes.extend(outing.why_no_game().map(|why| {
+                _ => byes.extend(entry.why_no_game().map(|why| {
                     let (player, why) = (entrant.player.clone(), why.to_owned());
                     row(entrant, None, Fixture::Bye { player, why })
                 })),
@@ -138,30 +139,34 @@ impl Report {
         Ok(games.chain(byes).collect())
     }
 
-    /// The opponent, whose line must tell the same story.
-    fn opponent(&self, entrant: &Entrant, round: usize) -> Result<Option<&Entrant>, Unreadable> {
-        let outing = entrant.rounds[round];
-        let Some(rank) = outing.opponent else {
+    /// A player's opponent in a round, whose own line must give the same pairing.
+    fn opponent(
+        &self,
+        entrant: &TrfPlayer,
+        round: usize,
+    ) -> Result<Option<&TrfPlayer>, Unreadable> {
+        let entry = entrant.rounds[round];
+        let Some(rank) = entry.opponent else {
             return Ok(None);
         };
-        let fault = |cause| {
+        let error = |cause| {
             let cause = format!("in round {} the opponent is {rank}, {cause}", round + 1);
-            entrant.place.fault(cause)
+            entrant.location.error(cause)
         };
         let opponent = self.players.get(&rank);
-        let opponent = opponent.ok_or_else(|| fault("who is not in the file".to_owned()))?;
+        let opponent = opponent.ok_or_else(|| error("who is not in the file".to_owned()))?;
         let agrees = opponent.rounds.get(round).is_some_and(|theirs| {
-            let colours = (outing.colour, theirs.colour);
+            let colours = (entry.colour, theirs.colour);
             theirs.opponent == Some(entrant.rank)
                 && matches!(colours, ('w', 'b') | ('b', 'w') | ('-', '-'))
         });
-        let other = || fault(format!("but {} gives another pairing", opponent.place));
+        let other = || error(format!("but {} gives another pairing", opponent.location));
         agrees.then_some(Some(opponent)).ok_or_else(other)
     }
 }
 
-impl Entrant {
-    fn read(line: &str, place: &Place) -> Result<Self, String> {
+impl TrfPlayer {
+    fn read(line: &str, location: &Location) -> Result<Self, String> {
         let columns = columns(line).ok_or(
             "the columns are not where a TRF has them: the name in 15 to 47, the rating in 49 to 52",
         )?;
@@ -179,34 +184,32 @@ impl Entrant {
             .get(FIRST_ROUND..)
             .unwrap_or_default()
             .chunks(ROUND_WIDTH);
-        if rounds.len() > MOST_ROUNDS {
-            return Err(format!("there are over {MOST_ROUNDS} rounds"));
+        if rounds.len() > MAX_ROUNDS {
+            return Err(format!("there are over {MAX_ROUNDS} rounds"));
         }
         Ok(Self {
-            place: place.clone(),
+            location: location.clone(),
             rank: count(&rank).ok_or(format!("{} is not a starting rank", quoted(&rank)))?,
             player: Listed {
                 name: Name::new(&field(NAME))?,
                 rating: cells::rating(&field(RATING))?,
             },
-            rounds: rounds.map(Outing::read).collect::<Result<_, _>>()?,
+            rounds: rounds.map(TrfRound::read).collect::<Result<_, _>>()?,
         })
     }
 
-    /// In half points.
+    /// The player's score before a round, in half points.
     fn score_before(&self, round: usize) -> u32 {
-        let points = self.rounds[..round]
-            .iter()
-            .map(|outing| match outing.result {
-                '1' | '+' | 'w' | 'f' | 'u' => 2,
-                '=' | 'd' | 'h' => 1,
-                _ => 0,
-            });
+        let points = self.rounds[..round].iter().map(|entry| match entry.result {
+            '1' | '+' | 'w' | 'f' | 'u' => 2,
+            '=' | 'd' | 'h' => 1,
+            _ => 0,
+        });
         points.sum()
     }
 }
 
-/// Some programs pad a name to 33 characters, and some to 33 bytes.
+/// A line's characters by column. Some programs pad a name to 33 characters, and some to 33 bytes.
 fn columns(line: &str) -> Option<Vec<char>> {
     let by_character: Vec<char> = line.trim().nfc().collect();
     let name = line.trim().get(NAME).unwrap_or_default();
@@ -224,7 +227,7 @@ fn columns(line: &str) -> Option<Vec<char>> {
     })
 }
 
-impl Outing {
+impl TrfRound {
     fn read(columns: &[char]) -> Result<Self, String> {
         let at = |index: usize| columns.get(index).map_or(' ', char::to_ascii_lowercase);
         let opponent: String = columns.iter().take(4).collect();
@@ -246,7 +249,7 @@ impl Outing {
         }
     }
 
-    /// `None` if the player had no part in the round.
+    /// Why the player has no game. `None` if they had no part in the round.
     fn why_no_game(self) -> Option<&'static str> {
         Some(match (self.opponent, self.result) {
             (Some(_), '+') => "won by forfeit, with no colours",

@@ -4,26 +4,26 @@ use boardwatch::unstable::devices::{BoardKind, ClockKind, Device, DeviceSignal, 
 use boardwatch::unstable::trace::TraceLine;
 use boardwatch_core::time::Moment;
 
-/// The first byte says how long each read is, and the second how far apart they come.
+/// Decodes bytes. The first says how long each read is, and the second how far apart they come.
 pub fn read(device: Device, bytes: &[u8]) -> bool {
     let [length, gap, bytes @ ..] = bytes else {
         return false;
     };
-    let (mut sensors, mut now, mut has_told) = (Sensors::default(), Moment(0), false);
+    let (mut sensors, mut now, mut gave_input) = (Sensors::default(), Moment(0), false);
     for read in bytes.chunks(usize::from(*length) + 1) {
         now = now + i64::from(*gap) * 10;
         for input in sensors.handle(now, &DeviceSignal::Bytes(device, read.into())) {
-            // It is stored as evidence, which must be readable.
+            // An input is stored as evidence, which must be readable.
             let line = TraceLine::new(now, input).to_string();
             assert_eq!(TraceLine::parse(&line).unwrap().to_string(), line);
-            has_told = true;
+            gave_input = true;
         }
     }
     let stored = serde_json::to_string(sensors.learnt()).unwrap();
     let mut restarted = Sensors::default();
     restarted.recall(serde_json::from_str(&stored).unwrap());
     assert_eq!(restarted.learnt(), sensors.learnt());
-    has_told
+    gave_input
 }
 
 /// The starting position and a lift, or a clock and a press.

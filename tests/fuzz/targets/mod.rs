@@ -1,4 +1,4 @@
-//! Every parser of ours, with what is done next to the things that it reads.
+//! Fuzz targets: parsers of outside input, with what is done next to the things that they read.
 //!
 //! libFuzzer drives these by `tests/fuzz/run`, and the suite runs them on their seeds.
 
@@ -13,7 +13,7 @@ use boardwatch::unstable::devices::{BoardKind, ClockKind};
 
 pub struct Target {
     pub name: &'static str,
-    /// Panics at a fault. Returns whether the bytes made sense.
+    /// Reads the bytes, and says whether they made sense. It panics at a bug.
     pub read: fn(&[u8]) -> bool,
     /// Inputs that make sense, to start from.
     pub seeds: fn() -> Vec<Vec<u8>>,

@@ -11,7 +11,7 @@ pub const TIME_CONTROL: Target = Target {
         let Ok(control) = String::from_utf8_lossy(bytes).parse::<TimeControl>() else {
             return false;
         };
-        // It is stored as it is written.
+        // A time control is stored as it is written.
         assert_eq!(control.to_string().parse().ok().as_ref(), Some(&control));
         let _ = (control.in_words(), control.to_json(), control.pgn_tags());
         let allowance = &control[Side::Black];
@@ -37,7 +37,7 @@ pub const BOOK: Target = Target {
             return false;
         };
         book.in_words();
-        // A trace holds it as JSON.
+        // A trace holds the book as JSON.
         let stored = serde_json::to_string(&book).unwrap();
         assert_eq!(serde_json::from_str::<Book>(&stored).unwrap(), book);
         true

@@ -24,7 +24,7 @@ pub const GAME: &str = r#"{"ms":0,"type":"position","board":"rnbqkbnr/pppppppp/8
 {"ms":17000,"type":"claim","by":"black","kind":"illegal_move","pending":true}
 "#;
 
-const ODDS_AND_ENDS: &str = r#"{"ms":0,"type":"wiring","clock_port":true}
+const RARER_LINES: &str = r#"{"ms":0,"type":"wiring","clock_port":true}
 {"ms":0,"type":"learnt","version":1,"turned":true,"white_half":"left"}
 {"ms":0,"type":"position","board":"7k/P7/8/8/8/8/8/4K2R"}
 {"ms":0,"type":"game","fen":"7k/P7/8/8/8/8/8/4K2R b K - 98 70"}
@@ -51,7 +51,7 @@ pub const TRACE: Target = Target {
         let resume = TraceLine::new(Moment(0), Input::Resume(Box::new(in_play().checkpoint())));
         texts([
             GAME.to_owned(),
-            ODDS_AND_ENDS.to_owned(),
+            RARER_LINES.to_owned(),
             format!("{settings}\n{GAME}"),
             format!(
                 "{resume}\n{}",
@@ -72,7 +72,7 @@ pub fn in_play() -> Referee {
     referee
 }
 
-/// A checkpoint that cannot be read back would have a whole journal set aside as damaged.
+/// Asserts that the referee's checkpoint reads back, without which a restart would lose the game.
 pub fn assert_resumable(referee: &Referee) {
     referee.view();
     let resume = TraceLine::new(Moment(0), Input::Resume(Box::new(referee.checkpoint())));

@@ -1,4 +1,4 @@
-//! Whom Mosquitto is to run as. Started by root, it becomes that user before it reads its key.
+//! The user that Mosquitto runs as. Started by root, it becomes that user before it reads its key.
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -7,14 +7,14 @@ use std::process::Command;
 
 const OWN_USER: &str = "mosquitto";
 
-pub struct Account {
-    /// `None` for a user with no name.
+pub struct BrokerAccount {
+    /// The user's name, if it has one.
     pub user: Option<String>,
     /// The group that must be able to read the broker's files, if their owner is someone else.
     pub group: Option<u32>,
 }
 
-impl Account {
+impl BrokerAccount {
     pub fn for_hall_in(directory: &Path) -> Self {
         let owner = fs::metadata(directory).map_or(0, |directory| directory.uid());
         let as_user = |user| Self { user, group: None };
@@ -39,7 +39,7 @@ impl Account {
     }
 }
 
-/// `id` knows the users that /etc/passwd lacks.
+/// Runs `id`, which also knows the users that /etc/passwd lacks.
 fn id(arguments: &[&str]) -> Option<String> {
     let output = Command::new("id").args(arguments).output().ok()?;
     let answer = String::from_utf8(output.stdout).ok()?;

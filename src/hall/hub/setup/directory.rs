@@ -8,24 +8,24 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use tempfile::NamedTempFile;
 
-use super::account::Account;
+use super::account::BrokerAccount;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Readers {
+pub enum FileAccess {
     Owner,
     /// The owner and Mosquitto.
     Broker,
     Anyone,
 }
 
-pub struct Directory {
+pub struct HallDirectory {
     pub path: PathBuf,
-    pub broker: Account,
-    /// Locked, so that two commands cannot give out one serial number.
+    pub broker: BrokerAccount,
+    /// The directory, locked so that two commands cannot give out one serial number.
     handle: File,
 }
 
-impl Directory {
+impl HallDirectory {
     pub fn open(path: &Path) -> anyhow::Result<Self> {
         let path = path.canonicalize()?;
         ensure!(
@@ -35,7 +35,7 @@ impl Directory {
         let handle = File::open(&path)?;
         handle.lock()?;
         Ok(Self {
-            broker: Account::for_hall_in(&path),
+            broker: BrokerAccount::for_hall_in(&path),
             path,
             handle,
         })
@@ -49,17 +49,17 @@ impl Directory {
         fs::read_to_string(self.path.join(name)).with_context(|| format!("cannot read {name}"))
     }
 
-    pub fn make_folder(&self, name: &str, readers: Readers) -> anyhow::Result<()> {
+    pub fn make_folder(&self, name: &str, access: FileAccess) -> anyhow::Result<()> {
         let path = self.path.join(name);
-        let made = fs::create_dir_all(&path).and_then(|()| self.restrict(&path, readers));
+        let made = fs::create_dir_all(&path).and_then(|()| self.restrict(&path, access));
         made.with_context(|| format!("cannot make {name}"))
     }
 
-    pub fn write(&self, name: &str, text: &str, readers: Readers) -> anyhow::Result<()> {
+    pub fn write(&self, name: &str, text: &str, access: FileAccess) -> anyhow::Result<()> {
         let write = || {
             let mut file = NamedTempFile::new_in(&self.path)?;
             file.write_all(text.as_bytes())?;
-            self.restrict(file.path(), readers)?;
+            self.restrict(file.path(), access)?;
             file.as_file().sync_all()?;
             file.persist(self.path.join(name))?;
             io::Result::Ok(())
@@ -67,14 +67,14 @@ impl Directory {
         write().with_context(|| format!("cannot write {name}"))
     }
 
-    /// What root writes into another user's hall becomes that user's.
-    pub fn restrict(&self, path: &Path, readers: Readers) -> io::Result<()> {
-        let group = self.broker.group.filter(|_| readers == Readers::Broker);
+    /// Sets who may read a file. What root writes into another user's hall becomes that user's.
+    pub fn restrict(&self, path: &Path, access: FileAccess) -> io::Result<()> {
+        let group = self.broker.group.filter(|_| access == FileAccess::Broker);
         if rustix::process::geteuid().is_root() {
             chown(path, Some(self.handle.metadata()?.uid()), group)?;
         }
-        let mode = match (readers, group) {
-            (Readers::Anyone, _) => 0o755,
+        let mode = match (access, group) {
+            (FileAccess::Anyone, _) => 0o755,
             (_, Some(_)) => 0o750,
             _ => 0o700,
         };

@@ -9,29 +9,29 @@ use crate::store::BoardNumber;
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-pub struct Register {
+pub struct CredentialRegister {
     version: u32,
-    /// What new boards' files are to say.
+    /// The broker's host and port, for new boards' files.
     pub host: String,
     pub port: u16,
     #[serde(default)]
-    credentials: Vec<Credential>,
+    credentials: Vec<IssuedCredential>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Credential {
+pub struct IssuedCredential {
     pub board: BoardNumber,
     pub serial: u64,
     revoked: bool,
 }
 
-impl Credential {
+impl IssuedCredential {
     pub fn name(&self) -> String {
         protocol::board_name(self.board, self.serial)
     }
 }
 
-impl Register {
+impl CredentialRegister {
     pub fn new(host: &str, port: u16) -> Self {
         Self {
             version: VERSION,
@@ -50,8 +50,8 @@ impl Register {
         Ok(register)
     }
 
-    pub fn add(&mut self, board: BoardNumber) -> Credential {
-        let credential = Credential {
+    pub fn add(&mut self, board: BoardNumber) -> IssuedCredential {
+        let credential = IssuedCredential {
             board,
             serial: self.credentials.len() as u64 + 1,
             revoked: false,
@@ -60,13 +60,13 @@ impl Register {
         credential
     }
 
-    /// Returns whether the board had a credential.
+    /// Revokes a board's credentials, and says whether it had any.
     pub fn revoke(&mut self, board: BoardNumber) -> bool {
         let held = self.credentials.iter_mut().filter(|c| c.board == board);
         held.map(|credential| credential.revoked = true).count() > 0
     }
 
-    pub fn valid(&self) -> impl Iterator<Item = &Credential> {
+    pub fn valid(&self) -> impl Iterator<Item = &IssuedCredential> {
         self.credentials.iter().filter(|c| !c.revoked)
     }
 

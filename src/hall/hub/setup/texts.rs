@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::authority::Issued;
+use super::authority::KeyAndCertificate;
 use super::file_names::{ACCESS_LIST, AUTHORITY, BROKER_CERTIFICATE, BROKER_KEY, REVOKED};
-use super::register::Register;
+use super::register::CredentialRegister;
 use crate::hall::protocol::message::MOST_BYTES;
 use crate::hall::protocol::topic::{self, ANY};
 use crate::store::BoardNumber;
@@ -12,8 +12,13 @@ use crate::store::BoardNumber;
 /// The name in the hub's certificate.
 pub const HUB: &str = "boardwatch-hub";
 
-pub fn board(number: BoardNumber, hall: &Register, authority: &str, own: &Issued) -> String {
-    let way_in = way_in("hub", hall, authority, own);
+pub fn board(
+    number: BoardNumber,
+    hall: &CredentialRegister,
+    authority: &str,
+    issued: &KeyAndCertificate,
+) -> String {
+    let broker_keys = broker_keys("hub", hall, authority, issued);
     format!(
         "# Board {number} of a hall. Copy this file to its SD card as boardwatch.toml.
 # It holds the board's private key: if the card is lost, see `boardwatch hub revoke`.
@@ -25,12 +30,12 @@ board-number = {number}
 #time-control = \"G/15 inc10\"
 
 # Where the hub is. With mdns, the board looks for it on the network when it is not there.
-{way_in}"
+{broker_keys}"
     )
 }
 
-pub fn hub(hall: &Register, authority: &str, own: &Issued) -> String {
-    let way_in = way_in("broker", hall, authority, own);
+pub fn hub(hall: &CredentialRegister, authority: &str, issued: &KeyAndCertificate) -> String {
+    let broker_keys = broker_keys("broker", hall, authority, issued);
     format!(
         "# A hall's hub:  boardwatch hub run --config hub.toml --with-broker
 # It holds the hub's private key, so keep it private.
@@ -51,7 +56,7 @@ pub fn hub(hall: &Register, authority: &str, own: &Issued) -> String {
 #time-control = \"G/15 inc10\"
 
 # Where the broker is. This machine is tried first. With mdns, boards are told its address.
-{way_in}
+{broker_keys}
 # To notify phones. Keep this section last.
 #[[phones]]
 #ntfy = \"http://127.0.0.1:2586/hall\"
@@ -59,10 +64,16 @@ pub fn hub(hall: &Register, authority: &str, own: &Issued) -> String {
     )
 }
 
-/// Dotted keys and not a section, so that a setting added at the file's end still works.
-fn way_in(table: &str, hall: &Register, authority: &str, own: &Issued) -> String {
-    let Register { host, port, .. } = hall;
-    let Issued { certificate, key } = own;
+/// The keys for reaching the broker. They are dotted, not a section, so that a setting added at the
+/// file's end works.
+fn broker_keys(
+    table: &str,
+    hall: &CredentialRegister,
+    authority: &str,
+    issued: &KeyAndCertificate,
+) -> String {
+    let CredentialRegister { host, port, .. } = hall;
+    let KeyAndCertificate { certificate, key } = issued;
     let mdns = !crate::hall::protocol::is_loopback(host);
     format!(
         "{table}.host = \"{host}\"
@@ -79,7 +90,7 @@ fn way_in(table: &str, hall: &Register, authority: &str, own: &Issued) -> String
     )
 }
 
-pub fn mosquitto(directory: &Path, hall: &Register, user: Option<&str>) -> String {
+pub fn mosquitto(directory: &Path, hall: &CredentialRegister, user: Option<&str>) -> String {
     let path = |name| directory.join(name).display().to_string();
     let [authority, certificate, key, revoked, access] = [
         AUTHORITY,
@@ -127,7 +138,7 @@ log_type warning
     )
 }
 
-pub fn access_list(hall: &Register) -> String {
+pub fn access_list(hall: &CredentialRegister) -> String {
     let entry = |name: &str, writes: String, reads: String| {
         format!("\nuser {name}\ntopic write {writes}\ntopic read {reads}\n")
     };

@@ -2,12 +2,12 @@
 
 use boardwatch_core::chess::Side;
 
-use super::grid::Line;
+use super::grid::TableRow;
 use crate::tournament::pairings::cells::{count, rating};
 use crate::tournament::pairings::text::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Field {
+pub enum ColumnKind {
     Board,
     /// A number of some kind: the board's only if nothing else is.
     Number,
@@ -26,7 +26,7 @@ pub enum Field {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Column {
     pub side: Option<Side>,
-    pub field: Field,
+    pub field: ColumnKind,
 }
 
 #[rustfmt::skip]
@@ -41,47 +41,47 @@ const SIDES: [(Side, &[&str]); 2] = [
     ]),
 ];
 
-/// Each name is its words run together, without any that gives the side.
+/// The names of each kind of column, with their words run together and any side left out.
 #[rustfmt::skip]
-const FIELDS: &[(Field, &[&str])] = &[
-    (Field::Board, &[
+const FIELDS: &[(ColumnKind, &[&str])] = &[
+    (ColumnKind::Board, &[
         "board", "bo", "bd", "brd", "table", "tbl", "tab", "brett", "br", "tisch", "ech",
         "echiquier", "mesa", "tablero", "bord", "tafel", "scacchiera", "доска", "стол",
     ]),
-    (Field::Round, &["round", "rd", "rnd", "runde", "ronde", "ronda", "turno", "тур"]),
-    (Field::Section, &["section", "sect", "sec", "sectionname", "division", "group", "gruppe", "groupe", "grupo"]),
-    (Field::Name, &[
+    (ColumnKind::Round, &["round", "rd", "rnd", "runde", "ronde", "ronda", "turno", "тур"]),
+    (ColumnKind::Section, &["section", "sect", "sec", "sectionname", "division", "group", "gruppe", "groupe", "grupo"]),
+    (ColumnKind::Name, &[
         "name", "names", "player", "players", "playername", "playersname", "fullname", "member",
         "membername", "participant", "spieler", "teilnehmer", "joueur", "jugador", "nom", "nombre",
         "nome", "naam", "speler", "namelastfirst", "lastfirst", "имя", "фио",
     ]),
-    (Field::FirstName, &["firstname", "first", "givenname", "forename", "vorname", "prenom"]),
-    (Field::LastName, &["lastname", "last", "surname", "familyname", "nachname", "apellido", "apellidos"]),
-    (Field::Rating(0), &["clubrating", "clubrtg", "clubelo", "localrating"]),
-    (Field::Rating(1), &[
+    (ColumnKind::FirstName, &["firstname", "first", "givenname", "forename", "vorname", "prenom"]),
+    (ColumnKind::LastName, &["lastname", "last", "surname", "familyname", "nachname", "apellido", "apellidos"]),
+    (ColumnKind::Rating(0), &["clubrating", "clubrtg", "clubelo", "localrating"]),
+    (ColumnKind::Rating(1), &[
         "rating", "ratings", "rtg", "rtng", "rat", "rate", "elo", "elorating", "playerrating",
         "currentrating", "twz", "wertung", "classement", "реитинг",
     ]),
-    (Field::Rating(2), &[
+    (ColumnKind::Rating(2), &[
         "rtgi", "irtg", "eloi", "ratingint", "fiderating", "fideelo", "elofide", "fidertg",
         "uscfrating", "uschessrating", "regularrating", "standardrating", "prerating", "prertg",
     ]),
-    (Field::Rating(3), &["rtgn", "nrtg", "elon", "ratingnat", "nationalrating", "dwz", "nwz", "ecfrating"]),
-    (Field::Rating(4), &["blitzrating", "quickrating", "rapidrating"]),
-    (Field::Result, &["result", "results", "res", "ergebnis", "erg", "resultat", "resultado", "risultato", "uitslag", "результат"]),
-    (Field::Games, &[
+    (ColumnKind::Rating(3), &["rtgn", "nrtg", "elon", "ratingnat", "nationalrating", "dwz", "nwz", "ecfrating"]),
+    (ColumnKind::Rating(4), &["blitzrating", "quickrating", "rapidrating"]),
+    (ColumnKind::Result, &["result", "results", "res", "ergebnis", "erg", "resultat", "resultado", "risultato", "uitslag", "результат"]),
+    (ColumnKind::Games, &[
         "games", "clubgames", "gamesplayed", "clubgamesplayed", "played", "gamecount", "ofgames",
         "numgames", "gms", "partien", "parties", "partidas",
     ]),
-    (Field::Beginner, &["beginner", "isbeginner", "beginnermark", "novice", "anfanger", "debutant"]),
+    (ColumnKind::Beginner, &["beginner", "isbeginner", "beginnermark", "novice", "anfanger", "debutant"]),
 ];
 
 const NUMBER: [&str; 6] = ["no", "nr", "num", "number", "n", "pair"];
-const LONGEST: usize = 60;
+const MAX_LENGTH: usize = 60;
 
 impl Column {
     pub fn named(header: &str) -> Option<Self> {
-        if header.len() > LONGEST {
+        if header.len() > MAX_LENGTH {
             return None;
         }
         let mut words = header_words(header);
@@ -90,17 +90,17 @@ impl Column {
             header.contains('#') || words.iter().any(|word| NUMBER.contains(&word.as_str()));
         words.retain(|word| !NUMBER.contains(&word.as_str()));
         let field = match words.concat().as_str() {
-            "" if is_number => Field::Number,
-            "" | "pieces" => side.and(Some(Field::Name))?,
+            "" if is_number => ColumnKind::Number,
+            "" | "pieces" => side.and(Some(ColumnKind::Name))?,
             name => FIELDS.iter().find(|(_, names)| names.contains(&name))?.0,
         };
         // "Player No." is not the player.
-        let is_id = is_number && field == Field::Name;
+        let is_id = is_number && field == ColumnKind::Name;
         (!is_id).then_some(Self { side, field })
     }
 }
 
-/// Without the digit that tells "Rating 2" from "Rating 1".
+/// A header's words, without the digit that tells "Rating 2" from "Rating 1".
 fn header_words(header: &str) -> Vec<String> {
     let words = words(header).into_iter();
     let words = words.map(|word| {
@@ -135,14 +135,14 @@ pub fn is_known(header: &str) -> bool {
 }
 
 pub fn is_name(header: &str) -> bool {
-    Column::named(header).is_some_and(|column| column.field == Field::Name)
+    Column::named(header).is_some_and(|column| column.field == ColumnKind::Name)
 }
 
 /// The columns of one row that have a meaning, with their places in it.
-pub struct Header(Vec<(usize, Column)>);
+pub struct HeaderRow(Vec<(usize, Column)>);
 
-impl Header {
-    /// A row that opens with a number is data, whatever else it holds.
+impl HeaderRow {
+    /// Reads a row as a header. One that opens with a number is data, whatever else it holds.
     pub fn of(cells: &[String]) -> Self {
         let first = cells.iter().find(|cell| !cell.is_empty());
         if first.is_some_and(|cell| count(cell).is_some()) {
@@ -152,7 +152,7 @@ impl Header {
         Self(cells.iter().enumerate().filter_map(named).collect())
     }
 
-    pub fn all(&self, side: Option<Side>, field: Field) -> Vec<usize> {
+    pub fn all(&self, side: Option<Side>, field: ColumnKind) -> Vec<usize> {
         let found = self
             .0
             .iter()
@@ -160,14 +160,14 @@ impl Header {
         found.map(|(at, _)| *at).collect()
     }
 
-    pub fn first(&self, side: Option<Side>, field: Field) -> Option<usize> {
+    pub fn first(&self, side: Option<Side>, field: ColumnKind) -> Option<usize> {
         self.all(side, field).first().copied()
     }
 
-    /// In the order of the table, each with its rank.
+    /// A side's rating columns in the table's order, each with its rank.
     pub fn ratings(&self, side: Option<Side>) -> Vec<(u8, usize)> {
         let rating = |&(at, column): &(usize, Column)| match column.field {
-            Field::Rating(rank) if column.side == side => Some((rank, at)),
+            ColumnKind::Rating(rank) if column.side == side => Some((rank, at)),
             _ => None,
         };
         self.0.iter().filter_map(rating).collect()
@@ -178,7 +178,7 @@ impl Header {
 pub struct PlayerColumns {
     pub name: usize,
     pub first_name: Option<usize>,
-    /// The one that counts most is first.
+    /// The rating columns with their ranks. The one that counts most is first.
     ratings: Vec<(u8, usize)>,
 }
 
@@ -191,9 +191,13 @@ impl PlayerColumns {
         }
     }
 
-    pub fn find(header: &Header, side: Option<Side>) -> Option<Self> {
-        let [whole, first, last] =
-            [Field::Name, Field::FirstName, Field::LastName].map(|field| header.first(side, field));
+    pub fn find(header: &HeaderRow, side: Option<Side>) -> Option<Self> {
+        let [whole, first, last] = [
+            ColumnKind::Name,
+            ColumnKind::FirstName,
+            ColumnKind::LastName,
+        ]
+        .map(|field| header.first(side, field));
         let (name, first_name) = match (whole, first, last) {
             (_, Some(first), Some(last)) => (last, Some(first)),
             // "Name" beside "Vorname" is the surname, and beside "Surname" the given name.
@@ -219,7 +223,7 @@ impl PlayerColumns {
         !self.ratings.is_empty()
     }
 
-    pub(super) fn name_in(&self, line: &Line) -> String {
+    pub(super) fn name_in(&self, line: &TableRow) -> String {
         match (line.cell(Some(self.name)), line.cell(self.first_name)) {
             (name, "") | ("", name) => name.to_owned(),
             (last, whole) if whole.contains(last) && whole.contains(' ') => whole.to_owned(),
@@ -227,7 +231,7 @@ impl PlayerColumns {
         }
     }
 
-    pub(super) fn rating_in<'a>(&self, line: &'a Line) -> &'a str {
+    pub(super) fn rating_in<'a>(&self, line: &'a TableRow) -> &'a str {
         let mut cells = self.ratings.iter().map(|&(_, at)| line.cell(Some(at)));
         let says_something = |cell: &&str| rating(cell) != Ok(None);
         cells.find(says_something).unwrap_or_default()

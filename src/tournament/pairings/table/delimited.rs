@@ -1,9 +1,9 @@
 //! CSV and its kin, with the separator found from the header.
 
 use super::columns;
-use super::grid::{Grid, Line, MOST_CELLS, MOST_COLUMNS, MOST_ROWS, too_large};
+use super::grid::{Grid, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, TableRow, too_large};
 use crate::tournament::pairings::text::tidy;
-use crate::tournament::pairings::{Place, Unreadable};
+use crate::tournament::pairings::{Location, Unreadable};
 
 const SEPARATORS: [char; 4] = [',', '\t', ';', '|'];
 /// The header is looked for this far down.
@@ -21,7 +21,7 @@ pub fn delimited(text: &str) -> Result<Grid, Unreadable> {
     for record in reader.records() {
         let record = record.map_err(|error| Unreadable(error.to_string()))?;
         cell_count += record.len();
-        if lines.len() >= MOST_ROWS || record.len() > MOST_COLUMNS || cell_count > MOST_CELLS {
+        if lines.len() >= MAX_ROWS || record.len() > MAX_COLUMNS || cell_count > MAX_CELLS {
             return Err(too_large());
         }
         // The reader's position is from before the blank lines that it skipped.
@@ -32,19 +32,20 @@ pub fn delimited(text: &str) -> Result<Grid, Unreadable> {
                 .take_while(|&b| b == b'\n');
             at.line() as usize + skipped.count()
         });
-        let line = Line {
-            place: Place::Line(number),
+        let line = TableRow {
+            location: Location::Line(number),
             cells: record.iter().map(cell).collect(),
-            can_slip: separator != '\t',
+            can_misalign: separator != '\t',
         };
-        if !line.filled().all(is_ruling) {
+        if !line.filled().all(is_divider) {
             lines.push(line);
         }
     }
     Ok(Grid { name: None, lines })
 }
 
-/// Without what keeps a spreadsheet from taking it for a formula or a number.
+/// A cell's text, without the marks that keep a spreadsheet from taking it for a formula or a
+/// number.
 fn cell(raw: &str) -> String {
     let text = tidy(raw);
     let formula = text
@@ -56,20 +57,21 @@ fn cell(raw: &str) -> String {
     bare.unwrap_or(&text).to_owned()
 }
 
-fn is_ruling(cell: &str) -> bool {
+fn is_divider(cell: &str) -> bool {
     cell.starts_with("```") || cell.chars().all(|c| "-=_:+ ".contains(c))
 }
 
-/// The one that splits some line into the most names of columns, or failing that the commonest.
+/// The separator that splits some line into the most names of columns, or failing that the
+/// commonest.
 fn separator(text: &str) -> char {
     let top = || {
         text.lines()
             .filter(|line| !line.trim().is_empty())
             .take(TOP_LINES)
     };
-    let merit = |&separator: &char| {
+    let fitness = |&separator: &char| {
         let known = top().map(|line| {
-            let cells = line.split(separator).take(MOST_COLUMNS);
+            let cells = line.split(separator).take(MAX_COLUMNS);
             let known = cells.filter(|cell| columns::is_known(cell)).count();
             if known > 1 || !line.contains(SEPARATORS) {
                 known
@@ -83,9 +85,9 @@ fn separator(text: &str) -> char {
     let is_one_column = top().next().is_some_and(|header| {
         !header.contains(SEPARATORS) && columns::is_name(header) && !text.contains(['\t', ';'])
     });
-    let best = SEPARATORS.into_iter().max_by_key(merit).unwrap_or(',');
+    let best = SEPARATORS.into_iter().max_by_key(fitness).unwrap_or(',');
     // Under a lone "Name", the comma in "Doe, Jane" separates nothing.
-    if is_one_column && merit(&best).0 <= Some(1) {
+    if is_one_column && fitness(&best).0 <= Some(1) {
         '\t'
     } else {
         best
@@ -119,7 +121,7 @@ fn align_quotes(text: &str, separator: char) -> Result<String, Unreadable> {
         aligned.push(c);
     }
     match opened {
-        Some(line) => Err(Place::Line(line).fault("a quote is opened and never closed")),
+        Some(line) => Err(Location::Line(line).error("a quote is opened and never closed")),
         None => Ok(aligned),
     }
 }

@@ -4,15 +4,15 @@ use std::collections::HashMap;
 
 use boardwatch_core::chess::{BySide, Side};
 
-use super::columns::{self, Field, Header, PlayerColumns};
-use super::grid::{Grid, Line, no_header};
+use super::columns::{self, ColumnKind, HeaderRow, PlayerColumns};
+use super::grid::{Grid, TableRow, no_header};
 use super::heading;
 use crate::tournament::pairings::cells::{self, ordinal};
 use crate::tournament::pairings::text::quoted;
 use crate::tournament::pairings::{Fixture, Pairings, RoundNumber, Row, Score, Unreadable};
 
 pub fn pairings(grids: &[Grid]) -> Result<Pairings, Unreadable> {
-    let mut reader = Reader::default();
+    let mut reader = PairingsReader::default();
     for grid in grids {
         reader.read(grid)?;
     }
@@ -23,13 +23,15 @@ pub fn pairings(grids: &[Grid]) -> Result<Pairings, Unreadable> {
     Ok(reader.pairings)
 }
 
-/// Beside one column of names, W and B are wins and byes.
-pub fn is_header(line: &Line) -> bool {
-    Layout::of(line, None).is_some() && Header::of(&line.cells).all(None, Field::Name).len() != 1
+/// Whether a row heads a table of pairings. Beside one column of names, W and B are wins and byes.
+pub fn is_header(line: &TableRow) -> bool {
+    PairingsLayout::of(line, None).is_some()
+        && HeaderRow::of(&line.cells).all(None, ColumnKind::Name).len() != 1
 }
 
-/// Players can be called White, Black or "Player 2", so a second header must be more than names.
-fn may_follow(header: &Line, line: &Line) -> bool {
+/// Whether a row may be a second header. Players can be called White or "Player 2", so it must be
+/// more than names.
+fn may_follow(header: &TableRow, line: &TableRow) -> bool {
     let is_plain_name =
         |cell: &str| cell.eq_ignore_ascii_case("name") || cell.eq_ignore_ascii_case("player");
     let is_other_column = |cell: &str| columns::is_known(cell) && !columns::is_name(cell);
@@ -39,24 +41,24 @@ fn may_follow(header: &Line, line: &Line) -> bool {
 }
 
 #[derive(Default)]
-struct Reader {
+struct PairingsReader {
     pairings: Pairings,
     /// For each row, the name of its sheet and the heading above it.
     headings: Vec<[Option<String>; 2]>,
     has_header: bool,
 }
 
-impl Reader {
+impl PairingsReader {
     fn read(&mut self, grid: &Grid) -> Result<(), Unreadable> {
         let sheet = grid.name.as_deref().unwrap_or_default();
         let (mut round, mut section) = (heading::round(sheet), None);
-        let mut table: Option<(&Line, Layout)> = None;
+        let mut table: Option<(&TableRow, PairingsLayout)> = None;
         for (index, line) in grid.lines.iter().enumerate() {
             let above = index.checked_sub(1).map(|index| &grid.lines[index]);
             let is_due = table
                 .as_ref()
                 .is_none_or(|(header, _)| may_follow(header, line));
-            if let Some(layout) = is_due.then(|| Layout::of(line, above)).flatten() {
+            if let Some(layout) = is_due.then(|| PairingsLayout::of(line, above)).flatten() {
                 self.has_header = true;
                 table = Some((line, layout));
                 continue;
@@ -69,8 +71,8 @@ impl Reader {
             };
             line.check_width(header, &grid.lines)?;
             let row = layout.row(line, round, &mut self.pairings.notes);
-            if let Some(row) = row.map_err(|cause| line.place.fault(cause))? {
-                self.note(layout.doubts.iter().copied());
+            if let Some(row) = row.map_err(|cause| line.location.error(cause))? {
+                self.note(layout.assumptions.iter().copied());
                 self.pairings.rows.push(row);
                 self.headings
                     .push([heading::section(sheet), section.clone()]);
@@ -79,15 +81,22 @@ impl Reader {
         Ok(())
     }
 
-    fn note(&mut self, doubts: impl Iterator<Item = &'static str>) {
-        for doubt in doubts {
-            if !self.pairings.notes.iter().take(4).any(|note| note == doubt) {
-                self.pairings.notes.insert(0, doubt.to_owned());
+    fn note(&mut self, assumptions: impl Iterator<Item = &'static str>) {
+        for assumption in assumptions {
+            if !self
+                .pairings
+                .notes
+                .iter()
+                .take(4)
+                .any(|note| note == assumption)
+            {
+                self.pairings.notes.insert(0, assumption.to_owned());
             }
         }
     }
 
-    /// Sheets or headings name sections only where one round's games stand under several.
+    /// Names sections after sheets or headings, but only where one round's games stand under
+    /// several.
     fn name_sections(&mut self) {
         let rows = &mut self.pairings.rows;
         let differs = |&kind: &usize| {
@@ -109,22 +118,23 @@ impl Reader {
 }
 
 /// Which column holds what.
-struct Layout {
+struct PairingsLayout {
     players: BySide<PlayerColumns>,
     board: Option<usize>,
     round: Option<usize>,
     section: Option<usize>,
-    /// One for the game, or White's and then Black's.
+    /// The result columns: one for the game, or White's and then Black's.
     results: Vec<usize>,
-    doubts: Vec<&'static str>,
+    assumptions: Vec<&'static str>,
 }
 
-impl Layout {
-    /// `None` unless the line is a header. The line above may give the sides of its columns.
-    fn of(line: &Line, above: Option<&Line>) -> Option<Self> {
-        let header = Header::of(&line.cells);
-        let mut doubts = Vec::new();
-        let mut players = sided(&header).or_else(|| unsided(&header, above, &mut doubts))?;
+impl PairingsLayout {
+    /// The layout that a header gives, or `None` for any other row. The row above may give its
+    /// columns' sides.
+    fn of(line: &TableRow, above: Option<&TableRow>) -> Option<Self> {
+        let header = HeaderRow::of(&line.cells);
+        let mut assumptions = Vec::new();
+        let mut players = sided(&header).or_else(|| unsided(&header, above, &mut assumptions))?;
         let left = if players.white.name < players.black.name {
             Side::White
         } else {
@@ -139,40 +149,41 @@ impl Layout {
             players[!left].add_ratings(second);
         }
         if !ratings.len().is_multiple_of(2) && !players.white.has_rating() {
-            doubts.push("A column of ratings was left out, since it does not say whose they are.");
+            assumptions
+                .push("A column of ratings was left out, since it does not say whose they are.");
         }
 
-        let mut results = header.all(None, Field::Result);
+        let mut results = header.all(None, ColumnKind::Result);
         if left == Side::Black {
             results.reverse();
         }
         results.extend(
             Side::BOTH
                 .iter()
-                .filter_map(|&side| header.first(Some(side), Field::Result)),
+                .filter_map(|&side| header.first(Some(side), ColumnKind::Result)),
         );
-        let lone_number = match header.all(None, Field::Number)[..] {
+        let lone_number = match header.all(None, ColumnKind::Number)[..] {
             [only] => Some(only),
             _ => None,
         };
         let find = |field| {
-            let over = || Header::of(&above?.cells).first(None, field);
+            let over = || HeaderRow::of(&above?.cells).first(None, field);
             header
                 .first(None, field)
                 .or_else(|| over().filter(|&at| line.cell(Some(at)).is_empty()))
         };
         Some(Self {
             players,
-            board: find(Field::Board).or(lone_number),
-            round: find(Field::Round),
-            section: find(Field::Section),
+            board: find(ColumnKind::Board).or(lone_number),
+            round: find(ColumnKind::Round),
+            section: find(ColumnKind::Section),
             results,
-            doubts,
+            assumptions,
         })
     }
 
-    /// A title, a footer or a remark, which names no player.
-    fn is_heading(&self, line: &Line) -> bool {
+    /// Whether a row is a title, a footer or a remark, which names no player.
+    fn is_heading(&self, line: &TableRow) -> bool {
         let columns = Side::BOTH.map(|side| &self.players[side]);
         let names = columns.iter().filter(|it| !it.name_in(line).is_empty());
         let board = line.cell(self.board);
@@ -190,7 +201,7 @@ impl Layout {
 
     fn row(
         &self,
-        line: &Line,
+        line: &TableRow,
         round: Option<RoundNumber>,
         notes: &mut Vec<String>,
     ) -> Result<Option<Row>, String> {
@@ -210,14 +221,14 @@ impl Layout {
         if is_game && score.is_none() && result.contains(|c: char| c.is_numeric()) {
             notes.push(format!(
                 "On {}, the result {} was left out.",
-                line.place,
+                line.location,
                 quoted(result.trim())
             ));
         }
         if names.black.is_empty() {
             notes.push(format!(
                 "On {}, {} has no opponent.",
-                line.place, names.white
+                line.location, names.white
             ));
         }
         let number = |column, what| match line.cell(column) {
@@ -229,7 +240,7 @@ impl Layout {
         };
         let section = line.cell(self.section);
         Ok(Some(Row {
-            place: line.place.clone(),
+            location: line.location.clone(),
             round: number(self.round, "round")?.or(round),
             section: (!section.is_empty()).then(|| section.chars().take(60).collect()),
             board: number(self.board, "board")?,
@@ -238,28 +249,27 @@ impl Layout {
     }
 }
 
-fn sided(header: &Header) -> Option<BySide<PlayerColumns>> {
+fn sided(header: &HeaderRow) -> Option<BySide<PlayerColumns>> {
     Some(BySide {
         white: PlayerColumns::find(header, Some(Side::White))?,
         black: PlayerColumns::find(header, Some(Side::Black))?,
     })
 }
 
-/// Two columns that are both called "Name" or "Player".
+/// Finds the players in two columns that are both called "Name" or "Player".
 fn unsided(
-    header: &Header,
-    above: Option<&Line>,
-    doubts: &mut Vec<&'static str>,
+    header: &HeaderRow,
+    above: Option<&TableRow>,
+    assumptions: &mut Vec<&'static str>,
 ) -> Option<BySide<PlayerColumns>> {
-    let [mut white, mut black] = header.all(None, Field::Name)[..] else {
+    let [mut white, mut black] = header.all(None, ColumnKind::Name)[..] else {
         return None;
     };
-    match above.and_then(|line| sided(&Header::of(&line.cells))) {
+    match above.and_then(|line| sided(&HeaderRow::of(&line.cells))) {
         Some(sides) if sides.black.name < sides.white.name => (white, black) = (black, white),
         Some(_) => {}
-        None => {
-            doubts.push("The header names no colours, so the first player is taken to have White.")
-        }
+        None => assumptions
+            .push("The header names no colours, so the first player is taken to have White."),
     }
     Some(BySide {
         white: PlayerColumns::at(white),

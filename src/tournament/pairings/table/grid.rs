@@ -1,27 +1,27 @@
 //! A table's cells, and the limits on its size.
 
 use crate::tournament::pairings::text::quoted;
-use crate::tournament::pairings::{Place, Unreadable};
+use crate::tournament::pairings::{Location, Unreadable};
 
-pub const MOST_ROWS: usize = 50_000;
-pub const MOST_COLUMNS: usize = 256;
-pub const MOST_CELLS: usize = 1_000_000;
+pub const MAX_ROWS: usize = 50_000;
+pub const MAX_COLUMNS: usize = 256;
+pub const MAX_CELLS: usize = 1_000_000;
 
 /// A table's rows that have anything in them.
 pub struct Grid {
     /// A sheet's name.
     pub name: Option<String>,
-    pub lines: Vec<Line>,
+    pub lines: Vec<TableRow>,
 }
 
-pub struct Line {
-    pub place: Place,
+pub struct TableRow {
+    pub location: Location,
     pub cells: Vec<String>,
-    /// In text, a comma too many moves every later value into the wrong column.
-    pub can_slip: bool,
+    /// Whether a comma too many would move every later value into the wrong column, as in CSV.
+    pub can_misalign: bool,
 }
 
-impl Line {
+impl TableRow {
     pub fn cell(&self, column: Option<usize>) -> &str {
         let cell = column.and_then(|column| self.cells.get(column));
         cell.map_or("", String::as_str)
@@ -36,19 +36,19 @@ impl Line {
         self.filled().collect::<Vec<_>>().join(" ")
     }
 
-    /// A name that was split at its comma shows as a row that is wider than the header.
+    /// Refuses a row that is wider than the header, as one with a name split at its comma is.
     pub fn check_width(&self, header: &Self, body: &[Self]) -> Result<(), Unreadable> {
         let (width, expected) = (self.cells.len(), header.cells.len());
-        if !self.can_slip || width <= expected {
+        if !self.can_misalign || width <= expected {
             return Ok(());
         }
         let spills = self.cells[expected..].iter().any(|cell| !cell.is_empty());
         let mut sample = body.iter().take(50);
         if spills || sample.any(|line| line.cells.len() == expected) {
-            return Err(self.place.fault(format!(
+            return Err(self.location.error(format!(
                 "there are {width} values, but {} names {expected} columns; \
                  put quotes around a name or number that has a comma in it",
-                header.place
+                header.location
             )));
         }
         Ok(())
@@ -57,7 +57,7 @@ impl Line {
 
 pub fn too_large() -> Unreadable {
     Unreadable(format!(
-        "the table has over {MOST_ROWS} rows, {MOST_COLUMNS} columns or {MOST_CELLS} cells"
+        "the table has over {MAX_ROWS} rows, {MAX_COLUMNS} columns or {MAX_CELLS} cells"
     ))
 }
 
@@ -68,7 +68,7 @@ pub fn no_header(grids: &[Grid], wanted: &str) -> Unreadable {
     let Some(line) = widest else {
         return "the file is empty".into();
     };
-    line.place.fault(format!(
+    line.location.error(format!(
         "no header row was found: this one is {}, and a table needs {wanted}",
         quoted(&line.filled().collect::<Vec<_>>().join(", "))
     ))

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::columns::{self, Field, Header, PlayerColumns};
+use super::columns::{self, ColumnKind, HeaderRow, PlayerColumns};
 use super::games;
-use super::grid::{Grid, Line, no_header};
+use super::grid::{Grid, TableRow, no_header};
 use crate::tournament::pairings::cells::{self, count};
 use crate::tournament::pairings::text::{quoted, words};
 use crate::tournament::pairings::{RosterFile, RosterRow, Unreadable};
@@ -14,11 +14,11 @@ const YES: [&str; 10] = [
 ];
 const NO: [&str; 8] = ["no", "n", "false", "0", "0 0", "nein", "non", ""];
 
-/// `None` if these are pairings.
+/// Reads a roster. `None` if the tables are pairings.
 pub fn roster(grids: &[Grid]) -> Result<Option<RosterFile>, Unreadable> {
     let is_pairings = |grid: &&Grid| grid.lines.iter().any(games::is_header);
     let lists = grids.iter().filter(|grid| !is_pairings(grid));
-    let tables: Vec<_> = lists.filter_map(Table::find).collect();
+    let tables: Vec<_> = lists.filter_map(RosterTable::find).collect();
     if tables.is_empty() && grids.iter().any(|grid| is_pairings(&grid)) {
         return Ok(None);
     }
@@ -32,20 +32,22 @@ pub fn roster(grids: &[Grid]) -> Result<Option<RosterFile>, Unreadable> {
     let mut seen = HashMap::new();
     for table in &tables {
         if !table.player.has_rating() {
-            let note = format!("No column on {} is named Rating.", table.header.place);
+            let note = format!("No column on {} is named Rating.", table.header.location);
             roster.notes.push(note);
         }
         for line in table.body.iter().filter(|line| table.is_player(line)) {
             line.check_width(table.header, table.body)?;
-            let row = table.row(line).map_err(|cause| line.place.fault(cause))?;
-            match seen.insert(row.player.name.key(), (&line.place, row.clone())) {
+            let row = table
+                .row(line)
+                .map_err(|cause| line.location.error(cause))?;
+            match seen.insert(row.player.name.key(), (&line.location, row.clone())) {
                 None => roster.players.push(row),
                 Some((_, first)) if first == row => {}
                 Some((first, _)) => {
                     let name = &row.player.name;
                     let cause =
                         format!("{name} is also on {first}; two players' names must differ");
-                    return Err(line.place.fault(cause));
+                    return Err(line.location.error(cause));
                 }
             }
         }
@@ -53,16 +55,17 @@ pub fn roster(grids: &[Grid]) -> Result<Option<RosterFile>, Unreadable> {
     Ok(Some(roster))
 }
 
-struct Table<'a> {
-    header: &'a Line,
-    body: &'a [Line],
+struct RosterTable<'a> {
+    header: &'a TableRow,
+    body: &'a [TableRow],
     player: PlayerColumns,
     games: Option<usize>,
     beginner: Option<usize>,
 }
 
-impl<'a> Table<'a> {
-    /// A title can be "Players", so the header is the first line that says the most.
+impl<'a> RosterTable<'a> {
+    /// Finds a grid's roster. A title can be "Players", so the header is the first row with the
+    /// most known columns.
     fn find(grid: &'a Grid) -> Option<Self> {
         let tables = grid
             .lines
@@ -70,13 +73,13 @@ impl<'a> Table<'a> {
             .enumerate()
             .take(60)
             .filter_map(|(index, line)| {
-                let header = Header::of(&line.cells);
+                let header = HeaderRow::of(&line.cells);
                 Some(Self {
                     header: line,
                     body: &grid.lines[index + 1..],
                     player: PlayerColumns::find(&header, None)?,
-                    games: header.first(None, Field::Games),
-                    beginner: header.first(None, Field::Beginner),
+                    games: header.first(None, ColumnKind::Games),
+                    beginner: header.first(None, ColumnKind::Beginner),
                 })
             });
         tables.rev().max_by_key(|table| {
@@ -88,8 +91,8 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// Not the header again, a total, or a remark.
-    fn is_player(&self, line: &Line) -> bool {
+    /// Whether a row is a player, and not the header again, a total or a remark.
+    fn is_player(&self, line: &TableRow) -> bool {
         let name = self.player.name_in(line);
         let is_total = matches!(words(&name).concat().as_str(), "total" | "average");
         let is_remark = match name.as_str() {
@@ -99,7 +102,7 @@ impl<'a> Table<'a> {
         line.cells != self.header.cells && !is_total && !is_remark
     }
 
-    fn row(&self, line: &Line) -> Result<RosterRow, String> {
+    fn row(&self, line: &TableRow) -> Result<RosterRow, String> {
         let games = match line.cell(self.games) {
             "" | "-" => None,
             text => Some(

@@ -7,16 +7,17 @@ use std::io::{self, Cursor, Read};
 use calamine::{Data, Reader, SheetType, SheetVisible, Xlsx};
 use zip::ZipArchive;
 
-use super::grid::{Grid, Line, MOST_CELLS, MOST_COLUMNS, MOST_ROWS, too_large};
+use super::grid::{Grid, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, TableRow, too_large};
 use crate::tournament::pairings::text::tidy;
-use crate::tournament::pairings::{Place, Unreadable};
+use crate::tournament::pairings::{Location, Unreadable};
 
-const LARGEST_UNPACKED: u64 = 16 << 20;
-const MOST_PARTS: usize = 1_000;
-const MOST_SHEETS: usize = 100;
-/// More of a cell is never needed, and one shared string can stand in every cell.
-const LONGEST_CELL: usize = 200;
-const MOST_TEXT: usize = 8 << 20;
+const MAX_UNPACKED_BYTES: u64 = 16 << 20;
+const MAX_PARTS: usize = 1_000;
+const MAX_SHEETS: usize = 100;
+/// The most of a cell that is kept. More is never needed, and one shared string can stand in every
+/// cell.
+const MAX_CELL_CHARS: usize = 200;
+const MAX_TEXT_BYTES: usize = 8 << 20;
 
 pub fn workbook(bytes: &[u8]) -> Result<Vec<Grid>, Unreadable> {
     check_archive(bytes)?;
@@ -25,12 +26,12 @@ pub fn workbook(bytes: &[u8]) -> Result<Vec<Grid>, Unreadable> {
     sheets.retain(|sheet| {
         sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet
     });
-    if sheets.len() > MOST_SHEETS {
+    if sheets.len() > MAX_SHEETS {
         return Err(Unreadable(format!(
-            "the workbook has over {MOST_SHEETS} sheets"
+            "the workbook has over {MAX_SHEETS} sheets"
         )));
     }
-    let mut used = Used::default();
+    let mut used = WorkbookUsage::default();
     let grids = sheets
         .iter()
         .map(|sheet| grid(&mut workbook, &sheet.name, &mut used));
@@ -41,20 +42,20 @@ fn damaged(error: impl Display) -> Unreadable {
     Unreadable(format!("the workbook is damaged ({error}); save it again"))
 }
 
-/// Unpacks it to nowhere, since the sizes that an archive declares may be lies.
+/// Checks an archive's size by unpacking it, since the sizes that it declares may be false.
 fn check_archive(bytes: &[u8]) -> Result<(), Unreadable> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-    if archive.len() > MOST_PARTS {
+    if archive.len() > MAX_PARTS {
         return Err(Unreadable(format!(
-            "the workbook has over {MOST_PARTS} parts"
+            "the workbook has over {MAX_PARTS} parts"
         )));
     }
-    let mut left = LARGEST_UNPACKED;
+    let mut left = MAX_UNPACKED_BYTES;
     for index in 0..archive.len() {
         let part = archive.by_index(index).map_err(damaged)?;
         left -= io::copy(&mut part.take(left), &mut io::sink()).map_err(damaged)?;
         if left == 0 {
-            let megabytes = LARGEST_UNPACKED >> 20;
+            let megabytes = MAX_UNPACKED_BYTES >> 20;
             return Err(Unreadable(format!(
                 "the workbook unpacks to over {megabytes} MB"
             )));
@@ -69,25 +70,25 @@ fn check_archive(bytes: &[u8]) -> Result<(), Unreadable> {
 }
 
 #[derive(Default)]
-struct Used {
+struct WorkbookUsage {
     cells: usize,
     text: usize,
 }
 
-/// Cell by cell, because a whole range is as large as its two farthest cells make it.
+/// Reads a sheet cell by cell, because a whole range is as large as its two farthest cells make it.
 fn grid(
     workbook: &mut Xlsx<Cursor<&[u8]>>,
     name: &str,
-    used: &mut Used,
+    used: &mut WorkbookUsage,
 ) -> Result<Grid, Unreadable> {
     let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
     let mut rows: BTreeMap<u32, Vec<String>> = BTreeMap::new();
     while let Some(cell) = reader.next_cell().map_err(damaged)? {
         let (row, column) = cell.get_position();
         let value = Data::from(cell.get_value().clone()).to_string();
-        let text = tidy(&value.chars().take(LONGEST_CELL).collect::<String>());
+        let text = tidy(&value.chars().take(MAX_CELL_CHARS).collect::<String>());
         used.text += value.len();
-        if used.text > MOST_TEXT {
+        if used.text > MAX_TEXT_BYTES {
             return Err(too_large());
         }
         if text.is_empty() {
@@ -96,17 +97,17 @@ fn grid(
         let (column, row_count) = (column as usize, rows.len());
         let cells = rows.entry(row).or_default();
         used.cells += column.saturating_add(1).saturating_sub(cells.len());
-        if row_count > MOST_ROWS || column >= MOST_COLUMNS || used.cells > MOST_CELLS {
+        if row_count > MAX_ROWS || column >= MAX_COLUMNS || used.cells > MAX_CELLS {
             return Err(too_large());
         }
         cells.resize(cells.len().max(column + 1), String::new());
         cells[column] = text;
     }
     let name: String = tidy(name).chars().take(40).collect();
-    let lines = rows.into_iter().map(|(row, cells)| Line {
-        place: Place::SheetRow(name.clone(), (row as usize).saturating_add(1)),
+    let lines = rows.into_iter().map(|(row, cells)| TableRow {
+        location: Location::SheetRow(name.clone(), (row as usize).saturating_add(1)),
         cells,
-        can_slip: false,
+        can_misalign: false,
     });
     Ok(Grid {
         lines: lines.collect(),

@@ -4,19 +4,19 @@ use boardwatch_core::EquipmentFault;
 use serde::{Deserialize, Serialize};
 
 use super::piece_set::PieceSet;
-use crate::devices::protocols::Half;
+use crate::devices::protocols::ClockHalf;
 
-/// Stored with the daemon's checkpoint, and written in a trace's `learnt` line.
+/// What the sensors have learnt. It is stored with the checkpoint, and is a trace's `learnt` line.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Calibration {
-    version: Version,
-    /// White sits at the board's far side.
+    version: CalibrationVersion,
+    /// Whether White sits at the board's far side.
     #[serde(default)]
     pub(super) turned: Option<bool>,
     /// Which half of the clock is White's.
     #[serde(default)]
-    pub(super) white_half: Option<Half>,
-    /// The calibration of an RFID board.
+    pub(super) white_half: Option<ClockHalf>,
+    /// Which piece each tag of an RFID board is.
     #[serde(default, skip_serializing_if = "PieceSet::is_empty")]
     pub(super) pieces: PieceSet,
     /// The faults that have been reported and have not mended.
@@ -26,17 +26,17 @@ pub struct Calibration {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "u32", into = "u32")]
-struct Version;
+struct CalibrationVersion;
 
 const VERSION: u32 = 1;
 
-impl From<Version> for u32 {
-    fn from(_: Version) -> Self {
+impl From<CalibrationVersion> for u32 {
+    fn from(_: CalibrationVersion) -> Self {
         VERSION
     }
 }
 
-impl TryFrom<u32> for Version {
+impl TryFrom<u32> for CalibrationVersion {
     type Error = String;
 
     fn try_from(version: u32) -> Result<Self, String> {

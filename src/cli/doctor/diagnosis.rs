@@ -5,25 +5,25 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]
-pub struct Finding {
+pub struct Diagnosis {
     pub check: &'static str,
-    pub level: Level,
+    pub level: Severity,
     /// What was found, and for a warning or a fault, the cure.
     pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Level {
+pub enum Severity {
     Ok,
     /// Games can be watched, with something lacking.
     Warning,
     Fault,
 }
 
-impl Level {
-    pub fn of(self, check: &'static str, text: impl Into<String>) -> Finding {
-        Finding {
+impl Severity {
+    pub fn diagnosis(self, check: &'static str, text: impl Into<String>) -> Diagnosis {
+        Diagnosis {
             check,
             level: self,
             text: text.into(),
@@ -31,18 +31,18 @@ impl Level {
     }
 }
 
-pub fn print(finding: &Finding, json: bool) -> io::Result<()> {
+pub fn print(diagnosis: &Diagnosis, json: bool) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     if json {
-        return writeln!(stdout, "{}", serde_json::to_string(finding)?);
+        return writeln!(stdout, "{}", serde_json::to_string(diagnosis)?);
     }
-    let level = match finding.level {
-        Level::Ok => "ok",
-        Level::Warning => "warning",
-        Level::Fault => "FAULT",
+    let level = match diagnosis.level {
+        Severity::Ok => "ok",
+        Severity::Warning => "warning",
+        Severity::Fault => "FAULT",
     };
-    let head = format!("{level:<8}{:<14}", finding.check);
-    let text = finding
+    let head = format!("{level:<8}{:<14}", diagnosis.check);
+    let text = diagnosis
         .text
         .replace('\n', &format!("\n{}", " ".repeat(head.len())));
     writeln!(stdout, "{head}{text}")

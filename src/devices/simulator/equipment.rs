@@ -1,49 +1,49 @@
-//! What is on the table: the pieces, the board under them, and the clock.
+//! The physical state that is simulated: the pieces, the board under them, and the clock.
 
 use shakmaty::{Board, Piece, Square};
 
-use super::clock::Clock;
+use super::clock::SimulatedClock;
 
 /// One physical piece. RFID tells it from its twins.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Man {
+pub struct TaggedPiece {
     pub piece: Piece,
     pub serial: u16,
 }
 
-pub struct Table {
-    squares: [Option<Man>; 64],
+pub struct Equipment {
+    squares: [Option<TaggedPiece>; 64],
     /// The pieces that are off the board, the last one lifted last.
-    beside: Vec<Man>,
+    off_board: Vec<TaggedPiece>,
     serials: u16,
     pub turned: bool,
-    pub clock: Clock,
+    pub clock: SimulatedClock,
     pub battery_low: bool,
 }
 
-impl Table {
+impl Equipment {
     pub fn new() -> Self {
-        let mut table = Self {
+        let mut equipment = Self {
             squares: [None; 64],
-            beside: Vec::new(),
+            off_board: Vec::new(),
             serials: 0,
             turned: false,
-            clock: Clock::new(),
+            clock: SimulatedClock::new(),
             battery_low: false,
         };
-        table.set_up(&Board::new());
-        table
+        equipment.set_up(&Board::new());
+        equipment
     }
 
     pub fn board(&self) -> Board {
         let squares = Square::ALL.into_iter().zip(self.squares);
         squares
-            .filter_map(|(square, man)| Some((square, man?.piece)))
+            .filter_map(|(square, tagged)| Some((square, tagged?.piece)))
             .collect()
     }
 
     /// What the board senses, from its own a8, b8 and so on to its h1.
-    pub fn sensed(&self) -> [Option<Man>; 64] {
+    pub fn sensed(&self) -> [Option<TaggedPiece>; 64] {
         std::array::from_fn(|index| {
             let index = if self.turned { 63 - index } else { index };
             self.squares[(7 - index / 8) * 8 + index % 8]
@@ -51,25 +51,29 @@ impl Table {
     }
 
     pub fn lift(&mut self, square: Square) -> Option<Piece> {
-        let man = self.squares[usize::from(square)].take()?;
-        self.beside.push(man);
-        Some(man.piece)
+        let tagged = self.squares[usize::from(square)].take()?;
+        self.off_board.push(tagged);
+        Some(tagged.piece)
     }
 
-    /// Uses the last such piece that was lifted, or else a spare.
+    /// Puts down the last such piece that was lifted, or else a spare.
     pub fn place(&mut self, square: Square, piece: Piece) {
-        let man = match self.beside.iter().rposition(|man| man.piece == piece) {
-            Some(index) => self.beside.remove(index),
+        let tagged = match self
+            .off_board
+            .iter()
+            .rposition(|tagged| tagged.piece == piece)
+        {
+            Some(index) => self.off_board.remove(index),
             None => {
                 self.serials = self.serials.wrapping_add(1);
-                Man {
+                TaggedPiece {
                     piece,
                     serial: self.serials,
                 }
             }
         };
         self.lift(square);
-        self.squares[usize::from(square)] = Some(man);
+        self.squares[usize::from(square)] = Some(tagged);
     }
 
     pub fn set_up(&mut self, board: &Board) {

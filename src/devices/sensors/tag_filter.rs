@@ -5,39 +5,43 @@
 
 use shakmaty::Square;
 
-use crate::devices::protocols::{Scan, Tag};
+use crate::devices::protocols::{RfidTag, TagScan};
 
-/// Scans in a row that make a tag that was never seen before a piece.
-const TO_BELIEVE: u8 = 3;
+/// How many scans in a row must show a tag that was never seen, before it counts as a piece.
+const SCANS_FOR_NEW_TAG: u8 = 3;
 
-pub struct Steady {
-    squares: [Watched; 64],
+pub struct TagFilter {
+    squares: [SquareHistory; 64],
     scans: u8,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Watched {
-    held: Option<Tag>,
+struct SquareHistory {
+    held: Option<RfidTag>,
     /// The tag that was last lifted from here, until it is put down.
-    lifted: Option<Tag>,
-    seen: Option<Tag>,
+    lifted: Option<RfidTag>,
+    seen: Option<RfidTag>,
     /// How many scans in a row have given `seen`.
     run: u8,
     missed: bool,
 }
 
-impl Default for Steady {
+impl Default for TagFilter {
     fn default() -> Self {
         Self {
-            squares: [Watched::default(); 64],
+            squares: [SquareHistory::default(); 64],
             scans: 0,
         }
     }
 }
 
-impl Steady {
+impl TagFilter {
     /// The tags that are really there, or `None` until enough scans have come to know.
-    pub fn filter(&mut self, scan: &Scan, is_known: impl Fn(Tag) -> bool) -> Option<Scan> {
+    pub fn filter(
+        &mut self,
+        scan: &TagScan,
+        is_known: impl Fn(RfidTag) -> bool,
+    ) -> Option<TagScan> {
         for square in Square::ALL.map(usize::from) {
             // A piece between two squares is read on both. It has not left until it is read on one.
             if let Some(tag) = self.squares[square].see(scan[square], &is_known)
@@ -51,18 +55,22 @@ impl Steady {
             }
         }
         self.scans = self.scans.saturating_add(1);
-        (self.scans >= TO_BELIEVE).then(|| self.squares.map(|square| square.held))
+        (self.scans >= SCANS_FOR_NEW_TAG).then(|| self.squares.map(|square| square.held))
     }
 
-    fn is_still_in_place(&self, tag: Tag, scan: &Scan) -> bool {
+    fn is_still_in_place(&self, tag: RfidTag, scan: &TagScan) -> bool {
         let mut squares = self.squares.iter().zip(scan);
         squares.any(|(square, &seen)| square.held == Some(tag) && seen == Some(tag))
     }
 }
 
-impl Watched {
+impl SquareHistory {
     /// Takes one scan of the square, and gives the tag that has arrived on it.
-    fn see(&mut self, seen: Option<Tag>, is_known: impl Fn(Tag) -> bool) -> Option<Tag> {
+    fn see(
+        &mut self,
+        seen: Option<RfidTag>,
+        is_known: impl Fn(RfidTag) -> bool,
+    ) -> Option<RfidTag> {
         self.run = if seen == self.seen {
             self.run.saturating_add(1)
         } else {
@@ -78,7 +86,7 @@ impl Watched {
             // A lift is believed a scan late. So is its end, or it would seem shorter than it was.
             true if seen == self.lifted => 2,
             true => 1,
-            false => TO_BELIEVE,
+            false => SCANS_FOR_NEW_TAG,
         };
         (self.run >= needed).then(|| {
             self.missed = false;
