@@ -13,6 +13,7 @@ use crate::time::Millis;
 pub struct GameDetails {
     #[serde(flatten)]
     pub players: Players,
+    /// The lower rated player has chosen even times.
     pub handicap_declined: bool,
     /// The name of a built-in book.
     pub book: Option<String>,
@@ -23,6 +24,7 @@ pub struct GameDetails {
     pub delay_not_set: bool,
 }
 
+/// The two players of a game, indexed by [`Side`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Players {
@@ -30,6 +32,7 @@ pub struct Players {
     pub black: Player,
 }
 
+/// What is known of a player. The rating and its standing set the handicap.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Player {
@@ -65,13 +68,15 @@ impl GameDetails {
 /// What one game is played under.
 pub struct GameTerms {
     pub book: Book,
-    /// With the handicap, if there is one. `None` is sudden death of unknown length.
+    /// The time control, with any handicap applied. `None` is sudden death of unknown length.
     pub time_control: Option<TimeControl>,
+    /// Whether the base time may be shortened for the delay.
     pub may_shorten: bool,
     delay_not_set: bool,
 }
 
 impl GameTerms {
+    /// The terms that follow from a board's settings and what the TD has said about the game.
     pub fn new(settings: &Settings, details: &GameDetails) -> Self {
         let chosen = details
             .book
@@ -111,12 +116,12 @@ impl GameTerms {
     }
 
     /// The delay or increment that is really in use.
-    pub fn per_move(&self, side: Side) -> Millis {
+    pub(crate) fn per_move(&self, side: Side) -> Millis {
         let control = self.time_control.as_ref().filter(|_| !self.delay_not_set);
         control.map_or(0, |control| control[side].per_move())
     }
 
-    pub fn increment(&self, side: Side) -> Millis {
+    pub(crate) fn increment(&self, side: Side) -> Millis {
         self.time_control
             .as_ref()
             .map_or(0, |control| control[side].increment())
@@ -124,7 +129,7 @@ impl GameTerms {
 
     /// The number of the move that ends the period in which this one is made, unless that is
     /// sudden death.
-    pub fn moves_due(&self, side: Side, move_number: u32) -> Option<u32> {
+    pub(crate) fn moves_due(&self, side: Side, move_number: u32) -> Option<u32> {
         self.time_control.as_ref()?[side]
             .stage(move_number)
             .moves_due

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 /// A length of time in milliseconds.
 pub type Millis = i64;
 
-/// As a clock shows it: 5:00 or 1:30:00.
+/// A length of time as a clock shows it: `5:00` or `1:30:00`.
 pub fn display(time: Millis) -> String {
     let seconds = time.max(0) / 1_000;
     match (seconds / 3_600, seconds / 60 % 60, seconds % 60) {
@@ -29,7 +29,7 @@ pub fn display(time: Millis) -> String {
 pub struct Moment(pub i64);
 
 impl Moment {
-    /// Before anything that was seen.
+    /// A moment before anything that was seen.
     pub const LONG_AGO: Self = Self(i64::MIN);
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 use shakmaty::fen::Fen;
 
-use super::Claim;
+use super::{AddedTime, Claim, RulingChange};
 use crate::chess::{Outcome, Side};
 use crate::ids::{ActionId, AlertId, GameNumber, RulingId};
 use crate::rules::{OffenceKind, Penalty};
@@ -15,7 +15,7 @@ use crate::terms::GameDetails;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Action<G = ByNumber> {
     pub id: ActionId,
-    /// Who takes it.
+    /// The name of the TD who takes the action.
     pub td: String,
     /// The game that the TD was looking at.
     #[serde(flatten)]
@@ -26,20 +26,21 @@ pub struct Action<G = ByNumber> {
     pub kind: ActionKind,
 }
 
+/// Names a game by its number on its board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ByNumber {
     pub game_number: GameNumber,
 }
 
+/// What an [`Action`] does. In JSON, the variant is its `do`.
 #[serde_as]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum ActionKind {
+    /// Enters a player's claim.
     Claim(Claim),
     /// Gives effect to a ruling that was left pending.
-    Accept {
-        ruling: RulingId,
-    },
+    Accept { ruling: RulingId },
     /// Sets a ruling aside. With `upheld`, rules on its claim again with that as the finding.
     Overrule {
         ruling: RulingId,
@@ -51,7 +52,7 @@ pub enum ActionKind {
         alert: AlertId,
         reason: DismissalReason,
     },
-    /// With no `penalty`, the book's own for that offence.
+    /// Penalises a player with no claim. With no `penalty`, it is the book's for that offence.
     Penalty {
         side: Side,
         #[serde(default)]
@@ -59,41 +60,48 @@ pub enum ActionKind {
         #[serde(default)]
         penalty: Option<Penalty>,
     },
-    Note {
-        text: String,
-    },
-    /// `*` takes a result away, and play goes on.
-    Result {
-        result: Outcome,
-    },
+    /// Puts a remark on record.
+    Note { text: String },
+    /// Enters a result. `*` takes a result away, and play goes on.
+    Result { result: Outcome },
+    /// Ends the game with no result.
     Annul,
-    /// The position, with the side to move, that play goes on from.
+    /// Sets the position, with the side to move, that play goes on from.
     SetPosition {
         #[serde_as(as = "DisplayFromStr")]
         fen: Fen,
     },
     /// Tells the other TDs that this one is dealing with an alert.
-    Take {
-        alert: AlertId,
-    },
-    /// Who is playing, and on what terms: in this game or, with `next`, in the one after it.
+    Take { alert: AlertId },
+    /// Says who is playing, and on what terms: in this game or, with `next`, in the one after it.
     Details {
         details: Box<GameDetails>,
         #[serde(default)]
         next: bool,
     },
     /// Reverses an earlier action of this game.
-    Undo {
-        action: ActionId,
-    },
+    Undo { action: ActionId },
 }
 
+/// Why the TD dismisses an alert.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum DismissalReason {
     Adjustment,
     Misread,
     Other,
+}
+
+/// An action that has been carried out, and what followed from it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ActionTaken {
+    pub action: Action,
+    pub text: String,
+    /// The earlier rulings whose status the action changed. `None` in events of release 0.1.0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rulings: Option<Vec<RulingChange>>,
+    #[serde(default, skip_serializing_if = "AddedTime::is_none")]
+    pub add_time: AddedTime,
 }
 
 /// Whether an action that is in order has anything left to do.
@@ -109,12 +117,13 @@ pub enum ActionRefusal {
     /// The TD was looking at something that is no longer so.
     #[error("{0}; look at the board again")]
     Stale(String),
+    /// The action is malformed, or names something that does not exist.
     #[error("{0}")]
     Invalid(String),
 }
 
-const LONGEST_NAME: usize = 100;
-const LONGEST_NOTE: usize = 2_000;
+const MAX_NAME_CHARS: usize = 100;
+const MAX_NOTE_CHARS: usize = 2_000;
 
 impl<G> Action<G> {
     /// The same action, for the game that the referee knows by this number.
@@ -164,17 +173,17 @@ impl<G> Action<G> {
         format!("{} {did}.", self.td)
     }
 
-    /// What is wrong with it whatever the state of the game.
+    /// Checks what does not depend on the state of the game, such as the lengths of texts.
     pub fn check_form(&self) -> Result<(), ActionRefusal> {
-        check_text("id", &self.id.0, LONGEST_NAME)?;
-        check_text("td", &self.td, LONGEST_NAME)?;
+        check_text("id", &self.id.0, MAX_NAME_CHARS)?;
+        check_text("td", &self.td, MAX_NAME_CHARS)?;
         match &self.kind {
-            ActionKind::Note { text } => check_text("text", text, LONGEST_NOTE),
+            ActionKind::Note { text } => check_text("text", text, MAX_NOTE_CHARS),
             ActionKind::Details { details, .. } => {
                 let mut names = Side::BOTH
                     .iter()
                     .filter_map(|&side| details.players[side].name.as_ref());
-                names.try_for_each(|name| check_text("name", name, LONGEST_NAME))?;
+                names.try_for_each(|name| check_text("name", name, MAX_NAME_CHARS))?;
                 details.check_book().map_err(ActionRefusal::Invalid)
             }
             ActionKind::SetPosition { fen }
@@ -192,7 +201,7 @@ impl<G> Action<G> {
 }
 
 impl ActionKind {
-    /// Whether it could mean something else once another move has been made.
+    /// Whether the action could mean something else once another move has been made.
     pub(crate) fn depends_on_ply(&self) -> bool {
         !matches!(
             self,
@@ -205,9 +214,9 @@ impl ActionKind {
     }
 }
 
-fn check_text(field: &str, text: &str, longest: usize) -> Result<(), ActionRefusal> {
-    let fits = !text.trim().is_empty() && text.chars().count() <= longest;
+fn check_text(field: &str, text: &str, max_chars: usize) -> Result<(), ActionRefusal> {
+    let fits = !text.trim().is_empty() && text.chars().count() <= max_chars;
     fits.then_some(()).ok_or_else(|| {
-        ActionRefusal::Invalid(format!("`{field}` must have 1 to {longest} characters"))
+        ActionRefusal::Invalid(format!("`{field}` must have 1 to {max_chars} characters"))
     })
 }

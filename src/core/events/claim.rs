@@ -17,6 +17,7 @@ pub struct Claim {
     pub pending: bool,
 }
 
+/// What is claimed. `docs/claims.md` says how each kind is ruled on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ClaimKind {
@@ -39,6 +40,7 @@ pub enum ClaimKind {
     Annoyance,
 }
 
+/// The TD's own finding on a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {

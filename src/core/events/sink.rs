@@ -1,4 +1,4 @@
-//! Stamps and numbers what the referee says, and holds it until it is collected.
+//! Stamps and numbers the referee's events, and holds them until they are drained.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,11 +7,14 @@ use crate::ids::{ActionId, AlertId, GameNumber, RulingId};
 use crate::rules::SearchQuestion;
 use crate::time::Moment;
 
+/// The referee's output that its caller has not yet taken.
 #[derive(Default)]
 pub struct EventSink {
+    /// The time to stamp on events.
     pub now: Moment,
     pub counts: LastIds,
     pub events: Vec<Event>,
+    /// Searches that have been asked for.
     pub questions: Vec<SearchQuestion>,
     /// A game's list of undoable actions that changed with no event to carry it.
     unsent_undoable: Option<(GameNumber, Vec<ActionId>)>,
@@ -27,15 +30,17 @@ pub struct LastIds {
 }
 
 impl EventSink {
+    /// The number of the game on the board.
     pub fn game_number(&self) -> GameNumber {
         self.counts.games.next()
     }
 
-    pub fn say(&mut self, kind: EventKind) {
-        self.say_of(self.game_number(), kind);
+    /// Emits an event of the game on the board.
+    pub fn emit(&mut self, kind: EventKind) {
+        self.emit_for(self.game_number(), kind);
     }
 
-    pub fn say_of(&mut self, game_number: GameNumber, kind: EventKind) {
+    pub fn emit_for(&mut self, game_number: GameNumber, kind: EventKind) {
         let unsent = self
             .unsent_undoable
             .take_if(|(game, _)| *game == game_number);
@@ -61,35 +66,30 @@ impl EventSink {
     }
 
     /// Puts the current game's undoable actions on the event just emitted, or else on its next.
-    pub fn set_undoable(&mut self, actions: Vec<ActionId>) {
+    /// Returns whether an event has them yet.
+    pub fn set_undoable(&mut self, actions: Vec<ActionId>) -> bool {
         let game_number = self.game_number();
+        self.unsent_undoable = None;
         match self.events.last_mut() {
             Some(last) if (last.game_number, last.ms) == (game_number, self.now) => {
                 last.undoable = Some(actions);
             }
             _ => self.unsent_undoable = Some((game_number, actions)),
         }
+        self.unsent_undoable.is_none()
     }
 
-    /// Gives the alert its id, and says it.
+    /// Gives the alert its id, and emits it.
     pub fn raise(&mut self, alert: Alert) -> AlertId {
         self.counts.alerts = self.counts.alerts.next();
         let id = self.counts.alerts;
-        self.say(EventKind::Alert(Box::new(Alert { id, ..alert })));
+        self.emit(EventKind::Alert(Box::new(Alert { id, ..alert })));
         id
     }
 
-    pub fn update(&mut self, id: AlertId, status: AlertStatus, text: Option<String>) {
-        self.say(EventKind::AlertUpdate(AlertUpdate {
-            account: text.clone(),
-            text,
-            ..AlertUpdate::new(id, status)
-        }));
-    }
-
-    /// Adds what a search has found to a flag's alert. If nobody has seen the alert yet, as in a
-    /// replay, it goes out complete instead.
-    pub fn complete(&mut self, id: AlertId, revised: Alert) {
+    /// Gives a flag's alert the result and text of `revised`. An alert that has not been drained
+    /// yet, as in a replay, is changed in place and needs no update.
+    pub fn revise_alert(&mut self, id: AlertId, revised: Alert) {
         let unsent = self
             .events
             .iter_mut()
@@ -110,7 +110,7 @@ impl EventSink {
                     advice: revised.advice,
                     ..AlertUpdate::new(id, AlertStatus::Open)
                 };
-                self.say(EventKind::AlertUpdate(update));
+                self.emit(EventKind::AlertUpdate(update));
             }
         }
     }

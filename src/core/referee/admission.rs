@@ -1,14 +1,15 @@
-//! Lets the TD's actions in: each once, and none that rests on what is no longer so.
+//! Admits the TD's actions: each once, and none that rests on what is no longer so.
 
 use super::Referee;
 use crate::events::{Action, ActionKind, ActionRefusal, ActionTaken, AddedTime, Admission};
 use crate::ids::GameNumber;
 
-/// An action is sent again within moments, or when a link comes back.
+/// How many ids are kept to spot a repeat. One comes within moments, or when a link comes back.
 const ACTIONS_REMEMBERED: usize = 64;
 
 impl Referee {
-    /// Whether `Input::Action` would carry this out. One that it would not is ignored.
+    /// Whether [`Input::Action`](super::Input::Action) would carry `action` out. That input ignores
+    /// an action that is refused here, so ask first to learn why.
     pub fn admit(&self, action: &Action) -> Result<Admission, ActionRefusal> {
         action.check_form()?;
         if self.actions_taken.contains(&action.id) {
@@ -37,7 +38,7 @@ impl Referee {
         }
         match action.kind {
             ActionKind::Take { alert } if self.troubles.has(alert) => Ok(Admission::New),
-            ref deed => self.table.arbiter.check(deed, ply).map(|()| Admission::New),
+            ref kind => self.table.arbiter.check(kind, ply).map(|()| Admission::New),
         }
     }
 
@@ -74,7 +75,7 @@ impl Referee {
         };
         self.clerk.emit_action(taken, Vec::new());
         if let Some(conclusion) = conclusion {
-            self.clerk.say_of(game_number, conclusion.into());
+            self.clerk.emit_for(game_number, conclusion.into());
         }
     }
 }

@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::EquipmentFault;
-use crate::events::{Alert, AlertKind, AlertStatus, EventSink};
+use crate::events::{Alert, AlertKind, AlertStatus, AlertUpdate, EventKind, EventSink};
 use crate::ids::AlertId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,20 +15,25 @@ pub enum Trouble {
     Fault(EquipmentFault),
 }
 
+/// The troubles that are going on, each with its alert.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Troubles(Vec<(Trouble, AlertId)>);
 
 impl Troubles {
-    pub fn begin(&mut self, trouble: Trouble, text: &str, ply: u32, clerk: &mut EventSink) {
+    pub fn begin(&mut self, trouble: Trouble, text: &str, ply: u32, sink: &mut EventSink) {
         if self.0.iter().all(|(known, _)| *known != trouble) {
-            let id = clerk.raise(Alert::notice(trouble.kind(), ply, text.to_owned()));
+            let id = sink.raise(Alert::notice(trouble.kind(), ply, text.to_owned()));
             self.0.push((trouble, id));
         }
     }
 
-    pub fn end(&mut self, trouble: Trouble, clerk: &mut EventSink) {
+    pub fn end(&mut self, trouble: Trouble, sink: &mut EventSink) {
         if let Some(index) = self.0.iter().position(|(known, _)| *known == trouble) {
-            clerk.update(self.0.remove(index).1, AlertStatus::Resolved, None);
+            let (_, id) = self.0.remove(index);
+            sink.emit(EventKind::AlertUpdate(AlertUpdate::new(
+                id,
+                AlertStatus::Resolved,
+            )));
         }
     }
 
@@ -42,6 +47,7 @@ impl Troubles {
             .any(|(trouble, _)| *trouble == Trouble::Fault(fault))
     }
 
+    /// Whether `alert` is about one of these troubles.
     pub fn has(&self, alert: AlertId) -> bool {
         self.0.iter().any(|(_, id)| *id == alert)
     }

@@ -8,30 +8,52 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Allowance, Draws, Flag, Handicap, Offence, OffenceKind, Offences, TimeControl, length,
+    Allowance, Draws, FlagRules, Handicap, Offence, OffenceKind, Offences, TimeControl, length,
 };
 use crate::chess::{BySide, Side};
 use crate::time::Millis;
 
 /// A rule book, with all that it extends filled in. The default is `palace-blitz`.
+///
+/// A book is either built in, or a club's TOML file that changes some of a built-in one:
+///
+/// ```
+/// use boardwatch_core::rules::Book;
+///
+/// let fide = Book::named("fide").unwrap();
+/// assert!(fide.handicap().is_none());
+///
+/// let text = r#"
+///     extends = "fide-blitz"
+///     offences.illegal-move.penalties = ["warning", "loss"]
+/// "#;
+/// let club = Book::parse(text, "tuesday.toml")?;
+/// assert_eq!(club.name, "tuesday");
+/// println!("{}", club.in_words());
+///
+/// let error = Book::parse("extends = 'fifa'", "club.toml").unwrap_err();
+/// assert!(error.to_string().starts_with("club.toml, line 1"));
+/// # Ok::<(), boardwatch_core::rules::BookError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Book {
-    /// What `--rules` calls it. For a club's file, the file's name unless it gives another.
+    /// What `--rules` calls the book. For a club's file, the file's name unless it gives another.
     pub name: String,
+    /// The book's name for people to read.
     pub title: String,
     /// Rules that no sensor can check, for the sheet on the wall.
-    pub notes: Vec<String>,
-    pub director: Director,
-    pub time_pressure: TimePressure,
-    pub moves: Moves,
-    pub castling: Castling,
-    pub promotion: Promotion,
-    pub offences: Offences,
-    pub clock: Clock,
-    pub flag: Flag,
-    pub draws: Draws,
-    /// Ask [`Book::handicap`], which also heeds a table that is switched off.
+    pub(crate) notes: Vec<String>,
+    pub(crate) director: DirectorRules,
+    pub(crate) time_pressure: TimePressure,
+    pub(crate) moves: MoveRules,
+    pub(crate) castling: CastlingRules,
+    pub(crate) promotion: Promotion,
+    pub(crate) offences: Offences,
+    pub clock: ClockRules,
+    pub(crate) flag: FlagRules,
+    pub(crate) draws: Draws,
+    /// The handicap table. [`Book::handicap`] also heeds one that is switched off.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) handicap: Option<Handicap>,
 }
@@ -39,7 +61,7 @@ pub struct Book {
 impl Book {
     /// The kind under which an offence is alerted, claimed and counted. FIDE makes an illegal
     /// move of a press with no move and of a pawn left on the last rank.
-    pub fn counts_as(&self, kind: OffenceKind) -> OffenceKind {
+    pub(crate) fn counts_as(&self, kind: OffenceKind) -> OffenceKind {
         match kind {
             OffenceKind::NoMove if self.moves.no_move_is_illegal => OffenceKind::IllegalMove,
             OffenceKind::PawnLeft if self.promotion.pawn_left_is_illegal => {
@@ -51,7 +73,7 @@ impl Book {
 
     /// How an offence is dealt with, after [`Book::counts_as`]. The number of the narrower rule
     /// that was broken stays in `offences[kind].rule`.
-    pub fn offence(&self, kind: OffenceKind) -> &Offence {
+    pub(crate) fn offence(&self, kind: OffenceKind) -> &Offence {
         &self.offences[self.counts_as(kind)]
     }
 
@@ -64,7 +86,7 @@ impl Book {
 /// The TD's own powers and duties.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Director {
+pub struct DirectorRules {
     /// What lets the TD give a penalty unasked, overrule, or annul a game.
     pub rule: String,
     /// What to cite in denying a claim because the game is over.
@@ -77,7 +99,7 @@ pub struct Director {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct TimePressure {
-    /// Either player has less than this. `None` in a book with no such idea.
+    /// It is time pressure when either player has less than this. `None` in a book with no such idea.
     #[serde(with = "length::or_none")]
     pub under: Option<Millis>,
     /// A delay or increment of this much or more rules time pressure out.
@@ -87,7 +109,7 @@ pub struct TimePressure {
 }
 
 impl TimePressure {
-    /// `per_move` is the delay or increment.
+    /// Whether it is time pressure, with these times `left` and this delay or increment.
     pub fn applies(&self, left: BySide<Millis>, per_move: Millis) -> bool {
         let least = left.white.min(left.black);
         self.under.is_some_and(|limit| least < limit)
@@ -101,7 +123,7 @@ impl TimePressure {
 /// is complete only at the press.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Moves {
+pub struct MoveRules {
     /// When a legal move is *completed*, for the claim windows. It is *made* on release anyhow.
     pub completed_on: Completion,
     pub completed_rule: String,
@@ -138,7 +160,7 @@ pub enum Completion {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Castling {
+pub struct CastlingRules {
     /// A player who touches the rook first may still castle. Otherwise the rook must move, and
     /// castling is a touch-move offence.
     pub rook_first: bool,
@@ -169,20 +191,21 @@ pub struct Promotion {
     pub upside_down_rook: bool,
 }
 
+/// What a book says of the clock.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Clock {
+pub struct ClockRules {
     /// The base time may be shortened by as many minutes as the delay has seconds.
     pub delay_may_shorten: bool,
-    pub shortening_rule: String,
+    pub(crate) shortening_rule: String,
     /// What to cite when the clock is stopped in play, which summons the TD.
-    pub stopped_rule: String,
+    pub(crate) stopped_rule: String,
     /// Before a round, warn of a control that ends in sudden death with no delay or increment.
-    pub prefers_delay: bool,
-    pub delay_rule: String,
+    pub(crate) prefers_delay: bool,
+    pub(crate) delay_rule: String,
 }
 
-impl Clock {
+impl ClockRules {
     /// What to tell the TD before a round, if the book would rather that `control` had a delay.
     pub fn readiness_warning(&self, control: Option<&TimeControl>) -> Option<String> {
         let lacks_delay =

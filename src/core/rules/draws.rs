@@ -18,10 +18,10 @@ pub struct Draws {
     pub threefold_called_aloud: bool,
     /// Fifty moves each with no capture and no pawn move.
     pub fifty_moves: DrawClaim,
-    /// Those two are for the player whose move is not yet completed, about the position on the
-    /// board or the one that their move makes. Otherwise either player may claim.
+    /// A threefold or 50-move claim is for the player whose move is not yet completed, about the
+    /// position on the board or the one that their move makes. Otherwise either player may claim.
     pub claimant_must_have_move: bool,
-    /// Those two are lost for this move once the claimant touches a piece.
+    /// A threefold or 50-move claim is lost for this move once the claimant touches a piece.
     pub touch_forfeits_claim: bool,
     /// King and one like piece each.
     pub identical_piece: DrawClaim,
@@ -33,11 +33,11 @@ pub struct Draws {
     /// What a denied claim costs. Ask [`Draws::penalty_if_denied`].
     pub(super) wrong_claim: Penalty,
     pub wrong_claim_rule: String,
-    /// It also costs that to claim a kind of draw that the book does not have.
+    /// The penalty for a wrong claim also applies to a kind of draw that the book does not have.
     pub(super) wrong_claim_covers_all: bool,
     /// The fifth occurrence of a position.
     pub fivefold: AutomaticDraw,
-    /// The five must come on consecutive moves of the same player: every fourth ply.
+    /// A fivefold repetition must come on consecutive moves of the same player: every fourth ply.
     pub fivefold_consecutive: bool,
     /// Seventy-five moves each with no capture and no pawn move, unless the last one mates.
     pub seventy_five_moves: AutomaticDraw,
@@ -80,7 +80,7 @@ impl Draws {
         }
     }
 
-    /// The rule that gives that penalty.
+    /// The rule that gives the penalty for a denied claim.
     pub fn rule_if_denied(&self, kind: DrawKind) -> &str {
         match kind {
             DrawKind::LosingChances if self.allows(kind) => &self.losing_chances.verdict_rule,
@@ -106,7 +106,7 @@ impl Draws {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct DrawClaim {
-    /// If not, the claim is denied whatever the position.
+    /// Whether the book has this draw. If not, the claim is denied whatever the position.
     pub allowed: bool,
     pub rule: String,
 }
@@ -155,7 +155,7 @@ pub struct LosingChances {
     pub unclear_delay: Millis,
 }
 
-/// Why a claim of insufficient losing chances cannot be heard.
+/// Why a claim of insufficient losing chances is not allowed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LosingChancesBar {
     NotInBook,

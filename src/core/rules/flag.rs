@@ -7,14 +7,14 @@ use crate::time::Millis;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Flag {
+pub struct FlagRules {
     pub rule: String,
     pub acts: WhoActs,
     /// What the opponent needs in order to win. Without it, the claim is upheld as a draw.
     pub mating_material: MatingMaterial,
     pub mating_material_rule: String,
     /// A win on time needs the claimant's own flag up at the claim. Otherwise the first flag to
-    /// fall loses. [`Flag::both_down`] applies this.
+    /// fall loses. [`FlagRules::both_down`] applies this.
     pub claimant_needs_time: bool,
     pub both_flags_rule: String,
     /// Who acts on the second flag.
@@ -64,7 +64,7 @@ pub enum BothFlags {
     TdDecides,
 }
 
-impl Flag {
+impl FlagRules {
     /// `order_known` is whether the record shows which flag fell first.
     pub fn both_down(&self, sudden_death: bool, increment: Millis, order_known: bool) -> BothFlags {
         let exempt = self.both_flags_unless_increment;

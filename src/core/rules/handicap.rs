@@ -13,22 +13,22 @@ type Minutes = NonZeroU8;
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Handicap {
     pub(super) offered: bool,
-    pub rule: String,
+    pub(super) rule: String,
     /// Each player's time when no row applies, or the handicap is declined.
     pub even_minutes: Minutes,
     /// A player with fewer club games than this is provisional.
     pub established_games: u32,
-    /// `from` is the difference between the ratings.
-    pub by_difference: Vec<Row>,
+    /// The odds between established players. `from` is the difference between their ratings.
+    pub(super) by_difference: Vec<OddsRow>,
     /// The widest odds when either player is provisional.
-    pub provisional_limit: Odds,
-    /// For a beginner against an established player. `from` is that opponent's rating.
-    pub beginner: Vec<Row>,
+    pub(super) provisional_limit: Odds,
+    /// The odds for a beginner against an established player. `from` is that opponent's rating.
+    pub(super) beginner: Vec<OddsRow>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Row {
+pub struct OddsRow {
     pub from: u32,
     pub weaker: Minutes,
     pub stronger: Minutes,
@@ -50,6 +50,7 @@ pub struct Entrant {
     pub standing: RatingStatus,
 }
 
+/// How far a player's rating can be trusted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum RatingStatus {
@@ -61,6 +62,7 @@ pub enum RatingStatus {
     Beginner,
 }
 
+/// Why a handicap table gives no times for two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum HandicapError {
     #[error(
@@ -123,9 +125,9 @@ impl Entrant {
     }
 }
 
-fn reached(rows: &[Row], value: u32) -> Option<Odds> {
+fn reached(rows: &[OddsRow], value: u32) -> Option<Odds> {
     let rows = rows.iter().filter(|row| row.from <= value);
-    let Row {
+    let OddsRow {
         weaker, stronger, ..
     } = *rows.max_by_key(|row| row.from)?;
     Some(Odds { weaker, stronger })

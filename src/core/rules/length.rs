@@ -9,7 +9,7 @@ pub const SECOND: Millis = 1_000;
 pub const MINUTE: Millis = 60 * SECOND;
 pub const HOUR: Millis = 60 * MINUTE;
 
-/// A whole number and its unit, up to a day.
+/// Reads a whole number and its unit, up to a day.
 pub fn parse(text: &str) -> Option<Millis> {
     let text = text.trim();
     let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
@@ -22,7 +22,7 @@ pub fn parse(text: &str) -> Option<Millis> {
     (length <= 24 * HOUR).then_some(length)
 }
 
-/// The form that [`parse`] reads.
+/// Writes a length in the form that [`parse`] reads.
 pub fn short(length: Millis) -> String {
     if length > 0 && length % MINUTE == 0 {
         format!("{} min", length / MINUTE)
@@ -31,7 +31,7 @@ pub fn short(length: Millis) -> String {
     }
 }
 
-/// For a sentence: "1 minute 30 seconds".
+/// A length of time for a sentence, as in "1 minute 30 seconds".
 pub fn in_words(length: Millis) -> String {
     let count = |n: Millis, unit: &str| format!("{n} {unit}{}", if n == 1 { "" } else { "s" });
     match (length / MINUTE, length % MINUTE / SECOND) {

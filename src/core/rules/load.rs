@@ -9,14 +9,14 @@ use toml::de::{DeTable, DeValue, Deserializer};
 
 use super::Book;
 
-macro_rules! shelf {
+macro_rules! book_texts {
     ($($name:literal),*) => {
         [$(($name, include_str!(concat!("books/", $name, ".toml")))),*]
     };
 }
 
 /// Names and texts. The first is the default.
-const SHELF: [(&str, &str); 7] = shelf![
+const BUILT_IN: [(&str, &str); 7] = book_texts![
     "palace-blitz",
     "uscf-1999",
     "uschess",
@@ -37,7 +37,7 @@ pub struct BookError {
 
 impl Default for Book {
     fn default() -> Self {
-        static DEFAULT: LazyLock<Book> = LazyLock::new(|| from_shelf(SHELF[0]));
+        static DEFAULT: LazyLock<Book> = LazyLock::new(|| parse_built_in(BUILT_IN[0]));
         DEFAULT.clone()
     }
 }
@@ -45,17 +45,17 @@ impl Default for Book {
 impl Book {
     /// A built-in book.
     pub fn named(name: &str) -> Option<Self> {
-        on_shelf(name).map(from_shelf)
+        built_in_text(name).map(parse_built_in)
     }
 
     /// Every built-in book, the default first.
     pub fn built_in() -> impl Iterator<Item = Self> {
-        SHELF.into_iter().map(from_shelf)
+        BUILT_IN.into_iter().map(parse_built_in)
     }
 
     /// The names of the built-in books, the default first.
-    pub fn names() -> [&'static str; SHELF.len()] {
-        SHELF.map(|(name, _)| name)
+    pub fn names() -> [&'static str; BUILT_IN.len()] {
+        BUILT_IN.map(|(name, _)| name)
     }
 
     /// Reads a club's book. `file` is for messages, and names a book that gives no name.
@@ -69,24 +69,24 @@ fn names() -> String {
     Book::names().join(", ")
 }
 
-fn on_shelf(wanted: &str) -> Option<(&'static str, &'static str)> {
+fn built_in_text(wanted: &str) -> Option<(&'static str, &'static str)> {
     let wanted = wanted.trim();
-    SHELF
+    BUILT_IN
         .into_iter()
         .find(|(name, _)| name.eq_ignore_ascii_case(wanted))
 }
 
-fn from_shelf((name, text): (&str, &str)) -> Book {
+fn parse_built_in((name, text): (&str, &str)) -> Book {
     Book::parse(text, name).expect("the tests load every built-in book")
 }
 
 /// What is wrong with a text, and at which byte.
-struct Fault {
+struct TextError {
     at: usize,
     cause: String,
 }
 
-impl Fault {
+impl TextError {
     fn locate(self, text: &str, file: &str) -> BookError {
         let Self { at, mut cause } = self;
         let index = text.bytes().take(at).filter(|&b| b == b'\n').count();
@@ -106,7 +106,7 @@ impl Fault {
     }
 }
 
-impl From<toml::de::Error> for Fault {
+impl From<toml::de::Error> for TextError {
     fn from(error: toml::de::Error) -> Self {
         Self {
             at: error.span().map_or(0, |span| span.start),
@@ -117,7 +117,7 @@ impl From<toml::de::Error> for Fault {
 
 /// Tables are merged with their spans. What is inherited is sound, so a fault's span is always in
 /// `text`.
-fn resolve(text: &str, file: &str) -> Result<Book, Fault> {
+fn resolve(text: &str, file: &str) -> Result<Book, TextError> {
     let own = DeTable::parse(text)?.into_inner();
     let has = |key: &str| own.contains_key(key);
     let (named, titled) = (has("name"), has("title"));
@@ -128,7 +128,7 @@ fn resolve(text: &str, file: &str) -> Result<Book, Fault> {
              extends = \"palace-blitz\"; the books are {}",
             names()
         );
-        return Err(Fault { at: 0, cause });
+        return Err(TextError { at: 0, cause });
     }
     let whole = Spanned::new(0..0, inherit(own)?);
     let mut book = Book::deserialize(Deserializer::from(whole))?;
@@ -142,15 +142,15 @@ fn resolve(text: &str, file: &str) -> Result<Book, Fault> {
     Ok(book)
 }
 
-fn inherit(mut own: DeTable<'_>) -> Result<DeTable<'_>, Fault> {
+fn inherit(mut own: DeTable<'_>) -> Result<DeTable<'_>, TextError> {
     let Some(extends) = own.remove("extends") else {
         return Ok(own);
     };
     let (_, text) = extends
         .get_ref()
         .as_str()
-        .and_then(on_shelf)
-        .ok_or_else(|| Fault {
+        .and_then(built_in_text)
+        .ok_or_else(|| TextError {
             at: extends.span().start,
             cause: format!("`extends` must be one of {}, in quotes", names()),
         })?;
@@ -183,7 +183,7 @@ mod tests {
 
     #[test]
     fn every_built_in_book_has_its_name_and_survives_a_trace() {
-        for (book, (name, _)) in Book::built_in().zip(SHELF) {
+        for (book, (name, _)) in Book::built_in().zip(BUILT_IN) {
             assert_eq!(book.name, name);
             let stored = serde_json::to_string(&book).unwrap();
             assert_eq!(serde_json::from_str::<Book>(&stored).unwrap(), book);

@@ -1,4 +1,6 @@
-//! The rule books, as values. Nothing here knows a book by name, or a game in progress.
+//! Rule books and time controls, as values. Begin at [`Book`] or [`TimeControl`].
+//!
+//! No code here depends on which book is in use, or on a game in progress.
 
 mod book;
 mod describe;
@@ -11,17 +13,19 @@ mod offence;
 mod position;
 mod time_control;
 
-pub use book::{Book, Castling, Clock, Completion, Director, Moves, Promotion, TimePressure};
-pub use draws::{
-    AutomaticDraw, Declared, DrawClaim, DrawKind, Draws, LosingChances, LosingChancesBar,
-};
-pub use flag::{BothFlags, Flag, MatingMaterial};
+pub use book::{Book, ClockRules};
+pub use flag::MatingMaterial;
 pub use handicap::{Entrant, Handicap, HandicapError, RatingStatus};
 pub use length::in_words;
 pub use load::BookError;
-pub use offence::{ClaimWindow, Offence, OffenceKind, Offences, Penalty, Remedy, WhoActs};
+pub use offence::{OffenceKind, Penalty, WhoActs};
 pub use position::{
-    Endgame, EndgameClaim, Inquiry, SearchAnswer, SearchFinding, SearchGoal, SearchQuestion,
-    SearchSource, is_dead,
+    Inquiry, SearchAnswer, SearchFinding, SearchGoal, SearchQuestion, SearchSource,
 };
-pub use time_control::{Allowance, Period, Stage, TimeControl, TimeControlError};
+pub use time_control::{Allowance, CurrentPeriod, TimeControl, TimeControlError};
+
+pub(crate) use book::{Completion, Promotion};
+pub(crate) use draws::{AutomaticDraw, Declared, DrawKind, Draws, LosingChances, LosingChancesBar};
+pub(crate) use flag::{BothFlags, FlagRules};
+pub(crate) use offence::{ClaimWindow, Offence, Offences, Remedy};
+pub(crate) use position::{Endgame, EndgameClaim, is_dead};

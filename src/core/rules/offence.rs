@@ -25,10 +25,13 @@ pub enum OffenceKind {
     NoMove,
     /// A pawn left on the last rank at the press.
     PawnLeft,
-    /// This and the kinds below are conduct, which only the TD can find as fact.
+    /// Knocking the clock over. Like the other kinds of conduct, only the TD can find it as fact.
     ClockKnocked,
+    /// Keeping the opponent from pressing the clock.
     BlockedPress,
+    /// Banging the clock.
     Banging,
+    /// Distracting or annoying the opponent.
     Annoyance,
     /// Any breach with no entry of its own, such as a move out of turn: the standard penalty.
     Other,
@@ -231,7 +234,7 @@ pub enum Penalty {
 }
 
 impl Penalty {
-    pub fn ends_game(self) -> bool {
+    pub(crate) fn ends_game(self) -> bool {
         matches!(self, Self::Loss | Self::LossOrDraw)
     }
 }

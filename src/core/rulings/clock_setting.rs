@@ -2,15 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::docket::Course;
-use super::{Arbiter, GameContext};
+use super::alert_log::{AlertLog, SubjectState};
+use super::context::GameContext;
+use super::decisions::Decisions;
 use crate::chess::{BySide, Side};
 use crate::decoding::Ply;
 use crate::events::{Alert, AlertKind, EventSink};
 use crate::rules::{Allowance, OffenceKind, TimeControl, in_words};
 use crate::sensing::{ClockReading, Press};
 use crate::time::{Millis, display};
-use crate::violations::{ClockStart, Incident, Nature, listed, seconds};
+use crate::violations::{ClockStart, listed, seconds};
 
 /// A clock shows whole seconds, and has run a little by the time that its start is seen.
 const START_SLACK: Millis = 3_000;
@@ -23,12 +24,32 @@ const INCREMENT_SLACK: Millis = 600;
 pub struct SettingCheck {
     /// What each side started with, where that was seen.
     pub started_with: BySide<Option<Millis>>,
-    /// What the TD has been told is wrong with that.
-    told: Option<String>,
+    /// The wrong start that the TD has been told of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reported: Option<WrongStart>,
+    /// Release 0.1.0 stored its alert's words in place of `reported`.
+    #[serde(rename = "told")]
+    reported_in_words: Option<String>,
     increment_checked: bool,
 }
 
+/// How the clock's times at the start differ from the announced ones.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct WrongStart {
+    /// Each side that was wrong, the time that it showed, and the time that it should have shown.
+    times: Vec<(Side, Millis, Millis)>,
+    cause: Option<LikelyCause>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum LikelyCause {
+    OddsReversed,
+    ShortenedForDelay { rule: String },
+}
+
 impl SettingCheck {
+    /// Keeps the times in `reading`, if they are the ones that the clock started with.
     pub fn note_start(&mut self, reading: ClockReading, game: GameContext) {
         let (line, now) = (game.line(), game.senses.now);
         if line.len() > 1 {
@@ -44,83 +65,105 @@ impl SettingCheck {
     }
 
     pub fn is_known_right(&self, game: GameContext) -> bool {
-        announced(game).is_some() && self.started_with.white.is_some() && self.fault(game).is_none()
+        announced(game).is_some()
+            && self.started_with.white.is_some()
+            && self.wrong_start(game).is_none()
     }
 
-    fn fault(&self, game: GameContext) -> Option<Alert> {
+    /// Raises an alert if the clock started wrongly. It is checked all game, since the announced
+    /// control can change, as when ratings are entered late.
+    pub fn check_start(
+        &mut self,
+        decisions: &Decisions,
+        alerts: &mut AlertLog,
+        game: GameContext,
+        sink: &mut EventSink,
+    ) {
+        if !game.sheet().has_begun() || decisions.is_over() {
+            return;
+        }
+        let wrong = self.wrong_start(game);
+        if self.reported_in_words.take().is_some() {
+            // That alert is taken to be about whatever is wrong now. If nothing is, it ends below.
+            self.reported = Some(wrong.clone().unwrap_or_default());
+        }
+        if wrong == self.reported {
+            return;
+        }
+        alerts.mark(SubjectState::Over, |it| it.kind == AlertKind::ClockSetting);
+        if let Some(wrong) = &wrong {
+            alerts.raise_offence(
+                OffenceKind::ClockSetting,
+                wrong.report(),
+                decisions,
+                game,
+                sink,
+            );
+        }
+        self.reported = wrong;
+    }
+
+    /// The notice for a wrong increment or delay. It is checked once, when enough presses are seen.
+    pub fn check_increment(&mut self, game: GameContext) -> Option<Alert> {
+        if self.increment_checked
+            || !game
+                .line()
+                .ply(INCREMENT_PLIES)
+                .is_some_and(Ply::is_pressed)
+        {
+            return None;
+        }
+        self.increment_checked = true;
+        let notice = Alert::notice(
+            AlertKind::IncrementSetting,
+            INCREMENT_PLIES,
+            increment_fault(game)?,
+        );
+        Some(notice.under(&game.book().offences.clock_setting.rule))
+    }
+
+    fn wrong_start(&self, game: GameContext) -> Option<WrongStart> {
         let control = announced(game)?;
         let fits = |side: Side, time| is_start(&control[side], time, game.terms.may_shorten);
         let wrong = Side::BOTH.into_iter().filter_map(|side| {
             let time = self.started_with[side].filter(|&time| !fits(side, time))?;
-            let right = display(control[side].base());
-            Some(format!("{side} with {} instead of {right}", display(time)))
+            Some((side, time.max(0) / 1_000 * 1_000, control[side].base()))
         });
-        let wrong = listed(wrong, "and");
-        (!wrong.is_empty()).then(|| {
-            let facts = Alert::notice(
-                AlertKind::ClockSetting,
-                1,
-                format!("The clock started {wrong}."),
-            );
-            self.remark(control, game)
-                .iter()
-                .fold(facts, |it, remark| it.advise(remark))
+        let times: Vec<_> = wrong.collect();
+        (!times.is_empty()).then(|| WrongStart {
+            times,
+            cause: self.likely_cause(control, game),
         })
     }
 
-    /// A sentence on the likely cause of a wrong setting, or nothing.
-    fn remark(&self, control: &TimeControl, game: GameContext) -> Option<String> {
+    fn likely_cause(&self, control: &TimeControl, game: GameContext) -> Option<LikelyCause> {
         let both = |fits: &dyn Fn(Side, Millis) -> bool| {
             Side::BOTH
                 .into_iter()
                 .all(|side| self.started_with[side].is_some_and(|it| fits(side, it)))
         };
         if both(&|side, time| is_start(&control[!side], time, game.terms.may_shorten)) {
-            Some("The odds are the wrong way round.".to_owned())
-        } else if both(&|side, time| is_start(&control[side], time, true)) {
-            let rule = &game.book().clock.shortening_rule;
-            Some(format!(
-                "Time has been taken off for the delay, which this game does not allow (rule {rule})."
-            ))
-        } else {
-            None
+            return Some(LikelyCause::OddsReversed);
         }
+        let rule = game.book().clock.shortening_rule.clone();
+        both(&|side, time| is_start(&control[side], time, true))
+            .then_some(LikelyCause::ShortenedForDelay { rule })
     }
 }
 
-impl Arbiter {
-    /// The announced control can change, as when ratings are entered late.
-    pub(super) fn check_setting(&mut self, game: GameContext, clerk: &mut EventSink) {
-        let fault = self.setting.fault(game);
-        let text = fault.as_ref().map(|it| it.text.clone());
-        if !game.sheet().has_begun() || self.is_over() || text == self.setting.told {
-            return;
-        }
-        self.setting.told = text;
-        self.docket
-            .set_course(|entry| entry.kind == AlertKind::ClockSetting, Course::Over);
-        if let Some(facts) = fault {
-            let nature = Nature::Offence(OffenceKind::ClockSetting);
-            let incident = Incident::new(nature, None, 1, facts.text.clone());
-            let alert = self.alert_of(OffenceKind::ClockSetting, &incident, facts, game);
-            self.docket.enter(incident, alert, game.line(), clerk);
-        }
-    }
-
-    pub(super) fn check_increment(&mut self, game: GameContext, clerk: &mut EventSink) {
-        let is_due = || {
-            game.line()
-                .ply(INCREMENT_PLIES)
-                .is_some_and(Ply::is_pressed)
-        };
-        if self.setting.increment_checked || !is_due() {
-            return;
-        }
-        self.setting.increment_checked = true;
-        if let Some(account) = increment_fault(game) {
-            let mut notice = Alert::notice(AlertKind::IncrementSetting, INCREMENT_PLIES, account);
-            notice.rule = Some(game.book().offences.clock_setting.rule.clone());
-            self.raise_notice(notice, game, clerk);
+impl WrongStart {
+    fn report(&self) -> Alert {
+        let times = self.times.iter().map(|&(side, had, right)| {
+            format!("{side} with {} instead of {}", display(had), display(right))
+        });
+        let account = format!("The clock started {}.", listed(times, "and"));
+        let report = Alert::notice(AlertKind::ClockSetting, 1, account);
+        match &self.cause {
+            None => report,
+            Some(LikelyCause::OddsReversed) => report.advise("The odds are the wrong way round."),
+            Some(LikelyCause::ShortenedForDelay { rule }) => report.advise(&format!(
+                "Time has been taken off for the delay, which this game does not allow (rule {rule})."
+            )),
         }
     }
 }

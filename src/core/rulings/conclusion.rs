@@ -30,7 +30,7 @@ impl Conclusion {
         self.reason == EndReason::Withdrawn
     }
 
-    /// Whether the last move brought it about, with no word from anyone.
+    /// Whether the last move ended the game, with no claim or signal.
     pub fn is_on_the_board(&self) -> bool {
         use EndReason::{Checkmate, DeadPosition, Fivefold, SeventyFiveMoves, Stalemate};
         matches!(
@@ -51,7 +51,7 @@ impl From<Conclusion> for EventKind {
 }
 
 impl Action {
-    /// The result that it enters, if it is that kind of action.
+    /// The result that this action enters, if it enters one.
     pub(crate) fn conclusion(&self) -> Option<Conclusion> {
         let (result, reason) = match self.kind {
             ActionKind::Result { result } if result == Outcome::Unknown => {

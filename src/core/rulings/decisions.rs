@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::conclusion::Conclusion;
+use super::context::GameContext;
 use crate::chess::Side;
 use crate::decoding::Line;
 use crate::events::{AddedTime, AlertStatus, Claim, EndReason, RulingChange, RulingStatus};
@@ -11,34 +12,34 @@ use crate::ids::{ActionId, AlertId, RulingId};
 use crate::rules::OffenceKind;
 use crate::time::Millis;
 
-/// Far more than any game needs. It bounds memory.
-const MOST_DECISIONS: usize = 200;
+/// Bounds memory. It is far more than any game needs.
+const MAX_DECISIONS: usize = 200;
 
 /// What a decision does while it is in force.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Effect {
     pub conclusion: Option<Conclusion>,
-    pub offence: Option<Breach>,
+    pub offence: Option<CountedOffence>,
     pub add_time: AddedTime,
     /// The alerts that it deals with, the one that it is about first.
     pub settles: Vec<(AlertId, AlertStatus)>,
     /// A delay clock is put on the game after this many plies.
     pub delay_clock: Option<u32>,
-    pub replaced: Option<Replaced>,
+    pub replaced: Option<ReplacedLine>,
 }
 
 /// An offence that counts against a player.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Breach {
+pub struct CountedOffence {
     pub side: Side,
     pub kind: OffenceKind,
-    /// How many like it had been upheld. Its penalty rests on that.
+    /// How many offences of this kind had been upheld against the player. The penalty rests on that.
     pub earlier: usize,
 }
 
 /// The scoresheet that a position set by the TD replaced.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Replaced {
+pub struct ReplacedLine {
     pub line: Line,
     /// How many plies the new one had.
     pub new_len: u32,
@@ -58,8 +59,9 @@ pub struct Decision {
     /// The ruling that advised it, and the claim that this was on.
     pub ruling: Option<(RulingId, Claim)>,
     pub effect: Effect,
-    pub force: DecisionStatus,
-    /// The TD's actions that changed `force`, each with what it was before.
+    #[serde(rename = "force")]
+    pub status: DecisionStatus,
+    /// The TD's actions that changed `status`, each with what it was before.
     changed_by: Vec<(ActionId, DecisionStatus)>,
 }
 
@@ -72,7 +74,7 @@ impl Decision {
         self.changed_by.last().is_some_and(|(id, _)| id == action)
     }
 
-    fn came_by_itself(&self) -> bool {
+    fn is_automatic(&self) -> bool {
         self.ruling.is_none() && self.changed_by.is_empty()
     }
 }
@@ -98,31 +100,32 @@ impl From<DecisionStatus> for RulingStatus {
     }
 }
 
-/// Oldest first. A later result prevails.
+/// A game's decisions, oldest first. A later result prevails.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Decisions(Vec<Decision>);
 
 impl Decisions {
-    /// Adds a decision that `action` brought about, or that came about by itself.
+    /// Adds a decision that `action` brought about, or that needed no action.
     pub fn add(
         &mut self,
         ruling: Option<(RulingId, Claim)>,
         effect: Effect,
-        force: DecisionStatus,
+        status: DecisionStatus,
         action: Option<&ActionId>,
     ) {
-        if self.0.len() >= MOST_DECISIONS {
-            let least = self.0.iter().position(|it| it.effect.conclusion.is_none());
-            self.0.remove(least.unwrap_or(0));
+        if self.0.len() >= MAX_DECISIONS {
+            let spare = self.0.iter().position(|it| it.effect.conclusion.is_none());
+            self.0.remove(spare.unwrap_or(0));
         }
         self.0.push(Decision {
             ruling,
             effect,
-            force,
+            status,
             changed_by: Vec::from_iter(action.map(|id| (id.to_owned(), DecisionStatus::SetAside))),
         });
     }
 
+    /// Ends the game with a result that needs no ruling.
     pub fn declare(&mut self, conclusion: Conclusion) {
         let effect = Effect::concluding(Some(conclusion));
         self.add(None, effect, DecisionStatus::Binding, None);
@@ -132,13 +135,13 @@ impl Decisions {
         self.0.iter().find(|it| it.is_ruling(id))
     }
 
-    /// Changes a ruling's force. One that comes into force becomes the latest decision.
-    pub fn set_force(&mut self, id: RulingId, force: DecisionStatus, action: &ActionId) {
+    /// Changes a ruling's status. One that comes into force becomes the latest decision.
+    pub fn set_status(&mut self, id: RulingId, status: DecisionStatus, action: &ActionId) {
         if let Some(index) = self.0.iter().position(|it| it.is_ruling(id)) {
             let mut decision = self.0.remove(index);
-            let was = std::mem::replace(&mut decision.force, force);
+            let was = std::mem::replace(&mut decision.status, status);
             decision.changed_by.push((action.to_owned(), was));
-            if force == DecisionStatus::Binding {
+            if status == DecisionStatus::Binding {
                 self.0.push(decision);
             } else {
                 self.0.insert(index, decision);
@@ -148,17 +151,17 @@ impl Decisions {
 
     /// Whether something that a pending ruling rests on has been decided otherwise since. What
     /// the players did in the meantime does not count, since the claim came first.
-    pub fn has_overtaken(&self, id: RulingId) -> bool {
+    pub fn is_overtaken(&self, id: RulingId) -> bool {
         let mut since = self.0.iter().skip_while(|it| !it.is_ruling(id));
         let Some(Decision { effect, .. }) = since.next() else {
             return false;
         };
         let is_settled = |&(alert, _): &(AlertId, AlertStatus)| self.settled(alert).is_some();
-        let recounted = |it: Breach| self.offences(it.side, it.kind) != it.earlier;
+        let recounted = |it: CountedOffence| self.offences(it.side, it.kind) != it.earlier;
         let by_players =
             |it: &Conclusion| it.is_on_the_board() || it.reason == EndReason::KingsSignal;
         let concluded = since
-            .any(|it| it.force == DecisionStatus::Binding && it.effect.conclusion.is_some())
+            .any(|it| it.status == DecisionStatus::Binding && it.effect.conclusion.is_some())
             && self.conclusion().is_some_and(|it| !by_players(it));
         effect.settles.first().is_some_and(is_settled)
             || effect.offence.is_some_and(recounted)
@@ -168,12 +171,12 @@ impl Decisions {
     /// Whether `action` changed something, and nothing has been built on that since. The game is
     /// now `plies` long.
     pub fn can_undo(&self, action: &ActionId, plies: u32) -> bool {
-        let is_its = |it: &&Decision| it.changed_by.iter().any(|(id, _)| id == action);
+        let is_changed = |it: &&Decision| it.changed_by.iter().any(|(id, _)| id == action);
         let is_intact = |it: &Decision| {
             let replaced = it.effect.replaced.as_ref();
             it.last_changed_by(action) && replaced.is_none_or(|it| it.new_len == plies)
         };
-        let mut changed = self.0.iter().filter(is_its).peekable();
+        let mut changed = self.0.iter().filter(is_changed).peekable();
         changed.peek().is_some() && changed.all(is_intact)
     }
 
@@ -192,7 +195,7 @@ impl Decisions {
     pub fn ruling_statuses(&self) -> impl Iterator<Item = RulingChange> {
         self.0.iter().filter_map(|it| {
             let (id, _) = it.ruling?;
-            let status = it.force.into();
+            let status = it.status.into();
             Some(RulingChange { id, status })
         })
     }
@@ -201,11 +204,11 @@ impl Decisions {
     pub fn undo(&mut self, action: &ActionId) -> Option<Line> {
         let mut replaced = None;
         for decision in &mut self.0 {
-            if replaced.is_some() && decision.came_by_itself() {
+            if replaced.is_some() && decision.is_automatic() {
                 // It followed from the position that is being taken away.
-                decision.force = DecisionStatus::SetAside;
-            } else if let Some((_, force)) = decision.changed_by.pop_if(|(id, _)| id == action) {
-                decision.force = force;
+                decision.status = DecisionStatus::SetAside;
+            } else if let Some((_, status)) = decision.changed_by.pop_if(|(id, _)| id == action) {
+                decision.status = status;
                 replaced = replaced.or(decision.effect.replaced.take());
             }
         }
@@ -218,22 +221,27 @@ impl Decisions {
         latest.filter(|it| !it.is_withdrawal())
     }
 
-    pub fn offences(&self, side: Side, kind: OffenceKind) -> usize {
-        let breaches = self.in_force().filter_map(|it| it.offence);
-        breaches
+    pub fn is_over(&self) -> bool {
+        self.conclusion().is_some()
+    }
+
+    fn offences(&self, side: Side, kind: OffenceKind) -> usize {
+        let counted = self.in_force().filter_map(|it| it.offence);
+        counted
             .filter(|it| (it.side, it.kind) == (side, kind))
             .count()
     }
 
     /// The next offence of this kind by `side`.
-    pub fn breach(&self, side: Side, kind: OffenceKind) -> Breach {
-        Breach {
+    pub fn next_offence(&self, side: Side, kind: OffenceKind) -> CountedOffence {
+        CountedOffence {
             side,
             kind,
             earlier: self.offences(side, kind),
         }
     }
 
+    /// The status that a decision in force has given to an alert.
     pub fn settled(&self, alert: AlertId) -> Option<AlertStatus> {
         let mut settled = self.in_force().rev().flat_map(|it| &it.settles);
         settled
@@ -246,12 +254,34 @@ impl Decisions {
         let pending = self
             .0
             .iter()
-            .filter(|it| it.force == DecisionStatus::Pending);
-        let breaches = pending.filter_map(|it| it.effect.offence);
-        breaches.filter(move |it| it.side == side).map(|it| it.kind)
+            .filter(|it| it.status == DecisionStatus::Pending);
+        let counted = pending.filter_map(|it| it.effect.offence);
+        counted.filter(move |it| it.side == side).map(|it| it.kind)
     }
 
-    pub fn delay_clock(&self) -> Option<u32> {
+    /// The plies that count toward 50 moves, once a delay clock has been put on the game.
+    pub fn fifty_move_count(&self, line: &Line) -> Option<u32> {
+        let since = line.len().saturating_sub(self.delay_clock()?);
+        Some(since.min(line.position().halfmoves()))
+    }
+
+    /// The delay or increment in use, that of a replacement clock included.
+    pub fn per_move(&self, side: Side, game: GameContext) -> Millis {
+        match self.delay_clock() {
+            Some(_) => game.book().draws.losing_chances.unclear_delay,
+            None => game.terms.per_move(side),
+        }
+    }
+
+    /// Whether the book's rules for time pressure apply, with the delay or increment in use.
+    pub fn in_time_pressure(&self, game: GameContext) -> bool {
+        let [white, black] = Side::BOTH.map(|side| self.per_move(side, game));
+        let pressure = &game.book().time_pressure;
+        game.clock()
+            .is_some_and(|it| pressure.applies(it.left, white.min(black)))
+    }
+
+    fn delay_clock(&self) -> Option<u32> {
         self.in_force().find_map(|it| it.delay_clock)
     }
 
@@ -267,7 +297,7 @@ impl Decisions {
         let binding = self
             .0
             .iter()
-            .filter(|it| it.force == DecisionStatus::Binding);
+            .filter(|it| it.status == DecisionStatus::Binding);
         binding.map(|it| &it.effect)
     }
 }

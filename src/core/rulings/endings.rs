@@ -2,91 +2,101 @@
 
 use shakmaty::Bitboard;
 
+use super::alert_log::{AlertLog, DueDrawKind, LoggedAlert, SubjectState};
 use super::conclusion::Conclusion;
-use super::docket::{Course, Entry};
-use super::{Arbiter, GameContext};
+use super::decisions::Decisions;
 use crate::chess::Outcome;
 use crate::decoding::{Line, Ply};
 use crate::events::{Alert, AlertKind, EndReason, EventSink};
 use crate::rules::{Book, Declared, Draws, is_dead};
 
+// These two are counts of plies.
 const SEVENTY_FIVE_MOVES: u32 = 150;
 pub const FIFTY_MOVES: u32 = 100;
 
 /// A draw that needs no claim, and whose conditions are met.
-struct DueDraw<'a> {
-    fact: &'static str,
+pub struct DueDraw<'a> {
+    kind: DueDrawKind,
     rule: &'a str,
     /// How it ends the game, if the book does not leave that to the TD.
     at_once: Option<EndReason>,
 }
 
-impl Arbiter {
-    /// Looks at the position that the record has just come to.
-    pub(super) fn notice_ending(&mut self, line: &Line, game: GameContext, clerk: &mut EventSink) {
-        let Some(ply) = line.last().filter(|_| !self.is_over()) else {
-            return;
-        };
-        let mut due = automatic_draws(line, &game.book().draws);
-        due.extend(lasting_illegal_position(line, game.book()));
-        due.extend(self.delay_clock_count(line, &game.book().draws));
-        let ending =
-            mate_or_stalemate(line, ply).or_else(|| due.iter().find_map(DueDraw::conclusion));
-        match ending {
-            Some(conclusion) => {
-                self.note_mate_after_flag(ply, game, clerk);
-                self.decisions.declare(conclusion);
-            }
-            None => self.suggest_draws(&due, line, game, clerk),
-        }
+/// The draws whose conditions `line` meets.
+pub fn due_draws<'a>(line: &Line, decisions: &Decisions, book: &'a Book) -> Vec<DueDraw<'a>> {
+    let left_to_td = |kind, rule| DueDraw {
+        kind,
+        rule,
+        at_once: None,
+    };
+    let mut due = automatic_draws(line, &book.draws);
+    if book.moves.lasting_illegal_position_draws && has_stayed_illegal(line) {
+        due.push(left_to_td(
+            DueDrawKind::IllegalPosition,
+            &book.moves.illegal_position_rule,
+        ));
     }
-
-    /// The plies that count toward 50 moves, once a delay clock has been put on the game.
-    pub fn fifty_move_count(&self, line: &Line) -> Option<u32> {
-        let since = line.len().saturating_sub(self.decisions.delay_clock()?);
-        Some(since.min(line.position().halfmoves()))
+    if decisions
+        .fifty_move_count(line)
+        .is_some_and(|plies| plies >= FIFTY_MOVES)
+    {
+        due.push(left_to_td(
+            DueDrawKind::DelayClockCount,
+            &book.draws.losing_chances.unclear_rule,
+        ));
     }
+    due
+}
 
-    fn delay_clock_count<'a>(&self, line: &Line, draws: &'a Draws) -> Option<DueDraw<'a>> {
-        (self.fifty_move_count(line)? >= FIFTY_MOVES).then_some(DueDraw {
-            fact: "Fifty moves each have been made on the delay clock with no capture or pawn move.",
-            rule: &draws.losing_chances.unclear_rule,
-            at_once: None,
-        })
-    }
+/// The result, if `last` has ended the game by mate, by stalemate or by one of the `due` draws.
+pub fn conclusion(line: &Line, last: &Ply, due: &[DueDraw]) -> Option<Conclusion> {
+    mate_or_stalemate(line, last).or_else(|| due.iter().find_map(DueDraw::conclusion))
+}
 
-    /// Tells the TD of each draw that has become due, and ends the notices of those that are not.
-    fn suggest_draws(
-        &mut self,
-        due: &[DueDraw],
-        line: &Line,
-        game: GameContext,
-        clerk: &mut EventSink,
-    ) {
-        let is_past = |entry: &Entry| {
-            entry.kind == AlertKind::DrawDue && !due.iter().any(|it| it.is_in(entry))
-        };
-        self.docket.set_course(is_past, Course::Over);
-        for draw in due {
-            if !self.docket.entries().any(|entry| draw.is_in(entry)) {
-                let mut notice =
-                    Alert::notice(AlertKind::DrawDue, line.len(), draw.fact.to_owned())
-                        .advise(&format!("Rule {}: the TD may declare a draw.", draw.rule));
-                notice.rule = Some(draw.rule.to_owned());
-                self.raise_notice(notice, game, clerk);
-            }
+/// Raises a notice for each draw that has become due, and ends the notices of those that are not.
+pub fn suggest_draws(due: &[DueDraw], line: &Line, alerts: &mut AlertLog, sink: &mut EventSink) {
+    alerts.mark(SubjectState::Over, |alert| {
+        alert.kind == AlertKind::DrawDue && !due.iter().any(|draw| draw.is_subject_of(alert))
+    });
+    for draw in due {
+        if !alerts.iter().any(|alert| draw.is_subject_of(alert)) {
+            let notice = Alert::notice(AlertKind::DrawDue, line.len(), draw.in_words().to_owned())
+                .under(draw.rule)
+                .advise(&format!("Rule {}: the TD may declare a draw.", draw.rule));
+            alerts.raise(notice, sink).draw = Some(draw.kind);
         }
     }
 }
 
 impl DueDraw<'_> {
     fn conclusion(&self) -> Option<Conclusion> {
-        let text = format!("{} It is a draw (rule {}).", self.fact, self.rule);
+        let text = format!("{} It is a draw (rule {}).", self.in_words(), self.rule);
         Some(Conclusion::new(Outcome::Draw, self.at_once?, text))
     }
 
-    fn is_in(&self, entry: &Entry) -> bool {
-        entry.course == Course::Stands && entry.account.starts_with(self.fact)
+    fn is_subject_of(&self, alert: &LoggedAlert) -> bool {
+        let is_same = match alert.draw {
+            Some(kind) => kind == self.kind,
+            // Release 0.1.0 stored only the rule.
+            None => alert.kind == AlertKind::DrawDue && alert.rule.as_deref() == Some(self.rule),
+        };
+        is_same && alert.subject == SubjectState::Stands
+    }
+
+    fn in_words(&self) -> &'static str {
+        match self.kind {
+            DueDrawKind::DeadPosition => "Neither side can ever mate.",
+            DueDrawKind::Fivefold => "The position has stood five times.",
+            DueDrawKind::SeventyFiveMoves => {
+                "Seventy-five moves each have been made with no capture or pawn move."
+            }
+            DueDrawKind::IllegalPosition => {
+                "The position is illegal, and the next move has left it so."
+            }
+            DueDrawKind::DelayClockCount => {
+                "Fifty moves each have been made on the delay clock with no capture or pawn move."
+            }
+        }
     }
 }
 
@@ -132,26 +142,26 @@ fn automatic_draws<'a>(line: &Line, draws: &'a Draws) -> Vec<DueDraw<'a>> {
             position.to_chess().is_some_and(|chess| is_dead(&chess)),
             &draws.dead_position,
             EndReason::DeadPosition,
-            "Neither side can ever mate.",
+            DueDrawKind::DeadPosition,
         ),
         (
             is_fivefold(line, draws),
             &draws.fivefold,
             EndReason::Fivefold,
-            "The position has stood five times.",
+            DueDrawKind::Fivefold,
         ),
         (
             position.halfmoves() >= SEVENTY_FIVE_MOVES,
             &draws.seventy_five_moves,
             EndReason::SeventyFiveMoves,
-            "Seventy-five moves each have been made with no capture or pawn move.",
+            DueDrawKind::SeventyFiveMoves,
         ),
     ];
     let due = candidates
         .into_iter()
-        .filter_map(|(is_met, draw, ending, fact)| {
+        .filter_map(|(is_met, draw, ending, kind)| {
             (is_met && after_legal_move && draw.declared != Declared::Never).then_some(DueDraw {
-                fact,
+                kind,
                 rule: &draw.rule,
                 at_once: (draw.declared == Declared::AtOnce).then_some(ending),
             })
@@ -171,16 +181,12 @@ fn is_fivefold(line: &Line, draws: &Draws) -> bool {
     }
 }
 
-fn lasting_illegal_position<'a>(line: &Line, book: &'a Book) -> Option<DueDraw<'a>> {
-    let has_lasted = || line.back().take(2).filter(|it| is_impossible(it)).count() == 2;
-    (book.moves.lasting_illegal_position_draws && has_lasted()).then_some(DueDraw {
-        fact: "The position is illegal, and the next move has left it so.",
-        rule: &book.moves.illegal_position_rule,
-        at_once: None,
-    })
+/// Whether the position was illegal, and the next move has left it so.
+fn has_stayed_illegal(line: &Line) -> bool {
+    line.back().take(2).filter(|it| is_impossible(it)).count() == 2
 }
 
-/// Both kings are in check, or a pawn is on the last rank.
+/// Whether both kings are in check, or a pawn is on the last rank.
 fn is_impossible(line: &Line) -> bool {
     let position = line.position();
     let both_in_check =

@@ -2,22 +2,29 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::alerts::what_follows;
-use super::docket::Course;
-use super::opinion::DraftRuling;
-use super::{Arbiter, GameContext};
+use super::alert_log::{AlertLog, SubjectState};
+use super::conclusion::Conclusion;
+use super::context::GameContext;
+use super::decisions::Decisions;
+use super::draft::DraftRuling;
+use super::offence_alerts::who_acts;
+use super::searches::Searches;
 use crate::chess::{BySide, Outcome, Position, Side};
 use crate::decoding::Ply;
-use crate::events::{Alert, AlertKind, AlertLevel, AlertStatus, EndReason, EventSink};
+use crate::events::{
+    Alert, AlertKind, AlertLevel, AlertStatus, AlertUpdate, EndReason, EventKind, EventSink,
+};
 use crate::ids::AlertId;
 use crate::rules::{BothFlags, ClaimWindow, WhoActs};
 use crate::time::Moment;
-use crate::violations::{Incident, Nature, seconds};
+use crate::violations::seconds;
 
-pub type Flags = BySide<Option<Fallen>>;
+/// Each side's flag, if it has fallen and has not lapsed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Flags(BySide<Option<FallenFlag>>);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Fallen {
+pub struct FallenFlag {
     pub alert: AlertId,
     at: Moment,
     /// The ply that was not completed.
@@ -29,64 +36,194 @@ pub struct Fallen {
     result: Option<Outcome>,
 }
 
-/// A side's time has run out. `moves_due` is as in [`Fallen`].
+/// A side's time has just run out.
 #[derive(Clone, Copy)]
-pub struct Fall {
+pub struct FlagFall {
     pub side: Side,
+    /// The move that ends the period, unless that is sudden death.
     pub moves_due: Option<u32>,
 }
 
-impl Arbiter {
+impl Flags {
     /// `side`'s flag, if it has fallen and the TD has not dismissed it.
-    pub(super) fn fallen(&self, side: Side) -> Option<&Fallen> {
+    pub fn fallen(&self, side: Side, decisions: &Decisions) -> Option<&FallenFlag> {
         let is_dismissed =
-            |it: &&Fallen| self.decisions.settled(it.alert) == Some(AlertStatus::Dismissed);
-        self.flags[side].as_ref().filter(|it| !is_dismissed(it))
+            |it: &&FallenFlag| decisions.settled(it.alert) == Some(AlertStatus::Dismissed);
+        self.0[side].as_ref().filter(|it| !is_dismissed(it))
     }
 
     /// The side whose flag is the only one down, if a claim on it would win.
-    pub(super) fn lost_on_time(&self) -> Option<Side> {
+    pub fn lost_on_time(&self, decisions: &Decisions) -> Option<Side> {
         Side::BOTH.into_iter().find(|&side| {
-            let result = self.fallen(side).and_then(|it| it.result);
-            result == Some(Outcome::win_for(!side)) && self.fallen(!side).is_none()
+            let result = self.fallen(side, decisions).and_then(|it| it.result);
+            result == Some(Outcome::win_for(!side)) && self.fallen(!side, decisions).is_none()
         })
     }
 
-    /// Flags that one reading shows falling have no order, so all are noted before any is told.
-    pub(super) fn flags_fall(
+    /// Raises an alert for each of these flags that was not down already, and says if there was one.
+    pub fn raise(
         &mut self,
-        mut falls: Vec<Fall>,
+        mut falls: Vec<FlagFall>,
+        decisions: &Decisions,
+        alerts: &mut AlertLog,
+        searches: &mut Searches,
         game: GameContext,
-        clerk: &mut EventSink,
+        sink: &mut EventSink,
+    ) -> bool {
+        // Flags that fall in one reading have no order, so each alert must know of both.
+        falls.retain(|&fall| self.record(fall, decisions, alerts, game));
+        for &FlagFall { side, .. } in &falls {
+            if let Some(mut alert) = self.alert(side, decisions, searches, game, sink)
+                && let Some(fallen) = &mut self.0[side]
+            {
+                alert.evidence = Some(game.follower.evidence_of_turn(alert.ply, game.senses));
+                let unfinished = game.line_on_board().ply(alert.ply);
+                let close =
+                    unfinished.filter(|ply| is_within_lag(ply.made.landed, game.senses.now, game));
+                alert.doubts.extend(close.map(order_unknown));
+                fallen.result = alert.result;
+                fallen.alert = alerts.raise(alert, sink).id;
+            }
+        }
+        !falls.is_empty()
+    }
+
+    /// Updates a flag's alert if a claim on it would now yield something else: because a search has
+    /// answered, the other flag has fallen, or play has gone on.
+    pub fn revise(
+        &mut self,
+        decisions: &Decisions,
+        alerts: &AlertLog,
+        searches: &mut Searches,
+        game: GameContext,
+        sink: &mut EventSink,
     ) {
-        if self.is_over() {
-            return falls
-                .iter()
-                .for_each(|it| self.note_flag_after_mate(it.side, game, clerk));
-        }
-        falls.retain(|&fall| self.note_fall(fall, game));
-        for fall in &falls {
-            self.raise_flag(fall.side, game, clerk);
-        }
-        if !falls.is_empty() {
-            self.revise_flags(game, clerk);
-            self.update_statuses(game, clerk);
+        for side in Side::BOTH {
+            let logged = self
+                .fallen(side, decisions)
+                .and_then(|it| alerts.get(it.alert));
+            if logged.is_some_and(|it| it.can_be_acted_on(decisions, game))
+                && let Some(alert) = self.alert(side, decisions, searches, game, sink)
+                && let Some(result) = alert.result
+                && let Some(fallen) = &mut self.0[side]
+                && fallen.result.replace(result) != Some(result)
+            {
+                sink.revise_alert(fallen.alert, alert);
+            }
         }
     }
 
-    /// Returns whether it is news.
-    fn note_fall(&mut self, Fall { side, moves_due }: Fall, game: GameContext) -> bool {
+    /// Lets a sudden-death flag lapse once it has been put up again and play has gone on.
+    pub fn lapse_if_put_up(&mut self, alerts: &mut AlertLog, game: GameContext) {
+        let is_up = |side| game.clock().is_some_and(|it| !it.flags[side]);
+        self.lapse(alerts, |side, it| {
+            is_up(side) && game.line().len() > it.ply && it.moves_due.is_none()
+        });
+    }
+
+    /// Warns if the move that ends the game was seen so soon after its maker's flag that it may
+    /// have come first.
+    pub fn note_final_move(
+        &self,
+        ply: &Ply,
+        decisions: &Decisions,
+        game: GameContext,
+        sink: &mut EventSink,
+    ) {
+        let close = |it: &&FallenFlag| is_within_lag(it.at, ply.made.landed, game);
+        if let Some(fallen) = self.fallen(ply.side(), decisions).filter(close) {
+            sink.emit(EventKind::AlertUpdate(AlertUpdate {
+                text: Some(order_unknown(ply)),
+                account: Some(order_unknown(ply)),
+                ..AlertUpdate::new(fallen.alert, AlertStatus::Open)
+            }));
+        }
+    }
+
+    /// Adds to `draft` what follows from `side`'s flag being down.
+    pub fn add_outcome(
+        &self,
+        draft: &mut DraftRuling,
+        side: Side,
+        decisions: &Decisions,
+        game: GameContext,
+    ) {
+        let flag = &game.book().flag;
+        let Some((ours, theirs)) = self
+            .fallen(side, decisions)
+            .zip(self.fallen(!side, decisions))
+        else {
+            return self.add_loss(draft, side, decisions, game);
+        };
+        let (sudden_death, ordered) = (ours.moves_due.is_none(), ours.at != theirs.at);
+        draft.rule.clone_from(&flag.both_flags_rule);
+        match flag.both_down(sudden_death, game.terms.increment(side), ordered) {
+            BothFlags::Draw => draft.end_game(
+                Outcome::Draw,
+                EndReason::BothFlags,
+                "Both flags are down, so it is a draw.",
+            ),
+            BothFlags::PlayOn => {
+                draft.upheld = Some(false);
+                draft.add("Both flags are down, so play goes on into the next period.");
+            }
+            BothFlags::TdDecides => {
+                draft.upheld = None;
+                draft.add("Both flags are down. With this increment the book leaves that to the TD: enter the result.");
+            }
+            BothFlags::FirstLoses => {
+                let first = if theirs.at < ours.at { !side } else { side };
+                draft.upheld = Some(first == side);
+                draft.add(format!("Both flags are down, and {first}'s fell first."));
+                self.add_loss(draft, first, decisions, game);
+            }
+        }
+    }
+
+    fn add_loss(
+        &self,
+        draft: &mut DraftRuling,
+        side: Side,
+        decisions: &Decisions,
+        game: GameContext,
+    ) {
+        let (flag, fallen) = (&game.book().flag, self.fallen(side, decisions));
+        if let Some(due) = fallen.and_then(|it| it.moves_due) {
+            draft.add(format!(
+                "{side} had not completed move {due}, by the board's count."
+            ));
+            if flag.scoresheets_decide {
+                let rule = &flag.scoresheets_rule;
+                draft.add(format!("Only the scoresheets decide that (rule {rule})."));
+            }
+        }
+        // A flag counts from when it is called, unless it is to undo what has ended the game since.
+        let as_it_fell = fallen
+            .filter(|_| decisions.is_over())
+            .map(|it| &it.position);
+        let now = game.line_on_board().position();
+        draft.lose_or_draw(side, as_it_fell.unwrap_or(now), EndReason::Flag);
+    }
+
+    /// Records a fall. Returns false if that flag was down already.
+    fn record(
+        &mut self,
+        FlagFall { side, moves_due }: FlagFall,
+        decisions: &Decisions,
+        alerts: &mut AlertLog,
+        game: GameContext,
+    ) -> bool {
         // A period's flag that nobody claimed does not outlast the next period.
-        self.lapse_flags(|_, it| {
+        self.lapse(alerts, |_, it| {
             it.moves_due
                 .is_some_and(|due| moves_due.is_none_or(|next| due < next))
         });
-        if self.fallen(side).is_some() {
+        if self.fallen(side, decisions).is_some() {
             return false;
         }
-        let line = game.follower.on_the_board(game.senses);
+        let line = game.line_on_board();
         let unfinished = line.last().filter(|ply| ply.side() == side);
-        self.flags[side] = Some(Fallen {
+        self.0[side] = Some(FallenFlag {
             alert: AlertId::default(),
             at: game.senses.now,
             ply: unfinished.map_or(line.len() + 1, Ply::number),
@@ -97,70 +234,25 @@ impl Arbiter {
         true
     }
 
-    fn raise_flag(&mut self, side: Side, game: GameContext, clerk: &mut EventSink) {
-        let Some(alert) = self.flag_alert(side, game, clerk) else {
-            return;
-        };
-        let (ply, result) = (alert.ply, alert.result);
-        let account = format!("{side}'s flag fell.");
-        let mut incident = Incident::new(
-            Nature::Notice(AlertKind::FlagFall),
-            Some(side),
-            ply,
-            account,
-        );
-        incident.evidence = Some(game.follower.evidence_of_turn(ply, game.senses));
-        let unfinished = game.follower.on_the_board(game.senses).ply(ply);
-        let close = unfinished.filter(|ply| is_within_lag(ply.made.landed, game.senses.now, game));
-        incident.doubts.extend(close.map(order_unknown));
-        let id = self.docket.enter(incident, alert, game.line(), clerk);
-        if let Some(fallen) = &mut self.flags[side] {
-            (fallen.alert, fallen.result) = (id, result);
-        }
-    }
-
-    /// Tells the TD if a claim on a flag would now yield something else: because a search has
-    /// answered, the other flag has fallen, or play has gone on.
-    pub(super) fn revise_flags(&mut self, game: GameContext, clerk: &mut EventSink) {
+    fn lapse(&mut self, alerts: &mut AlertLog, is_past: impl Fn(Side, &FallenFlag) -> bool) {
         for side in Side::BOTH {
-            let entry = self.fallen(side).and_then(|it| self.docket.entry(it.alert));
-            if entry.is_some_and(|entry| self.can_still_act(entry, game))
-                && let Some(alert) = self.flag_alert(side, game, clerk)
-                && let Some(result) = alert.result
-                && let Some(fallen) = &mut self.flags[side]
-                && fallen.result.replace(result) != Some(result)
-            {
-                clerk.complete(fallen.alert, alert);
-            }
-        }
-    }
-
-    /// A flag that has been put up again, with play going on, can no longer be claimed.
-    pub(super) fn forget_raised_flags(&mut self, game: GameContext) {
-        let is_up = |side| game.clock().is_some_and(|it| !it.flags[side]);
-        self.lapse_flags(|side, it| {
-            is_up(side) && game.line().len() > it.ply && it.moves_due.is_none()
-        });
-    }
-
-    fn lapse_flags(&mut self, is_past: impl Fn(Side, &Fallen) -> bool) {
-        for side in Side::BOTH {
-            if let Some(fallen) = self.flags[side].take_if(|it| is_past(side, it)) {
-                self.docket
-                    .set_course(|entry| entry.id == fallen.alert, Course::TooLate);
+            if let Some(fallen) = self.0[side].take_if(|it| is_past(side, it)) {
+                alerts.mark(SubjectState::TooLate, |alert| alert.id == fallen.alert);
             }
         }
     }
 
     /// The alert for `side`'s flag, as things now stand.
-    fn flag_alert(
-        &mut self,
+    fn alert(
+        &self,
         side: Side,
+        decisions: &Decisions,
+        searches: &mut Searches,
         game: GameContext,
-        clerk: &mut EventSink,
+        sink: &mut EventSink,
     ) -> Option<Alert> {
-        let (flag, ply) = (&game.book().flag, self.fallen(side)?.ply);
-        let both = self.fallen(!side).is_some();
+        let (flag, ply) = (&game.book().flag, self.fallen(side, decisions)?.ply);
+        let both = self.fallen(!side, decisions).is_some();
         let action = if both {
             flag.both_flags_acts
         } else {
@@ -170,111 +262,51 @@ impl Arbiter {
             rule: flag.rule.clone(),
             ..DraftRuling::default()
         };
-        self.weigh_flag(&mut outlook, side, game);
-        let is_known = outlook
-            .complete(&mut self.searches, game.book(), clerk)
-            .is_ok();
+        self.add_outcome(&mut outlook, side, decisions, game);
+        let is_known = outlook.complete(searches, game.book(), sink).is_ok();
         if !is_known {
-            outlook.say("The result is being worked out.");
+            outlook.add("The result is being worked out.");
+        } else if action != WhoActs::Intervene {
+            outlook.sentences.insert(0, "If claimed:".to_owned());
         }
-        let follows = what_follows(
+        let offender = (!both).then_some(side);
+        let alert = Alert::notice(
+            AlertKind::FlagFall,
+            ply,
+            format!("{side}'s flag has fallen."),
+        )
+        .under(&outlook.rule)
+        .advise(&who_acts(
             &outlook.rule,
             action,
-            (!both).then_some(side),
+            offender,
             ClaimWindow::WholeGame,
-        );
-        let if_claimed = if action == WhoActs::Intervene || !is_known {
-            ""
-        } else {
-            "If claimed: "
-        };
-        let advice = format!("{follows} {if_claimed}{}", outlook.text());
-        let account = format!("{side}'s flag has fallen.");
+        ))
+        .advise(&outlook.text());
         Some(Alert {
             level: AlertLevel::Violation,
+            side: Some(side),
             action,
             result: is_known.then(|| outlook.result().unwrap_or_default()),
-            rule: Some(outlook.rule),
-            ..Alert::notice(AlertKind::FlagFall, ply, account).advise(&advice)
+            ..alert
         })
     }
+}
 
-    /// Adds what follows from `side`'s flag being down.
-    pub(super) fn weigh_flag(&self, opinion: &mut DraftRuling, side: Side, game: GameContext) {
-        let flag = &game.book().flag;
-        let Some((ours, theirs)) = self.fallen(side).zip(self.fallen(!side)) else {
-            return self.lose_on_time(opinion, side, game);
-        };
-        let (sudden_death, ordered) = (ours.moves_due.is_none(), ours.at != theirs.at);
-        opinion.rule.clone_from(&flag.both_flags_rule);
-        match flag.both_down(sudden_death, game.terms.increment(side), ordered) {
-            BothFlags::Draw => opinion.end_game(
-                Outcome::Draw,
-                EndReason::BothFlags,
-                "Both flags are down, so it is a draw.",
-            ),
-            BothFlags::PlayOn => {
-                opinion.upheld = Some(false);
-                opinion.say("Both flags are down, so play goes on into the next period.");
-            }
-            BothFlags::TdDecides => {
-                opinion.upheld = None;
-                opinion.say("Both flags are down. With this increment the book leaves that to the TD: enter the result.");
-            }
-            BothFlags::FirstLoses => {
-                let first = if theirs.at < ours.at { !side } else { side };
-                opinion.upheld = Some(first == side);
-                opinion.say(format!("Both flags are down, and {first}'s fell first."));
-                self.lose_on_time(opinion, first, game);
-            }
+/// The notice for a flag that is seen just after its owner's move ended the game. The clock is seen
+/// late, so the flag may have fallen first.
+pub fn close_finish(side: Side, conclusion: &Conclusion, game: GameContext) -> Option<Alert> {
+    let (ply, now) = (game.line().last()?, game.senses.now);
+    let is_close = ply.side() == side && is_within_lag(ply.made.landed, now, game);
+    (is_close && conclusion.is_on_the_board()).then(|| {
+        let (after, written) = (seconds(now - ply.made.landed), ply.written());
+        let account = format!("{side}'s flag was seen {after} after {written} ended the game.");
+        Alert {
+            side: Some(side),
+            ..Alert::notice(AlertKind::CloseFinish, ply.number(), account)
+                .advise("The clock is seen late, so it may have fallen first.")
         }
-    }
-
-    fn lose_on_time(&self, opinion: &mut DraftRuling, side: Side, game: GameContext) {
-        let (flag, fallen) = (&game.book().flag, self.fallen(side));
-        if let Some(due) = fallen.and_then(|it| it.moves_due) {
-            opinion.say(format!(
-                "{side} had not completed move {due}, by the board's count."
-            ));
-            if flag.scoresheets_decide {
-                opinion.say(format!(
-                    "Only the scoresheets decide that (rule {}).",
-                    flag.scoresheets_rule
-                ));
-            }
-        }
-        // A flag counts from when it is called, unless it is to undo what has ended the game since.
-        let as_it_fell = fallen.filter(|_| self.is_over()).map(|it| &it.position);
-        let now = game.follower.on_the_board(game.senses).position();
-        opinion.lose_or_draw(side, as_it_fell.unwrap_or(now), EndReason::Flag);
-    }
-
-    /// The clock is seen late, so a flag that is seen just after a mate may have fallen before it.
-    fn note_flag_after_mate(&mut self, side: Side, game: GameContext, clerk: &mut EventSink) {
-        let now = game.senses.now;
-        if self.conclusion().is_some_and(|it| it.is_on_the_board())
-            && let Some(ply) = game.line().last().filter(|ply| ply.side() == side)
-            && is_within_lag(ply.made.landed, now, game)
-        {
-            let account = format!(
-                "{side}'s flag was seen {} after {} ended the game.",
-                seconds(now - ply.made.landed),
-                ply.written(),
-            );
-            let mut notice = Alert::notice(AlertKind::CloseFinish, ply.number(), account)
-                .advise("The clock is seen late, so it may have fallen first.");
-            notice.side = Some(side);
-            self.raise_notice(notice, game, clerk);
-        }
-    }
-
-    /// And the board is seen late too.
-    pub(super) fn note_mate_after_flag(&self, ply: &Ply, game: GameContext, clerk: &mut EventSink) {
-        let close = |it: &&Fallen| is_within_lag(it.at, ply.made.landed, game);
-        if let Some(fallen) = self.fallen(ply.side()).filter(close) {
-            clerk.update(fallen.alert, AlertStatus::Open, Some(order_unknown(ply)));
-        }
-    }
+    })
 }
 
 fn is_within_lag(earlier: Moment, later: Moment, game: GameContext) -> bool {

@@ -4,29 +4,30 @@ use super::conclusion::Conclusion;
 use crate::decoding::{Line, Ply};
 use crate::events::{EventKind, EventSink, FinalRecord, MoveMade};
 
-/// Says what takes someone who has followed the game as far as `was` to `is`.
-pub fn announce(was: &Line, is: &Line, clerk: &mut EventSink) {
+/// Emits the events that change a reader's record from `was` to `is`.
+pub fn announce(was: &Line, is: &Line, sink: &mut EventSink) {
     let shared = was.shared_with(is);
     if was.len() > shared {
         let fen = was.up_to(shared).position().fen().to_string();
-        clerk.say(EventKind::TakeBack {
+        sink.emit(EventKind::TakeBack {
             ply: shared + 1,
             fen,
         });
     }
     if !was.up_to(shared).ends_like(is.up_to(shared)) {
-        clerk.say(position(is.up_to(shared)));
+        sink.emit(position(is.up_to(shared)));
     }
     for line in is.beyond(shared) {
         if let Some(ply) = line.last() {
-            clerk.say(EventKind::Move(move_made(ply)));
+            sink.emit(EventKind::Move(move_made(ply)));
         }
         if line.is_rearranged() {
-            clerk.say(position(line));
+            sink.emit(position(line));
         }
     }
 }
 
+/// The record of a game that has left the board.
 pub fn of(line: &Line, conclusion: Option<&Conclusion>) -> FinalRecord {
     let mut moves: Vec<String> = line.plies_back().map(|ply| ply.mv().uci()).collect();
     moves.reverse();

@@ -1,55 +1,59 @@
 //! The result that the players signal with the kings. It gives way to any other.
 
 use super::conclusion::Conclusion;
-use super::{Arbiter, GameContext};
+use super::context::GameContext;
+use super::decisions::Decisions;
+use super::flags::Flags;
 use crate::chess::{Outcome, Side};
-use crate::events::{Alert, AlertKind, EndReason, EventSink};
+use crate::events::{Alert, AlertKind, EndReason};
 use crate::rules::Inquiry;
 
-impl Arbiter {
-    pub(super) fn hear_signal(
-        &mut self,
-        signalled: Outcome,
-        game: GameContext,
-        clerk: &mut EventSink,
-    ) {
-        // The players may correct their own signal, but nothing else.
-        if self
-            .conclusion()
-            .is_none_or(|it| it.reason == EndReason::KingsSignal)
-        {
-            let by_book = match signalled {
-                Outcome::WhiteWins => futile_resignation(Side::White, game),
-                Outcome::BlackWins => futile_resignation(Side::Black, game),
-                _ => self.late_agreement(game),
-            };
-            let text = "The players signalled it with the kings.";
-            let as_signalled = Conclusion::new(signalled, EndReason::KingsSignal, text);
-            self.decisions.declare(by_book.unwrap_or(as_signalled));
-        }
-        let conflicts =
-            |it: &&Conclusion| it.result != signalled && it.reason != EndReason::Annulled;
-        if let Some(Conclusion { result, text, .. }) = self.conclusion().filter(conflicts) {
-            let account = format!("The kings signal {signalled}, but the result is {result}.");
-            let notice = Alert::notice(AlertKind::ResultConflict, game.line().len(), account);
-            self.raise_notice(notice.advise(text), game, clerk);
-        }
+/// The result that follows from the signal, unless the game has one already.
+pub fn result(
+    signalled: Outcome,
+    decisions: &Decisions,
+    flags: &Flags,
+    game: GameContext,
+) -> Option<Conclusion> {
+    // The players may correct their own signal, but nothing else.
+    if decisions
+        .conclusion()
+        .is_some_and(|it| it.reason != EndReason::KingsSignal)
+    {
+        return None;
     }
+    let by_book = match signalled {
+        Outcome::WhiteWins => futile_resignation(Side::White, game),
+        Outcome::BlackWins => futile_resignation(Side::Black, game),
+        _ => flags
+            .lost_on_time(decisions)
+            .and_then(|side| late_agreement(side, game)),
+    };
+    let text = "The players signalled it with the kings.";
+    Some(by_book.unwrap_or_else(|| Conclusion::new(signalled, EndReason::KingsSignal, text)))
+}
 
-    fn late_agreement(&self, game: GameContext) -> Option<Conclusion> {
-        let flag = &game.book().flag;
-        let side = self
-            .lost_on_time()
-            .filter(|_| !flag.late_agreement_stands)?;
-        let rule = &flag.late_agreement_rule;
-        let text =
-            format!("{side}'s flag had fallen, so it was too late to agree a draw (rule {rule}).");
-        Some(Conclusion::new(
-            Outcome::win_for(!side),
-            EndReason::Flag,
-            text,
-        ))
-    }
+/// The notice for a signal that differs from the game's result.
+pub fn conflict(signalled: Outcome, decisions: &Decisions, game: GameContext) -> Option<Alert> {
+    let Conclusion {
+        result,
+        reason,
+        text,
+    } = decisions.conclusion()?;
+    (*result != signalled && *reason != EndReason::Annulled).then(|| {
+        let account = format!("The kings signal {signalled}, but the result is {result}.");
+        Alert::notice(AlertKind::ResultConflict, game.line().len(), account).advise(text)
+    })
+}
+
+/// The loss that some books make of agreeing a draw after `side`'s flag has fallen.
+fn late_agreement(side: Side, game: GameContext) -> Option<Conclusion> {
+    let flag = &game.book().flag;
+    let rule = &flag.late_agreement_rule;
+    let text =
+        format!("{side}'s flag had fallen, so it was too late to agree a draw (rule {rule}).");
+    (!flag.late_agreement_stands)
+        .then(|| Conclusion::new(Outcome::win_for(!side), EndReason::Flag, text))
 }
 
 /// The draw that some books make of resigning to a `winner` who plainly cannot mate.

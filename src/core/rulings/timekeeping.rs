@@ -2,16 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::docket::Course;
-use super::flags::Fall;
-use super::{Arbiter, GameContext};
+use super::alert_log::{AlertLog, SubjectState};
+use super::context::GameContext;
+use super::decisions::Decisions;
+use super::flags::{FlagFall, Flags};
 use crate::chess::{BySide, Side, kings_signal};
 use crate::decoding::{Line, Ply};
 use crate::events::{Alert, AlertKind, EventSink};
 use crate::sensing::ClockReading;
 use crate::time::{Millis, Moment};
 
-/// A clock that adds the next period's time as this one runs out was last read with no more.
+/// The most time that a clock can have shown, if it then ran out and added the next period's.
 const LAST_SECONDS: Millis = 3_000;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -21,7 +22,8 @@ pub struct Timekeeping {
     /// The last move of the latest period that each side's clock has been seen to leave.
     moves_behind: BySide<u32>,
     /// The latest pause that the TD has been told of.
-    told_of_pause: Option<Moment>,
+    #[serde(rename = "told_of_pause")]
+    reported_pause: Option<Moment>,
 }
 
 impl Timekeeping {
@@ -34,17 +36,17 @@ impl Timekeeping {
 
     /// Whether `side` has lost their flag between two readings. A period that ends is a flag only
     /// if its moves were not made.
-    fn watch(
+    fn detect_fall(
         &mut self,
         side: Side,
         was: ClockReading,
         is: ClockReading,
         game: GameContext,
-    ) -> Option<Fall> {
+    ) -> Option<FlagFall> {
         // Some clocks keep a period's flag on show, so reaching zero under it is a new one.
         let fell =
             is.flags[side] && (!was.flags[side] || (was.left[side] > 0 && is.left[side] <= 0));
-        let fall = |moves_due| Fall { side, moves_due };
+        let fall = |moves_due| FlagFall { side, moves_due };
         let Some(control) = &game.terms.time_control else {
             return fell.then(|| fall(None));
         };
@@ -69,60 +71,67 @@ impl Timekeeping {
         }
         let kept_running = was.running == Some(side) && is.running == Some(side);
         let ran_out = fell || (added && kept_running && was.left[side] <= LAST_SECONDS);
-        let is_short = || moves_completed(game.follower.on_the_board(game.senses), side) < due;
+        let is_short = || moves_completed(game.line_on_board(), side) < due;
         (ran_out && is_short()).then(|| fall(Some(due)))
     }
-}
 
-impl Arbiter {
-    pub fn read_clock(&mut self, reading: ClockReading, game: GameContext, clerk: &mut EventSink) {
+    /// Takes in a reading, and returns the flags that have fallen since the last.
+    pub fn read(
+        &mut self,
+        reading: ClockReading,
+        decisions: &Decisions,
+        game: GameContext,
+    ) -> Vec<FlagFall> {
         let first = ClockReading {
             flags: BySide::default(),
             ..reading
         };
-        let last = self.timekeeping.last.replace(reading).unwrap_or(first);
-        self.setting.note_start(reading, game);
-        if game.sheet().has_begun() && (self.is_over() || !is_being_packed_up(game)) {
-            let falls = Side::BOTH.map(|side| self.timekeeping.watch(side, last, reading, game));
-            self.flags_fall(falls.into_iter().flatten().collect(), game, clerk);
+        let last = self.last.replace(reading).unwrap_or(first);
+        if !game.sheet().has_begun() || (!decisions.is_over() && is_being_packed_up(game)) {
+            return Vec::new();
         }
+        Side::BOTH
+            .into_iter()
+            .filter_map(|side| self.detect_fall(side, last, reading, game))
+            .collect()
     }
 
-    pub(super) fn check_pause(&mut self, game: GameContext, clerk: &mut EventSink) {
+    /// Raises a notice when the clock has been paused in play, and ends it when the clock runs.
+    pub fn check_pause(
+        &mut self,
+        flags: &Flags,
+        decisions: &Decisions,
+        alerts: &mut AlertLog,
+        game: GameContext,
+        sink: &mut EventSink,
+    ) {
         let Some(paused) = game.sheet().paused_at() else {
-            return self
-                .docket
-                .set_course(|entry| entry.kind == AlertKind::ClockStopped, Course::Over);
+            return alerts.mark(SubjectState::Over, |it| it.kind == AlertKind::ClockStopped);
         };
-        // Long enough for a last move to be read, and too long for a slip of the finger.
+        // The wait lets a last move be read, and ignores a slip of the finger.
         let lasted = game.senses.now - paused >= game.senses.limits.judge_after_ms;
-        if !lasted || self.timekeeping.told_of_pause.replace(paused) == Some(paused) {
+        if !lasted || self.reported_pause.replace(paused) == Some(paused) {
             return;
         }
         // Many clocks stop by themselves at a flag, of which the TD has been told.
-        let is_out =
-            |side| self.fallen(side).is_some() && game.clock().is_some_and(|it| it.left[side] <= 0);
-        let in_play = game.sheet().has_begun() && !self.is_over() && !game.follower.is_cleared();
+        let is_out = |side| {
+            flags.fallen(side, decisions).is_some()
+                && game.clock().is_some_and(|it| it.left[side] <= 0)
+        };
+        let in_play =
+            game.sheet().has_begun() && !decisions.is_over() && !game.follower.is_cleared();
         if in_play && !Side::BOTH.into_iter().any(is_out) {
             let rule = &game.book().clock.stopped_rule;
             let account = "The clock has been stopped.".to_owned();
-            let mut notice = Alert::notice(AlertKind::ClockStopped, game.line().len() + 1, account)
+            let notice = Alert::notice(AlertKind::ClockStopped, game.line().len() + 1, account)
+                .under(rule)
                 .advise(&format!("Someone may want the TD (rule {rule})."));
-            notice.rule = Some(rule.clone());
-            self.raise_notice(notice, game, clerk);
-        }
-    }
-
-    /// The delay or increment in use, that of a replacement clock included.
-    pub(super) fn per_move(&self, side: Side, game: GameContext) -> Millis {
-        match self.decisions.delay_clock() {
-            Some(_) => game.book().draws.losing_chances.unclear_delay,
-            None => game.terms.per_move(side),
+            alerts.raise(notice, sink);
         }
     }
 }
 
-/// A clock that was left on also runs out while the kings signal or the pieces are cleared.
+/// Whether the kings signal a result or the pieces are cleared. A clock that runs out then is no flag.
 fn is_being_packed_up(game: GameContext) -> bool {
     let kings_in_centre = kings_signal(game.senses.board.sensed()).is_some();
     let there_in_play =

@@ -7,7 +7,7 @@ use shakmaty::{Chess, Color, EnPassantMode};
 
 use crate::rules::{SearchAnswer, SearchSource};
 
-/// `position` must come from `Question::position`, which refuses what chasolver cannot take.
+/// `position` must come from `SearchQuestion::position`, which refuses what chasolver cannot take.
 pub fn search(position: &Chess, winner: Color) -> SearchAnswer {
     let fen = Fen::from_position(position, EnPassantMode::Legal).to_string();
     let Ok(board) = fen.parse::<chess::Board>() else {

@@ -11,7 +11,7 @@ const BUDGET: u32 = 200_000;
 const LONGEST_MATE_PLIES: u8 = 30;
 
 pub fn search(position: &Chess, winner: Color) -> SearchAnswer {
-    let mut search = Search {
+    let mut search = MateSearch {
         winner,
         budget: BUDGET,
         seen: HashMap::new(),
@@ -22,14 +22,14 @@ pub fn search(position: &Chess, winner: Color) -> SearchAnswer {
     }
 }
 
-struct Search {
+struct MateSearch {
     winner: Color,
     budget: u32,
     /// How deep each position was searched, and what that proved.
     seen: HashMap<Chess, (u8, Option<bool>)>,
 }
 
-impl Search {
+impl MateSearch {
     /// `Some(true)` is a forced mate within `plies`. `Some(false)` is proof that there is none at
     /// any depth.
     fn wins(&mut self, position: &Chess, plies: u8) -> Option<bool> {

@@ -8,7 +8,8 @@ mod forced_mate;
 
 use crate::rules::{SearchAnswer, SearchGoal, SearchQuestion, SearchSource};
 
-/// A hard position can take seconds and over 100 MB, so keep this off the referee's thread.
+/// Runs the search that `question` asks for. A hard position can take seconds and over 100 MB, so
+/// keep this off the referee's thread.
 pub fn answer(question: &SearchQuestion) -> SearchAnswer {
     let Some(position) = question.position() else {
         return SearchAnswer::undecided(SearchSource::IllegalPosition);

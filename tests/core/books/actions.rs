@@ -27,7 +27,7 @@ fn overrule(ruling: RulingId, upheld: Option<bool>) -> ActionKind {
 }
 
 /// One of each, and whether it depends on the ply that the TD saw.
-fn deeds() -> [(ActionKind, bool); 11] {
+fn action_kinds() -> [(ActionKind, bool); 11] {
     let claim = Claim {
         by: Black,
         kind: ClaimKind::Banging,
@@ -78,16 +78,16 @@ fn deeds() -> [(ActionKind, bool); 11] {
     ]
 }
 
-fn is_stale(scene: &mut Scene, deed: ActionKind) -> bool {
-    let action = scene.action(deed);
+fn is_stale(scene: &mut Scene, kind: ActionKind) -> bool {
+    let action = scene.action(kind);
     matches!(scene.referee.admit(&action), Err(ActionRefusal::Stale(_)))
 }
 
 #[test]
 fn an_action_that_is_sent_again_is_carried_out_once_even_after_a_restart() {
-    for (deed, _) in deeds() {
+    for (kind, _) in action_kinds() {
         let mut scene = disputed(CLUB);
-        let action = scene.act(deed);
+        let action = scene.act(kind);
         let rulings = scene.rulings().len();
         scene.send(&action).restart().send(&action);
         assert_eq!(scene.referee.admit(&action), Ok(Admission::AlreadyTaken));
@@ -100,9 +100,9 @@ fn an_action_that_is_sent_again_is_carried_out_once_even_after_a_restart() {
 
 #[test]
 fn an_action_that_rests_on_an_earlier_ply_is_refused() {
-    for (deed, depends_on_ply) in deeds() {
+    for (kind, depends_on_ply) in action_kinds() {
         let mut scene = disputed(CLUB);
-        let action = scene.action(deed);
+        let action = scene.action(kind);
         let admission = scene.play("Nc6").referee.admit(&action);
         assert_eq!(
             matches!(admission, Err(ActionRefusal::Stale(_))),
@@ -118,15 +118,15 @@ fn an_action_that_rests_on_an_earlier_ply_is_refused() {
 
 #[test]
 fn only_a_result_an_annulment_or_a_note_reaches_a_game_that_has_left_the_board() {
-    for (deed, _) in deeds() {
+    for (kind, _) in action_kinds() {
         let outlasts = matches!(
-            deed,
+            kind,
             ActionKind::Result { .. } | ActionKind::Annul | ActionKind::Note { .. }
         );
         let mut scene = disputed(CLUB);
-        let action = scene.action(deed);
-        let said = scene.set_up_again().events.len();
-        let news = &scene.send(&action).events[said..];
+        let action = scene.action(kind);
+        let payloads = scene.set_up_again().events.len();
+        let news = &scene.send(&action).events[payloads..];
         assert_eq!(!news.is_empty(), outlasts, "{action:?}");
         assert!(news.iter().all(|event| event.game_number.0 == 1));
         assert_eq!(scene.referee.view().result, Unknown);
@@ -140,7 +140,7 @@ fn an_action_that_names_nothing_real_is_invalid() {
         book: Some("house".into()),
         ..GameDetails::default()
     });
-    for deed in [
+    for kind in [
         ActionKind::Accept {
             ruling: RulingId(9),
         },
@@ -153,7 +153,7 @@ fn an_action_that_names_nothing_real_is_invalid() {
             next: false,
         },
     ] {
-        let action = scene.action(deed);
+        let action = scene.action(kind);
         assert!(
             matches!(scene.referee.admit(&action), Err(ActionRefusal::Invalid(_))),
             "{action:?}"
@@ -338,13 +338,13 @@ fn a_result_a_forfeit_and_an_annulment_can_each_be_undone() {
         offence: None,
         penalty: Some(Penalty::Loss),
     };
-    for deed in [
+    for kind in [
         ActionKind::Result { result: Draw },
         forfeit,
         ActionKind::Annul,
     ] {
         let mut scene = Scene::under(CLUB).start();
-        let action = scene.play("e4 e5").act(deed);
+        let action = scene.play("e4 e5").act(kind);
         assert!(
             scene
                 .events

@@ -137,7 +137,7 @@ fn opening_notices(control: &str, bonus: Bonus, seed: u64) -> Vec<AlertKind> {
 }
 
 #[test]
-fn a_rightly_set_clock_draws_no_notice_however_coarse_and_late() {
+fn a_rightly_set_clock_that_is_coarse_and_late_draws_no_notice() {
     for (control, bonus) in [
         ("G/5", Bonus::Increment(0)),
         ("G/3+2", Bonus::Increment(2 * SECOND)),
@@ -216,4 +216,24 @@ fn a_clock_that_is_started_by_the_first_press_is_checked_too() {
             .set_up();
         assert_eq!(scene.make("e4").resume(Black).notices(), notices);
     }
+}
+
+#[test]
+fn a_wrong_start_in_a_first_release_checkpoint_is_not_raised_again_and_can_be_put_right() {
+    let scene = Scene::under("fide")
+        .timed("G/5")
+        .with_times(3 * MINUTE, 3 * MINUTE);
+    let mut scene = scene.start();
+    scene.play("e4").restart_with(|arbiter| {
+        let setting = arbiter["setting"].as_object_mut().unwrap();
+        setting.remove("reported").unwrap();
+        setting["told"] = "The clock started wrongly.".into();
+    });
+    assert_eq!(scene.play("e5").notices(), [AlertKind::ClockSetting]);
+    assert_eq!(scene.status(AlertKind::ClockSetting), AlertStatus::Open);
+    scene.enter(GameDetails {
+        time_control: "G/3".parse().ok(),
+        ..GameDetails::default()
+    });
+    assert_eq!(scene.status(AlertKind::ClockSetting), AlertStatus::Resolved);
 }

@@ -452,7 +452,7 @@ fn rule_8_a_forced_mate_or_the_wrong_material_denies_the_claim_at_a_minutes_cost
 }
 
 #[test]
-fn rule_9_the_td_never_makes_a_claim_for_a_player() {
+fn rule_9_the_td_waits_for_a_player_to_claim() {
     under(&[CLUB], |scene, me| {
         scene
             .touch("g1")

@@ -130,6 +130,21 @@ fn fivefold_and_75_moves_end_a_fide_game_and_let_a_us_td_end_one() {
 }
 
 #[test]
+fn a_due_draw_in_a_first_release_checkpoint_is_not_raised_again_and_ends_with_a_capture() {
+    let mut scene = Scene::under("uschess").at(&rooks_after(149)).start();
+    scene.play("Rc2").restart_with(|arbiter| {
+        let alert = arbiter["docket"][0].as_object_mut().unwrap();
+        alert.remove("draw").unwrap();
+    });
+    assert_eq!(scene.play("Rc3").notices(), [AlertKind::DrawDue]);
+    assert_eq!(scene.status(AlertKind::DrawDue), AlertStatus::Open);
+    assert_eq!(
+        scene.play("Rxc3").status(AlertKind::DrawDue),
+        AlertStatus::Resolved
+    );
+}
+
+#[test]
 fn only_the_us_five_must_be_consecutive() {
     let moves = [SHUFFLE, SHUFFLE, "Nf3 Nf6 Ng5 Ng4 Nh3 Nh6 Ng1 Ng8", SHUFFLE].join(" ");
     assert_eq!(unclaimed("fide", START, &moves), (Draw, false));

@@ -113,6 +113,29 @@ fn a_move_ends_the_undo_of_a_corrected_position_even_after_a_restart() {
 }
 
 #[test]
+fn only_a_first_release_checkpoint_has_the_undoable_actions_listed_again() {
+    let mut scene = Scene::under(CLUB).start();
+    let penalty = ActionKind::Penalty {
+        side: White,
+        offence: None,
+        penalty: None,
+    };
+    let given = scene.play("e4").act(penalty);
+    // A trace replays a restart in place, and must give the same events as the live one.
+    scene.events.clear();
+    assert_eq!(undoable(scene.restart().play("e5")), []);
+
+    scene.restart_with(|arbiter| {
+        arbiter
+            .as_object_mut()
+            .unwrap()
+            .remove("announced_undoable")
+            .unwrap();
+    });
+    assert_eq!(undoable(scene.restart().play("Nf3")), [given.id]);
+}
+
+#[test]
 fn a_claim_that_waits_for_a_search_can_be_undone_once_it_is_ruled_on() {
     let mut scene = Scene::under("fide")
         .at(KNIGHT_AND_PAWN)

@@ -50,7 +50,7 @@ fn claim_everything(scene: &mut Scene, dice: &mut fastrand::Rng) {
 }
 
 #[test]
-fn any_clock_reading_is_survived() {
+fn seeded_extreme_clock_readings_leave_every_claim_answered() {
     let mut dice = fastrand::Rng::with_seed(4);
     for control in ["G/5+30", "1/10, 2/10, SD/30 d5"] {
         for book in ALL {
@@ -79,7 +79,7 @@ fn any_clock_reading_is_survived() {
 }
 
 #[test]
-fn any_position_is_survived() {
+fn nine_absurd_positions_leave_every_claim_answered() {
     let mut dice = fastrand::Rng::with_seed(4);
     for fen in [
         "8/8/8/8/8/8/8/8 w - - 0 1",
@@ -109,7 +109,7 @@ fn a_flood_of_rulings_does_not_push_out_the_result() {
     let mut scene = Scene::under(CLUB).start();
     scene.play("f3 e5 g4 Qh4#");
     for _ in 0..300 {
-        scene.lodge(White, Banging);
+        scene.enter_claim(White, Banging);
     }
     assert_eq!(scene.record().result, BlackWins);
 }

@@ -1,4 +1,4 @@
-//! The referee applies each rule book. Stories that hold for either colour are told for both, with
+//! The referee applies each rule book. Scenarios that hold for either colour are run for both, with
 //! `me` in White's part.
 
 mod actions;
@@ -13,7 +13,7 @@ mod searches;
 mod touch;
 mod uscf_1999;
 
-/// What nearly every story uses.
+/// What nearly every scenario uses.
 pub mod cast {
     pub use boardwatch_core::Verdict::{Correct, Incorrect, Unclear};
     pub use boardwatch_core::chess::Outcome::{BlackWins, Draw, Unknown, WhiteWins};
@@ -43,19 +43,19 @@ pub mod cast {
         "a6 a3", "b6 b3", "c6 c3", "d6 d3", "h6 h3", "a5 a4", "b5 b4", "c5 c4", "d5 d4", "h5 h4",
     ];
 
-    /// Tells a story under each book and for each colour, from `fen`, with an hour each.
-    pub fn at(books: &[&str], fen: &str, story: impl Fn(&mut Scene, Side)) {
+    /// Runs a scenario under each book and for each colour, from `fen`, with an hour each.
+    pub fn at(books: &[&str], fen: &str, scenario: impl Fn(&mut Scene, Side)) {
         for book in books {
             for me in Side::BOTH {
                 let scene = Scene::under(book).with_times(60 * MINUTE, 60 * MINUTE);
-                story(&mut scene.at(fen).with_lead(me).start(), me);
+                scenario(&mut scene.at(fen).with_lead(me).start(), me);
             }
         }
     }
 
-    /// The same, from the starting position.
-    pub fn under(books: &[&str], story: impl Fn(&mut Scene, Side)) {
-        at(books, START, story);
+    /// Runs a scenario as [`at`] does, from the starting position.
+    pub fn under(books: &[&str], scenario: impl Fn(&mut Scene, Side)) {
+        at(books, START, scenario);
     }
 
     pub fn win(side: Side) -> Option<Outcome> {

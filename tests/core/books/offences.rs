@@ -124,17 +124,17 @@ fn the_claimants_material_is_what_it_was_before_the_illegal_move() {
 
 #[test]
 fn taking_the_king_is_a_claim_only_in_us_blitz() {
-    let story = "e4 d5 Bb5+ g8f6 b5e8";
+    let scenario = "e4 d5 Bb5+ g8f6 b5e8";
     under(&[US_BLITZ], |scene, me| {
         assert_eq!(
-            scene.play(story).violations(),
+            scene.play(scenario).violations(),
             [(AlertKind::IllegalMove, !me, 4)]
         );
         assert_eq!(Some(scene.result()), win(me));
     });
     under(&[CLUB, US[1], FIDE[0]], |scene, me| {
         assert_eq!(
-            scene.play(story).violations()[1],
+            scene.play(scenario).violations()[1],
             (AlertKind::IllegalMove, me, 5)
         );
         assert_eq!(scene.result(), Unknown);
@@ -199,7 +199,7 @@ fn under_fide_the_second_only_draws_if_the_opponent_could_never_mate() {
 }
 
 #[test]
-fn standard_fide_goes_back_to_an_illegal_move_at_any_time_with_the_clocks() {
+fn standard_fide_goes_back_to_an_old_illegal_move_with_the_clocks() {
     let mut scene = Scene::under("fide").timed("G/90").start();
     let white = scene.play("e4").time_left(White);
     let black = scene.play("e5").time_left(Black);

@@ -42,8 +42,8 @@ fn a_flags_alert_does_not_wait_and_its_result_follows() {
 fn claims_are_ruled_in_order_once_the_answer_comes_even_after_a_restart() {
     let mut scene = knight_against_pawn("fide");
     scene
-        .lodge(Black, ClaimKind::FlagFall)
-        .lodge(White, ClaimKind::Threefold)
+        .enter_claim(Black, ClaimKind::FlagFall)
+        .enter_claim(White, ClaimKind::Threefold)
         .restart();
     assert_eq!((scene.rulings().len(), scene.questions.len()), (0, 1));
     let rulings = scene.answer_searches().rulings().into_iter().map(gist);
@@ -57,7 +57,7 @@ fn a_claim_is_ruled_on_the_position_in_which_it_was_made() {
     let mut scene = Scene::under("fide").at(fen).with_slow_searches().start();
     scene
         .flag(White)
-        .lodge(Black, ClaimKind::FlagFall)
+        .enter_claim(Black, ClaimKind::FlagFall)
         .play("axb3");
     assert_eq!(scene.answer_searches().result(), BlackWins);
 }
@@ -66,7 +66,7 @@ fn a_claim_is_ruled_on_the_position_in_which_it_was_made() {
 fn a_claim_whose_game_leaves_the_board_first_still_gets_a_ruling() {
     let mut scene = knight_against_pawn("uschess");
     scene
-        .lodge(Black, ClaimKind::FlagFall)
+        .enter_claim(Black, ClaimKind::FlagFall)
         .set_up_again()
         .answer_searches();
     assert_eq!(
@@ -84,7 +84,7 @@ fn a_search_that_cannot_decide_never_guesses() {
         ("uschess", SearchSource::ShortSearch, UpheldWith(Draw)),
     ] {
         let mut scene = knight_against_pawn(book);
-        scene.lodge(Black, ClaimKind::FlagFall);
+        scene.enter_claim(Black, ClaimKind::FlagFall);
         assert_eq!(
             answer(&mut scene, SearchAnswer::undecided(source)),
             expected
@@ -95,7 +95,7 @@ fn a_search_that_cannot_decide_never_guesses() {
 #[test]
 fn the_td_can_uphold_a_flag_that_no_search_could_decide() {
     let mut scene = knight_against_pawn("fide");
-    scene.lodge(Black, ClaimKind::FlagFall);
+    scene.enter_claim(Black, ClaimKind::FlagFall);
     answer(
         &mut scene,
         SearchAnswer::undecided(SearchSource::HelpmateSearch),
@@ -132,7 +132,7 @@ fn the_tables_advise_on_the_clubs_endgames() {
                 .at(&format!("{board} w - -"))
                 .with_slow_searches()
                 .start();
-            scene.lodge(White, kind);
+            scene.enter_claim(White, kind);
             assert_eq!(
                 answer(
                     &mut scene,
@@ -145,10 +145,10 @@ fn the_tables_advise_on_the_clubs_endgames() {
 }
 
 #[test]
-fn no_claim_is_dropped_however_many_wait() {
+fn no_claim_is_dropped_when_more_wait_than_the_queue_holds() {
     let mut scene = knight_against_pawn("fide");
     for _ in 0..40 {
-        scene.lodge(Black, ClaimKind::FlagFall);
+        scene.enter_claim(Black, ClaimKind::FlagFall);
     }
     assert_eq!(scene.answer_searches().rulings().len(), 40);
 }

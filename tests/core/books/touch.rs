@@ -4,12 +4,12 @@ use super::cast::*;
 
 const FEDERATIONS: [&str; 6] = [US[0], US[1], US_BLITZ, FIDE[0], FIDE[1], FIDE[2]];
 
-/// The books under which `story` breaks touch-move, for either colour.
-fn books_objecting(fen: &str, story: impl Fn(&mut Scene) -> &mut Scene) -> Vec<&'static str> {
+/// The books under which `scenario` breaks touch-move, for either colour.
+fn books_objecting(fen: &str, scenario: impl Fn(&mut Scene) -> &mut Scene) -> Vec<&'static str> {
     let objects = |book: &&str| {
         let [white, black] = Side::BOTH.map(|me| {
             let mut scene = Scene::under(book).at(fen).with_lead(me).start();
-            story(&mut scene)
+            scenario(&mut scene)
                 .violations()
                 .iter()
                 .any(|it| it.0 == AlertKind::TouchMove)

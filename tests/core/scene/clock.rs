@@ -86,7 +86,7 @@ impl Clock {
     }
 }
 
-/// Setting the scene. These go after `timed`, which sets the clock rightly.
+/// Setting up a scenario. These go after `timed`, which sets the clock rightly.
 impl Scene {
     pub fn with_times(mut self, white: Millis, black: Millis) -> Self {
         self.clock.reading.left = BySide { white, black };

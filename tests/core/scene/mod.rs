@@ -1,4 +1,4 @@
-//! A board, a clock and a TD around a referee, for telling it stories.
+//! A board, a clock and a TD around a referee, for playing out scenarios.
 //!
 //! ```ignore
 //! let mut scene = Scene::under("fide").timed("G/90+30").start();
@@ -7,10 +7,10 @@
 //! assert_eq!(scene.claim(Black, ClaimKind::IllegalMove).upheld, Some(true));
 //! ```
 //!
-//! Hands are plain, and the sensors see all at once. Time passes only as the story says, and each
+//! Hands are plain, and the sensors see all at once. Time passes only as the scenario says, and each
 //! step of a hand or the clock takes a little. What is read back is what has been said so far.
 
-#![allow(dead_code, reason = "each story uses its own part of this")]
+#![allow(dead_code, reason = "each scenario uses its own part of this")]
 
 mod clock;
 mod hands;
@@ -50,7 +50,7 @@ pub struct Scene {
     actions: u32,
 }
 
-/// Setting the scene.
+/// Setting up a scenario.
 impl Scene {
     /// Five minutes each, with no time control announced.
     pub fn under(book: &str) -> Self {
@@ -111,7 +111,7 @@ impl Scene {
         self
     }
 
-    /// `side` takes the part that the story writes for White. For Black, the position, and the
+    /// `side` takes the part that the scenario writes for White. For Black, the position, and the
     /// squares and pieces that hands are given, are mirrored. It goes after `at`.
     pub fn with_lead(mut self, side: Side) -> Self {
         if side == Side::White {
@@ -140,7 +140,7 @@ impl Scene {
         self
     }
 
-    /// And the clock is started.
+    /// Sets the board up and starts the clock.
     pub fn start(self) -> Self {
         let mut scene = self.set_up();
         scene.resume(scene.turn);
@@ -178,7 +178,14 @@ impl Scene {
 
     /// A new referee, which has only what the old one stored as JSON. Searches in hand are lost.
     pub fn restart(&mut self) -> &mut Self {
-        let stored = serde_json::to_string(&self.referee.checkpoint()).unwrap();
+        self.restart_with(|_| {})
+    }
+
+    /// Restarts with the stored arbiter's JSON edited, as to the form that an earlier release wrote.
+    pub fn restart_with(&mut self, edit: impl Fn(&mut serde_json::Value)) -> &mut Self {
+        let mut stored = serde_json::to_value(self.referee.checkpoint()).unwrap();
+        edit(&mut stored["game"]["arbiter"]);
+        let stored = stored.to_string();
         self.referee = Referee::new(self.referee.settings().clone());
         self.questions.clear();
         self.tell(Input::Resume(serde_json::from_str(&stored).unwrap()));

@@ -9,7 +9,7 @@ use boardwatch_core::{
 use super::Scene;
 
 /// The payloads of one kind of event, oldest first.
-macro_rules! said {
+macro_rules! payloads {
     ($scene:expr, $kind:pat => $part:expr) => {
         $scene.events.iter().filter_map(|event| match &event.kind {
             $kind => Some($part),
@@ -20,7 +20,7 @@ macro_rules! said {
 
 impl Scene {
     pub fn alerts(&self) -> impl Iterator<Item = &Alert> {
-        said!(self, EventKind::Alert(alert) => &**alert)
+        payloads!(self, EventKind::Alert(alert) => &**alert)
     }
 
     /// The kind, offender and ply of each.
@@ -47,7 +47,7 @@ impl Scene {
     #[track_caller]
     pub fn updates(&self, kind: AlertKind) -> Vec<AlertUpdate> {
         let id = self.alert(kind).id;
-        let all = said!(self, EventKind::AlertUpdate(update) => update);
+        let all = payloads!(self, EventKind::AlertUpdate(update) => update);
         all.filter(|update| update.id == id).cloned().collect()
     }
 
@@ -60,11 +60,11 @@ impl Scene {
     }
 
     pub fn rulings(&self) -> Vec<Ruling> {
-        said!(self, EventKind::Ruling(ruling) => Ruling::clone(ruling)).collect()
+        payloads!(self, EventKind::Ruling(ruling) => Ruling::clone(ruling)).collect()
     }
 
     pub fn actions_taken(&self) -> Vec<ActionTaken> {
-        said!(self, EventKind::Action(taken) => ActionTaken::clone(taken)).collect()
+        payloads!(self, EventKind::Action(taken) => ActionTaken::clone(taken)).collect()
     }
 
     /// The result that was last announced for the game on the board.
@@ -94,7 +94,7 @@ impl Scene {
 
     /// The games that have been closed.
     pub fn games(&self) -> Vec<FinalRecord> {
-        said!(self, EventKind::Game(record) => record.clone()).collect()
+        payloads!(self, EventKind::Game(record) => record.clone()).collect()
     }
 
     /// Ends the trace, and returns its last game.

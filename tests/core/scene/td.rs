@@ -13,18 +13,18 @@ impl Scene {
         self.rule_on(by, kind, None, false)
     }
 
-    /// The same, with the TD's finding.
+    /// Enters a claim with the TD's finding, and returns the ruling.
     pub fn claim_found(&mut self, by: Side, kind: ClaimKind, verdict: Verdict) -> Ruling {
         self.rule_on(by, kind, Some(verdict), false)
     }
 
-    /// The ruling waits for the TD to accept it.
+    /// Enters a claim, and returns the ruling, which waits for the TD to accept it.
     pub fn claim_pending(&mut self, by: Side, kind: ClaimKind) -> Ruling {
         self.rule_on(by, kind, None, true)
     }
 
     /// Enters a claim whose ruling may have to wait.
-    pub fn lodge(&mut self, by: Side, kind: ClaimKind) -> &mut Self {
+    pub fn enter_claim(&mut self, by: Side, kind: ClaimKind) -> &mut Self {
         self.tell(Input::Claim(Claim {
             by,
             kind,
@@ -34,7 +34,7 @@ impl Scene {
     }
 
     /// A new action, by a TD who sees the game as it is now. It is not sent.
-    pub fn action(&mut self, deed: ActionKind) -> Action {
+    pub fn action(&mut self, kind: ActionKind) -> Action {
         let view = self.referee.view();
         self.actions += 1;
         Action {
@@ -44,7 +44,7 @@ impl Scene {
                 game_number: view.game_number,
             },
             ply: view.ply,
-            kind: deed,
+            kind: kind,
         }
     }
 
@@ -54,8 +54,8 @@ impl Scene {
 
     /// Takes an action that must be in order, and returns it.
     #[track_caller]
-    pub fn act(&mut self, deed: ActionKind) -> Action {
-        let action = self.action(deed);
+    pub fn act(&mut self, kind: ActionKind) -> Action {
+        let action = self.action(kind);
         self.referee.admit(&action).expect("the action is refused");
         self.send(&action);
         action

@@ -7,7 +7,7 @@ use crate::rules::{
 };
 
 impl MatingMaterial {
-    /// To follow "Mating material is".
+    /// The material needed, as a phrase to follow "Mating material is".
     pub fn in_words(self) -> &'static str {
         match self {
             Self::TwoMinors => "a pawn, a rook, a queen or two minor pieces",

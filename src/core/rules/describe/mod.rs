@@ -10,7 +10,7 @@ use super::Book;
 const WIDTH: usize = 78;
 
 impl Book {
-    /// Plain text under headings, one paragraph a rule.
+    /// The book as a sheet for the wall: plain text under headings, one paragraph a rule.
     pub fn in_words(&self) -> String {
         let sections = [
             ("Handicap", play::handicap(self)),

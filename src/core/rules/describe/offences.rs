@@ -84,7 +84,7 @@ fn consequences(offence: &Offence) -> Vec<String> {
 }
 
 impl ClaimWindow {
-    /// To follow "It can be claimed". The opponent is the offender's.
+    /// The window as a phrase to follow "It can be claimed". The opponent is the offender's.
     pub fn in_words(self) -> String {
         self.in_words_for("the opponent")
     }
@@ -102,7 +102,7 @@ impl ClaimWindow {
 }
 
 impl Penalty {
-    /// To follow "Penalty:".
+    /// The penalty as a phrase to follow "Penalty:".
     pub fn in_words(self) -> String {
         match self {
             Self::None => "none".into(),

@@ -1,7 +1,7 @@
 //! The sheet's sections on the handicap, moves and the clock.
 
 use super::{cite, cite_either, cite_if};
-use crate::rules::handicap::Row;
+use crate::rules::handicap::OddsRow;
 use crate::rules::{Book, Completion, in_words};
 
 pub fn handicap(book: &Book) -> Vec<String> {
@@ -27,10 +27,10 @@ pub fn handicap(book: &Book) -> Vec<String> {
     items
 }
 
-fn rows(rows: &[Row], who: impl Fn(u32) -> String) -> Vec<String> {
+fn rows(rows: &[OddsRow], who: impl Fn(u32) -> String) -> Vec<String> {
     let mut rows = rows.to_vec();
     rows.sort_by_key(|row| row.from);
-    let line = |row: &Row| {
+    let line = |row: &OddsRow| {
         format!(
             "{} has {} minutes against {}.",
             who(row.from),

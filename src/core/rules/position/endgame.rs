@@ -34,7 +34,7 @@ impl Endgame {
         }
     }
 
-    /// `None` if the material is wrong: the claim is denied at once. `mating` is the book's.
+    /// The claim in this position, or `None` if the material is wrong. `mating` is the book's.
     pub fn examine(
         self,
         setup: &Setup,

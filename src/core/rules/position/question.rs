@@ -16,15 +16,17 @@ pub enum Inquiry {
     Ask(SearchQuestion),
 }
 
+/// A question about a position that takes too long for the referee to answer by itself.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SearchQuestion {
     pub asks: SearchGoal,
     /// Who would win.
     pub side: Side,
-    /// Without the move counters: the 50- and 75-move rules are left out of the answer.
+    /// The position, without its move counters: the answer ignores the 50- and 75-move rules.
     pub fen: String,
 }
 
+/// What a [`SearchQuestion`] asks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SearchGoal {
@@ -34,13 +36,14 @@ pub enum SearchGoal {
     ForcedWin,
 }
 
-/// It never holds a move or an evaluation.
+/// What a search has found. It never holds a move or an evaluation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SearchAnswer {
     pub finding: SearchFinding,
     pub source: SearchSource,
 }
 
+/// A search's yes or no, or that it ran out of means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SearchFinding {
@@ -83,6 +86,7 @@ impl fmt::Display for SearchSource {
 }
 
 impl SearchAnswer {
+    /// An answer of yes or no.
     pub fn decided(yes: bool, source: SearchSource) -> Self {
         let finding = if yes {
             SearchFinding::Yes
@@ -92,12 +96,13 @@ impl SearchAnswer {
         Self { finding, source }
     }
 
+    /// The answer when `source` could not settle the question.
     pub fn undecided(source: SearchSource) -> Self {
         let finding = SearchFinding::Undecided;
         Self { finding, source }
     }
 
-    /// `None` if it is undecided.
+    /// Yes or no, or `None` if the question is undecided.
     pub fn known(self) -> Option<bool> {
         (self.finding != SearchFinding::Undecided).then_some(self.finding == SearchFinding::Yes)
     }
@@ -131,7 +136,7 @@ impl Inquiry {
 }
 
 impl SearchQuestion {
-    /// `None` if the text, which may come from a trace, is no position that can be played from.
+    /// The position asked about. `None` if `fen`, which may come from a trace, cannot be played from.
     pub fn position(&self) -> Option<Chess> {
         let fen: shakmaty::fen::Fen = self.fen.parse().ok()?;
         playable(fen.as_setup())

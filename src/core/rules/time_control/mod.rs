@@ -17,7 +17,19 @@ use crate::time::Millis;
 /// Both players' time, indexed by [`Side`]. It is parsed from, and stored as, the text that a TD
 /// writes.
 ///
-/// Where none is known, take it to be sudden death with no delay.
+/// ```
+/// use boardwatch_core::chess::Side;
+/// use boardwatch_core::rules::TimeControl;
+///
+/// let control: TimeControl = "40/90, SD/30 +30".parse()?;
+/// assert_eq!(control[Side::White].base(), 90 * 60_000);
+/// assert_eq!(control[Side::Black].increment(), 30_000);
+/// assert_eq!(control.to_string(), "40/90,SD/30;+30");
+///
+/// let odds: TimeControl = "G/7 v G/3".parse()?;
+/// assert!(odds.has_odds());
+/// # Ok::<(), boardwatch_core::rules::TimeControlError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
 pub struct TimeControl(BySide<Allowance>);
 
@@ -40,7 +52,7 @@ pub struct Period {
 
 /// The period that a move falls in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stage {
+pub struct CurrentPeriod {
     /// Counts from 0, and goes on counting while the last period repeats.
     pub index: u32,
     /// What the period adds to the clock.
@@ -63,6 +75,7 @@ impl TimeControl {
         }))
     }
 
+    /// Whether the two players' times differ.
     pub fn has_odds(&self) -> bool {
         self.0.white != self.0.black
     }
@@ -77,19 +90,17 @@ impl std::ops::Index<Side> for TimeControl {
 }
 
 impl Allowance {
-    pub fn periods(&self) -> &[Period] {
-        &self.periods
-    }
-
     /// The first period's time.
     pub fn base(&self) -> Millis {
         self.periods[0].time
     }
 
+    /// How long the clock waits on each move before it counts down.
     pub fn delay(&self) -> Millis {
         self.delay
     }
 
+    /// The time that is added for each move.
     pub fn increment(&self) -> Millis {
         self.increment
     }
@@ -116,7 +127,7 @@ impl Allowance {
     }
 
     /// The period in which this player makes the move of this number, counted from 1.
-    pub fn stage(&self, move_number: u32) -> Stage {
+    pub fn stage(&self, move_number: u32) -> CurrentPeriod {
         let (mut index, mut before) = (0, 0);
         let last = self.periods.len() - 1;
         for period in &self.periods[..last] {
@@ -129,17 +140,14 @@ impl Allowance {
         let Period { moves, time } = self.periods[index];
         let into_period = move_number.saturating_sub(before + 1);
         let repeats = moves.map_or(0, |moves| into_period / moves);
-        Stage {
+        CurrentPeriod {
             index: index as u32 + repeats,
             time,
             moves_due: moves.map(|moves| (before + repeats * moves).saturating_add(moves)),
         }
     }
 
-    pub fn is_sudden_death(&self, move_number: u32) -> bool {
-        self.stage(move_number).moves_due.is_none()
-    }
-
+    /// Whether the last period is for all the remaining moves.
     pub fn ends_in_sudden_death(&self) -> bool {
         self.periods.iter().any(|period| period.moves.is_none())
     }
@@ -185,7 +193,10 @@ mod tests {
                 (2, None)
             ]
         );
-        assert!(!control.is_sudden_death(60) && control.is_sudden_death(61));
+        assert_eq!(
+            [60, 61].map(|n| control.stage(n).moves_due),
+            [Some(60), None]
+        );
     }
 
     #[test]
@@ -196,7 +207,7 @@ mod tests {
             [60, 61, 81].map(stage),
             [(1, Some(60)), (2, Some(80)), (3, Some(100))]
         );
-        assert!(!control.ends_in_sudden_death() && !control.is_sudden_death(u32::MAX));
+        assert!(!control.ends_in_sudden_death() && control.stage(u32::MAX).moves_due.is_some());
     }
 
     #[test]

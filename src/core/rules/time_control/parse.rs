@@ -14,6 +14,7 @@ const MOST_PER_MOVE: Millis = 3 * MINUTE;
 const MOST_MOVES: f64 = 200.0;
 const MOST_PERIODS: usize = 6;
 
+/// Why a text cannot be read as a time control.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("cannot read {text:?} as a time control: {cause}")]
 pub struct TimeControlError {
@@ -43,8 +44,8 @@ fn both_sides(text: &str) -> Result<(TimeControl, Vec<String>), String> {
     let tokens = tokens(text)?;
     let sides: Vec<_> = tokens.split(|&token| token == Versus).collect();
     let (white, black) = match sides[..] {
-        [both] => (Reader::read(both)?, Reader::read(both)?),
-        [white, black] => (Reader::read(white)?, Reader::read(black)?),
+        [both] => (AllowanceParser::read(both)?, AllowanceParser::read(both)?),
+        [white, black] => (AllowanceParser::read(white)?, AllowanceParser::read(black)?),
         _ => return Err("odds have two sides, White's and then Black's, as in G/7 v G/3".into()),
     };
     let allowances = BySide {
@@ -80,7 +81,7 @@ struct Quantity(f64, Option<Millis>);
 
 /// How a period was introduced, which decides what a number with no unit means.
 #[derive(Clone, Copy, PartialEq)]
-enum Lead {
+enum PeriodPrefix {
     Game,
     SuddenDeath,
     MoveCount,
@@ -89,7 +90,7 @@ enum Lead {
 
 /// Reads one side, item by item: a period, a delay or an increment.
 #[derive(Default)]
-struct Reader<'a> {
+struct AllowanceParser<'a> {
     rest: &'a [Token],
     periods: Vec<Period>,
     delay: Option<Millis>,
@@ -99,7 +100,7 @@ struct Reader<'a> {
     assumed_hours: bool,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> AllowanceParser<'a> {
     fn read(tokens: &'a [Token]) -> Result<Self, String> {
         let mut reader = Self {
             rest: tokens,
@@ -126,9 +127,9 @@ impl<'a> Reader<'a> {
                 self.skip(&[Slash]);
                 let time = self.quantity()?;
                 let lead = if label == Game {
-                    Lead::Game
+                    PeriodPrefix::Game
                 } else {
-                    Lead::SuddenDeath
+                    PeriodPrefix::SuddenDeath
                 };
                 self.period(None, time, lead)
             }
@@ -160,24 +161,24 @@ impl<'a> Reader<'a> {
             (Quantity(_, Some(_)), [Slash | Times, Number(moves), after @ ..]) => {
                 self.rest = after;
                 self.skip(&[Moves]);
-                self.period(Some(*moves), first, Lead::MoveCount)
+                self.period(Some(*moves), first, PeriodPrefix::MoveCount)
             }
             (Quantity(moves, None), [Slash, Number(_), ..] | [Moves, Slash, ..]) => {
                 self.skip(&[Moves]);
                 self.skip(&[Slash]);
                 let time = self.quantity()?;
-                self.period(Some(moves), time, Lead::MoveCount)
+                self.period(Some(moves), time, PeriodPrefix::MoveCount)
             }
             (_, [Slash, Game, after @ ..]) => {
                 self.rest = after;
-                self.period(None, first, Lead::Game)
+                self.period(None, first, PeriodPrefix::Game)
             }
             (Quantity(_, None | Some(SECOND)), _) if after_plus => self.per_move(Increment, first),
             (Quantity(number, Some(SECOND)), _) if !self.periods.is_empty() => Err(format!(
                 "say whether the {number} seconds are a delay (d{number}) or an increment \
                  (+{number})"
             )),
-            _ => self.period(None, first, Lead::Nothing),
+            _ => self.period(None, first, PeriodPrefix::Nothing),
         }
     }
 
@@ -207,7 +208,12 @@ impl<'a> Reader<'a> {
         Ok(quantity)
     }
 
-    fn period(&mut self, moves: Option<f64>, time: Quantity, lead: Lead) -> Result<(), String> {
+    fn period(
+        &mut self,
+        moves: Option<f64>,
+        time: Quantity,
+        lead: PeriodPrefix,
+    ) -> Result<(), String> {
         if self.periods.last().is_some_and(|last| last.moves.is_none()) {
             return Err(
                 "nothing can follow a sudden-death period; give the earlier period its \
@@ -243,14 +249,14 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn implied_unit(&mut self, number: f64, lead: Lead) -> Result<Millis, String> {
+    fn implied_unit(&mut self, number: f64, lead: PeriodPrefix) -> Result<Millis, String> {
         // G/1 and 2+1 are bullet chess, but 40/2 and SD/1 were always hours.
-        let may_be_hours =
-            matches!(lead, Lead::SuddenDeath | Lead::MoveCount) || !self.periods.is_empty();
+        let may_be_hours = matches!(lead, PeriodPrefix::SuddenDeath | PeriodPrefix::MoveCount)
+            || !self.periods.is_empty();
         let may_be_seconds = match lead {
-            Lead::Nothing => number >= 180.0,
-            Lead::MoveCount => number >= 300.0,
-            Lead::Game | Lead::SuddenDeath => false,
+            PeriodPrefix::Nothing => number >= 180.0,
+            PeriodPrefix::MoveCount => number >= 300.0,
+            PeriodPrefix::Game | PeriodPrefix::SuddenDeath => false,
         };
         if may_be_hours && (number == 1.0 || number == 2.0) {
             self.assumed_hours = true;

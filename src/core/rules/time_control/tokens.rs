@@ -23,7 +23,7 @@ pub enum Token {
     Versus,
 }
 
-/// The error is the cause, in words.
+/// Cuts `text` into tokens. An error gives the cause in words.
 pub fn tokens(text: &str) -> Result<Vec<Token>, String> {
     let text = text
         .to_lowercase()

@@ -31,7 +31,7 @@ impl fmt::Display for Allowance {
             let whole_game = index == 0 && period.moves.is_none();
             match period.time / MINUTE {
                 _ if period.time % MINUTE != 0 => write!(f, "{}s", period.time / SECOND)?,
-                // Bare, these could be taken for hours or seconds.
+                // With no unit, these minutes could be taken for hours or seconds.
                 minutes @ (..=3 | 300..) if !whole_game => write!(f, "{minutes}m")?,
                 minutes => write!(f, "{minutes}")?,
             }
@@ -74,7 +74,7 @@ impl TimeControl {
 }
 
 impl Allowance {
-    /// To follow "White has".
+    /// One player's time in words, as a phrase to follow "White has".
     pub fn in_words(&self) -> String {
         let last = self.periods.len() - 1;
         let periods = self.periods.iter().enumerate().map(|(index, period)| {

@@ -1,13 +1,14 @@
-//! A ruling in the making. Its facts are found when the claim is made. What takes a search is left
+//! A ruling that has not been given yet. Its facts are found when the claim is made. What takes a search is left
 //! as an open point, and filled in when the answer comes, whatever has happened since.
 
 use serde::{Deserialize, Serialize};
 
 use super::conclusion::Conclusion;
 use super::decisions::Effect;
-use super::searches::{Searches, Searching};
+use super::searches::{AwaitingSearch, Searches};
 use crate::chess::{Outcome, Position, Side};
-use crate::events::{EndReason, EventSink, NewClock, RestorePoint, Verdict};
+use crate::events::{AlertStatus, EndReason, EventSink, NewClock, RestorePoint, Verdict};
+use crate::ids::AlertId;
 use crate::rules::{Book, DrawKind, Endgame, EndgameClaim, Penalty, SearchAnswer, in_words};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -60,7 +61,7 @@ impl DraftRuling {
         Self::new(Some(false), rule, reason)
     }
 
-    /// For what the sensors cannot know. With no verdict, it puts `question` to the TD.
+    /// A ruling on what the sensors cannot know. With no verdict, it puts `question` to the TD.
     pub fn by_verdict(verdict: Option<Verdict>, rule: &str, question: &str) -> Self {
         match verdict {
             Some(Verdict::Correct) => Self::upheld(rule, "The TD finds that the claim is correct."),
@@ -74,7 +75,7 @@ impl DraftRuling {
         Self::denied(&book.director.game_over_rule, "The game is already over.")
     }
 
-    pub fn say(&mut self, sentence: impl Into<String>) {
+    pub fn add(&mut self, sentence: impl Into<String>) {
         self.sentences.push(sentence.into());
     }
 
@@ -82,7 +83,12 @@ impl DraftRuling {
         self.sentences.join(" ")
     }
 
-    /// The result that it gives the game, if any.
+    /// Has this ruling give `alert`, if there is one, a new status.
+    pub fn settle(&mut self, alert: Option<AlertId>, status: AlertStatus) {
+        self.effect.settles.extend(alert.map(|id| (id, status)));
+    }
+
+    /// The result that this ruling gives the game, if any.
     pub fn result(&self) -> Option<Outcome> {
         let conclusion = self.effect.conclusion.as_ref();
         conclusion
@@ -91,7 +97,7 @@ impl DraftRuling {
     }
 
     pub fn end_game(&mut self, result: Outcome, reason: EndReason, sentence: impl Into<String>) {
-        self.say(sentence);
+        self.add(sentence);
         self.effect.conclusion = Some(Conclusion::new(result, reason, self.text()));
     }
 
@@ -99,12 +105,12 @@ impl DraftRuling {
     pub fn penalise(&mut self, side: Side, penalty: Penalty, position: &Position, book: &Book) {
         match penalty {
             Penalty::None => {}
-            Penalty::Warning => self.say(format!("Warn {side}.")),
+            Penalty::Warning => self.add(format!("Warn {side}.")),
             Penalty::Time(added) => {
                 self.effect.add_time.give(!side, added);
-                self.say(format!("Add {} to {}'s clock.", in_words(added), !side));
+                self.add(format!("Add {} to {}'s clock.", in_words(added), !side));
                 if book.director.asks_before_picking_up_clock {
-                    self.say("Pick the clock up only if both players allow it.");
+                    self.add("Pick the clock up only if both players allow it.");
                 }
             }
             Penalty::Loss => {
@@ -140,7 +146,7 @@ impl DraftRuling {
             Some(true) => self.end_game(Outcome::Draw, EndReason::DrawClaim, "The game is drawn."),
             Some(false) if !is_offer && penalty != Penalty::None => {
                 let rule = book.draws.rule_if_denied(kind);
-                self.say(format!("A wrong claim is penalised (rule {rule})."));
+                self.add(format!("A wrong claim is penalised (rule {rule})."));
                 self.penalise(claimant, penalty, position, book);
             }
             _ => {}
@@ -152,8 +158,8 @@ impl DraftRuling {
         &mut self,
         searches: &mut Searches,
         book: &Book,
-        clerk: &mut EventSink,
-    ) -> Result<(), Searching> {
+        sink: &mut EventSink,
+    ) -> Result<(), AwaitingSearch> {
         let material = book.flag.mating_material;
         while let Some(point) = self.open.clone() {
             match point {
@@ -163,9 +169,9 @@ impl DraftRuling {
                     reason,
                 } => {
                     let answer =
-                        searches.answer(material.inquire(&position.setup(), !loser), clerk)?;
+                        searches.answer(material.inquire(&position.setup(), !loser), sink)?;
                     self.open = None;
-                    self.weigh_material(loser, reason, answer, book);
+                    self.apply_material(loser, reason, answer, book);
                 }
                 OpenPoint::ForcedWin {
                     kind,
@@ -175,8 +181,8 @@ impl DraftRuling {
                 } => {
                     let examine = |it: Endgame| it.examine(&position.setup(), claimant, material);
                     if let Some(claim) = Endgame::of(kind).and_then(examine) {
-                        let answer = searches.answer(claim.forced_win.clone(), clerk)?;
-                        self.weigh_endgame(&claim, !claimant, answer, unclear);
+                        let answer = searches.answer(claim.forced_win.clone(), sink)?;
+                        self.apply_endgame(&claim, !claimant, answer, unclear);
                     }
                     self.open = None;
                     self.close_draw_claim(kind, claimant, &position, book);
@@ -186,7 +192,7 @@ impl DraftRuling {
         Ok(())
     }
 
-    fn weigh_material(
+    fn apply_material(
         &mut self,
         loser: Side,
         reason: EndReason,
@@ -211,7 +217,7 @@ impl DraftRuling {
                 self.end_game(Outcome::win_for(winner), reason, format!("{loser} loses."));
             }
             None => {
-                self.say(format!(
+                self.add(format!(
                     "Whether {winner} can mate is not settled by {}. Enter the result: a win if \
                      so, and a draw if not (rule {rule}).",
                     answer.source
@@ -221,7 +227,7 @@ impl DraftRuling {
         }
     }
 
-    fn weigh_endgame(
+    fn apply_endgame(
         &mut self,
         claim: &EndgameClaim,
         opponent: Side,
@@ -229,18 +235,18 @@ impl DraftRuling {
         unclear: bool,
     ) {
         let source = answer.source;
-        self.say(match answer.known() {
+        self.add(match answer.known() {
             Some(true) => format!("By {source}, {opponent} has a forced win."),
             Some(false) => format!("By {source}, {opponent} has no forced win."),
             None => format!("Whether {opponent} has a forced win is not settled by {source}."),
         });
         self.upheld = claim.advice(answer);
         if self.upheld.is_none() && answer.known().is_some() {
-            self.say("But the king is not in the corner that the rule describes.");
+            self.add("But the king is not in the corner that the rule describes.");
         }
         if self.upheld.is_none() && unclear {
             self.upheld = Some(claim.holds_if_nothing_is_shown());
-            self.say("The TD finds that nothing has been shown.");
+            self.add("The TD finds that nothing has been shown.");
         }
     }
 }

@@ -1,25 +1,63 @@
 //! Ruling on a claim: first what the record shows, then what the book makes of that.
 
 mod draws;
+mod facts;
 mod offences;
 mod remedies;
 mod time;
 
 use serde::{Deserialize, Serialize};
 
-use super::decisions::DecisionStatus;
-use super::opinion::DraftRuling;
-use super::{Arbiter, GameContext};
+pub use facts::Facts;
+
+use super::decisions::{DecisionStatus, Decisions};
+use super::draft::DraftRuling;
+use super::searches::Searches;
 use crate::chess::Side;
 use crate::events::{Claim, ClaimKind, EventKind, EventSink, Ruling};
 use crate::ids::ActionId;
 use crate::rules::{Book, DrawKind, OffenceKind};
 
-/// Claims that can wait for searches at once. It bounds memory.
-const MOST_WAITING: usize = 16;
+/// Bounds memory: the most claims that can wait for searches at once.
+const MAX_WAITING: usize = 16;
 
+/// Claims that wait for a search, or behind one that does, oldest first.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ClaimQueue(Vec<OpenClaim>);
+
+impl ClaimQueue {
+    pub fn push(&mut self, claim: OpenClaim) {
+        self.0.push(claim);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn is_overfull(&self) -> bool {
+        self.0.len() > MAX_WAITING
+    }
+
+    /// Removes the oldest claim and returns it with its ruling, unless it must wait for a search.
+    pub fn pop_decided(
+        &mut self,
+        facts: Facts,
+        searches: &mut Searches,
+        sink: &mut EventSink,
+    ) -> Option<(OpenClaim, DraftRuling)> {
+        let oldest = self.0.first_mut()?;
+        let mut draft = oldest.draft.take().unwrap_or_else(|| oldest.rule_on(facts));
+        if draft.complete(searches, facts.book(), sink).is_err() {
+            oldest.draft = Some(draft);
+            return None;
+        }
+        Some((self.0.remove(0), draft))
+    }
+}
+
+/// A claim that has no ruling yet.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Hearing {
+pub struct OpenClaim {
     claim: Claim,
     /// The TD's action that brought it.
     action: Option<ActionId>,
@@ -29,7 +67,7 @@ pub struct Hearing {
     draft: Option<DraftRuling>,
 }
 
-impl Hearing {
+impl OpenClaim {
     pub fn new(claim: Claim, action: Option<&ActionId>) -> Self {
         Self {
             claim,
@@ -62,47 +100,11 @@ impl Hearing {
             ..DraftRuling::new(Some(upheld), &from_record.rule, reason)
         }
     }
-}
 
-impl Arbiter {
-    pub(super) fn hear(&mut self, hearing: Hearing, game: GameContext, clerk: &mut EventSink) {
-        self.waiting.push(hearing);
-        self.hear_waiting(game, clerk);
-        if self.waiting.len() > MOST_WAITING {
-            self.hear_without_waiting(game, clerk);
-        }
-    }
-
-    /// Rules on claims in the order that they were made, until one needs a search.
-    pub(super) fn hear_waiting(&mut self, game: GameContext, clerk: &mut EventSink) {
-        self.update_statuses(game, clerk);
-        while !self.waiting.is_empty() {
-            let mut hearing = self.waiting.remove(0);
-            let draft = hearing.draft.take();
-            let mut opinion = draft.unwrap_or_else(|| self.opinion(&hearing, game));
-            if opinion
-                .complete(&mut self.searches, game.book(), clerk)
-                .is_err()
-            {
-                hearing.draft = Some(opinion);
-                return self.waiting.insert(0, hearing);
-            }
-            self.deliver(hearing, opinion, clerk);
-        }
-    }
-
-    /// Gives each waiting claim its ruling, and leaves to the TD what would take a search.
-    pub(super) fn hear_without_waiting(&mut self, game: GameContext, clerk: &mut EventSink) {
-        while !self.waiting.is_empty() {
-            self.searches.give_up();
-            self.hear_waiting(game, clerk);
-        }
-    }
-
-    fn opinion(&self, hearing: &Hearing, game: GameContext) -> DraftRuling {
-        let offence = |kind| self.on_offence(kind, hearing, game);
-        let draw = |kind| self.on_draw(kind, hearing, game);
-        match hearing.claim.kind {
+    fn rule_on(&self, facts: Facts) -> DraftRuling {
+        let offence = |kind| offences::rule_on(kind, self, facts);
+        let draw = |kind| draws::rule_on(kind, self, facts);
+        match self.claim.kind {
             ClaimKind::TouchMove => offence(OffenceKind::TouchMove),
             ClaimKind::MoveChanged => offence(OffenceKind::MoveChanged),
             ClaimKind::IllegalMove => offence(OffenceKind::IllegalMove),
@@ -113,7 +115,7 @@ impl Arbiter {
             ClaimKind::BlockedPress => offence(OffenceKind::BlockedPress),
             ClaimKind::Banging => offence(OffenceKind::Banging),
             ClaimKind::Annoyance => offence(OffenceKind::Annoyance),
-            ClaimKind::FlagFall => self.on_time(hearing, game),
+            ClaimKind::FlagFall => time::rule_on(self, facts),
             ClaimKind::Threefold => draw(DrawKind::Threefold),
             ClaimKind::FiftyMoves => draw(DrawKind::FiftyMoves),
             ClaimKind::IdenticalPiece => draw(DrawKind::IdenticalPiece),
@@ -123,38 +125,38 @@ impl Arbiter {
         }
     }
 
-    fn deliver(&mut self, hearing: Hearing, opinion: DraftRuling, clerk: &mut EventSink) {
-        let (claim, id) = (hearing.claim, clerk.next_ruling());
-        let force = match opinion.upheld {
+    /// Emits the ruling, and enters it among the decisions.
+    pub fn deliver(self, draft: DraftRuling, decisions: &mut Decisions, sink: &mut EventSink) {
+        let (claim, id) = (self.claim, sink.next_ruling());
+        let status = match draft.upheld {
             None => DecisionStatus::Undecided,
             Some(_) if claim.pending => DecisionStatus::Pending,
             Some(_) => DecisionStatus::Binding,
         };
-        let heading = match opinion.upheld {
+        let heading = match draft.upheld {
             None => "The TD must decide",
             Some(true) => "Upheld",
-            Some(false) if opinion.effect.delay_clock.is_some() => "Not upheld",
+            Some(false) if draft.effect.delay_clock.is_some() => "Not upheld",
             Some(false) => "Denied",
         };
-        clerk.say(EventKind::Ruling(Box::new(Ruling {
+        sink.emit(EventKind::Ruling(Box::new(Ruling {
             id,
             kind: claim.kind,
             by: claim.by,
-            upheld: opinion.upheld,
-            text: format!("{heading} under rule {}. {}", opinion.rule, opinion.text()),
-            reasons: Some(opinion.text()),
-            status: Some(force.into()),
-            asked_by: hearing.action.clone(),
-            pending: force != DecisionStatus::Binding,
-            alert: opinion.effect.settles.first().map(|&(alert, _)| alert),
-            result: opinion.result(),
-            add_time: opinion.effect.add_time,
-            rule: opinion.rule,
-            clock: opinion.clock,
-            restore: opinion.restore,
+            upheld: draft.upheld,
+            text: format!("{heading} under rule {}. {}", draft.rule, draft.text()),
+            reasons: Some(draft.text()),
+            status: Some(status.into()),
+            asked_by: self.action.clone(),
+            pending: status != DecisionStatus::Binding,
+            alert: draft.effect.settles.first().map(|&(alert, _)| alert),
+            result: draft.result(),
+            add_time: draft.effect.add_time,
+            rule: draft.rule,
+            clock: draft.clock,
+            restore: draft.restore,
         })));
-        let action = hearing.action.as_ref();
-        self.decisions
-            .add(Some((id, claim)), opinion.effect, force, action);
+        let action = self.action.as_ref();
+        decisions.add(Some((id, claim)), draft.effect, status, action);
     }
 }

@@ -1,0 +1,299 @@
+//! The arbiter of one game, which passes each finding, claim and action to the parts that it concerns.
+
+use serde::{Deserialize, Serialize};
+
+use super::alert_log::AlertLog;
+use super::claims::{ClaimQueue, Facts, OpenClaim};
+use super::clock_setting::SettingCheck;
+use super::conclusion::Conclusion;
+use super::context::GameContext;
+use super::decisions::Decisions;
+use super::flags::{self, Flags};
+use super::observations::Observations;
+use super::searches::Searches;
+use super::timekeeping::Timekeeping;
+use super::windows::ClaimWindows;
+use super::{actions, endings, record, signal};
+use crate::decoding::Line;
+use crate::events::{Action, ActionKind, ActionRefusal, Claim, ClaimKind, EventKind, EventSink};
+use crate::ids::ActionId;
+use crate::rules::{SearchAnswer, SearchQuestion};
+use crate::sensing::ClockReading;
+use crate::tracking::Finding;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Arbiter {
+    #[serde(rename = "docket")]
+    alerts: AlertLog,
+    decisions: Decisions,
+    flags: Flags,
+    timekeeping: Timekeeping,
+    setting: SettingCheck,
+    searches: Searches,
+    #[serde(rename = "waiting")]
+    claims: ClaimQueue,
+    #[serde(flatten)]
+    observations: Observations,
+    /// The result that was last announced.
+    #[serde(rename = "announced")]
+    announced_result: Option<Conclusion>,
+    /// The undoable actions that an event last listed. `None`, as in a checkpoint of release 0.1.0,
+    /// has the next event list them.
+    announced_undoable: Option<Vec<ActionId>>,
+}
+
+impl Arbiter {
+    /// A new game's arbiter. A flag that is still down from the last game has not fallen in it.
+    pub fn new(clock: Option<ClockReading>) -> Self {
+        Self {
+            timekeeping: Timekeeping::after(clock),
+            announced_undoable: Some(Vec::new()),
+            ..Self::default()
+        }
+    }
+
+    pub fn conclusion(&self) -> Option<&Conclusion> {
+        self.decisions.conclusion()
+    }
+
+    /// The plies that count toward 50 moves, once a delay clock has been put on the game.
+    pub fn fifty_move_count(&self, line: &Line) -> Option<u32> {
+        self.decisions.fifty_move_count(line)
+    }
+
+    /// The searches that have no answer yet, to be asked for again after a restart.
+    pub fn open_questions(&self) -> impl Iterator<Item = SearchQuestion> {
+        self.searches.unanswered()
+    }
+
+    /// Whether an action can be carried out in this game, which has `plies` plies.
+    pub fn check(&self, action: &ActionKind, plies: u32) -> Result<(), ActionRefusal> {
+        actions::check(action, &self.decisions, &self.alerts, plies)
+    }
+
+    /// Acts on something that the tracker has found.
+    pub fn consider(&mut self, finding: Finding, game: GameContext, sink: &mut EventSink) {
+        match finding {
+            Finding::Began(start) => sink.emit(EventKind::GameStart {
+                fen: start.fen().to_string(),
+                book: game.book().name.clone(),
+                time_control: game.terms.time_control.clone(),
+            }),
+            Finding::Recorded { was, is, why } => {
+                record::announce(&was, &is, sink);
+                self.alerts.note_rewrite(&is, why);
+                self.check_for_ending(&is, game, sink);
+                self.revise_flags(game, sink);
+            }
+            Finding::Incident(incident) => {
+                self.alerts
+                    .raise_incident(incident, &self.decisions, game, sink);
+            }
+            Finding::KingTaken(by) => {
+                let claim = Claim {
+                    by,
+                    kind: ClaimKind::IllegalMove,
+                    verdict: None,
+                    pending: false,
+                };
+                self.claim(claim, game, sink);
+            }
+            Finding::Signal(outcome) => {
+                if let Some(result) = signal::result(outcome, &self.decisions, &self.flags, game) {
+                    self.decisions.declare(result);
+                }
+                if let Some(notice) = signal::conflict(outcome, &self.decisions, game) {
+                    self.alerts.raise(notice, sink);
+                }
+            }
+            Finding::Closed => self.close(game, sink),
+        }
+    }
+
+    /// Rules on a claim that no action of the TD's brought.
+    pub fn claim(&mut self, claim: Claim, game: GameContext, sink: &mut EventSink) {
+        self.enter_claim(OpenClaim::new(claim, None), game, sink);
+    }
+
+    /// Takes in a search's answer, and finishes what was waiting for it.
+    pub fn learn(
+        &mut self,
+        question: SearchQuestion,
+        answer: SearchAnswer,
+        game: GameContext,
+        sink: &mut EventSink,
+    ) {
+        self.searches.record_answer(question, answer);
+        self.revise_flags(game, sink);
+        self.rule_on_claims(game, sink);
+    }
+
+    /// Takes in a reading of the clock, and raises an alert for each flag that it shows falling.
+    pub fn read_clock(&mut self, reading: ClockReading, game: GameContext, sink: &mut EventSink) {
+        self.setting.note_start(reading, game);
+        let falls = self.timekeeping.read(reading, &self.decisions, game);
+        if let Some(conclusion) = self.decisions.conclusion() {
+            let close = falls
+                .iter()
+                .filter_map(|it| flags::close_finish(it.side, conclusion, game));
+            for notice in close {
+                self.alerts.raise(notice, sink);
+            }
+        } else if self.flags.raise(
+            falls,
+            &self.decisions,
+            &mut self.alerts,
+            &mut self.searches,
+            game,
+            sink,
+        ) {
+            self.revise_flags(game, sink);
+            self.update_alerts(game, sink);
+        }
+    }
+
+    /// Carries out an action that has passed [`Self::check`]. Returns the line that is to replace
+    /// the tracker's, if there is one.
+    pub fn carry_out(
+        &mut self,
+        action: Action,
+        game: GameContext,
+        sink: &mut EventSink,
+    ) -> Option<Line> {
+        let claim = actions::claim_of(&action, &self.decisions);
+        let (taken, new_line) = actions::apply(
+            action,
+            &mut self.decisions,
+            &self.alerts,
+            &mut self.searches,
+            game,
+            sink,
+        );
+        let plies = new_line.as_ref().unwrap_or(game.line()).len();
+        let undoable = self
+            .announced_undoable
+            .insert(self.decisions.undoable(plies));
+        sink.emit_action(taken, undoable.clone());
+        if let Some(claim) = claim {
+            self.enter_claim(claim, game, sink);
+        }
+        self.revise_flags(game, sink);
+        new_line
+    }
+
+    /// Runs the checks that no one input sets off, and announces all that has changed. It must
+    /// follow every step that can change the game.
+    pub fn review(&mut self, game: GameContext, sink: &mut EventSink) {
+        let (alerts, decisions) = (&mut self.alerts, &self.decisions);
+        self.observations.update(game);
+        self.flags.lapse_if_put_up(alerts, game);
+        self.timekeeping
+            .check_pause(&self.flags, decisions, alerts, game, sink);
+        self.setting.check_start(decisions, alerts, game, sink);
+        if let Some(notice) = self.setting.check_increment(game) {
+            alerts.raise(notice, sink);
+        }
+        self.announce_result(sink);
+        self.update_alerts(game, sink);
+        self.announce_undoable(self.decisions.undoable(game.line().len()), sink);
+    }
+
+    /// Ends the game if the position that the record has just come to ends it.
+    fn check_for_ending(&mut self, line: &Line, game: GameContext, sink: &mut EventSink) {
+        let Some(ply) = line.last().filter(|_| !self.decisions.is_over()) else {
+            return;
+        };
+        let due = endings::due_draws(line, &self.decisions, game.book());
+        match endings::conclusion(line, ply, &due) {
+            Some(conclusion) => {
+                self.flags.note_final_move(ply, &self.decisions, game, sink);
+                self.decisions.declare(conclusion);
+            }
+            None => endings::suggest_draws(&due, line, &mut self.alerts, sink),
+        }
+    }
+
+    fn enter_claim(&mut self, claim: OpenClaim, game: GameContext, sink: &mut EventSink) {
+        self.claims.push(claim);
+        self.rule_on_claims(game, sink);
+        if self.claims.is_overfull() {
+            self.rule_without_searches(game, sink);
+        }
+    }
+
+    /// Rules on claims in the order that they were made, until one needs a search.
+    fn rule_on_claims(&mut self, game: GameContext, sink: &mut EventSink) {
+        self.update_alerts(game, sink);
+        loop {
+            let facts = Facts {
+                game,
+                alerts: &self.alerts,
+                decisions: &self.decisions,
+                flags: &self.flags,
+                setting: &self.setting,
+                observations: &self.observations,
+            };
+            match self.claims.pop_decided(facts, &mut self.searches, sink) {
+                Some((claim, draft)) => claim.deliver(draft, &mut self.decisions, sink),
+                None => return,
+            }
+        }
+    }
+
+    /// Gives each waiting claim its ruling, and leaves to the TD what would take a search.
+    fn rule_without_searches(&mut self, game: GameContext, sink: &mut EventSink) {
+        while !self.claims.is_empty() {
+            self.searches.give_up();
+            self.rule_on_claims(game, sink);
+        }
+    }
+
+    fn revise_flags(&mut self, game: GameContext, sink: &mut EventSink) {
+        self.flags.revise(
+            &self.decisions,
+            &self.alerts,
+            &mut self.searches,
+            game,
+            sink,
+        );
+    }
+
+    fn update_alerts(&mut self, game: GameContext, sink: &mut EventSink) {
+        // Finding the windows is costly, and most of the time there is nothing to claim.
+        if self.alerts.has_claimable() {
+            let windows = ClaimWindows::new(&self.decisions, &self.observations, game);
+            self.alerts.follow_offences(&windows, game.line());
+        }
+        self.alerts.announce_statuses(&self.decisions, game, sink);
+    }
+
+    fn announce_result(&mut self, sink: &mut EventSink) {
+        if self.conclusion() != self.announced_result.as_ref() {
+            self.announced_result = self.conclusion().cloned();
+            let result = self.announced_result.clone();
+            sink.emit(result.unwrap_or_else(Conclusion::withdrawn).into());
+        }
+    }
+
+    fn announce_undoable(&mut self, actions: Vec<ActionId>, sink: &mut EventSink) {
+        if self.announced_undoable.as_ref() != Some(&actions) {
+            self.announced_undoable = sink.set_undoable(actions.clone()).then_some(actions);
+        }
+    }
+
+    fn close(&mut self, game: GameContext, sink: &mut EventSink) {
+        self.searches.give_up();
+        self.revise_flags(game, sink);
+        self.rule_without_searches(game, sink);
+        self.review(game, sink);
+        self.alerts.close_all(sink);
+        let is_a_game = game.line().len() > 0
+            || game.sheet().is_given()
+            || self.decisions.is_over()
+            || self.alerts.has_violation();
+        if is_a_game {
+            sink.emit(EventKind::Game(record::of(game.line(), self.conclusion())));
+        }
+        self.announce_undoable(Vec::new(), sink);
+    }
+}

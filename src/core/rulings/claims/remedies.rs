@@ -1,0 +1,161 @@
+//! What follows when an offence is upheld: its penalty, and what is put back.
+
+use super::Facts;
+use crate::chess::{Position, Side};
+use crate::decoding::{Line, Ply};
+use crate::events::{AlertStatus, RestorePoint};
+use crate::rules::{Offence, OffenceKind, Remedy};
+use crate::rulings::alert_log::LoggedAlert;
+use crate::rulings::conclusion::Conclusion;
+use crate::rulings::draft::DraftRuling;
+use crate::time::{Millis, display};
+
+/// An offence that has been upheld, and the alert behind it if there is one.
+#[derive(Clone, Copy)]
+struct UpheldOffence<'a> {
+    offence: OffenceKind,
+    side: Side,
+    ply: u32,
+    alert: Option<&'a LoggedAlert>,
+}
+
+/// The position that play goes on from.
+struct Correction {
+    sentence: String,
+    position: Position,
+    after_ply: u32,
+}
+
+/// Holds `offence` against `side`. With no alert behind it, it is about their latest turn.
+pub fn uphold(
+    draft: &mut DraftRuling,
+    offence: OffenceKind,
+    side: Side,
+    alert: Option<&LoggedAlert>,
+    facts: Facts,
+) {
+    let (book, line) = (facts.book(), facts.line());
+    let latest_turn = line.len() + u32::from(line.position().turn() == side);
+    let ply = alert.map_or(latest_turn, |alert| alert.ply);
+    let counted = facts.decisions.next_offence(side, book.counts_as(offence));
+    let handling = book.offence(offence);
+    let penalty = handling.penalty(counted.earlier);
+    draft.effect.offence = Some(counted);
+    draft.settle(alert.map(|it| it.id), AlertStatus::Resolved);
+    if counted.earlier > 0 && handling.penalties.len() > 1 {
+        draft.add(format!("{side} has done it before in this game."));
+    }
+    if !penalty.ends_game() {
+        let upheld = UpheldOffence {
+            offence,
+            side,
+            ply,
+            alert,
+        };
+        put_right(draft, upheld, facts);
+    }
+    // What an illegal move has taken was not lost.
+    let before = line.up_to(ply.saturating_sub(1));
+    let position = if alert.is_some() { before } else { line }.position();
+    draft.penalise(side, penalty, position, book);
+}
+
+/// The remedy is that of the narrower rule: a pawn left on the last rank is not taken back.
+fn put_right(draft: &mut DraftRuling, upheld: UpheldOffence, facts: Facts) {
+    let handling = &facts.book().offences[upheld.offence];
+    let has_not_moved = upheld.offence == OffenceKind::NoMove && upheld.ply > facts.line().len();
+    match (
+        upheld.correction(handling.remedy, facts.line()),
+        handling.remedy,
+    ) {
+        (Some(correction), _) => go_back(draft, correction, handling, facts),
+        (None, Remedy::CorrectClock) => draft.add("Set the clock right, and play on."),
+        (None, Remedy::CorrectPosition) => draft.add("Put the pieces right, and play on."),
+        (None, _) if has_not_moved => draft.add(format!("{} is still to move.", upheld.side)),
+        (None, _) => {}
+    }
+}
+
+fn go_back(draft: &mut DraftRuling, correction: Correction, handling: &Offence, facts: Facts) {
+    let then = facts.line().up_to(correction.after_ply);
+    let [white_ms, black_ms] = Side::BOTH.map(|side| time_then(side, then, facts));
+    draft.add(correction.sentence);
+    if handling.clocks_go_back {
+        let times = white_ms.zip(black_ms).map(|(white, black)| {
+            format!(
+                ", to {} for White and {} for Black",
+                display(white),
+                display(black)
+            )
+        });
+        draft.add(format!("Put the clocks back{}.", times.unwrap_or_default()));
+    }
+    // What came later leaves the record, and its alerts with it.
+    let later = facts
+        .alerts
+        .iter()
+        .filter(|it| it.played.is_some() && it.ply > correction.after_ply + 1);
+    draft.effect.settles.extend(
+        later
+            .filter(|it| it.is_claimable())
+            .map(|it| (it.id, AlertStatus::Resolved)),
+    );
+    draft.effect.conclusion = facts.decisions.is_over().then(Conclusion::withdrawn);
+    draft.restore = Some(RestorePoint {
+        after_ply: correction.after_ply,
+        fen: correction.position.fen().to_string(),
+        white_ms,
+        black_ms,
+        clocks_go_back: handling.clocks_go_back,
+    });
+}
+
+/// `side`'s time at the end of `line`, if a press or the clock's start shows it.
+fn time_then(side: Side, line: &Line, facts: Facts) -> Option<Millis> {
+    match line.plies_back().find(|ply| ply.side() == side) {
+        Some(ply) => ply.made.press.map(|press| press.left),
+        None => facts.setting.started_with[side],
+    }
+}
+
+impl UpheldOffence<'_> {
+    /// How the pieces are put back, if they are and the record shows how.
+    fn correction(self, remedy: Remedy, line: &Line) -> Option<Correction> {
+        let Self {
+            side, ply, alert, ..
+        } = self;
+        let before = line.up_to(ply.saturating_sub(1));
+        let was = before.position();
+        let (sentence, position, after_ply) = match remedy {
+            Remedy::None | Remedy::CorrectClock => return None,
+            Remedy::Restart => {
+                let sentence = "Set the pieces up rightly, and start the game again.";
+                (sentence.to_owned(), Position::default(), 0)
+            }
+            Remedy::ReplayMove => {
+                let sentence = match line.ply(ply) {
+                    Some(ply) => format!(
+                        "Go back to before {}. {side} plays again, under touch-move.",
+                        ply.written()
+                    ),
+                    None => format!("{side} is to move, under touch-move."),
+                };
+                (sentence, was.clone(), before.len())
+            }
+            Remedy::CorrectPosition => {
+                let played = alert?.correct_move.or(line.ply(ply).map(Ply::mv))?;
+                let sentence = format!(
+                    "Put the pieces as {} should have left them. {} is to move.",
+                    was.numbered(played),
+                    !side
+                );
+                (sentence, was.after(played), ply)
+            }
+        };
+        Some(Correction {
+            sentence,
+            position,
+            after_ply,
+        })
+    }
+}
