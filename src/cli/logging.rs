@@ -11,17 +11,14 @@ use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::registry::LookupSpan;
 
 pub fn start(level: Level) {
-    let style = if stderr_is_journald() {
-        LogStyle::Journald
-    } else {
-        LogStyle::Terminal
-    };
     tracing_subscriber::fmt()
         .with_max_level(level)
         // Reporting a failed write on standard error would panic when that is what failed.
         .log_internal_errors(false)
         .with_writer(io::stderr)
-        .event_format(style)
+        .event_format(LogStyle {
+            journald: stderr_is_journald(),
+        })
         .init();
 }
 
@@ -35,25 +32,9 @@ fn stderr_is_journald() -> bool {
     })
 }
 
-enum LogStyle {
-    Terminal,
-    /// A syslog priority leads each line, and journald adds the time.
-    Journald,
-}
-
-impl LogStyle {
-    fn prefix(&self, level: Level) -> &'static str {
-        let (terminal, journald) = match level {
-            Level::ERROR => ("error: ", "<3>"),
-            Level::WARN => ("warning: ", "<4>"),
-            Level::INFO => ("", "<6>"),
-            _ => ("debug: ", "<7>"),
-        };
-        match self {
-            Self::Terminal => terminal,
-            Self::Journald => journald,
-        }
-    }
+struct LogStyle {
+    /// Whether a syslog priority leads each line, for journald, which adds the time.
+    journald: bool,
 }
 
 impl<S, N> FormatEvent<S, N> for LogStyle
@@ -67,7 +48,13 @@ where
         mut line: Writer<'_>,
         event: &Event<'_>,
     ) -> fmt::Result {
-        line.write_str(self.prefix(*event.metadata().level()))?;
+        let (word, priority) = match *event.metadata().level() {
+            Level::ERROR => ("error: ", "<3>"),
+            Level::WARN => ("warning: ", "<4>"),
+            Level::INFO => ("", "<6>"),
+            _ => ("debug: ", "<7>"),
+        };
+        line.write_str(if self.journald { priority } else { word })?;
         context.format_fields(line.by_ref(), event)?;
         writeln!(line)
     }

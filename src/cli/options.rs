@@ -8,6 +8,7 @@ use clap::Args;
 
 use super::{Failure, OrBadInput};
 use crate::config::{self, Config, RefereeOptions, load_book};
+use crate::devices::{BoardSpec, ClockSpec};
 use crate::server::terminal::OutputFormat;
 use crate::store::{self, JournalReader};
 
@@ -29,6 +30,17 @@ impl Output {
 }
 
 #[derive(Args)]
+pub struct DeviceArgs {
+    /// The board: dgt, chessnut, millennium or certabo, and its port [default: find one]
+    #[arg(long, value_name = "KIND:PATH")]
+    pub board: Option<BoardSpec>,
+
+    /// A clock on a serial port of its own: dgt or line, and its port
+    #[arg(long, value_name = "KIND:PATH")]
+    pub clock: Option<ClockSpec>,
+}
+
+#[derive(Args)]
 pub struct Rules {
     /// The rule book: a built-in one's name, or a club's file [default: palace-blitz]
     #[arg(long, value_name = "BOOK")]
@@ -45,14 +57,9 @@ pub struct Rules {
 
 impl Rules {
     pub fn over(self, config: RefereeOptions) -> Result<RefereeOptions, Failure> {
-        let book = self
-            .rules
-            .as_deref()
-            .map(load_book)
-            .transpose()
-            .or_bad_input()?;
+        let book = self.rules.as_deref().map(load_book).transpose();
         Ok(RefereeOptions {
-            book: book.or(config.book),
+            book: book.or_bad_input()?.or(config.book),
             time_control: self.time_control.or(config.time_control),
             syzygy: self.syzygy.or(config.syzygy),
             ..config

@@ -3,11 +3,10 @@
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use super::options::{Output, Place, Rules};
+use super::options::{DeviceArgs, Output, Place, Rules};
 use super::{Failure, OrBadInput};
 use crate::board::Daemon;
 use crate::config::{self, Config};
-use crate::devices::{BoardSpec, ClockSpec};
 use crate::store::BoardNumber;
 
 /// Watch a board and its clock, keep the record, and serve the console and the feed
@@ -16,13 +15,8 @@ use crate::store::BoardNumber;
     after_help = "The feed's token is BOARDWATCH_TOKEN, or else the state directory's `token`."
 )]
 pub struct Args {
-    /// The board: dgt, chessnut, millennium or certabo, and its port [default: find one]
-    #[arg(long, value_name = "KIND:PATH")]
-    board: Option<BoardSpec>,
-
-    /// A clock on a serial port of its own: dgt or line, and its port
-    #[arg(long, value_name = "KIND:PATH")]
-    clock: Option<ClockSpec>,
+    #[command(flatten)]
+    devices: DeviceArgs,
 
     /// The number on the table's card [default: 1]
     #[arg(long, value_name = "N")]
@@ -58,8 +52,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let file = args.place.config()?;
     let config = Config {
         board_number: args.board_number.unwrap_or(file.board_number),
-        board: args.board.or(file.board),
-        clock: args.clock.or(file.clock),
+        board: args.devices.board.or(file.board),
+        clock: args.devices.clock.or(file.clock),
         listen: args.listen.unwrap_or(file.listen),
         tls_cert: args.tls_cert.or(file.tls_cert),
         tls_key: args.tls_key.or(file.tls_key),

@@ -32,11 +32,8 @@ pub fn load_with<T>(
         .with_context(|| format!("cannot read the config {}", path.display()))?;
     let directory = path.parent().unwrap_or(path);
     parse(&text, directory).map_err(|ConfigError(offset, cause)| {
-        let index = text
-            .bytes()
-            .take(offset)
-            .filter(|&byte| byte == b'\n')
-            .count();
+        let before = text.bytes().take(offset);
+        let index = before.filter(|&byte| byte == b'\n').count();
         let line = text.lines().nth(index).unwrap_or_default().trim();
         let cause = if line.contains(PASTED_CHARACTERS) {
             format!("{cause}; retype the line, which has a curly quote or a non-breaking space")

@@ -19,12 +19,8 @@ const ERROR_NOTE: &str = "boardwatch-error.txt";
 
 /// Runs every step of the set-up, even after one fails, and gives the errors.
 pub fn set_up(system: &SystemPaths) -> Vec<SetupError> {
-    let mut errors = Vec::new();
-    errors.extend(
-        copies::reset_if_copied(system)
-            .err()
-            .map(SetupError::Failed),
-    );
+    let reset = copies::reset_if_copied(system);
+    let mut errors = Vec::from_iter(reset.err().map(SetupError::Failed));
     errors.extend(settings::install_from_card(system).err());
     let failures = match Config::load(Some(&system.config())) {
         Ok(config) => vec![

@@ -21,14 +21,19 @@ pub enum Severity {
     Fault,
 }
 
-impl Severity {
-    pub fn diagnosis(self, check: &'static str, text: impl Into<String>) -> Diagnosis {
-        Diagnosis {
-            check,
-            level: self,
-            text: text.into(),
-        }
-    }
+pub fn ok(check: &'static str, text: impl Into<String>) -> Diagnosis {
+    let (level, text) = (Severity::Ok, text.into());
+    Diagnosis { check, level, text }
+}
+
+pub fn warning(check: &'static str, text: impl Into<String>) -> Diagnosis {
+    let (level, text) = (Severity::Warning, text.into());
+    Diagnosis { check, level, text }
+}
+
+pub fn fault(check: &'static str, text: impl Into<String>) -> Diagnosis {
+    let (level, text) = (Severity::Fault, text.into());
+    Diagnosis { check, level, text }
 }
 
 pub fn print(diagnosis: &Diagnosis, json: bool) -> io::Result<()> {

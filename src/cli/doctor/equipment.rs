@@ -3,12 +3,13 @@
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
+use boardwatch_core::EquipmentFault::{LeverDisagrees, UnsupportedBoard};
 use boardwatch_core::chess::Side;
 use boardwatch_core::time::Moment;
-use boardwatch_core::{ClockReading, EquipmentFault, Input};
+use boardwatch_core::{ClockReading, Input};
 use shakmaty::{Board, File, Piece, Rank, Square};
 
-use super::{Diagnosis, Severity};
+use super::diagnosis::{Diagnosis, fault, ok, warning};
 use crate::devices::{self, BoardSpec, ClockSpec, Device, Port, PortError, PortStatus, Sensors};
 
 /// How long to wait for a board: enough for the finder's last probe.
@@ -30,7 +31,7 @@ pub fn plugged_in() -> Vec<Diagnosis> {
             false => format!("the id of a {}", names.join(" or a ")),
         };
         let (path, (vendor, product)) = (device.path.display(), device.id);
-        Severity::Ok.diagnosis(
+        ok(
             "usb",
             format!("{path} is {vendor:04x}:{product:04x}, {guess}."),
         )
@@ -43,7 +44,7 @@ pub fn check(board: Option<BoardSpec>, clock: Option<ClockSpec>) -> Vec<Diagnosi
     let sink = move |stamped| drop(sender.send(stamped));
     let drivers = match devices::watch(board.as_ref(), clock.as_ref(), sink) {
         Ok(drivers) => drivers,
-        Err(error) => return vec![Severity::Fault.diagnosis("ports", format!("{error}."))],
+        Err(error) => return vec![fault("ports", format!("{error}."))],
     };
     let mut observed = Observations::default();
     let mut settled = None;
@@ -84,15 +85,10 @@ impl Observations {
                 board.extend(piece.map(|piece| (square, piece)));
             }
             (Input::Clock(reading), _) => self.clock = Some(reading),
-            (Input::Fault(fault, text), _) => {
-                let level = match fault {
-                    EquipmentFault::UnsupportedBoard | EquipmentFault::LeverDisagrees => {
-                        Severity::Fault
-                    }
-                    _ => Severity::Warning,
-                };
-                self.faults.push(level.diagnosis("health", text));
+            (Input::Fault(UnsupportedBoard | LeverDisagrees, text), _) => {
+                self.faults.push(fault("health", text))
             }
+            (Input::Fault(_, text), _) => self.faults.push(warning("health", text)),
             _ => {}
         }
     }
@@ -132,26 +128,24 @@ impl Observations {
 
     fn squares(&self) -> Option<Diagnosis> {
         match &self.board {
-            Some(board) => Some(Severity::Ok.diagnosis("squares", diagram(board))),
+            Some(board) => Some(ok("squares", diagram(board))),
             None => self.faults.is_empty().then(|| {
                 let text =
                     "No position yet. Set up the pieces, so that an RFID board can learn them.";
-                Severity::Warning.diagnosis("squares", text)
+                warning("squares", text)
             }),
         }
     }
 
     fn clock_diagnosis(&self, has_port: bool) -> Diagnosis {
         match self.clock {
-            Some(reading) => Severity::Ok.diagnosis("times", times(&reading)),
-            None if self.sensors.hears_clock() => Severity::Ok.diagnosis(
+            Some(reading) => ok("times", times(&reading)),
+            None if self.sensors.hears_clock() => ok(
                 "times",
                 "The clock is read. Which half is White's shows at a press.",
             ),
-            None if has_port => {
-                Severity::Warning.diagnosis("times", "No times. Switch the clock on, and set it.")
-            }
-            None => Severity::Warning.diagnosis(
+            None if has_port => warning("times", "No times. Switch the clock on, and set it."),
+            None => warning(
                 "times",
                 "No clock, so no flag will be seen. Plug one into a DGT board and switch it on, \
                  or name its port with --clock.",
@@ -167,12 +161,10 @@ fn port_diagnosis(port: Port, status: &PortStatus) -> Diagnosis {
     };
     match status {
         PortStatus::Watching(device, path) => {
-            Severity::Ok.diagnosis(check, format!("A {device} on {}.", path.display()))
+            ok(check, format!("A {device} on {}.", path.display()))
         }
-        PortStatus::Waiting(_, why) => Severity::Fault.diagnosis(check, format!("{why}.")),
-        PortStatus::Starting => {
-            Severity::Fault.diagnosis(check, "It has not answered. Check the cable.")
-        }
+        PortStatus::Waiting(_, why) => fault(check, format!("{why}.")),
+        PortStatus::Starting => fault(check, "It has not answered. Check the cable."),
     }
 }
 

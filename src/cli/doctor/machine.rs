@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::Access;
 
-use super::{Diagnosis, Severity};
+use super::diagnosis::{Diagnosis, fault, ok, warning};
 
 /// Free space that holds many tournaments.
 const ENOUGH_MB: u64 = 200;
@@ -33,10 +33,15 @@ pub fn disk(state_dir: &Path) -> Diagnosis {
         false => Err(rustix::io::Errno::NOTDIR),
     };
     match usable.and_then(|()| rustix::fs::statvfs(existing)) {
-        Ok(disk) => space(state_dir, disk.f_bavail.saturating_mul(disk.f_frsize) / 1_000_000),
-        Err(error) => Severity::Fault.diagnosis(
+        Ok(disk) => space(
+            state_dir,
+            disk.f_bavail.saturating_mul(disk.f_frsize) / 1_000_000,
+        ),
+        Err(error) => fault(
             "disk",
-            format!("{name} cannot be written: {error}. Run as its owner, or name another with --state-dir."),
+            format!(
+                "{name} cannot be written: {error}. Run as its owner, or name another with --state-dir."
+            ),
         ),
     }
 }
@@ -44,8 +49,8 @@ pub fn disk(state_dir: &Path) -> Diagnosis {
 fn space(state_dir: &Path, free_mb: u64) -> Diagnosis {
     let text = format!("{free_mb} MB are free for {}.", state_dir.display());
     match free_mb {
-        ENOUGH_MB.. => Severity::Ok.diagnosis("disk", text),
-        _ => Severity::Fault.diagnosis(
+        ENOUGH_MB.. => ok("disk", text),
+        _ => fault(
             "disk",
             format!("{text} Free {ENOUGH_MB} MB, or games may not be stored."),
         ),
@@ -56,19 +61,16 @@ fn modem_manager(root: &Path) -> Diagnosis {
     let is_ours = |rules: &PathBuf| {
         is_named(rules, "boardwatch") && read(rules).contains("ID_MM_DEVICE_IGNORE")
     };
-    let (level, text) = match (
-        is_running(root, "ModemManager"),
-        udev_rules(root).iter().any(is_ours),
-    ) {
-        (false, _) => (Severity::Ok, "Not running."),
-        (true, true) => (Severity::Ok, "Running, and kept off the boards by udev."),
-        (true, false) => (
-            Severity::Fault,
-            "It probes new serial ports with letters that a DGT board takes as commands. Install \
-             boardwatch's udev rules, or run `sudo systemctl mask --now ModemManager`.",
-        ),
-    };
-    level.diagnosis("ModemManager", text)
+    let check = "ModemManager";
+    if !is_running(root, check) {
+        ok(check, "Not running.")
+    } else if udev_rules(root).iter().any(is_ours) {
+        ok(check, "Running, and kept off the boards by udev.")
+    } else {
+        let text = "It probes new serial ports with letters that a DGT board takes as commands. \
+                    Install boardwatch's udev rules, or run `sudo systemctl mask --now ModemManager`.";
+        fault(check, text)
+    }
 }
 
 fn brltty(root: &Path) -> Diagnosis {
@@ -79,9 +81,9 @@ fn brltty(root: &Path) -> Diagnosis {
     if is_running(root, "brltty") || rules.is_some_and(|rules| !read(&rules).is_empty()) {
         let text = "It can take a USB serial adapter for a braille display, and the port then \
                     vanishes. Unless someone needs it, run `sudo apt remove brltty`.";
-        Severity::Warning.diagnosis("brltty", text)
+        warning("brltty", text)
     } else {
-        Severity::Ok.diagnosis("brltty", "Not active.")
+        ok("brltty", "Not active.")
     }
 }
 
@@ -101,17 +103,17 @@ fn power(root: &Path) -> Option<Diagnosis> {
     Some(if sources.into_iter().flatten().max()? {
         let text = "The voltage has been too low, which resets boards and damages SD cards. Use \
                     the Pi's own power supply, and a short cable.";
-        Severity::Fault.diagnosis("power", text)
+        fault("power", text)
     } else {
-        Severity::Ok.diagnosis("power", "No under-voltage.")
+        ok("power", "No under-voltage.")
     })
 }
 
 /// Checks the date. `now` is what the journal would stamp on an event.
 pub fn time_of_day(now: Option<String>) -> Diagnosis {
     match now {
-        Some(now) => Severity::Ok.diagnosis("time", format!("Events are dated {now}.")),
-        None => Severity::Warning.diagnosis(
+        Some(now) => ok("time", format!("Events are dated {now}.")),
+        None => warning(
             "time",
             "Nothing has set the date. Games are judged the same, but are undated. Connect to a \
              network with a time server, or fit a battery clock.",
@@ -151,6 +153,7 @@ fn read(path: &Path) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::cli::doctor::diagnosis::Severity;
 
     /// The checks that are not ok on a machine with these files.
     fn failed_checks(files: &[(&str, &str)]) -> Vec<&'static str> {

@@ -8,11 +8,10 @@ use std::path::Path;
 
 use anyhow::anyhow;
 
-use self::diagnosis::{Diagnosis, Severity, print};
+use self::diagnosis::{Diagnosis, Severity, fault, ok, print};
 use super::Failure;
-use super::options::Place;
+use super::options::{DeviceArgs, Place};
 use crate::config::Config;
-use crate::devices::{BoardSpec, ClockSpec};
 use crate::server::http::Certificate;
 use crate::store::time_of_day;
 
@@ -20,13 +19,8 @@ use crate::store::time_of_day;
 #[derive(clap::Args)]
 #[command(after_help = "The exit status is 1 if there is a fault.")]
 pub struct Args {
-    /// The board: dgt, chessnut, millennium or certabo, and its port [default: find one]
-    #[arg(long, value_name = "KIND:PATH")]
-    board: Option<BoardSpec>,
-
-    /// A clock on a serial port of its own: dgt or line, and its port
-    #[arg(long, value_name = "KIND:PATH")]
-    clock: Option<ClockSpec>,
+    #[command(flatten)]
+    devices: DeviceArgs,
 
     #[command(flatten)]
     place: Place,
@@ -39,26 +33,23 @@ pub struct Args {
 pub fn run(args: Args) -> Result<(), Failure> {
     let mut faults = 0;
     let mut report = |diagnoses: Vec<Diagnosis>| {
-        faults += diagnoses
-            .iter()
-            .filter(|diagnosis| diagnosis.level == Severity::Fault)
-            .count();
-        diagnoses
-            .iter()
-            .try_for_each(|diagnosis| print(diagnosis, args.json))
+        diagnoses.iter().try_for_each(|diagnosis| {
+            faults += usize::from(diagnosis.level == Severity::Fault);
+            print(diagnosis, args.json)
+        })
     };
     let (config, diagnosis) = load_config(args.place);
     report(vec![diagnosis])?;
     report(vec![match config.state_dir() {
         Ok(directory) => machine::disk(&directory),
-        Err(error) => Severity::Fault.diagnosis("disk", error.to_string()),
+        Err(error) => fault("disk", error.to_string()),
     }])?;
     report(machine::check(Path::new("/")))?;
     report(vec![machine::time_of_day(time_of_day::now())])?;
     report(equipment::plugged_in())?;
     report(equipment::check(
-        args.board.or(config.board),
-        args.clock.or(config.clock),
+        args.devices.board.or(config.board),
+        args.devices.clock.or(config.clock),
     ))?;
     match faults {
         0 => Ok(()),
@@ -82,14 +73,14 @@ fn load_config(place: Place) -> (Config, Diagnosis) {
                 ..Config::default()
             };
             let text = format!("{error:#}\nThe checks below use the defaults.");
-            return (defaults, Severity::Fault.diagnosis("config", text));
+            return (defaults, fault("config", text));
         }
     };
     let keys = (config.check_credential())
         .and_then(|()| Certificate::load(config.tls_cert.as_deref(), config.tls_key.as_deref()));
     let diagnosis = match keys {
-        Ok(_) => Severity::Ok.diagnosis("config", fine),
-        Err(error) => Severity::Fault.diagnosis("config", format!("{error:#}")),
+        Ok(_) => ok("config", fine),
+        Err(error) => fault("config", format!("{error:#}")),
     };
     (config, diagnosis)
 }

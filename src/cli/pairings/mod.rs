@@ -14,7 +14,7 @@ use self::file::read;
 use super::{Failure, OrBadInput};
 use crate::store::BoardNumber;
 use crate::tournament::pairings::{
-    Fixture, Listed, Name, Pairings, RosterFile, RoundNumber, Row, Score,
+    Fixture, Listed, Name, Pairings, RosterFile, RoundNumber, Row, Score, Unreadable,
 };
 use crate::tournament::warnings_in;
 
@@ -64,11 +64,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
 }
 
+fn parse<T>(path: &Path, parser: impl Fn(&[u8]) -> Result<T, Unreadable>) -> Result<T, Failure> {
+    let parsed = parser(&read(path)?).with_context(|| path.display().to_string());
+    parsed.or_bad_input()
+}
+
 fn check(path: &Path, round: Option<RoundNumber>, json: bool) -> Result<(), Failure> {
-    let sheet = Pairings::read(&read(path)?).and_then(|file| file.round(round));
-    let sheet = sheet
-        .with_context(|| path.display().to_string())
-        .or_bad_input()?;
+    let sheet = parse(path, |bytes| Pairings::read(bytes)?.round(round))?;
     let mut stdout = io::stdout().lock();
     for row in &sheet.rows {
         if json {
@@ -84,33 +86,23 @@ fn check(path: &Path, round: Option<RoundNumber>, json: bool) -> Result<(), Fail
 }
 
 fn check_roster(path: &Path, json: bool) -> Result<(), Failure> {
-    let roster = RosterFile::read(&read(path)?);
-    let roster = roster
-        .with_context(|| path.display().to_string())
-        .or_bad_input()?;
+    let roster = parse(path, RosterFile::read)?;
     let mut stdout = io::stdout().lock();
     for row in &roster.players {
         if json {
             writeln!(stdout, "{}", serde_json::to_string(row)?)?;
         } else {
-            let games = row.games.map(|games| format!(", {games} club games"));
-            let beginner = if row.beginner == Some(true) {
-                ", beginner"
-            } else {
-                ""
-            };
-            writeln!(
-                stdout,
-                "{}{}{beginner}",
-                rated(&row.player),
-                games.unwrap_or_default()
-            )?;
+            let games = row
+                .games
+                .map_or(String::new(), |n| format!(", {n} club games"));
+            let is_beginner = row.beginner == Some(true);
+            let beginner = if is_beginner { ", beginner" } else { "" };
+            writeln!(stdout, "{}{games}{beginner}", rated(&row.player))?;
         }
     }
-    roster
-        .notes
-        .iter()
-        .for_each(|note| tracing::warn!("{note}"));
+    for note in roster.notes {
+        tracing::warn!("{note}");
+    }
     Ok(())
 }
 

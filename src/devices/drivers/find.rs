@@ -45,22 +45,16 @@ impl UsbDevice {
 /// The USB serial ports and HID boards that are plugged in. None is opened.
 pub fn usb_devices() -> Vec<UsbDevice> {
     let hid = usb::list().into_iter().filter(|&(_, id)| is_chessnut(id));
+    let mut devices: Vec<_> = hid.map(|(path, id)| UsbDevice { path, id }).collect();
     // serialport panics where there is no such directory.
-    let ports = Path::new("/sys/class/tty")
-        .read_dir()
-        .ok()
-        .and_then(|_| serialport::available_ports().ok());
-    let serial = ports
-        .into_iter()
-        .flatten()
-        .filter_map(|port| match port.port_type {
-            SerialPortType::UsbPort(usb) => Some((port.port_name.into(), (usb.vid, usb.pid))),
-            _ => None,
-        });
-    let mut devices: Vec<_> = hid
-        .chain(serial)
-        .map(|(path, id)| UsbDevice { path, id })
-        .collect();
+    if Path::new("/sys/class/tty").read_dir().is_ok() {
+        for port in serialport::available_ports().unwrap_or_default() {
+            if let SerialPortType::UsbPort(usb) = port.port_type {
+                let (path, id) = (port.port_name.into(), (usb.vid, usb.pid));
+                devices.push(UsbDevice { path, id });
+            }
+        }
+    }
     devices.sort_by(|a, b| a.path.cmp(&b.path));
     devices
 }
@@ -90,12 +84,9 @@ impl BoardFinder {
     /// Tries each USB device that could be a board, once.
     pub(super) fn find(&mut self, driver: &Driver) -> Result<OpenPort, PortError> {
         let mut devices = (self.list)();
-        devices.retain(|device| {
-            !self
-                .clock
-                .as_ref()
-                .is_some_and(|clock| is_same_port(clock, &device.path))
-        });
+        if let Some(clock) = &self.clock {
+            devices.retain(|device| !is_same_port(clock, &device.path));
+        }
         self.silences
             .retain(|path, _| devices.iter().any(|device| device.path == *path));
         let mut why = PortError::NoBoard;

@@ -116,13 +116,10 @@ fn received(read: io::Result<usize>) -> io::Result<usize> {
 
 /// Ignores a write that timed out. A device that needed the command will show as silent.
 fn sent(write: io::Result<()>) -> io::Result<()> {
-    write.or_else(|error| {
-        if is_transient(&error) {
-            Ok(())
-        } else {
-            Err(error)
-        }
-    })
+    match write {
+        Err(error) if is_transient(&error) => Ok(()),
+        write => write,
+    }
 }
 
 fn is_transient(error: &io::Error) -> bool {

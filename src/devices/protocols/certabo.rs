@@ -64,27 +64,17 @@ impl Decoder for CertaboDecoder {
                 let ended =
                     std::mem::replace(&mut self.frame, (byte == b':').then(CertaboFrame::default));
                 messages.extend(ended.and_then(|frame| self.read(frame)));
-            } else if self
-                .frame
-                .as_mut()
-                .and_then(|frame| frame.push(byte))
-                .is_none()
-            {
-                self.frame = None;
+            } else {
+                self.frame.take_if(|frame| frame.push(byte).is_none());
             }
         }
     }
 }
 
 impl CertaboDecoder {
-    fn read(
-        &mut self,
-        CertaboFrame {
-            mut numbers,
-            digits,
-        }: CertaboFrame,
-    ) -> Option<DeviceMessage> {
-        numbers.extend(digits);
+    fn read(&mut self, frame: CertaboFrame) -> Option<DeviceMessage> {
+        let mut numbers = frame.numbers;
+        numbers.extend(frame.digits);
         self.short_frames = match numbers.len() {
             OCCUPANCY_NUMBERS => self.short_frames.saturating_add(1),
             _ => 0,

@@ -9,6 +9,9 @@ mod piece_set;
 mod squares;
 mod tag_filter;
 
+use boardwatch_core::EquipmentFault::{
+    BoardBattery, ClockBattery, LeverDisagrees, SlowBoard, UnknownPiece, UnsupportedBoard,
+};
 use boardwatch_core::time::Moment;
 use boardwatch_core::{ClockReading, EquipmentFault, Input};
 use shakmaty::{Board, Piece, Square};
@@ -68,10 +71,8 @@ impl PortDecoder {
         self.0.take_if(|(current, _)| *current != device);
         let fresh = || (device, (device.protocol().decoder)());
         let mut messages = Vec::new();
-        self.0
-            .get_or_insert_with(fresh)
-            .1
-            .decode(bytes, &mut messages);
+        let (_, decoder) = self.0.get_or_insert_with(fresh);
+        decoder.decode(bytes, &mut messages);
         messages
     }
 }
@@ -192,10 +193,10 @@ impl Sensors {
         }
         for message in self.board.decoder.decode(device, bytes) {
             if matches!(message, DeviceMessage::Snapshot(_) | DeviceMessage::Tags(_)) {
-                self.check(now, EquipmentFault::UnsupportedBoard, None);
+                self.check(now, UnsupportedBoard, None);
                 if device.protocol().streams {
                     let fault = self.board.scan_timer.snapshot(now);
-                    self.check(now, EquipmentFault::SlowBoard, fault);
+                    self.check(now, SlowBoard, fault);
                 }
             }
             self.read_board(now, message);
@@ -208,21 +209,11 @@ impl Sensors {
             DeviceMessage::Square(square, piece) => self.square(now, square, piece),
             DeviceMessage::Tags(scan) => self.tags(now, &scan),
             DeviceMessage::Battery { percent, charging } => {
-                self.check(
-                    now,
-                    EquipmentFault::BoardBattery,
-                    health::battery(percent, charging),
-                );
+                self.check(now, BoardBattery, health::battery(percent, charging));
             }
-            DeviceMessage::Latency(latency) => {
-                self.check(now, EquipmentFault::SlowBoard, health::slow(latency))
-            }
+            DeviceMessage::Latency(latency) => self.check(now, SlowBoard, health::slow(latency)),
             DeviceMessage::OccupancyOnly(model) => {
-                self.check(
-                    now,
-                    EquipmentFault::UnsupportedBoard,
-                    Some(occupancy_only(model)),
-                );
+                self.check(now, UnsupportedBoard, Some(occupancy_only(model)));
                 self.lose_squares();
             }
             message if !self.clock_has_port => self.read_clock(now, message),
@@ -260,12 +251,12 @@ impl Sensors {
     }
 
     fn tags(&mut self, now: Moment, scan: &TagScan) {
-        let turned = self.calibration.turned == Some(true);
+        let Calibration { turned, pieces, .. } = &mut self.calibration;
         let read = self
             .board
             .tags
-            .read(now, scan, &mut self.calibration.pieces, turned);
-        self.check(now, EquipmentFault::UnknownPiece, read.fault);
+            .read(now, scan, pieces, *turned == Some(true));
+        self.check(now, UnknownPiece, read.fault);
         if let Some(board) = read.board {
             self.snapshot(now, board);
         }
@@ -299,16 +290,8 @@ impl Sensors {
 
     fn face(&mut self, now: Moment, face: ClockFace) {
         let face = self.clock.lever.confirm(face);
-        self.check(
-            now,
-            EquipmentFault::ClockBattery,
-            health::clock_battery(&face),
-        );
-        self.check(
-            now,
-            EquipmentFault::LeverDisagrees,
-            self.clock.lever.fault(),
-        );
+        self.check(now, ClockBattery, health::clock_battery(&face));
+        self.check(now, LeverDisagrees, self.clock.lever.fault());
         let before = self.clock.face.replace(face);
         let was = self.calibration.white_half;
         let white = self.clock_side.white_half(now, before.as_ref(), &face, was);
@@ -336,9 +319,8 @@ impl Sensors {
 
     /// Notes whether `fault` is present now: `text` is what to tell the TD if so.
     fn check(&mut self, now: Moment, fault: EquipmentFault, text: Option<String>) {
-        let change = self
-            .health
-            .check(now, fault, text, &mut self.calibration.faults);
+        let open = &mut self.calibration.faults;
+        let change = self.health.check(now, fault, text, open);
         self.inputs.extend(change);
     }
 }

@@ -58,14 +58,9 @@ impl TryFrom<StoredPieceSet> for PieceSet {
                 .zip(Piece::from_char(letter));
             entry.ok_or_else(|| format!("{tag:?}: {letter:?} is not a tag and a piece"))
         };
-        Ok(Self {
-            pieces: stored
-                .tags
-                .into_iter()
-                .map(entry)
-                .collect::<Result<_, _>>()?,
-            trust: stored.trust.min(MAX_TRUST),
-        })
+        let pieces: Result<_, _> = stored.tags.into_iter().map(entry).collect();
+        let trust = stored.trust.min(MAX_TRUST);
+        pieces.map(|pieces| Self { pieces, trust })
     }
 }
 

@@ -11,7 +11,8 @@ pub struct SimulatedClock {
     pub turn: Side,
     /// The instant up to which a running clock has counted.
     counted: Option<Instant>,
-    pub white_is_left: bool,
+    /// Whose time the left half shows.
+    pub on_left: Side,
 }
 
 impl SimulatedClock {
@@ -20,7 +21,7 @@ impl SimulatedClock {
             left: BySide::from_fn(|_| Duration::from_secs(300)),
             turn: Side::White,
             counted: None,
-            white_is_left: true,
+            on_left: Side::White,
         }
     }
 

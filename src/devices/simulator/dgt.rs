@@ -1,7 +1,6 @@
 //! A DGT e-Board, and the clock on its cable.
 
-use boardwatch_core::chess::Side;
-use shakmaty::{Color, Role};
+use shakmaty::Piece;
 
 use super::equipment::Equipment;
 use super::firmware::{Firmware, FirmwareOutput, RepeatTimer};
@@ -26,8 +25,6 @@ pub struct DgtFirmware {
     squares: [u8; 64],
     clock: [u8; 7],
     second: RepeatTimer,
-    /// A command for the clock, while it is coming in.
-    for_clock: Option<Vec<u8>>,
 }
 
 impl DgtFirmware {
@@ -39,7 +36,6 @@ impl DgtFirmware {
             squares: [0; 64],
             clock: [0; 7],
             second: RepeatTimer::default(),
-            for_clock: None,
         }
     }
 
@@ -48,11 +44,7 @@ impl DgtFirmware {
             return [0, 0, 0, 0, 0, 0, 0x20];
         }
         let clock = &equipment.clock;
-        let left = if clock.white_is_left {
-            Side::White
-        } else {
-            Side::Black
-        };
+        let left = clock.on_left;
         let bcd = |value: u64| (value / 10 * 16 + value % 10) as u8;
         let half = |side| {
             let seconds = clock.seconds(side);
@@ -68,21 +60,6 @@ impl DgtFirmware {
         let status = lever | u8::from(clock.is_running()) | u8::from(equipment.battery_low) << 2;
         [r0, r1, r2, l0, l1, l2, status]
     }
-
-    /// Takes a byte of a clock command: its length, 3, the command, its data and 0.
-    fn receive_clock_command(&mut self, command: Vec<u8>, output: &mut FirmwareOutput) {
-        match command[..] {
-            [length, _, code, ..] if command.len() > usize::from(length) => {
-                let version = if code == 0x09 { 0x22 } else { 0 };
-                send(
-                    output,
-                    CLOCK,
-                    &[0x0a, 0x10, code & 0x7f, 0x0a, version, 0, 0],
-                );
-            }
-            _ => self.for_clock = Some(command),
-        }
-    }
 }
 
 fn send(output: &mut FirmwareOutput, id: u8, payload: &[u8]) {
@@ -91,23 +68,10 @@ fn send(output: &mut FirmwareOutput, id: u8, payload: &[u8]) {
 }
 
 fn codes(equipment: &Equipment) -> [u8; 64] {
-    equipment.sensed().map(|tagged| {
-        let Some(tagged) = tagged else { return 0 };
-        let white = match tagged.piece.role {
-            Role::Pawn => 1,
-            Role::Rook => 2,
-            Role::Knight => 3,
-            Role::Bishop => 4,
-            Role::King => 5,
-            Role::Queen => 6,
-        };
-        white
-            + if tagged.piece.color == Color::Black {
-                6
-            } else {
-                0
-            }
-    })
+    let code = |piece: Piece| " PRNBKQprnbkq".find(piece.char()).unwrap_or(0) as u8;
+    equipment
+        .sensed()
+        .map(|it| it.map_or(0, |it| code(it.piece)))
 }
 
 impl Firmware for DgtFirmware {
@@ -116,11 +80,6 @@ impl Firmware for DgtFirmware {
     }
 
     fn receive(&mut self, byte: u8, equipment: &Equipment, output: &mut FirmwareOutput) {
-        if let Some(mut command) = self.for_clock.take() {
-            output.forbidden.push(byte);
-            command.push(byte);
-            return self.receive_clock_command(command, output);
-        }
         self.scan(equipment, output);
         match byte {
             0x40 => self.mode = UpdateMode::Idle,
@@ -138,10 +97,7 @@ impl Firmware for DgtFirmware {
             }
             0x4d => send(output, 0x93, &[3, 1]),
             0x55 => send(output, 0xa2, b"0000000042"),
-            _ => {
-                output.forbidden.push(byte);
-                self.for_clock = (byte == 0x2b).then(Vec::new);
-            }
+            _ => output.forbidden.push(byte),
         }
         self.asked |= byte == 0x41 || byte == 0x42;
         output.watched = self.asked && self.mode != UpdateMode::Idle;

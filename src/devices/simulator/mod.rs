@@ -149,7 +149,7 @@ impl Simulator {
 
     /// Moves the clock to the other side of the board. White's half starts as the left.
     pub fn move_clock(&self) {
-        self.change(|equipment| equipment.clock.white_is_left = !equipment.clock.white_is_left);
+        self.change(|equipment| equipment.clock.on_left = !equipment.clock.on_left);
     }
 
     /// Stops the clock and sets it, with White to move.

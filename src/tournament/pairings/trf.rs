@@ -171,13 +171,8 @@ impl TrfPlayer {
             "the columns are not where a TRF has them: the name in 15 to 47, the rating in 49 to 52",
         )?;
         let field = |range: Range<usize>| {
-            tidy(
-                &columns
-                    .iter()
-                    .take(range.end)
-                    .skip(range.start)
-                    .collect::<String>(),
-            )
+            let characters = columns.iter().take(range.end).skip(range.start);
+            tidy(&String::from_iter(characters))
         };
         let rank = field(RANK);
         let rounds = columns

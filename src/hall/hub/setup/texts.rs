@@ -92,14 +92,8 @@ fn broker_keys(
 
 pub fn mosquitto(directory: &Path, hall: &CredentialRegister, user: Option<&str>) -> String {
     let path = |name| directory.join(name).display().to_string();
-    let [authority, certificate, key, revoked, access] = [
-        AUTHORITY,
-        BROKER_CERTIFICATE,
-        BROKER_KEY,
-        REVOKED,
-        ACCESS_LIST,
-    ]
-    .map(path);
+    let [authority, certificate, key] = [AUTHORITY, BROKER_CERTIFICATE, BROKER_KEY].map(path);
+    let [revoked, access] = [REVOKED, ACCESS_LIST].map(path);
     let listener = match crate::hall::protocol::is_loopback(&hall.host) {
         true => format!("{} {}", hall.port, hall.host),
         false => hall.port.to_string(),

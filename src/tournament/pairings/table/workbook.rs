@@ -27,9 +27,8 @@ pub fn workbook(bytes: &[u8]) -> Result<Vec<Grid>, Unreadable> {
         sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet
     });
     if sheets.len() > MAX_SHEETS {
-        return Err(Unreadable(format!(
-            "the workbook has over {MAX_SHEETS} sheets"
-        )));
+        let cause = format!("the workbook has over {MAX_SHEETS} sheets");
+        return Err(Unreadable(cause));
     }
     let mut used = WorkbookUsage::default();
     let grids = sheets
@@ -46,9 +45,8 @@ fn damaged(error: impl Display) -> Unreadable {
 fn check_archive(bytes: &[u8]) -> Result<(), Unreadable> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     if archive.len() > MAX_PARTS {
-        return Err(Unreadable(format!(
-            "the workbook has over {MAX_PARTS} parts"
-        )));
+        let cause = format!("the workbook has over {MAX_PARTS} parts");
+        return Err(Unreadable(cause));
     }
     let mut left = MAX_UNPACKED_BYTES;
     for index in 0..archive.len() {
@@ -56,9 +54,8 @@ fn check_archive(bytes: &[u8]) -> Result<(), Unreadable> {
         left -= io::copy(&mut part.take(left), &mut io::sink()).map_err(damaged)?;
         if left == 0 {
             let megabytes = MAX_UNPACKED_BYTES >> 20;
-            return Err(Unreadable(format!(
-                "the workbook unpacks to over {megabytes} MB"
-            )));
+            let cause = format!("the workbook unpacks to over {megabytes} MB");
+            return Err(Unreadable(cause));
         }
     }
     match archive.index_for_name("xl/workbook.xml") {
