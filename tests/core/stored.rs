@@ -9,6 +9,7 @@ use boardwatch_core::{Checkpoint, Event, Input, Referee, Settings};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::books::cast::{CLUB, Scene};
 use crate::json::includes;
 
 fn samples(name: &str) -> Vec<Value> {
@@ -48,4 +49,18 @@ fn a_released_event_is_read_with_nothing_lost() {
         let now = json!(Event::deserialize(&then).unwrap());
         assert!(includes(&now, &then), "{then}\nbecame\n{now}");
     }
+}
+
+#[test]
+fn a_checkpoint_begins_with_its_plies_so_that_a_new_one_leaves_the_earlier_text_alone() {
+    let mut scene = Scene::under(CLUB).start();
+    let mut text_after =
+        |moves| serde_json::to_string(&scene.play(moves).referee.checkpoint()).unwrap();
+    let (earlier, later) = (text_after("e4 e5 Nf3"), text_after("Nc6"));
+    assert!(earlier.starts_with(r#"{"game":{"scoresheet":{"line":{"start":"#));
+    let (line, _) = earlier.split_once(']').unwrap();
+    assert!(
+        line.contains("g1f3") && later.starts_with(line),
+        "{earlier}\n{later}"
+    );
 }

@@ -97,7 +97,16 @@ impl Position {
     }
 
     pub fn legal_moves_from(&self, from: Square) -> impl Iterator<Item = Move> + '_ {
-        let targets = self.reach(from, self.board.occupied()) & !self.board.by_color(self.turn);
+        self.legal_moves_between(from, Bitboard::FULL)
+    }
+
+    /// The legal moves from `from` to any of the squares in `onto`.
+    pub fn legal_moves_between(
+        &self,
+        from: Square,
+        onto: Bitboard,
+    ) -> impl Iterator<Item = Move> + '_ {
+        let targets = self.targets(from) & onto;
         let last = self.last_rank_for(from);
         let steps = (targets & !last)
             .into_iter()
@@ -108,7 +117,8 @@ impl Position {
         let castlings = [2, -2]
             .into_iter()
             .filter(move |_| self.board.kings().contains(from))
-            .filter_map(move |steps| Some(Move::new(from, from.offset(steps)?, MoveKind::Castle)));
+            .filter_map(move |steps| Some(Move::new(from, from.offset(steps)?, MoveKind::Castle)))
+            .filter(move |mv| onto.contains(mv.to));
         steps
             .chain(promotions)
             .chain(castlings)
@@ -116,17 +126,40 @@ impl Position {
     }
 
     pub fn legal_captures_of(&self, victim: Square) -> impl Iterator<Item = Move> + '_ {
-        self.legal_moves()
+        let onto = self
+            .crossed
+            .map_or(Bitboard::EMPTY, Bitboard::from)
+            .with(victim);
+        (self.board.by_color(self.turn).into_iter())
+            .filter(move |&from| (self.targets(from) & onto).any())
+            .flat_map(move |from| self.legal_moves_between(from, onto))
             .filter(move |&mv| mv.victim_square() == victim && self.victim(mv).is_some())
     }
 
     /// Whether the side to move has some legal use for the piece there: to move it or to take it.
     pub fn can_play(&self, square: Square) -> bool {
         match self.board.color_at(square) {
-            Some(color) if color == self.turn => self.legal_moves_from(square).next().is_some(),
+            Some(color) if color == self.turn => self.can_move(square),
             Some(_) => self.legal_captures_of(square).next().is_some(),
             None => false,
         }
+    }
+
+    pub fn has_legal_move(&self) -> bool {
+        (self.board.by_color(self.turn).into_iter()).any(|from| self.can_move(from))
+    }
+
+    /// Whether the mover's piece on `from` has a legal move. A king that can castle can also step.
+    fn can_move(&self, from: Square) -> bool {
+        let targets = self.targets(from) & !self.board.kings();
+        targets
+            .into_iter()
+            .any(|to| !self.leaves_king_attacked(self.step(from, to)))
+    }
+
+    /// Where the piece on `from` could go, the kings' safety and castling aside.
+    fn targets(&self, from: Square) -> Bitboard {
+        self.reach(from, self.board.occupied()) & !self.board.by_color(self.turn)
     }
 
     pub fn is_check(&self) -> bool {
@@ -135,12 +168,12 @@ impl Position {
     }
 
     pub fn is_checkmate(&self) -> bool {
-        self.is_check() && self.legal_moves().next().is_none()
+        self.is_check() && !self.has_legal_move()
     }
 
     pub fn is_stalemate(&self) -> bool {
         let has_king = self.board.king_of(self.turn).is_some();
-        has_king && self.legal_moves().next().is_none() && !self.is_check()
+        has_king && !self.has_legal_move() && !self.is_check()
     }
 
     /// The square on which a pawn can really be taken en passant.

@@ -53,15 +53,15 @@ impl Move {
 
     /// Where a castling rook comes from and goes to.
     pub fn castling_rook(self) -> Option<(Square, Square)> {
+        if self.kind != MoveKind::Castle {
+            return None;
+        }
         let (corner, back) = if self.to > self.from {
             (File::H, -1)
         } else {
             (File::A, 1)
         };
-        let crossed = self
-            .to
-            .offset(back)
-            .filter(|_| self.kind == MoveKind::Castle)?;
+        let crossed = self.to.offset(back)?;
         Some((Square::from_coords(corner, self.from.rank()), crossed))
     }
 
@@ -75,12 +75,12 @@ impl Move {
 
     /// Every square that the move empties or fills.
     pub fn squares(self) -> Bitboard {
-        let rook = self
-            .castling_rook()
-            .into_iter()
-            .flat_map(|(corner, crossed)| [corner, crossed]);
-        rook.chain([self.from, self.to, self.victim_square()])
-            .collect()
+        let squares = Bitboard::from(self.from)
+            .with(self.to)
+            .with(self.victim_square());
+        self.castling_rook().map_or(squares, |(corner, crossed)| {
+            squares.with(corner).with(crossed)
+        })
     }
 
     /// Whether a scoresheet would show the two alike.

@@ -197,6 +197,13 @@ impl Position {
         Fen::try_from_setup(self.setup()).unwrap_or_else(|lossy| lossy.ignore())
     }
 
+    /// The FEN as text. It is several times faster than formatting [`Self::fen`].
+    pub fn fen_text(&self) -> String {
+        let mut text = String::with_capacity(96);
+        self.fen().append_to_string(&mut text);
+        text
+    }
+
     pub fn setup(&self) -> Setup {
         let mut setup = Setup::empty();
         setup.board = self.board.clone();

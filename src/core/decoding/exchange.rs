@@ -2,32 +2,50 @@
 
 use shakmaty::{Bitboard, Role, Square};
 
-use super::rival::Hypothesis;
-use super::{Fit, ObservedMove, cost};
+use super::hypothesis::Hypothesis;
+use super::{BoardFit, ObservedMove};
 use crate::chess::{Move, MoveKind};
 use crate::sensing::SensorHistory;
 use crate::time::Moment;
 
-/// `reading`, continued by each such move and the capture that answers it.
+/// `hypothesis`, continued by each such move and the capture that answers it.
 pub fn exchanges(
-    reading: &Hypothesis,
-    fit: Fit,
+    hypothesis: &Hypothesis,
+    fit: BoardFit,
     changed: Bitboard,
-    senses: &SensorHistory,
+    sensors: &SensorHistory,
 ) -> Vec<Hypothesis> {
-    let (position, board) = (reading.line.position(), &senses.board);
+    let (position, board) = (hypothesis.line.position(), &sensors.board);
     let ours = position.turn().color();
     let their_vacated = fit.vacated & position.board().by_color(!ours);
+    // The squares on which one of their vacated pieces has just come to be seen.
+    let taken_on = their_vacated
+        .into_iter()
+        .fold(Bitboard::EMPTY, |squares, taker| {
+            let alike = position
+                .shown()
+                .piece_at(taker)
+                .map_or(Bitboard::EMPTY, |piece| board.sensed().by_piece(piece));
+            let fresh = if changed.contains(taker) {
+                alike
+            } else {
+                alike & changed
+            };
+            squares | fresh.without(taker)
+        });
+    // An unseen move shows only by what it took, or by its promotion.
+    let targets = taken_on
+        & board.sensed().by_color(!ours)
+        & (position.board().occupied() | Bitboard::BACKRANKS);
     let mut found = Vec::new();
-    if their_vacated.is_empty() {
+    if targets.is_empty() {
         return found;
     }
     let moves = (fit.vacated & position.board().by_color(ours))
         .into_iter()
-        .flat_map(|from| position.legal_moves_from(from))
-        .filter(|mv| board.sensed().by_color(!ours).contains(mv.to));
+        .flat_map(|from| position.legal_moves_between(from, targets));
     for mv in moves {
-        let Some(begun) = begun(mv, reading, senses) else {
+        let Some(begun) = begun(mv, hypothesis, sensors) else {
             continue;
         };
         let takers = their_vacated.without(mv.to).into_iter().filter(|&taker| {
@@ -35,21 +53,21 @@ pub fn exchanges(
                 && (changed.contains(taker) || changed.contains(mv.to))
                 && board.since(taker) >= begun
         });
-        found.extend(takers.filter_map(|taker| answered(reading, mv, begun, taker, senses)));
+        found.extend(takers.filter_map(|taker| answered(hypothesis, mv, begun, taker, sensors)));
     }
     found
 }
 
 /// When `mv` was begun, if anything shows that it was made: a victim that has gone, or a new piece
 /// that was seen, and was taken before its pawn came off.
-fn begun(mv: Move, reading: &Hypothesis, senses: &SensorHistory) -> Option<Moment> {
-    let (line, lifted) = (&reading.line, senses.board.since(mv.from));
+fn begun(mv: Move, hypothesis: &Hypothesis, sensors: &SensorHistory) -> Option<Moment> {
+    let (line, lifted) = (&hypothesis.line, sensors.board.since(mv.from));
     let takes = line.position().board().occupied().contains(mv.to);
     let Some(role) = mv.promotion() else {
         return takes.then_some(lifted);
     };
     let ours = line.position().turn().color();
-    let changes = senses
+    let changes = sensors
         .board
         .changes_from(line.last().map_or(Moment::LONG_AGO, |ply| ply.made.landed));
     let new_piece = changes
@@ -62,27 +80,28 @@ fn begun(mv: Move, reading: &Hypothesis, senses: &SensorHistory) -> Option<Momen
     }
 }
 
+/// `hypothesis`, continued by `mv` and its capture by `taker`, if that is legal.
 fn answered(
-    reading: &Hypothesis,
+    hypothesis: &Hypothesis,
     mv: Move,
     begun: Moment,
     taker: Square,
-    senses: &SensorHistory,
+    sensors: &SensorHistory,
 ) -> Option<Hypothesis> {
     let capture = Move::new(taker, mv.to, MoveKind::Plain);
-    if !reading.line.position().after(mv).is_legal(capture) {
+    if !hypothesis.line.position().after(mv).is_legal(capture) {
         return None;
     }
-    let (taken_up, landed) = (senses.board.since(taker), senses.board.since(mv.to));
-    let oddness = if landed >= taken_up {
-        cost::UNSEEN_CAPTURE
+    let (taken_up, landed) = (sensors.board.since(taker), sensors.board.since(mv.to));
+    let extra_cost = if landed >= taken_up {
+        sensors.costs().unseen_capture
     } else {
-        cost::UNSEEN_EXCHANGE
+        sensors.costs().unseen_exchange
     };
     let made = |mv, lifted, landed| ObservedMove {
-        scan: senses.board.scan_of(taker),
+        scan: sensors.board.scan_of(taker),
         ..ObservedMove::seen(mv, lifted, landed)
     };
-    let first = reading.then(made(mv, begun, begun), oddness, senses);
-    Some(first.then(made(capture, taken_up, taken_up.max(landed)), 0, senses))
+    let first = hypothesis.then(made(mv, begun, begun), extra_cost, sensors);
+    Some(first.then(made(capture, taken_up, taken_up.max(landed)), 0, sensors))
 }

@@ -5,17 +5,18 @@ use shakmaty::{Bitboard, Square};
 use crate::chess::{Position, differences};
 use crate::sensing::SensorHistory;
 
+/// The squares on which the sensors and a position disagree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Fit {
+pub struct BoardFit {
     /// Squares that lack the position's piece.
     pub vacated: Bitboard,
     /// Squares that hold a piece which the position does not have there.
     pub strays: Bitboard,
 }
 
-impl Fit {
-    pub fn of(position: &Position, senses: &SensorHistory) -> Self {
-        let (shown, sensed) = (position.shown(), senses.board.sensed());
+impl BoardFit {
+    pub fn of(position: &Position, sensors: &SensorHistory) -> Self {
+        let (shown, sensed) = (position.shown(), sensors.board.sensed());
         let wrong = differences(shown, sensed);
         Self {
             vacated: wrong & shown.occupied(),
@@ -38,14 +39,14 @@ impl Fit {
         self.wrong().is_empty()
     }
 
-    /// Right but for a piece or two in someone's hand.
-    pub fn is_close(self) -> bool {
-        self.strays.is_empty() && self.vacated.count() <= 2
+    /// Whether the board is right but for the pieces that could be in someone's hand.
+    pub fn is_close(self, sensors: &SensorHistory) -> bool {
+        self.strays.is_empty() && self.vacated.count() <= sensors.model().tracking.in_hand_squares
     }
 
     /// The vacated squares that a stray piece could have come from.
-    pub fn origins(self, stray: Square, position: &Position, senses: &SensorHistory) -> Bitboard {
-        let piece = senses.board.sensed().piece_at(stray);
+    pub fn origins(self, stray: Square, position: &Position, sensors: &SensorHistory) -> Bitboard {
+        let piece = sensors.board.piece_at(stray);
         piece.map_or(Bitboard::EMPTY, |piece| {
             self.vacated & position.shown().by_piece(piece)
         })

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 use shakmaty::{Bitboard, Piece, Role, Square};
 
-use crate::chess::{Move, Position, Side, is_home};
-use crate::sensing::{Change, Press, SensorHistory};
+use crate::chess::{Move, Position, Side, differences, is_home};
+use crate::sensing::{Press, SensorHistory, SquareChange};
 use crate::time::Moment;
 
 /// A move and how it was made.
@@ -16,10 +16,11 @@ use crate::time::Moment;
 pub struct ObservedMove {
     #[serde(rename = "move")]
     pub mv: Move,
+    /// When its first piece left its square.
     pub lifted: Moment,
     /// When its last piece arrived.
     pub landed: Moment,
-    /// The number of the scan in which it did, counted since the last restart.
+    /// The number of the scan in which it landed, counted since the last restart.
     #[serde(skip)]
     pub scan: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -31,7 +32,7 @@ pub struct ObservedMove {
     #[serde_as(as = "Option<DisplayFromStr>")]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub read_on: Option<Square>,
-    /// How much cheaper it was than its closest rival, when it went on the scoresheet.
+    /// Set as it goes on the scoresheet: see `Hypotheses::with_margins`.
     #[serde(skip)]
     pub margin: Option<u32>,
 }
@@ -100,28 +101,29 @@ impl Ply {
     }
 
     /// When its piece left the square again, if it has.
-    pub fn departure<'a>(&self, senses: &'a SensorHistory) -> Option<&'a Change> {
-        let mut later = senses.board.changes_from(self.made.landed + 1);
+    pub fn departure<'a>(&self, sensors: &'a SensorHistory) -> Option<&'a SquareChange> {
+        let mut later = sensors.board.changes_from(self.made.landed + 1);
         later.find(|change| change.square == self.mv().to)
     }
 
     /// Whether its piece left again as soon as one that is being carried off would.
-    pub fn was_fleeting(&self, senses: &SensorHistory) -> bool {
-        self.departure(senses)
-            .is_some_and(|change| change.lasted < senses.limits.captured_ms)
+    pub fn was_fleeting(&self, sensors: &SensorHistory) -> bool {
+        self.departure(sensors)
+            .is_some_and(|change| change.lasted < sensors.thresholds().captured_ms)
     }
 
-    /// As in `2.Nc3`.
+    /// The ply as it is written, such as `2.Nc3`.
     pub fn written(&self) -> String {
         self.before.position().numbered(self.mv())
     }
 }
 
+/// A starting position and the plies that follow it.
 #[derive(Clone, Debug)]
-pub struct Line(Arc<Node>);
+pub struct Line(Arc<LineNode>);
 
 #[derive(Debug)]
-struct Node {
+struct LineNode {
     last: Option<Ply>,
     len: u32,
     position: Position,
@@ -131,7 +133,7 @@ struct Node {
 
 impl Line {
     pub fn start(position: Position) -> Self {
-        Self(Arc::new(Node {
+        Self(Arc::new(LineNode {
             last: None,
             len: 0,
             position,
@@ -147,7 +149,7 @@ impl Line {
             legal: before.is_legal(made.mv),
             victim: before.victim(made.mv),
         };
-        Self(Arc::new(Node {
+        Self(Arc::new(LineNode {
             last: Some(last),
             len: self.len() + 1,
             position: before.after(made.mv),
@@ -161,7 +163,7 @@ impl Line {
             before: ply.before.clone(),
             ..*ply
         });
-        Self(Arc::new(Node {
+        Self(Arc::new(LineNode {
             last,
             len: self.len(),
             position,
@@ -171,25 +173,27 @@ impl Line {
 
     /// The same line, with ply `number` ended by `press`.
     pub fn pressed(&self, number: u32, press: Press) -> Self {
-        let Some(ply) = self.last().filter(|_| self.len() >= number) else {
+        self.amended(number, &|ply| ObservedMove {
+            press: if ply.number() == number {
+                Some(press)
+            } else {
+                ply.made.press
+            },
+            ..ply.made
+        })
+    }
+
+    /// The same moves, with what is known of each from ply `first` on given by `amend`.
+    pub fn amended(&self, first: u32, amend: &impl Fn(&Ply) -> ObservedMove) -> Self {
+        let Some(ply) = self.last().filter(|_| self.len() >= first) else {
             return self.clone();
         };
-        let last = if self.len() == number {
-            Ply {
-                before: ply.before.clone(),
-                made: ObservedMove {
-                    press: Some(press),
-                    ..ply.made
-                },
-                ..*ply
-            }
-        } else {
-            Ply {
-                before: ply.before.pressed(number, press),
-                ..*ply
-            }
+        let last = Ply {
+            before: ply.before.amended(first, amend),
+            made: amend(ply),
+            ..*ply
         };
-        Self(Arc::new(Node {
+        Self(Arc::new(LineNode {
             last: Some(last),
             position: self.position().clone(),
             ..*self.0
@@ -238,6 +242,7 @@ impl Line {
         let position = self.position();
         self.last().is_some_and(|ply| {
             ply.legal
+                && !position.has_legal_move()
                 && (position.is_checkmate() || (position.is_stalemate() && !ply.mv().leaves_pawn()))
         })
     }
@@ -297,7 +302,7 @@ impl Line {
             let (Some(a), Some(b)) = (ours.last(), theirs.last()) else {
                 break;
             };
-            if Arc::ptr_eq(&ours.0, &theirs.0) {
+            if ours.is(theirs) {
                 break;
             }
             if !a.mv().is_written_as(b.mv()) || !a.before.ends_like(&b.before) {
@@ -307,9 +312,16 @@ impl Line {
         shared
     }
 
+    /// Whether the two are one and the same, and not merely alike.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// Whether the two have come to the same pieces and the same turn.
     pub fn ends_like(&self, other: &Self) -> bool {
         let (ours, theirs) = (self.position(), other.position());
-        ours.turn() == theirs.turn() && ours.board() == theirs.board()
+        self.is(other)
+            || (ours.turn() == theirs.turn()
+                && differences(ours.board(), theirs.board()).is_empty())
     }
 }

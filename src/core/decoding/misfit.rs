@@ -1,43 +1,94 @@
-//! What a line pays for the board as it is now. It is paid only while the board stays so.
+//! What the board, as it is now, costs a line. The cost lasts only while the board stays so.
 
-use shakmaty::{Bitboard, Piece, Square};
+use shakmaty::{Bitboard, Piece};
 
-use super::cost::{self, Cost, when};
-use super::{Fit, Line};
+use super::{BoardFit, Line, when};
 use crate::sensing::SensorHistory;
+use crate::settings::Cost;
+use crate::time::Moment;
 
-pub fn misfit(line: &Line, excused: Bitboard, senses: &SensorHistory) -> Cost {
-    let fit = Fit::of(line.position(), senses);
-    let Fit { vacated, strays } = fit.excusing(excused);
-    let vacated = vacated.into_iter().map(|it| of_vacated(it, line, senses));
-    let strays = strays.into_iter().map(|it| of_stray(it, fit, line, senses));
-    vacated.chain(strays).sum()
+/// The cost of the squares that a line has wrong, and what that cost depends on.
+#[derive(Clone, Copy)]
+pub struct Misfit {
+    pub cost: Cost,
+    revision: u64,
+    excused: Bitboard,
+    /// When a stray piece will have stood too long to be a victim in passing.
+    expires: Moment,
 }
 
-fn of_vacated(square: Square, line: &Line, senses: &SensorHistory) -> Cost {
-    let owner = line.position().board().color_at(square);
-    let recent = || line.plies_back().take(4);
-    let owners_last = recent().find(|ply| Some(ply.side().color()) == owner);
-    let abandoned = owners_last.is_some_and(|ply| senses.board.since(square) <= ply.made.lifted);
-    let was_illegal = recent().any(|ply| !ply.legal && ply.mv().to == square);
-    cost::VACATED + when(abandoned, cost::ABANDONED) + when(was_illegal, cost::ILLEGAL_AND_GONE)
-}
-
-fn of_stray(square: Square, fit: Fit, line: &Line, senses: &SensorHistory) -> Cost {
-    let Some(piece) = senses.board.sensed().piece_at(square) else {
-        return 0;
-    };
-    let (since, limits) = (senses.board.since(square), &senses.limits);
-    let origins = fit.origins(square, line.position(), senses);
-    if senses.now - since < limits.captured_ms && may_be_victim(piece, origins, line) {
-        return cost::VICTIM_IN_PASSING;
+impl Misfit {
+    pub fn of(line: &Line, excused: Bitboard, sensors: &SensorHistory) -> Self {
+        let (fit, costs) = (BoardFit::of(line.position(), sensors), sensors.costs());
+        let BoardFit { vacated, strays } = fit.excusing(excused);
+        let mut cost = cost_of_vacated(vacated, line, sensors);
+        let mut expires = Moment(i64::MAX);
+        for square in strays {
+            let Some(piece) = sensors.board.piece_at(square) else {
+                continue;
+            };
+            let since = sensors.board.since(square);
+            let origins = fit.vacated & line.position().shown().by_piece(piece);
+            let carried_off = since + sensors.thresholds().captured_ms;
+            if sensors.now < carried_off && may_be_victim(piece, origins, line) {
+                cost += costs.victim_in_passing;
+                expires = expires.min(carried_off);
+            } else {
+                let moved_first = origins.any() && came_first(piece, since, line, sensors);
+                cost += costs.stray + when(moved_first, costs.moved_first);
+            }
+        }
+        Self {
+            cost,
+            revision: sensors.revision(),
+            excused,
+            expires,
+        }
     }
-    let moved_first = line.last().is_some_and(|ply| {
-        let turn_began = ply.before.last().map(|it| it.made.landed);
-        let in_turn = Some(since) > turn_began && since < ply.made.landed - limits.scan_ms;
-        in_turn && origins.any() && piece.color == ply.side().color()
-    });
-    cost::STRAY + when(moved_first, cost::MOVED_FIRST)
+
+    /// Whether working the cost out again would give the same.
+    pub fn holds(&self, excused: Bitboard, sensors: &SensorHistory) -> bool {
+        (self.revision, self.excused) == (sensors.revision(), excused) && sensors.now < self.expires
+    }
+}
+
+fn cost_of_vacated(vacated: Bitboard, line: &Line, sensors: &SensorHistory) -> Cost {
+    if vacated.is_empty() {
+        return 0;
+    }
+    let (costs, board) = (sensors.costs(), line.position().board());
+    let (mut cost, mut illegal) = (0, Bitboard::EMPTY);
+    // Each square is compared with its owner's last ply alone.
+    let mut uncompared = vacated;
+    for ply in line
+        .plies_back()
+        .take(sensors.model().decoding.vacated_plies)
+    {
+        let owned = uncompared & board.by_color(ply.side().color());
+        uncompared ^= owned;
+        for square in owned {
+            cost += when(
+                sensors.board.since(square) <= ply.made.lifted,
+                costs.abandoned,
+            );
+        }
+        if !ply.legal {
+            illegal.add(ply.mv().to);
+        }
+    }
+    for square in vacated {
+        cost += costs.vacated + when(illegal.contains(square), costs.illegal_and_gone);
+    }
+    cost
+}
+
+/// Whether a `piece` that arrived at this moment was moved in the last ply's turn, before that ply.
+fn came_first(piece: Piece, arrived: Moment, line: &Line, sensors: &SensorHistory) -> bool {
+    line.last().is_some_and(|ply| {
+        arrived < ply.made.landed - sensors.thresholds().scan_ms
+            && piece.color == ply.side().color()
+            && Some(arrived) > ply.before.last().map(|it| it.made.landed)
+    })
 }
 
 /// Whether such a piece has just been taken, or is being taken from one of `origins`.

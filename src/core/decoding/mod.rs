@@ -1,52 +1,52 @@
-//! Reading: what was played, with no regard to what a rule book says of it.
+//! Decoding: what was played, with no regard to what a rule book says of it.
 //!
 //! A piece that lands may be a move, or be passing, or be a captured piece on its way off. So
-//! nothing is decided then. Several readings are kept, each pays for the evidence against it, and
-//! the cheapest is the game. `docs/reading.md` walks through it.
+//! nothing is decided then. Several hypotheses are kept, the evidence against each adds to its
+//! cost, and the cheapest is the game. `docs/reading.md` walks through it.
 
-mod cost;
 mod exchange;
+mod expander;
 mod fit;
-mod growth;
+mod hypothesis;
 mod line;
 mod misfit;
 mod recovery;
 pub mod revision;
-mod rival;
 mod stored;
 mod timing;
 
 use shakmaty::Bitboard;
 
-pub use fit::Fit;
+pub use fit::BoardFit;
 pub use line::{Line, ObservedMove, Ply};
 pub use recovery::recover;
 
-use self::cost::Cost;
-use self::growth::Expander;
-use self::rival::Hypothesis;
+use self::expander::Expander;
+use self::hypothesis::Hypothesis;
 use crate::chess::differences;
 use crate::rules::Promotion;
-use crate::sensing::{Change, Press, SensorHistory};
+use crate::sensing::{Press, SensorHistory, SquareChange};
+use crate::settings::Cost;
 
-const MOST_READINGS: usize = 24;
 /// No game played over a board has come near this. It bounds memory under a babbling device.
-const LONGEST_GAME: u32 = 1_200;
+const MAX_PLIES: u32 = 1_200;
 
-/// Why a line is put forward from outside the search.
-#[derive(Clone, Copy)]
-pub enum Offer {
+/// Why a line is proposed from outside the search.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Proposal {
+    /// The board shows an earlier position of the game.
     TakeBack,
-    /// It ends with moves that were worked out after a gap.
+    /// The line ends with moves that were worked out after a gap.
     Recovered,
-    /// Kept in reserve.
+    /// The line is on the scoresheet, so it must stay able to win.
     Fallback,
+    /// The line jumps to the board as it stands.
     FreshStart,
 }
 
-/// The rival readings, cheapest first. There is always at least one.
+/// The rival hypotheses, cheapest first. There is always at least one.
 pub struct Hypotheses {
-    rivals: Vec<Hypothesis>,
+    ranked: Vec<Hypothesis>,
     /// Squares that are known to be sensed wrongly, and cost nothing until they change.
     excused: Bitboard,
     /// Squares on which rivals may differ for as long as they do not change.
@@ -56,14 +56,14 @@ pub struct Hypotheses {
 impl Hypotheses {
     pub fn new(line: Line) -> Self {
         Self {
-            rivals: vec![Hypothesis::new(line, 0)],
+            ranked: vec![Hypothesis::new(line, 0)],
             excused: Bitboard::EMPTY,
             disputed: Bitboard::EMPTY,
         }
     }
 
     pub fn best(&self) -> &Line {
-        &self.rivals[0].line
+        &self.ranked[0].line
     }
 
     pub fn excused(&self) -> Bitboard {
@@ -74,141 +74,178 @@ impl Hypotheses {
         self.excused |= squares;
     }
 
-    /// Stops excusing any square but these, and returns those that still are excused.
-    pub fn keep_excused(&mut self, squares: Bitboard) -> Bitboard {
+    /// Stops excusing any square but these.
+    pub fn keep_excused(&mut self, squares: Bitboard) {
         self.excused &= squares;
-        self.excused
     }
 
-    /// The squares that every reading which could well be right has wrong.
-    pub fn surely_wrong(&self, senses: &SensorHistory) -> Bitboard {
-        let close = self
-            .rivals
-            .iter()
-            .take_while(|it| it.total <= self.rivals[0].total + cost::CLOSE);
+    /// The squares that are wrong for the best hypothesis, and for every rival close to it.
+    pub fn surely_wrong(&self, sensors: &SensorHistory) -> Bitboard {
+        let dearest = self.ranked[0].total + sensors.costs().close_margin;
+        let close = self.ranked.iter().take_while(|it| it.total <= dearest);
         close.fold(Bitboard::FULL, |all, it| {
-            all & Fit::of(it.line.position(), senses).wrong()
+            all & BoardFit::of(it.line.position(), sensors).wrong()
         })
     }
 
-    /// How the board fits a line, the excused squares aside.
-    pub fn fit(&self, line: &Line, senses: &SensorHistory) -> Fit {
-        Fit::of(line.position(), senses).excusing(self.excused)
+    /// `line`, with a margin for each ply beyond the first `len`: how much cheaper the cheapest
+    /// hypothesis with that ply is than the cheapest with another move there, or none.
+    ///
+    /// With no such rival it is `max_margin`, at which rivals are dropped, and with a cheaper one
+    /// it is 0. A recovered ply has none, since it was not seen.
+    pub fn with_margins(&self, line: &Line, len: u32, sensors: &SensorHistory) -> Line {
+        let max = sensors.costs().max_margin;
+        line.amended(len + 1, &|ply| {
+            let cheapest = |agrees: bool| {
+                let has_it = |it: &Hypothesis| {
+                    let theirs = it.line.ply(ply.number());
+                    theirs.is_some_and(|theirs| theirs.mv().is_written_as(ply.mv()))
+                };
+                self.ranked
+                    .iter()
+                    .find(|it| has_it(it) == agrees)
+                    .map(|it| it.total)
+            };
+            let margin = match (cheapest(true), cheapest(false)) {
+                (Some(ours), Some(rival)) => (rival - ours).min(max),
+                (Some(_), None) => max,
+                (None, _) => 0,
+            };
+            ObservedMove {
+                margin: (!ply.made.recovered).then(|| margin.try_into().unwrap_or(0)),
+                ..ply.made
+            }
+        })
     }
 
-    /// Takes in changes that arrived together.
-    pub fn see(&mut self, changes: &[Change], senses: &SensorHistory, promotion: &Promotion) {
-        let changed: Bitboard = changes.iter().map(|change| change.square).collect();
+    /// Takes in the changes of one scan.
+    pub fn apply_scan(
+        &mut self,
+        changes: &[SquareChange],
+        sensors: &SensorHistory,
+        promotion: &Promotion,
+    ) {
+        let changed = (changes.iter()).fold(Bitboard::EMPTY, |all, change| all.with(change.square));
         self.excused &= !changed;
         self.disputed &= !changed;
-        let mut growth = Expander {
-            senses,
+        let mut expander = Expander {
+            sensors,
             promotion,
-            grown: Vec::new(),
+            children: Vec::new(),
         };
-        for reading in &mut self.rivals {
-            reading.note(changes, self.excused | self.disputed, senses);
-            if reading.line.len() < LONGEST_GAME {
-                growth.grow(reading, changed);
+        for hypothesis in &mut self.ranked {
+            hypothesis.charge_for(changes, self.excused | self.disputed, sensors);
+            if hypothesis.line.len() < MAX_PLIES {
+                expander.expand(hypothesis, changed);
             }
         }
-        self.rivals.append(&mut growth.grown);
-        self.weigh(senses);
+        self.ranked.append(&mut expander.children);
+        self.rank(sensors);
     }
 
-    pub fn press(&mut self, press: Press, senses: &SensorHistory) {
-        self.rivals
-            .iter_mut()
-            .for_each(|reading| reading.press(press, senses));
-        self.weigh(senses);
+    pub fn apply_press(&mut self, press: Press, sensors: &SensorHistory) {
+        for hypothesis in &mut self.ranked {
+            hypothesis.press(press, sensors);
+        }
+        self.rank(sensors);
     }
 
-    /// Puts a line forward, or makes it no dearer than it would be if it were new.
-    pub fn offer(&mut self, line: &Line, offer: Offer, senses: &SensorHistory) {
-        let extra: Cost = match offer {
-            Offer::TakeBack => cost::TAKE_BACK,
-            Offer::Recovered => recovery::cost(line).min(cost::FRESH_START - 1),
-            Offer::Fallback => cost::FALLBACK,
-            Offer::FreshStart => cost::FRESH_START,
+    /// Adds a hypothesis for `line`, or makes the one that has it no dearer than a new one.
+    pub fn propose(&mut self, line: &Line, proposal: Proposal, sensors: &SensorHistory) {
+        let costs = sensors.costs();
+        let extra = match proposal {
+            Proposal::TakeBack => costs.take_back,
+            // Moves that lead to the board always beat a jump to it.
+            Proposal::Recovered => recovery::cost(line, costs).min(costs.fresh_start - 1),
+            Proposal::Fallback => costs.fallback,
+            Proposal::FreshStart => costs.fresh_start,
         };
-        // After a gap the best reading may have paid for illegal plies that never were.
-        let least = self
-            .rivals
-            .iter()
-            .map(|it| it.paid)
-            .min()
-            .filter(|_| matches!(offer, Offer::Recovered));
-        let paid = least.unwrap_or(self.rivals[0].paid) + extra;
-        let known = self.rivals.iter().position(|it| it.line.ends_like(line));
-        if known.is_some_and(|index| self.rivals[index].paid <= paid) {
+        let mut base = self.ranked[0].fixed_cost;
+        if proposal == Proposal::Recovered {
+            // After a gap the best hypothesis may bear the cost of illegal plies that never were.
+            base = self
+                .ranked
+                .iter()
+                .fold(base, |least, it| least.min(it.fixed_cost));
+        }
+        let cost = base + extra;
+        let known = self.ranked.iter().position(|it| it.line.ends_like(line));
+        if known.is_some_and(|index| self.ranked[index].fixed_cost <= cost) {
             return;
         }
         // A rival that got there by legal play from `line` knows more than it does.
         let same = |it: &Hypothesis| {
             it.line.shared_with(line) == line.len() && it.line.is_legal_beyond(line.len())
         };
-        let known = known.map(|index| self.rivals.remove(index)).filter(same);
-        let mut reading =
-            known.map_or_else(|| Hypothesis::new(line.clone(), paid), |it| it.capped(paid));
-        reading.weigh(senses, self.excused);
-        let place = self.rivals.partition_point(|it| it.total <= reading.total);
-        self.rivals.insert(place, reading);
+        let known = known.map(|index| self.ranked.remove(index)).filter(same);
+        let mut hypothesis =
+            known.map_or_else(|| Hypothesis::new(line.clone(), cost), |it| it.capped(cost));
+        hypothesis.rescore(sensors, self.excused);
+        let place = self
+            .ranked
+            .partition_point(|it| it.total <= hypothesis.total);
+        self.ranked.insert(place, hypothesis);
     }
 
-    /// Makes `line` the best reading, in the light of what judging has found.
-    pub fn adopt(&mut self, line: Line, senses: &SensorHistory) {
-        let adopted = self.rivals[0].restated(line, 0);
-        if adopted.line.len() == self.best().len() {
-            // The pieces may yet be put back as the old reading has them.
-            self.disputed |= differences(
-                adopted.line.position().shown(),
-                self.best().position().shown(),
-            );
+    /// Puts `line` in with the best hypothesis's cost, and keeps that one as its rival.
+    pub fn adopt(&mut self, line: Line, sensors: &SensorHistory) {
+        if line.len() == self.best().len() {
+            // The pieces may yet be put back as the old hypothesis has them.
+            self.disputed |= differences(line.position().shown(), self.best().position().shown());
         }
-        self.rivals.insert(0, adopted);
-        self.weigh(senses);
+        self.ranked.insert(0, self.ranked[0].with_line(line, 0));
+        self.rank(sensors);
     }
 
-    /// Drops every reading but this one.
-    pub fn settle_on(&mut self, line: Line, senses: &SensorHistory) {
-        self.rivals = vec![self.rivals[0].restated(line, 0)];
-        self.weigh(senses);
+    /// Makes `line` the only hypothesis.
+    pub fn keep_only(&mut self, line: Line, sensors: &SensorHistory) {
+        self.ranked = vec![self.ranked[0].with_line(line, 0)];
+        self.rank(sensors);
     }
 
-    /// Drops the readings that still have a move which was seen to be taken back, or another in its
-    /// place, unless that would leave none.
-    pub fn forget(&mut self, undone: &Line) {
+    /// Drops the hypotheses that still have the last move of `undone`, which was seen to be taken
+    /// back, or another in its place, unless that would leave none.
+    pub fn drop_undone(&mut self, undone: &Line) {
         let press = |line: &Line| line.ply(undone.len())?.made.press;
         let its_press = press(undone);
         let has_it = |Hypothesis { line, .. }: &Hypothesis| {
             line.shared_with(undone) == undone.len()
                 || (its_press.is_some() && press(line) == its_press)
         };
-        if !self.rivals.iter().all(has_it) {
-            self.rivals.retain(|reading| !has_it(reading));
+        if !self.ranked.iter().all(has_it) {
+            self.ranked.retain(|hypothesis| !has_it(hypothesis));
         }
     }
 
-    /// Ranks the readings again. Time alone changes their costs.
-    pub fn weigh(&mut self, senses: &SensorHistory) {
-        self.rivals
-            .iter_mut()
-            .for_each(|reading| reading.weigh(senses, self.excused));
-        self.rivals.sort_by_key(|reading| reading.total);
-        let dearest = self.rivals[0].total + cost::HOPELESS;
-        let mut kept = 0;
-        for index in 0..self.rivals.len() {
-            let reading = &self.rivals[index];
-            if kept == MOST_READINGS || reading.total > dearest {
+    /// Ranks the hypotheses again, and drops those that cannot win. Time alone changes their costs.
+    pub fn rank(&mut self, sensors: &SensorHistory) {
+        for hypothesis in &mut self.ranked {
+            hypothesis.rescore(sensors, self.excused);
+        }
+        self.ranked.sort_by_key(|hypothesis| hypothesis.total);
+        let dearest = self.ranked[0].total + sensors.costs().max_margin;
+        let mut kept = 1;
+        for index in 1..self.ranked.len() {
+            let hypothesis = &self.ranked[index];
+            if kept >= sensors.model().decoding.max_hypotheses || hypothesis.total > dearest {
                 break;
             }
             // Two ways to one position have the same future, so the dearer can never win.
-            let beats = |it: &Hypothesis| it.paid <= reading.paid && it.has_future_of(reading);
-            if !self.rivals[..kept].iter().any(beats) {
-                self.rivals.swap(kept, index);
+            let beats = |it: &Hypothesis| {
+                it.fixed_cost <= hypothesis.fixed_cost && it.has_future_of(hypothesis)
+            };
+            if !self.ranked[..kept].iter().any(beats) {
+                if kept != index {
+                    self.ranked.swap(kept, index);
+                }
                 kept += 1;
             }
         }
-        self.rivals.truncate(kept);
+        self.ranked.truncate(kept);
     }
+}
+
+/// `cost` if it `applies`, and otherwise nothing.
+fn when(applies: bool, cost: Cost) -> Cost {
+    if applies { cost } else { 0 }
 }

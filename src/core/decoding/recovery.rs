@@ -2,32 +2,28 @@
 
 use shakmaty::{Board, Color};
 
-use super::cost::{self, Cost};
-use super::{Line, ObservedMove, Ply};
+use super::{Line, ObservedMove, Ply, when};
 use crate::chess::{Move, Position, differences};
-use crate::time::Moment;
-
-const MOST_PLIES: u32 = 16;
-/// Positions to try. It bounds the delay to a few milliseconds, and gives the same answer on
-/// every machine.
-const BUDGET: u32 = 60_000;
+use crate::sensing::SensorHistory;
+use crate::settings::{Cost, Costs};
 
 /// `line`, continued by the fewest legal plies that lead to `target`. Where several orders do, it
 /// is one of them.
-pub fn recover(line: &Line, target: &Board, now: Moment) -> Option<Line> {
-    let mut search = Search {
+pub fn recover(line: &Line, target: &Board, sensors: &SensorHistory) -> Option<Line> {
+    let model = &sensors.model().decoding;
+    let mut search = RecoverySearch {
         target,
-        budget: BUDGET,
+        budget: model.recovery_positions,
         path: Vec::new(),
     };
-    (0..=MOST_PLIES).find(|&plies| search.reaches(line.position(), plies))?;
+    (0..=model.recovery_plies).find(|&plies| search.reaches(line.position(), plies))?;
     Some(search.path.iter().fold(line.clone(), |line, &mv| {
-        line.then(ObservedMove::recovered(mv, now))
+        line.then(ObservedMove::recovered(mv, sensors.now))
     }))
 }
 
 /// How far-fetched the recovered plies at the end of `line` are.
-pub fn cost(line: &Line) -> Cost {
+pub fn cost(line: &Line, costs: &Costs) -> Cost {
     let recovered = line.plies_back().take_while(|ply| ply.made.recovered);
     let moved_before = |ply: &Ply| {
         ply.before
@@ -35,17 +31,18 @@ pub fn cost(line: &Line) -> Cost {
             .is_some_and(|it| it.made.recovered)
     };
     recovered
-        .map(|ply| cost::RECOVERED + cost::when(moved_before(ply), cost::DETOUR))
+        .map(|ply| costs.recovered + when(moved_before(ply), costs.detour))
         .sum()
 }
 
-struct Search<'a> {
+/// A depth-first search for plies that lead to `target`, within a `budget` of positions.
+struct RecoverySearch<'a> {
     target: &'a Board,
     budget: u32,
     path: Vec<Move>,
 }
 
-impl Search<'_> {
+impl RecoverySearch<'_> {
     fn reaches(&mut self, position: &Position, plies: u32) -> bool {
         if plies == 0 || self.budget == 0 {
             return position.shown() == self.target;

@@ -1,4 +1,4 @@
-//! Second thoughts about an earlier ply, when a later one shows what it really was.
+//! Revises an earlier ply, when a later one shows what it really was.
 
 use shakmaty::{Piece, Role, Square};
 

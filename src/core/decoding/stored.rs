@@ -3,11 +3,11 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{LONGEST_GAME, Line, ObservedMove};
+use super::{Line, MAX_PLIES, ObservedMove};
 use crate::chess::Position;
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredLine {
     start: Position,
     plies: Vec<StoredPly>,
 }
@@ -29,7 +29,7 @@ impl Serialize for Line {
                 rearranged,
             })
         });
-        Stored {
+        StoredLine {
             start: self.up_to(0).position().clone(),
             plies: plies.collect(),
         }
@@ -39,8 +39,8 @@ impl Serialize for Line {
 
 impl<'de> Deserialize<'de> for Line {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Stored { start, plies } = Stored::deserialize(deserializer)?;
-        if plies.len() > 2 * LONGEST_GAME as usize {
+        let StoredLine { start, plies } = StoredLine::deserialize(deserializer)?;
+        if plies.len() > 2 * MAX_PLIES as usize {
             return Err(D::Error::custom("the game has too many plies"));
         }
         Ok(plies.into_iter().fold(Line::start(start), |line, ply| {

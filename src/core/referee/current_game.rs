@@ -1,4 +1,4 @@
-//! The game at the table: its follower and its arbiter, kept in step.
+//! The game on the board: its tracker and its arbiter, kept in step.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,8 +7,9 @@ use crate::rulings::{Arbiter, GameContext};
 use crate::sensing::SensorHistory;
 use crate::settings::Settings;
 use crate::terms::{GameDetails, GameTerms};
-use crate::tracking::{Finding, GameTracker, Scoresheet};
+use crate::tracking::{Finding, GameTracker, StoredScoresheet};
 
+/// The game that the referee is watching.
 pub struct CurrentGame {
     pub details: GameDetails,
     pub terms: GameTerms,
@@ -16,99 +17,104 @@ pub struct CurrentGame {
     pub arbiter: Arbiter,
 }
 
-/// What survives a restart.
+/// What a checkpoint keeps of the current game.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoredGame {
+    /// The scoresheet stays first: see `Checkpoint`.
+    scoresheet: StoredScoresheet,
     details: GameDetails,
-    scoresheet: Scoresheet,
     arbiter: Arbiter,
 }
 
-/// Whether the game is still at the table.
+/// Whether the game is still on the board.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[must_use]
-pub enum Sitting {
-    GoesOn,
+pub enum GameStatus {
+    Open,
     Closed,
 }
 
 impl CurrentGame {
     pub fn new(
-        follower: GameTracker,
+        tracker: GameTracker,
         details: GameDetails,
         settings: &Settings,
-        senses: &SensorHistory,
+        sensors: &SensorHistory,
     ) -> Self {
         Self {
             terms: GameTerms::new(settings, &details),
             details,
-            follower,
-            arbiter: Arbiter::new(senses.clock.reading()),
+            follower: tracker,
+            arbiter: Arbiter::new(sensors.clock.reading()),
         }
     }
 
-    pub fn restore(stored: StoredGame, settings: &Settings, senses: &SensorHistory) -> Self {
-        let follower = GameTracker::resume(stored.scoresheet, senses.now);
+    pub fn restore(stored: StoredGame, settings: &Settings, sensors: &SensorHistory) -> Self {
+        let tracker = GameTracker::restore(stored.scoresheet, sensors.now);
         Self {
             arbiter: stored.arbiter,
-            ..Self::new(follower, stored.details, settings, senses)
+            ..Self::new(tracker, stored.details, settings, sensors)
         }
     }
 
     pub fn store(&self) -> StoredGame {
         StoredGame {
             details: self.details.clone(),
-            scoresheet: self.follower.sheet().clone(),
+            scoresheet: self.follower.store(),
             arbiter: self.arbiter.clone(),
         }
     }
 
-    /// The arbiter, and what it has before it.
-    pub fn bench<'a>(
+    /// The arbiter, with the facts that it rules on.
+    pub fn arbiter_and_context<'a>(
         &'a mut self,
-        senses: &'a SensorHistory,
+        sensors: &'a SensorHistory,
     ) -> (&'a mut Arbiter, GameContext<'a>) {
         (
             &mut self.arbiter,
             GameContext {
                 terms: &self.terms,
                 follower: &self.follower,
-                senses,
+                senses: sensors,
             },
         )
     }
 
-    /// Passes the follower's findings to the arbiter, and the arbiter's result back.
-    pub fn confer(&mut self, senses: &mut SensorHistory, clerk: &mut EventSink) -> Sitting {
+    /// Passes the tracker's findings to the arbiter, and the arbiter's result back.
+    pub fn rule_on_findings(
+        &mut self,
+        sensors: &mut SensorHistory,
+        sink: &mut EventSink,
+    ) -> GameStatus {
         loop {
             let findings = self.follower.take_findings();
-            let has_news = !findings.is_empty();
-            let (arbiter, game) = self.bench(senses);
+            let has_findings = !findings.is_empty();
+            let (arbiter, game) = self.arbiter_and_context(sensors);
             for finding in findings {
                 let closed = matches!(finding, Finding::Closed);
-                arbiter.consider(finding, game, clerk);
+                arbiter.consider(finding, game, sink);
                 if closed {
-                    return Sitting::Closed;
+                    return GameStatus::Closed;
                 }
             }
-            match (self.arbiter.conclusion(), self.follower.sheet().ended) {
-                (Some(_), None) => self.follower.end(senses, &self.terms.book),
-                (None, Some(_)) => self.follower.reopen(senses, &self.terms.book),
-                _ if has_news => {}
+            match (self.arbiter.conclusion(), self.follower.sheet().is_over()) {
+                (Some(_), false) => self.follower.end(sensors, &self.terms.book),
+                (None, true) => self.follower.reopen(sensors, &self.terms.book),
+                _ if has_findings => {}
                 _ => break,
             }
         }
-        let (arbiter, game) = self.bench(senses);
-        arbiter.review(game, clerk);
-        Sitting::GoesOn
+        let (arbiter, game) = self.arbiter_and_context(sensors);
+        arbiter.review(game, sink);
+        GameStatus::Open
     }
 
     pub fn carry_out(
         &mut self,
         action: Action,
         settings: &Settings,
-        senses: &mut SensorHistory,
-        clerk: &mut EventSink,
+        sensors: &mut SensorHistory,
+        sink: &mut EventSink,
     ) {
         if let ActionKind::Details {
             details,
@@ -118,9 +124,9 @@ impl CurrentGame {
             self.terms = GameTerms::new(settings, details);
             self.details = GameDetails::clone(details);
         }
-        let (arbiter, game) = self.bench(senses);
-        if let Some(line) = arbiter.carry_out(action, game, clerk) {
-            self.follower.overwrite(line, senses, &self.terms.book);
+        let (arbiter, game) = self.arbiter_and_context(sensors);
+        if let Some(line) = arbiter.carry_out(action, game, sink) {
+            self.follower.overwrite(line, sensors, &self.terms.book);
         }
     }
 }

@@ -17,6 +17,7 @@ pub enum Input {
     Position(Board),
     /// One square changed.
     Square(Square, Option<Piece>),
+    /// What the clock shows.
     Clock(ClockReading),
     /// The board is gone until its next `Position`.
     BoardLost,
@@ -26,12 +27,15 @@ pub enum Input {
     ClockTurned,
     /// A game starts from here, in play.
     Game(Box<Fen>),
+    /// A player's claim, to be ruled on at once.
     Claim(Claim),
+    /// What a TD has done. [`Referee::admit`](super::Referee::admit) says whether it will be taken.
     Action(Box<Action>),
     /// What a search has found.
     Answer(SearchQuestion, SearchAnswer),
     /// Something is wrong with the equipment. The TD is told once, until it has `Mended`.
     Fault(EquipmentFault, String),
+    /// A fault that was reported is over.
     Mended(EquipmentFault),
     /// The settings from here on.
     Settings(Box<Settings>),
@@ -45,13 +49,17 @@ pub enum Input {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum EquipmentFault {
+    /// The board's battery is low.
     BoardBattery,
+    /// The clock's battery is low.
     ClockBattery,
     /// The lever says that one side is running while the other's time falls.
     LeverDisagrees,
     /// The board reports too seldom for a lift to be timed.
     SlowBoard,
+    /// A piece that the board does not know is on it, and reads as an empty square.
     UnknownPiece,
+    /// The board is of a kind that cannot be read.
     UnsupportedBoard,
     /// The journal cannot store events.
     RecordAtRisk,

@@ -21,18 +21,19 @@ pub use checkpoint::Checkpoint;
 pub use input::{EquipmentFault, Input};
 pub use view::{BoardView, GamePhase};
 
-use self::current_game::{CurrentGame, Sitting};
+use self::current_game::{CurrentGame, GameStatus};
 use self::equipment::{Trouble, Troubles};
 use crate::events::{AlertKind, Event, EventSink};
 use crate::ids::ActionId;
 use crate::rules::SearchQuestion;
 use crate::sensing::{ClockReading, SensorHistory};
-use crate::settings::Settings;
+use crate::settings::{Model, Settings};
 use crate::terms::{GameDetails, GameTerms};
 use crate::time::Moment;
 use crate::tracking::GameTracker;
 use crate::violations::Incident;
 
+/// Referees the games on one board, one after another. The crate's documentation has an example.
 pub struct Referee {
     settings: Settings,
     senses: SensorHistory,
@@ -46,21 +47,21 @@ pub struct Referee {
 }
 
 impl Referee {
+    /// A referee with the default [`Model`], which has seen nothing yet.
     pub fn new(settings: Settings) -> Self {
-        let senses = SensorHistory {
-            now: Moment::LONG_AGO,
-            limits: settings.thresholds,
-            ..SensorHistory::default()
-        };
+        Self::with_model(settings, Model::default())
+    }
+
+    /// A referee that reads the board by `model`, but with the thresholds of `settings`. Neither a
+    /// trace nor a checkpoint records the rest of a model.
+    pub fn with_model(settings: Settings, model: Model) -> Self {
+        let mut sensors = SensorHistory::new(Moment::LONG_AGO, model);
+        sensors.set_thresholds(settings.thresholds);
+        let tracker = GameTracker::waiting(sensors.now);
         Self {
-            table: CurrentGame::new(
-                GameTracker::waiting(senses.now),
-                GameDetails::default(),
-                &settings,
-                &senses,
-            ),
+            table: CurrentGame::new(tracker, GameDetails::default(), &settings, &sensors),
             settings,
-            senses,
+            senses: sensors,
             next_details: None,
             troubles: Troubles::default(),
             actions_taken: VecDeque::new(),
@@ -72,35 +73,35 @@ impl Referee {
     pub fn handle(&mut self, now: Moment, input: Input) {
         self.advance(now);
         match input {
-            Input::Position(board) => return self.see(board),
+            Input::Position(board) => return self.read_board(board),
             // One square says nothing of the other 63 if the board has been away.
             Input::Square(square, piece) if self.senses.board.was_seen() => {
-                return self.see(self.senses.board.with(square, piece));
+                return self.read_board(self.senses.board.with(square, piece));
             }
             Input::Square(..) => return,
             Input::Clock(reading) => return self.read_clock(reading),
             Input::BoardLost => self.lose_board(),
             Input::ClockLost => self.lose_clock(),
-            Input::ClockTurned => self.senses.clock.lose(),
+            Input::ClockTurned => self.senses.clock.disconnect(),
             Input::Game(fen) => {
                 self.table.follower.finish(&self.senses);
-                self.turn_over(GameTracker::given((*fen).into(), &self.senses));
+                self.replace_game(GameTracker::given((*fen).into(), &self.senses));
             }
             Input::Claim(claim) => {
                 self.catch_up();
-                let (arbiter, game) = self.table.bench(&self.senses);
+                let (arbiter, game) = self.table.arbiter_and_context(&self.senses);
                 arbiter.claim(claim, game, &mut self.clerk);
             }
             Input::Action(action) => self.act(*action),
             Input::Answer(question, answer) => {
-                let (arbiter, game) = self.table.bench(&self.senses);
+                let (arbiter, game) = self.table.arbiter_and_context(&self.senses);
                 arbiter.learn(question, answer, game, &mut self.clerk);
             }
-            Input::Fault(fault, text) => self.tell_of(Trouble::Fault(fault), &text),
+            Input::Fault(fault, text) => self.report_trouble(Trouble::Fault(fault), &text),
             Input::Mended(fault) => self.troubles.end(Trouble::Fault(fault), &mut self.clerk),
             Input::Settings(settings) => {
                 self.table.terms = GameTerms::new(&settings, &self.table.details);
-                self.senses.limits = settings.thresholds;
+                self.senses.set_thresholds(settings.thresholds);
                 self.settings = *settings;
             }
             Input::Restart => self.resume(self.checkpoint()),
@@ -120,23 +121,19 @@ impl Referee {
         self.set_time(now.max(self.senses.now));
     }
 
-    /// When something is next due.
+    /// When to call [`Self::advance`] if no input comes first. `None` if nothing is pending.
     pub fn next_wake(&self) -> Option<Moment> {
-        let is_watching = self.senses.board.was_seen();
-        self.table
-            .follower
-            .wakes(&self.senses)
-            .filter(|&due| is_watching && due > self.senses.now)
-            .min()
+        let due = self.table.follower.next_wake(&self.senses);
+        due.filter(|_| self.senses.board.was_seen())
     }
 
-    /// The trace has ended: time runs on until nothing is pending, and the game is closed.
+    /// Ends a trace: lets time run on until nothing is pending, and closes the game.
     pub fn finish(&mut self) {
         while let Some(due) = self.next_wake() {
             self.advance(due);
         }
         self.table.follower.finish(&self.senses);
-        self.turn_over(GameTracker::waiting(self.senses.now));
+        self.replace_game(GameTracker::waiting(self.senses.now));
     }
 
     /// The events decided since the last call.
@@ -149,6 +146,17 @@ impl Referee {
         self.clerk.questions.pop()
     }
 
+    /// The board, the clock and the game as they are now.
+    pub fn view(&self) -> BoardView {
+        BoardView::of(self)
+    }
+
+    /// The model in force, with the settings' thresholds.
+    pub fn model(&self) -> &Model {
+        self.senses.model()
+    }
+
+    /// The settings in force.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
@@ -157,22 +165,15 @@ impl Referee {
         (self.senses.now, self.clerk.now) = (now, now);
     }
 
-    fn see(&mut self, board: Board) {
+    fn read_board(&mut self, board: Board) {
         let is_back = !self.senses.board.is_present();
-        let changes = self.senses.board.see(self.senses.now, board);
+        let changes = self.senses.read_board(board);
         if changes.is_empty() && !is_back {
             return;
         }
         self.troubles.end(Trouble::BoardLost, &mut self.clerk);
-        if self.senses.board.is_backlog() {
-            self.senses.stalls.add(self.senses.now, self.senses.now);
-        }
         for change in &changes {
-            if self
-                .senses
-                .board
-                .reveals_flicker(change, self.senses.limits.adjustment_ms)
-            {
+            if self.senses.reveals_flicker(change) {
                 let text = format!(
                     "The sensor on {} flickers, so nobody is blamed for it. The piece may be off-centre.",
                     change.square
@@ -186,52 +187,49 @@ impl Referee {
         }
         self.table
             .follower
-            .see(&changes, is_back, &mut self.senses, &self.table.terms.book);
+            .apply_scan(&changes, is_back, &mut self.senses, &self.table.terms.book);
         self.review();
     }
 
     fn read_clock(&mut self, reading: ClockReading) {
         self.troubles.end(Trouble::ClockLost, &mut self.clerk);
         let flags = self.senses.clock.reading().map(|last| last.flags);
-        let change = self.senses.clock.see(self.senses.now, reading);
-        if let Some((from, to)) = self.senses.clock.stall() {
-            self.senses.stalls.add(from, to);
-        }
+        let change = self.senses.read_clock(reading);
         if flags != Some(reading.flags) {
             self.table.follower.record_final_move(&self.senses);
         }
         if let Some(change) = change {
-            self.table.follower.hear(change, &mut self.senses);
+            self.table.follower.apply_clock(change, &mut self.senses);
         }
         let is_tick = change.is_none() && flags == Some(reading.flags);
         if !is_tick {
             self.review();
         }
-        let (arbiter, game) = self.table.bench(&self.senses);
+        let (arbiter, game) = self.table.arbiter_and_context(&self.senses);
         arbiter.read_clock(reading, game, &mut self.clerk);
         if !is_tick {
-            self.confer();
+            self.rule_on_findings();
         }
     }
 
     fn lose_board(&mut self) {
-        self.tell_of(
+        self.report_trouble(
             Trouble::BoardLost,
             "The board has gone away. Check its cable. Nobody is blamed for what is not seen.",
         );
-        self.senses.board.lose();
+        self.senses.board.disconnect();
         self.table.follower.lose_board(&self.senses);
     }
 
     fn lose_clock(&mut self) {
-        self.tell_of(
+        self.report_trouble(
             Trouble::ClockLost,
             "The clock has gone away, so no press or flag can be seen. Check its cable.",
         );
-        self.senses.clock.lose();
+        self.senses.clock.disconnect();
     }
 
-    fn tell_of(&mut self, trouble: Trouble, text: &str) {
+    fn report_trouble(&mut self, trouble: Trouble, text: &str) {
         self.troubles
             .begin(trouble, text, self.next_ply(), &mut self.clerk);
     }
@@ -244,42 +242,48 @@ impl Referee {
         self.table
             .follower
             .catch_up(&self.senses, &self.table.terms.book);
-        self.confer();
+        self.rule_on_findings();
     }
 
     fn review(&mut self) {
         self.table
             .follower
             .review(&mut self.senses, &self.table.terms.book);
-        self.confer();
+        self.rule_on_findings();
     }
 
-    fn confer(&mut self) {
-        if self.table.confer(&mut self.senses, &mut self.clerk) == Sitting::Closed {
-            self.seat(GameTracker::waiting(self.senses.now));
+    fn rule_on_findings(&mut self) {
+        if self
+            .table
+            .rule_on_findings(&mut self.senses, &mut self.clerk)
+            == GameStatus::Closed
+        {
+            self.start_game(GameTracker::waiting(self.senses.now));
         }
     }
 
-    /// Closes the game that has been finished, and begins the one that `follower` follows.
-    fn turn_over(&mut self, follower: GameTracker) {
-        let _: Sitting = self.table.confer(&mut self.senses, &mut self.clerk);
-        self.seat(follower);
+    /// Closes the game that has been finished, and begins the one that `tracker` has.
+    fn replace_game(&mut self, tracker: GameTracker) {
+        let _: GameStatus = self
+            .table
+            .rule_on_findings(&mut self.senses, &mut self.clerk);
+        self.start_game(tracker);
     }
 
-    fn seat(&mut self, follower: GameTracker) {
+    fn start_game(&mut self, tracker: GameTracker) {
         let old = self.table.follower.sheet();
-        let details = if old.begun || old.ended.is_some() {
+        let details = if old.has_begun() || old.is_over() {
             self.clerk.counts.games = self.clerk.game_number();
             self.next_details.take().unwrap_or_default()
         } else {
             self.table.details.clone()
         };
-        self.senses.board.forgive_flickers();
-        self.table = CurrentGame::new(follower, details, &self.settings, &self.senses);
+        self.senses.board.clear_faults();
+        self.table = CurrentGame::new(tracker, details, &self.settings, &self.senses);
         if self.senses.board.is_present() {
             self.table
                 .follower
-                .look(&mut self.senses, &self.table.terms.book);
+                .examine_board(&mut self.senses, &self.table.terms.book);
         }
     }
 }

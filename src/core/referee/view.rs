@@ -9,19 +9,28 @@ use crate::ids::GameNumber;
 use crate::rules::TimeControl;
 use crate::sensing::ClockReading;
 use crate::terms::GameDetails;
+use crate::tracking::Phase;
 
+/// The board, the clock and the game at one moment, for a display.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BoardView {
+    /// The game's number on this board, from 1.
     pub game_number: GameNumber,
+    /// Where the game is in its life.
     pub phase: GamePhase,
     /// The squares as sensed, or `None` while the board is away.
     pub board: Option<String>,
     /// The position that the record ends with, once there is a game or the pieces are set up.
     pub fen: Option<String>,
+    /// How many plies are on record.
     pub ply: u32,
+    /// The latest reading, or `None` with no clock.
     pub clock: Option<ClockReading>,
+    /// The result, which is unknown until the game is over.
     pub result: Outcome,
+    /// What the TD has said about this game.
     pub details: GameDetails,
+    /// The name of the rule book in force.
     pub book: String,
     /// What the clock should be set to, with any handicap.
     pub time_control: Option<TimeControl>,
@@ -31,46 +40,50 @@ pub struct BoardView {
     pub troubles: Vec<AlertKind>,
 }
 
+/// Where a game is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum GamePhase {
     /// The pieces are not set up.
     Waiting,
+    /// The pieces are set up, and the game has not begun.
     Ready,
+    /// The game has begun, and the board shows it.
     Playing,
     /// A game has begun, but the board does not show it.
     Adrift,
+    /// The game has its result.
     Over,
 }
 
-impl Referee {
-    pub fn view(&self) -> BoardView {
-        let (table, board) = (&self.table, &self.senses.board);
-        let sheet = table.follower.sheet();
-        let phase = match (sheet.begun, table.follower.is_live()) {
-            _ if sheet.ended.is_some() => GamePhase::Over,
-            (false, false) => GamePhase::Waiting,
-            (false, true) => GamePhase::Ready,
-            (true, true) => GamePhase::Playing,
-            (true, false) => GamePhase::Adrift,
+impl BoardView {
+    pub(super) fn of(referee: &Referee) -> Self {
+        let (game, board) = (&referee.table, &referee.senses.board);
+        let sheet = game.follower.sheet();
+        let phase = match sheet.phase {
+            Phase::Waiting(_) => GamePhase::Waiting,
+            Phase::Ready => GamePhase::Ready,
+            Phase::Playing => GamePhase::Playing,
+            Phase::Lost(_) => GamePhase::Adrift,
+            Phase::Over { .. } => GamePhase::Over,
         };
-        BoardView {
-            game_number: self.clerk.game_number(),
+        Self {
+            game_number: referee.clerk.game_number(),
             phase,
             board: board.is_present().then(|| board.sensed().to_string()),
-            fen: (phase != GamePhase::Waiting).then(|| sheet.line.position().fen().to_string()),
+            fen: (phase != GamePhase::Waiting).then(|| sheet.line.position().fen_text()),
             ply: sheet.line.len(),
-            clock: self.senses.clock.reading(),
-            result: table
+            clock: referee.senses.clock.reading(),
+            result: game
                 .arbiter
                 .conclusion()
                 .map(|conclusion| conclusion.result)
                 .unwrap_or_default(),
-            details: table.details.clone(),
-            book: table.terms.book.name.clone(),
-            time_control: table.terms.time_control.clone(),
-            fifty_move_count: table.arbiter.fifty_move_count(&sheet.line),
-            troubles: self.troubles.kinds(),
+            details: game.details.clone(),
+            book: game.terms.book.name.clone(),
+            time_control: game.terms.time_control.clone(),
+            fifty_move_count: game.arbiter.fifty_move_count(&sheet.line),
+            troubles: referee.troubles.kinds(),
         }
     }
 }

@@ -4,23 +4,17 @@ use std::collections::VecDeque;
 
 use shakmaty::{Bitboard, Board, Piece, Square};
 
-use super::remember;
+use super::push_bounded;
 use crate::chess::differences;
+use crate::settings::SensingModel;
 use crate::time::{Millis, Moment};
 
 /// Many times the changes of the busiest turn.
 const CHANGES_KEPT: usize = 512;
 
-/// No hands change more squares than this at once.
-const BACKLOG: usize = 7;
-
-/// A square that loses its piece for a moment this often, within the window, is faulty. A nervous
-/// player adjusts a piece two or three times.
-const FLICKERS: usize = 6;
-const FLICKER_WINDOW: Millis = 20_000;
-
+/// One square that a scan found changed.
 #[derive(Clone, Copy, Debug)]
-pub struct Change {
+pub struct SquareChange {
     pub at: Moment,
     pub square: Square,
     pub was: Option<Piece>,
@@ -29,22 +23,26 @@ pub struct Change {
     pub lasted: Millis,
 }
 
-pub struct BoardWatch {
+/// The sensed squares, and their recent changes.
+pub struct BoardHistory {
     board: Board,
+    /// The same pieces by square, which is faster to look up.
+    pieces: [Option<Piece>; 64],
     /// When each square last changed, and in which scan.
     since: [(Moment, u64); 64],
     scans: u64,
     changed_at: Moment,
     connected_at: Moment,
-    log: VecDeque<Change>,
+    log: VecDeque<SquareChange>,
     present: bool,
     faulty: Bitboard,
 }
 
-impl Default for BoardWatch {
+impl Default for BoardHistory {
     fn default() -> Self {
         Self {
             board: Board::empty(),
+            pieces: [None; 64],
             since: [(Moment::LONG_AGO, 0); 64],
             scans: 0,
             changed_at: Moment::LONG_AGO,
@@ -56,10 +54,14 @@ impl Default for BoardWatch {
     }
 }
 
-impl BoardWatch {
+impl BoardHistory {
     /// The squares as last sensed.
     pub fn sensed(&self) -> &Board {
         &self.board
+    }
+
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        self.pieces[square.to_usize()]
     }
 
     pub fn is_present(&self) -> bool {
@@ -95,7 +97,7 @@ impl BoardWatch {
     }
 
     /// The changes at `from` or later, oldest first.
-    pub fn changes_from(&self, from: Moment) -> impl DoubleEndedIterator<Item = &Change> {
+    pub fn changes_from(&self, from: Moment) -> impl DoubleEndedIterator<Item = &SquareChange> {
         self.log
             .range(self.log.partition_point(|change| change.at < from)..)
     }
@@ -116,17 +118,17 @@ impl BoardWatch {
         board
     }
 
-    pub fn lose(&mut self) {
+    pub fn disconnect(&mut self) {
         self.present = false;
     }
 
-    pub fn see(&mut self, at: Moment, board: Board) -> Vec<Change> {
-        let changes: Vec<Change> = differences(&self.board, &board)
+    pub(super) fn update(&mut self, at: Moment, board: Board) -> Vec<SquareChange> {
+        let changes: Vec<SquareChange> = differences(&self.board, &board)
             .into_iter()
-            .map(|square| Change {
+            .map(|square| SquareChange {
                 at,
                 square,
-                was: self.board.piece_at(square),
+                was: self.piece_at(square),
                 is: board.piece_at(square),
                 lasted: at - self.since(square),
             })
@@ -134,8 +136,9 @@ impl BoardWatch {
         self.scans += u64::from(!changes.is_empty());
         for &change in &changes {
             self.since[change.square.to_usize()] = (at, self.scans);
+            self.pieces[change.square.to_usize()] = change.is;
             self.changed_at = at;
-            remember(&mut self.log, change, CHANGES_KEPT);
+            push_bounded(&mut self.log, change, CHANGES_KEPT);
         }
         self.board = board;
         if !std::mem::replace(&mut self.present, true) {
@@ -145,33 +148,32 @@ impl BoardWatch {
     }
 
     /// Whether the latest changes came in one instant, as when the host has stalled.
-    pub fn is_backlog(&self) -> bool {
+    pub(super) fn is_backlog(&self, model: &SensingModel) -> bool {
         self.log
             .iter()
             .rev()
-            .nth(BACKLOG)
+            .nth(model.backlog_squares)
             .is_some_and(|change| change.at == self.changed_at && change.at > self.connected_at)
     }
 
-    /// Whether this change shows, for the first time, that its square flickers.
-    pub fn reveals_flicker(&mut self, change: &Change, blink: Millis) -> bool {
-        let is_return = |it: &Change| it.was.is_none() && it.lasted < blink;
+    pub(super) fn reveals_flicker(&mut self, change: &SquareChange, model: &SensingModel) -> bool {
+        let is_return = |it: &SquareChange| it.was.is_none() && it.lasted < model.flicker_ms;
         if !is_return(change) || self.faulty.contains(change.square) {
             return false;
         }
         let alike =
-            |it: &&Change| (it.square, it.is) == (change.square, change.is) && is_return(it);
+            |it: &&SquareChange| (it.square, it.is) == (change.square, change.is) && is_return(it);
         let flickers = self
-            .changes_from(change.at - FLICKER_WINDOW)
+            .changes_from(change.at - model.flicker_window_ms)
             .filter(alike)
             .count()
-            >= FLICKERS;
+            >= model.faulty_flickers;
         self.faulty.set(change.square, flickers);
         flickers
     }
 
-    /// A flicker is as often a badly placed piece as a bad sensor, so each game starts afresh.
-    pub fn forgive_flickers(&mut self) {
+    /// Forgets the faulty squares, for a new game: a flicker is as often a badly placed piece.
+    pub fn clear_faults(&mut self) {
         self.faulty = Bitboard::EMPTY;
     }
 }

@@ -4,26 +4,25 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::remember;
+use super::push_bounded;
 use crate::chess::{BySide, Side};
+use crate::settings::SensingModel;
 use crate::time::{Millis, Moment};
 
 /// What the clock's display shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ClockReading {
+    /// The time that each side has left.
     pub left: BySide<Millis>,
     /// Whose time is being counted. `None` when the clock is stopped.
     pub running: Option<Side>,
+    /// Whose flag has fallen.
     pub flags: BySide<bool>,
 }
 
 const PRESSES_KEPT: usize = 64;
 
-/// Readings that arrive within `TOGETHER` of each other, while the display falls by `STALL` or
-/// more, were waiting for the host.
-const TOGETHER: Millis = 90;
-const STALL: Millis = 2_000;
-
+/// A player ending their turn on the clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Press {
     pub side: Side,
@@ -33,6 +32,7 @@ pub struct Press {
     pub left: Millis,
 }
 
+/// What a reading shows to have been done to the clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ClockChange {
     Pressed(Press),
@@ -43,15 +43,16 @@ pub enum ClockChange {
     FoundRunning,
 }
 
+/// The clock's latest reading, and its recent presses.
 #[derive(Default)]
-pub struct ClockWatch {
+pub struct ClockHistory {
     reading: Option<(Moment, ClockReading)>,
     /// When the latest run of readings that arrived together began, and how far the time fell.
     burst: (Moment, Millis),
     presses: VecDeque<Press>,
 }
 
-impl ClockWatch {
+impl ClockHistory {
     /// The latest reading, or `None` if there is no clock.
     pub fn reading(&self) -> Option<ClockReading> {
         self.reading.map(|(_, reading)| reading)
@@ -67,24 +68,29 @@ impl ClockWatch {
     }
 
     pub fn presses_from(&self, from: Moment) -> impl Iterator<Item = &Press> {
-        self.presses.iter().filter(move |press| press.at >= from)
+        self.presses
+            .range(self.presses.partition_point(|press| press.at < from)..)
     }
 
-    pub fn lose(&mut self) {
+    pub fn disconnect(&mut self) {
         self.reading = None;
     }
 
-    pub fn see(&mut self, at: Moment, reading: ClockReading) -> Option<ClockChange> {
+    pub(super) fn update(
+        &mut self,
+        at: Moment,
+        reading: ClockReading,
+        model: &SensingModel,
+    ) -> Option<ClockChange> {
         let earlier = self.reading.replace((at, reading));
         self.burst = match earlier {
-            Some((then, was)) if at - then <= TOGETHER => {
+            Some((then, was)) if at - then <= model.burst_gap_ms => {
                 let fall = |side| was.left[side].saturating_sub(reading.left[side]).max(0);
                 let pressed = if was.running == reading.running {
                     0
                 } else {
-                    STALL / 2
+                    model.press_in_burst_ms
                 };
-                // An increment can hide the fall, but nobody presses twice in an instant.
                 let fallen = fall(Side::White)
                     .saturating_add(fall(Side::Black))
                     .max(pressed);
@@ -100,7 +106,7 @@ impl ClockWatch {
         match (earlier.map(|(_, was)| was.running), reading.running) {
             (Some(was), is) if was == is => None,
             (Some(Some(side)), Some(_)) => {
-                remember(&mut self.presses, press(side), PRESSES_KEPT);
+                push_bounded(&mut self.presses, press(side), PRESSES_KEPT);
                 Some(ClockChange::Pressed(press(side)))
             }
             (Some(None), Some(side)) => Some(ClockChange::Started(press(!side))),
@@ -110,8 +116,9 @@ impl ClockWatch {
     }
 
     /// When the backlog of a stalled host arrived, if the latest reading was part of one.
-    pub fn stall(&self) -> Option<(Moment, Moment)> {
+    pub(super) fn stall(&self, model: &SensingModel) -> Option<(Moment, Moment)> {
         let (at, _) = self.reading?;
-        (self.burst.1 >= STALL).then(|| (self.burst.0 - TOGETHER, at + TOGETHER))
+        (self.burst.1 >= model.stall_ms)
+            .then(|| (self.burst.0 - model.burst_gap_ms, at + model.burst_gap_ms))
     }
 }

@@ -5,23 +5,31 @@ mod clock;
 
 use std::collections::VecDeque;
 
-pub use board::{BoardWatch, Change};
-pub use clock::{ClockChange, ClockReading, ClockWatch, Press};
+use shakmaty::Board;
 
-use crate::settings::Thresholds;
+pub use board::{BoardHistory, SquareChange};
+pub use clock::{ClockChange, ClockHistory, ClockReading, Press};
+
+use crate::settings::{Costs, Model, Thresholds};
 use crate::time::{Millis, Moment};
 
+/// The board's and the clock's recent past, with the model by which it is read.
 #[derive(Default)]
 pub struct SensorHistory {
     pub now: Moment,
+    model: Model,
+    /// A copy of the model's thresholds, for the rulings.
     pub limits: Thresholds,
-    pub board: BoardWatch,
-    pub clock: ClockWatch,
+    /// Counts the changes to the squares and to the model, so that what follows from them can be
+    /// cached.
+    revision: u64,
+    pub board: BoardHistory,
+    pub clock: ClockHistory,
     /// When the host stalled. What happened is known, and in what order, but not when.
-    pub stalls: Spans,
+    pub stalls: TimeSpans,
     /// When the board was away, in disorder, or being handled with the clock paused. Nobody is
     /// blamed for anything in such a span.
-    pub unwatched: Spans,
+    pub unwatched: TimeSpans,
     /// The board reports too seldom for a lift to be timed.
     pub is_slow: bool,
     /// A piece that the board does not know reads as an empty square.
@@ -29,8 +37,72 @@ pub struct SensorHistory {
 }
 
 impl SensorHistory {
+    /// A history in which nothing has been seen yet.
+    pub fn new(now: Moment, model: Model) -> Self {
+        Self {
+            now,
+            model,
+            limits: model.thresholds,
+            ..Self::default()
+        }
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    pub fn thresholds(&self) -> &Thresholds {
+        &self.model.thresholds
+    }
+
+    pub fn costs(&self) -> &Costs {
+        &self.model.costs
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn set_thresholds(&mut self, thresholds: Thresholds) {
+        (self.model.thresholds, self.limits) = (thresholds, thresholds);
+        self.revision += 1;
+    }
+
+    /// Takes in a scan of the board, and returns the squares that it changed.
+    pub fn read_board(&mut self, board: Board) -> Vec<SquareChange> {
+        let is_back = !self.board.is_present();
+        let changes = self.board.update(self.now, board);
+        if is_back || !changes.is_empty() {
+            self.revision += 1;
+            if self.board.is_backlog(&self.model.sensing) {
+                self.stalls.add(self.now, self.now);
+            }
+        }
+        changes
+    }
+
+    /// Whether `change` shows, for the first time, that its square flickers.
+    pub fn reveals_flicker(&mut self, change: &SquareChange) -> bool {
+        self.board.reveals_flicker(change, &self.model.sensing)
+    }
+
+    /// Takes in a reading of the clock, and returns what a player did to it, if anything.
+    pub fn read_clock(&mut self, reading: ClockReading) -> Option<ClockChange> {
+        let change = self.clock.update(self.now, reading, &self.model.sensing);
+        if let Some((from, to)) = self.clock.stall(&self.model.sensing) {
+            self.stalls.add(from, to);
+        }
+        change
+    }
+
+    /// Whether the sensors' times can be trusted throughout this span.
     pub fn can_time(&self, from: Moment, to: Moment) -> bool {
         !self.stalls.overlap(from, to) && !self.unwatched.overlap(from, to)
+    }
+
+    /// Whether the board has been still for long enough that no piece is in the air.
+    pub fn is_settled(&self) -> bool {
+        self.is_still_for(self.model.tracking.settled_ms)
     }
 
     /// Whether no square has changed for this long.
@@ -41,9 +113,9 @@ impl SensorHistory {
 
 /// The latest few stretches of time of some kind.
 #[derive(Default)]
-pub struct Spans(VecDeque<(Moment, Moment)>);
+pub struct TimeSpans(VecDeque<(Moment, Moment)>);
 
-impl Spans {
+impl TimeSpans {
     const KEPT: usize = 16;
 
     pub fn add(&mut self, from: Moment, to: Moment) {
@@ -56,7 +128,7 @@ impl Spans {
         }
     }
 
-    /// Makes the latest last until `to`.
+    /// Makes the latest span last until `to`.
     pub fn prolong(&mut self, to: Moment) {
         if let Some(latest) = self.0.back_mut() {
             latest.1 = to;
@@ -69,7 +141,7 @@ impl Spans {
 }
 
 /// Adds to a log that keeps only its latest entries.
-fn remember<T>(log: &mut VecDeque<T>, entry: T, kept: usize) {
+fn push_bounded<T>(log: &mut VecDeque<T>, entry: T, kept: usize) {
     if log.len() >= kept {
         log.pop_front();
     }

@@ -1,66 +1,78 @@
 //! A game that has been found again is partly a guess: a piece may have been in the air, or the
 //! turn may be the other side's. Nobody is blamed until play has borne the guess out.
 
-use super::GameTracker;
+use super::Scoresheet;
 use crate::chess::differences;
-use crate::decoding::Line;
+use crate::decoding::{Hypotheses, Line};
 use crate::sensing::SensorHistory;
 use crate::time::Moment;
 
-// How many plies it takes, by what is in doubt.
-const FOR_THE_TURN: u32 = 2;
-const FOR_A_PIECE: u32 = 4;
-const FOR_THE_POSITION: u32 = 6;
+/// For how long the scoresheet is too much of a guess for anyone to be blamed.
+#[derive(Default)]
+pub struct Doubt {
+    /// Nobody is blamed until this many plies are on record. It is 0 when there is no doubt.
+    pub until_ply: u32,
+}
 
-impl GameTracker {
-    /// The game goes on from a position that was taken as it stood.
-    pub(super) fn doubt_jump(&mut self) {
-        self.sheet.doubted = self.readings.best().len() + FOR_THE_POSITION;
+impl Doubt {
+    /// Doubts the whole position, which was taken as it stood or has been contradicted.
+    pub fn doubt_position(&mut self, hypotheses: &Hypotheses, sensors: &SensorHistory) {
+        self.until_ply = hypotheses.best().len() + sensors.model().tracking.position_doubt_plies;
     }
 
-    /// The game goes on as `line`, after a gap that began `since`.
-    pub(super) fn doubt_recovery(&mut self, line: &Line, since: Moment, senses: &SensorHistory) {
-        let returned = since.max(senses.board.connected_at());
-        let came_back = senses.board.before(returned + 1);
+    /// Doubts the best hypothesis, as which the game goes on after a gap that began `since`, unless the board
+    /// and the clock have borne it out.
+    pub fn doubt_recovery(
+        &mut self,
+        since: Moment,
+        sheet: &Scoresheet,
+        hypotheses: &Hypotheses,
+        sensors: &SensorHistory,
+    ) {
+        let line = hypotheses.best();
+        let returned = since.max(sensors.board.connected_at());
+        let came_back = sensors.board.before(returned + 1);
         let is_shown = |line: &&Line| {
-            differences(line.position().shown(), &came_back).is_subset(self.readings.excused())
+            differences(line.position().shown(), &came_back).is_subset(hypotheses.excused())
         };
+        let model = &sensors.model().tracking;
         let plies = match line.back().find(is_shown) {
             _ if line.len() == 0 => return,
-            None => FOR_A_PIECE,
-            Some(shown) if shown.len() == self.sheet.line.len() => return,
-            Some(_) if senses.clock.running() == Some(line.position().turn()) => return,
-            Some(_) => FOR_THE_TURN,
+            None => model.piece_doubt_plies,
+            Some(shown) if shown.len() == sheet.line.len() => return,
+            Some(_) if sensors.clock.running() == Some(line.position().turn()) => return,
+            Some(_) => model.turn_doubt_plies,
         };
-        self.sheet.doubted = self.sheet.doubted.max(line.len() + plies);
+        self.until_ply = self.until_ply.max(line.len() + plies);
     }
 
-    /// Play has contradicted a guess, so what the scoresheet now has is another.
-    pub(super) fn doubt_again(&mut self) {
-        if self.sheet.doubted > 0 {
-            self.doubt_jump();
+    /// Starts any present doubt afresh, because play has contradicted the guess.
+    pub fn renew(&mut self, hypotheses: &Hypotheses, sensors: &SensorHistory) {
+        if self.until_ply > 0 {
+            self.doubt_position(hypotheses, sensors);
         }
     }
 
-    /// The plies after the first `len` have proved wrong. A guess among them may be the cause, even
-    /// one that seemed sure.
-    pub(super) fn doubt_guesses_beyond(&mut self, len: u32) {
-        if (self.sheet.line.plies_beyond(len)).any(|ply| ply.made.recovered) {
-            self.doubt_jump();
+    /// Doubts the position if a ply on record beyond the first `len` was recovered. Those plies
+    /// have proved wrong, and a guess may be the cause, even one that seemed sure.
+    pub fn doubt_guesses_beyond(
+        &mut self,
+        len: u32,
+        sheet: &Scoresheet,
+        hypotheses: &Hypotheses,
+        sensors: &SensorHistory,
+    ) {
+        if sheet.line.plies_beyond(len).any(|ply| ply.made.recovered) {
+            self.doubt_position(hypotheses, sensors);
         }
     }
 
-    /// A piece stands where no ply up to `number` put it.
-    pub(super) fn doubt_stray(&mut self, number: u32) {
-        self.doubt_guesses_beyond(number.saturating_sub(FOR_THE_POSITION));
-    }
-
-    /// Counts the present as unwatched, for as long as the doubt lasts.
-    pub(super) fn keep_doubting(&mut self, senses: &mut SensorHistory) {
-        if self.sheet.line.len() < self.sheet.doubted {
-            senses.unwatched.prolong(senses.now);
-        } else if self.sheet.judged >= self.sheet.doubted {
-            self.sheet.doubted = 0;
+    /// Counts the present as unwatched while the doubt lasts, and ends it once its plies are judged.
+    pub fn review(&mut self, sheet: &Scoresheet, sensors: &mut SensorHistory) {
+        if sheet.line.len() < self.until_ply {
+            sensors.unwatched.prolong(sensors.now);
+        } else if sheet.judged >= self.until_ply {
+            self.until_ply = 0;
         }
     }
 }

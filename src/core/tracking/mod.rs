@@ -1,38 +1,50 @@
-//! Following one game: when a reading goes on the scoresheet, when it is judged, and how the game
+//! Tracks one game: when a hypothesis goes on the scoresheet, when it is judged, and how the game
 //! is found again after it has been lost.
+//!
+//! [`GameTracker`] runs the steps in order. The `Recorder` owns the scoresheet and the hypotheses,
+//! the `Judge` what awaits judgement, and `KingsSignal` the last result that was signalled. The
+//! other modules are rules with no state of their own, which read or write the recorder.
 
-mod adrift;
+mod commands;
 mod completion;
 mod doubt;
 mod ending;
-mod judgement;
-mod pause;
-mod presses;
+mod judge;
+mod phase;
+mod recorder;
 mod replacement;
+mod resync;
 mod scoresheet;
 mod setup;
-
-use std::collections::VecDeque;
+mod signal;
+mod stored;
+mod take_back;
 
 use shakmaty::Bitboard;
 
-pub use scoresheet::{Origin, Scoresheet};
+pub use phase::Phase;
+pub use scoresheet::Scoresheet;
+pub use stored::StoredScoresheet;
 
-use self::adrift::OutOfSync;
+use self::judge::Judge;
+use self::phase::SyncLoss;
+use self::recorder::Recorder;
+use self::scoresheet::Origin;
+use self::signal::KingsSignal;
 use crate::chess::{Outcome, Position, Side};
-use crate::decoding::{Hypotheses, Line, Offer, Ply};
+use crate::decoding::{Line, Proposal};
 use crate::events::Evidence;
 use crate::rules::Book;
-use crate::sensing::{Change, ClockChange, Press, SensorHistory};
+use crate::sensing::{ClockChange, Press, SensorHistory, SquareChange};
 use crate::time::Moment;
-use crate::violations::{Incident, Touches, Turn};
+use crate::violations::{ClockStart, Incident, Touches};
 
-/// What the follower has found out, in the order that it is to be told.
+/// What the tracker has found out, in the order that it is to be told.
 #[derive(Debug)]
 pub enum Finding {
     /// Play has begun, from this position.
     Began(Position),
-    /// The scoresheet has changed.
+    /// The scoresheet has changed. The new plies of `is` carry their margins.
     Recorded {
         was: Line,
         is: Line,
@@ -56,197 +68,232 @@ pub enum Rewrite {
     Undone,
 }
 
+/// Turns what the sensors show of one game into [`Finding`]s.
 pub struct GameTracker {
-    sheet: Scoresheet,
-    readings: Hypotheses,
-    /// Presses whose moves have not been judged yet.
-    due: VecDeque<Press>,
-    /// The latest line that the board showed exactly, for when the game ends before its last move
-    /// has had a press, a reply or a rest.
-    last_seen: Option<Line>,
-    /// Pieces that were left misplaced in a game with no presses, until that ply is judged.
-    left_misplaced: Option<Incident>,
-    /// Set while the board does not show the game.
-    adrift: Option<OutOfSync>,
-    findings: Vec<Finding>,
+    recorder: Recorder,
+    judge: Judge,
+    signal: KingsSignal,
 }
 
 impl GameTracker {
-    /// Waits for the pieces to be set up, or for play to show where a game has got to.
+    /// A tracker that waits for the pieces to be set up, or for play to show where a game has got to.
     pub fn waiting(now: Moment) -> Self {
-        Self::resume(Scoresheet::new(Position::default()), now)
+        Self::new(Scoresheet::new(Position::default(), Origin::SetUp, now))
     }
 
-    /// Carries on from a scoresheet, once the board bears it out.
-    pub fn resume(sheet: Scoresheet, now: Moment) -> Self {
-        let mut readings = Hypotheses::new(sheet.line.clone());
-        readings.excuse(sheet.missing.into());
+    /// A tracker for a game that is in play from this position.
+    pub fn given(position: Position, sensors: &SensorHistory) -> Self {
+        let mut tracker = Self::new(Scoresheet::new(position, Origin::Given, sensors.now));
+        if sensors.clock.running().is_some() {
+            tracker.recorder.sheet.clock_start = ClockStart::At(sensors.now);
+        }
+        tracker.recorder.announce_start(sensors);
+        tracker
+    }
+
+    fn new(sheet: Scoresheet) -> Self {
         Self {
-            readings,
-            sheet,
-            due: VecDeque::new(),
-            last_seen: None,
-            left_misplaced: None,
-            adrift: Some(OutOfSync::after_gap(now)),
-            findings: Vec::new(),
+            recorder: Recorder::new(sheet),
+            judge: Judge::default(),
+            signal: KingsSignal::default(),
         }
     }
 
     pub fn sheet(&self) -> &Scoresheet {
-        &self.sheet
+        &self.recorder.sheet
     }
 
     pub fn take_findings(&mut self) -> Vec<Finding> {
-        std::mem::take(&mut self.findings)
+        self.recorder.take_findings()
     }
 
     /// Whether what happens on the board is play in this game.
     pub fn is_live(&self) -> bool {
-        self.adrift.is_none()
+        self.recorder.is_live()
+    }
+
+    /// Whether the pieces seem to have been cleared away, with no sign of play since.
+    pub fn is_cleared(&self) -> bool {
+        let out_of_sync = self.sheet().phase.out_of_sync();
+        out_of_sync.is_some_and(|it| it.cause == SyncLoss::Disorder && !it.reported)
     }
 
     /// The game as the board has it now: the scoresheet, and any legal plies that stand on the
     /// board but are not yet complete.
-    pub fn on_the_board(&self, senses: &SensorHistory) -> &Line {
-        let best = self.readings.best();
-        let sound = self.is_live()
-            && self.extends_legally(best)
-            && self.readings.fit(best, senses).is_close();
-        if sound { best } else { &self.sheet.line }
+    pub fn on_the_board(&self, sensors: &SensorHistory) -> &Line {
+        self.recorder.on_the_board(sensors)
     }
 
     /// The touches of the turn that follows `line`, so far.
-    pub fn touches_after<'a>(&self, line: &'a Line, senses: &'a SensorHistory) -> Touches<'a> {
-        Touches::of(self.turn(line, senses), None)
+    pub fn touches_after<'a>(&self, line: &'a Line, sensors: &'a SensorHistory) -> Touches<'a> {
+        Touches::of(self.sheet().turn_after(line, sensors))
     }
 
     /// All that the sensors have shown since the turn of ply `number` began.
-    pub fn evidence_of_turn(&self, number: u32, senses: &SensorHistory) -> Evidence {
-        self.turn(
-            self.on_the_board(senses).up_to(number.saturating_sub(1)),
-            senses,
-        )
-        .evidence(Bitboard::EMPTY)
+    pub fn evidence_of_turn(&self, number: u32, sensors: &SensorHistory) -> Evidence {
+        let before = self.on_the_board(sensors).up_to(number.saturating_sub(1));
+        self.sheet()
+            .turn_after(before, sensors)
+            .evidence(Bitboard::EMPTY)
+    }
+
+    /// Adds an incident to the findings, in its order among them.
+    pub fn report(&mut self, incident: Incident) {
+        self.recorder.report(incident);
     }
 
     /// Takes in the changes of one scan. There may be none if the board `is_back` after a gap.
-    pub fn see(
+    pub fn apply_scan(
         &mut self,
-        changes: &[Change],
+        changes: &[SquareChange],
         is_back: bool,
-        senses: &mut SensorHistory,
+        sensors: &mut SensorHistory,
         book: &Book,
     ) {
-        self.readings.see(changes, senses, &book.promotion);
+        self.recorder
+            .hypotheses
+            .apply_scan(changes, sensors, &book.promotion);
         if is_back || changes.iter().any(|change| change.is.is_some()) {
-            self.notice_leap(changes.len(), senses);
-            self.look(senses, book);
+            let scans_were_lost = changes.len() > sensors.model().tracking.lost_scan_squares
+                && self.recorder.best_fit(sensors).strays.any();
+            if scans_were_lost {
+                self.lose_board(sensors);
+            }
+            self.examine_board(sensors, book);
         }
     }
 
     /// Considers the board as a whole, for what no single ply would explain.
-    pub fn look(&mut self, senses: &mut SensorHistory, book: &Book) {
-        self.notice_new_setup(senses, book);
-        self.offer_take_back(senses);
-        self.look_for_game(senses, book);
+    pub fn examine_board(&mut self, sensors: &mut SensorHistory, book: &Book) {
+        setup::adopt_new_setup(&mut self.recorder, sensors, book);
+        take_back::propose(&mut self.recorder, sensors);
+        resync::propose(&mut self.recorder, sensors, book);
     }
 
-    pub fn hear(&mut self, change: ClockChange, senses: &mut SensorHistory) {
+    /// Notes that the board has gone, so that anything may be done to it unseen.
+    pub fn lose_board(&mut self, sensors: &SensorHistory) {
+        self.recorder
+            .sheet
+            .phase
+            .lose_sync(SyncLoss::GAP, sensors.now);
+        self.judge.drop_presses();
+    }
+
+    /// Takes in what a player has done to the clock.
+    pub fn apply_clock(&mut self, change: ClockChange, sensors: &mut SensorHistory) {
         match change {
-            ClockChange::Pressed(press) => self.press(press, senses),
-            ClockChange::Stopped => self.pause(senses),
-            ClockChange::Started(press) => self.run(Some(press), senses),
-            ClockChange::FoundRunning => self.run(None, senses),
+            ClockChange::Pressed(press) => self.press(press, sensors),
+            ClockChange::Stopped => self.stop_clock(sensors),
+            ClockChange::Started(press) => self.run_clock(Some(press), sensors),
+            ClockChange::FoundRunning => self.run_clock(None, sensors),
+        }
+    }
+
+    fn press(&mut self, press: Press, sensors: &SensorHistory) {
+        let recorder = &mut self.recorder;
+        if sensors.board.is_present() && self.judge.queue_press(press) {
+            recorder.hypotheses.apply_press(press, sensors);
+        }
+        // A clock that was left running is started for White by Black's press.
+        let awaits_first_move = recorder.is_live() && recorder.best().len() == 0;
+        if awaits_first_move && press.side != recorder.sheet.line.position().turn() {
+            recorder.sheet.clock_start = ClockStart::At(press.at);
+        }
+    }
+
+    fn stop_clock(&mut self, sensors: &SensorHistory) {
+        let is_unplayed = self.recorder.best().len() == 0;
+        let sheet = &mut self.recorder.sheet;
+        if is_unplayed && sheet.line.len() == 0 && !sheet.is_given() {
+            // The clock is only being set.
+            sheet.clock_start = ClockStart::NotYet;
+        } else if sheet.clock_start != ClockStart::NotYet {
+            sheet.paused.get_or_insert(sensors.now);
+        }
+    }
+
+    /// Notes that the clock is running. If it was seen to start, `start` is that, taken as a press.
+    fn run_clock(&mut self, start: Option<Press>, sensors: &mut SensorHistory) {
+        let sheet = &mut self.recorder.sheet;
+        if let Some(paused) = sheet.paused.take() {
+            let from = paused - sensors.thresholds().clock_lag_ms;
+            sensors.unwatched.add(from, sensors.now);
+            if self.is_live() {
+                take_back::resume_after_pause(&mut self.recorder, sensors);
+            }
+        } else if sheet.clock_start == ClockStart::NotYet && !sheet.is_over() {
+            sheet.clock_start = start.map_or(ClockStart::Unseen, |press| ClockStart::At(press.at));
+            if let Some(press) = start.filter(|_| self.is_live()) {
+                self.recorder.announce_start(sensors);
+                // Many clocks are started by the first press.
+                self.press(press, sensors);
+            }
         }
     }
 
     /// Decides all that can be decided now.
-    pub fn review(&mut self, senses: &mut SensorHistory, book: &Book) {
-        if !senses.board.is_present() {
+    pub fn review(&mut self, sensors: &mut SensorHistory, book: &Book) {
+        if !sensors.board.is_present() {
             return;
         }
-        self.readings.weigh(senses);
-        self.check_bearings(senses);
-        self.keep_doubting(senses);
-        if self.is_set_up_again(senses) {
-            return self.start_afresh(senses, book);
+        let Self {
+            recorder,
+            judge,
+            signal,
+        } = self;
+        recorder.hypotheses.rank(sensors);
+        resync::check(recorder, sensors);
+        recorder.doubt.review(&recorder.sheet, sensors);
+        if setup::is_set_up_again(recorder, sensors) {
+            return setup::start_afresh(recorder, sensors, book);
         }
-        if !self.watch_kings(senses) && self.is_live() {
-            self.notice_misplaced_pieces(senses);
-            self.complete_plies(senses, book);
-            self.notice_out_of_turn(senses);
+        if !signal.watch(recorder, sensors) && recorder.is_live() {
+            judge.note_misplaced_pieces(recorder, sensors);
+            if !judge.awaits_misplaced_pieces(recorder.best()) {
+                ending::remember_exact_fit(recorder, sensors);
+            }
+            if !ending::record_standing_mate(recorder, sensors) {
+                let complete = completion::record_made_plies(recorder, sensors);
+                judge.judge_up_to(complete, recorder, sensors, book);
+            }
+            judge.check_out_of_turn(recorder, sensors);
         }
-        self.judge_presses(senses, book);
+        judge.judge_presses(recorder, sensors, book);
+
+        let Recorder {
+            sheet, hypotheses, ..
+        } = recorder;
         // The scoresheet must always be able to win again, and so must its last move being undone.
-        for line in self.sheet.line.back().take(2) {
-            self.readings.offer(line, Offer::Fallback, senses);
+        for line in sheet.line.back().take(2) {
+            hypotheses.propose(line, Proposal::Fallback, sensors);
         }
         // A missing piece that has since moved or been taken leaves nothing to excuse.
-        let in_use =
-            self.sheet.line.position().board().occupied() | senses.board.sensed().occupied();
-        self.sheet.missing = self.readings.keep_excused(in_use).into();
+        hypotheses.keep_excused(
+            sheet.line.position().board().occupied() | sensors.board.sensed().occupied(),
+        );
     }
 
-    /// The moments at which a review could decide something new with no further input.
-    pub fn wakes(&self, senses: &SensorHistory) -> impl Iterator<Item = Moment> {
-        let limits = senses.limits;
+    /// The next moment at which a review could decide something new with no further input.
+    pub fn next_wake(&self, sensors: &SensorHistory) -> Option<Moment> {
+        let (thresholds, model) = (sensors.thresholds(), sensors.model());
         let waits = [
-            limits.judge_after_ms,
-            limits.rest_ms,
-            limits.signal_ms,
-            limits.patience_ms,
+            thresholds.judge_after_ms,
+            thresholds.rest_ms,
+            thresholds.signal_ms,
+            thresholds.patience_ms,
+            model.decoding.hover_ms,
+            model.tracking.settled_ms,
+            model.tracking.press_wait_ms,
+            model.tracking.promotion_wait_ms,
         ];
-        let changed = senses.board.changed_at();
-        let clock = self
-            .due
-            .iter()
-            .map(|press| press.at)
-            .chain(self.sheet.paused);
-        waits
-            .into_iter()
-            .map(move |wait| changed + wait)
-            .chain(clock.map(move |at| at + limits.judge_after_ms))
-    }
-
-    fn extends_legally(&self, line: &Line) -> bool {
-        let kept = self.sheet.line.len();
-        line.shared_with(&self.sheet.line) == kept && line.is_legal_beyond(kept)
-    }
-
-    fn turn<'a>(&self, line: &'a Line, senses: &'a SensorHistory) -> Turn<'a> {
-        Turn {
-            line,
-            until: senses.now,
-            clock_start: self.sheet.clock_start,
-            senses,
-        }
-    }
-
-    fn turn_of<'a>(&self, ply: &'a Ply, senses: &'a SensorHistory) -> Turn<'a> {
-        Turn {
-            until: ply.made.landed,
-            ..self.turn(&ply.before, senses)
-        }
-    }
-
-    fn record(&mut self, line: Line, why: Rewrite) {
-        let was = self.sheet.write(line.clone());
-        let shared = was.shared_with(&line);
-        let same = (was.len(), line.len()) == (shared, shared) && was.ends_like(&line);
-        if why == Rewrite::Undone && was.len() > shared {
-            self.readings.forget(was.up_to(shared + 1));
-        }
-        if self.sheet.begun && !same {
-            self.findings.push(Finding::Recorded {
-                was: was.clone(),
-                is: line.clone(),
-                why,
-            });
-            self.report_misreads(&was, &line, shared);
-        }
-    }
-
-    pub fn report(&mut self, incident: impl Into<Option<Incident>>) {
-        self.findings.extend(incident.into().map(Finding::Incident));
+        let changed = sensors.board.changed_at();
+        let still = sensors.now - changed;
+        let board = waits.into_iter().filter(|&wait| wait > still).min();
+        let clock = self.judge.pending_presses().chain(self.sheet().paused);
+        let clock = clock.map(|at| at + thresholds.judge_after_ms);
+        clock
+            .chain(board.map(|wait| changed + wait))
+            .filter(|&due| due > sensors.now)
+            .min()
     }
 }

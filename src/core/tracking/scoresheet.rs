@@ -1,69 +1,59 @@
-//! The plies that are on record, and how far they have been judged. It survives a restart.
+//! The plies that are on record, and how far they have been judged.
 
 use serde::{Deserialize, Serialize};
 
-use crate::chess::{Outcome, Position};
+use super::Phase;
+use crate::chess::Position;
 use crate::decoding::{Line, Ply};
+use crate::sensing::SensorHistory;
 use crate::time::Moment;
-use crate::violations::ClockStart;
+use crate::violations::{ClockStart, Turn};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// What is on record of one game.
 pub struct Scoresheet {
     pub line: Line,
-    pub origin: Origin,
-    pub begun: bool,
-    pub clock_start: ClockStart,
-    /// When the clock was paused, if it still is.
-    pub paused: Option<Moment>,
-    /// When the game got its result. Nothing after that is play.
-    pub ended: Option<Moment>,
+    pub phase: Phase,
+    pub(super) origin: Origin,
+    pub(super) clock_start: ClockStart,
+    /// When the clock was paused, if it still is. A clock can be paused in any phase.
+    pub(super) paused: Option<Moment>,
     /// This many plies have been judged.
     pub(super) judged: u32,
-    /// Nobody is blamed until this many plies are on record.
-    #[serde(default)]
-    pub(super) doubted: u32,
     /// The latest ply that drew an alert, and so may be put right without being a changed move.
     pub(super) faulted: Option<u32>,
-    /// The latest ply that was reported as out of turn.
-    pub(super) out_of_turn: Option<u32>,
-    /// The squares that have been reported as sensed wrongly, as a bitboard.
-    pub(super) missing: u64,
-    /// The result that the kings were last seen to signal.
-    pub(super) signalled: Option<Outcome>,
 }
 
 /// Where the starting position came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Origin {
+pub(super) enum Origin {
     /// The pieces were set up.
     SetUp,
-    /// They were set up wrongly, and the TD has been told.
+    /// The pieces were set up wrongly, and the TD has been told.
     SetUpWrongly,
-    /// It was given, or the game was joined in the middle.
+    /// The position was given, or the game was joined in the middle.
     Given,
 }
 
 impl Scoresheet {
-    pub(super) fn new(start: Position) -> Self {
+    pub(super) fn new(start: Position, origin: Origin, now: Moment) -> Self {
         Self {
             line: Line::start(start),
-            origin: Origin::SetUp,
-            begun: false,
+            phase: Phase::unseen(false, None, now),
+            origin,
             clock_start: ClockStart::NotYet,
             paused: None,
-            ended: None,
             judged: 0,
-            doubted: 0,
             faulted: None,
-            out_of_turn: None,
-            missing: 0,
-            signalled: None,
         }
     }
 
     pub fn has_begun(&self) -> bool {
-        self.begun
+        self.phase.has_begun()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.phase.ended_at().is_some()
     }
 
     pub fn paused_at(&self) -> Option<Moment> {
@@ -79,13 +69,44 @@ impl Scoresheet {
     }
 
     /// Whether the players have been pressing the clock.
-    pub(super) fn has_presses(&self) -> bool {
-        self.line.plies_back().take(6).any(Ply::is_pressed)
+    pub(super) fn has_presses(&self, sensors: &SensorHistory) -> bool {
+        let recent = sensors.model().tracking.clock_use_plies;
+        self.line.plies_back().take(recent).any(Ply::is_pressed)
     }
 
     /// Whether a ply was on the board before the clock was paused, if it is.
     pub(super) fn is_in_play(&self, ply: &Ply) -> bool {
         self.paused.is_none_or(|at| ply.made.landed <= at)
+    }
+
+    /// Whether `line` has all the plies on record, and only legal ones after them.
+    pub(super) fn is_extended_by(&self, line: &Line) -> bool {
+        let kept = self.line.len();
+        line.shared_with(&self.line) == kept && line.is_legal_beyond(kept)
+    }
+
+    /// Whether `line` goes on from the last ply on record, but from another position.
+    pub(super) fn is_jumped_by(&self, line: &Line) -> bool {
+        let kept = self.line.len();
+        line.shared_with(&self.line) == kept && !line.up_to(kept).ends_like(&self.line)
+    }
+
+    /// The turn that follows `line`, up to the present.
+    pub(super) fn turn_after<'a>(&self, line: &'a Line, sensors: &'a SensorHistory) -> Turn<'a> {
+        Turn {
+            line,
+            until: sensors.now,
+            clock_start: self.clock_start,
+            sensors,
+        }
+    }
+
+    /// The turn that `ply` ended.
+    pub(super) fn turn_of<'a>(&self, ply: &'a Ply, sensors: &'a SensorHistory) -> Turn<'a> {
+        Turn {
+            until: ply.made.landed,
+            ..self.turn_after(&ply.before, sensors)
+        }
     }
 
     /// Replaces the line, and returns the old one. What had been judged is not judged again, even

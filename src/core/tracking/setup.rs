@@ -1,149 +1,76 @@
-//! The start of a game: the pieces being set up, rightly or wrongly, and set up again.
+//! The pieces being set up for a game, rightly or wrongly, and set up again.
 
-use shakmaty::{Bitboard, Board};
+use shakmaty::Board;
 
-use super::adrift::is_jump;
-use super::{Finding, GameTracker, Origin, Rewrite, Scoresheet};
+use super::recorder::Recorder;
+use super::{Rewrite, ending};
 use crate::chess::{Position, Side, looks_set_up};
-use crate::decoding::{Hypotheses, Line, Ply, revision};
+use crate::decoding::{Hypotheses, Line, Ply};
 use crate::rules::Book;
 use crate::sensing::SensorHistory;
-use crate::violations::{self, ClockStart};
 
-impl GameTracker {
-    /// A game that is in play from this position.
-    pub fn given(position: Position, senses: &SensorHistory) -> Self {
-        let sheet = Scoresheet {
-            origin: Origin::Given,
-            ..Scoresheet::new(position)
-        };
-        let mut follower = Self::resume(sheet, senses.now);
-        if senses.clock.running().is_some() {
-            follower.sheet.clock_start = ClockStart::At(senses.now);
-        }
-        follower.announce(senses);
-        follower
+/// Until a move is on record, starts the game from however the pieces were last set up.
+pub fn adopt_new_setup(recorder: &mut Recorder, sensors: &mut SensorHistory, book: &Book) {
+    let (sheet, sensed) = (&recorder.sheet, sensors.board.sensed());
+    if sheet.line.len() > 0 || sheet.is_given() || sheet.is_over() || !looks_set_up(sensed) {
+        return;
     }
+    let played = recorder.best().plies_back().any(Ply::is_pressed);
+    let differs = recorder.fit(&sheet.line, sensors).strays.any();
+    if !recorder.is_live() || (differs && !played) {
+        let start =
+            Position::as_it_stands(completed(sensed), Side::White, book.castling.swapped_king);
+        restart_from(recorder, Line::start(start), Rewrite::Reread);
+        recorder.regain_sync(sensors);
+    }
+}
 
-    /// Until a move is on record, the game starts from however the pieces were last set up.
-    pub(super) fn notice_new_setup(&mut self, senses: &mut SensorHistory, book: &Book) {
-        let (sheet, sensed) = (&self.sheet, senses.board.sensed());
-        if sheet.line.len() > 0
-            || sheet.origin == Origin::Given
-            || sheet.ended.is_some()
-            || !looks_set_up(sensed)
-        {
-            return;
-        }
-        let played = self.readings.best().plies_back().any(Ply::is_pressed);
-        let differs = self.readings.fit(&sheet.line, senses).strays.any();
-        if !self.is_live() || (differs && !played) {
-            let start =
-                Position::as_it_stands(completed(sensed), Side::White, book.castling.swapped_king);
-            self.restart_from(Line::start(start), Rewrite::Reread);
-            self.find_bearings(senses);
-        }
+/// Whether the pieces have been set up, other than by playing this game.
+pub fn is_set_up_again(recorder: &Recorder, sensors: &SensorHistory) -> bool {
+    let (sheet, sensed) = (&recorder.sheet, sensors.board.sensed());
+    if !(looks_set_up(sensed)
+        && (sensed.occupied() == Board::new().occupied() || sensors.is_settled()))
+    {
+        return false;
     }
+    if let Some(ended) = sheet.phase.ended_at() {
+        return sensors.board.changed_at() > ended;
+    }
+    if sheet.line.len() == 0 {
+        return sheet.is_given()
+            && !recorder.is_live()
+            && sensors.board.changed_at() > sensors.board.connected_at();
+    }
+    let best = recorder.best();
+    let followed = recorder.is_best_sound(sensors) && !sheet.is_jumped_by(best);
+    let is_start = sensed == sheet.line.up_to(0).position().shown();
+    !followed || (is_start && !best.plies_back().take(2).any(Ply::is_pressed))
+}
 
-    fn restart_from(&mut self, start: Line, why: Rewrite) {
-        self.readings = Hypotheses::new(start.clone());
-        self.last_seen = None;
-        self.record(start, why);
+/// Closes the game now that the pieces are set up again, or restarts it after a false start.
+pub fn start_afresh(recorder: &mut Recorder, sensors: &mut SensorHistory, book: &Book) {
+    let (sheet, model) = (&recorder.sheet, &sensors.model().tracking);
+    let false_start = if sheet.has_presses(sensors) {
+        model.false_start_plies
+    } else {
+        model.unpressed_false_start_plies
+    };
+    if sheet.line.len() <= false_start
+        && !sheet.is_given()
+        && !sheet.is_over()
+        && !sensors.clock.shows_flag()
+    {
+        restart_from(recorder, sheet.line.up_to(0).clone(), Rewrite::Undone);
+        adopt_new_setup(recorder, sensors, book);
+    } else {
+        ending::close(recorder, sensors);
     }
+}
 
-    /// The first move is about to go on record.
-    pub(super) fn begin(&mut self, senses: &SensorHistory) {
-        if self.sheet.line.len() == 0 {
-            if self.sheet.origin != Origin::Given {
-                self.leave_out_absent_pieces(senses);
-            }
-            self.announce(senses);
-        }
-    }
-
-    /// Says that the game has begun, which it does with its first move or when the clock starts.
-    pub(super) fn announce(&mut self, senses: &SensorHistory) {
-        let start = self.readings.best().up_to(0).clone();
-        if self.sheet.clock_start == ClockStart::NotYet && senses.clock.running().is_some() {
-            self.sheet.clock_start = ClockStart::Unseen;
-        }
-        if !std::mem::replace(&mut self.sheet.begun, true) {
-            self.sheet.line = start.clone();
-            self.findings.push(Finding::Began(start.position().clone()));
-        }
-        if self.sheet.origin == Origin::SetUp
-            && let Some(incident) = violations::wrong_setup(self.turn(&start, senses))
-        {
-            self.sheet.origin = Origin::SetUpWrongly;
-            self.report(incident);
-        }
-    }
-
-    /// A piece that has been off the board since before the first move was never in the game.
-    /// The reading that has it stays as a rival, in case a sensor had only lost it.
-    fn leave_out_absent_pieces(&mut self, senses: &SensorHistory) {
-        let best = self.readings.best().clone();
-        let Some(first) = best.ply(1) else { return };
-        let began = self
-            .sheet
-            .clock_start
-            .moment()
-            .map_or(first.made.lifted, |at| at.min(first.made.lifted));
-        let vacated = best.back().fold(Bitboard::FULL, |all, line| {
-            all & self.readings.fit(line, senses).vacated
-        });
-        let long_gone =
-            |&square: &_| senses.board.since(square) < began - senses.limits.clock_lag_ms;
-        let absent: Bitboard = vacated.into_iter().filter(long_gone).collect();
-        let start = || Line::start(first.before.position().rearranged(absent, &Board::empty()));
-        if let Some(line) = absent
-            .any()
-            .then(|| revision::replay(&best, start()))
-            .flatten()
-        {
-            self.readings.adopt(line, senses);
-        }
-    }
-
-    /// Whether the pieces have been set up, other than by playing this game.
-    pub(super) fn is_set_up_again(&self, senses: &SensorHistory) -> bool {
-        let (sheet, sensed) = (&self.sheet, senses.board.sensed());
-        let settled =
-            sensed.occupied().count() == 32 || senses.is_still_for(senses.limits.judge_after_ms);
-        if !(settled && looks_set_up(sensed)) {
-            return false;
-        }
-        if let Some(ended) = sheet.ended {
-            return senses.board.changed_at() > ended;
-        }
-        if sheet.line.len() == 0 {
-            return sheet.origin == Origin::Given
-                && !self.is_live()
-                && senses.board.changed_at() > senses.board.connected_at();
-        }
-        let best = self.readings.best();
-        let followed = self.extends_legally(best)
-            && !is_jump(best, &sheet.line)
-            && self.readings.fit(best, senses).is_close();
-        let is_start = sensed == sheet.line.up_to(0).position().shown();
-        !followed || (is_start && !best.plies_back().take(2).any(Ply::is_pressed))
-    }
-
-    pub(super) fn start_afresh(&mut self, senses: &mut SensorHistory, book: &Book) {
-        // One move, or two with no press, is someone trying the pieces or putting a slip right.
-        let sheet = &self.sheet;
-        let false_start = sheet.line.len() <= if sheet.has_presses() { 1 } else { 2 };
-        if false_start
-            && sheet.origin != Origin::Given
-            && sheet.ended.is_none()
-            && !senses.clock.shows_flag()
-        {
-            self.restart_from(sheet.line.up_to(0).clone(), Rewrite::Undone);
-            self.notice_new_setup(senses, book);
-        } else {
-            self.close(senses);
-        }
-    }
+fn restart_from(recorder: &mut Recorder, start: Line, why: Rewrite) {
+    recorder.hypotheses = Hypotheses::new(start.clone());
+    recorder.last_seen = None;
+    recorder.record_unranked(start, why);
 }
 
 /// The board with each missing piece on its usual square, since it may only be in a hand.

@@ -5,7 +5,7 @@ use shakmaty::{Bitboard, Square};
 use super::turn::Handover;
 use super::{Incident, Turn, listed};
 use crate::chess::{Position, Side, beside, piece_name, role_name};
-use crate::decoding::{Fit, Line, Ply};
+use crate::decoding::{BoardFit, Line, Ply};
 use crate::events::AlertKind;
 use crate::rules::OffenceKind;
 use crate::sensing::SensorHistory;
@@ -13,13 +13,13 @@ use crate::time::Moment;
 
 /// One piece that is not where the position has it.
 #[derive(Clone, Copy)]
-enum Wrong {
+enum WrongPiece {
     Missing(Square),
     Misplaced { home: Square, on: Square },
     Extra(Square),
 }
 
-impl Wrong {
+impl WrongPiece {
     fn squares(self) -> Bitboard {
         match self {
             Self::Missing(square) | Self::Extra(square) => square.into(),
@@ -28,12 +28,12 @@ impl Wrong {
     }
 
     /// When the piece was first disturbed.
-    fn since(self, senses: &SensorHistory) -> Moment {
+    fn since(self, sensors: &SensorHistory) -> Moment {
         let times = self
             .squares()
             .into_iter()
-            .map(|square| senses.board.since(square));
-        times.min().unwrap_or(senses.now)
+            .map(|square| sensors.board.since(square));
+        times.min().unwrap_or(sensors.now)
     }
 }
 
@@ -44,17 +44,17 @@ pub struct WrongSquares<'a> {
     /// The position that the ply should have left.
     position: &'a Position,
     reply: Option<&'a Ply>,
-    /// The mover's doing.
-    blamed: Vec<Wrong>,
-    /// Nobody's doing, as far as the sensors show.
-    blameless: Vec<Wrong>,
+    /// The pieces that are the mover's doing.
+    blamed: Vec<WrongPiece>,
+    /// The pieces that are nobody's doing, as far as the sensors show.
+    blameless: Vec<WrongPiece>,
 }
 
 impl<'a> WrongSquares<'a> {
-    /// For the ply that ends `turn`, on a `line` that may go further. Only `suspect` squares are
-    /// looked at: not those that have been reported already, or that a close rival explains.
+    /// Finds the wrong pieces after the ply that ends `turn`, on a `line` that may go further. Only
+    /// `suspect` squares count: not those reported already, or that a close rival explains.
     pub fn find(turn: Turn<'a>, line: &'a Line, suspect: Bitboard) -> Option<Self> {
-        let (after, senses) = (line.up_to(turn.ply()), turn.senses);
+        let (after, sensors) = (line.up_to(turn.ply()), turn.sensors);
         let mut found = Self {
             turn,
             ply: after.last()?,
@@ -66,12 +66,12 @@ impl<'a> WrongSquares<'a> {
         // The reply can be half made, so a square is wrong only if it fits no later position.
         let later = line.back().take_while(|it| it.len() >= after.len());
         let wrong = later.fold(Bitboard::FULL, |wrong, it| {
-            wrong & Fit::of(it.position(), senses).wrong()
+            wrong & BoardFit::of(it.position(), sensors).wrong()
         });
         for piece in pair_up(
-            Fit::of(after.position(), senses).excusing(!wrong),
+            BoardFit::of(after.position(), sensors).excusing(!wrong),
             after.position(),
-            senses,
+            sensors,
         ) {
             if piece.squares().is_disjoint(suspect) || found.may_be_next_turns(piece) {
                 continue;
@@ -91,7 +91,7 @@ impl<'a> WrongSquares<'a> {
     pub fn missing(&self) -> Bitboard {
         squares(
             self.all()
-                .filter(|piece| matches!(piece, Wrong::Missing(_))),
+                .filter(|piece| matches!(piece, WrongPiece::Missing(_))),
         )
     }
 
@@ -99,7 +99,7 @@ impl<'a> WrongSquares<'a> {
     pub fn misplaced(&self) -> Bitboard {
         squares(
             self.all()
-                .filter(|piece| !matches!(piece, Wrong::Missing(_))),
+                .filter(|piece| !matches!(piece, WrongPiece::Missing(_))),
         )
     }
 
@@ -137,7 +137,7 @@ impl<'a> WrongSquares<'a> {
         let (kind, outlook) = if self
             .blameless
             .iter()
-            .all(|piece| matches!(piece, Wrong::Missing(_)))
+            .all(|piece| matches!(piece, WrongPiece::Missing(_)))
         {
             (
                 AlertKind::PieceMissing,
@@ -157,114 +157,114 @@ impl<'a> WrongSquares<'a> {
         })
     }
 
-    fn all(&self) -> impl Iterator<Item = Wrong> {
+    fn all(&self) -> impl Iterator<Item = WrongPiece> {
         self.blamed.iter().chain(&self.blameless).copied()
     }
 
     /// Whether the piece may be wrong only because the opponent has begun to reply.
-    fn may_be_next_turns(&self, piece: Wrong) -> bool {
-        let (made, senses) = (self.ply.made, self.turn.senses);
-        let (since, limits) = (piece.since(senses), &senses.limits);
+    fn may_be_next_turns(&self, piece: WrongPiece) -> bool {
+        let (made, sensors) = (self.ply.made, self.turn.sensors);
+        let (since, thresholds) = (piece.since(sensors), sensors.thresholds());
         let completed = made
             .press
-            .map_or(made.landed + limits.rest_ms, |press| press.at);
+            .map_or(made.landed + thresholds.rest_ms, |press| press.at);
         let in_reply = self
             .reply
-            .is_some_and(|reply| since >= reply.made.lifted.max(made.landed) - limits.scan_ms);
+            .is_some_and(|reply| since >= reply.made.lifted.max(made.landed) - thresholds.scan_ms);
         let reply_under_way = made.press.is_some() || self.reply.is_none();
         since > completed
-            || senses.now - since < limits.captured_ms
+            || sensors.now - since < thresholds.captured_ms
             || in_reply
-            || matches!(piece, Wrong::Missing(square) if square == self.ply.mv().to)
+            || matches!(piece, WrongPiece::Missing(square) if square == self.ply.mv().to)
             || (reply_under_way && self.may_be_in_hand(piece))
             || self.may_be_next_move(piece)
     }
 
     /// Whether the mover, who has a clock but did not press it, may have moved again too soon.
-    fn may_be_next_move(&self, piece: Wrong) -> bool {
-        let (Wrong::Misplaced { home, on }, senses) = (piece, self.turn.senses) else {
+    fn may_be_next_move(&self, piece: WrongPiece) -> bool {
+        let (WrongPiece::Misplaced { home, on }, sensors) = (piece, self.turn.sensors) else {
             return false;
         };
         let again = self.position.clone().with_turn(self.turn.side());
         !self.ply.is_pressed()
-            && senses.clock.running().is_some()
-            && piece.since(senses) > self.ply.made.landed
+            && sensors.clock.running().is_some()
+            && piece.since(sensors) > self.ply.made.landed
             && again.is_legal(again.step(home, on))
     }
 
-    fn may_be_in_hand(&self, piece: Wrong) -> bool {
-        let (made, senses) = (self.ply.made, self.turn.senses);
-        let limits = &senses.limits;
+    fn may_be_in_hand(&self, piece: WrongPiece) -> bool {
+        let (made, sensors) = (self.ply.made, self.turn.sensors);
+        let thresholds = sensors.thresholds();
         let (home, at_rest) = match piece {
-            Wrong::Missing(home) => (home, false),
-            Wrong::Misplaced { home, .. } => (home, true),
-            Wrong::Extra(_) => return false,
+            WrongPiece::Missing(home) => (home, false),
+            WrongPiece::Misplaced { home, .. } => (home, true),
+            WrongPiece::Extra(_) => return false,
         };
-        let lifted = senses.board.since(home);
+        let lifted = sensors.board.since(home);
         if self.position.board().color_at(home) == Some(self.turn.side().color()) {
             return !at_rest
-                && lifted >= made.landed - limits.scan_ms
+                && lifted >= made.landed - thresholds.scan_ms
                 && self.position.can_play(home);
         }
         // A king is also laid down to resign, and any piece may be adjusted after the press.
         let after_press = made
             .press
-            .is_none_or(|press| lifted >= press.at - limits.clock_lag_ms - limits.scan_ms);
+            .is_none_or(|press| lifted >= press.at - thresholds.clock_lag_ms - thresholds.scan_ms);
         let wanted = self.position.can_play(home) || self.position.board().kings().contains(home);
-        lifted >= made.lifted - limits.scan_ms && (wanted || after_press)
+        lifted >= made.lifted - thresholds.scan_ms && (wanted || after_press)
     }
 
-    fn is_movers_doing(&self, piece: Wrong) -> bool {
-        let senses = self.turn.senses;
-        let since = piece.since(senses);
+    fn is_movers_doing(&self, piece: WrongPiece) -> bool {
+        let sensors = self.turn.sensors;
+        let since = piece.since(sensors);
         let began = self
             .turn
             .began()
-            .map_or(self.ply.made.lifted, |at| at + senses.limits.scan_ms)
+            .map_or(self.ply.made.lifted, |at| at + sensors.thresholds().scan_ms)
             .min(self.ply.made.landed);
         let was_taken = |on| {
             [Some(self.ply), self.turn.line.last()]
                 .into_iter()
                 .flatten()
-                .any(|ply| ply.victim.is_some() && ply.victim == senses.board.sensed().piece_at(on))
+                .any(|ply| ply.victim.is_some() && ply.victim == sensors.board.piece_at(on))
         };
         since >= began
             && !self.may_be_last_movers(piece)
-            && !matches!(piece, Wrong::Extra(on) if !was_taken(on))
-            && !matches!(piece, Wrong::Missing(square) if self.may_have_dropped_out(square, began))
-            && (piece.squares() & senses.board.faulty()).is_empty()
-            && !senses.has_unknown_piece
-            && !senses.unwatched.overlap(since, since)
+            && !matches!(piece, WrongPiece::Extra(on) if !was_taken(on))
+            && !matches!(piece, WrongPiece::Missing(square) if self.may_have_dropped_out(square, began))
+            && (piece.squares() & sensors.board.faulty()).is_empty()
+            && !sensors.has_unknown_piece
+            && !sensors.unwatched.overlap(since, since)
     }
 
     /// Whether the piece that `square` lacks has only just been set down there, or was gone well
     /// before the turn `began`, since when others have merely passed over its square.
     fn may_have_dropped_out(&self, square: Square, began: Moment) -> bool {
-        let (line, senses) = (self.turn.line, self.turn.senses);
+        let (line, sensors) = (self.turn.line, self.turn.sensors);
         let piece = line.position().shown().piece_at(square);
-        let was_gone = |at| senses.board.before(at).piece_at(square) != piece;
+        let was_gone = |at| sensors.board.before(at).piece_at(square) != piece;
         // After a gap, which of the opponent's pieces moved last is a guess.
         let may_have_moved = |ply: &Ply| {
             ply.mv().to == square
                 || (ply.made.recovered && piece.is_some_and(|it| it.color == ply.side().color()))
         };
         line.last().is_some_and(may_have_moved)
-            || (was_gone(began) && was_gone(began - senses.limits.rest_ms))
+            || (was_gone(began) && was_gone(began - sensors.model().blame.dropout_ms))
     }
 
     /// Whether the opponent, with no press to end their turn, may have upset their own piece.
-    fn may_be_last_movers(&self, piece: Wrong) -> bool {
+    fn may_be_last_movers(&self, piece: WrongPiece) -> bool {
         let Some(Handover::Landing(at)) = self.turn.handover() else {
             return false;
         };
-        let (senses, theirs) = (self.turn.senses, !self.turn.side().color());
-        let surely_ours =
-            (at + senses.limits.rest_ms).min(self.ply.made.lifted - senses.limits.rest_ms);
-        piece.since(senses) < surely_ours
+        let (sensors, theirs) = (self.turn.sensors, !self.turn.side().color());
+        let tidying = sensors.model().blame.tidying_ms;
+        let surely_ours = (at + tidying).min(self.ply.made.lifted - tidying);
+        piece.since(sensors) < surely_ours
             && (piece.squares() & self.position.board().by_color(theirs)).any()
     }
 
-    fn describe(&self, pieces: &[Wrong], subject: Option<Side>) -> Option<String> {
+    fn describe(&self, pieces: &[WrongPiece], subject: Option<Side>) -> Option<String> {
         let name = |square| {
             Some(piece_name(
                 self.position.shown().piece_at(square)?,
@@ -273,10 +273,10 @@ impl<'a> WrongSquares<'a> {
             ))
         };
         let states = pieces.iter().filter_map(|&piece| match piece {
-            Wrong::Missing(home) => Some(format!("{} missing", name(home)?)),
-            Wrong::Misplaced { home, on } => Some(format!("{} on {on}", name(home)?)),
-            Wrong::Extra(on) => {
-                let piece = self.turn.senses.board.sensed().piece_at(on)?;
+            WrongPiece::Missing(home) => Some(format!("{} missing", name(home)?)),
+            WrongPiece::Misplaced { home, on } => Some(format!("{} on {on}", name(home)?)),
+            WrongPiece::Extra(on) => {
+                let piece = self.turn.sensors.board.piece_at(on)?;
                 Some(format!(
                     "an extra {} {} on {on}",
                     piece.color,
@@ -289,31 +289,37 @@ impl<'a> WrongSquares<'a> {
 }
 
 /// Matches each stray piece with the square that it most likely came from.
-fn pair_up(mut fit: Fit, position: &Position, senses: &SensorHistory) -> Vec<Wrong> {
+fn pair_up(mut fit: BoardFit, position: &Position, sensors: &SensorHistory) -> Vec<WrongPiece> {
     let mut pieces = Vec::new();
     // One that has only just arrived may be passing.
-    let at_rest = |&on: &Square| senses.now - senses.board.since(on) >= senses.limits.captured_ms;
+    let at_rest =
+        |&on: &Square| sensors.now - sensors.board.since(on) >= sensors.thresholds().captured_ms;
     for on in fit.strays.into_iter().filter(at_rest) {
         let home = fit
-            .origins(on, position, senses)
+            .origins(on, position, sensors)
             .into_iter()
-            .max_by_key(|&home| senses.board.since(home));
+            .max_by_key(|&home| sensors.board.since(home));
         fit.vacated
             .discard(home.map_or(Bitboard::EMPTY, Bitboard::from));
-        pieces.push(home.map_or(Wrong::Extra(on), |home| Wrong::Misplaced { home, on }));
+        pieces.push(
+            home.map_or(WrongPiece::Extra(on), |home| WrongPiece::Misplaced {
+                home,
+                on,
+            }),
+        );
     }
-    pieces.extend(fit.vacated.into_iter().map(Wrong::Missing));
+    pieces.extend(fit.vacated.into_iter().map(WrongPiece::Missing));
     pieces
 }
 
-fn squares(pieces: impl Iterator<Item = Wrong>) -> Bitboard {
-    pieces.flat_map(Wrong::squares).collect()
+fn squares(pieces: impl Iterator<Item = WrongPiece>) -> Bitboard {
+    pieces.flat_map(WrongPiece::squares).collect()
 }
 
-fn doubt(piece: Wrong) -> Option<&'static str> {
+fn doubt(piece: WrongPiece) -> Option<&'static str> {
     match piece {
-        Wrong::Missing(_) => Some("A piece that stands badly on its square can go unseen."),
-        Wrong::Misplaced { home, on } if beside(home).contains(on) => {
+        WrongPiece::Missing(_) => Some("A piece that stands badly on its square can go unseen."),
+        WrongPiece::Misplaced { home, on } if beside(home).contains(on) => {
             Some("A piece that stands off-centre can be read on the next square.")
         }
         _ => None,

@@ -6,12 +6,10 @@ use super::{Incident, Nature, Turn};
 use crate::events::{Evidence, EvidenceStep};
 use crate::rules::OffenceKind;
 use crate::sensing::SensorHistory;
-use crate::time::{Millis, Moment};
+use crate::time::Moment;
 
-/// How far back evidence goes when the turn has no known start.
-const OPENING_LOOK_BACK: Millis = 30_000;
-/// The latest changes only, so that a faulty square cannot bloat an alert.
-const MOST_CHANGES: usize = 50;
+/// Evidence has only the latest changes, so that a faulty square cannot bloat an alert.
+const MAX_CHANGES: usize = 50;
 
 impl Turn<'_> {
     /// An offence by the player whose turn this is, with its evidence.
@@ -32,21 +30,24 @@ impl Turn<'_> {
     pub fn evidence(self, squares: Bitboard) -> Evidence {
         let start = self.opened().or(self.began());
         gather(
-            start.map_or(self.senses.now - OPENING_LOOK_BACK, |at| at + 1),
+            start.map_or(
+                self.sensors.now - self.sensors.model().blame.opening_evidence_ms,
+                |at| at + 1,
+            ),
             squares,
-            self.senses,
+            self.sensors,
         )
     }
 }
 
-fn gather(from: Moment, squares: Bitboard, senses: &SensorHistory) -> Evidence {
+fn gather(from: Moment, squares: Bitboard, sensors: &SensorHistory) -> Evidence {
     // A board that has just been connected fills all at once, by no one's hand.
-    let from = from.max(senses.board.connected_at() + 1);
-    let too_old = senses.board.changes_from(from).nth_back(MOST_CHANGES);
+    let from = from.max(sensors.board.connected_at() + 1);
+    let too_old = sensors.board.changes_from(from).nth_back(MAX_CHANGES);
     let from = too_old.map_or(from, |change| change.at + 1);
 
     let mut steps = Vec::new();
-    for change in senses.board.changes_from(from) {
+    for change in sensors.board.changes_from(from) {
         let (ms, square) = (change.at, || change.square.to_string());
         steps.extend(change.was.map(|piece| EvidenceStep::Lift {
             ms,
@@ -60,7 +61,7 @@ fn gather(from: Moment, squares: Bitboard, senses: &SensorHistory) -> Evidence {
         }));
     }
     steps.extend(
-        senses
+        sensors
             .clock
             .presses_from(from)
             .map(|press| EvidenceStep::Press {
@@ -74,8 +75,8 @@ fn gather(from: Moment, squares: Bitboard, senses: &SensorHistory) -> Evidence {
          | EvidenceStep::Press { ms, .. })| *ms,
     );
     Evidence {
-        before: senses.board.before(from).to_string(),
-        after: senses.board.sensed().to_string(),
+        before: sensors.board.before(from).to_string(),
+        after: sensors.board.sensed().to_string(),
         squares: squares
             .into_iter()
             .map(|square| square.to_string())

@@ -1,15 +1,15 @@
-//! Judging: what was wrong with a ply, once reading has said what it was. What follows from that
-//! is for the arbiter.
+//! What was wrong with a ply, once decoding has said what it was. What follows from that is for
+//! the rulings.
 
 mod displaced;
 mod evidence;
-mod faults;
+mod moves;
 mod obligation;
 mod touch;
 mod turn;
 
 pub use displaced::WrongSquares;
-pub use faults::{illegal_move, move_changed, no_move, pawn_left, wrong_setup};
+pub use moves::{illegal_move, move_changed, no_move, pawn_left, wrong_setup};
 pub use touch::{Touches, touch_move};
 pub use turn::{ClockStart, Turn};
 
@@ -30,10 +30,12 @@ pub struct Incident {
     pub rule: Option<String>,
     /// The move that should stand, where that is not the one on record.
     pub rightly: Option<Move>,
+    /// What the sensors leave open, each in a sentence.
     pub doubts: Vec<String>,
     pub evidence: Option<Evidence>,
 }
 
+/// Whether an incident is held against a player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Nature {
     Offence(OffenceKind),
@@ -60,13 +62,13 @@ impl Incident {
     }
 }
 
-/// As in "1.5 s".
+/// A length of time in words, such as "1.5 s".
 pub fn seconds(length: Millis) -> String {
     let tenths = length.saturating_add(50) / 100;
     format!("{}.{} s", tenths / 10, tenths % 10)
 }
 
-/// As in "a, b and c".
+/// A list in words, such as "a, b and c".
 pub fn listed(items: impl IntoIterator<Item = String>, last_joint: &str) -> String {
     let mut items: Vec<String> = items.into_iter().collect();
     match items.pop() {

@@ -5,6 +5,7 @@ use shakmaty::{Role, Square};
 use crate::chess::{Move, Position};
 use crate::rules::Book;
 
+/// The moves that touches leave to a player.
 pub struct Obligation {
     /// The touched squares that bring it about, in order.
     pub because: Vec<Square>,

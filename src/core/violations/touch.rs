@@ -11,9 +11,7 @@ use crate::decoding::Ply;
 use crate::rules::{Book, OffenceKind};
 use crate::time::{Millis, Moment};
 
-/// This many pieces leaving the board in one scan were knocked, not picked up.
-const JOLT: usize = 3;
-
+/// One time that a piece was off its square.
 #[derive(Clone, Copy)]
 struct Lift {
     square: Square,
@@ -32,26 +30,32 @@ impl Lift {
 /// The lifts of one turn, in order, by how much they show.
 pub struct Touches<'a> {
     turn: Turn<'a>,
+    /// The lifts that were surely touches by the player on move.
     certain: Vec<Lift>,
     /// The certain ones, and those that may have been a touch or not.
     possible: Vec<Lift>,
 }
 
 impl<'a> Touches<'a> {
-    /// The touches of a turn that ended with `ply`, or of one still going on.
-    pub fn of(turn: Turn<'a>, ply: Option<&Ply>) -> Self {
-        let limits = &turn.senses.limits;
-        let mut possible = lifts(turn, ply);
-        possible.retain(|lift| lift.length() >= limits.adjustment_ms);
+    /// The touches so far in a turn that is still going on.
+    pub fn of(turn: Turn<'a>) -> Self {
+        Self::among(lifts(turn, None), turn)
+    }
+
+    fn among(mut possible: Vec<Lift>, turn: Turn<'a>) -> Self {
+        let thresholds = turn.sensors.thresholds();
+        possible.retain(|lift| lift.length() >= thresholds.adjustment_ms);
         let together = |lift: &Lift| {
             possible
                 .iter()
-                .filter(|it| (it.from - lift.from).saturating_abs() <= limits.scan_ms)
+                .filter(|it| (it.from - lift.from).saturating_abs() <= thresholds.scan_ms)
                 .count()
         };
         let certain = possible
             .iter()
-            .filter(|lift| binds(**lift, turn) && together(lift) < JOLT)
+            .filter(|lift| {
+                binds(**lift, turn) && together(lift) < turn.sensors.model().blame.jolt_squares
+            })
             .copied()
             .collect();
         Self {
@@ -92,8 +96,9 @@ impl<'a> Touches<'a> {
                 .filter(|duty| !duty.is_met_by(ply.mv()))
         };
         let obligation = unmet(lifts)?;
-        let unordered =
-            |&at: &usize| lifts[at].from - lifts[at - 1].from <= self.turn.senses.limits.scan_ms;
+        let unordered = |&at: &usize| {
+            lifts[at].from - lifts[at - 1].from <= self.turn.sensors.thresholds().scan_ms
+        };
         let swapped = |at: usize| {
             let mut lifts = lifts.to_vec();
             lifts.swap(at - 1, at);
@@ -136,13 +141,13 @@ impl<'a> Touches<'a> {
     }
 
     fn doubts(&self, obligation: &Obligation) -> Vec<String> {
-        let limits = &self.turn.senses.limits;
+        let thresholds = self.turn.sensors.thresholds();
         let mut doubts = Vec::new();
         if self
             .causes(obligation)
-            .any(|lift| lift.length() < limits.touch_ms + limits.scan_ms)
+            .any(|lift| lift.length() < thresholds.touch_ms + thresholds.scan_ms)
         {
-            let threshold = seconds(limits.touch_ms);
+            let threshold = seconds(thresholds.touch_ms);
             doubts.push(format!(
                 "The lift was within one scan of the {threshold} that counts as a touch."
             ));
@@ -163,7 +168,11 @@ impl<'a> Touches<'a> {
 
 /// The breach of touch-move in a legal `ply`, if there is one beyond doubt.
 pub fn touch_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
-    let touches = Touches::of(turn, Some(ply));
+    let lifts = lifts(turn, Some(ply));
+    if lifts.iter().all(|lift| lift.square == ply.mv().from) {
+        return None;
+    }
+    let touches = Touches::among(lifts, turn);
     if touches
         .certain
         .iter()
@@ -212,7 +221,7 @@ fn lifts(turn: Turn, ply: Option<&Ply>) -> Vec<Lift> {
     let mut in_hand: Vec<Lift> = Vec::new();
     let mut lifts = Vec::new();
     for change in turn
-        .senses
+        .sensors
         .board
         .changes_from(from)
         .take_while(|change| change.at <= until)
@@ -250,7 +259,7 @@ fn lifts(turn: Turn, ply: Option<&Ply>) -> Vec<Lift> {
 /// When the opponent's piece last arrived on its new square. It may have crossed it earlier.
 fn last_set_down(turn: Turn, before: Moment) -> Option<Moment> {
     let ply = turn.line.last()?;
-    let mut changes = turn.senses.board.changes_from(ply.made.landed);
+    let mut changes = turn.sensors.board.changes_from(ply.made.landed);
     let arrival =
         changes.rfind(|it| it.at <= before && it.square == ply.mv().to && it.is.is_some());
     arrival.map(|it| it.at)
@@ -258,16 +267,17 @@ fn last_set_down(turn: Turn, before: Moment) -> Option<Moment> {
 
 /// Whether a lift was surely a touch, and surely by the player whose turn it was.
 fn binds(lift: Lift, turn: Turn) -> bool {
-    let (senses, limits) = (turn.senses, &turn.senses.limits);
+    let (sensors, thresholds) = (turn.sensors, turn.sensors.thresholds());
+    let blame = &sensors.model().blame;
     let before_start = match turn.clock_start {
-        ClockStart::NotYet => senses.clock.reading().is_some(),
+        ClockStart::NotYet => sensors.clock.reading().is_some(),
         ClockStart::Unseen => false,
         ClockStart::At(at) => lift.to <= at,
     };
     if before_start
-        || senses.is_slow
-        || senses.board.faulty().contains(lift.square)
-        || !senses.can_time(lift.from, lift.to)
+        || sensors.is_slow
+        || sensors.board.faulty().contains(lift.square)
+        || !sensors.can_time(lift.from, lift.to)
     {
         return false;
     }
@@ -276,24 +286,24 @@ fn binds(lift: Lift, turn: Turn) -> bool {
         .last()
         .is_some_and(|ply| ply.mv().to == lift.square);
     let early = turn.began().is_none_or(|began| lift.from < began);
-    if early && (just_moved || lift.length() > limits.rest_ms) {
+    if early && (just_moved || lift.length() > blame.dropout_ms) {
         return false; // More likely the last mover's hand, or a sensor that lost the piece.
     }
     match turn.handover() {
         Some(Handover::Press(at)) => {
-            let in_turn = lift.to - lift.from.max(at - limits.clock_lag_ms);
-            lift.to > at + limits.scan_ms && in_turn >= limits.touch_ms
+            let in_turn = lift.to - lift.from.max(at - thresholds.clock_lag_ms);
+            lift.to > at + thresholds.scan_ms && in_turn >= thresholds.touch_ms
         }
         Some(Handover::Landing(at)) => {
             // The opponent may still be tidying, above all their own pieces.
             let own = lift.piece.color == turn.side().color();
             let tidying = if own {
-                limits.clock_lag_ms
+                blame.tidying_opponents_ms
             } else {
-                limits.rest_ms
+                blame.tidying_ms
             };
             let at = last_set_down(turn, lift.from).unwrap_or(at);
-            !just_moved && lift.from >= at + tidying && lift.length() >= limits.touch_ms
+            !just_moved && lift.from >= at + tidying && lift.length() >= thresholds.touch_ms
         }
         None => false,
     }

@@ -15,7 +15,7 @@ pub struct Turn<'a> {
     /// When its move landed, or the present if it is still going on.
     pub until: Moment,
     pub clock_start: ClockStart,
-    pub senses: &'a SensorHistory,
+    pub sensors: &'a SensorHistory,
 }
 
 /// When the clock was started for this game.
@@ -64,14 +64,14 @@ impl<'a> Turn<'a> {
         self.line.last().map(|ply| ply.made.landed)
     }
 
-    /// `None` for a first move, when nothing shows when the game began.
+    /// How the turn began. `None` for a first move, if nothing shows when the game did.
     pub fn handover(self) -> Option<Handover> {
         // The ply may have been paired with an earlier press than the one that really ended it.
         let paired = self.line.last().and_then(|ply| ply.made.press);
         let since = self
             .opened()
             .into_iter()
-            .flat_map(|at| self.senses.clock.presses_from(at));
+            .flat_map(|at| self.sensors.clock.presses_from(at));
         let theirs = since
             .filter(|it| it.side != self.side() && it.at <= self.until)
             .take(1);

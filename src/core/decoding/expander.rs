@@ -5,148 +5,156 @@
 
 use shakmaty::{Bitboard, Piece, Role, Square};
 
-use super::cost::{self, Cost, when};
 use super::exchange::exchanges;
-use super::rival::Hypothesis;
-use super::{Fit, ObservedMove, revision};
+use super::hypothesis::Hypothesis;
+use super::{BoardFit, ObservedMove, revision, when};
 use crate::chess::{Move, MoveKind, Position, beside};
 use crate::rules::Promotion;
 use crate::sensing::SensorHistory;
+use crate::settings::Cost;
 
-/// With more squares wrong than this, the pieces are being cleared away, not moved.
-const MOST_WRONG: usize = 10;
-/// How many plies one change can bring to light, when replies were already standing.
-const MOST_AT_ONCE: u32 = 3;
-const RECENT_PLIES: usize = 10;
-
-/// Finds the readings that follow from others after one change on the board.
+/// Finds the hypotheses that follow from others after one change on the board.
 pub struct Expander<'a> {
-    pub senses: &'a SensorHistory,
+    pub sensors: &'a SensorHistory,
     /// What may stand in for a promoted piece.
     pub promotion: &'a Promotion,
-    pub grown: Vec<Hypothesis>,
+    pub children: Vec<Hypothesis>,
 }
 
 impl Expander<'_> {
-    pub fn grow(&mut self, reading: &Hypothesis, changed: Bitboard) {
-        let fit = Fit::of(reading.line.position(), self.senses);
-        if fit.is_exact() || fit.wrong().count() > MOST_WRONG {
+    /// Adds the children that `hypothesis` has, now that these squares have `changed`.
+    pub fn expand(&mut self, hypothesis: &Hypothesis, changed: Bitboard) {
+        let fit = BoardFit::of(hypothesis.line.position(), self.sensors);
+        let model = &self.sensors.model().decoding;
+        if fit.is_exact() || fit.wrong().count() > model.clearing_squares {
             return;
         }
-        for mv in candidates(reading.line.position(), fit, self.senses) {
-            if (mv.squares() & changed).any() {
-                self.play(reading, mv, MOST_AT_ONCE);
+        for mv in candidates(hypothesis.line.position(), fit, self.sensors) {
+            let is_new = (mv.squares() & changed).any();
+            if is_new {
+                self.play(hypothesis, mv, model.revealed_plies);
             }
-            self.misread_victim(reading, mv, fit, changed);
-            if (mv.squares() & changed).any() && !reading.line.position().is_legal(mv) {
-                self.misread_mover(reading, mv);
-                self.other_promotion(reading, mv);
+            self.misread_victim(hypothesis, mv, fit, changed);
+            if is_new && !hypothesis.line.position().is_legal(mv) {
+                self.misread_mover(hypothesis, mv);
+                self.other_promotion(hypothesis, mv);
             }
         }
-        self.grown
-            .extend(exchanges(reading, fit, changed, self.senses));
+        self.children
+            .extend(exchanges(hypothesis, fit, changed, self.sensors));
         for square in fit.strays & fit.vacated & changed {
-            let swapped = self.senses.board.sensed().piece_at(square);
-            let line =
-                swapped.and_then(|piece| revision::stand_in_swapped(&reading.line, square, piece));
-            self.grown
-                .extend(line.map(|line| reading.restated(line, cost::STAND_IN_SWAPPED)));
+            let swapped = self.sensors.board.piece_at(square);
+            let line = swapped
+                .and_then(|piece| revision::stand_in_swapped(&hypothesis.line, square, piece));
+            self.children.extend(
+                line.map(|line| hypothesis.with_line(line, self.sensors.costs().stand_in_swapped)),
+            );
         }
     }
 
-    /// Adds `reading` with `mv` played, and with any replies that are on the board already.
-    fn play(&mut self, reading: &Hypothesis, mv: Move, plies: u32) {
-        let (made, oddness) = handling(mv, self.senses);
-        let child = reading.then(made, oddness, self.senses);
+    /// Adds `hypothesis` with `mv` played, and with any replies that are on the board already.
+    fn play(&mut self, hypothesis: &Hypothesis, mv: Move, plies: u32) {
+        let (made, extra_cost) = observe(mv, self.sensors);
+        let child = hypothesis.then(made, extra_cost, self.sensors);
         let position = child.line.position();
-        let fit = Fit::of(position, self.senses);
-        for reply in candidates(position, fit, self.senses).filter(|_| plies > 1) {
+        let fit = BoardFit::of(position, self.sensors);
+        for reply in candidates(position, fit, self.sensors).filter(|_| plies > 1) {
             // Chains of illegal plies would explain any jumble of pieces.
             if !fit.strays.more_than_one() || position.is_legal(reply) {
                 self.play(&child, reply, plies - 1);
             }
         }
-        self.grown.push(child);
+        self.children.push(child);
     }
 
-    /// The readings in which `mv` takes a piece that had been read on the square beside `mv.to`.
-    fn misread_victim(&mut self, reading: &Hypothesis, mv: Move, fit: Fit, changed: Bitboard) {
-        let (position, senses) = (reading.line.position(), self.senses);
-        let (made, _) = handling(mv, senses);
-        let turn_began = reading
+    /// The hypotheses in which `mv` takes a piece that had been read on the square beside `mv.to`.
+    fn misread_victim(
+        &mut self,
+        hypothesis: &Hypothesis,
+        mv: Move,
+        fit: BoardFit,
+        changed: Bitboard,
+    ) {
+        let (position, sensors) = (hypothesis.line.position(), self.sensors);
+        let theirs = position.board().by_color(!position.turn().color());
+        // En passant is no misreading.
+        let suspects = beside(mv.to).without(mv.victim_square()) & fit.vacated & theirs;
+        if suspects.is_empty() {
+            return;
+        }
+        let (made, _) = observe(mv, sensors);
+        let turn_began = hypothesis
             .line
             .last()
             .map_or(made.lifted, |ply| ply.made.landed);
-        let theirs = position.board().by_color(!position.turn().color());
-        // En passant is no misreading.
-        for read in beside(mv.to).without(mv.victim_square()) & fit.vacated & theirs {
-            let vanished = senses.board.since(read);
+        for read in suspects {
+            let vanished = sensors.board.since(read);
             let in_time =
-                (turn_began..=made.landed + senses.limits.captured_ms).contains(&vanished);
+                (turn_began..=made.landed + sensors.thresholds().captured_ms).contains(&vanished);
             if in_time && (mv.squares().with(read) & changed).any() {
                 let may_be_in_hand = vanished >= made.lifted && position.after(mv).can_play(read);
-                let oddness = if may_be_in_hand {
-                    cost::MISREAD
+                let extra_cost = if may_be_in_hand {
+                    self.sensors.costs().misread
                 } else {
-                    cost::PLAINLY_MISREAD
+                    self.sensors.costs().plainly_misread
                 };
-                self.play_if_misread(reading, made, read, mv.to, oddness);
+                self.play_if_misread(hypothesis, made, read, mv.to, extra_cost);
             }
         }
     }
 
-    /// The readings in which the piece that makes the illegal `mv` stood beside `mv.from`.
-    fn misread_mover(&mut self, reading: &Hypothesis, mv: Move) {
-        let (made, _) = handling(mv, self.senses);
+    /// The hypotheses in which the piece that makes the illegal `mv` stood beside `mv.from`.
+    fn misread_mover(&mut self, hypothesis: &Hypothesis, mv: Move) {
+        let (made, _) = observe(mv, self.sensors);
         for from in beside(mv.from) {
             self.play_if_misread(
-                reading,
+                hypothesis,
                 ObservedMove {
                     mv: Move { from, ..mv },
                     ..made
                 },
                 mv.from,
                 from,
-                cost::MISREAD,
+                self.sensors.costs().misread,
             );
         }
     }
 
-    /// Adds the reading in which the piece on `read` stood on `truly`, if `made` is then legal.
+    /// Adds the hypothesis in which the piece on `read` stood on `truly`, if `made` is then legal.
     fn play_if_misread(
         &mut self,
-        reading: &Hypothesis,
+        hypothesis: &Hypothesis,
         made: ObservedMove,
         read: Square,
         truly: Square,
-        oddness: Cost,
+        extra_cost: Cost,
     ) {
-        let line = &reading.line;
+        let line = &hypothesis.line;
         if !line.position().is_legal_if_misread(made.mv, read, truly) {
             return;
         }
         if let Some(revised) = revision::landed_beside(line, read, truly) {
             let is_recent = line
                 .plies_back()
-                .take(RECENT_PLIES)
+                .take(self.sensors.model().decoding.recent_misread_plies)
                 .any(|ply| ply.mv().to == read);
-            let oddness = oddness + when(!is_recent, cost::MISREAD_LONG_AGO);
+            let extra_cost = extra_cost + when(!is_recent, self.sensors.costs().misread_long_ago);
             let made = ObservedMove {
                 mv: revised.position().like(made.mv),
                 ..made
             };
-            let mut child = reading
-                .restated(revised, oddness)
-                .then(made, 0, self.senses);
+            let mut child = hypothesis
+                .with_line(revised, extra_cost)
+                .then(made, 0, self.sensors);
             // A mate gets no press or reply.
             child.is_revised = !child.line.is_final();
-            self.grown.push(child);
+            self.children.push(child);
         }
     }
 
-    /// The reading in which a promoted piece is what the illegal `mv` needs it to be.
-    fn other_promotion(&mut self, reading: &Hypothesis, mv: Move) {
-        let line = &reading.line;
+    /// The hypothesis in which a promoted piece is what the illegal `mv` needs it to be.
+    fn other_promotion(&mut self, hypothesis: &Hypothesis, mv: Move) {
+        let line = &hypothesis.line;
         let spoken = self
             .promotion
             .spoken
@@ -162,7 +170,11 @@ impl Expander<'_> {
             .chain(upside_down)
             .find(|line| line.position().is_legal(mv))
         {
-            self.play(&reading.restated(revised, cost::OTHER_PROMOTION), mv, 1);
+            self.play(
+                &hypothesis.with_line(revised, self.sensors.costs().other_promotion),
+                mv,
+                1,
+            );
         }
     }
 }
@@ -170,17 +182,17 @@ impl Expander<'_> {
 /// The plies that the side to move could have made, going by where its pieces are.
 fn candidates<'a>(
     position: &'a Position,
-    fit: Fit,
-    senses: &'a SensorHistory,
+    fit: BoardFit,
+    sensors: &'a SensorHistory,
 ) -> impl Iterator<Item = Move> + 'a {
     let ours = position.turn().color();
     let (arrived, left) = (
-        fit.strays & senses.board.sensed().by_color(ours),
+        fit.strays & sensors.board.sensed().by_color(ours),
         fit.vacated & position.board().by_color(ours),
     );
     arrived.into_iter().flat_map(move |to| {
         left.into_iter()
-            .filter_map(move |from| move_between(from, to, position, fit, senses))
+            .filter_map(move |from| move_between(from, to, position, fit, sensors))
     })
 }
 
@@ -189,10 +201,10 @@ fn move_between(
     from: Square,
     to: Square,
     position: &Position,
-    fit: Fit,
-    senses: &SensorHistory,
+    fit: BoardFit,
+    sensors: &SensorHistory,
 ) -> Option<Move> {
-    let sensed = senses.board.sensed();
+    let sensed = sensors.board.sensed();
     let (left, arrived) = (position.shown().piece_at(from)?, sensed.piece_at(to)?);
     if from == to {
         return None;
@@ -233,28 +245,29 @@ fn move_between(
     })
 }
 
-fn handling(mv: Move, senses: &SensorHistory) -> (ObservedMove, Cost) {
-    let since = |square| senses.board.since(square);
+/// How the sensors saw `mv` being made, and the cost of anything odd in that.
+fn observe(mv: Move, sensors: &SensorHistory) -> (ObservedMove, Cost) {
+    let since = |square| sensors.board.since(square);
     let (mut lifted, mut landed) = (since(mv.from), since(mv.to));
     if let Some((corner, crossed)) = mv.castling_rook() {
         (lifted, landed) = (lifted.min(since(corner)), landed.max(since(crossed)));
     }
-    let oddness = if mv.promotion().is_some() {
+    let extra_cost = if mv.promotion().is_some() {
         // The new piece may go down before the pawn comes off.
         (lifted, landed) = (lifted.min(landed), lifted.max(landed));
-        when(mv.leaves_pawn(), cost::PAWN_LEFT)
-    } else if lifted - landed > senses.limits.board_lag_ms() {
-        cost::IN_TWO_PLACES
+        when(mv.leaves_pawn(), sensors.costs().pawn_left)
+    } else if lifted - landed > sensors.model().board_lag_ms() {
+        sensors.costs().in_two_places
     } else {
         0
     };
-    let scan = senses.board.scan_of(mv.to);
+    let scan = sensors.board.scan_of(mv.to);
     (
         ObservedMove {
             scan,
-            recovered: landed == senses.board.connected_at(),
+            recovered: landed == sensors.board.connected_at(),
             ..ObservedMove::seen(mv, lifted, landed)
         },
-        oddness + when(mv.kind == MoveKind::EnPassant, cost::EN_PASSANT),
+        extra_cost + when(mv.kind == MoveKind::EnPassant, sensors.costs().en_passant),
     )
 }

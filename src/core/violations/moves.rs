@@ -4,11 +4,12 @@ use shakmaty::{Bitboard, Board};
 
 use super::{Incident, Nature, Turn, listed, seconds};
 use crate::chess::{Illegality, Move, MoveKind, beside, differences, role_name};
-use crate::decoding::{Fit, Ply};
+use crate::decoding::{BoardFit, Ply};
 use crate::events::AlertKind;
 use crate::rules::{Book, OffenceKind};
 use crate::time::Millis;
 
+/// The incident for `ply`, if it is illegal. It is only a notice if it rests on what was not seen.
 pub fn illegal_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
     let (position, mv, side) = (turn.position(), ply.mv(), turn.side());
     let piece = role_name(position.board().role_at(mv.from)?);
@@ -59,14 +60,14 @@ pub fn illegal_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
 
 /// Why the players may have had another position before them, in which `ply` is legal.
 fn rests_on_the_unseen(turn: Turn, ply: &Ply, why: Illegality) -> Option<&'static str> {
-    let senses = turn.senses;
-    if senses.has_unknown_piece {
+    let sensors = turn.sensors;
+    if sensors.has_unknown_piece {
         return Some("The board does not know one of the pieces, so the position may be wrong.");
     }
     if why == Illegality::CastlingRightLost && right_was_lost_by_a_guess(ply) {
         return Some("The king or rook moved only in a gap, where the moves are a guess.");
     }
-    if senses.board.since(ply.mv().from) <= senses.board.connected_at() {
+    if sensors.board.since(ply.mv().from) <= sensors.board.connected_at() {
         return Some("The board has not shown that piece since a gap, in which it may have moved.");
     }
     if may_be_misread_unseen(ply) {
@@ -74,15 +75,15 @@ fn rests_on_the_unseen(turn: Turn, ply: &Ply, why: Illegality) -> Option<&'stati
             "It is legal if a piece that was not seen to arrive stood on the next square.",
         );
     }
-    let vacated = Fit::of(turn.position(), senses)
+    let vacated = BoardFit::of(turn.position(), sensors)
         .excusing(ply.mv().squares())
         .vacated;
     let missing = vacated
         .into_iter()
-        .filter(|&square| Some(senses.board.since(square)) < turn.opened());
+        .filter(|&square| Some(sensors.board.since(square)) < turn.opened());
     let mut missing: Bitboard = missing.collect();
     let to = ply.mv().to;
-    let was_empty = |at| !senses.board.before(at).occupied().contains(to);
+    let was_empty = |at| !sensors.board.before(at).occupied().contains(to);
     missing.set(to, turn.opened().is_some_and(was_empty));
     let without = turn.position().rearranged(missing, &Board::empty());
     without
@@ -98,7 +99,8 @@ fn right_was_lost_by_a_guess(castling: &Ply) -> bool {
     departures.peek().is_some() && departures.all(|ply| ply.made.recovered)
 }
 
-/// Reading corrects a misread square if the piece could have moved to the true one. It cannot
+/// Whether `ply` is legal if a piece that was not seen to arrive stood on the next square.
+/// Decoding corrects a misread square if the piece could have moved to the true one. It cannot
 /// tell that of a piece which it did not see arrive.
 fn may_be_misread_unseen(ply: &Ply) -> bool {
     let (position, mv) = (ply.before.position(), ply.mv());
@@ -136,7 +138,7 @@ pub fn no_move(turn: Turn) -> Incident {
     turn.offence(OffenceKind::NoMove, Bitboard::EMPTY, account)
 }
 
-/// `first` was completed by a press, and `second` took its place this much `later`.
+/// The offence of replacing `first`, which had its press, by `second` this much `later`.
 pub fn move_changed(turn: Turn, first: &Ply, second: &Ply, later: Millis) -> Incident {
     let account = format!(
         "{} played {} and pressed the clock. {} later the move was changed to {}.",

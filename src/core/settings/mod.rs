@@ -1,0 +1,44 @@
+//! What the referee goes by: the [`Settings`] that a TD chooses, and the [`Model`] of hands and
+//! sensors by which it reads a board.
+
+/// Declares a struct of parameters and its `Default`, so that each value stands beside its reason.
+macro_rules! parameters {
+    ($(#[$doc:meta])* $name:ident {
+        $($(#[$reason:meta])* $field:ident: $type:ty = $default:expr,)*
+    }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+        pub struct $name {
+            $($(#[$reason])* pub $field: $type,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: $default,)* }
+            }
+        }
+    };
+}
+
+mod costs;
+mod model;
+
+use serde::{Deserialize, Serialize};
+
+pub use costs::{Cost, Costs};
+pub use model::{BlameModel, DecodingModel, Model, SensingModel, Thresholds, TrackingModel};
+
+use crate::rules::{Book, TimeControl};
+
+/// What a TD chooses for a board. A trace records it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    /// The rule book, unless a game's details name another.
+    pub book: Book,
+    /// `None` is sudden death of unknown length.
+    pub time_control: Option<TimeControl>,
+    /// The part of the [`Model`] that can be configured.
+    pub thresholds: Thresholds,
+}

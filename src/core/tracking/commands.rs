@@ -1,0 +1,100 @@
+//! What a tracker does when it is told to: by a claim, a flag, a result, or the TD.
+
+use super::phase::SyncLoss;
+use super::scoresheet::Origin;
+use super::{GameTracker, Rewrite, ending, replacement};
+use crate::chess::Position;
+use crate::decoding::{Hypotheses, Line, Ply};
+use crate::rules::Book;
+use crate::sensing::SensorHistory;
+
+impl GameTracker {
+    /// Records a mate or stalemate that is on the board, which cannot wait once a flag has fallen.
+    pub fn record_final_move(&mut self, sensors: &SensorHistory) {
+        let line = self.on_the_board(sensors);
+        if line.len() > self.sheet().line.len() && line.is_final() {
+            let line = line.clone();
+            self.recorder.begin_play(sensors);
+            self.recorder.record(line, Rewrite::Reread, sensors);
+        }
+    }
+
+    /// Records and judges all that has been played, because a claim is about to be ruled on.
+    pub fn catch_up(&mut self, sensors: &SensorHistory, book: &Book) {
+        self.record_final_move(sensors);
+        let (best, sheet) = (self.recorder.best(), self.sheet());
+        let shared = best.shared_with(&sheet.line);
+        if !self.is_live() || shared < sheet.line.len() {
+            return;
+        }
+        let made = self
+            .on_the_board(sensors)
+            .plies_back()
+            .find(|ply| sheet.is_in_play(ply));
+        let pressed = best.plies_beyond(shared).find(|ply| ply.is_pressed());
+        let len = made
+            .map(Ply::number)
+            .max(pressed.map(Ply::number))
+            .unwrap_or(0);
+        if len > shared {
+            replacement::record_best(&mut self.recorder, shared, len, sensors);
+        }
+        self.judge
+            .judge_up_to(len, &mut self.recorder, sensors, book);
+    }
+
+    /// Ends the game, which has its result: its last plies are judged now, and nothing later is play.
+    pub fn end(&mut self, sensors: &SensorHistory, book: &Book) {
+        self.judge.end_game(&mut self.recorder, sensors, book);
+    }
+
+    /// Lets play go on from whatever the board shows, because the result has been set aside.
+    pub fn reopen(&mut self, sensors: &mut SensorHistory, book: &Book) {
+        if self.sheet().is_over() {
+            self.recorder.sheet.phase.reopen();
+            self.recorder.hypotheses = Hypotheses::new(self.sheet().line.clone());
+            self.lose_board(sensors);
+            self.examine_board(sensors, book);
+        }
+    }
+
+    /// Closes the game for good. Legal moves made in a pause count, since the pieces were left so.
+    pub fn finish(&mut self, sensors: &SensorHistory) {
+        let line = self.on_the_board(sensors);
+        if line.len() > self.sheet().line.len() && (!sensors.clock.shows_flag() || line.is_final())
+        {
+            self.recorder.last_seen = Some(line.clone());
+        }
+        ending::close(&mut self.recorder, sensors);
+    }
+
+    /// The line that the TD means by setting `position`: the game as it was when it last stood so,
+    /// or else a jump to it.
+    pub fn line_to(&self, position: Position) -> Line {
+        let line = &self.sheet().line;
+        let jump = line.rearranged(position);
+        line.back()
+            .find(|line| line.ends_like(&jump))
+            .cloned()
+            .unwrap_or(jump)
+    }
+
+    /// Makes `line` the scoresheet, on the TD's word. Play goes on once the board shows it.
+    pub fn overwrite(&mut self, line: Line, sensors: &mut SensorHistory, book: &Book) {
+        let recorder = &mut self.recorder;
+        if line.len() == 0 && line.is_rearranged() {
+            recorder.sheet.origin = Origin::Given;
+        }
+        recorder.hypotheses = Hypotheses::new(line.clone());
+        recorder.announce_start(sensors);
+        recorder.record_unranked(line, Rewrite::Undone);
+        recorder.sheet.judged = recorder.sheet.line.len();
+        recorder
+            .sheet
+            .phase
+            .lose_sync(SyncLoss::PositionSet, sensors.now);
+        (recorder.doubt, recorder.last_seen) = Default::default();
+        self.judge.drop_presses();
+        self.examine_board(sensors, book);
+    }
+}

@@ -1,0 +1,130 @@
+//! Checks each completed ply and each press for violations, and reports each once.
+
+mod presses;
+mod squares;
+
+use std::collections::VecDeque;
+
+use super::recorder::Recorder;
+use super::{Finding, Rewrite};
+use crate::chess::Illegality;
+use crate::decoding::Ply;
+use crate::events::AlertKind;
+use crate::rules::Book;
+use crate::sensing::{Press, SensorHistory};
+use crate::violations::{self, Incident};
+
+/// What awaits judgement, and what has been reported already.
+#[derive(Default)]
+pub struct Judge {
+    /// Presses whose moves have not been judged yet.
+    pending: VecDeque<Press>,
+    /// Pieces that were left misplaced in a game with no presses, until that ply is judged.
+    left_misplaced: Option<Incident>,
+    /// The latest ply that was found to be out of turn.
+    pub last_out_of_turn: Option<u32>,
+}
+
+impl Judge {
+    /// Judges the plies of the scoresheet that have not been, up to `len`.
+    pub fn judge_up_to(
+        &mut self,
+        len: u32,
+        recorder: &mut Recorder,
+        sensors: &SensorHistory,
+        book: &Book,
+    ) {
+        while recorder.sheet.judged < len.min(recorder.sheet.line.len()) {
+            recorder.sheet.judged += 1;
+            let number = recorder.sheet.judged;
+            if take_king_as_claim(number, recorder, sensors, book) {
+                self.end_game(recorder, sensors, book);
+            } else {
+                self.judge_move(number, recorder, sensors, book);
+                self.judge_squares(number, recorder, sensors);
+            }
+        }
+    }
+
+    /// Judges the last moves of a game that has its result, and ends it.
+    pub fn end_game(&mut self, recorder: &mut Recorder, sensors: &SensorHistory, book: &Book) {
+        if !recorder.sheet.is_over() {
+            while recorder.sheet.judged < recorder.sheet.line.len() {
+                recorder.sheet.judged += 1;
+                self.judge_move(recorder.sheet.judged, recorder, sensors, book);
+            }
+            self.drop_presses();
+            recorder.sheet.phase.end(sensors.now);
+        }
+    }
+
+    /// Reports the faults of the move itself.
+    fn judge_move(
+        &mut self,
+        number: u32,
+        recorder: &mut Recorder,
+        sensors: &SensorHistory,
+        book: &Book,
+    ) {
+        let line = recorder.sheet.line.clone();
+        let Some(ply) = line.ply(number) else { return };
+        let unconfirmed = ply
+            .made
+            .press
+            .is_none_or(|press| press.at < ply.made.landed);
+        if is_unwatched(ply, sensors) || (!ply.legal && unconfirmed && ply.was_fleeting(sensors)) {
+            if !ply.legal {
+                let account = format!(
+                    "{} is illegal, but it was not seen clearly, so nobody is blamed.",
+                    ply.written()
+                );
+                recorder.report(Incident::notice(AlertKind::PositionLost, number, account));
+                recorder.doubt.renew(&recorder.hypotheses, sensors);
+            }
+            return;
+        }
+        let early =
+            |answered: &Ply| ply.made.landed < answered.made.lifted - sensors.thresholds().scan_ms;
+        if ply.legal && ply.before.last().is_some_and(early) {
+            self.report_out_of_turn(ply, number, recorder);
+        }
+        let turn = recorder.sheet.turn_of(ply, sensors);
+        let fault = if ply.legal {
+            violations::touch_move(turn, ply, book)
+        } else {
+            violations::illegal_move(turn, ply, book)
+        };
+        if let Some(fault) = fault {
+            recorder.report_fault(number, fault);
+        }
+        if ply.legal && ply.mv().leaves_pawn() {
+            recorder.report_fault(number, violations::pawn_left(turn, ply));
+        }
+    }
+}
+
+/// Whether ply `number` takes a king, under a book that counts that as a claim. If so, the claim
+/// replaces the ply.
+fn take_king_as_claim(
+    number: u32,
+    recorder: &mut Recorder,
+    sensors: &SensorHistory,
+    book: &Book,
+) -> bool {
+    let claim = recorder.sheet.line.ply(number).filter(|ply| {
+        book.moves.taking_king_claims
+            && !ply.legal
+            && !is_unwatched(ply, sensors)
+            && ply.before.position().illegality(ply.mv()) == Some(Illegality::TakesKing)
+    });
+    let Some((before, side)) = claim.map(|ply| (ply.before.clone(), ply.side())) else {
+        return false;
+    };
+    recorder.record_unranked(before, Rewrite::Reread);
+    recorder.add_finding(Finding::KingTaken(side));
+    true
+}
+
+fn is_unwatched(ply: &Ply, sensors: &SensorHistory) -> bool {
+    ply.made.recovered || sensors.unwatched.overlap(ply.made.landed, ply.made.landed)
+}
