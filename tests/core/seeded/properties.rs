@@ -1,4 +1,4 @@
-//! What must hold of the referee for every game, with or without a restart.
+//! What should hold of the referee in any game, with or without a restart, tried on a few seeds.
 
 use boardwatch_core::chess::Side;
 use boardwatch_core::time::Millis;
@@ -22,10 +22,10 @@ fn assert_right(cases: impl Iterator<Item = Case>) {
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
-/// With all its habits at once the model leaves about one game in forty in doubt, nearly always
-/// over the record. `docs/reading.md` has the figures.
+/// With a random share of its habits, the model leaves about one game in 35 wrong, nearly always
+/// in the record alone. `docs/reading.md` has the figures.
 #[test]
-fn games_with_every_habit_raise_no_false_alarm_and_are_nearly_all_right() {
+fn of_100_seeds_with_random_habits_none_raises_a_false_alarm_and_95_are_right() {
     let found = (0..100)
         .map(Case::new)
         .map(|case| (case.name(), failures(&case.answers, &replay(&case.trace))));
@@ -39,12 +39,12 @@ fn games_with_every_habit_raise_no_false_alarm_and_are_nearly_all_right() {
 }
 
 #[test]
-fn a_legal_game_played_cleanly_gives_its_own_moves_and_no_violation() {
+fn twenty_legal_games_with_no_habits_give_their_own_moves_and_no_violation() {
     assert_right((0..20).map(|half| Case::with_habits(2 * half, &Habits::new())));
 }
 
 #[test]
-fn following_moves_and_take_backs_ends_with_the_record_even_when_lines_are_lost() {
+fn on_20_seeds_with_lost_lines_the_moves_and_take_backs_lead_to_the_record() {
     for seed in 100..120 {
         let dice = Dice::new(seed);
         let mut trace = Case::new(seed).trace;
@@ -87,21 +87,23 @@ impl Restart {
     }
 }
 
-/// Without plies, which shift if moves made during a restart cannot be recovered.
-fn charges(events: &[Event]) -> Vec<(AlertKind, Option<Side>)> {
-    let violations = alerts(events, AlertLevel::Violation);
-    violations.map(|(_, it)| (it.kind, it.side)).collect()
+/// The kind and side of each violation, without its ply. Plies shift if moves made during a restart cannot be recovered.
+fn violations(events: &[Event]) -> Vec<(AlertKind, Option<Side>)> {
+    let raised = alerts(events, AlertLevel::Violation);
+    raised.map(|(_, it)| (it.kind, it.side)).collect()
 }
 
-fn assert_restarts_add_no_violation(
+/// Restarts each seed's game at two points, one at a time, and lists the restarts that lead to a
+/// violation which the unbroken game did not have.
+fn harmful_restarts(
     seeds: impl IntoIterator<Item = u64>,
     how: impl Fn(&Dice) -> Restart,
-) {
+) -> Vec<String> {
     let mut wrong = Vec::new();
     for seed in seeds {
         let dice = Dice::new(seed);
         let Case { trace, answers, .. } = Case::new(seed);
-        let unbroken = charges(&replay(&trace));
+        let unbroken = violations(&replay(&trace));
         // One restart falls among the lines of the violation, if there is one.
         let due = answers.violation.and_then(|violation| violation.by_ms);
         let near = due.map(|due| due - dice.ms(-2_000..=5_000));
@@ -109,9 +111,9 @@ fn assert_restarts_add_no_violation(
         let anywhere = || dice.count(1..=trace.len());
         for cut in [anywhere(), near.unwrap_or_else(anywhere)] {
             let restart = how(&dice);
-            let mut added = charges(&restart.replay(&trace, cut));
-            for charge in &unbroken {
-                if let Some(index) = added.iter().position(|it| it == charge) {
+            let mut added = violations(&restart.replay(&trace, cut));
+            for violation in &unbroken {
+                if let Some(index) = added.iter().position(|it| it == violation) {
                     added.remove(index);
                 }
             }
@@ -121,7 +123,14 @@ fn assert_restarts_add_no_violation(
             }
         }
     }
-    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    wrong
+}
+
+fn assert_restarts_add_no_violation(
+    seeds: impl IntoIterator<Item = u64>,
+    how: impl Fn(&Dice) -> Restart,
+) {
+    assert_eq!(harmful_restarts(seeds, how), [""; 0]);
 }
 
 fn from_storage(dice: &Dice) -> Restart {
@@ -129,25 +138,34 @@ fn from_storage(dice: &Dice) -> Restart {
 }
 
 #[test]
-fn a_restart_at_any_point_adds_no_violation() {
+fn two_restarts_in_place_on_each_of_12_seeds_add_no_violation() {
     assert_restarts_add_no_violation(200..212, |_| Restart::InPlace);
 }
 
 #[test]
-fn a_restart_from_a_stored_checkpoint_adds_no_violation() {
+fn two_restarts_from_a_stored_checkpoint_on_each_of_12_seeds_add_no_violation() {
     assert_restarts_add_no_violation(300..312, from_storage);
 }
 
 /// In each, the game is found again wrongly, and play shows it only several moves later.
 #[test]
-fn a_restart_that_leads_to_a_wrong_guess_adds_no_violation() {
+fn seven_seeds_whose_restart_leads_to_a_wrong_guess_add_no_violation() {
     let misread_unseen = [201_082, 201_149, 201_186, 202_011, 300_250];
     let wrong_moves = [300_481, 301_052];
     assert_restarts_add_no_violation(misread_unseen.into_iter().chain(wrong_moves), from_storage);
 }
 
 #[test]
-#[ignore = "a measurement, to be run by hand: it lists the restarts that do add one"]
+#[ignore = "a measurement, to be run by hand"]
 fn many_restarts() {
-    assert_restarts_add_no_violation(400_000..402_500, from_storage);
+    let seeds = 400_000..402_500;
+    let harmful = harmful_restarts(seeds.clone(), from_storage);
+    for restart in &harmful {
+        println!("{restart}");
+    }
+    println!(
+        "{} of {} restarts added a violation",
+        harmful.len(),
+        2 * seeds.count()
+    );
 }

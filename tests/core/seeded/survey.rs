@@ -1,7 +1,7 @@
-//! Measures the referee on many games:
+//! Measures the referee on many games. A wrong game is counted and listed, and fails nothing.
 //!
 //! ```sh
-//! HANDS_COUNT=5000 cargo test --release --test suite hands::survey -- --ignored --nocapture
+//! HANDS_COUNT=5000 cargo test --release -p boardwatch-core --test scenarios survey -- --ignored --nocapture
 //! ```
 //!
 //! | Variable | Meaning |
@@ -10,6 +10,7 @@
 //! | `HANDS_COUNT` | How many seeds (500) |
 //! | `HANDS_SEEDS` | Just these seeds, separated by commas |
 //! | `HANDS_HABITS` | Just these habits, separated by commas, or `none`. Unset, the seed picks |
+//! | `HANDS_MODEL` | JSON for the parts of the referee's model to change, such as `{"costs": {"illegal": 25}}` |
 //! | `HANDS_WRITE` | A JSON Lines file for the traces and answers of failing and noisy games, or of all that `HANDS_SEEDS` names |
 
 use std::collections::BTreeMap;
@@ -18,9 +19,11 @@ use std::fs::File;
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use boardwatch_core::{Model, Referee, Settings};
+
 use crate::hands::case::Case;
 use crate::hands::habits::{Habit, Habits};
-use crate::hands::scoring::{Failing, Failure, failures, noise, replay};
+use crate::hands::scoring::{Failing, Failure, failures, feed_to_the_end, noise};
 
 const FAILINGS: [Failing; 5] = [
     Failing::False,
@@ -36,6 +39,11 @@ struct Tally {
     right: u32,
     failing: [u32; FAILINGS.len()],
     clean: u32,
+    /// Clean games with a false violation.
+    accused: u32,
+    /// Planted games with a violation or a due notice missed or late.
+    missed: u32,
+    /// Clean games with a needless notice.
     noisy: u32,
 }
 
@@ -43,10 +51,14 @@ impl Tally {
     fn add(&mut self, case: &Case, failures: &[Failure], noisy: bool) {
         self.games += 1;
         self.right += u32::from(failures.is_empty());
+        let has = |kind| failures.iter().any(|(failing, _)| *failing == kind);
         for (count, kind) in self.failing.iter_mut().zip(FAILINGS) {
-            *count += u32::from(failures.iter().any(|(failing, _)| *failing == kind));
+            *count += u32::from(has(kind));
         }
-        self.clean += u32::from(case.plant.is_none());
+        let is_clean = case.plant.is_none();
+        self.clean += u32::from(is_clean);
+        self.accused += u32::from(is_clean && has(Failing::False));
+        self.missed += u32::from(!is_clean && (has(Failing::Missed) || has(Failing::Late)));
         self.noisy += u32::from(noisy);
     }
 
@@ -66,13 +78,17 @@ fn survey() {
     let range = || (first..first + number("HANDS_COUNT", 500)).collect();
     let habits: Option<Habits> = list("HANDS_HABITS", Habit::named).map(Habits::from_iter);
     let mut file = env::var_os("HANDS_WRITE").map(|path| File::create(path).expect("HANDS_WRITE"));
+    let model = env::var("HANDS_MODEL").map_or_else(
+        |_| Model::default(),
+        |json| serde_json::from_str(&json).expect("HANDS_MODEL"),
+    );
 
     let mut tallies: BTreeMap<String, Tally> = BTreeMap::new();
     let mut total = Tally::default();
     for seed in chosen.clone().unwrap_or_else(range) {
         let case =
             (habits.as_ref()).map_or_else(|| Case::new(seed), |it| Case::with_habits(seed, it));
-        let (failures, noisy) = examine(&case);
+        let (failures, noisy) = examine(&case, model);
         total.add(&case, &failures, noisy);
         for label in labels(&case) {
             let tally = tallies.entry(label).or_default();
@@ -93,13 +109,34 @@ fn survey() {
         tally.print(label);
     }
     total.print("all");
-    assert_eq!(total.right, total.games, "some games are wrong");
+    let Tally {
+        games,
+        right,
+        clean,
+        accused,
+        missed,
+        noisy,
+        ..
+    } = total;
+    println!("\n{right} of {games} right");
+    println!(
+        "{accused} of {clean} clean seeds had a false violation, and {noisy} a needless notice"
+    );
+    println!(
+        "{missed} of {} planted violations were missed or late",
+        games - clean
+    );
 }
 
 /// Prints what is wrong, and gives the failures and whether a clean game had a needless notice.
-fn examine(case: &Case) -> (Vec<Failure>, bool) {
+fn examine(case: &Case, model: Model) -> (Vec<Failure>, bool) {
     let name = case.name();
-    let events = catch_unwind(AssertUnwindSafe(|| replay(&case.trace))).unwrap_or_else(|_| {
+    let settings = Settings {
+        thresholds: model.thresholds,
+        ..Settings::default()
+    };
+    let replay = || feed_to_the_end(Referee::with_model(settings, model), &case.trace);
+    let events = catch_unwind(AssertUnwindSafe(replay)).unwrap_or_else(|_| {
         println!("{name}: the referee panicked");
         Vec::new()
     });
