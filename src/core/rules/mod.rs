@@ -16,7 +16,6 @@ mod time_control;
 pub use book::{Book, ClockRules};
 pub use flag::MatingMaterial;
 pub use handicap::{Entrant, Handicap, HandicapError, RatingStatus};
-pub use length::in_words;
 pub use load::BookError;
 pub use offence::{OffenceKind, Penalty, WhoActs};
 pub use position::{
@@ -27,5 +26,6 @@ pub use time_control::{Allowance, CurrentPeriod, TimeControl, TimeControlError};
 pub(crate) use book::{Completion, Promotion};
 pub(crate) use draws::{AutomaticDraw, Declared, DrawKind, Draws, LosingChances, LosingChancesBar};
 pub(crate) use flag::{BothFlags, FlagRules};
+pub(crate) use length::in_words;
 pub(crate) use offence::{ClaimWindow, Offence, Offences, Remedy};
 pub(crate) use position::{Endgame, EndgameClaim, is_dead};

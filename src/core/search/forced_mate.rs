@@ -7,16 +7,16 @@ use shakmaty::{Chess, Color, Position};
 use crate::rules::{SearchAnswer, SearchSource};
 
 /// Positions visited before giving up.
-const BUDGET: u32 = 200_000;
-const LONGEST_MATE_PLIES: u8 = 30;
+const MAX_POSITIONS: u32 = 200_000;
+const MAX_MATE_PLIES: u8 = 30;
 
 pub fn search(position: &Chess, winner: Color) -> SearchAnswer {
     let mut search = MateSearch {
         winner,
-        budget: BUDGET,
+        budget: MAX_POSITIONS,
         seen: HashMap::new(),
     };
-    match (1..=LONGEST_MATE_PLIES).find_map(|plies| search.wins(position, plies)) {
+    match (1..=MAX_MATE_PLIES).find_map(|plies| search.wins(position, plies)) {
         Some(wins) => SearchAnswer::decided(wins, SearchSource::ShortSearch),
         None => SearchAnswer::undecided(SearchSource::ShortSearch),
     }

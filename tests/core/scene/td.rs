@@ -44,7 +44,7 @@ impl Scene {
                 game_number: view.game_number,
             },
             ply: view.ply,
-            kind: kind,
+            kind,
         }
     }
 

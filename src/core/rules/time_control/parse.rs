@@ -9,10 +9,10 @@ use crate::chess::BySide;
 use crate::rules::length::{HOUR, MINUTE, SECOND, in_words};
 use crate::time::Millis;
 
-const LONGEST_PERIOD: Millis = 10 * HOUR;
-const MOST_PER_MOVE: Millis = 3 * MINUTE;
-const MOST_MOVES: f64 = 200.0;
-const MOST_PERIODS: usize = 6;
+const MAX_PERIOD_TIME: Millis = 10 * HOUR;
+const MAX_PER_MOVE: Millis = 3 * MINUTE;
+const MAX_MOVES: f64 = 200.0;
+const MAX_PERIODS: usize = 6;
 
 /// Why a text cannot be read as a time control.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -222,14 +222,14 @@ impl<'a> AllowanceParser<'a> {
                     .into(),
             );
         }
-        if self.periods.len() == MOST_PERIODS {
-            return Err(format!("it has more than {MOST_PERIODS} periods"));
+        if self.periods.len() == MAX_PERIODS {
+            return Err(format!("it has more than {MAX_PERIODS} periods"));
         }
         if let Some(moves) = moves
-            && !(moves.fract() == 0.0 && (1.0..=MOST_MOVES).contains(&moves))
+            && !(moves.fract() == 0.0 && (1.0..=MAX_MOVES).contains(&moves))
         {
             return Err(format!(
-                "a period is for 1 to {MOST_MOVES} moves, not {moves}"
+                "a period is for 1 to {MAX_MOVES} moves, not {moves}"
             ));
         }
         let unit = match time {
@@ -240,7 +240,7 @@ impl<'a> AllowanceParser<'a> {
         if time == 0 {
             return Err("a period cannot have no time".into());
         }
-        if time > LONGEST_PERIOD {
+        if time > MAX_PERIOD_TIME {
             return Err("a period is over 10 hours; times are minutes, not seconds".into());
         }
         let moves = moves.map(|moves| moves as u32);
@@ -281,10 +281,10 @@ impl<'a> AllowanceParser<'a> {
             Delay => ("delay", &mut self.delay),
             _ => ("increment", &mut self.increment),
         };
-        if time > MOST_PER_MOVE {
+        if time > MAX_PER_MOVE {
             return Err(format!(
                 "the {name} is over {} a move",
-                in_words(MOST_PER_MOVE)
+                in_words(MAX_PER_MOVE)
             ));
         }
         if self.stated_in_period.contains(&kind) {
