@@ -7,10 +7,10 @@ use std::process::Command;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use crate::hands::case::{Case, line_to_json};
-use crate::process::{self, BOARDWATCH, Process};
+use crate::process::{self, Process};
 use crate::report::Report;
 
 const RUNS: usize = 3;
@@ -30,35 +30,17 @@ struct Run {
     megabytes: f64,
 }
 
-pub fn measure(games: u32, report: &mut Report) -> anyhow::Result<()> {
+/// `given` is a trace to time as well.
+pub fn measure(games: u32, given: Option<&Path>, report: &mut Report) -> anyhow::Result<()> {
     let directory = process::directory_on_disk()?;
     let [once, tenfold, events] = ["1", "10", "events"].map(|name| directory.path().join(name));
-    let mut cases = Vec::new();
-    let mut played = 0;
-    for case in (0..).map(Case::new) {
-        if played >= games as usize {
-            break;
-        }
-        played += case.answers.games.len();
-        cases.push(case);
+    if let Some(trace) = given {
+        compare_with_python(&trace.display().to_string(), trace, &events, report)?;
     }
-    let lines = write_trace(&once, &cases, 1)? as f64;
+    let cases = cases(games);
+    write_trace(&once, &cases, 1)?;
     write_trace(&tenfold, &cases, 10)?;
-
-    let (mut ours, mut python, mut megabytes) = (f64::MAX, f64::MAX, 0.0);
-    for _ in 0..RUNS {
-        let run = replay(&once, &events)?;
-        (ours, megabytes) = (ours.min(run.seconds), run.megabytes.max(megabytes));
-        python = python.min(parse_in_python(&once)?);
-    }
-    let recorded = fs::read_to_string(&events)?;
-    let recorded = recorded.matches(r#"{"type":"game","#).count();
-    println!(
-        "{played} games ({recorded} recorded) in {lines} lines: replay {ours:.2} s, json.loads {python:.2} s"
-    );
-    let ratio = python / ours;
-    let words = format!("replay runs at {ratio:.2} times the rate of json.loads, 0.4 at least");
-    report.target(ratio >= 0.4, &words);
+    let megabytes = compare_with_python("modelled hands", &once, &events, report)?;
 
     // Ten short runs around the long one meet the same noise, which the best of a few would not.
     let nowhere = Path::new("/dev/null");
@@ -77,10 +59,47 @@ pub fn measure(games: u32, report: &mut Report) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Returns how many lines it has.
-fn write_trace(path: &Path, cases: &[Case], times: usize) -> anyhow::Result<usize> {
+/// Returns the most memory that `replay` took, in megabytes.
+fn compare_with_python(
+    name: &str,
+    trace: &Path,
+    events: &Path,
+    report: &mut Report,
+) -> anyhow::Result<f64> {
+    let (mut ours, mut python, mut megabytes) = (f64::MAX, f64::MAX, 0.0);
+    for _ in 0..RUNS {
+        let run = replay(trace, events)?;
+        (ours, megabytes) = (ours.min(run.seconds), run.megabytes.max(megabytes));
+        python = python.min(parse_in_python(trace)?);
+    }
+    let games = fs::read_to_string(events)?
+        .matches(r#"{"type":"game","#)
+        .count();
+    ensure!(games > 0, "replay found no game in {name}");
+    let lines = fs::read_to_string(trace)?.lines().count();
+    println!(
+        "{name}: {games} games in {lines} lines; replay {ours:.2} s, json.loads {python:.2} s"
+    );
+    let ratio = python / ours;
+    let words = format!("replay runs at {ratio:.2} times the rate of json.loads, 1.0 at least");
+    report.target(ratio >= 1.0, &words);
+    Ok(megabytes)
+}
+
+/// Cases of modelled hands, with at least so many games in all.
+pub fn cases(games: u32) -> Vec<Case> {
+    let (mut cases, mut played) = (Vec::new(), 0);
+    while played < games as usize {
+        let case = Case::new(cases.len() as u64);
+        played += case.answers.games.len();
+        cases.push(case);
+    }
+    cases
+}
+
+pub fn write_trace(path: &Path, cases: &[Case], times: usize) -> anyhow::Result<()> {
     let mut file = BufWriter::new(File::create(path)?);
-    let (mut origin, mut lines) = (0, 0);
+    let mut origin = 0;
     for case in std::iter::repeat_n(cases, times).flatten() {
         let mut ms = origin;
         for (at, input) in &case.trace {
@@ -88,14 +107,14 @@ fn write_trace(path: &Path, cases: &[Case], times: usize) -> anyhow::Result<usiz
             let line = line_to_json(&(ms, input.clone()));
             writeln!(file, "{line}")?;
         }
-        (origin, lines) = (ms + INTERVAL_MS, lines + case.trace.len());
+        origin = ms + INTERVAL_MS;
     }
     file.into_inner()?.sync_all()?;
-    Ok(lines)
+    Ok(())
 }
 
 fn replay(trace: &Path, events: &Path) -> anyhow::Result<Run> {
-    let mut command = process::playing(BOARDWATCH)?;
+    let mut command = process::boardwatch()?;
     command.args(["replay", "--json"]).arg(trace);
     command.stdout(File::create(events)?);
     let (began, mut megabytes) = (Instant::now(), 0.0);
@@ -114,7 +133,6 @@ fn replay(trace: &Path, events: &Path) -> anyhow::Result<Run> {
 
 fn parse_in_python(trace: &Path) -> anyhow::Result<f64> {
     let mut python = Command::new("python3");
-    let output = python.args(["-c", PARSE]).arg(trace).output();
-    let output = output.context("the baseline needs python3")?;
-    Ok(String::from_utf8(output.stdout)?.trim().parse()?)
+    let seconds = process::output_of(python.args(["-c", PARSE]).arg(trace))?;
+    Ok(seconds.trim().parse()?)
 }

@@ -27,7 +27,7 @@ impl Bare {
         let (port, mut far_end) = TTYPort::pair()?;
         far_end.set_exclusive(false)?;
         let listener = TcpListener::bind("127.0.0.1:0")?;
-        let mut command = process::playing(BARE)?;
+        let mut command = process::in_role(BARE)?;
         command.arg(far_end.name().context("the port has no name")?);
         command.arg(listener.local_addr()?.to_string());
         let process = Process(command.arg(directory.join("bare.db")).spawn()?);
@@ -54,6 +54,11 @@ pub fn be_bare() -> anyhow::Result<ExitCode> {
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE bytes (byte);",
     )?;
     let mut insert = database.prepare("INSERT INTO bytes VALUES (?)")?;
+    // A commit that makes the log longer costs more than one that writes over it, as a daemon's do
+    // once it has run for a while. So the log is grown first.
+    database.execute_batch(
+        "CREATE TABLE filler AS SELECT zeroblob(8000000); PRAGMA wal_checkpoint(RESTART);",
+    )?;
     let mut port = File::open(argument(1)?)?;
     let mut feed = TcpStream::connect(argument(2)?)?;
     feed.set_nodelay(true)?;

@@ -1,101 +1,87 @@
-//! The daemon at one simulated board: how soon a flag is on the feed, and what games and idling
-//! cost in memory, writes, CPU and the time to start again.
+//! The daemon at one simulated board: what games and idling cost in memory, writes and CPU.
 
 mod bare;
-mod daemon;
-mod players;
+pub mod daemon;
+pub mod flags;
+pub mod players;
+pub mod plies;
 
+use std::fs;
 use std::path::Path;
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use boardwatch::unstable::simulator::{BoardModel, Simulator};
 
 pub use bare::{BARE, be_bare};
 
-use self::bare::Bare;
-use self::daemon::Daemon;
+use crate::hall::LocalHall;
 use crate::process;
-use crate::report::{Report, Spread};
+use crate::report::Report;
+use crate::server::Server;
 
-const STARTS: usize = 21;
+const PLIES: usize = 80;
 /// For the board to be learnt, and the journal read and checked.
 const SETTLING: Duration = Duration::from_secs(5);
 const IDLING: Duration = Duration::from_secs(20);
 
 pub fn measure(games: u32, report: &mut Report) -> anyhow::Result<()> {
     let directory = process::directory_on_disk()?;
-    let (directory, state) = (directory.path(), directory.path().join("state"));
-    let table = Simulator::start(BoardModel::Dgt, directory.join("dgt"))?;
-    play(games, &table, &state, directory, report)?;
-    restart(games, &table, &state, directory, report)?;
+    let (directory, state) = (directory.path(), directory.path().join("alone"));
+    play("alone", games, &state, None, report)?;
+    let hall = LocalHall::open(1)?;
+    play("in a hall", games, &hall.path("pi"), Some(&hall), report)?;
     for (kind, model) in [
         ("chessnut", BoardModel::Chessnut),
         ("certabo", BoardModel::Certabo),
     ] {
         let table = Simulator::start(model, directory.join(kind))?;
-        idle(kind, &Daemon::start(kind, &table, &state)?, report)?;
+        idle(kind, &daemon::start(kind, &table, &state, "")?, report)?;
     }
     Ok(())
 }
 
 fn play(
+    place: &str,
     games: u32,
-    table: &Simulator,
     state: &Path,
-    directory: &Path,
+    hall: Option<&LocalHall>,
     report: &mut Report,
 ) -> anyhow::Result<()> {
-    let daemon = Daemon::start("dgt", table, state)?;
-    let (mut feed, mut bare) = (daemon.follow("events")?, Bare::start(directory)?);
+    let table = Simulator::start(BoardModel::Dgt, state.with_extension("port"))?;
+    let hub = hall
+        .map(|hall| hall.start_hub(&hall.path("state")))
+        .transpose()?;
+    let config = hall
+        .map(|hall| fs::read_to_string(hall.path("boards/1.toml")))
+        .transpose()?;
+    let daemon = daemon::start("dgt", &table, state, &config.unwrap_or_default())?;
+    let mut feed = daemon.follow("events")?;
+    let mut hubs_feed = hub.as_ref().map(|hub| hub.follow("events")).transpose()?;
     let written = daemon.process.written_megabytes()?;
-    let (mut flags, mut bytes) = (Vec::new(), Vec::new());
+    let (mut resident, mut private) = (0.0_f64, 0.0_f64);
     for game in 1..=games {
-        flags.push(players::play_to_a_flag(game.into(), table, &mut feed)?);
-        sleep(players::LULL);
-        bytes.push(bare.time_a_byte()?);
-        if game == 200 || game == games {
-            let resident = daemon.process.resident_megabytes()?;
-            let words = format!("{resident:.1} MB resident after {game} games, within 15");
-            report.target(resident <= 15.0, &words);
-        }
+        players::play_to_a_flag(game.into(), PLIES, &table, &mut feed)?;
+        // This shows that the uplink is at work.
+        hubs_feed
+            .as_mut()
+            .map(|feed| feed.until(players::FLAG))
+            .transpose()?;
+        resident = resident.max(daemon.process.peak_megabytes()?);
+        private = private.max(daemon.process.private_megabytes()?);
     }
     let written = (daemon.process.written_megabytes()? - written) / f64::from(games);
+    daemon.process.stop()?;
     let stored = state.join("journal.db").metadata()?.len() as f64 / 1e6 / f64::from(games);
-    println!("a game writes {written:.2} MB, and adds {stored:.2} MB to the journal");
-
-    let flags = Spread::print("flags", flags)?;
-    let ratio = flags.p99 / Spread::print("bare bytes", bytes)?.p99;
-    let words = format!("a flag takes {ratio:.2} times a bare byte at p99, within 2");
-    report.target(ratio <= 2.0, &words);
+    println!("{place}, a game writes {written:.2} MB, and adds {stored:.2} MB to the journal");
+    let words = format!(
+        "{place}, over {games} games: {resident:.1} MB resident, within 20, and {private:.1} MB private, within 4"
+    );
+    report.target(resident <= 20.0 && private <= 4.0, &words);
     Ok(())
 }
 
-fn restart(
-    games: u32,
-    table: &Simulator,
-    state: &Path,
-    directory: &Path,
-    report: &mut Report,
-) -> anyhow::Result<()> {
-    let time_a_start = |state: &Path| {
-        let began = Instant::now();
-        let _daemon = Daemon::start("dgt", table, state)?;
-        anyhow::Ok(began.elapsed())
-    };
-    let (mut full, mut empty) = (Vec::new(), Vec::new());
-    for start in 0..STARTS {
-        full.push(time_a_start(state)?);
-        empty.push(time_a_start(&directory.join(start.to_string()))?);
-    }
-    let full = Spread::print(&format!("starts with {games} games"), full)?;
-    let ratio = full.median / Spread::print("starts with none", empty)?.median;
-    let words = format!("watching again takes {ratio:.2} times the start with none, within 2");
-    report.target(ratio <= 2.0, &words);
-    Ok(())
-}
-
-fn idle(kind: &str, daemon: &Daemon, report: &mut Report) -> anyhow::Result<()> {
+fn idle(kind: &str, daemon: &Server, report: &mut Report) -> anyhow::Result<()> {
     sleep(SETTLING);
     let process = &daemon.process;
     let (used, written) = (process.cpu_time()?, process.written_megabytes()?);

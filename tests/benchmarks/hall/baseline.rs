@@ -10,7 +10,8 @@ use std::{mem, thread};
 use anyhow::Context;
 use boardwatch::unstable::hall::{BrokerConnection, ConnectionEvent, HubConfig, topic};
 
-use super::venue::{Venue, runtime_on_a_thread};
+use super::LocalHall;
+use super::boards::{config_of, runtime_on_a_thread};
 
 /// About a flag's.
 const MESSAGE_BYTES: usize = 450;
@@ -21,14 +22,14 @@ pub struct Baseline(Arc<Mutex<Vec<Duration>>>);
 
 impl Baseline {
     /// It goes from the hub's credential to a spare board's, so that the hub does not hear it.
-    pub fn start(venue: &Venue, spare: u16) -> anyhow::Result<Self> {
+    pub fn start(hall: &LocalHall, spare: u16) -> anyhow::Result<Self> {
         let (baseline, origin) = (Self::default(), Instant::now());
-        let from = HubConfig::load(&venue.path("hub.toml"))?.broker;
-        let to = venue.config_of(spare)?.hub.context("it names no hub")?;
+        let from = HubConfig::load(&hall.path("hub.toml"))?.broker;
+        let to = config_of(hall, spare)?.hub.context("it names no hub")?;
         let (mut sender, outbox) = BrokerConnection::to(from, topic::up(spare, RUN));
         let (mut receiver, unused) = BrokerConnection::to(to, topic::down(spare, RUN));
-        let mut sent = File::create(venue.path("sent"))?;
-        let mut received = File::create(venue.path("received"))?;
+        let mut sent = File::create(hall.path("sent"))?;
+        let mut received = File::create(hall.path("received"))?;
 
         runtime_on_a_thread()?.spawn(async move {
             loop {

@@ -7,7 +7,7 @@ use std::{mem, thread};
 
 use serde::Deserialize;
 
-use super::venue::Venue;
+use crate::server::Server;
 
 #[derive(Default)]
 pub struct Feed(Mutex<Seen>);
@@ -31,13 +31,13 @@ struct Event<'a> {
 }
 
 impl Feed {
-    pub fn follow(venue: &Venue) -> anyhow::Result<Arc<Self>> {
-        let (feed, lines) = (Arc::<Self>::default(), venue.stream("/api/events")?);
+    pub fn follow(hub: &Server) -> anyhow::Result<Arc<Self>> {
+        let (feed, lines) = (Arc::<Self>::default(), hub.follow("events")?.lines());
         let shared = Arc::clone(&feed);
         thread::spawn(move || {
             for line in lines {
                 match line.strip_prefix("data: ").map(serde_json::from_str) {
-                    Some(Ok(event)) => shared.seen().hear(&event),
+                    Some(Ok(event)) => shared.seen().receive(&event),
                     Some(Err(_)) => shared.seen().faults += 1,
                     None => {}
                 }
@@ -76,7 +76,7 @@ impl Feed {
 }
 
 impl Seen {
-    fn hear(&mut self, event: &Event<'_>) {
+    fn receive(&mut self, event: &Event<'_>) {
         if event.journal.starts_with("hub") {
             return;
         }
