@@ -2,6 +2,7 @@
 
 mod console;
 mod finding;
+mod first_release;
 mod orders;
 mod phones;
 mod presence;

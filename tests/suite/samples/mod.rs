@@ -5,6 +5,7 @@
 //! `tests/run write_this_releases_samples -- --ignored`.
 
 mod opening;
+mod upgrading;
 mod writing;
 
 use std::path::{Path, PathBuf};

@@ -19,12 +19,12 @@ fn releases() -> Vec<PathBuf> {
     releases
 }
 
-fn said_of(sample: &Path) -> Value {
+pub fn said_of(sample: &Path) -> Value {
     serde_json::from_slice(&fs::read(sample.with_extension("json")).unwrap()).unwrap()
 }
 
 #[track_caller]
-fn assert_serves_all_that_it_did(daemon: &Daemon, said: &Value) {
+pub fn assert_serves_all_that_it_did(daemon: &Daemon, said: &Value) {
     let parsed = |text: &str| serde_json::from_str(text).unwrap_or(json!(text));
     for (route, then) in said["routes"].as_object().unwrap() {
         let (now, then) = (daemon.get(route).text(), then.as_str().unwrap());
