@@ -13,6 +13,9 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 /// size.
 const MAX_FILE_BYTES: u64 = 128 << 10;
 
+/// As large as a caller's own buffer, so that reads pass through that without a copy.
+const STREAM_BUFFER_BYTES: usize = 64 << 10;
+
 pub type Utf8Stream<R> = DecodeReaderBytes<R, Vec<u8>>;
 
 /// Decodes a stream as it arrives: as UTF-8, unless a byte order mark says UTF-16.
@@ -20,7 +23,8 @@ pub fn stream<R: Read>(source: R) -> Utf8Stream<R> {
     DecodeReaderBytesBuilder::new()
         .encoding(Some(UTF_8))
         .bom_override(true)
-        .build(source)
+        .build_with_buffer(source, vec![0; STREAM_BUFFER_BYTES])
+        .expect("the buffer holds more than one character")
 }
 
 /// Decodes a whole file. One that is not Unicode comes with a note for the user, since its

@@ -54,7 +54,8 @@ impl<R: Read> TraceReader<R> {
                 return Ok(None);
             }
             // Traces that were joined end to end have a byte order mark each.
-            let text = self.text.trim_start_matches('\u{feff}').trim_ascii_end();
+            let text = self.text.strip_prefix("\u{feff}").unwrap_or(&self.text);
+            let text = text.trim_ascii_end();
             if !text.is_empty() {
                 let line = TraceLine::parse(text).map_err(|cause| match text.contains('\0') {
                     true => "holds zero bytes; if the file is UTF-16, save it as UTF-8".to_owned(),
