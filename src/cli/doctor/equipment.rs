@@ -170,12 +170,8 @@ fn port_diagnosis(port: Port, status: &PortStatus) -> Diagnosis {
 
 fn diagram(board: &Board) -> String {
     let row = |rank: Rank| {
-        let letter = |file| {
-            board
-                .piece_at(Square::from_coords(file, rank))
-                .map_or('.', Piece::char)
-        };
-        let letters = File::ALL.map(|file| letter(file).to_string());
+        let pieces = File::ALL.map(|file| board.piece_at(Square::from_coords(file, rank)));
+        let letters = pieces.map(|piece| piece.map_or('.', Piece::char).to_string());
         format!("{rank}  {}\n", letters.join(" "))
     };
     Rank::ALL.into_iter().rev().map(row).collect::<String>() + "   a b c d e f g h"
@@ -184,17 +180,10 @@ fn diagram(board: &Board) -> String {
 fn times(reading: &ClockReading) -> String {
     let [white, black] = Side::BOTH.map(|side| {
         let seconds = reading.left[side].max(0) / 1000;
-        let flag = if reading.flags[side] {
-            " (flag down)"
-        } else {
-            ""
-        };
-        format!(
-            "{}:{:02}:{:02}{flag}",
-            seconds / 3600,
-            seconds / 60 % 60,
-            seconds % 60
-        )
+        let is_down = reading.flags[side];
+        let flag = if is_down { " (flag down)" } else { "" };
+        let (hours, minutes) = (seconds / 3600, seconds / 60 % 60);
+        format!("{hours}:{minutes:02}:{:02}{flag}", seconds % 60)
     });
     match reading.running {
         Some(side) => format!("White {white}, Black {black}. {side}'s time is running."),

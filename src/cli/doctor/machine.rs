@@ -138,11 +138,8 @@ fn is_named(path: &Path, word: &str) -> bool {
 }
 
 fn entries(directory: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(directory)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
+    let entries = fs::read_dir(directory).into_iter().flatten();
+    entries.flatten().map(|entry| entry.path())
 }
 
 /// A file's text, or an empty string if it cannot be read.

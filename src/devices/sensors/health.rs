@@ -98,11 +98,8 @@ impl ScanTimer {
     /// Notes a snapshot, and gives the fault if the board is slow.
     pub fn snapshot(&mut self, now: Moment) -> Option<String> {
         let gap = now - self.last.replace(now)?;
-        self.slow_run = if gap > SLOWEST_SCAN {
-            self.slow_run.saturating_add(1)
-        } else {
-            0
-        };
+        let run = self.slow_run.saturating_add(1);
+        self.slow_run = if gap > SLOWEST_SCAN { run } else { 0 };
         slow(gap).filter(|_| self.slow_run >= SLOW_RUN)
     }
 }

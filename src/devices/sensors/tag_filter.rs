@@ -71,11 +71,8 @@ impl SquareHistory {
         seen: Option<RfidTag>,
         is_known: impl Fn(RfidTag) -> bool,
     ) -> Option<RfidTag> {
-        self.run = if seen == self.seen {
-            self.run.saturating_add(1)
-        } else {
-            1
-        };
+        let run = if seen == self.seen { self.run } else { 0 };
+        self.run = run.saturating_add(1);
         self.seen = seen;
         let missed = self.held.is_some() && seen != self.held;
         if std::mem::replace(&mut self.missed, missed) && missed {

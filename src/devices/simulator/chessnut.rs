@@ -20,10 +20,7 @@ impl Firmware for ChessnutFirmware {
 
     fn receive(&mut self, byte: u8, _: &Equipment, output: &mut FirmwareOutput) {
         self.command.push(byte);
-        if self
-            .command
-            .get(1)
-            .is_some_and(|&length| self.command.len() == 2 + usize::from(length))
+        if matches!(self.command[..], [_, length, ref data @ ..] if data.len() == usize::from(length))
         {
             match std::mem::take(&mut self.command)[..] {
                 [0x21, 0x01, 0x00] => (self.streaming, output.watched) = (true, true),

@@ -79,11 +79,9 @@ impl Pairings {
     pub(super) fn players(self) -> RosterFile {
         let all = self.rows.iter().flat_map(|row| row.fixture.players());
         let by_name: BTreeMap<_, _> = all.map(|player| (player.name.key(), player)).collect();
+        let players = by_name.into_values().cloned();
         RosterFile {
-            players: by_name
-                .into_values()
-                .map(|player| player.clone().into())
-                .collect(),
+            players: players.map(Into::into).collect(),
             notes: Vec::new(),
         }
     }

@@ -67,27 +67,20 @@ impl<'a> RosterTable<'a> {
     /// Finds a grid's roster. A title can be "Players", so the header is the first row with the
     /// most known columns.
     fn find(grid: &'a Grid) -> Option<Self> {
-        let tables = grid
-            .lines
-            .iter()
-            .enumerate()
-            .take(60)
-            .filter_map(|(index, line)| {
-                let header = HeaderRow::of(&line.cells);
-                Some(Self {
-                    header: line,
-                    body: &grid.lines[index + 1..],
-                    player: PlayerColumns::find(&header, None)?,
-                    games: header.first(None, ColumnKind::Games),
-                    beginner: header.first(None, ColumnKind::Beginner),
-                })
-            });
+        let top = grid.lines.iter().enumerate().take(60);
+        let tables = top.filter_map(|(index, line)| {
+            let header = HeaderRow::of(&line.cells);
+            Some(Self {
+                header: line,
+                body: &grid.lines[index + 1..],
+                player: PlayerColumns::find(&header, None)?,
+                games: header.first(None, ColumnKind::Games),
+                beginner: header.first(None, ColumnKind::Beginner),
+            })
+        });
         tables.rev().max_by_key(|table| {
-            table
-                .header
-                .filled()
-                .filter(|cell| columns::is_known(cell))
-                .count()
+            let cells = table.header.filled();
+            cells.filter(|cell| columns::is_known(cell)).count()
         })
     }
 
