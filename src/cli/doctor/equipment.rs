@@ -46,19 +46,19 @@ pub fn check(board: Option<BoardSpec>, clock: Option<ClockSpec>) -> Vec<Diagnosi
         Ok(drivers) => drivers,
         Err(error) => return vec![fault("ports", format!("{error}."))],
     };
-    let mut observed = Observations::default();
+    let mut survey = DeviceSurvey::default();
     let mut settled = None;
-    while !observed.is_enough(began, settled, &drivers.status()) {
+    while !survey.is_enough(began, settled, &drivers.status()) {
         if let Ok(stamped) = signals.recv_timeout(Duration::from_millis(50)) {
             let now = Moment(0) + (stamped.at - began).as_millis().try_into().unwrap_or(0);
-            let inputs: Vec<_> = observed.sensors.handle(now, &stamped.signal).collect();
-            inputs.into_iter().for_each(|input| observed.take(input));
+            let inputs: Vec<_> = survey.sensors.handle(now, &stamped.signal).collect();
+            inputs.into_iter().for_each(|input| survey.take(input));
         }
         if drivers.status().iter().all(is_settled) {
             settled.get_or_insert_with(Instant::now);
         }
     }
-    observed.diagnoses(&drivers.status())
+    survey.diagnoses(&drivers.status())
 }
 
 fn is_settled(status: &PortStatus) -> bool {
@@ -69,14 +69,14 @@ fn is_settled(status: &PortStatus) -> bool {
 }
 
 #[derive(Default)]
-struct Observations {
+struct DeviceSurvey {
     sensors: Sensors,
     board: Option<Board>,
     clock: Option<ClockReading>,
     faults: Vec<Diagnosis>,
 }
 
-impl Observations {
+impl DeviceSurvey {
     fn take(&mut self, input: Input) {
         match (input, &mut self.board) {
             (Input::Position(position), board) => *board = Some(position),
