@@ -28,7 +28,7 @@ fn items(state: &LiveState) -> Vec<QueueItem> {
         // A claim that a TD has entered in a casual game still awaits their word.
         let is_about_play = !item.trouble && matches!(item.subject, QueueSubject::Alert(_));
         live.is_none_or(|live| item.fits(&live.game.game_id, &live.view))
-            && !(is_about_play && casual.contains(&item.game.game_id))
+            && !(is_about_play && casual.contains(&item.game))
     };
     let all = games.queues().flat_map(|(_, items)| items);
     let mut items: Vec<_> = all.filter(is_shown).cloned().collect();

@@ -1,24 +1,31 @@
 //! The tournament: its rounds, its roster, and the files that go in and out.
 
-use axum::body::Bytes;
+use std::error::Error;
+
+use axum::body::{Body, Bytes};
 use axum::extract::rejection::{BytesRejection, JsonRejection, PathRejection, QueryRejection};
 use axum::extract::{DefaultBodyLimit, Path, Query, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use futures_util::{StreamExt, TryStreamExt, stream};
+use serde::{Deserialize, Serialize};
 
 use super::{ApiError, Caller};
-use crate::tournament::pairings::{LARGEST_FILE, Pairings, RosterFile, RoundNumber};
-use crate::tournament::service::{Error, TournamentHandle};
-use crate::tournament::{HallSnapshot, Placing, Refused, Selection, Tournament, TournamentCommand};
+use crate::tournament::export::{ExportFilter, extra_rated_csv, results_csv, roster_csv};
+use crate::tournament::importing::{self, ImportOptions};
+use crate::tournament::model::{
+    DefaultSettings, HallSnapshot, Member, Refused, Tournament, TournamentCommand,
+};
+use crate::tournament::pairings::{LARGEST_FILE, Pairings, RosterFile, RosterRow, RoundNumber};
+use crate::tournament::service::{LogEntry, TournamentError, TournamentHandle, TournamentReply};
+use crate::tournament::views::RoundView;
 
-/// Enough to confirm a whole round at once.
+/// The limit on a command's bytes, which is enough to confirm a whole round at once.
 const LARGEST_COMMAND: usize = 512 << 10;
 
-pub fn routes<S>(rounds: TournamentHandle) -> Router<S> {
+pub fn routes<S>(tournament: TournamentHandle) -> Router<S> {
     let upload = DefaultBodyLimit::max(LARGEST_FILE);
     Router::new()
         .route("/api/tournament", get(overview))
@@ -36,150 +43,202 @@ pub fn routes<S>(rounds: TournamentHandle) -> Router<S> {
             get(roster).post(import_roster).layer(upload),
         )
         .route("/api/tournament/exports/{file}", get(export))
-        .with_state(rounds)
+        .with_state(tournament)
 }
 
-impl From<Error> for ApiError {
-    fn from(error: Error) -> Self {
+impl From<TournamentError> for ApiError {
+    fn from(error: TournamentError) -> Self {
         let status = match error {
-            Error::Unreadable(_) => StatusCode::BAD_REQUEST,
-            Error::Refused(_) => StatusCode::CONFLICT,
-            Error::NoTournament(_) => StatusCode::NOT_FOUND,
-            Error::Unavailable(_) => StatusCode::SERVICE_UNAVAILABLE,
+            TournamentError::Unreadable(_) => StatusCode::BAD_REQUEST,
+            TournamentError::Refused(_) => StatusCode::CONFLICT,
+            TournamentError::NotFound(_) => StatusCode::NOT_FOUND,
+            TournamentError::Unavailable(_) => StatusCode::SERVICE_UNAVAILABLE,
         };
         Self::new(status, error.to_string())
     }
 }
 
-async fn overview(State(rounds): State<TournamentHandle>) -> Result<Json<Value>, ApiError> {
-    Ok(Json(rounds.at_desk(|desk| desk.overview()).await?))
+async fn overview(
+    State(handle): State<TournamentHandle>,
+) -> Result<Json<TournamentReply>, ApiError> {
+    Ok(Json(handle.call(|service| service.overview()).await?))
 }
 
 async fn round(
-    State(rounds): State<TournamentHandle>,
+    State(handle): State<TournamentHandle>,
     path: Result<Path<RoundNumber>, PathRejection>,
-) -> Result<Response, ApiError> {
+) -> Result<Json<RoundView>, ApiError> {
     let Path(number) = path?;
-    let view = rounds.at_desk(move |desk| desk.look(|it, scene| it.round_view(number, scene)));
-    let view = view
-        .await?
-        .map_err(|none| ApiError::new(StatusCode::NOT_FOUND, none.to_string()))?;
-    Ok(Json(view).into_response())
+    let view = handle.call(move |service| {
+        let view = service.read(|it, hall, defaults| RoundView::of(it, number, hall, defaults))?;
+        view.map_err(|no_round| TournamentError::NotFound(no_round.to_string()))
+    });
+    Ok(Json(view.await?))
 }
 
-async fn roster(State(rounds): State<TournamentHandle>) -> Result<Json<Value>, ApiError> {
-    let players =
-        |it: &Tournament, _: &HallSnapshot| json!({"players": Vec::from_iter(it.roster.values())});
-    Ok(Json(rounds.at_desk(move |desk| desk.look(players)).await?))
+#[derive(Serialize)]
+pub struct RosterReply {
+    players: Vec<Member>,
+}
+
+async fn roster(State(handle): State<TournamentHandle>) -> Result<Json<RosterReply>, ApiError> {
+    let players = handle
+        .call(|service| service.read(|it, _, _| it.roster.by_name().values().cloned().collect()));
+    let players = players.await?;
+    Ok(Json(RosterReply { players }))
 }
 
 #[derive(Deserialize)]
-struct Signed {
-    td: String,
+pub struct TournamentCommandRequest {
+    /// The TD's name. A sign-in link that has a name of its own overrides it.
+    td: Option<String>,
     #[serde(flatten)]
     command: TournamentCommand,
 }
 
 async fn command(
-    State(rounds): State<TournamentHandle>,
+    State(handle): State<TournamentHandle>,
     Extension(caller): Extension<Caller>,
-    body: Result<Json<Value>, JsonRejection>,
-) -> Result<Json<Value>, ApiError> {
-    let Json(mut body) = body?;
-    if let Some((fields, name)) = body.as_object_mut().zip(caller.name()) {
-        fields.insert("td".to_owned(), name.into());
-    }
-    let Signed { td, command } = Signed::deserialize(&body).map_err(|error| {
+    body: Result<Json<TournamentCommandRequest>, JsonRejection>,
+) -> Result<Json<TournamentReply>, ApiError> {
+    let no_command = |cause: String| {
         ApiError::new(
             StatusCode::BAD_REQUEST,
-            format!("That is no command: {error}."),
+            format!("That is no command: {cause}."),
         )
-    })?;
-    let obey =
-        move |it: &mut Tournament, scene: &HallSnapshot| Ok(((), it.obey(command, &td, scene)?));
-    let done = rounds.at_desk(move |desk| desk.change(body, obey).and_then(|()| desk.overview()));
-    Ok(Json(done.await?))
+    };
+    if let Err(JsonRejection::JsonDataError(error)) = &body {
+        return Err(no_command(error.source().unwrap_or(error).to_string()));
+    }
+    let Json(TournamentCommandRequest { td, command }) = body?;
+    let td = caller.name().map(Into::into).or(td);
+    let td = td.ok_or_else(|| no_command("missing field `td`".to_owned()))?;
+    let reply = handle.call(move |service| {
+        let entry = LogEntry::Command {
+            td: &td,
+            command: &command.clone(),
+        };
+        let commands = service.change(&entry, |it, hall, defaults| {
+            command.execute(it, &td, hall, defaults)
+        })?;
+        service.send(commands);
+        service.overview()
+    });
+    Ok(Json(reply.await?))
 }
 
 #[derive(Deserialize)]
-struct Upload {
-    /// Say what it would do, and change nothing.
+struct PreviewQuery {
+    /// Say what the import would do, and change nothing.
     #[serde(default)]
     preview: bool,
 }
 
+#[derive(Serialize)]
+pub struct PairingsImportReply {
+    notes: Vec<String>,
+    rounds_in_file: Vec<RoundNumber>,
+    round: RoundView,
+}
+
 async fn import_pairings(
-    State(rounds): State<TournamentHandle>,
-    upload: Result<Query<Upload>, QueryRejection>,
-    placing: Result<Query<Placing>, QueryRejection>,
+    State(handle): State<TournamentHandle>,
+    query: Result<Query<PreviewQuery>, QueryRejection>,
+    options: Result<Query<ImportOptions>, QueryRejection>,
     file: Result<Bytes, BytesRejection>,
-) -> Result<Json<Value>, ApiError> {
-    let Query(placing) = placing?;
-    import(&rounds, upload?.0, file, "import_pairings", move |bytes| {
-        let file = Pairings::read(bytes)?;
-        // A file of one round can be any round: many programs call each the first.
-        let wanted = placing.round.filter(|_| file.rounds().len() > 1);
-        let sheet = file.round(wanted)?;
-        Ok(move |tournament: &mut Tournament, scene: &HallSnapshot| {
-            let rounds_in_file = sheet.rounds.clone();
-            let (number, notes) = tournament.import(sheet, &placing)?;
-            let round = tournament.round_view(number, scene)?;
-            Ok(json!({"notes": notes, "rounds_in_file": rounds_in_file, "round": round}))
-        })
-    })
+) -> Result<Json<PairingsImportReply>, ApiError> {
+    let Query(options) = options?;
+    import(
+        &handle,
+        query?.0,
+        file,
+        LogEntry::ImportPairings,
+        move |bytes| {
+            let file = Pairings::read(bytes)?;
+            // A file of one round can be any round: many programs call each the first.
+            let wanted = options.round.filter(|_| file.rounds().len() > 1);
+            let sheet = file.round(wanted)?;
+            Ok(
+                move |tournament: &mut Tournament,
+                      hall: &HallSnapshot,
+                      defaults: &DefaultSettings| {
+                    let (number, notes) = importing::import_pairings(tournament, &sheet, &options)?;
+                    Ok(PairingsImportReply {
+                        notes,
+                        rounds_in_file: sheet.rounds,
+                        round: RoundView::of(tournament, number, hall, defaults)?,
+                    })
+                },
+            )
+        },
+    )
     .await
+}
+
+#[derive(Serialize)]
+pub struct RosterImportReply {
+    notes: Vec<String>,
+    /// How many of the players were not on the roster before.
+    added: usize,
+    players: Vec<RosterRow>,
 }
 
 async fn import_roster(
-    State(rounds): State<TournamentHandle>,
-    upload: Result<Query<Upload>, QueryRejection>,
+    State(handle): State<TournamentHandle>,
+    query: Result<Query<PreviewQuery>, QueryRejection>,
     file: Result<Bytes, BytesRejection>,
-) -> Result<Json<Value>, ApiError> {
-    import(&rounds, upload?.0, file, "import_roster", |bytes| {
+) -> Result<Json<RosterImportReply>, ApiError> {
+    import(&handle, query?.0, file, LogEntry::ImportRoster, |bytes| {
         let RosterFile { players, notes } = RosterFile::read(bytes)?;
-        Ok(move |tournament: &mut Tournament, _: &HallSnapshot| {
-            let added = tournament.import_roster(&players)?;
-            Ok(json!({"notes": notes, "added": added, "players": players}))
-        })
+        Ok(
+            move |tournament: &mut Tournament, _: &HallSnapshot, _: &DefaultSettings| {
+                let added = importing::import_roster(tournament, &players)?;
+                Ok(RosterImportReply {
+                    notes,
+                    added,
+                    players,
+                })
+            },
+        )
     })
     .await
 }
 
-/// `read` turns the file into a change to the tournament, which gives the answer.
-async fn import<Change>(
-    rounds: &TournamentHandle,
-    upload: Upload,
+/// Previews or makes an import. `read` turns the file into a change, which gives the reply.
+async fn import<Change, Reply: Send + 'static>(
+    handle: &TournamentHandle,
+    query: PreviewQuery,
     file: Result<Bytes, BytesRejection>,
-    deed: &'static str,
-    read: impl FnOnce(&[u8]) -> Result<Change, Error> + Send + 'static,
-) -> Result<Json<Value>, ApiError>
+    entry: LogEntry<'static>,
+    read: impl FnOnce(&[u8]) -> Result<Change, TournamentError> + Send + 'static,
+) -> Result<Json<Reply>, ApiError>
 where
-    Change: FnOnce(&mut Tournament, &HallSnapshot) -> Result<Value, Refused>,
+    Change: FnOnce(&mut Tournament, &HallSnapshot, &DefaultSettings) -> Result<Reply, Refused>,
 {
-    let bytes = file.map_err(|rejection| match rejection.status() {
-        status @ StatusCode::PAYLOAD_TOO_LARGE => ApiError::new(
-            status,
-            format!(
-                "Nothing was imported: the file is over {} MB.",
-                LARGEST_FILE >> 20
-            ),
-        ),
-        status => ApiError::new(status, rejection.body_text()),
+    let bytes = file.map_err(|rejection| {
+        let (status, megabytes) = (rejection.status(), LARGEST_FILE >> 20);
+        let text = match status {
+            StatusCode::PAYLOAD_TOO_LARGE => {
+                format!("Nothing was imported: the file is over {megabytes} MB.")
+            }
+            _ => rejection.body_text(),
+        };
+        ApiError::new(status, text)
     })?;
-    let answer = rounds.at_desk(move |desk| {
-        let change = read(&bytes)?;
-        match upload.preview {
-            true => Ok(desk.look(|tournament, scene| change(&mut tournament.clone(), scene))??),
-            false => desk.change(json!({"do": deed}), |it, scene| {
-                Ok((change(it, scene)?, Vec::new()))
-            }),
-        }
-    });
-    Ok(Json(answer.await?))
+    let reply =
+        handle.call(move |service| {
+            let change = read(&bytes)?;
+            match query.preview {
+                true => Ok(service
+                    .read(|it, hall, defaults| change(&mut it.clone(), hall, defaults))??),
+                false => service.change(&entry, change),
+            }
+        });
+    Ok(Json(reply.await?))
 }
 
-#[derive(Clone, Copy, Deserialize)]
-enum Export {
+#[derive(Deserialize)]
+enum ExportFile {
     #[serde(rename = "results.csv")]
     Results,
     #[serde(rename = "extra-rated.csv")]
@@ -191,46 +250,41 @@ enum Export {
 }
 
 #[derive(Deserialize)]
-struct Which {
+struct TournamentQuery {
+    /// The number of a finished tournament.
     tournament: Option<u32>,
 }
 
 async fn export(
-    State(rounds): State<TournamentHandle>,
-    file: Result<Path<Export>, PathRejection>,
-    which: Result<Query<Which>, QueryRejection>,
-    selection: Result<Query<Selection>, QueryRejection>,
+    State(handle): State<TournamentHandle>,
+    file: Result<Path<ExportFile>, PathRejection>,
+    query: Result<Query<TournamentQuery>, QueryRejection>,
+    filter: Result<Query<ExportFilter>, QueryRejection>,
 ) -> Result<Response, ApiError> {
-    let (Path(file), Query(which), Query(selection)) = (file?, which?, selection?);
-    let archive = rounds
-        .at_desk(move |desk| desk.archive(which.tournament))
-        .await?;
-    if let Some(round) = selection
-        .round
-        .filter(|it| !archive.tournament.rounds.contains_key(it))
-    {
-        return Err(ApiError::new(
-            StatusCode::NOT_FOUND,
-            format!("There is no round {round}."),
-        ));
-    }
-    let text = tokio::task::spawn_blocking(move || match file {
-        Export::Results => Ok(archive.tournament.results_csv(&selection)),
-        Export::ExtraRated => Ok(archive.tournament.extra_rated_csv(&selection)),
-        Export::Roster => Ok(archive.tournament.roster_csv()),
-        Export::Games => archive.pgn(&selection),
-    });
-    let text = text.await.map_err(anyhow::Error::from)??;
-    let kind = match file {
-        Export::Games => "application/x-chess-pgn; charset=utf-8",
-        _ => "text/csv; charset=utf-8",
+    let (Path(file), number, Query(filter)) = (file?, query?.tournament, filter?);
+    let csv: fn(&Tournament, &ExportFilter) -> String = match file {
+        ExportFile::Results => results_csv,
+        ExportFile::ExtraRated => extra_rated_csv,
+        ExportFile::Roster => |tournament, _| roster_csv(&tournament.roster),
+        ExportFile::Games => {
+            let mut games = handle
+                .call(move |service| service.export_pgn(number, &filter))
+                .await?;
+            // An error in the first game is a refusal. A later one breaks the connection.
+            let first = games.try_next().await?;
+            let body = Body::from_stream(stream::iter(first.map(Ok)).chain(games));
+            return Ok(attachment("application/x-chess-pgn; charset=utf-8", body));
+        }
     };
-    Ok((
-        [
-            (header::CONTENT_TYPE, kind),
-            (header::CONTENT_DISPOSITION, "attachment"),
-        ],
-        text,
-    )
-        .into_response())
+    let text =
+        handle.call(move |service| service.export(number, &filter, |it, _| csv(it, &filter)));
+    Ok(attachment("text/csv; charset=utf-8", text.await?.into()))
+}
+
+fn attachment(content_type: &'static str, body: Body) -> Response {
+    let headers = [
+        (header::CONTENT_TYPE, content_type),
+        (header::CONTENT_DISPOSITION, "attachment"),
+    ];
+    (headers, body).into_response()
 }

@@ -101,8 +101,11 @@ impl WaitingAlerts {
     }
 
     /// A warm-up needs no TD, but its board's troubles may.
-    pub fn drop_casual(&mut self, casual: &HashSet<GameId>) {
-        (self.0).retain(|alert| alert.note.kind.is_trouble() || !casual.contains(&alert.game_id));
+    pub fn drop_casual(&mut self, casual: &HashSet<GameKey>) {
+        self.0.retain(|alert| {
+            let (board, game_id) = (alert.note.board, alert.game_id.clone());
+            alert.note.kind.is_trouble() || !casual.contains(&GameKey { board, game_id })
+        });
     }
 
     pub fn remove(&mut self, sent: &[PhoneNote]) {

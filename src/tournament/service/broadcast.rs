@@ -1,111 +1,153 @@
-//! Keeps the broadcast's folder in step with the events that have been let out.
+//! Keeps the broadcast's folder in step with the events that have been released.
 
-use std::collections::BTreeMap;
-use std::fs;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::{fs, mem};
 
 use anyhow::Context;
 use jiff::tz::TimeZone;
 
-use super::recall::{advance, recall};
-use crate::backend::SharedBackend;
-use crate::games::Offset;
+use crate::games::{GameKey, Offset};
+use crate::store::History;
+use crate::tournament::export::{BroadcastGame, broadcast_files};
+use crate::tournament::model::{DefaultSettings, Round, Tournament, TournamentSetup};
 use crate::tournament::pairings::RoundNumber;
-use crate::tournament::{DefaultSettings, Records, Round, Selection, Setup, Tournament};
+
+/// When more events than this are released at once, every game is read again by its index instead.
+const MAX_EVENTS_SCANNED: i64 = 10_000;
 
 pub struct Broadcaster {
     root: PathBuf,
-    shown: Shown,
+    published: PublishedFiles,
 }
 
-/// What the files were made from.
+/// What the files were made from. It has no game's record: one that changes is read again.
 #[derive(Default)]
-struct Shown {
-    setup: Setup,
-    rounds: BTreeMap<RoundNumber, (Round, Vec<PathBuf>)>,
-    /// Of the games that may yet change.
-    records: Records,
-    until: Offset,
+struct PublishedFiles {
+    setup: TournamentSetup,
+    rounds: BTreeMap<RoundNumber, PublishedRound>,
+    released: Offset,
+}
+
+struct PublishedRound {
+    round: Round,
+    paths: Vec<PathBuf>,
+    /// Each game with its PGN, for as long as more of the round's moves are to come.
+    games: Vec<(BroadcastGame, String)>,
 }
 
 impl Broadcaster {
     pub fn new(root: PathBuf) -> Self {
-        let shown = Shown::default();
-        Self { root, shown }
+        let published = PublishedFiles::default();
+        Self { root, published }
     }
 
-    pub fn folder(&self, tournament: &Tournament) -> PathBuf {
-        self.root
-            .join(format!("tournament-{}", tournament.setup.serial + 1))
+    pub fn folder(&self, setup: &TournamentSetup) -> PathBuf {
+        self.root.join(format!("tournament-{}", setup.number()))
     }
 
     pub fn publish(
         &mut self,
-        backend: &SharedBackend,
+        history: &History,
         tournament: &Tournament,
-        house: &DefaultSettings,
+        defaults: &DefaultSettings,
         released: Offset,
     ) -> anyhow::Result<()> {
-        // After an error nothing is taken to be shown, so all is made again.
-        let mut shown = std::mem::take(&mut self.shown);
-        if shown.setup.serial != tournament.setup.serial
-            || shown.until > released
-            || shown.rounds.is_empty()
-        {
-            shown = Shown {
-                until: released,
-                ..Shown::default()
-            };
+        // After an error nothing counts as published, so every file is made again.
+        let mut before = mem::take(&mut self.published);
+        let setup = tournament.setup.clone();
+        if before.setup.serial != setup.serial {
+            before.rounds.clear();
         }
-        let changed = advance(backend, &mut shown.records, shown.until, released)?;
-        let (folder, zone) = (self.folder(tournament), TimeZone::system());
-        let mut before = std::mem::take(&mut shown.rounds);
-        for (&number, round) in &tournament.rounds {
-            let selection = Selection::round(number);
-            let games = || tournament.games_in(&selection);
-            let is_same = |(old, _): &(Round, _)| {
-                old == round
-                    && shown.setup == tournament.setup
-                    && !games().any(|(id, _)| changed.contains(id))
+        let changed = changed_games(history, before.released, released)?;
+        let has_changed = |key: &GameKey| changed.as_ref().is_none_or(|it| it.contains(key));
+        let (folder, zone) = (self.folder(&setup), TimeZone::system());
+        let mut rounds = BTreeMap::new();
+        for round in tournament.rounds.iter() {
+            let keys = || {
+                round
+                    .legs()
+                    .flat_map(|leg| &leg.segments)
+                    .map(|it| &it.game)
             };
-            let old = before.remove(&number);
-            if old.as_ref().is_some_and(is_same) {
-                shown.rounds.extend(old.map(|old| (number, old)));
-                continue;
+            let (old_paths, old_games) = match before.rounds.remove(&round.number) {
+                Some(old)
+                    if old.round == *round && before.setup == setup && !keys().any(has_changed) =>
+                {
+                    rounds.insert(round.number, old);
+                    continue;
+                }
+                Some(old) => (old.paths, old.games),
+                None => Default::default(),
+            };
+            let mut old_games: HashMap<_, _> =
+                old_games.into_iter().map(|it| (it.0.id, it)).collect();
+            let mut games = Vec::new();
+            for game in BroadcastGame::list(tournament, round, released, defaults) {
+                let pgn = match old_games.remove(&game.id) {
+                    Some((old, pgn)) if old == game && !game.keys().any(has_changed) => pgn,
+                    _ => game.pgn(|key| history.record(key, released), &zone)?,
+                };
+                games.push((game, pgn));
             }
-            let missing = recall(
-                backend,
-                games().filter(|(id, _)| !shown.records.contains_key(*id)),
-                released,
-            )?;
-            shown.records.extend(missing);
             let mut paths = Vec::new();
-            for (path, text) in tournament.broadcast(number, &shown.records, released, house, &zone)
-            {
+            for (path, text) in broadcast_files(round.number, &games) {
                 let path = folder.join(path);
                 write(&path, &text).with_context(|| format!("cannot write {}", path.display()))?;
                 paths.push(path);
             }
-            old.into_iter()
-                .flat_map(|(_, old)| old)
+            old_paths
+                .into_iter()
                 .filter(|old| !paths.contains(old))
                 .for_each(remove);
-            if round.is_closed() && games().all(|(_, game)| game.last_move <= released) {
-                games().for_each(|(id, _)| drop(shown.records.remove(id)));
+            let mut tracked = keys().filter_map(|key| tournament.games.get(key));
+            if round.is_closed() && tracked.all(|game| game.last_move <= released) {
+                games = Vec::new();
             }
-            shown.rounds.insert(number, (round.clone(), paths));
+            let round = round.clone();
+            rounds.insert(
+                round.number,
+                PublishedRound {
+                    round,
+                    paths,
+                    games,
+                },
+            );
         }
         before
+            .rounds
             .into_values()
-            .flat_map(|(_, paths)| paths)
+            .flat_map(|old| old.paths)
             .for_each(remove);
-        (shown.setup, shown.until) = (tournament.setup.clone(), released);
-        self.shown = shown;
+        self.published = PublishedFiles {
+            setup,
+            rounds,
+            released,
+        };
         Ok(())
     }
 }
 
-/// A reader sees the old file or the new, and never takes the one in between for PGN.
+/// The games with an event after `after` and up to `until`. `None` if any game may have changed.
+fn changed_games(
+    history: &History,
+    mut after: Offset,
+    until: Offset,
+) -> anyhow::Result<Option<HashSet<GameKey>>> {
+    if !(after..=after.plus(MAX_EVENTS_SCANNED)).contains(&until) {
+        return Ok(None);
+    }
+    let mut changed = HashSet::new();
+    while after < until {
+        let page = history.events_after(after)?;
+        after = page.last().map_or(until, |last| last.offset);
+        let released = page.iter().filter(|event| event.offset <= until);
+        changed.extend(released.map(|event| event.game.clone()));
+    }
+    Ok(Some(changed))
+}
+
+/// Replaces a file in one step, so that a reader never takes half of it for PGN.
 fn write(path: &Path, text: &str) -> std::io::Result<()> {
     if fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
         return Ok(());

@@ -5,23 +5,25 @@ use std::path::Path;
 
 use anyhow::Context;
 use boardwatch_core::time::Moment;
+use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Transaction};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::store::database::Schema;
-use crate::tournament::{Delay, Member, Round, Tournament};
+use super::delay::BroadcastDelay;
+use crate::games::GameKey;
+use crate::store::database::{self, Schema};
+use crate::tournament::model::{Tournament, TournamentCommand};
 
 pub const FILE: &str = "tournament.db";
 const SCHEMA: Schema = Schema {
     name: "tournament",
     application_id: 0x4264_5772, // "BdWr"
-    migrations: MIGRATIONS,
+    // A change to the JSON that an older release would misread needs a step too, if only an empty one.
+    migrations: &[VERSION_1, VERSION_2],
 };
 
-/// Step `n` takes a database from version `n` to `n + 1`. Never edit a released step; add one.
-/// A change to the JSON that an older release would misread needs a step too, if only an empty one.
-const MIGRATIONS: &[&str] = &["
+const VERSION_1: &str = "
     CREATE TABLE tournaments (serial INTEGER PRIMARY KEY, json TEXT NOT NULL) STRICT;
 
     -- `kind` is round or game, or with serial -1, which outlasts tournaments, member or board.
@@ -37,49 +39,93 @@ const MIGRATIONS: &[&str] = &["
 
     -- What each TD did, for an appeal.
     CREATE TABLE log (id INTEGER PRIMARY KEY, serial INTEGER NOT NULL, at TEXT, json TEXT NOT NULL) STRICT;
-"];
-const LASTING: i64 = -1;
+";
 
-/// How far the stored tournament has followed the hall. The events after it are heard again.
+/// Adds its board to every game's id. A round's pairing may have moved since, so the board is taken
+/// from the game's own row.
+const VERSION_2: &str = "
+    UPDATE items AS round SET json = json_set(round.json, '$.pairings', json((
+        SELECT json_group_array(json_set(pairing.value, '$.legs', json((
+            SELECT json_group_array(json_set(leg.value, '$.parts', json((
+                SELECT json_group_array(json_set(part.value, '$.board', coalesce(
+                    (SELECT game.json ->> 'board' FROM items AS game
+                     WHERE game.serial = round.serial AND game.kind = 'game'
+                       AND game.key = part.value ->> 'game_id' AND json_valid(game.json)),
+                    pairing.value ->> 'board'
+                ))) FROM json_each(leg.value, '$.parts') AS part
+            )))) FROM json_each(pairing.value, '$.legs') AS leg
+        )))) FROM json_each(round.json, '$.pairings') AS pairing
+    ))) WHERE kind = 'round' AND json_valid(round.json);
+
+    UPDATE items SET key = (json ->> 'board') || '/' || key, json = json_remove(json, '$.board')
+    WHERE kind = 'game' AND json_valid(json);
+
+    UPDATE items SET json = json_set(json, '$.board', CAST(key AS INTEGER))
+    WHERE kind = 'board' AND json_valid(json);
+";
+
+/// The serial of the items that outlast tournaments.
+const NO_TOURNAMENT: i64 = -1;
+
+/// How far the stored tournament has followed the hall. The events after it are applied again.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bookmark {
     pub cursor: Option<String>,
     pub ms: Moment,
-    pub delay: Delay,
+    pub delay: BroadcastDelay,
 }
 
-pub struct Store {
+/// What a TD did, as it goes into the log.
+#[derive(Serialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum LogEntry<'a> {
+    ImportPairings,
+    ImportRoster,
+    #[serde(untagged)]
+    Command {
+        td: &'a str,
+        #[serde(flatten)]
+        command: &'a TournamentCommand,
+    },
+}
+
+pub struct TournamentStore {
     database: Connection,
-    /// So that only what differs is written.
+    /// What the file holds, so that only what differs is written.
     saved: Tournament,
 }
 
-impl Store {
-    /// A file that is not ours, or is a newer release's, is left as it is.
+impl TournamentStore {
+    /// Opens the latest tournament. A file that is not ours, or is a newer release's, is left as it is.
     pub fn open(path: &Path) -> anyhow::Result<(Self, Tournament, Bookmark)> {
         let database = SCHEMA.open(path)?;
         let latest = database.query_row("SELECT max(serial) FROM tournaments", [], |row| {
             row.get::<_, Option<u32>>(0)
         })?;
-        let bookmark = one(&database, "SELECT json FROM bookmark", [])?.unwrap_or_default();
+        let bookmark = query_json(&database, "SELECT json FROM bookmark", [])?.unwrap_or_default();
         let saved = load(&database, latest.unwrap_or(0))?.unwrap_or_default();
         let tournament = saved.clone();
         Ok((Self { database, saved }, tournament, bookmark))
     }
 
-    pub fn earlier(&self, serial: u32) -> anyhow::Result<Option<Tournament>> {
+    pub fn load(&self, serial: u32) -> anyhow::Result<Option<Tournament>> {
         load(&self.database, serial)
     }
 
-    /// All or nothing. `deed` is what a TD did, and when.
+    pub fn close(self) -> anyhow::Result<()> {
+        Ok(database::close(self.database)?)
+    }
+
+    /// Stores everything or nothing. `entry` goes into the log, with `at` as its time.
     pub fn save(
         &mut self,
         new: &Tournament,
         bookmark: &Bookmark,
-        deed: Option<(Option<String>, String)>,
+        entry: Option<&LogEntry>,
+        at: Option<Timestamp>,
     ) -> anyhow::Result<()> {
         let (old, serial) = (&self.saved, i64::from(new.setup.serial));
-        let writer = Writer(self.database.transaction()?);
+        let writer = ItemWriter(self.database.transaction()?);
         let setup = serde_json::to_string(&new.setup)?;
         writer
             .0
@@ -88,19 +134,20 @@ impl Store {
             "REPLACE INTO bookmark VALUES (1, ?)",
             [serde_json::to_string(bookmark)?],
         )?;
-        writer.items(serial, "round", &old.rounds, &new.rounds, |number, _| {
-            number.to_string()
+        let rounds = [old, new].map(|it| it.rounds.by_number());
+        writer.items(serial, "round", rounds, |number, _| number.to_string())?;
+        let games = [old, new].map(|it| it.games.by_key());
+        writer.items(serial, "game", games, |key, _| {
+            format!("{}/{}", key.board, key.game_id)
         })?;
-        writer.items(serial, "game", &old.games, &new.games, |id, _| {
-            id.to_string()
+        let members = [old, new].map(|it| it.roster.by_name());
+        writer.items(NO_TOURNAMENT, "member", members, |_, it| {
+            it.name.to_string()
         })?;
-        writer.items(LASTING, "member", &old.roster, &new.roster, |_, member| {
-            member.name.to_string()
-        })?;
-        writer.items(LASTING, "board", &old.told, &new.told, |board, _| {
-            board.to_string()
-        })?;
-        if let Some((at, json)) = deed {
+        let boards = [old, new].map(|it| it.seating.by_board());
+        writer.items(NO_TOURNAMENT, "board", boards, |board, _| board.to_string())?;
+        if let Some(entry) = entry {
+            let (at, json) = (at.map(|at| at.to_string()), serde_json::to_string(entry)?);
             writer.0.execute(
                 "INSERT INTO log (serial, at, json) VALUES (?, ?, ?)",
                 (serial, at, json),
@@ -112,15 +159,14 @@ impl Store {
     }
 }
 
-struct Writer<'a>(Transaction<'a>);
+struct ItemWriter<'a>(Transaction<'a>);
 
-impl Writer<'_> {
+impl ItemWriter<'_> {
     fn items<K: Ord, V: PartialEq + Serialize>(
         &self,
         serial: i64,
         kind: &str,
-        old: &BTreeMap<K, V>,
-        new: &BTreeMap<K, V>,
+        [old, new]: [&BTreeMap<K, V>; 2],
         name: impl Fn(&K, &V) -> String,
     ) -> anyhow::Result<()> {
         let mut delete = self
@@ -151,7 +197,7 @@ impl Writer<'_> {
 }
 
 fn load(database: &Connection, serial: u32) -> anyhow::Result<Option<Tournament>> {
-    let Some(setup) = one(
+    let Some(setup) = query_json(
         database,
         "SELECT json FROM tournaments WHERE serial = ?",
         [serial],
@@ -159,26 +205,34 @@ fn load(database: &Connection, serial: u32) -> anyhow::Result<Option<Tournament>
     else {
         return Ok(None);
     };
-    let members = items::<Member>(database, LASTING, "member")?.into_iter();
-    let rounds = items::<Round>(database, serial.into(), "round")?.into_iter();
-    let told = items(database, LASTING, "board")?.into_iter();
+    let games = items(database, serial.into(), "game")?
+        .into_iter()
+        .map(|(key, game)| {
+            let parsed = game_key(&key).with_context(|| format!("game {key} is garbled"))?;
+            Ok((parsed, game))
+        });
     Ok(Some(Tournament {
         setup,
-        roster: members
-            .map(|(_, member)| (member.name.key(), member))
-            .collect(),
-        rounds: rounds.map(|(_, round)| (round.number, round)).collect(),
-        games: items(database, serial.into(), "game")?
-            .into_iter()
-            .map(|(id, game)| (id.as_str().into(), game))
-            .collect(),
-        told: told
-            .filter_map(|(board, told)| Some((board.parse().ok()?, told)))
-            .collect(),
+        roster: values(items(database, NO_TOURNAMENT, "member")?),
+        rounds: values(items(database, serial.into(), "round")?),
+        games: games.collect::<anyhow::Result<_>>()?,
+        seating: values(items(database, NO_TOURNAMENT, "board")?),
     }))
 }
 
-fn one<T: DeserializeOwned>(
+fn game_key(text: &str) -> Option<GameKey> {
+    let (board, game_id) = text.split_once('/')?;
+    Some(GameKey {
+        board: board.parse().ok()?,
+        game_id: game_id.into(),
+    })
+}
+
+fn values<T, C: FromIterator<T>>(items: Vec<(String, T)>) -> C {
+    items.into_iter().map(|(_, value)| value).collect()
+}
+
+fn query_json<T: DeserializeOwned>(
     database: &Connection,
     query: &str,
     parameters: impl rusqlite::Params,
@@ -210,19 +264,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_file_that_cannot_be_used_is_refused_untouched() {
+    fn a_newer_releases_file_or_one_that_is_no_database_is_refused_untouched() {
         let directory = tempfile::tempdir().unwrap();
         let path = directory.path().join(FILE);
-        let (store, ..) = Store::open(&path).unwrap();
+        let (store, ..) = TournamentStore::open(&path).unwrap();
         store
             .database
             .pragma_update(None, "user_version", 99)
             .unwrap();
-        drop(store);
+        store.close().unwrap();
         let newer = std::fs::read(&path).unwrap();
         for (bytes, cause) in [(newer, "newer"), (vec![7; 4096], "not a database")] {
             std::fs::write(&path, &bytes).unwrap();
-            let error = Store::open(&path).err().unwrap().to_string();
+            let error = TournamentStore::open(&path).err().unwrap().to_string();
             assert!(error.contains(cause), "{error}");
             assert_eq!(std::fs::read(&path).unwrap(), bytes);
         }

@@ -1,5 +1,5 @@
-mod club;
-mod files;
+mod exports;
 mod games;
+mod hall;
 mod rules_of_1999;
 mod setting_up;

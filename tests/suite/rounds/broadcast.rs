@@ -32,7 +32,7 @@ fn shown_now(rig: &Rig, daemon: &Daemon, name: &str) -> Value {
 }
 
 #[test]
-fn the_broadcast_holds_moves_back_across_a_restart_and_never_takes_any_back() {
+fn a_restart_neither_releases_a_held_move_nor_takes_back_a_broadcast_one() {
     let rig = Rig::new();
     let mut daemon = rig.start();
     assert_eq!(

@@ -2,8 +2,9 @@
 
 mod broadcast;
 mod club_night;
-mod desk;
-mod files;
+mod lone_board;
+mod pairings_check;
+mod storage;
 
 use std::fs;
 use std::process::Command;

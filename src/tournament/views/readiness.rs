@@ -6,19 +6,19 @@ use boardwatch_core::{AlertKind, BoardView, ClockReading, GamePhase, GameTerms};
 use serde::Serialize;
 use shakmaty::{Board, Square};
 
-use super::Table;
+use crate::tournament::model::BoardSnapshot;
 
 const SQUARES_NAMED: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Problem {
-    pub kind: Kind,
+pub struct ReadinessProblem {
+    pub kind: ProblemKind,
     pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum ProblemKind {
     Offline,
     BoardLost,
     GameUnderWay,
@@ -30,17 +30,17 @@ pub enum Kind {
     Equipment,
 }
 
-/// `table` is `None` where there is no sensor board.
-pub fn problems(table: Option<&Table>, terms: &GameTerms) -> Vec<Problem> {
-    let found = match table {
+/// The readiness check of one pairing. `board` is `None` where it has no sensor board.
+pub fn problems(board: Option<&BoardSnapshot>, terms: &GameTerms) -> Vec<ReadinessProblem> {
+    let found = match board {
         None => vec![no_delay(terms, false)],
-        Some(table) if !table.online => {
-            let offline = (Kind::Offline, "The board is offline.".to_owned());
+        Some(board) if !board.online => {
+            let offline = (ProblemKind::Offline, "The board is offline.".to_owned());
             vec![Some(offline), no_delay(terms, false)]
         }
-        Some(&Table { view, .. }) => {
+        Some(&BoardSnapshot { view, .. }) => {
             let pieces = pieces(view);
-            let is_busy = matches!(pieces, Some((Kind::GameUnderWay, _)));
+            let is_busy = matches!(pieces, Some((ProblemKind::GameUnderWay, _)));
             let clock = clock(view.clock, terms).filter(|_| !is_busy);
             let mut found = vec![pieces, clock, no_delay(terms, view.details.delay_not_set)];
             found.extend(view.troubles.iter().map(trouble));
@@ -48,17 +48,19 @@ pub fn problems(table: Option<&Table>, terms: &GameTerms) -> Vec<Problem> {
         }
     };
     let found = found.into_iter().flatten();
-    found.map(|(kind, text)| Problem { kind, text }).collect()
+    found
+        .map(|(kind, text)| ReadinessProblem { kind, text })
+        .collect()
 }
 
-fn pieces(view: &BoardView) -> Option<(Kind, String)> {
+fn pieces(view: &BoardView) -> Option<(ProblemKind, String)> {
     let Some(sensed) = view
         .board
         .as_ref()
         .and_then(|board| board.parse::<Board>().ok())
     else {
         return Some((
-            Kind::BoardLost,
+            ProblemKind::BoardLost,
             "The sensor board is not connected.".to_owned(),
         ));
     };
@@ -70,20 +72,23 @@ fn pieces(view: &BoardView) -> Option<(Kind, String)> {
     Some(match wrong.len() {
         0 => return None,
         _ if view.ply > 0 && view.phase == GamePhase::Playing => (
-            Kind::GameUnderWay,
+            ProblemKind::GameUnderWay,
             "Another game is being played.".to_owned(),
         ),
         1..=SQUARES_NAMED => (
-            Kind::WrongSetup,
+            ProblemKind::WrongSetup,
             format!("The pieces are wrong on {}.", wrong.join(", ")),
         ),
-        _ => (Kind::WrongSetup, "The pieces are not set up.".to_owned()),
+        _ => (
+            ProblemKind::WrongSetup,
+            "The pieces are not set up.".to_owned(),
+        ),
     })
 }
 
-fn clock(reading: Option<ClockReading>, terms: &GameTerms) -> Option<(Kind, String)> {
+fn clock(reading: Option<ClockReading>, terms: &GameTerms) -> Option<(ProblemKind, String)> {
     let Some(reading) = reading else {
-        return Some((Kind::NoClock, "No clock is connected.".to_owned()));
+        return Some((ProblemKind::NoClock, "No clock is connected.".to_owned()));
     };
     let control = terms.time_control.as_ref()?;
     let is_right = |side: Side| {
@@ -99,23 +104,23 @@ fn clock(reading: Option<ClockReading>, terms: &GameTerms) -> Option<(Kind, Stri
         display(control[Side::White].base()),
         display(control[Side::Black].base()),
     );
-    (!Side::BOTH.into_iter().all(is_right)).then_some((Kind::WrongClock, text))
+    (!Side::BOTH.into_iter().all(is_right)).then_some((ProblemKind::WrongClock, text))
 }
 
 /// `is_not_set`: the TD has said that this clock lacks the time control's delay.
-fn no_delay(terms: &GameTerms, is_not_set: bool) -> Option<(Kind, String)> {
+fn no_delay(terms: &GameTerms, is_not_set: bool) -> Option<(ProblemKind, String)> {
     let control = terms.time_control.as_ref();
     let control = control.filter(|it| !(is_not_set && it[Side::White].ends_in_sudden_death()));
     let warning = terms.book.clock.readiness_warning(control)?;
-    Some((Kind::NoDelay, warning))
+    Some((ProblemKind::NoDelay, warning))
 }
 
-fn trouble(kind: &AlertKind) -> Option<(Kind, String)> {
+fn trouble(kind: &AlertKind) -> Option<(ProblemKind, String)> {
     Some(match kind {
         AlertKind::BoardLost | AlertKind::ClockLost => return None,
-        AlertKind::LowBattery => (Kind::LowBattery, "A battery is low.".to_owned()),
+        AlertKind::LowBattery => (ProblemKind::LowBattery, "A battery is low.".to_owned()),
         _ => (
-            Kind::Equipment,
+            ProblemKind::Equipment,
             "The equipment has a fault; see the board's page.".to_owned(),
         ),
     })

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use boardwatch_core::chess::{BySide, Side};
 
-use super::Tournament;
+use crate::tournament::model::Rounds;
 use crate::tournament::pairings::{Fixture, Name, NameKey, RoundNumber, RoundSheet, Row, Score};
 
 const EXCEPTIONS: &str = "That is allowed only if there is no other way to pair the score group, \
@@ -12,20 +12,20 @@ const EXCEPTIONS: &str = "That is allowed only if there is no other way to pair 
 
 /// Each player's colours in each round. A forfeit or a bye gives none.
 #[derive(Default)]
-pub struct History(HashMap<NameKey, BTreeMap<RoundNumber, Vec<Side>>>);
+pub struct ColourHistory(HashMap<NameKey, BTreeMap<RoundNumber, Vec<Side>>>);
 
-impl History {
-    /// From the rounds that were run here, and from the file for any others.
-    pub(super) fn before(number: RoundNumber, tournament: &Tournament, earlier: &[Row]) -> Self {
+impl ColourHistory {
+    /// The colours before a round: from the rounds that were run here, and the file's for any others.
+    pub(super) fn before(number: RoundNumber, rounds: &Rounds, earlier: &[Row]) -> Self {
         let mut history = Self::default();
         for row in earlier {
             if let (Some(round), Fixture::Game { players, score }) = (row.round, &row.fixture)
-                && !tournament.rounds.contains_key(&round)
+                && rounds.get(round).is_err()
             {
                 history.add(round, BySide::from_fn(|side| &players[side].name), *score);
             }
         }
-        for (round, pairing) in tournament.pairings().filter(|(it, _)| it.number < number) {
+        for (round, pairing) in rounds.pairings().filter(|(it, _)| it.number < number) {
             for leg in &pairing.legs {
                 let names = BySide::from_fn(|side| &pairing.player(leg, side).name);
                 history.add(round.number, names, leg.confirmed_score().or(leg.listed));
@@ -78,7 +78,7 @@ impl History {
 
 /// The warnings that a file gives grounds for by itself.
 pub fn warnings_in(sheet: &RoundSheet) -> Vec<String> {
-    let history = History::before(RoundNumber::MAX, &Tournament::default(), &sheet.earlier);
+    let history = ColourHistory::before(RoundNumber::MAX, &Rounds::default(), &sheet.earlier);
     let is_double = |row: &Row| sheet.rows.iter().any(|other| other.is_return_of(row));
     let games = sheet.rows.iter().flat_map(|row| match &row.fixture {
         Fixture::Game { players, .. } if !sheet.earlier.is_empty() && !is_double(row) => {

@@ -7,13 +7,13 @@ use boardwatch_core::rules::{Book, RatingStatus, TimeControl};
 use boardwatch_core::{GameDetails, GameTerms, Player, Players, Settings};
 
 use super::round::{Competitor, Leg, Pairing};
-use super::{Section, Tournament};
+use super::setup::{Section, TournamentSetup};
 
-/// What the boards go by when a section does not say.
+/// The settings that the boards go by where a section does not say.
 #[derive(Default)]
 pub struct DefaultSettings {
     own: Settings,
-    /// The same with each built-in book.
+    /// The same settings with each built-in book.
     others: OnceLock<Vec<Settings>>,
 }
 
@@ -23,12 +23,12 @@ impl DefaultSettings {
         Self { own, others }
     }
 
-    pub(super) fn book(&self) -> &Book {
+    pub fn book(&self) -> &Book {
         &self.own.book
     }
 
-    pub(super) fn books(&self) -> impl Iterator<Item = &Book> {
-        self.others().iter().map(|settings| &settings.book)
+    pub(super) fn has_built_in_book(&self, name: &str) -> bool {
+        self.others().iter().any(|it| it.book.name == name)
     }
 
     fn others(&self) -> &[Settings] {
@@ -46,22 +46,15 @@ impl DefaultSettings {
         other.unwrap_or(&self.own)
     }
 
-    pub(super) fn terms(&self, details: &GameDetails) -> GameTerms {
+    pub fn terms(&self, details: &GameDetails) -> GameTerms {
         GameTerms::new(self.settings(details.book.as_deref()), details)
     }
-}
 
-impl Tournament {
     /// What a board is told about one game of a pairing.
-    pub(super) fn details(
-        &self,
-        pairing: &Pairing,
-        leg: &Leg,
-        house: &DefaultSettings,
-    ) -> GameDetails {
-        let section = self.setup.sections.get(&pairing.section);
+    pub fn details(&self, setup: &TournamentSetup, pairing: &Pairing, leg: &Leg) -> GameDetails {
+        let section = setup.sections.get(&pairing.section);
         let Section { book, time_control } = section.cloned().unwrap_or_default();
-        let settings = house.settings(book.as_deref());
+        let settings = self.settings(book.as_deref());
         let table = settings.book.handicap();
         let established = table.map_or(0, |table| table.established_games);
         let player = |side| pairing.player(leg, side).as_player(established);
@@ -80,7 +73,7 @@ impl Tournament {
             && Side::BOTH
                 .iter()
                 .any(|&side| details.players[side].rating.is_none())
-            && house.terms(&details).time_control.is_none()
+            && self.terms(&details).time_control.is_none()
         {
             let minutes = BySide::from_fn(|_| table.even_minutes.get().into());
             details.time_control = Some(TimeControl::from_handicap(minutes, None));

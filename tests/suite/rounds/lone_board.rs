@@ -10,7 +10,7 @@ use super::*;
 use crate::harness::{read_pgn, refusal_of};
 
 #[test]
-fn a_preview_or_a_refusal_stores_nothing_and_a_stranger_sees_nothing() {
+fn a_preview_or_a_refusal_stores_nothing_and_reading_needs_a_sign_in() {
     let rig = Rig::new();
     let daemon = rig.start();
     let (status, preview) = upload(&daemon, "pairings?preview=true&round=4", ONE_PAIRING);

@@ -1,60 +1,69 @@
 //! A tournament over real referees, with the time in the test's hands.
 
+use std::convert::Infallible;
+
 use boardwatch_core::chess::{BySide, Side};
+use boardwatch_core::time::{Millis, Moment};
 use boardwatch_core::{
     Action, ActionId, ActionKind, BoardView, ByNumber, ClockReading, GameNumber, Input, Referee,
     Settings,
 };
+use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 use shakmaty::san::San;
 use shakmaty::{Board, Chess, Position as _};
 
-use crate::games::{EventId, GameId, GameKey, Offset, StoredEvent};
-use crate::tournament::pairings::{Pairings, RosterFile};
-use crate::tournament::*;
+use crate::games::{BoardNumber, EventId, GameKey, GameRecord, Offset, StoredEvent};
+use crate::tournament::export::{BroadcastGame, ExportFilter, ExportedGame, broadcast_files};
+use crate::tournament::importing::{import_pairings, import_roster};
+use crate::tournament::model::{
+    AddressedCommand, BoardSnapshot, DefaultSettings, HallSnapshot, HallTime, Refused, Tournament,
+    TournamentCommand,
+};
+use crate::tournament::pairings::{Pairings, RosterFile, RoundNumber};
+use crate::tournament::views::RoundView;
 
 pub const MATE_BY_BLACK: &str = "f3 e5 g4 Qh4#";
 pub const MATE_BY_WHITE: &str = "e4 e5 Qh5 Nc6 Bc4 Nf6 Qxf7#";
 
-pub struct Club {
+pub struct TestHall {
     pub tournament: Tournament,
-    house: DefaultSettings,
-    boards: Vec<Sensed>,
-    /// With the game of each.
-    events: Vec<(GameId, boardwatch_core::Event)>,
+    defaults: DefaultSettings,
+    boards: Vec<TestBoard>,
+    events: Vec<StoredEvent>,
     now: Moment,
-    orders: u32,
+    actions_sent: u32,
 }
 
-struct Sensed {
+struct TestBoard {
     referee: Referee,
     position: Chess,
     clock: BySide<Millis>,
     online: bool,
 }
 
-impl Club {
+impl TestHall {
     pub fn of(boards: u16) -> Self {
-        let sensed = |_| Sensed {
+        let new_board = |_| TestBoard {
             referee: Referee::new(Settings::default()),
             position: Chess::default(),
             clock: BySide::default(),
             online: true,
         };
-        let mut club = Self {
+        let mut hall = Self {
             tournament: Tournament::default(),
-            house: DefaultSettings::default(),
-            boards: (0..boards).map(sensed).collect(),
+            defaults: DefaultSettings::default(),
+            boards: (0..boards).map(new_board).collect(),
             events: Vec::new(),
             now: Moment(0),
-            orders: 0,
+            actions_sent: 0,
         };
-        (1..=boards).for_each(|board| club.set_up(board));
-        club
+        (1..=boards).for_each(|board| hall.set_up(board));
+        hall
     }
 
-    fn sensed(&mut self, board: u16) -> &mut Sensed {
+    fn board_mut(&mut self, board: u16) -> &mut TestBoard {
         &mut self.boards[usize::from(board) - 1]
     }
 
@@ -79,28 +88,26 @@ impl Club {
             .to_owned()
     }
 
-    pub fn game_at(&self, board: u16) -> GameId {
-        format!("{board}-{}", self.view(board).game_number)
-            .as_str()
-            .into()
+    pub fn game_at(&self, board: u16) -> GameKey {
+        game_key(board, self.view(board).game_number)
     }
 
-    pub fn is_casual(&self, game_id: &GameId) -> bool {
-        self.tournament.casual_games().contains(game_id)
+    pub fn is_casual(&self, game: &GameKey) -> bool {
+        self.tournament.casual_games().contains(game)
     }
 
     pub fn connect(&mut self, board: u16, online: bool) {
-        self.sensed(board).online = online;
+        self.board_mut(board).online = online;
         self.wait(0);
     }
 
     pub fn input(&mut self, board: u16, input: Input) {
         let now = self.now;
-        self.sensed(board).referee.handle(now, input);
+        self.board_mut(board).referee.handle(now, input);
     }
 
     pub fn set_clock(&mut self, board: u16, [white, black]: [Millis; 2]) {
-        self.sensed(board).clock = BySide {
+        self.board_mut(board).clock = BySide {
             white: white * 60_000,
             black: black * 60_000,
         };
@@ -108,7 +115,7 @@ impl Club {
     }
 
     fn show_clock(&mut self, board: u16, running: Option<Side>) {
-        let (left, flags) = (self.sensed(board).clock, BySide::default());
+        let (left, flags) = (self.board_mut(board).clock, BySide::default());
         self.input(
             board,
             Input::Clock(ClockReading {
@@ -129,20 +136,20 @@ impl Club {
         self.input(board, Input::Position(Board::empty()));
         self.wait(300);
         self.input(board, Input::Position(position.board().clone()));
-        self.sensed(board).position = position;
+        self.board_mut(board).position = position;
         self.wait(5_000);
     }
 
     pub fn position(&mut self, board: u16) -> Chess {
-        self.sensed(board).position.clone()
+        self.board_mut(board).position.clone()
     }
 
     pub fn play(&mut self, board: u16, moves: &str) {
-        let side = self.sensed(board).position.turn().into();
+        let side = self.board_mut(board).position.turn().into();
         self.show_clock(board, Some(side));
         for san in moves.split(' ') {
             self.wait(500);
-            let position = &mut self.sensed(board).position;
+            let position = &mut self.board_mut(board).position;
             let mv = san
                 .trim_end_matches('#')
                 .parse::<San>()
@@ -153,21 +160,25 @@ impl Club {
             let (pieces, next) = (position.board().clone(), Side::from(position.turn()));
             self.input(board, Input::Position(pieces));
             self.wait(300);
-            self.sensed(board).clock[!next] -= 2_000;
+            self.board_mut(board).clock[!next] -= 2_000;
             self.show_clock(board, Some(next));
             self.wait(1_700);
         }
         self.wait(3_000);
     }
 
-    pub fn act(&mut self, board: u16, td: &str, deed: ActionKind) {
-        self.send(board, self.view(board).game_number.0, td, deed);
+    pub fn act(&mut self, board: u16, td: &str, kind: ActionKind) {
+        self.send(board, self.view(board).game_number.0, td, kind);
         self.wait(0);
     }
 
-    fn send(&mut self, board: u16, game_number: u32, td: &str, deed: ActionKind) {
-        self.orders += 1;
-        let (id, td, ply) = (self.orders.to_string(), td.to_owned(), self.view(board).ply);
+    fn send(&mut self, board: u16, game_number: u32, td: &str, kind: ActionKind) {
+        self.actions_sent += 1;
+        let (id, td, ply) = (
+            self.actions_sent.to_string(),
+            td.to_owned(),
+            self.view(board).ply,
+        );
         self.input(
             board,
             Input::Action(Box::new(Action {
@@ -177,22 +188,16 @@ impl Club {
                     game_number: GameNumber(game_number),
                 },
                 ply,
-                kind: deed,
+                kind: kind,
             })),
         );
     }
 
-    fn deliver(&mut self, errands: Vec<Errand>) {
-        for Errand {
-            board,
-            game_id,
-            td,
-            deed,
-        } in errands
-        {
-            let number = game_id.as_str().split_once('-').unwrap().1.parse().unwrap();
-            if self.sensed(board.get()).online {
-                self.send(board.get(), number, &td, deed);
+    fn deliver(&mut self, commands: Vec<AddressedCommand>) {
+        for (board, command) in commands {
+            let number = command.game.game_id.as_str().parse().unwrap();
+            if self.board_mut(board.get()).online {
+                self.send(board.get(), number, &command.td, command.kind);
             }
         }
     }
@@ -200,69 +205,66 @@ impl Club {
     pub fn wait(&mut self, time: Millis) {
         self.now = self.now + time;
         for _ in 0..2 {
-            self.hear_boards();
-            self.with_scene(Tournament::note_boards_heard);
-            let errands = self.with_scene(Tournament::seat_players);
-            self.deliver(errands);
+            self.apply_events();
+            self.with_snapshot(|tournament, hall, _| tournament.rounds.note_caught_up(hall));
+            let commands = self.with_snapshot(Tournament::seat_players);
+            self.deliver(commands);
         }
     }
 
-    fn time(at: Moment) -> Time {
+    fn time(at: Moment) -> HallTime {
         let day = Timestamp::from_millisecond(1_800_000_000_000 + at.0).ok();
-        Time { ms: at, at: day }
+        HallTime { ms: at, at: day }
     }
 
-    fn hear_boards(&mut self) {
-        for (board, sensed) in (1..).zip(&mut self.boards) {
-            sensed.referee.advance(self.now);
-            if !sensed.online {
+    fn apply_events(&mut self) {
+        for (number, board) in (1..).zip(&mut self.boards) {
+            board.referee.advance(self.now);
+            if !board.online {
                 continue;
             }
-            for event in sensed.referee.drain() {
-                let game_id = GameId::from(format!("{board}-{}", event.game_number).as_str());
-                self.events.push((game_id.clone(), event.clone()));
-                let heard = Heard {
-                    board: BoardNumber::new(board).unwrap(),
-                    game_id: &game_id,
-                    position: Offset(self.events.len() as i64),
-                    at: Self::time(event.ms).at,
-                    event: &event.kind,
-                };
-                self.tournament.hear(&heard, Self::time(self.now));
+            for event in board.referee.drain() {
+                let (journal, seq) = ("journal".into(), self.events.len() as i64 + 1);
+                let (id, at) = (EventId { journal, seq }, Self::time(event.ms).at);
+                let game = game_key(number, event.game_number);
+                let event = StoredEvent::new(Offset(seq), id, game, at, event, true);
+                self.tournament.apply(&event, Self::time(self.now));
+                self.events.push(event);
             }
         }
     }
 
-    fn with_scene<T>(&mut self, work: impl FnOnce(&mut Tournament, &HallSnapshot) -> T) -> T {
+    fn with_snapshot<T>(
+        &mut self,
+        work: impl FnOnce(&mut Tournament, &HallSnapshot, &DefaultSettings) -> T,
+    ) -> T {
         let boards = (1..).zip(&self.boards);
-        let seen: Vec<_> = boards
-            .map(|(n, it)| (n, self.game_at(n), it.referee.view(), it.online))
-            .collect();
-        let tables = seen.iter().map(|(board, game_id, view, online)| {
+        let seen =
+            Vec::from_iter(boards.map(|(n, it)| (self.game_at(n), it.referee.view(), it.online)));
+        let boards = seen.iter().map(|&(ref game, ref view, online)| {
             (
-                BoardNumber::new(*board).unwrap(),
-                Table {
-                    game_id,
+                game.board,
+                BoardSnapshot {
+                    game,
                     view,
-                    online: *online,
-                    is_heard: *online,
+                    online,
+                    is_caught_up: online,
                 },
             )
         });
-        let scene = HallSnapshot {
+        let hall = HallSnapshot {
             now: Self::time(self.now),
-            house: &self.house,
-            tables: tables.collect(),
+            boards: boards.collect(),
         };
-        work(&mut self.tournament, &scene)
+        work(&mut self.tournament, &hall, &self.defaults)
     }
 
     fn change<T>(
         &mut self,
-        work: impl FnOnce(&mut Tournament, &HallSnapshot) -> Result<T, Refused>,
+        work: impl FnOnce(&mut Tournament, &HallSnapshot, &DefaultSettings) -> Result<T, Refused>,
     ) -> Result<T, String> {
         let before = self.tournament.clone();
-        let outcome = self.with_scene(work);
+        let outcome = self.with_snapshot(work);
         if outcome.is_err() {
             self.tournament = before;
         }
@@ -270,25 +272,26 @@ impl Club {
     }
 
     pub fn try_to(&mut self, command: Value) -> Result<(), String> {
-        let command = serde_json::from_value(command).unwrap();
-        let errands = self.change(|tournament, scene| tournament.obey(command, "TD", scene))?;
-        self.deliver(errands);
+        let command: TournamentCommand = serde_json::from_value(command).unwrap();
+        let commands =
+            self.change(|it, hall, defaults| command.execute(it, "TD", hall, defaults))?;
+        self.deliver(commands);
         self.wait(0);
         Ok(())
     }
 
     #[track_caller]
-    pub fn obey(&mut self, command: Value) {
+    pub fn command(&mut self, command: Value) {
         self.try_to(command).unwrap();
     }
 
-    pub fn try_to_import(&mut self, file: &str, placing: Value) -> Result<Vec<String>, String> {
+    pub fn try_to_import(&mut self, file: &str, options: Value) -> Result<Vec<String>, String> {
         let sheet = Pairings::read(file.as_bytes())
             .unwrap()
             .round(None)
             .unwrap();
-        let placing = serde_json::from_value(placing).unwrap();
-        let (_, notes) = self.change(|tournament, _| tournament.import(sheet, &placing))?;
+        let options = serde_json::from_value(options).unwrap();
+        let (_, notes) = self.change(|it, _, _| import_pairings(it, &sheet, &options))?;
         self.wait(0);
         Ok(notes)
     }
@@ -305,17 +308,17 @@ impl Club {
     pub fn enrol(&mut self, rows: &str) {
         let file = format!("Name,Rating,Games,Beginner\n{rows}");
         let roster = RosterFile::read(file.as_bytes()).unwrap();
-        self.tournament.import_roster(&roster.players).unwrap();
+        import_roster(&mut self.tournament, &roster.players).unwrap();
     }
 
     pub fn start(&mut self, round: u16) {
-        self.obey(json!({"do": "start_round", "round": round}));
+        self.command(json!({"do": "start_round", "round": round}));
     }
 
     pub fn round(&mut self, round: u16) -> Value {
         let round = RoundNumber::new(round).unwrap();
         json!(
-            self.with_scene(|tournament, scene| tournament.round_view(round, scene))
+            self.with_snapshot(|it, hall, defaults| RoundView::of(it, round, hall, defaults))
                 .unwrap()
         )
     }
@@ -347,63 +350,58 @@ impl Club {
     pub fn confirm(&mut self, round: u16, board: u16, game: usize, result: impl Into<Value>) {
         let result =
             json!({"pairing": self.id(round, board), "game": game, "result": result.into()});
-        self.obey(json!({"do": "confirm", "results": [result]}));
+        self.command(json!({"do": "confirm", "results": [result]}));
     }
 
-    /// A whole round, on paper.
+    /// Runs a whole round with no sensor board.
     pub fn run(&mut self, round: u16, pairs: &str, results: &[&str]) {
         self.pair(round, pairs);
         self.start(round);
         (1..)
             .zip(results)
             .for_each(|(board, result)| self.confirm(round, board, 1, *result));
-        self.obey(json!({"do": "close_round", "round": round}));
+        self.command(json!({"do": "close_round", "round": round}));
     }
 
-    pub fn position_now(&self) -> i64 {
+    pub fn last_offset(&self) -> i64 {
         self.events.len() as i64
     }
 
-    fn records(&self, until: i64) -> Records {
-        let mut records = Records::new();
-        for (game_id, json) in &self.events[..until as usize] {
-            records
-                .entry(game_id.clone())
-                .or_default()
-                .apply(&StoredEvent::new(
-                    Offset(1),
-                    EventId {
-                        journal: "j".into(),
-                        seq: 1,
-                    },
-                    GameKey {
-                        board: BoardNumber::MIN,
-                        game_id: "g".into(),
-                    },
-                    None,
-                    json.clone(),
-                    true,
-                ));
-        }
-        records
+    fn record(&self, game: &GameKey, until: i64) -> Result<GameRecord, Infallible> {
+        let mut record = GameRecord::default();
+        let events = self.events[..until as usize].iter();
+        events
+            .filter(|it| it.game == *game)
+            .for_each(|it| record.apply(it));
+        Ok(record)
     }
 
     pub fn pgn(&self) -> String {
-        let records = self.records(self.position_now());
-        self.tournament
-            .games_pgn(&Selection::default(), &records, &self.house, &TimeZone::UTC)
+        let games = ExportedGame::list(&self.tournament, &ExportFilter::default(), &self.defaults);
+        let read = |key: &GameKey| self.record(key, self.last_offset());
+        games
+            .iter()
+            .map(|game| game.pgn(read, &TimeZone::UTC).unwrap())
+            .collect()
     }
 
     /// The files of round 1, with the events up to `released`.
     pub fn broadcast(&self, released: i64) -> Vec<(std::path::PathBuf, String)> {
-        let records = self.records(released);
-        self.tournament.broadcast(
-            RoundNumber::MIN,
-            &records,
-            Offset(released),
-            &self.house,
-            &TimeZone::UTC,
-        )
+        let round = self.tournament.rounds.get(RoundNumber::MIN).unwrap();
+        let games = BroadcastGame::list(&self.tournament, round, Offset(released), &self.defaults);
+        let games = games.into_iter().map(|game| {
+            let Ok(pgn) = game.pgn(|key| self.record(key, released), &TimeZone::UTC);
+            (game, pgn)
+        });
+        broadcast_files(round.number, &Vec::from_iter(games))
+    }
+}
+
+/// Every board gives its games the same ids, as cards that were copied from one can.
+fn game_key(board: u16, number: GameNumber) -> GameKey {
+    GameKey {
+        board: BoardNumber::new(board).unwrap(),
+        game_id: number.to_string().as_str().into(),
     }
 }
 

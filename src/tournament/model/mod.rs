@@ -1,0 +1,36 @@
+//! A tournament's state, and how it changes. It does no I/O, and is told the time.
+//!
+//! Give each event to [`Tournament::apply`], and each of the TD's commands to
+//! [`TournamentCommand::execute`]. After either, and when a board begins a new game, send the boards
+//! what [`Tournament::seat_players`] returns. When no event is waiting, call
+//! [`Rounds::note_caught_up`].
+
+mod board_commands;
+mod command;
+mod corrections;
+mod expulsion;
+mod games;
+mod hall;
+mod matching;
+mod refusal;
+pub mod results;
+mod roster;
+mod round;
+mod rounds;
+mod seating;
+mod setup;
+mod state;
+mod terms;
+
+pub use board_commands::AddressedCommand;
+pub use command::TournamentCommand;
+pub use expulsion::{AdjustedScore, Expulsions};
+pub use games::TrackedGames;
+pub use hall::{BoardSnapshot, HallSnapshot, HallTime};
+pub use refusal::{Refused, optional_name, refuse};
+pub use roster::{Member, Roster};
+pub use round::{Bye, GameSegment, Leg, LegId, Pairing, PairingId, Round, RoundStage, renumber};
+pub use rounds::Rounds;
+pub use setup::{BroadcastSettings, Section, TournamentSetup};
+pub use state::Tournament;
+pub use terms::DefaultSettings;

@@ -1,0 +1,80 @@
+//! Results: what the boards propose, and what the TD confirms.
+
+use boardwatch_core::ActionKind;
+use serde::Serialize;
+
+use super::board_commands::{self, AddressedCommand};
+use super::games::{TrackedGame, TrackedGames};
+use super::round::{ConfirmedResult, Leg};
+use crate::tournament::pairings::Score;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LegState {
+    NotStarted,
+    Playing,
+    /// The pieces were set up again, and nothing showed who won.
+    NoResult,
+    Proposed,
+    Confirmed,
+}
+
+/// The game whose result is the leg's.
+pub fn deciding_game<'a>(leg: &Leg, games: &'a TrackedGames) -> Option<&'a TrackedGame> {
+    games.get(leg.game()?)
+}
+
+/// The leg's plies, on every board that it was played on.
+pub fn plies(leg: &Leg, games: &TrackedGames) -> u32 {
+    let plies = leg.segments.iter().map(|segment| {
+        let so_far = || games.get(&segment.game).map_or(0, |game| game.plies);
+        let last = segment.left.as_ref().map_or_else(so_far, |left| left.ply);
+        last.saturating_sub(segment.after_ply)
+    });
+    plies.fold(0, u32::saturating_add)
+}
+
+/// The confirmed score, or else the board's, or else the file's.
+pub fn score(leg: &Leg, games: &TrackedGames) -> Option<Score> {
+    let played = || Score::played(deciding_game(leg, games)?.result);
+    leg.confirmed_score().or_else(played).or(leg.listed)
+}
+
+pub fn state(leg: &Leg, games: &TrackedGames) -> LegState {
+    match deciding_game(leg, games) {
+        _ if leg.confirmed.is_some() => LegState::Confirmed,
+        _ if score(leg, games).is_some() => LegState::Proposed,
+        Some(game) if !game.is_in_play() => LegState::NoResult,
+        // A clock that was started on an absent player is no game yet.
+        Some(game) if game.plies > 1 => LegState::Playing,
+        _ if leg.segments.len() > 1 || leg.departure().is_some() => LegState::Playing,
+        _ => LegState::NotStarted,
+    }
+}
+
+/// Confirms a score, or with `None` takes it back. Returns the command that makes the board's
+/// record agree, if one is needed.
+pub(super) fn confirm(
+    leg: &mut Leg,
+    games: &TrackedGames,
+    score: Option<Score>,
+    td: &str,
+) -> Option<AddressedCommand> {
+    let before = leg.confirmed.as_ref().and_then(|it| it.replaced);
+    let wanted = score.map(Score::outcome).or(before);
+    // A result that was sent before may not have come back from the board yet.
+    let change = deciding_game(leg, games)
+        .zip(wanted)
+        .filter(|(game, wanted)| before.is_some() || game.result != *wanted);
+    leg.confirmed = score.map(|score| ConfirmedResult {
+        score,
+        td: td.to_owned(),
+        replaced: before.or(change.map(|(game, _)| game.result)),
+    });
+    let (_, result) = change?;
+    Some(board_commands::from_td(
+        td,
+        leg.game()?,
+        ActionKind::Result { result },
+    ))
+}

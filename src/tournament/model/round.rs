@@ -1,0 +1,348 @@
+//! A round and its pairings, as they are stored.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use boardwatch_core::chess::{BySide, Outcome, Side};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::hall::{HallSnapshot, HallTime};
+use super::refusal::{Refused, refuse};
+use crate::games::{BoardNumber, GameKey};
+use crate::tournament::pairings::{Listed, Name, RoundNumber, Score};
+
+/// Names a pairing. No id is used twice, so a stale command cannot reach another pairing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct PairingId(u32);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Round {
+    pub number: RoundNumber,
+    pub stage: RoundStage,
+    /// The pairings in order of board. No two have one board.
+    pub pairings: Vec<Pairing>,
+    pub byes: Vec<Bye>,
+    /// Boards that were out of touch when it started, whose older games may yet come in.
+    #[serde(rename = "unheard")]
+    pub out_of_touch: BTreeSet<BoardNumber>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "is", rename_all = "snake_case")]
+pub enum RoundStage {
+    Planned,
+    Open { started: HallTime },
+    Closed { started: HallTime, closed: HallTime },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bye {
+    pub section: String,
+    pub name: Name,
+    pub why: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pairing {
+    pub id: PairingId,
+    pub section: String,
+    pub board: BoardNumber,
+    /// The players, by the colours that they were paired with.
+    pub players: BySide<Competitor>,
+    pub handicap_declined: bool,
+    /// One game, or two in a double round.
+    pub legs: Vec<Leg>,
+    pub warnings: Vec<String>,
+}
+
+/// A player as they stood when their pairing began, which later changes to the roster leave alone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Competitor {
+    pub name: Name,
+    /// The rating in the file of pairings.
+    pub listed_rating: Option<u32>,
+    pub rating: Option<u32>,
+    pub games: Option<u32>,
+    pub beginner: bool,
+}
+
+/// One game of a pairing. Its scores are by the colours on the board.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Leg {
+    /// The player who was paired with Black has White.
+    pub reversed: bool,
+    /// The boards' games that it was played as: more than one if it went on at another board.
+    #[serde(rename = "parts")]
+    pub segments: Vec<GameSegment>,
+    /// The score that the file of pairings gave.
+    pub listed: Option<Score>,
+    pub confirmed: Option<ConfirmedResult>,
+    /// The game has been added to both players' club games.
+    pub counted: bool,
+}
+
+/// What one board saw of a game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GameSegment {
+    #[serde(flatten)]
+    pub game: GameKey,
+    /// The plies up to this one were on the board before the game came to it.
+    pub after_ply: u32,
+    /// Where the game left the board.
+    pub left: Option<Departure>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Departure {
+    pub ply: u32,
+    pub fen: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ConfirmedResult {
+    pub score: Score,
+    pub td: String,
+    /// The board's own result, if the board had to be sent another.
+    pub replaced: Option<Outcome>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct LegId {
+    pub pairing: PairingId,
+    /// 1, or 2 for the return game.
+    pub game: usize,
+}
+
+impl PairingId {
+    pub(super) fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
+
+impl fmt::Display for PairingId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Round {
+    pub fn new(number: RoundNumber) -> Self {
+        Self {
+            number,
+            stage: RoundStage::Planned,
+            pairings: Vec::new(),
+            byes: Vec::new(),
+            out_of_touch: BTreeSet::new(),
+        }
+    }
+
+    pub fn is_open(&self) -> bool {
+        matches!(self.stage, RoundStage::Open { .. })
+    }
+
+    pub fn is_closed(&self) -> bool {
+        matches!(self.stage, RoundStage::Closed { .. })
+    }
+
+    pub fn started(&self) -> Option<HallTime> {
+        match self.stage {
+            RoundStage::Planned => None,
+            RoundStage::Open { started } | RoundStage::Closed { started, .. } => Some(started),
+        }
+    }
+
+    pub fn is_double(&self) -> bool {
+        self.pairings.iter().any(|pairing| pairing.legs.len() > 1)
+    }
+
+    pub fn at(&self, board: BoardNumber) -> Option<&Pairing> {
+        self.pairings.iter().find(|pairing| pairing.board == board)
+    }
+
+    pub fn legs(&self) -> impl Iterator<Item = &Leg> {
+        self.pairings.iter().flat_map(|pairing| &pairing.legs)
+    }
+
+    /// Whether the round, which is now closed, is known to have been open at this time of day.
+    pub(super) fn was_open_at(&self, at: Option<Timestamp>) -> bool {
+        let RoundStage::Closed { started, closed } = self.stage else {
+            return false;
+        };
+        at.is_some() && started.at.is_some() && (started.at..closed.at).contains(&at)
+    }
+
+    /// Starts the round, or reopens it.
+    pub(super) fn start(&mut self, hall: &HallSnapshot) {
+        let started = self.started().unwrap_or(hall.now);
+        self.stage = RoundStage::Open { started };
+        let boards = self.pairings.iter().map(|pairing| pairing.board);
+        self.out_of_touch
+            .extend(boards.filter(|&board| !hall.is_caught_up(board)));
+    }
+
+    pub(super) fn close(
+        &mut self,
+        leave_unconfirmed: bool,
+        closed: HallTime,
+    ) -> Result<(), Refused> {
+        let number = self.number;
+        let Some(started) = self.started() else {
+            return refuse(format!("Round {number} has not started."));
+        };
+        let unconfirmed = self.legs().filter(|leg| leg.confirmed.is_none()).count();
+        if unconfirmed > 0 && !leave_unconfirmed {
+            return refuse(format!(
+                "Round {number} has no confirmed result for {unconfirmed} of its games."
+            ));
+        }
+        if self.is_open() {
+            self.stage = RoundStage::Closed { started, closed };
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_double(&mut self, double: bool) -> Result<(), Refused> {
+        for Pairing { board, legs, .. } in &mut self.pairings {
+            match &legs[..] {
+                [first] if double => legs.push(first.return_game()),
+                [_, second] if !double && second.has_begun() => {
+                    return refuse(format!("The return game on board {board} has begun."));
+                }
+                [_, _] if !double => legs.truncate(1),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves a section's pairings, so that its top board is `first`.
+    pub(super) fn number_from(&mut self, section: &str, first: BoardNumber) -> Result<(), Refused> {
+        if self
+            .pairings
+            .iter()
+            .any(|it| it.section == section && it.has_begun())
+        {
+            return refuse("Games of that section have begun. Move them one at a time.");
+        }
+        renumber(&mut self.pairings, section, first.get().into())?;
+        self.pairings.sort_by_key(|pairing| pairing.board);
+        Ok(())
+    }
+}
+
+/// Shifts the boards of one section's pairings, so that the lowest is `first`.
+pub fn renumber(pairings: &mut [Pairing], section: &str, first: u32) -> Result<(), Refused> {
+    let own = pairings.iter().filter(|it| it.section == section);
+    let lowest = own.map(|it| it.board.get()).min().unwrap_or(0);
+    for pairing in pairings.iter_mut().filter(|it| it.section == section) {
+        let board = u16::try_from(u32::from(pairing.board.get() - lowest) + first).ok();
+        match board.and_then(BoardNumber::new) {
+            Some(board) => pairing.board = board,
+            None => return refuse(format!("No board has a number over {}.", BoardNumber::MAX)),
+        }
+    }
+    Ok(())
+}
+
+impl Pairing {
+    pub fn legs(&self) -> impl Iterator<Item = (LegId, &Leg)> {
+        let pairing = self.id;
+        (1..)
+            .map(move |game| LegId { pairing, game })
+            .zip(&self.legs)
+    }
+
+    /// The games that are still to be played, in order.
+    pub fn awaited(&self) -> impl Iterator<Item = (LegId, &Leg)> {
+        self.legs().filter(|(_, leg)| leg.is_awaited())
+    }
+
+    /// Who has this colour in that game.
+    pub fn player(&self, leg: &Leg, side: Side) -> &Competitor {
+        &self.players[if leg.reversed { !side } else { side }]
+    }
+
+    pub fn has_begun(&self) -> bool {
+        self.legs.iter().any(Leg::has_begun)
+    }
+
+    pub(super) fn leg_mut(&mut self, game: usize) -> Result<&mut Leg, Refused> {
+        let leg = game
+            .checked_sub(1)
+            .and_then(|index| self.legs.get_mut(index));
+        leg.ok_or_else(|| Refused(format!("That pairing has no game {game}.")))
+    }
+
+    /// Swaps the colours of one game, and of its return game if that has not begun.
+    pub(super) fn swap_colours(&mut self, game: usize) -> Result<(), Refused> {
+        let leg = self.leg_mut(game)?;
+        if leg.confirmed.is_some() {
+            return refuse("Take back the result first, since it goes by colour.");
+        }
+        (leg.reversed, leg.listed) = (!leg.reversed, None);
+        if let [first, second] = &mut self.legs[..]
+            && game == 1
+            && second.is_awaited()
+        {
+            *second = first.return_game();
+        }
+        Ok(())
+    }
+}
+
+impl Leg {
+    pub fn has_begun(&self) -> bool {
+        !self.segments.is_empty() || self.confirmed.is_some()
+    }
+
+    pub fn is_awaited(&self) -> bool {
+        !self.has_begun() && self.listed.is_none()
+    }
+
+    /// The game that decides the leg, unless play has left one board and not reached another.
+    pub fn game(&self) -> Option<&GameKey> {
+        let last = self.segments.last().filter(|it| it.left.is_none());
+        last.map(|segment| &segment.game)
+    }
+
+    /// Where the game stands, while it is on its way to another board.
+    pub fn departure(&self) -> Option<&Departure> {
+        let left = self.segments.last()?.left.as_ref();
+        left.filter(|_| self.confirmed.is_none())
+    }
+
+    pub fn confirmed_score(&self) -> Option<Score> {
+        self.confirmed.as_ref().map(|confirmed| confirmed.score)
+    }
+
+    pub fn return_game(&self) -> Self {
+        Self {
+            reversed: !self.reversed,
+            ..Self::default()
+        }
+    }
+}
+
+impl GameSegment {
+    pub fn whole(game: &GameKey) -> Self {
+        Self {
+            game: game.clone(),
+            after_ply: 0,
+            left: None,
+        }
+    }
+}
+
+impl From<&Listed> for Competitor {
+    fn from(listed: &Listed) -> Self {
+        Self {
+            name: listed.name.clone(),
+            listed_rating: listed.rating,
+            rating: listed.rating,
+            games: None,
+            beginner: false,
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The tournament's task, and the way to it from the thread that serves the network.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use tokio::sync::Notify;
+use tokio::{select, task, time};
+
+use super::delivery::deliver;
+use super::state::{CasualGames, TournamentConfig, TournamentError, TournamentService};
+use crate::backend::SharedBackend;
+
+/// The least time between two steps, however busy the hall is.
+const MIN_INTERVAL: Duration = Duration::from_millis(50);
+/// The time between steps with no event, when there may still be something to store or to send.
+const IDLE_INTERVAL: Duration = Duration::from_secs(1);
+
+#[derive(Clone)]
+pub struct TournamentHandle {
+    backend: SharedBackend,
+    service: Arc<StopOnDrop>,
+    casual: CasualGames,
+    wake: Arc<Notify>,
+}
+
+/// Stops the service if the runtime ends before [`TournamentHandle::run`] has done so.
+struct StopOnDrop(Mutex<TournamentService>);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        if let Ok(service) = self.0.get_mut() {
+            service.stop();
+        }
+    }
+}
+
+impl TournamentHandle {
+    /// Never fails, since the boards must be watched whatever has become of the tournament.
+    pub fn open(backend: SharedBackend, config: TournamentConfig) -> Self {
+        let service = TournamentService::open(backend.clone(), config);
+        Self {
+            backend,
+            casual: service.casual(),
+            service: Arc::new(StopOnDrop(Mutex::new(service))),
+            wake: Arc::default(),
+        }
+    }
+
+    pub fn casual(&self) -> CasualGames {
+        self.casual.clone()
+    }
+
+    /// Runs `work` on the service, and then has whatever follows from it sent to the boards.
+    pub async fn call<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut TournamentService) -> Result<T, TournamentError> + Send + 'static,
+    ) -> Result<T, TournamentError> {
+        let wake = self.wake.clone();
+        let work = move |service: &mut TournamentService| {
+            let outcome = work(service);
+            wake.notify_one();
+            outcome
+        };
+        self.off_thread(work).await?
+    }
+
+    async fn off_thread<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut TournamentService) -> T + Send + 'static,
+    ) -> Result<T, TournamentError> {
+        let service = self.service.clone();
+        let done = task::spawn_blocking(move || Some(work(&mut *service.0.lock().ok()?))).await;
+        done.ok()
+            .flatten()
+            .ok_or_else(|| anyhow::anyhow!("its work was cut short").into())
+    }
+
+    /// Follows the hall until the journal closes, and then closes the tournament's database.
+    pub async fn run(self) {
+        let mut events = self.backend.history().open_games();
+        select! {
+            _ = self.follow_hall() => {}
+            () = async { while events.changed().await.is_ok() {} } => {}
+        }
+        let _ = self.off_thread(TournamentService::stop).await;
+    }
+
+    async fn follow_hall(&self) -> Option<()> {
+        let (mut events, mut boards) = (self.backend.history().open_games(), self.backend.boards());
+        let mut unreached = Vec::new();
+        loop {
+            let step = self
+                .off_thread(|service| service.step(unreached))
+                .await
+                .ok()?;
+            unreached = deliver(&self.backend, step.commands).await;
+            if step.is_idle {
+                self.wake.notified().await;
+                continue;
+            }
+            time::sleep(if unreached.is_empty() {
+                MIN_INTERVAL
+            } else {
+                IDLE_INTERVAL
+            })
+            .await;
+            select! {
+                changed = events.changed() => changed.ok()?,
+                changed = boards.changed() => changed.ok()?,
+                () = self.wake.notified() => {}
+                () = time::sleep(IDLE_INTERVAL) => {}
+            }
+        }
+    }
+}

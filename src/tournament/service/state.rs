@@ -1,0 +1,402 @@
+//! The tournament with its database, its clock and its place in the hall's events.
+
+use std::collections::HashSet;
+use std::mem;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, anyhow};
+use boardwatch_core::time::{Millis, Moment};
+use boardwatch_core::{ActionKind, GamePhase, Settings};
+use serde::Serialize;
+use tokio::sync::watch;
+
+use super::broadcast::Broadcaster;
+use super::download::{PgnStream, pgn_stream};
+use super::store::{self, Bookmark, LogEntry, TournamentStore};
+use crate::backend::{LiveBoards, SharedBackend};
+use crate::games::{BoardNumber, GameKey, Offset};
+use crate::store::time_of_day;
+use crate::tournament::export::{ExportFilter, ExportedGame};
+use crate::tournament::model::{
+    AddressedCommand, BoardSnapshot, DefaultSettings, HallSnapshot, HallTime, Refused, Tournament,
+};
+use crate::tournament::pairings::Unreadable;
+use crate::tournament::views::TournamentOverview;
+
+/// What follows from events is stored no more often than this, since they can be read again.
+const SAVE_INTERVAL: Millis = 5_000;
+const BROADCAST_INTERVAL: Millis = 1_000;
+
+/// Where a tournament is kept, and the settings that its boards go by.
+pub struct TournamentConfig {
+    pub state_dir: PathBuf,
+    /// The broadcast's folder, if it is not `broadcast` in the state directory.
+    pub broadcast_dir: Option<PathBuf>,
+    pub settings: Settings,
+}
+
+/// The games that stay out of the queue and off the TDs' phones.
+pub type CasualGames = watch::Receiver<HashSet<GameKey>>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum TournamentError {
+    #[error("Nothing was imported: {0}.")]
+    Unreadable(#[from] Unreadable),
+    #[error(transparent)]
+    Refused(#[from] Refused),
+    #[error("{0}")]
+    NotFound(String),
+    #[error("The tournament is out of reach, and nothing has changed: {0:#}.")]
+    Unavailable(#[from] anyhow::Error),
+}
+
+#[derive(Serialize)]
+pub struct TournamentReply {
+    #[serde(flatten)]
+    overview: TournamentOverview,
+    broadcast_folder: String,
+    /// Why the tournament cannot be stored, or its broadcast written, at present.
+    trouble: Option<String>,
+}
+
+pub struct TournamentService {
+    backend: SharedBackend,
+    defaults: DefaultSettings,
+    state_dir: PathBuf,
+    /// The database: `None` until there is something to store, or why it must not be written to.
+    store: Result<Option<TournamentStore>, String>,
+    tournament: Tournament,
+    bookmark: Bookmark,
+    /// The offset of the bookmark's cursor, once the journal has been asked for it.
+    offset: Option<Offset>,
+    /// When the service opened, and what its clock read then.
+    opened: (Instant, Moment),
+    /// Each board's game, link and phase when players were last seated. `None` if that is due again.
+    seated_for: Option<Vec<(GameKey, bool, GamePhase)>>,
+    is_unsaved: bool,
+    outbox: Vec<AddressedCommand>,
+    /// The boards that the last step's commands are on their way to.
+    sending_to: Vec<BoardNumber>,
+    broadcaster: Broadcaster,
+    broadcast_at: Moment,
+    casual: watch::Sender<HashSet<GameKey>>,
+    trouble: Option<String>,
+}
+
+pub(super) struct StepOutput {
+    pub commands: Vec<AddressedCommand>,
+    /// No further step is needed until a TD changes something.
+    pub is_idle: bool,
+}
+
+impl TournamentService {
+    pub(super) fn open(backend: SharedBackend, config: TournamentConfig) -> Self {
+        let path = config.state_dir.join(store::FILE);
+        let (store, tournament, bookmark) = match path
+            .exists()
+            .then(|| TournamentStore::open(&path))
+        {
+            None => (Ok(None), Tournament::default(), Bookmark::default()),
+            Some(Ok((store, tournament, bookmark))) => (Ok(Some(store)), tournament, bookmark),
+            Some(Err(error)) => {
+                let cause = format!(
+                    "{} cannot be used ({error:#}); to begin again without it, move it away and restart",
+                    path.display()
+                );
+                tracing::error!("every game is watched, but there are no rounds: {cause}");
+                (Err(cause), Tournament::default(), Bookmark::default())
+            }
+        };
+        let default_folder = config.state_dir.join("broadcast");
+        Self {
+            backend,
+            defaults: DefaultSettings::new(config.settings),
+            state_dir: config.state_dir,
+            store,
+            casual: watch::Sender::new(tournament.casual_games()),
+            tournament,
+            offset: None,
+            opened: (Instant::now(), bookmark.ms),
+            bookmark,
+            seated_for: None,
+            is_unsaved: false,
+            outbox: Vec::new(),
+            sending_to: Vec::new(),
+            broadcaster: Broadcaster::new(config.broadcast_dir.unwrap_or(default_folder)),
+            broadcast_at: Moment::LONG_AGO,
+            trouble: None,
+        }
+    }
+
+    pub(super) fn casual(&self) -> CasualGames {
+        self.casual.subscribe()
+    }
+
+    /// Reads the tournament as it is now.
+    pub fn read<T>(
+        &mut self,
+        read: impl FnOnce(&Tournament, &HallSnapshot, &DefaultSettings) -> T,
+    ) -> Result<T, TournamentError> {
+        self.store.as_ref().map_err(|cause| anyhow!("{cause}"))?;
+        let boards = self.backend.boards().borrow().clone();
+        if self.tournament.is_in_use() {
+            self.catch_up()?;
+        }
+        Ok(read(
+            &self.tournament,
+            &snapshot(&boards, self.now()),
+            &self.defaults,
+        ))
+    }
+
+    /// Makes a change on a copy, which replaces the tournament only once it is stored.
+    pub fn change<T>(
+        &mut self,
+        entry: &LogEntry,
+        change: impl FnOnce(&mut Tournament, &HallSnapshot, &DefaultSettings) -> Result<T, Refused>,
+    ) -> Result<T, TournamentError> {
+        let (outcome, copy) = self.read(|tournament, hall, defaults| {
+            let mut copy = tournament.clone();
+            (change(&mut copy, hall, defaults), copy)
+        })?;
+        let outcome = outcome?;
+        if copy.is_in_use() && !self.tournament.is_in_use() {
+            // This skips all that was played before there were pairings.
+            self.catch_up()?;
+        }
+        let before = mem::replace(&mut self.tournament, copy);
+        if let Err(error) = self.save(Some(entry)) {
+            self.tournament = before;
+            return Err(error.into());
+        }
+        self.seated_for = None;
+        self.casual.send_replace(self.tournament.casual_games());
+        Ok(outcome)
+    }
+
+    /// Has these commands sent at the next step.
+    pub fn send(&mut self, commands: Vec<AddressedCommand>) {
+        self.outbox.extend(commands);
+    }
+
+    pub fn overview(&mut self) -> Result<TournamentReply, TournamentError> {
+        let folder = self.broadcaster.folder(&self.tournament.setup);
+        Ok(TournamentReply {
+            overview: self.read(TournamentOverview::of)?,
+            broadcast_folder: folder.to_string_lossy().into_owned(),
+            trouble: self.trouble.clone(),
+        })
+    }
+
+    /// Exports from the tournament with this number, or else from the present one.
+    pub fn export<T>(
+        &mut self,
+        number: Option<u32>,
+        filter: &ExportFilter,
+        export: impl FnOnce(&Tournament, &DefaultSettings) -> T,
+    ) -> Result<T, TournamentError> {
+        let present = self.read(|tournament, _, _| tournament.setup.number())?;
+        let finished = number.filter(|&it| it != present).map(|number| {
+            let found = match (&self.store, number.checked_sub(1)) {
+                (Ok(Some(store)), Some(serial)) => store.load(serial)?,
+                _ => None,
+            };
+            found.ok_or_else(|| {
+                TournamentError::NotFound(format!("There is no tournament {number}."))
+            })
+        });
+        let finished = finished.transpose()?;
+        let tournament = finished.as_ref().unwrap_or(&self.tournament);
+        if let Some(Err(no_round)) = filter.round.map(|round| tournament.rounds.get(round)) {
+            return Err(TournamentError::NotFound(no_round.to_string()));
+        }
+        Ok(export(tournament, &self.defaults))
+    }
+
+    pub fn export_pgn(
+        &mut self,
+        number: Option<u32>,
+        filter: &ExportFilter,
+    ) -> Result<PgnStream, TournamentError> {
+        let games = self.export(number, filter, |it, defaults| {
+            ExportedGame::list(it, filter, defaults)
+        })?;
+        let history = self.backend.history().clone();
+        Ok(pgn_stream(history, self.state_dir.clone(), games))
+    }
+
+    /// Does the service's own work once. `unreached` are the boards that the last commands missed.
+    pub(super) fn step(&mut self, unreached: Vec<BoardNumber>) -> StepOutput {
+        for board in unreached {
+            self.tournament.seating.forget(board);
+            self.seated_for = None;
+        }
+        let has_work =
+            self.tournament.is_in_use() || !self.tournament.seating.by_board().is_empty();
+        let is_idle = !has_work || self.store.is_err();
+        let outcome = if is_idle { Ok(()) } else { self.follow_hall() };
+        let trouble = outcome.err().map(|error| format!("{error:#}"));
+        if let Some(trouble) = trouble.as_ref().filter(|_| self.trouble.is_none()) {
+            tracing::error!("the tournament is in trouble: {trouble}");
+        }
+        self.trouble = trouble;
+        let commands = mem::take(&mut self.outbox);
+        self.sending_to = commands.iter().map(|(board, _)| *board).collect();
+        StepOutput { commands, is_idle }
+    }
+
+    /// Stores what is unsaved, and leaves it all in the one file. Later requests are refused.
+    pub(super) fn stop(&mut self) {
+        let mut saved = Ok(());
+        if matches!(self.store, Ok(Some(_))) && self.tournament.is_in_use() {
+            // Whether the last commands arrived will never be known.
+            for board in mem::take(&mut self.sending_to) {
+                self.tournament.seating.forget(board);
+            }
+            saved = self.catch_up().and_then(|()| self.save(None));
+        }
+        if let Ok(Some(store)) =
+            mem::replace(&mut self.store, Err("boardwatch is stopping".to_owned()))
+            && let Err(error) = saved.and(store.close())
+        {
+            tracing::warn!("{} was not closed cleanly: {error:#}", store::FILE);
+        }
+    }
+
+    fn follow_hall(&mut self) -> anyhow::Result<()> {
+        // The boards are read first, so that the events are no older than their views.
+        let boards = self.backend.boards().borrow().clone();
+        self.catch_up()?;
+        let hall = snapshot(&boards, self.now());
+        let now = hall.now.ms;
+        self.tournament.rounds.note_caught_up(&hall);
+        let must_save = self.seat_players(&hall);
+        let (broadcast, delay) = (self.tournament.setup.broadcast, &mut self.bookmark.delay);
+        let must_publish = broadcast.on && now - self.broadcast_at >= BROADCAST_INTERVAL;
+        let released_before = delay.released();
+        if must_publish {
+            delay.release(Millis::from(broadcast.delay_s) * 1_000, now);
+        }
+        let released = delay.released();
+        self.is_unsaved |= broadcast.on && delay.is_holding();
+        let is_due = self.is_unsaved && now - self.bookmark.ms >= SAVE_INTERVAL;
+        // What is released is stored before it is shown, so that a restart does not take it back.
+        let saved = match must_save || is_due || released != released_before {
+            true => self.save(None),
+            false => Ok(()),
+        };
+        if must_publish {
+            let history = self.backend.history();
+            self.broadcaster
+                .publish(history, &self.tournament, &self.defaults, released)?;
+            self.broadcast_at = now;
+        }
+        saved
+    }
+
+    /// Returns whether it sent anything that must not be sent again after a restart.
+    fn seat_players(&mut self, hall: &HallSnapshot) -> bool {
+        let boards = hall
+            .boards
+            .values()
+            .map(|it| (it.game.clone(), it.online, it.view.phase));
+        let boards = Some(boards.collect());
+        if self.seated_for == boards {
+            return false;
+        }
+        self.seated_for = boards;
+        let commands = self.tournament.seat_players(hall, &self.defaults);
+        let sets_position = commands
+            .iter()
+            .any(|(_, it)| matches!(it.kind, ActionKind::SetPosition { .. }));
+        self.is_unsaved |= !commands.is_empty();
+        self.send(commands);
+        let casual = self.tournament.casual_games();
+        self.casual
+            .send_if_modified(|old| mem::replace(old, casual) != *old);
+        sets_position
+    }
+
+    /// Applies the events after the bookmark. With no pairings, it reads only the newest.
+    fn catch_up(&mut self) -> anyhow::Result<()> {
+        let mut offset = self.offset.map_or_else(|| self.find_bookmark(), Ok)?;
+        if !self.tournament.is_in_use() {
+            offset = offset.max(self.backend.history().end().plus(-1));
+        }
+        loop {
+            self.offset = Some(offset);
+            let page = self.backend.history().events_after(offset)?;
+            let Some(last) = page.last() else {
+                return Ok(());
+            };
+            let now = self.now();
+            for event in &page {
+                if self.tournament.apply(event, now) {
+                    (self.seated_for, self.is_unsaved) = (None, true);
+                }
+            }
+            (offset, self.bookmark.cursor) = (last.offset, Some(last.cursor()));
+            match self.tournament.setup.broadcast.on {
+                true => self.bookmark.delay.hold(offset, now.ms),
+                false => self.bookmark.delay.hold_afresh(offset, now.ms),
+            }
+        }
+    }
+
+    fn find_bookmark(&mut self) -> anyhow::Result<Offset> {
+        let Some(cursor) = &self.bookmark.cursor else {
+            return Ok(Offset::START);
+        };
+        let offset = self.backend.history().offset_of(cursor)?;
+        if offset == Offset::START {
+            self.tournament.forget_offsets();
+            self.bookmark.delay = Default::default();
+        }
+        Ok(offset)
+    }
+
+    fn save(&mut self, entry: Option<&LogEntry>) -> anyhow::Result<()> {
+        let now = self.now();
+        let path = self.state_dir.join(store::FILE);
+        let cannot = || format!("cannot write to {}", path.display());
+        let store = match &mut self.store {
+            Ok(Some(store)) => store,
+            Ok(none) => none.insert(TournamentStore::open(&path).with_context(cannot)?.0),
+            Err(cause) => return Err(anyhow!("{cause}")),
+        };
+        let bookmark = Bookmark {
+            ms: now.ms,
+            ..self.bookmark.clone()
+        };
+        self.is_unsaved = true;
+        store
+            .save(&self.tournament, &bookmark, entry, now.at)
+            .with_context(cannot)?;
+        (self.bookmark, self.is_unsaved) = (bookmark, false);
+        Ok(())
+    }
+
+    fn now(&self) -> HallTime {
+        let (instant, moment) = self.opened;
+        HallTime {
+            ms: moment + Millis::try_from(instant.elapsed().as_millis()).unwrap_or(Millis::MAX),
+            at: time_of_day::timestamp(),
+        }
+    }
+}
+
+fn snapshot(boards: &LiveBoards, now: HallTime) -> HallSnapshot<'_> {
+    let boards = boards.iter().map(|(&number, live)| {
+        let link = live.link.as_ref();
+        let board = BoardSnapshot {
+            game: &live.game,
+            view: &live.view,
+            online: link.is_none_or(|link| link.online),
+            is_caught_up: link.is_none_or(|link| link.online && !link.catching_up),
+        };
+        (number, board)
+    });
+    let boards = boards.collect();
+    HallSnapshot { now, boards }
+}

@@ -1,0 +1,8 @@
+//! The tournament as the console and other programs are shown it.
+
+mod overview;
+mod readiness;
+mod round;
+
+pub use overview::TournamentOverview;
+pub use round::RoundView;

@@ -1,0 +1,70 @@
+//! The tournament's settings, and a line for each round.
+
+use std::collections::BTreeSet;
+
+use boardwatch_core::GamePhase;
+use boardwatch_core::rules::TimeControl;
+use serde::Serialize;
+
+use super::round::RoundSummary;
+use crate::tournament::model::{
+    BroadcastSettings, DefaultSettings, HallSnapshot, Section, Tournament,
+};
+use crate::tournament::pairings::Name;
+
+#[derive(Serialize)]
+pub struct TournamentOverview {
+    /// The count of this installation's tournaments, from 1.
+    number: u32,
+    name: String,
+    site: String,
+    sections: Vec<SectionView>,
+    rounds: Vec<RoundSummary>,
+    players: usize,
+    expelled: Vec<Name>,
+    broadcast: BroadcastSettings,
+    /// How many games are having their alerts kept out of the queue.
+    casual_in_play: usize,
+    own_book: String,
+}
+
+#[derive(Serialize)]
+struct SectionView {
+    name: String,
+    #[serde(flatten)]
+    section: Section,
+    in_words: Option<String>,
+}
+
+impl TournamentOverview {
+    pub fn of(tournament: &Tournament, hall: &HallSnapshot, defaults: &DefaultSettings) -> Self {
+        let Tournament { setup, rounds, .. } = tournament;
+        let in_use: BTreeSet<_> = rounds.pairings().map(|(_, it)| &it.section).collect();
+        let sections = setup
+            .sections
+            .iter()
+            .filter(|(name, _)| in_use.contains(name));
+        let sections = sections.map(|(name, section)| SectionView {
+            name: name.clone(),
+            in_words: section.time_control.as_ref().map(TimeControl::in_words),
+            section: section.clone(),
+        });
+        let casual = tournament.casual_games();
+        let in_play = hall
+            .boards
+            .values()
+            .filter(|it| it.view.phase == GamePhase::Playing);
+        Self {
+            number: setup.number(),
+            name: setup.name.clone(),
+            site: setup.site.clone(),
+            sections: sections.collect(),
+            rounds: rounds.iter().map(RoundSummary::of).collect(),
+            players: tournament.roster.by_name().len(),
+            expelled: setup.expelled.clone(),
+            broadcast: setup.broadcast,
+            casual_in_play: in_play.filter(|it| casual.contains(it.game)).count(),
+            own_book: defaults.book().name.clone(),
+        }
+    }
+}

@@ -1,0 +1,266 @@
+//! One round: its pairings, how each game stands, and the casual games.
+
+use std::collections::BTreeSet;
+
+use boardwatch_core::chess::{BySide, Outcome, Side};
+use boardwatch_core::rules::TimeControl;
+use boardwatch_core::{EndReason, Player};
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::readiness::{self, ReadinessProblem};
+use crate::games::{BoardNumber, GameId};
+use crate::tournament::model::results::{self, LegState};
+use crate::tournament::model::{
+    AdjustedScore, Bye, DefaultSettings, Expulsions, HallSnapshot, Leg, LegId, Pairing, PairingId,
+    Refused, Round, RoundStage, Tournament,
+};
+use crate::tournament::pairings::{RoundNumber, Score};
+
+const CASUAL_GAMES_SHOWN: usize = 200;
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum RoundStageName {
+    Planned,
+    Open,
+    Closed,
+}
+
+#[derive(Serialize)]
+pub struct RoundSummary {
+    round: RoundNumber,
+    stage: RoundStageName,
+    double: bool,
+    games: usize,
+    confirmed: usize,
+}
+
+#[derive(Serialize)]
+pub struct RoundView {
+    #[serde(flatten)]
+    summary: RoundSummary,
+    pairings: Vec<PairingView>,
+    byes: Vec<Bye>,
+    /// The casual games, newest first.
+    casual_games: Vec<CasualGameView>,
+}
+
+#[derive(Serialize)]
+struct PairingView {
+    pairing: PairingId,
+    section: String,
+    board: BoardNumber,
+    has_sensors: bool,
+    /// The book gives these players different times, unless that is declined.
+    has_handicap: bool,
+    handicap_declined: bool,
+    warnings: Vec<String>,
+    /// What to put right before the pairing's next game.
+    problems: Vec<ReadinessProblem>,
+    games: Vec<LegView>,
+}
+
+#[derive(Serialize)]
+struct LegView {
+    game: usize,
+    #[serde(flatten)]
+    players: BySide<PlayerView>,
+    time_control: Option<TimeControl>,
+    state: LegState,
+    /// How long the game has been due and not started.
+    waiting_s: Option<i64>,
+    game_id: Option<GameId>,
+    played_on: Option<BoardNumber>,
+    plies: u32,
+    result: Option<Score>,
+    reason: Option<EndReason>,
+    confirmed_by: Option<String>,
+    /// What the board's record says, where that is not the confirmed result.
+    board_says: Option<Outcome>,
+    adjusted: Option<AdjustedScore>,
+}
+
+#[derive(Serialize)]
+struct PlayerView {
+    #[serde(flatten)]
+    player: Player,
+    /// What the clock starts at.
+    seconds: Option<i64>,
+}
+
+#[derive(Serialize)]
+struct CasualGameView {
+    game_id: GameId,
+    board: BoardNumber,
+    began_at: Option<Timestamp>,
+    plies: u32,
+    result: Outcome,
+    in_play: bool,
+}
+
+impl RoundView {
+    pub fn of(
+        tournament: &Tournament,
+        number: RoundNumber,
+        hall: &HallSnapshot,
+        defaults: &DefaultSettings,
+    ) -> Result<Self, Refused> {
+        let round = tournament.rounds.get(number)?;
+        let builder = RoundViewBuilder {
+            tournament,
+            round,
+            hall,
+            defaults,
+            expulsions: Expulsions::new(&tournament.setup.expelled, &tournament.rounds),
+        };
+        Ok(Self {
+            summary: RoundSummary::of(round),
+            pairings: round
+                .pairings
+                .iter()
+                .map(|pairing| builder.pairing(pairing))
+                .collect(),
+            byes: round.byes.clone(),
+            casual_games: casual_games(tournament),
+        })
+    }
+}
+
+impl RoundSummary {
+    pub fn of(round: &Round) -> Self {
+        Self {
+            round: round.number,
+            stage: match round.stage {
+                RoundStage::Planned => RoundStageName::Planned,
+                RoundStage::Open { .. } => RoundStageName::Open,
+                RoundStage::Closed { .. } => RoundStageName::Closed,
+            },
+            double: round.is_double(),
+            games: round.legs().count(),
+            confirmed: round.legs().filter(|leg| leg.confirmed.is_some()).count(),
+        }
+    }
+}
+
+struct RoundViewBuilder<'a> {
+    tournament: &'a Tournament,
+    round: &'a Round,
+    hall: &'a HallSnapshot<'a>,
+    defaults: &'a DefaultSettings,
+    expulsions: Expulsions,
+}
+
+impl RoundViewBuilder<'_> {
+    fn pairing(&self, pairing: &Pairing) -> PairingView {
+        let (defaults, board) = (self.defaults, self.hall.boards.get(&pairing.board));
+        let details = |leg| defaults.details(&self.tournament.setup, pairing, leg);
+        let has_handicap = pairing.legs.first().is_some_and(|leg| {
+            let mut details = details(leg);
+            let [taken, declined] = [false, true].map(|declined| {
+                details.handicap_declined = declined;
+                defaults.terms(&details).time_control
+            });
+            taken != declined && taken.is_some_and(|control| control.has_odds())
+        });
+        let due = pairing
+            .awaited()
+            .next()
+            .filter(|(id, _)| self.due_for(pairing, *id).is_some());
+        let problems = due.map(|(_, leg)| {
+            let mut details = details(leg);
+            details.may_shorten = board.and_then(|board| board.view.details.may_shorten);
+            readiness::problems(board, &defaults.terms(&details))
+        });
+        PairingView {
+            pairing: pairing.id,
+            section: pairing.section.clone(),
+            board: pairing.board,
+            has_sensors: board.is_some(),
+            has_handicap,
+            handicap_declined: pairing.handicap_declined,
+            warnings: pairing
+                .warnings
+                .iter()
+                .filter(|_| pairing.legs.len() == 1)
+                .cloned()
+                .collect(),
+            problems: problems.unwrap_or_default(),
+            games: pairing
+                .legs()
+                .map(|(id, leg)| self.leg(pairing, id, leg))
+                .collect(),
+        }
+    }
+
+    /// For how many milliseconds a game has been the next to be played, if it is.
+    fn due_for(&self, pairing: &Pairing, id: LegId) -> Option<i64> {
+        let now = self.hall.now;
+        let open_for = match self.round.stage {
+            RoundStage::Planned => 0,
+            RoundStage::Open { started } => now.since(started),
+            RoundStage::Closed { .. } => return None,
+        };
+        let Some(first) = pairing.legs.first().filter(|_| id.game > 1) else {
+            return Some(open_for);
+        };
+        match results::deciding_game(first, &self.tournament.games) {
+            Some(game) => game.closed.map(|closed| now.ms - closed),
+            None => results::score(first, &self.tournament.games).map(|_| open_for),
+        }
+    }
+
+    fn leg(&self, pairing: &Pairing, id: LegId, leg: &Leg) -> LegView {
+        let Tournament { setup, games, .. } = self.tournament;
+        let details = self.defaults.details(setup, pairing, leg);
+        let time_control = self.defaults.terms(&details).time_control;
+        let game = results::deciding_game(leg, games);
+        let (state, result) = (results::state(leg, games), results::score(leg, games));
+        let is_waiting = state == LegState::NotStarted && self.round.is_open();
+        let differs = |said: &Outcome| {
+            leg.confirmed_score()
+                .is_some_and(|it| it.outcome() != *said)
+        };
+        LegView {
+            game: id.game,
+            players: BySide::from_fn(|side: Side| PlayerView {
+                player: details.players[side].clone(),
+                seconds: time_control
+                    .as_ref()
+                    .map(|control| control[side].base() / 1_000),
+            }),
+            time_control,
+            state,
+            waiting_s: self
+                .due_for(pairing, id)
+                .filter(|_| is_waiting)
+                .map(|time| time / 1_000),
+            game_id: leg.game().map(|key| key.game_id.clone()),
+            played_on: leg.game().map(|key| key.board),
+            plies: results::plies(leg, games),
+            result,
+            reason: game.and_then(|game| game.reason),
+            confirmed_by: leg.confirmed.as_ref().map(|confirmed| confirmed.td.clone()),
+            board_says: game.map(|game| game.result).filter(differs),
+            adjusted: self.expulsions.adjust(pairing, leg, result),
+        }
+    }
+}
+
+fn casual_games(tournament: &Tournament) -> Vec<CasualGameView> {
+    let segments = tournament.rounds.legs().flat_map(|leg| &leg.segments);
+    let paired: BTreeSet<_> = segments.map(|segment| &segment.game).collect();
+    let mut games = Vec::from_iter(tournament.games.by_key());
+    games.retain(|(key, game)| game.plies > 0 && !paired.contains(key));
+    games.sort_by_key(|(_, game)| std::cmp::Reverse((game.began.ms, game.began_after)));
+    let games = games.into_iter().take(CASUAL_GAMES_SHOWN);
+    let games = games.map(|(key, game)| CasualGameView {
+        game_id: key.game_id.clone(),
+        board: key.board,
+        began_at: game.began.at,
+        plies: game.plies,
+        result: game.result,
+        in_play: game.is_in_play(),
+    });
+    games.collect()
+}
