@@ -188,7 +188,7 @@ impl TestHall {
                     game_number: GameNumber(game_number),
                 },
                 ply,
-                kind: kind,
+                kind,
             })),
         );
     }
