@@ -41,7 +41,7 @@ impl Expander<'_> {
             }
         }
         self.children
-            .extend(exchanges(hypothesis, fit, changed, self.sensors));
+            .append(&mut exchanges(hypothesis, fit, changed, self.sensors));
         for square in fit.strays & fit.vacated & changed {
             let swapped = self.sensors.board.piece_at(square);
             let line = swapped

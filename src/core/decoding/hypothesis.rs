@@ -93,18 +93,19 @@ impl Hypothesis {
         sensors: &SensorHistory,
     ) {
         let shown = self.line.position().shown();
-        let just_moved = self.line.last().and_then(|ply| shown.piece_at(ply.mv().to));
+        let is_just_moved = |piece| {
+            self.line
+                .last()
+                .is_some_and(|ply| shown.by_piece(piece).contains(ply.mv().to))
+        };
         for change in changes {
-            let is_stray = |piece: &Piece| shown.piece_at(change.square) != Some(*piece);
+            let is_stray = |piece: &Piece| !shown.by_piece(*piece).contains(change.square);
             if let Some(piece) = change.was.filter(is_stray) {
                 let cost = cost_of_passing(piece, change, &self.line, sensors);
                 self.fixed_cost += cost;
-                self.wandering_cost += when(Some(piece) == just_moved, cost);
+                self.wandering_cost += when(is_just_moved(piece), cost);
             }
-            self.wandered |= change
-                .is
-                .filter(is_stray)
-                .is_some_and(|it| Some(it) == just_moved);
+            self.wandered |= change.is.filter(is_stray).is_some_and(is_just_moved);
         }
         // A square that went wrong in the turn under way may be part of its move.
         if let Some(answered) = self.line.last() {

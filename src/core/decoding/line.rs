@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 use shakmaty::{Bitboard, Piece, Role, Square};
 
-use crate::chess::{Move, Position, Side, differences, is_home};
+use crate::chess::{Move, Position, Side, is_home};
 use crate::sensing::{Press, SensorHistory, SquareChange};
 use crate::time::Moment;
 
@@ -320,8 +320,9 @@ impl Line {
     /// Whether the two have come to the same pieces and the same turn.
     pub fn ends_like(&self, other: &Self) -> bool {
         let (ours, theirs) = (self.position(), other.position());
-        self.is(other)
-            || (ours.turn() == theirs.turn()
-                && differences(ours.board(), theirs.board()).is_empty())
+        // Rival lines nearly always differ in which squares are occupied, which is quick to compare.
+        ours.board().occupied() == theirs.board().occupied()
+            && ours.turn() == theirs.turn()
+            && (self.is(other) || ours.board() == theirs.board())
     }
 }

@@ -1,10 +1,10 @@
 //! The referee: stamped inputs in, events out. It does no I/O and is told the time.
 //!
-//! Drive it so: give each input to [`Referee::handle`] as it arrives, and call
-//! [`Referee::advance`] when [`Referee::next_wake`] comes with no input. After either, take each
-//! [`Referee::next_question`], whose answer goes back in as an input, and [`Referee::drain`] the events.
-//! A deadline is always decided at its own moment, however late the call, so a live run and a
-//! replay of its trace agree.
+//! Drive it so: give each input to [`Referee::handle`] as it arrives, and call [`Referee::advance`]
+//! when [`Referee::next_wake`] comes with no input. After either, take each
+//! [`Referee::next_question`], whose answer goes back in as an input, and [`Referee::drain`] the
+//! events. A deadline is always decided at its own moment, however late the call, so a live run and
+//! a replay of its trace agree.
 
 mod admission;
 mod checkpoint;

@@ -43,7 +43,8 @@ impl GameTracker {
             .judge_up_to(len, &mut self.recorder, sensors, book);
     }
 
-    /// Ends the game, which has its result: its last plies are judged now, and nothing later is play.
+    /// Ends the game, which has its result: its last plies are judged now, and nothing later is
+    /// play.
     pub fn end(&mut self, sensors: &SensorHistory, book: &Book) {
         self.judge.end_game(&mut self.recorder, sensors, book);
     }

@@ -145,7 +145,8 @@ impl BoardEvidence<'_> {
         self.is_last(ply) && self.stood < self.sensors.thresholds().scan_ms && self.best.is_final()
     }
 
-    /// Whether the board has rested on the ply. A pawn on the last rank may be waiting for its piece.
+    /// Whether the board has rested on the ply. A pawn on the last rank may be waiting for its
+    /// piece.
     fn has_rested(&self, ply: &Ply) -> bool {
         let is_plain = !ply.mv().leaves_pawn() && !self.best.is_rearranged();
         let is_still =

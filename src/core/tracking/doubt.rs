@@ -20,8 +20,8 @@ impl Doubt {
         self.until_ply = hypotheses.best().len() + sensors.model().tracking.position_doubt_plies;
     }
 
-    /// Doubts the best hypothesis, as which the game goes on after a gap that began `since`, unless the board
-    /// and the clock have borne it out.
+    /// Doubts the best hypothesis, as which the game goes on after a gap that began `since`, unless
+    /// the board and the clock have borne it out.
     pub fn doubt_recovery(
         &mut self,
         since: Moment,

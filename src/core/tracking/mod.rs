@@ -76,7 +76,8 @@ pub struct GameTracker {
 }
 
 impl GameTracker {
-    /// A tracker that waits for the pieces to be set up, or for play to show where a game has got to.
+    /// A tracker that waits for the pieces to be set up, or for play to show where a game has got
+    /// to.
     pub fn waiting(now: Moment) -> Self {
         Self::new(Scoresheet::new(Position::default(), Origin::SetUp, now))
     }
@@ -289,11 +290,15 @@ impl GameTracker {
         let changed = sensors.board.changed_at();
         let still = sensors.now - changed;
         let board = waits.into_iter().filter(|&wait| wait > still).min();
-        let clock = self.judge.pending_presses().chain(self.sheet().paused);
-        let clock = clock.map(|at| at + thresholds.judge_after_ms);
-        clock
-            .chain(board.map(|wait| changed + wait))
-            .filter(|&due| due > sensors.now)
-            .min()
+        let mut next = board
+            .map(|wait| changed + wait)
+            .filter(|&due| due > sensors.now);
+        for at in self.judge.pending_presses().chain(self.sheet().paused) {
+            let due = at + thresholds.judge_after_ms;
+            if due > sensors.now && next.is_none_or(|next| due < next) {
+                next = Some(due);
+            }
+        }
+        next
     }
 }

@@ -160,8 +160,8 @@ fn jump_over_illegal_plies(recorder: &mut Recorder, sensors: &SensorHistory) {
     }
 }
 
-/// Whether the board bears out the best hypothesis, which is no jump. A board that is caught with
-/// a piece in the air fits some line or other by chance, so it must rest, or play must go on from it.
+/// Whether the board bears out the best hypothesis, which is no jump. A board that is caught with a
+/// piece in the air fits some line or other by chance, so it must rest, or play must go on from it.
 fn board_shows_best(recorder: &Recorder, cause: SyncLoss, sensors: &SensorHistory) -> bool {
     let (best, fit, line) = (
         recorder.best(),

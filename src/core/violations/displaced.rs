@@ -63,6 +63,9 @@ impl<'a> WrongSquares<'a> {
             blamed: Vec::new(),
             blameless: Vec::new(),
         };
+        if suspect.is_empty() {
+            return Some(found);
+        }
         // The reply can be half made, so a square is wrong only if it fits no later position.
         let later = line.back().take_while(|it| it.len() >= after.len());
         let wrong = later.fold(Bitboard::FULL, |wrong, it| {
