@@ -11,8 +11,8 @@ use shakmaty::Piece;
 use super::dice::Dice;
 use super::habits::{Habit, Habits};
 use super::plants::Plant;
-use super::play::Play;
-use super::sensors::{Line, Sensors};
+use super::play::ModelPlayers;
+use super::sensors::{SensorModel, TimedInput};
 
 /// How long after its press is seen a violation is due.
 pub const PRESS_DEADLINE: Millis = 1_500;
@@ -20,27 +20,27 @@ const FLAG_DEADLINE: Millis = 100;
 
 pub struct Case {
     pub seed: u64,
-    pub sensors: Sensors,
+    pub sensors: SensorModel,
     pub plant: Option<Plant>,
     /// The habits that showed.
     pub habits: Habits,
-    pub trace: Vec<Line>,
-    pub answers: Answers,
+    pub trace: Vec<TimedInput>,
+    pub answers: Expected,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Answers {
-    pub violation: Option<Violation>,
+pub struct Expected {
+    pub violation: Option<ExpectedViolation>,
     /// Notices that must be raised.
     pub notices: Vec<AlertKind>,
     /// Notices that something in the trace justifies.
     pub excused: Vec<AlertKind>,
-    pub games: Vec<Record>,
+    pub games: Vec<ExpectedRecord>,
 }
 
 #[skip_serializing_none]
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Violation {
+pub struct ExpectedViolation {
     pub kind: AlertKind,
     pub side: Side,
     pub ply: u32,
@@ -55,22 +55,22 @@ pub struct Violation {
 /// What a `game` event must say. What is `None` is left to the referee.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Serialize)]
-pub struct Record {
+pub struct ExpectedRecord {
     #[serde(flatten)]
-    pub moves: Moves,
+    pub moves: ExpectedMoves,
     pub position: Option<String>,
     pub result: Option<Outcome>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub enum Moves {
+pub enum ExpectedMoves {
     #[serde(rename = "moves")]
     Exactly(Vec<String>),
     #[serde(rename = "moves_start")]
     StartWith(Vec<String>),
 }
 
-impl Moves {
+impl ExpectedMoves {
     pub fn known(&self) -> &[String] {
         let (Self::Exactly(moves) | Self::StartWith(moves)) = self;
         moves
@@ -88,12 +88,13 @@ impl Case {
 
     pub fn with_habits(seed: u64, habits: &Habits) -> Self {
         let dice = Dice::new(seed);
-        let sensors = Sensors::choose(&dice);
+        let sensors = SensorModel::choose(&dice);
         let plant = (seed % 2 == 1).then(|| Plant::choose(&dice, sensors));
         // A game can end before it gives the plant a chance.
-        let play = std::iter::repeat_with(|| Play::act(dice.fork(), sensors, habits, plant))
-            .find(|play| play.answers.violation.is_some() == plant.is_some())
-            .expect("the search has no end");
+        let play =
+            std::iter::repeat_with(|| ModelPlayers::act(dice.fork(), sensors, habits, plant))
+                .find(|play| play.answers.violation.is_some() == plant.is_some())
+                .expect("the search has no end");
         let trace = sensors.sense(&play.table, &dice);
         let mut answers = play.answers;
         if let Some(violation) = &mut answers.violation {
@@ -116,7 +117,7 @@ impl Case {
 
     /// The trace as `replay` reads it, with the arguments to give and the answers to expect.
     pub fn to_json(&self) -> Value {
-        let Answers {
+        let Expected {
             violation,
             notices,
             games,
@@ -138,7 +139,7 @@ impl Case {
     }
 }
 
-fn deadline(violation: &Violation, trace: &[Line]) -> Option<Millis> {
+fn deadline(violation: &ExpectedViolation, trace: &[TimedInput]) -> Option<Millis> {
     let completed = violation.completed?;
     let mut later = trace.iter().filter(|(at, _)| *at >= completed);
     let due = later.find_map(|(at, input)| match input {
@@ -149,7 +150,7 @@ fn deadline(violation: &Violation, trace: &[Line]) -> Option<Millis> {
     Some(due.expect("a planted press or flag is seen"))
 }
 
-pub fn line_to_json((ms, input): &Line) -> Value {
+pub fn line_to_json((ms, input): &TimedInput) -> Value {
     match input {
         Input::Position(board) => json!({"ms": ms, "type": "position", "board": board.to_string()}),
         Input::Square(square, piece) => json!({

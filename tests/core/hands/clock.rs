@@ -6,7 +6,7 @@ use boardwatch_core::time::Millis;
 
 /// Something that happens to the clock.
 #[derive(Clone, Copy, Debug)]
-pub enum Lever {
+pub enum ClockAction {
     /// Stopped, with this much time for each side.
     Set(Millis),
     /// Started or resumed.
@@ -18,7 +18,7 @@ pub enum Lever {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Clock {
+pub struct ModelClock {
     pub left: BySide<Millis>,
     pub running: Option<Side>,
     /// The least that either side has had left since it was set.
@@ -28,7 +28,7 @@ pub struct Clock {
     counted_to: Millis,
 }
 
-impl Clock {
+impl ModelClock {
     pub fn new(increment: Millis) -> Self {
         Self {
             increment,
@@ -45,22 +45,22 @@ impl Clock {
         self.counted_to = now;
     }
 
-    pub fn work(&mut self, now: Millis, lever: Lever) {
+    pub fn work(&mut self, now: Millis, lever: ClockAction) {
         self.run_to(now);
         self.running = None;
         match lever {
-            Lever::Set(time) => {
+            ClockAction::Set(time) => {
                 self.left = BySide::from_fn(|_| time);
                 self.lowest = time;
                 self.flags = BySide::default();
             }
-            Lever::Run(side) => self.running = Some(side),
-            Lever::Press(side) => {
+            ClockAction::Run(side) => self.running = Some(side),
+            ClockAction::Press(side) => {
                 self.left[side] += self.increment;
                 self.running = Some(!side);
             }
-            Lever::Stop => {}
-            Lever::Flag(side) => self.flags[side] = true,
+            ClockAction::Stop => {}
+            ClockAction::Flag(side) => self.flags[side] = true,
         }
     }
 

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 
 use boardwatch_core::time::Millis;
 
-/// Rolls through a shared reference, so that a roll can be an argument to its owner's methods.
+/// Seeded random choices. They roll through a shared reference, so that a roll can be an argument
+/// to its owner's methods.
 pub struct Dice(RefCell<fastrand::Rng>);
 
 impl Dice {

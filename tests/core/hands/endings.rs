@@ -4,17 +4,17 @@ use boardwatch_core::AlertKind;
 use boardwatch_core::chess::{Outcome, Side};
 use shakmaty::{Bitboard, Board, Piece, Position, Role, Square};
 
-use super::case::{Moves, Record};
-use super::clock::Lever;
+use super::case::{ExpectedMoves, ExpectedRecord};
+use super::clock::ClockAction;
 use super::games::{Game, Ply, around, is_stuck, legal};
 use super::habits::Habit;
 use super::moving::Pace;
-use super::play::Play;
+use super::play::ModelPlayers;
 
-impl Play {
+impl ModelPlayers {
     /// With no press, a last move must not look like the start of a signal or of setting up.
     pub fn could_end_here(&self) -> bool {
-        self.flow.press_seen
+        self.turn_state.press_seen
             || self.game.last().is_some_and(|ply| {
                 ply.piece.role != Role::King
                     && !Bitboard::CENTER.contains(ply.from)
@@ -26,12 +26,12 @@ impl Play {
         let mut record = self.record();
         let over = is_stuck(&self.game.position);
         self.settle();
-        if over || !self.flow.press_seen {
+        if over || !self.turn_state.press_seen {
             self.wait(4_000..=8_000);
         }
         self.wait(100..=4_000);
 
-        let undecided = !over && !self.flow.cut_short;
+        let undecided = !over && !self.turn_state.cut_short;
         let tilted = undecided && self.does(Habit::TiltedKing);
         if tilted {
             self.tilt_king();
@@ -42,8 +42,8 @@ impl Play {
             self.wait(300..=3_000);
         }
         // A flag stops the clock too, but play can go on if nobody claims it.
-        let last_lever = self.table.levers.last();
-        let stopped = matches!(last_lever, Some((_, Lever::Stop)));
+        let last_lever = self.table.clock_actions.last();
+        let stopped = matches!(last_lever, Some((_, ClockAction::Stop)));
         let analysed =
             (over || stopped) && self.game.past.len() > 8 && self.does(Habit::PostMortem);
         if analysed {
@@ -57,27 +57,27 @@ impl Play {
         }
 
         let plainly_over =
-            over || stopped || signalled.is_some() || self.flow.press_seen && undecided;
+            over || stopped || signalled.is_some() || self.turn_state.press_seen && undecided;
         self.set_up_again(another_follows || analysed, plainly_over);
         self.settle();
         self.wait(1_000..=5_000);
         self.table.allot_time();
         if another_follows && self.table.clock.running.is_some() {
-            self.table.work_clock(Lever::Stop);
+            self.table.work_clock(ClockAction::Stop);
         }
         self.answers.games.push(record);
     }
 
-    fn record(&self) -> Record {
+    fn record(&self) -> ExpectedRecord {
         let mut moves = self.game.uci();
         let position = &self.game.position;
         // Whether a flag, a claim or bare kings end the game depends on the book.
-        let open = self.flow.cut_short || position.is_insufficient_material();
-        let claimed = self.flow.cut_short && self.flow.known_plies.is_some();
-        Record {
-            moves: match self.flow.known_plies {
-                Some(plies) => Moves::StartWith(moves.drain(..plies).collect()),
-                None => Moves::Exactly(moves),
+        let open = self.turn_state.cut_short || position.is_insufficient_material();
+        let claimed = self.turn_state.cut_short && self.turn_state.known_plies.is_some();
+        ExpectedRecord {
+            moves: match self.turn_state.known_plies {
+                Some(plies) => ExpectedMoves::StartWith(moves.drain(..plies).collect()),
+                None => ExpectedMoves::Exactly(moves),
             },
             position: (!claimed).then(|| position.board().to_string()),
             result: self
@@ -96,7 +96,7 @@ impl Play {
 
     /// A result that nothing in the game contradicts.
     fn result_to_signal(&self, resigned: bool) -> Option<Outcome> {
-        if self.flow.cut_short {
+        if self.turn_state.cut_short {
             return self.answers.violation?.result;
         }
         let winner = match resigned {

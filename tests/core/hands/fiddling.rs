@@ -6,7 +6,7 @@ use shakmaty::{Bitboard, Square};
 
 use super::games::{Ply, around, binds};
 use super::habits::Habit;
-use super::play::Play;
+use super::play::ModelPlayers;
 
 /// A lift seen for less is an adjustment.
 pub const ADJUSTMENT: Millis = 500;
@@ -15,7 +15,7 @@ pub const TOUCH: Millis = 900;
 /// Lifts seen closer together have no order.
 pub const NO_ORDER: Millis = 250;
 
-impl Play {
+impl ModelPlayers {
     /// Lifts a piece and puts it back.
     pub fn hold(&mut self, square: Square, length: Millis) {
         let piece = self.table.lift(square).expect("a piece stands there");
@@ -68,7 +68,7 @@ impl Play {
 
     /// With no press to mark the turn, only a pause parts the last mover's handling from the next's.
     pub fn outlast_unpressed_move(&mut self) {
-        if !self.flow.press_seen {
+        if !self.turn_state.press_seen {
             self.wait(1_000..=4_000);
         }
     }
@@ -100,7 +100,7 @@ impl Play {
     /// Centres the piece just moved, after the press. If it can be taken, a long lift would be the
     /// opponent's touch.
     pub fn centre(&mut self, square: Square) {
-        let harmless = self.flow.unsensed.is_empty() && !binds(&self.game.position, square);
+        let harmless = self.turn_state.unsensed.is_empty() && !binds(&self.game.position, square);
         if harmless && self.dice.percent(30) {
             self.settle();
             self.hold(square, self.dice.ms(500..=1_500));
@@ -130,7 +130,7 @@ impl Play {
         let Some(&start) = moments.first() else {
             return;
         };
-        let berth = 2 * self.sensors.board_lag() + NO_ORDER;
+        let clearance = 2 * self.sensors.board_lag() + NO_ORDER;
         let kinds = [
             (Habit::Adjusting, 400),
             (Habit::SlowAdjusting, TOUCH),
@@ -143,11 +143,11 @@ impl Play {
                 }
                 let at = moments[self.dice.count(0..=moments.len() - 1)] + self.dice.ms(0..=2_500);
                 let span = at..at + self.brief_length(longest);
-                let in_play = start < span.start && span.end + berth < self.table.now;
+                let in_play = start < span.start && span.end + clearance < self.table.now;
                 let mut outages = self.table.outages.iter();
-                let sensed =
-                    outages.all(|(_, gap)| span.end + berth < gap.start || gap.end < span.start);
-                if in_play && sensed && self.insert_lift(span, berth) {
+                let sensed = outages
+                    .all(|(_, gap)| span.end + clearance < gap.start || gap.end < span.start);
+                if in_play && sensed && self.insert_lift(span, clearance) {
                     self.shows(habit);
                 }
             }
@@ -157,8 +157,8 @@ impl Play {
         }
     }
 
-    fn insert_lift(&mut self, span: std::ops::Range<Millis>, berth: Millis) -> bool {
+    fn insert_lift(&mut self, span: std::ops::Range<Millis>, clearance: Millis) -> bool {
         let mut squares = self.dice.shuffled(Bitboard::FULL).into_iter();
-        squares.any(|square| self.table.insert_lift(square, span.clone(), berth))
+        squares.any(|square| self.table.insert_lift(square, span.clone(), clearance))
     }
 }

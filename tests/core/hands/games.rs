@@ -239,14 +239,14 @@ pub fn successors(position: &Chess) -> impl Iterator<Item = (Ply, Chess)> {
     })
 }
 
-/// `None` if the ply is illegal.
+/// The position after a ply, or `None` if the ply is illegal.
 pub fn after(position: &Chess, ply: Ply) -> Option<Chess> {
     let mut moves = position.legal_moves().into_iter();
     let legal = moves.find(|&legal| Ply::of(position.turn(), legal) == ply)?;
     position.clone().play(legal).ok()
 }
 
-/// Mate or stalemate.
+/// Whether the position is mate or stalemate.
 pub fn is_stuck(position: &Chess) -> bool {
     position.legal_moves().is_empty()
 }

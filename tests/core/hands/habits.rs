@@ -71,7 +71,7 @@ habits! {
     Centring "centring" 8,
     /// Brief lifts of any piece at any time.
     Adjusting "adjusting" 15,
-    /// The same, for nearly as long as a touch.
+    /// Lifts of any piece for nearly as long as a touch.
     SlowAdjusting "slow-adjusting" 6,
     /// Pieces are handled before the clock is started.
     EarlyHandling "early-handling" 80,

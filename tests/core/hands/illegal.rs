@@ -6,10 +6,10 @@ use super::dice::Dice;
 use super::games::{Game, Ply, binds, legal, rearranged};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Illegal {
+pub enum IllegalKind {
     /// The piece does not move that way.
     WrongWay,
-    /// Over another piece.
+    /// The piece jumps over another.
     Jump,
     /// A pawn goes back, sideways, too far, or diagonally with nothing to take.
     PawnStep,
@@ -17,11 +17,11 @@ pub enum Illegal {
     Capture,
     /// A check is ignored, a pinned piece moves, or the king walks into check.
     KingExposed,
-    /// Out of, through or into check, or with the right lost.
+    /// Castling out of, through or into check, or with the right lost.
     Castling,
 }
 
-impl Illegal {
+impl IllegalKind {
     pub const ALL: [Self; 6] = [
         Self::WrongWay,
         Self::Jump,
@@ -113,7 +113,8 @@ fn is_beyond_doubt(game: &Game, ply: Ply) -> bool {
     !other_rules && !bad_victim && !true_squares.any(|from| could_go(game.board(), ply, from))
 }
 
-/// Generous, so that a move which a misread square might explain is never planted.
+/// Whether the piece could make the move from `from`. It errs toward yes, so that a move which a
+/// misread square might explain is never planted.
 fn could_go(board: &Board, ply: Ply, from: Square) -> bool {
     let occupied = board.occupied().without(ply.from);
     let pushes = ply.piece.role == Role::Pawn && from.file() == ply.to.file();

@@ -6,28 +6,30 @@
 use boardwatch_core::AlertKind;
 use shakmaty::{Bitboard, Board, Chess, Color, Position, Square, attacks};
 
-use super::clock::Lever;
+use super::clock::ClockAction;
 use super::games::{Game, Ply, after, binds, is_stuck, legal, sharing_an_edge, successors};
 use super::habits::Habit;
 use super::moving::Pace;
-use super::play::Play;
+use super::play::ModelPlayers;
 use super::table::Outage;
 
-type Mishap = fn(&mut Play) -> Option<()>;
+type Mishap = fn(&mut ModelPlayers) -> Option<()>;
 
 const MISHAPS: [(Habit, Mishap); 9] = [
-    (Habit::Dropout, Play::dropout),
-    (Habit::Misread, Play::misread),
-    (Habit::Stall, Play::stall),
-    (Habit::BoardAway, Play::board_away),
-    (Habit::ClockAway, Play::clock_away),
+    (Habit::Dropout, ModelPlayers::dropout),
+    (Habit::Misread, ModelPlayers::misread),
+    (Habit::Stall, ModelPlayers::stall),
+    (Habit::BoardAway, ModelPlayers::board_away),
+    (Habit::ClockAway, ModelPlayers::clock_away),
     (Habit::Pause, |play| play.pause(|_| {})),
-    (Habit::Tidying, |play| play.pause(Play::handle_some_pieces)),
-    (Habit::OutOfTurn, Play::out_of_turn),
-    (Habit::IdlePress, Play::idle_press),
+    (Habit::Tidying, |play| {
+        play.pause(ModelPlayers::handle_some_pieces)
+    }),
+    (Habit::OutOfTurn, ModelPlayers::out_of_turn),
+    (Habit::IdlePress, ModelPlayers::idle_press),
 ];
 
-impl Play {
+impl ModelPlayers {
     pub fn mishap(&mut self) -> Option<()> {
         self.game.last()?;
         let (habit, mishap) = MISHAPS.into_iter().find(|&(it, _)| self.inclined(it))?;
@@ -43,7 +45,7 @@ impl Play {
         let spares_it_at_first = |index, ply: Ply| index > 0 || !ply.handles(square);
         let plies = self.game.plan(&self.dice, count, spares_it_at_first)?;
         // At its own mover's press, it would be displaced.
-        self.flow.press_owed = false;
+        self.turn_state.press_owed = false;
         self.excuse(AlertKind::PieceMissing);
         self.settle();
         self.outlast_unpressed_move();
@@ -56,18 +58,18 @@ impl Play {
 
     /// Plays on with a piece unseen, until it moves, is taken or comes back.
     pub fn play_on_without(&mut self, square: Square, plies: &[Ply]) {
-        self.flow.unsensed = square.into();
+        self.turn_state.unsensed = square.into();
         for &ply in plies {
             self.take_turn(ply);
             if ply.handles(square) {
-                self.flow.unsensed = Bitboard::EMPTY;
+                self.turn_state.unsensed = Bitboard::EMPTY;
                 return;
             }
         }
         self.outwait_deadline();
         let piece = self.game.board().piece_at(square);
         self.table.put(square, piece.expect("it has not moved"));
-        self.flow.unsensed = Bitboard::EMPTY;
+        self.turn_state.unsensed = Bitboard::EMPTY;
         self.settle();
     }
 
@@ -89,11 +91,11 @@ impl Play {
         }
 
         self.expect_notice(AlertKind::MisreadSquare);
-        self.flow.unsensed = real.to.into();
+        self.turn_state.unsensed = real.to.into();
         self.take_turn_shown_as(real, shown);
         plies.into_iter().for_each(|ply| self.take_turn(ply));
         self.take_turn_shown_as(telling, told);
-        self.flow.unsensed = Bitboard::EMPTY;
+        self.turn_state.unsensed = Bitboard::EMPTY;
         Some(())
     }
 
@@ -169,9 +171,9 @@ impl Play {
         let plies = self.game.plan(&self.dice, count, |_, _| true)?;
         self.expect_notice(AlertKind::ClockLost);
         self.settle();
-        self.flow.clock_away = true;
+        self.turn_state.clock_away = true;
         self.go_through(Outage::Clock, &plies);
-        self.flow.clock_away = false;
+        self.turn_state.clock_away = false;
         Some(())
     }
 
@@ -184,7 +186,7 @@ impl Play {
         self.wait(0..=1_500);
         self.table.outages.push((outage, start..self.table.now));
         self.wait(200..=1_500);
-        self.flow.press_seen = false;
+        self.turn_state.press_seen = false;
     }
 
     fn pause(&mut self, meanwhile: fn(&mut Self)) -> Option<()> {
@@ -194,14 +196,14 @@ impl Play {
         self.stop_clock();
         meanwhile(self);
         self.wait(1_000..=20_000);
-        self.table.work_clock(Lever::Run(self.game.turn()));
+        self.table.work_clock(ClockAction::Run(self.game.turn()));
         self.settle();
         Some(())
     }
 
     pub fn stop_clock(&mut self) {
         self.excuse(AlertKind::ClockStopped);
-        self.table.work_clock(Lever::Stop);
+        self.table.work_clock(ClockAction::Stop);
         self.settle();
     }
 
@@ -230,7 +232,7 @@ impl Play {
     }
 
     fn idle_press(&mut self) -> Option<()> {
-        (self.on_the_clock() && self.flow.press_seen).then_some(())?;
+        (self.on_the_clock() && self.turn_state.press_seen).then_some(())?;
         self.expect_notice(AlertKind::NoMove);
         // Just after a pause or a stall, a press may only be putting the lever right.
         self.wait(2_000..=3_000);

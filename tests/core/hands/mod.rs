@@ -1,12 +1,12 @@
-//! A seeded model of players' hands, and the tests that put the referee through it.
+//! A seeded model of players' hands, which gives traces with known answers.
 //!
 //! A seed gives a [`case::Case`] in three steps. [`games`] chooses legal moves. [`play`] acts them
 //! out on a [`table`] in true time, with some [`habits`] and at most one of the [`plants`]. Then
 //! [`sensors`] turn the table into a trace, late and out of order. The answers come from what the
 //! hands did, never from the referee.
 //!
-//! The model only does what its trace can decide. Where two stories would leave the same trace, it
-//! leaves one out, and a comment there says why.
+//! The model only does what its trace can decide. Where two ways of playing would leave the same
+//! trace, it leaves one out, and a comment there says why.
 
 pub mod case;
 mod clock;

@@ -6,11 +6,11 @@ use shakmaty::{Bitboard, Piece, Role, Square, attacks};
 
 use super::games::{Ply, around};
 use super::habits::Habit;
-use super::play::Play;
+use super::play::ModelPlayers;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pace {
-    /// As fast as hands go.
+    /// The move is made as fast as hands go.
     Brisk,
     /// At normal speed, with no dithering.
     Plain,
@@ -26,7 +26,7 @@ impl Pace {
     }
 }
 
-impl Play {
+impl ModelPlayers {
     pub fn carry_out(&mut self, ply: Ply, pace: Pace) {
         if let Some(rook) = ply.rook {
             self.castle(ply, rook, pace);
@@ -38,14 +38,14 @@ impl Play {
             self.travel(ply, pace);
             self.land(ply.to, ply.piece);
         }
-        self.flow.landed = self.table.now;
+        self.turn_state.landed = self.table.now;
     }
 
     /// Sets a piece down for good. No two plies land within one reading of the board, and each
     /// stays to be read: otherwise the trace need not tell which moves were made.
     fn land(&mut self, square: Square, piece: Piece) {
         let lag = self.sensors.board_lag();
-        self.table.wait_until(self.flow.landed + lag);
+        self.table.wait_until(self.turn_state.landed + lag);
         self.table.put(square, piece);
         self.table.reserve(square, lag);
     }
@@ -79,7 +79,7 @@ impl Play {
             self.land(ply.to, ply.piece);
             if apart {
                 // A misread victim is knocked off as the capturer lands.
-                if !self.flow.unsensed.contains(ply.to) {
+                if !self.turn_state.unsensed.contains(ply.to) {
                     self.beat(pace);
                 }
                 self.table.lift(square);
@@ -147,7 +147,7 @@ impl Play {
         self.table.lift(ply.to);
         self.wait(20..=600);
         self.land(ply.to, ply.landed());
-        self.flow.landed = self.table.now;
+        self.turn_state.landed = self.table.now;
     }
 
     pub fn queen_after_press(&mut self, ply: Ply) {
@@ -303,7 +303,7 @@ impl Play {
     }
 
     fn is_free(&self, square: Square) -> bool {
-        self.table.is_free(square) && !self.flow.unsensed.contains(square)
+        self.table.is_free(square) && !self.turn_state.unsensed.contains(square)
     }
 
     pub fn free_square(&self, squares: Bitboard) -> Option<Square> {

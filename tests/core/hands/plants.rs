@@ -6,24 +6,24 @@ use boardwatch_core::AlertKind;
 use boardwatch_core::chess::{Outcome, Side};
 use shakmaty::{Bitboard, Position, Role, Square};
 
-use super::case::Violation;
-use super::clock::Lever;
+use super::case::ExpectedViolation;
+use super::clock::ClockAction;
 use super::dice::Dice;
 use super::fiddling::{NO_ORDER, TOUCH};
 use super::games::{Game, Ply, after, around, binds, is_stuck, legal, rearranged};
-use super::illegal::{Illegal, oblivious_reply};
+use super::illegal::{IllegalKind, oblivious_reply};
 use super::moving::Pace;
-use super::play::Play;
-use super::sensors::Sensors;
+use super::play::ModelPlayers;
+use super::sensors::SensorModel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Plant {
     TouchOwn,
     TouchOpponents,
-    IllegalStands(Illegal),
-    IllegalTakenBack(Illegal),
+    IllegalStands(IllegalKind),
+    IllegalTakenBack(IllegalKind),
     /// The opponent stops the clock, and the game is over.
-    IllegalClaimed(Illegal),
+    IllegalClaimed(IllegalKind),
     /// A piece that the opponent can neither move nor take. Any other could be in their hand,
     /// with the press late.
     PieceMissing,
@@ -33,8 +33,8 @@ pub enum Plant {
 }
 
 impl Plant {
-    pub fn choose(dice: &Dice, sensors: Sensors) -> Self {
-        let illegal = dice.one_of(Illegal::ALL);
+    pub fn choose(dice: &Dice, sensors: SensorModel) -> Self {
+        let illegal = dice.one_of(IllegalKind::ALL);
         let with_a_clock = usize::from(sensors.poll.is_some());
         let plant = dice.weighted([
             (Self::TouchOwn, 4),
@@ -55,11 +55,11 @@ impl Plant {
     }
 }
 
-impl Play {
+impl ModelPlayers {
     pub fn plant(&mut self, plant: Plant) -> Option<()> {
         let first = self.game.last().is_none();
         let turn_is_plain = match self.sensors.poll {
-            Some(_) => self.on_the_clock() && (first || self.flow.press_seen),
+            Some(_) => self.on_the_clock() && (first || self.turn_state.press_seen),
             // Only a first move shows that the setting up is over.
             None => !first,
         };
@@ -76,7 +76,7 @@ impl Play {
             Plant::MoveChanged => self.move_changed(),
         }?;
         // Without a clock, only further play shows that the pieces are not being put away.
-        self.flow.length = self.flow.length.max(self.game.past.len() + 6);
+        self.turn_state.length = self.turn_state.length.max(self.game.past.len() + 6);
         Some(())
     }
 
@@ -87,9 +87,9 @@ impl Play {
         self.wait(50..=1_500);
     }
 
-    /// Notes a violation in the ply about to be recorded, completed by the last lever.
-    fn note(&mut self, kind: AlertKind) -> &mut Violation {
-        self.answers.violation.insert(Violation {
+    /// Notes a violation in the ply about to be recorded, completed by the last action on the clock.
+    fn note(&mut self, kind: AlertKind) -> &mut ExpectedViolation {
+        self.answers.violation.insert(ExpectedViolation {
             kind,
             side: self.game.turn(),
             ply: u32::try_from(self.game.past.len() + 1).expect("games are short"),
@@ -136,7 +136,7 @@ impl Play {
         self.complete_offence(AlertKind::IllegalMove);
     }
 
-    fn illegal_move_stands(&mut self, kind: Illegal) -> Option<()> {
+    fn illegal_move_stands(&mut self, kind: IllegalKind) -> Option<()> {
         let ply = kind.choose(&self.game, &self.dice)?;
         let board = ply.made_on(self.game.board());
         if let Some(next) = rearranged(&self.game.position, board, !ply.side()) {
@@ -153,7 +153,7 @@ impl Play {
         Some(())
     }
 
-    fn illegal_move_taken_back(&mut self, kind: Illegal) -> Option<()> {
+    fn illegal_move_taken_back(&mut self, kind: IllegalKind) -> Option<()> {
         let ply = kind.choose(&self.game, &self.dice)?;
         // The piece has been touched, so it must move if it can.
         let bound = ply.rook.is_some() || binds(&self.game.position, ply.from);
@@ -167,13 +167,13 @@ impl Play {
         self.arrange(&self.game.board().clone(), &[]);
         self.settle();
         self.wait(500..=5_000);
-        self.table.work_clock(Lever::Run(ply.side()));
+        self.table.work_clock(ClockAction::Run(ply.side()));
         self.settle();
         self.take_turn(instead);
         Some(())
     }
 
-    fn illegal_move_claimed(&mut self, kind: Illegal) -> Option<()> {
+    fn illegal_move_claimed(&mut self, kind: IllegalKind) -> Option<()> {
         // A game with no legal move need not leave a record.
         self.game.last()?;
         let ply = kind.choose(&self.game, &self.dice)?;
@@ -181,8 +181,8 @@ impl Play {
         self.wait(100..=3_000);
         self.stop_clock();
         self.outwait_deadline();
-        self.flow.known_plies = Some(self.game.past.len());
-        self.flow.cut_short = true;
+        self.turn_state.known_plies = Some(self.game.past.len());
+        self.turn_state.cut_short = true;
         Some(())
     }
 
@@ -278,10 +278,10 @@ impl Play {
             self.table.put(ply.from, ply.piece);
         }
         self.table.now = falls;
-        self.table.work_clock(Lever::Flag(side));
+        self.table.work_clock(ClockAction::Flag(side));
         let wins = has_plain_mating_material(&self.game, !side);
         self.note(AlertKind::FlagFall).result = wins.then(|| Outcome::win_for(!side));
-        self.flow.cut_short = true;
+        self.turn_state.cut_short = true;
         Some(())
     }
 
@@ -303,7 +303,7 @@ impl Play {
         self.note(AlertKind::MoveChanged).completed = None;
         self.wait(2_000..=6_000);
         // Either move may be the one on record.
-        self.flow.known_plies = Some(self.game.past.len());
+        self.turn_state.known_plies = Some(self.game.past.len());
         self.game.record(second, next);
         Some(())
     }

@@ -7,31 +7,31 @@ use boardwatch_core::chess::{BySide, Side};
 use boardwatch_core::time::Millis;
 use shakmaty::{Bitboard, Position, Role};
 
-use super::case::{Answers, PRESS_DEADLINE};
-use super::clock::Lever;
+use super::case::{Expected, PRESS_DEADLINE};
+use super::clock::ClockAction;
 use super::dice::Dice;
 use super::fiddling::NO_ORDER;
 use super::games::{self, Game, Ply};
 use super::habits::{Habit, Habits};
 use super::moving::Pace;
 use super::plants::Plant;
-use super::sensors::Sensors;
-use super::table::{Outage, Table};
+use super::sensors::SensorModel;
+use super::table::{Outage, TableHistory};
 
-pub struct Play {
+pub struct ModelPlayers {
     pub dice: Dice,
-    pub sensors: Sensors,
-    pub table: Table,
-    pub answers: Answers,
+    pub sensors: SensorModel,
+    pub table: TableHistory,
+    pub answers: Expected,
     habits: Habits,
     pub shown: Habits,
     pub game: Game,
-    pub flow: Flow,
+    pub turn_state: TurnState,
 }
 
 /// What one game's turns need to know of each other.
 #[derive(Default)]
-pub struct Flow {
+pub struct TurnState {
     /// The game goes on for at least this many plies, unless it cannot.
     pub length: usize,
     /// Squares that hold a piece which the sensors do not show there.
@@ -55,17 +55,17 @@ pub struct Flow {
     pressed: BySide<Millis>,
 }
 
-impl Play {
-    pub fn act(dice: Dice, sensors: Sensors, habits: &Habits, plant: Option<Plant>) -> Self {
+impl ModelPlayers {
+    pub fn act(dice: Dice, sensors: SensorModel, habits: &Habits, plant: Option<Plant>) -> Self {
         let mut play = Self {
             dice,
             sensors,
-            table: Table::new(sensors.increment),
-            answers: Answers::default(),
+            table: TableHistory::new(sensors.increment),
+            answers: Expected::default(),
             habits: habits.clone(),
             shown: Habits::new(),
             game: Game::default(),
-            flow: Flow::default(),
+            turn_state: TurnState::default(),
         };
         let games = if play.does(Habit::SeveralGames) {
             play.dice.count(2..=3)
@@ -85,17 +85,17 @@ impl Play {
         let plant_from = self.dice.count(0..=length - 1);
         let seeks_mate = self.dice.percent(35);
         self.game = Game::default();
-        self.flow = Flow {
+        self.turn_state = TurnState {
             length,
             scramble_from: (self.inclined(Habit::Scramble))
                 .then(|| length.saturating_sub(self.dice.count(8..=30))),
-            ..Flow::default()
+            ..TurnState::default()
         };
         let first_change = self.table.changes.len();
         self.open_game();
-        while !self.flow.cut_short && !self.game.position.is_game_over() {
+        while !self.turn_state.cut_short && !self.game.position.is_game_over() {
             let plies = self.game.past.len();
-            let overtime = plies.checked_sub(self.flow.length);
+            let overtime = plies.checked_sub(self.turn_state.length);
             let waits = (plant.is_some() || seeks_mate) && overtime < Some(30);
             if overtime.is_some() && !waits && self.could_end_here() {
                 break;
@@ -118,7 +118,7 @@ impl Play {
     }
 
     fn open_game(&mut self) {
-        self.table.work_clock(Lever::Set(0));
+        self.table.work_clock(ClockAction::Set(0));
         self.wait(1_500..=6_000);
         if self.sensors.poll.is_none() {
             return;
@@ -133,7 +133,7 @@ impl Play {
         } else if self.does(Habit::EarlyHandling) {
             self.handle_some_pieces();
         }
-        self.table.work_clock(Lever::Run(self.game.turn()));
+        self.table.work_clock(ClockAction::Run(self.game.turn()));
         if self.game.past.is_empty() && self.does(Habit::KnightsHome) {
             self.knights_out_and_home();
         }
@@ -147,7 +147,7 @@ impl Play {
     pub fn take_turn_shown_as(&mut self, ply: Ply, shown: Ply) {
         let mut pace = self.think(ply);
         self.part_moves_of_one_piece(ply);
-        if pace != Pace::Brisk && self.flow.unsensed.is_empty() {
+        if pace != Pace::Brisk && self.turn_state.unsensed.is_empty() {
             self.touch_harmlessly(ply);
         }
         let on_the_clock = self.on_the_clock();
@@ -164,7 +164,7 @@ impl Play {
             return self.queen_after_press(shown);
         }
         self.carry_out(shown, pace);
-        self.flow.press_seen = false;
+        self.turn_state.press_seen = false;
         if presses && !is_last {
             self.press_with_habits(shown, pace);
         } else if !forgets {
@@ -175,12 +175,15 @@ impl Play {
     /// Lets time pass until the player reaches for a piece.
     fn think(&mut self, ply: Ply) -> Pace {
         let press = self.table.now;
-        let soonest = if std::mem::take(&mut self.flow.interruptible) {
-            self.flow.landed.max(self.flow.pressed[ply.side()])
+        let soonest = if std::mem::take(&mut self.turn_state.interruptible) {
+            self.turn_state
+                .landed
+                .max(self.turn_state.pressed[ply.side()])
         } else {
             press
         };
-        let scrambling = (self.flow.scramble_from).is_some_and(|from| self.game.past.len() >= from);
+        let scrambling =
+            (self.turn_state.scramble_from).is_some_and(|from| self.game.past.len() >= from);
         if scrambling && self.shows(Habit::Scramble)
             || self.game.is_recapture(ply) && self.does(Habit::QuickRecapture)
         {
@@ -205,24 +208,26 @@ impl Play {
     fn part_moves_of_one_piece(&mut self, ply: Ply) {
         let own_last = self.game.past.iter().nth_back(1);
         if own_last.is_some_and(|(_, last)| last.to == ply.from) {
-            let reply_seen = self.flow.landed + self.sensors.board_lag();
+            let reply_seen = self.turn_state.landed + self.sensors.board_lag();
             self.table.wait_until(reply_seen + NO_ORDER);
         }
     }
 
     fn forgets_press(&mut self) -> bool {
-        self.flow.press_owed = self.dice.percent(50) && self.does(Habit::LatePress);
-        self.flow.press_owed || self.does(Habit::ForgottenPress)
+        self.turn_state.press_owed = self.dice.percent(50) && self.does(Habit::LatePress);
+        self.turn_state.press_owed || self.does(Habit::ForgottenPress)
     }
 
     fn catch_up_or_press(&mut self, side: Side, pace: Pace) {
         self.reach_for_clock(pace);
-        if self.table.clock.running == Some(!side) && std::mem::take(&mut self.flow.press_owed) {
+        if self.table.clock.running == Some(!side)
+            && std::mem::take(&mut self.turn_state.press_owed)
+        {
             self.press(!side);
             self.wait(200..=1_200);
         }
         self.press(side);
-        self.flow.press_seen = false;
+        self.turn_state.press_seen = false;
     }
 
     fn press_with_habits(&mut self, ply: Ply, pace: Pace) {
@@ -237,7 +242,7 @@ impl Play {
         }
         self.reach_for_clock(pace);
         self.press(side);
-        self.flow.interruptible = !late;
+        self.turn_state.interruptible = !late;
         if self.does(Habit::Centring) {
             self.centre(ply.to);
         }
@@ -251,14 +256,14 @@ impl Play {
         });
     }
 
-    /// A lever that is already down does nothing.
+    /// Presses the clock, which does nothing if that side of the lever is already down.
     pub fn press(&mut self, side: Side) {
         if self.table.clock.running == Some(side) {
-            self.table.wait_until(self.flow.press_after);
+            self.table.wait_until(self.turn_state.press_after);
             let in_sight = self.table.now > self.table.last_lever() + self.sensors.clock_lag();
-            self.flow.press_seen = in_sight && !self.flow.clock_away;
-            self.table.work_clock(Lever::Press(side));
-            self.flow.pressed[side] = self.table.now;
+            self.turn_state.press_seen = in_sight && !self.turn_state.clock_away;
+            self.table.work_clock(ClockAction::Press(side));
+            self.turn_state.pressed[side] = self.table.now;
         }
     }
 
@@ -267,19 +272,19 @@ impl Play {
         let lag = self.sensors.clock_lag();
         self.table.wait_until(self.table.last_lever() + lag + 1);
         self.press(side);
-        self.flow.press_after = self.table.now + lag;
+        self.turn_state.press_after = self.table.now + lag;
     }
 
     /// A move with nothing odd about it, and its press.
     pub fn move_plainly(&mut self, ply: Ply) {
         self.carry_out(ply, Pace::Plain);
         self.reach_for_clock(Pace::Plain);
-        self.flow.press_seen = false;
+        self.turn_state.press_seen = false;
         self.press_in_sight(ply.side());
     }
 
     pub fn clock_is_watched(&self) -> bool {
-        self.table.clock.running.is_some() && !self.flow.clock_away
+        self.table.clock.running.is_some() && !self.turn_state.clock_away
     }
 
     /// Whether the sensors can see the time of the side to move running.
@@ -299,7 +304,7 @@ impl Play {
         if let Some((Outage::Host, stall)) = table.outages.last() {
             table.wait_until(stall.end + 1);
         }
-        self.flow.interruptible = false;
+        self.turn_state.interruptible = false;
     }
 
     /// Waits until the last press has been judged.

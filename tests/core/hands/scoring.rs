@@ -5,11 +5,11 @@ use boardwatch_core::{
     Alert, AlertKind, AlertLevel, Event, EventKind, FinalRecord, Referee, Settings,
 };
 
-use super::case::{Answers, Moves, Record, Violation};
-use super::sensors::Line;
+use super::case::{Expected, ExpectedMoves, ExpectedRecord, ExpectedViolation};
+use super::sensors::TimedInput;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Failing {
+pub enum FailureKind {
     /// A violation that did not happen.
     False,
     /// A violation or a due notice was not raised.
@@ -21,9 +21,9 @@ pub enum Failing {
     Feed,
 }
 
-pub type Failure = (Failing, String);
+pub type Failure = (FailureKind, String);
 
-pub fn feed(referee: &mut Referee, lines: &[Line]) -> Vec<Event> {
+pub fn feed(referee: &mut Referee, lines: &[TimedInput]) -> Vec<Event> {
     let mut events = Vec::new();
     for (at, input) in lines {
         referee.handle(Moment(*at), input.clone());
@@ -32,14 +32,14 @@ pub fn feed(referee: &mut Referee, lines: &[Line]) -> Vec<Event> {
     events
 }
 
-pub fn feed_to_the_end(mut referee: Referee, lines: &[Line]) -> Vec<Event> {
+pub fn feed_to_the_end(mut referee: Referee, lines: &[TimedInput]) -> Vec<Event> {
     let mut events = feed(&mut referee, lines);
     referee.finish();
     events.extend(referee.drain());
     events
 }
 
-pub fn replay(trace: &[Line]) -> Vec<Event> {
+pub fn replay(trace: &[TimedInput]) -> Vec<Event> {
     feed_to_the_end(Referee::new(Settings::default()), trace)
 }
 
@@ -50,25 +50,25 @@ pub fn alerts(events: &[Event], level: AlertLevel) -> impl Iterator<Item = (Mill
     })
 }
 
-pub fn failures(answers: &Answers, events: &[Event]) -> Vec<Failure> {
+pub fn failures(answers: &Expected, events: &[Event]) -> Vec<Failure> {
     let mut failures = violation_failures(answers.violation, events);
     for kind in &answers.notices {
         if !alerts(events, AlertLevel::Notice).any(|(_, alert)| alert.kind == *kind) {
-            failures.push((Failing::Missed, format!("no {kind:?} notice")));
+            failures.push((FailureKind::Missed, format!("no {kind:?} notice")));
         }
     }
-    failures.extend(record_failure(&answers.games, events).map(|text| (Failing::Record, text)));
-    failures.extend(feed_failure(events).map(|text| (Failing::Feed, text)));
+    failures.extend(record_failure(&answers.games, events).map(|text| (FailureKind::Record, text)));
+    failures.extend(feed_failure(events).map(|text| (FailureKind::Feed, text)));
     failures
 }
 
 /// The notices that nothing in the trace justifies.
-pub fn noise(answers: &Answers, events: &[Event]) -> Vec<(Millis, AlertKind)> {
+pub fn noise(answers: &Expected, events: &[Event]) -> Vec<(Millis, AlertKind)> {
     let notices = alerts(events, AlertLevel::Notice).map(|(at, alert)| (at, alert.kind));
     (notices.filter(|(_, kind)| !answers.excused.contains(kind))).collect()
 }
 
-fn violation_failures(mut due: Option<Violation>, events: &[Event]) -> Vec<Failure> {
+fn violation_failures(mut due: Option<ExpectedViolation>, events: &[Event]) -> Vec<Failure> {
     let mut failures = Vec::new();
     for (at, alert) in alerts(events, AlertLevel::Violation) {
         let said = format!(
@@ -80,9 +80,9 @@ fn violation_failures(mut due: Option<Violation>, events: &[Event]) -> Vec<Failu
                 && due.result.is_none_or(|result| alert.result == Some(result))
         });
         match matched.map(|due| due.by_ms) {
-            None => failures.push((Failing::False, said)),
+            None => failures.push((FailureKind::False, said)),
             Some(Some(by)) if at > by => {
-                failures.push((Failing::Late, format!("{said}, due by {by}")));
+                failures.push((FailureKind::Late, format!("{said}, due by {by}")));
             }
             Some(_) => {}
         }
@@ -90,12 +90,12 @@ fn violation_failures(mut due: Option<Violation>, events: &[Event]) -> Vec<Failu
     failures.extend(due.map(|due| {
         let (kind, side, ply, by) = (due.kind, due.side, due.ply, due.by_ms);
         let text = format!("{kind:?} by {side} in ply {ply}, due by {by:?}");
-        (Failing::Missed, text)
+        (FailureKind::Missed, text)
     }));
     failures
 }
 
-fn record_failure(expected: &[Record], events: &[Event]) -> Option<String> {
+fn record_failure(expected: &[ExpectedRecord], events: &[Event]) -> Option<String> {
     let games: Vec<&FinalRecord> = (events.iter())
         .filter_map(|event| match &event.kind {
             EventKind::Game(game) if !game.moves.is_empty() => Some(game),
@@ -117,11 +117,11 @@ fn record_failure(expected: &[Record], events: &[Event]) -> Option<String> {
         })
 }
 
-fn difference(expected: &Record, game: &FinalRecord) -> Option<String> {
+fn difference(expected: &ExpectedRecord, game: &FinalRecord) -> Option<String> {
     let known = expected.moves.known();
     let right = match expected.moves {
-        Moves::Exactly(_) => game.moves == known,
-        Moves::StartWith(_) => game.moves.starts_with(known),
+        ExpectedMoves::Exactly(_) => game.moves == known,
+        ExpectedMoves::StartWith(_) => game.moves.starts_with(known),
     };
     if !right {
         let pairs = known.iter().zip(&game.moves);

@@ -7,18 +7,18 @@ use boardwatch_core::time::Millis;
 use boardwatch_core::{ClockReading, Input};
 use shakmaty::{Board, Square};
 
-use super::clock::Clock;
+use super::clock::ModelClock;
 use super::dice::Dice;
-use super::table::{Outage, Table};
+use super::table::{Outage, TableHistory};
 
 /// An input and its time of arrival.
-pub type Line = (Millis, Input);
+pub type TimedInput = (Millis, Input);
 
 /// The most that a report is held up on the wire.
 const JITTER: Millis = 8;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Sensors {
+pub struct SensorModel {
     pub name: &'static str,
     /// How often each square is read.
     pub period: Millis,
@@ -29,7 +29,7 @@ pub struct Sensors {
     pub increment: Millis,
 }
 
-impl Sensors {
+impl SensorModel {
     pub fn choose(dice: &Dice) -> Self {
         let (name, period, scans, poll) = dice.one_of([
             ("scan", 200..=250, true, Some(300..=600)),
@@ -69,7 +69,7 @@ impl Sensors {
         ((limit + JITTER) / self.period + 1) * self.period
     }
 
-    pub fn sense(self, table: &Table, dice: &Dice) -> Vec<Line> {
+    pub fn sense(self, table: &TableHistory, dice: &Dice) -> Vec<TimedInput> {
         let mut trace = vec![(0, Input::Position(Board::new()))];
         trace.extend(self.read_board(table, dice));
         trace.extend(self.read_clock(table, dice));
@@ -80,7 +80,7 @@ impl Sensors {
         trace
     }
 
-    fn read_board(self, table: &Table, dice: &Dice) -> Vec<Line> {
+    fn read_board(self, table: &TableHistory, dice: &Dice) -> Vec<TimedInput> {
         let phase = dice.ms(0..=self.period - 1);
         let turned = dice.percent(50);
         let next_read = |square: Square, at: Millis| {
@@ -97,7 +97,7 @@ impl Sensors {
             read.or_default().insert(change.square, change.piece);
         }
 
-        let mut seen = Seen::default();
+        let mut seen = DeviceState::default();
         let mut lines = Vec::new();
         for (at, mut squares) in reads {
             squares.retain(|&square, piece| seen.board.piece_at(square) != *piece);
@@ -114,17 +114,17 @@ impl Sensors {
     }
 
     /// The clock reports only when its display has changed.
-    fn read_clock(self, table: &Table, dice: &Dice) -> Vec<Line> {
+    fn read_clock(self, table: &TableHistory, dice: &Dice) -> Vec<TimedInput> {
         let Some(poll) = self.poll else {
             return Vec::new();
         };
-        let mut clock = Clock::new(self.increment);
-        let mut levers = table.levers.iter().peekable();
+        let mut clock = ModelClock::new(self.increment);
+        let mut clock_actions = table.clock_actions.iter().peekable();
         let mut shown = None;
         let mut lines = Vec::new();
         let mut at = dice.ms(0..=poll - 1);
         while at <= table.now {
-            while let Some(&(when, lever)) = levers.next_if(|(when, _)| *when <= at) {
+            while let Some(&(when, lever)) = clock_actions.next_if(|(when, _)| *when <= at) {
                 clock.work(when, lever);
             }
             clock.run_to(at);
@@ -138,10 +138,10 @@ impl Sensors {
     }
 }
 
-fn interrupt(trace: &mut Vec<Line>, outage: Outage, span: &Range<Millis>) {
+fn interrupt(trace: &mut Vec<TimedInput>, outage: Outage, span: &Range<Millis>) {
     let first = trace.partition_point(|(at, _)| *at < span.start);
     let last = trace.partition_point(|(at, _)| *at < span.end);
-    let seen = Seen::after(&trace[..last]);
+    let seen = DeviceState::after(&trace[..last]);
     let (lost, back) = match (outage, seen.clock) {
         (Outage::Board, _) => (Input::BoardLost, Input::Position(seen.board)),
         (Outage::Clock, Some(reading)) => (Input::ClockLost, Input::Clock(reading)),
@@ -162,14 +162,14 @@ fn interrupt(trace: &mut Vec<Line>, outage: Outage, span: &Range<Millis>) {
 
 /// What a trace has said of the devices so far.
 #[derive(Default)]
-pub struct Seen {
+pub struct DeviceState {
     pub board: Board,
     pub board_lost: bool,
     pub clock: Option<ClockReading>,
 }
 
-impl Seen {
-    pub fn after(lines: &[Line]) -> Self {
+impl DeviceState {
+    pub fn after(lines: &[TimedInput]) -> Self {
         let mut seen = Self::default();
         lines.iter().for_each(|(_, input)| seen.take(input));
         seen

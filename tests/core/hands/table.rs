@@ -5,10 +5,10 @@ use std::ops::Range;
 use boardwatch_core::time::Millis;
 use shakmaty::{Board, Piece, Square};
 
-use super::clock::{Clock, Lever};
+use super::clock::{ClockAction, ModelClock};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Change {
+pub struct PieceChange {
     pub at: Millis,
     pub square: Square,
     pub piece: Option<Piece>,
@@ -21,28 +21,30 @@ pub enum Outage {
     Host,
 }
 
+/// The changes to the pieces and the clock.
+///
 /// Two hands can be at work at once, so `now` may be turned back. Each square's own changes stay in
 /// order, because a hand waits for a square that another is still using.
-pub struct Table {
+pub struct TableHistory {
     pub now: Millis,
     /// The pieces in range of the sensors, once every change so far has happened.
     pub board: Board,
-    /// It counts down from zero, since the time to set is chosen when the game's length is known.
-    pub clock: Clock,
-    pub changes: Vec<Change>,
-    pub levers: Vec<(Millis, Lever)>,
+    /// The clock counts down from zero, since its setting is chosen once the game's length is known.
+    pub clock: ModelClock,
+    pub changes: Vec<PieceChange>,
+    pub clock_actions: Vec<(Millis, ClockAction)>,
     pub outages: Vec<(Outage, Range<Millis>)>,
     busy_until: [Millis; 64],
 }
 
-impl Table {
+impl TableHistory {
     pub fn new(increment: Millis) -> Self {
         Self {
             now: 0,
             board: Board::new(),
-            clock: Clock::new(increment),
+            clock: ModelClock::new(increment),
             changes: Vec::new(),
-            levers: Vec::new(),
+            clock_actions: Vec::new(),
             outages: Vec::new(),
             busy_until: [0; 64],
         }
@@ -66,7 +68,7 @@ impl Table {
         self.wait_until(self.busy_until[square.to_usize()]);
         self.reserve(square, 1);
         let at = self.now;
-        self.changes.push(Change { at, square, piece });
+        self.changes.push(PieceChange { at, square, piece });
     }
 
     /// Keeps other hands off this square for a while.
@@ -84,8 +86,8 @@ impl Table {
     }
 
     /// Goes back and lifts a piece for a moment, if nothing else happens to it within `berth`.
-    pub fn insert_lift(&mut self, square: Square, span: Range<Millis>, berth: Millis) -> bool {
-        let near = span.start - berth..span.end + berth;
+    pub fn insert_lift(&mut self, square: Square, span: Range<Millis>, clearance: Millis) -> bool {
+        let near = span.start - clearance..span.end + clearance;
         let changes = || self.changes.iter().filter(|change| change.square == square);
         let piece = changes()
             .filter(|change| change.at < span.start)
@@ -95,27 +97,29 @@ impl Table {
             return false;
         }
         for (at, piece) in [(span.start, None), (span.end, piece)] {
-            self.changes.push(Change { at, square, piece });
+            self.changes.push(PieceChange { at, square, piece });
         }
         true
     }
 
-    pub fn work_clock(&mut self, lever: Lever) {
+    pub fn work_clock(&mut self, lever: ClockAction) {
         self.wait_until(self.last_lever() + 60);
         self.clock.work(self.now, lever);
-        self.levers.push((self.now, lever));
+        self.clock_actions.push((self.now, lever));
     }
 
     pub fn last_lever(&self) -> Millis {
-        self.levers.last().map_or(-60, |&(at, _)| at)
+        self.clock_actions.last().map_or(-60, |&(at, _)| at)
     }
 
     /// Decides what the clock was last set to: whole minutes, and enough to have lasted until now.
     pub fn allot_time(&mut self) -> Millis {
         self.clock.run_to(self.now);
         let time = ((5_000 - self.clock.lowest) / 60_000 + 1) * 60_000;
-        let mut levers = self.levers.iter_mut().map(|(_, lever)| lever);
-        if let Some(Lever::Set(set @ 0)) = levers.rfind(|lever| matches!(lever, Lever::Set(_))) {
+        let mut clock_actions = self.clock_actions.iter_mut().map(|(_, lever)| lever);
+        if let Some(ClockAction::Set(set @ 0)) =
+            clock_actions.rfind(|lever| matches!(lever, ClockAction::Set(_)))
+        {
             *set = time;
         }
         time

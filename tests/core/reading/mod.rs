@@ -37,7 +37,8 @@ impl Scene {
         self
     }
 
-    /// Asserts that the whole scenario was read as these moves, with no violation and just these notices.
+    /// Asserts that the whole scenario was read as these moves, with no violation and just these
+    /// notices.
     #[track_caller]
     fn assert_innocent(&mut self, moves: &str, notices: &[AlertKind]) {
         self.finish();

@@ -1,4 +1,4 @@
-//! Any inputs at all give no panic, and take bounded memory.
+//! Random inputs give no panic, and take bounded memory.
 
 use boardwatch_core::chess::{BySide, Side};
 use boardwatch_core::time::Millis;
@@ -12,7 +12,7 @@ use crate::hands::case::Case;
 use crate::hands::dice::Dice;
 use crate::hands::habits::Habits;
 use crate::hands::scoring::{feed, replay};
-use crate::hands::sensors::{Line, Seen};
+use crate::hands::sensors::{DeviceState, TimedInput};
 
 fn any_square(dice: &Dice) -> Square {
     Square::ALL[dice.count(0..=63)]
@@ -72,7 +72,7 @@ fn any_input(dice: &Dice) -> Input {
     }
 }
 
-fn nonsense(dice: &Dice, from: Millis) -> impl Iterator<Item = Line> {
+fn nonsense(dice: &Dice, from: Millis) -> impl Iterator<Item = TimedInput> {
     (0..).scan(from, |at, _| {
         let longest = dice.one_of([0, 50, 500, 500, 5_000, 60_000]);
         *at = at.saturating_add(dice.ms(0..=longest));
@@ -85,11 +85,11 @@ fn assert_in_order(events: &[Event], seed: u64) {
 }
 
 #[test]
-fn nonsense_from_any_origin_of_time_gives_no_panic_and_events_in_order() {
+fn nonsense_from_zero_and_from_the_ends_of_time_gives_no_panic_and_events_in_order() {
     for seed in 0..6 {
         let dice = Dice::new(seed);
         let origin = [0, Millis::MIN, Millis::MAX - 200_000][seed as usize % 3];
-        let lines: Vec<Line> = nonsense(&dice, origin).take(120).collect();
+        let lines: Vec<TimedInput> = nonsense(&dice, origin).take(120).collect();
         assert_in_order(&replay(&lines), seed);
     }
 }
@@ -107,7 +107,7 @@ fn nonsense_in_the_midst_of_a_game_gives_no_panic_and_events_in_order() {
 }
 
 /// The largest checkpoint seen in each half of the lines.
-fn checkpoint_sizes(lines: &[Line]) -> [usize; 2] {
+fn checkpoint_sizes(lines: &[TimedInput]) -> [usize; 2] {
     let mut referee = Referee::new(Settings::default());
     let (early, late) = lines.split_at(lines.len() / 2);
     [early, late].map(|half| {
@@ -119,8 +119,8 @@ fn checkpoint_sizes(lines: &[Line]) -> [usize; 2] {
     })
 }
 
-/// A game's opening, and then nonsense with nothing in it that would clear the referee's mind.
-fn endless_game(dice: &Dice) -> impl Iterator<Item = Line> {
+/// A game's opening, and then nonsense with nothing in it that would make the referee start afresh.
+fn endless_game(dice: &Dice) -> impl Iterator<Item = TimedInput> {
     let mut opening = Case::with_habits(0, &Habits::new()).trace;
     opening.truncate(60);
     let rest = nonsense(dice, opening[59].0)
@@ -129,8 +129,8 @@ fn endless_game(dice: &Dice) -> impl Iterator<Item = Line> {
 }
 
 #[test]
-fn the_checkpoint_stops_growing_under_endless_nonsense() {
-    let lines: Vec<Line> = endless_game(&Dice::new(1)).take(6_000).collect();
+fn the_checkpoint_stops_growing_under_long_nonsense() {
+    let lines: Vec<TimedInput> = endless_game(&Dice::new(1)).take(6_000).collect();
     let [early, late] = checkpoint_sizes(&lines);
     assert!(late <= early + early / 2, "{early} bytes grew to {late}");
 }
@@ -145,10 +145,10 @@ fn resident_kib() -> usize {
 /// A checkpoint leaves out the referee's working memory, so this measures the whole process.
 #[cfg(target_os = "linux")]
 #[test]
-fn memory_stops_growing_under_endless_nonsense() {
+fn memory_stops_growing_under_long_nonsense() {
     const ALONE: &str = "HANDS_ALONE";
     if std::env::var_os(ALONE).is_none() {
-        let name = "seeded::nonsense::memory_stops_growing_under_endless_nonsense";
+        let name = "seeded::nonsense::memory_stops_growing_under_long_nonsense";
         let alone = std::process::Command::new(std::env::current_exe().unwrap())
             .args(["--exact", name])
             .env(ALONE, "1")
@@ -175,11 +175,11 @@ fn the_checkpoint_does_not_grow_from_game_to_game() {
     let Case { trace, .. } = (1..)
         .step_by(2)
         .map(Case::new)
-        .find(|case| Seen::after(&case.trace).board == Board::new())
+        .find(|case| DeviceState::after(&case.trace).board == Board::new())
         .expect("some games are set up again");
     let length = trace[trace.len() - 1].0 + 10_000;
     let shifted = |round| (trace.iter()).map(move |(at, it)| (at + round * length, it.clone()));
-    let day: Vec<Line> = (0..8).flat_map(shifted).collect();
+    let day: Vec<TimedInput> = (0..8).flat_map(shifted).collect();
     let [early, late] = checkpoint_sizes(&day);
     assert!(late <= early + early / 5, "{early} bytes grew to {late}");
 }

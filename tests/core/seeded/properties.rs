@@ -8,9 +8,9 @@ use crate::hands::case::Case;
 use crate::hands::dice::Dice;
 use crate::hands::habits::Habits;
 use crate::hands::scoring::{
-    Failing, alerts, failures, feed, feed_failure, feed_to_the_end, replay,
+    FailureKind, alerts, failures, feed, feed_failure, feed_to_the_end, replay,
 };
-use crate::hands::sensors::{Line, Seen};
+use crate::hands::sensors::{DeviceState, TimedInput};
 
 fn assert_right(cases: impl Iterator<Item = Case>) {
     let wrong: Vec<String> = cases
@@ -30,9 +30,9 @@ fn of_100_seeds_with_random_habits_none_raises_a_false_alarm_and_95_are_right() 
         .map(Case::new)
         .map(|case| (case.name(), failures(&case.answers, &replay(&case.trace))));
     let wrong: Vec<_> = found.filter(|(_, failures)| !failures.is_empty()).collect();
-    let mut failings = wrong.iter().flat_map(|(_, failures)| failures);
+    let mut found = wrong.iter().flat_map(|(_, failures)| failures);
     assert!(
-        failings.all(|(failing, _)| *failing != Failing::False),
+        found.all(|(failing, _)| *failing != FailureKind::False),
         "{wrong:#?}"
     );
     assert!(wrong.len() <= 5, "{wrong:#?}");
@@ -61,7 +61,7 @@ enum Restart {
 }
 
 impl Restart {
-    fn replay(self, trace: &[Line], cut: usize) -> Vec<Event> {
+    fn replay(self, trace: &[TimedInput], cut: usize) -> Vec<Event> {
         let mut referee = Referee::new(Settings::default());
         let mut events = feed(&mut referee, &trace[..cut]);
         let mut at = trace[cut - 1].0;
@@ -77,7 +77,7 @@ impl Restart {
             }
         };
         let resumed = cut.max(trace.partition_point(|(when, _)| *when < at));
-        let seen = Seen::after(&trace[..resumed]);
+        let seen = DeviceState::after(&trace[..resumed]);
         let mut lines = vec![(at, restart)];
         lines.extend((!seen.board_lost).then_some((at, Input::Position(seen.board))));
         lines.extend(seen.clock.map(|reading| (at, Input::Clock(reading))));
@@ -87,7 +87,8 @@ impl Restart {
     }
 }
 
-/// The kind and side of each violation, without its ply. Plies shift if moves made during a restart cannot be recovered.
+/// The kind and side of each violation, without its ply. Plies shift if moves made during a restart
+/// cannot be recovered.
 fn violations(events: &[Event]) -> Vec<(AlertKind, Option<Side>)> {
     let raised = alerts(events, AlertLevel::Violation);
     raised.map(|(_, it)| (it.kind, it.side)).collect()

@@ -11,14 +11,14 @@ use boardwatch_core::{
 use shakmaty::uci::UciMove;
 use shakmaty::{Board, Chess, Move, Position, Square};
 
-use crate::hands::case::{Answers, Case};
+use crate::hands::case::{Case, Expected};
 use crate::hands::dice::Dice;
 use crate::hands::fiddling::TOUCH;
 use crate::hands::habits::{Habit, Habits};
 use crate::hands::plants::Plant;
-use crate::hands::scoring::{Failing, failures, noise};
-use crate::hands::sensors::{Line, Seen, Sensors};
-use crate::hands::table::Table;
+use crate::hands::scoring::{FailureKind, failures, noise};
+use crate::hands::sensors::{DeviceState, SensorModel, TimedInput};
+use crate::hands::table::TableHistory;
 
 static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| (0..80).map(Case::new).collect());
 
@@ -37,16 +37,18 @@ fn play_out(moves: &[String]) -> Vec<(Move, Chess)> {
 }
 
 /// Every board that the trace shows.
-fn boards(trace: &[Line]) -> impl Iterator<Item = (Millis, Board)> {
-    trace.iter().scan(Seen::default(), |seen, (at, input)| {
-        seen.take(input);
-        Some((*at, seen.board.clone()))
-    })
+fn boards(trace: &[TimedInput]) -> impl Iterator<Item = (Millis, Board)> {
+    trace
+        .iter()
+        .scan(DeviceState::default(), |seen, (at, input)| {
+            seen.take(input);
+            Some((*at, seen.board.clone()))
+        })
 }
 
 /// How long the sensors show a lift of this true length, if they show it at all.
-fn seen_length(sensors: Sensors, length: Millis, dice: &Dice) -> Option<Millis> {
-    let mut table = Table::new(0);
+fn seen_length(sensors: SensorModel, length: Millis, dice: &Dice) -> Option<Millis> {
+    let mut table = TableHistory::new(0);
     let start = dice.ms(1_000..=2_000);
     assert!(table.insert_lift(Square::G1, start..start + length, 0));
     let trace = sensors.sense(&table, dice);
@@ -55,13 +57,13 @@ fn seen_length(sensors: Sensors, length: Millis, dice: &Dice) -> Option<Millis> 
 }
 
 #[test]
-fn a_seed_always_gives_the_same_case() {
+fn a_seed_gives_the_same_case_twice() {
     assert_eq!(Case::new(7).to_json(), CASES[7].to_json());
     assert_ne!(Case::new(9).to_json(), CASES[7].to_json());
 }
 
 #[test]
-fn time_never_runs_backward_in_a_trace() {
+fn time_runs_forward_in_the_traces_of_80_seeds() {
     for case in CASES.iter() {
         assert!(case.trace.is_sorted_by_key(|it| it.0), "{}", case.name());
     }
@@ -134,7 +136,7 @@ fn every_sensor_keeps_adjustments_and_touches_on_their_sides_of_the_threshold() 
     let dice = Dice::new(1);
     let mut unseen = 0;
     for _ in 0..1_000 {
-        let sensors = Sensors::choose(&dice);
+        let sensors = SensorModel::choose(&dice);
         let seen = |length| seen_length(sensors, length, &dice);
         assert!(seen(sensors.seen_under(TOUCH)) < Some(TOUCH), "{sensors:?}");
         assert!(seen(sensors.seen_over(TOUCH)) >= Some(TOUCH), "{sensors:?}");
@@ -199,7 +201,7 @@ fn alert(kind: AlertKind, level: AlertLevel, side: Side, ply: u32) -> EventKind 
 }
 
 /// What a faultless referee says of one game with a violation: the alert first, the record last.
-fn faultless(answers: &Answers) -> Vec<Event> {
+fn faultless(answers: &Expected) -> Vec<Event> {
     let (due, record) = (answers.violation.unwrap(), &answers.games[0]);
     let violation = alert(due.kind, AlertLevel::Violation, due.side, due.ply);
     let moves = record.moves.known().iter().zip(1..).map(|(uci, ply)| {
@@ -234,17 +236,17 @@ fn scoring_passes_the_right_events_and_names_each_kind_of_fault() {
         .map(|seed| Case::with_habits(seed, &Habits::new()))
         .find(|case| case.plant == Some(Plant::TouchOwn) && case.sensors.poll.is_some())
         .unwrap();
-    let failings = |spoil: fn(&mut Vec<Event>)| -> Vec<Failing> {
+    let found = |spoil: fn(&mut Vec<Event>)| -> Vec<FailureKind> {
         let mut events = faultless(&answers);
         spoil(&mut events);
         failures(&answers, &events).iter().map(|it| it.0).collect()
     };
-    assert_eq!(failings(|_| {}), []);
-    assert_eq!(failings(|it| it.push(it[0].clone())), [Failing::False]);
-    assert_eq!(failings(|it| drop(it.remove(0))), [Failing::Missed]);
-    assert_eq!(failings(|it| it[0].ms.0 += 1), [Failing::Late]);
-    assert_eq!(failings(|it| it.truncate(1)), [Failing::Record]);
-    assert_eq!(failings(|it| drop(it.remove(2))), [Failing::Feed]);
+    assert_eq!(found(|_| {}), []);
+    assert_eq!(found(|it| it.push(it[0].clone())), [FailureKind::False]);
+    assert_eq!(found(|it| drop(it.remove(0))), [FailureKind::Missed]);
+    assert_eq!(found(|it| it[0].ms.0 += 1), [FailureKind::Late]);
+    assert_eq!(found(|it| it.truncate(1)), [FailureKind::Record]);
+    assert_eq!(found(|it| drop(it.remove(2))), [FailureKind::Feed]);
 
     let notice = alert(AlertKind::NoMove, AlertLevel::Notice, Side::White, 1);
     let noise = noise(&answers, &[event(notice, 5)]);

@@ -23,21 +23,21 @@ use boardwatch_core::{Model, Referee, Settings};
 
 use crate::hands::case::Case;
 use crate::hands::habits::{Habit, Habits};
-use crate::hands::scoring::{Failing, Failure, failures, feed_to_the_end, noise};
+use crate::hands::scoring::{Failure, FailureKind, failures, feed_to_the_end, noise};
 
-const FAILINGS: [Failing; 5] = [
-    Failing::False,
-    Failing::Missed,
-    Failing::Late,
-    Failing::Record,
-    Failing::Feed,
+const FAILURE_KINDS: [FailureKind; 5] = [
+    FailureKind::False,
+    FailureKind::Missed,
+    FailureKind::Late,
+    FailureKind::Record,
+    FailureKind::Feed,
 ];
 
 #[derive(Default)]
-struct Tally {
+struct SurveyTally {
     games: u32,
     right: u32,
-    failing: [u32; FAILINGS.len()],
+    failing: [u32; FAILURE_KINDS.len()],
     clean: u32,
     /// Clean games with a false violation.
     accused: u32,
@@ -47,18 +47,18 @@ struct Tally {
     noisy: u32,
 }
 
-impl Tally {
+impl SurveyTally {
     fn add(&mut self, case: &Case, failures: &[Failure], noisy: bool) {
         self.games += 1;
         self.right += u32::from(failures.is_empty());
         let has = |kind| failures.iter().any(|(failing, _)| *failing == kind);
-        for (count, kind) in self.failing.iter_mut().zip(FAILINGS) {
+        for (count, kind) in self.failing.iter_mut().zip(FAILURE_KINDS) {
             *count += u32::from(has(kind));
         }
         let is_clean = case.plant.is_none();
         self.clean += u32::from(is_clean);
-        self.accused += u32::from(is_clean && has(Failing::False));
-        self.missed += u32::from(!is_clean && (has(Failing::Missed) || has(Failing::Late)));
+        self.accused += u32::from(is_clean && has(FailureKind::False));
+        self.missed += u32::from(!is_clean && (has(FailureKind::Missed) || has(FailureKind::Late)));
         self.noisy += u32::from(noisy);
     }
 
@@ -83,8 +83,8 @@ fn survey() {
         |json| serde_json::from_str(&json).expect("HANDS_MODEL"),
     );
 
-    let mut tallies: BTreeMap<String, Tally> = BTreeMap::new();
-    let mut total = Tally::default();
+    let mut tallies: BTreeMap<String, SurveyTally> = BTreeMap::new();
+    let mut total = SurveyTally::default();
     for seed in chosen.clone().unwrap_or_else(range) {
         let case =
             (habits.as_ref()).map_or_else(|| Case::new(seed), |it| Case::with_habits(seed, it));
@@ -109,7 +109,7 @@ fn survey() {
         tally.print(label);
     }
     total.print("all");
-    let Tally {
+    let SurveyTally {
         games,
         right,
         clean,
