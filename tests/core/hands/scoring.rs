@@ -12,8 +12,10 @@ use super::sensors::TimedInput;
 pub enum FailureKind {
     /// A violation that did not happen.
     False,
-    /// A violation or a due notice was not raised.
+    /// A violation was not raised.
     Missed,
+    /// A notice that was due was not raised.
+    Notice,
     Late,
     /// A `game` event is wrong.
     Record,
@@ -54,7 +56,7 @@ pub fn failures(answers: &Expected, events: &[Event]) -> Vec<Failure> {
     let mut failures = violation_failures(answers.violation, events);
     for kind in &answers.notices {
         if !alerts(events, AlertLevel::Notice).any(|(_, alert)| alert.kind == *kind) {
-            failures.push((FailureKind::Missed, format!("no {kind:?} notice")));
+            failures.push((FailureKind::Notice, format!("no {kind:?} notice")));
         }
     }
     failures.extend(record_failure(&answers.games, events).map(|text| (FailureKind::Record, text)));

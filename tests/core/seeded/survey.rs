@@ -25,10 +25,11 @@ use crate::hands::case::Case;
 use crate::hands::habits::{Habit, Habits};
 use crate::hands::scoring::{Failure, FailureKind, failures, feed_to_the_end, noise};
 
-const FAILURE_KINDS: [FailureKind; 5] = [
+const FAILURE_KINDS: [FailureKind; 6] = [
     FailureKind::False,
     FailureKind::Missed,
     FailureKind::Late,
+    FailureKind::Notice,
     FailureKind::Record,
     FailureKind::Feed,
 ];
@@ -41,7 +42,7 @@ struct SurveyTally {
     clean: u32,
     /// Clean games with a false violation.
     accused: u32,
-    /// Planted games with a violation or a due notice missed or late.
+    /// Planted games whose violation was missed or late.
     missed: u32,
     /// Clean games with a needless notice.
     noisy: u32,
@@ -102,7 +103,7 @@ fn survey() {
     }
 
     let heads = [
-        "games", "right", "false", "missed", "late", "record", "feed", "noisy",
+        "games", "right", "false", "missed", "late", "notice", "record", "feed", "noisy",
     ];
     println!("\n{:36}{}", "", heads.map(|it| format!("{it:>8}")).concat());
     for (label, tally) in &tallies {
