@@ -29,9 +29,9 @@ pub struct BoardLoop {
     /// The referee's view, as of its last step.
     view: BoardView,
     game_id: GameId,
-    /// The step that begins a game can also say the last word on the one before.
+    /// The game before this one. The step that begins a game can also give the last events of that.
     last_game: Option<(GameNumber, GameId)>,
-    /// Decided, and not yet committed.
+    /// The events that are decided, and not yet committed.
     events: Vec<(GameId, Event)>,
     /// The sensors have learnt something that the stored checkpoint lacks.
     has_calibrated: bool,
@@ -132,7 +132,7 @@ impl BoardLoop {
         let inputs: Vec<_> = self.sensors.handle(self.now, &signal).collect();
         self.has_calibrated |= knew != *self.sensors.learnt();
         self.recording.add(self.now, signal);
-        self.referee_inputs(inputs);
+        self.give_to_referee(inputs);
     }
 
     /// Takes an input that comes from no device.
@@ -140,7 +140,7 @@ impl BoardLoop {
         self.advance(now);
         self.recording.add(self.now, input.clone());
         let inputs = self.sensors.relay(self.now, input).collect();
-        self.referee_inputs(inputs);
+        self.give_to_referee(inputs);
     }
 
     /// Only a command that is carried out reaches the trace.
@@ -156,7 +156,7 @@ impl BoardLoop {
         receipt
     }
 
-    /// Time never runs back, though two ports' stamps can come slightly out of order.
+    /// Decides what is due. Time never runs back, though two ports' stamps can come slightly out of order.
     pub fn advance(&mut self, now: Moment) {
         self.now = self.now.max(now);
         if self.next_wake().is_some_and(|due| due <= self.now) {
@@ -165,7 +165,7 @@ impl BoardLoop {
         }
     }
 
-    fn referee_inputs(&mut self, inputs: Vec<Input>) {
+    fn give_to_referee(&mut self, inputs: Vec<Input>) {
         for input in inputs {
             let line = self.lines([input.clone()]);
             self.journal.add_evidence(&self.game_id, &line);
@@ -187,7 +187,8 @@ impl BoardLoop {
         }
     }
 
-    /// The TD can give a result to any earlier game, even one whose record has been lost.
+    /// A game's id. One whose record has been lost gets a new one, since the TD can still give it
+    /// a result.
     fn id_of(&self, number: GameNumber) -> GameId {
         match &self.last_game {
             _ if number == self.view.game_number => self.game_id.clone(),
@@ -201,7 +202,7 @@ impl BoardLoop {
         }
     }
 
-    /// `None` too if the number has since gone to another game, as after a lost checkpoint.
+    /// A game's number, unless that has since gone to another game, as after a lost journal.
     fn number_of(&self, id: &GameId) -> Option<GameNumber> {
         match &self.last_game {
             _ if *id == self.game_id => Some(self.view.game_number),

@@ -13,7 +13,7 @@ use super::BoardLoop;
 use crate::backend::{BoardCommand, Receipt};
 use crate::devices::StampedSignal;
 
-/// Minutes of play, should the disk stall. Past that the drivers wait, and memory does not grow.
+/// The inbox holds minutes of play, should the disk stall. Past that the drivers wait.
 const CAPACITY: usize = 4096;
 
 pub enum BoardInput {

@@ -145,7 +145,9 @@ impl HandMovements {
         }
         // In quick play, a move is recorded when the reply and more have been made.
         let recorded = self.count_up_to(played.map(|played| played.when.ms));
-        let end = recorded.min(landing(ply.checked_add(1)).unwrap_or(usize::MAX));
+        let answered =
+            landing(ply.checked_add(1)).map(|it| it.max(landing(Some(ply)).unwrap_or(0)));
+        let end = recorded.min(answered.unwrap_or(usize::MAX));
         start..end.max(start)
     }
 

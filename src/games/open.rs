@@ -77,7 +77,16 @@ impl OpenGames {
         }
     }
 
-    /// A game's record, if it is in memory. The `Arc` stays the same until the record changes.
+    /// The record of the game that a board last spoke of. Each event gives it a new `Arc`.
+    pub fn latest(&self, board: BoardNumber) -> Option<&Arc<GameRecord>> {
+        self.0
+            .get(&board)?
+            .latest
+            .as_ref()
+            .map(|(_, record)| record)
+    }
+
+    /// A game's record, if it is in memory.
     pub fn record(&self, game: &GameKey) -> Option<&Arc<GameRecord>> {
         self.0.get(&game.board)?.record_of(game)
     }

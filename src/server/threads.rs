@@ -1,5 +1,5 @@
-//! The threads that show events: one for the network, which also takes signals, and one for the terminal,
-//! since a write to a pipe can block for ever.
+//! The threads that show events: one for the network, which also takes signals, and one for the
+//! terminal, since a write to a pipe can block for ever.
 
 use std::convert::Infallible;
 use std::net::TcpListener;
@@ -21,7 +21,7 @@ use crate::tournament::service::{TournamentConfig, TournamentHandle};
 /// How long a stopping daemon gives its readers to take the last events.
 const STOP_WITHIN: Duration = Duration::from_secs(2);
 
-/// Each can hold a connection to the journal, and a process may open only so many files.
+/// Each blocking thread can hold a connection to the journal, and a process may open only so many files.
 const MAX_BLOCKING_THREADS: usize = 32;
 
 pub struct ServerThreads {
@@ -33,8 +33,8 @@ pub struct ServerThreads {
 /// Disconnects when the last thread that holds a sender has ended.
 pub struct Finished(Receiver<Infallible>);
 
-/// Make it before any file is written. From then on, a write past a limit on file size fails as on
-/// a full disk, and does not kill the process.
+/// The network's runtime. Make it before any file is written: from then on, a write past a limit on
+/// file size fails as on a full disk, and does not kill the process.
 pub fn runtime() -> io::Result<Runtime> {
     let runtime = runtime::Builder::new_current_thread()
         .enable_all()
@@ -68,7 +68,7 @@ impl ServerThreads {
         })
     }
 
-    /// Runs another reader on the feed's thread, once that has started.
+    /// Runs another reader on the network's thread, once that has started.
     pub fn add(&self, reader: impl Future<Output = ()> + Send + 'static) {
         self.runtime.spawn(reader);
     }
@@ -100,7 +100,7 @@ impl ServerThreads {
         spawn("terminal", &running, move || {
             waiter.block_on(print(&history, self.end, format))
         })?;
-        spawn("feed", &running, move || {
+        spawn("server", &running, move || {
             Ok(self
                 .runtime
                 .block_on(http::serve(listener, self.backend, access, handle))?)
@@ -134,7 +134,7 @@ fn spawn(
     Ok(())
 }
 
-/// It has a thread to itself, and so may wait for the disk and for its pipe.
+/// The terminal has a thread to itself, and so may wait for the disk and for its pipe.
 async fn print(history: &History, mut offset: Offset, format: OutputFormat) -> anyhow::Result<()> {
     let mut news = history.open_games();
     loop {

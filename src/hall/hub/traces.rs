@@ -15,7 +15,7 @@ use crate::hall::protocol::topic::{self, BoardRun};
 
 const ANSWER_WITHIN: Duration = Duration::from_secs(3);
 const TRIES: usize = 3;
-/// Some twenty hours of play.
+/// The most of one trace that is fetched: some twenty hours of play.
 const MAX_BYTES: usize = 8 << 20;
 
 type PendingRequests = HashMap<(BoardRun, u32), oneshot::Sender<Option<TracePiece>>>;

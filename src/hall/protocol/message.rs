@@ -72,7 +72,7 @@ pub enum Flow {
     Live,
     /// Events are sent only when the hub asks, so that it is never swamped.
     Behind,
-    /// The same, and an alert is waiting.
+    /// As `Behind`, and an alert is waiting.
     Urgent,
 }
 
@@ -80,7 +80,7 @@ pub enum Flow {
 pub struct EventBatch {
     /// The event before these. A hub that lacks it has missed some.
     pub after: Option<EventId>,
-    /// Byte for byte as they are stored.
+    /// The events, byte for byte as they are stored.
     pub events: Vec<Box<RawValue>>,
     /// It answers [`HubMessage::Send`].
     pub asked: bool,

@@ -25,10 +25,10 @@ use tokio::task::{self, AbortHandle, JoinSet};
 
 use super::Certificate;
 
-/// Together they stay well under the 1,024 files that a process may usually have open.
+/// These two limits together stay well under the 1,024 files that a process may usually have open.
 const MAX_ANONYMOUS: usize = 128;
 const MAX_SIGNED_IN: usize = 512;
-/// For a request's headers to come, and so also for a connection to lie idle.
+/// How long a request's headers may take, and so also how long a connection may lie idle.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 /// The most that a request's headers may hold, and about what waits for a reader who does not read.
 const BUFFER_BYTES: usize = 32 << 10;

@@ -43,23 +43,34 @@ pub struct Tile {
     running: Option<Side>,
     /// How many kings stand on the board. Lifting one shows which board this is.
     kings: Option<usize>,
-    /// The names of those of the link's fields that are true, or not empty.
-    link: Vec<&'static str>,
+    link: Vec<LinkState>,
+}
+
+/// A field of a board's link that is true, or not empty.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LinkState {
+    Online,
+    CatchingUp,
+    AllSent,
+    Duplicate,
+    PackingUp,
+    Pending,
 }
 
 impl Tile {
     fn of(LiveBoard { game, view, link }: &LiveBoard) -> Self {
         let states = link.iter().flat_map(|link| {
             [
-                ("online", link.online),
-                ("catching_up", link.catching_up),
-                ("all_sent", link.all_sent),
-                ("duplicate", link.duplicate),
-                ("packing_up", link.packing_up),
-                ("pending", !link.pending.is_empty()),
+                (LinkState::Online, link.online),
+                (LinkState::CatchingUp, link.catching_up),
+                (LinkState::AllSent, link.all_sent),
+                (LinkState::Duplicate, link.duplicate),
+                (LinkState::PackingUp, link.packing_up),
+                (LinkState::Pending, !link.pending.is_empty()),
             ]
         });
-        let states = states.filter_map(|(name, holds)| holds.then_some(name));
+        let states = states.filter_map(|(state, holds)| holds.then_some(state));
         Self {
             board: game.board,
             phase: view.phase,
@@ -67,7 +78,9 @@ impl Tile {
             left: view.clock.map(|clock| [clock.left.white, clock.left.black]),
             running: view.clock.and_then(|clock| clock.running),
             kings: view.board.as_ref().map(|b| b.matches(['K', 'k']).count()),
-            link: states.chain(link.is_none().then_some("online")).collect(),
+            link: states
+                .chain(link.is_none().then_some(LinkState::Online))
+                .collect(),
         }
     }
 }

@@ -4,8 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::extract::rejection::JsonRejection;
 use axum::http::StatusCode;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 use super::ApiError;
 use super::grid::BoardRange;
@@ -18,13 +17,18 @@ pub struct PackingUp {
     range: BoardRange,
 }
 
+#[derive(Serialize)]
+pub struct PackingUpState {
+    on: bool,
+}
+
 pub async fn set(
     State(backend): State<SharedBackend>,
     request: Result<Json<PackingUp>, JsonRejection>,
-) -> Result<Json<Value>, ApiError> {
+) -> Result<Json<PackingUpState>, ApiError> {
     let Json(PackingUp { on, range }) = request?;
     let done = backend.pack_up(range.boards()?, on).await;
     let status = StatusCode::SERVICE_UNAVAILABLE;
     done.map_err(|error| ApiError::new(status, format!("It was not done, since {error}.")))?;
-    Ok(Json(json!({"on": on})))
+    Ok(Json(PackingUpState { on }))
 }

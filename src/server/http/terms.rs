@@ -4,42 +4,67 @@ use axum::Json;
 use axum::extract::Query;
 use axum::extract::rejection::QueryRejection;
 use axum::http::StatusCode;
-use boardwatch_core::chess::Side;
+use boardwatch_core::chess::{BySide, Side};
 use boardwatch_core::rules::{Book, TimeControl};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use boardwatch_core::time::Millis;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::ApiError;
+use crate::server::json_name;
 
-pub async fn books() -> Json<Vec<Value>> {
-    let describe = |book: Book| {
-        json!({
-            "name": book.name,
-            "title": book.title,
-            "has_handicap": book.handicap().is_some(),
-            "may_shorten": book.clock.delay_may_shorten,
-        })
+#[derive(Serialize)]
+pub struct BookSummary {
+    name: String,
+    title: String,
+    has_handicap: bool,
+    may_shorten: bool,
+}
+
+pub async fn books() -> Json<Vec<BookSummary>> {
+    let summarise = |book: Book| BookSummary {
+        has_handicap: book.handicap().is_some(),
+        may_shorten: book.clock.delay_may_shorten,
+        name: book.name,
+        title: book.title,
     };
-    Json(Book::built_in().map(describe).collect())
+    Json(Book::built_in().map(summarise).collect())
 }
 
 #[derive(Deserialize)]
-pub struct Written {
+pub struct TimeControlQuery {
     text: String,
     #[serde(default)]
     may_shorten: bool,
 }
 
+/// A time control as `boardwatch time-control --json` gives it, and what the console needs besides.
+#[derive(Serialize)]
+pub struct TimeControlReading {
+    #[serde(flatten)]
+    sides: BySide<SideReading>,
+    words: String,
+}
+
+#[derive(Serialize)]
+pub struct SideReading {
+    #[serde(flatten)]
+    allowance: Value,
+    /// The times that a rightly set clock can start from.
+    starts_ms: Vec<Millis>,
+}
+
 pub async fn time_control(
-    written: Result<Query<Written>, QueryRejection>,
-) -> Result<Json<Value>, ApiError> {
-    let Query(Written { text, may_shorten }) = written?;
+    query: Result<Query<TimeControlQuery>, QueryRejection>,
+) -> Result<Json<TimeControlReading>, ApiError> {
+    let Query(TimeControlQuery { text, may_shorten }) = query?;
     let control = text.parse::<TimeControl>();
     let control = control.map_err(|why| ApiError::new(StatusCode::BAD_REQUEST, why.to_string()))?;
-    let mut read = control.to_json();
-    read["words"] = control.in_words().into();
-    for (name, side) in [("white", Side::White), ("black", Side::Black)] {
-        read[name]["starts_ms"] = control[side].starting_times(may_shorten).into();
-    }
-    Ok(Json(read))
+    let json = control.to_json();
+    let sides = BySide::from_fn(|side: Side| SideReading {
+        allowance: json[json_name(side)].clone(),
+        starts_ms: control[side].starting_times(may_shorten),
+    });
+    let words = control.in_words();
+    Ok(Json(TimeControlReading { sides, words }))
 }

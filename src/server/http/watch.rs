@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::error::ApiError;
 use super::streams::{LiveState, Subscription, is_news, live_stream};
 use crate::backend::LiveBoard;
-use crate::games::{BoardNumber, GameKey, GameRecord};
+use crate::games::{BoardNumber, GameRecord};
 use crate::store::History;
 
 pub async fn board(
@@ -24,7 +24,7 @@ pub async fn board(
         board,
         history,
         live: None,
-        record: None,
+        latest: None,
     };
     Ok(live_stream(state, subscription))
 }
@@ -41,7 +41,8 @@ struct WatchSubscription {
     board: BoardNumber,
     history: History,
     live: Option<Arc<LiveBoard>>,
-    record: Option<(GameKey, Arc<GameRecord>)>,
+    /// The board's latest record when one was last sent. It is replaced at each of its events.
+    latest: Option<Arc<GameRecord>>,
 }
 
 impl Subscription for WatchSubscription {
@@ -51,30 +52,21 @@ impl Subscription for WatchSubscription {
         let Some(live) = state.boards.borrow().get(&self.board).cloned() else {
             return Ok(Vec::new());
         };
-        let game = live.game.clone();
-        let sent = self
-            .record
-            .take()
-            .filter(|(of, _)| *of == game)
-            .map(|(_, it)| it);
-        let in_memory = state.games.borrow().record(&game).cloned();
-        // A game that is not in memory has had no event since it was read.
-        let record = match in_memory.or_else(|| sent.clone()) {
-            Some(record) => record,
-            None => {
-                self.history
-                    .off_thread(move |it| it.latest_record(&game))
-                    .await?
-            }
-        };
-        let is_new = is_news(&mut { sent }, &record);
-        let shown = is_new
-            .then(|| (state.games.borrow()).with_troubles(self.board, GameRecord::clone(&record)));
-        self.record = Some((live.game.clone(), record));
-        let has_changed = is_news(&mut self.live, &live) || is_new;
-        Ok(Vec::from_iter(has_changed.then_some(BoardChange {
-            live,
-            record: shown,
-        })))
+        let games = state.games.borrow().clone();
+        let is_same_game = self
+            .live
+            .as_ref()
+            .is_some_and(|sent| sent.game == live.game);
+        let has_events = (games.latest(self.board)).is_some_and(|it| is_news(&mut self.latest, it));
+        let mut record = None;
+        if has_events || !is_same_game {
+            let game = live.game.clone();
+            let read = self.history.off_thread(move |it| it.latest_record(&game));
+            record = Some(games.with_troubles(self.board, Arc::unwrap_or_clone(read.await?)));
+        }
+        let has_changed = is_news(&mut self.live, &live) || record.is_some();
+        Ok(Vec::from_iter(
+            has_changed.then_some(BoardChange { live, record }),
+        ))
     }
 }

@@ -12,7 +12,7 @@ use super::waiting::PhoneNote;
 use crate::server::json_name;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
-/// After a refusal, which is unlikely to pass soon.
+/// The pause after a refusal, which is unlikely to pass soon.
 const LONG_PAUSE: Duration = Duration::from_secs(60);
 const LONGEST_PAUSE: Duration = Duration::from_secs(900);
 const DAILY_QUOTA: u64 = 42_908;
@@ -30,7 +30,7 @@ pub struct Service {
 }
 
 pub struct PostFailure {
-    /// It follows the host's name in a sentence.
+    /// Words that follow the host's name in a sentence.
     pub cause: String,
     pub pause: Option<Duration>,
 }
@@ -67,7 +67,7 @@ impl Service {
         })
     }
 
-    /// The rest of the address may be a secret.
+    /// The host alone, for logs, since the rest of the address may be a secret.
     pub fn host(&self) -> &str {
         self.url.host().unwrap_or_default()
     }

@@ -221,3 +221,47 @@ fn a_journal_that_is_damaged_in_any_page_is_set_aside_as_it_is() {
         "{set_aside}"
     );
 }
+
+#[test]
+fn a_checkpoint_that_does_not_parse_costs_only_the_game_in_play() {
+    for damage in ["replace(checkpoint, 'scoresheet', 'sheet')", "'{\"vers'"] {
+        let rig = Rig::new();
+        let mut daemon = rig.start();
+        play_first_moves(&rig, &daemon);
+        rig.play(&[SetUp]);
+        let first = daemon.feed().until(|event| event["type"] == "game");
+        rig.play(&[StartClock(300_000), Play(D2, D4)]);
+        let lost = daemon.feed().until_move("d2d4");
+        daemon.stop();
+        let before = rig.stored_events();
+        let journal = rusqlite::Connection::open(rig.path("state/journal.db")).unwrap();
+        let change = format!("UPDATE state SET checkpoint = {damage}");
+        assert_eq!(journal.execute(&change, []), Ok(1));
+        drop(journal);
+
+        let daemon = rig.start();
+        let alert = daemon.feed().until_alert("record_at_risk");
+        assert!(
+            alert["text"]
+                .as_str()
+                .unwrap()
+                .contains("cannot be resumed")
+        );
+        assert_eq!(alert["journal"], lost["journal"]);
+        assert_eq!(alert["game_number"], 3);
+        assert_eq!(rig.stored_events()[..before.len()], before);
+        assert!(!rig.path("state/damaged-1.db").exists());
+        for (id, game) in [("a", &first), ("b", &lost)] {
+            let result = json!({"id": id, "td": "Chief", "game_id": game["game_id"], "ply": 0,
+                "do": "result", "result": "1-0"});
+            assert_eq!(daemon.post("/api/boards/1/actions", &result).status, 200);
+        }
+        let games = daemon.get("/api/games").json();
+        assert_eq!([&games[0]["result"], &games[1]["result"]], ["1-0", "1-0"]);
+
+        rig.play(&[SetUp, StartClock(300_000), Play(C2, C4)]);
+        let next = daemon.feed().until_move("c2c4");
+        let trace = output_of(rig.command("trace").arg(next["game_id"].as_str().unwrap()));
+        assert_eq!(json_lines(&trace)[0]["type"], "settings");
+    }
+}

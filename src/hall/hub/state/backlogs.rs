@@ -11,7 +11,7 @@ use crate::hall::protocol::topic::BoardRun;
 const MAX_ASKED: usize = 16;
 /// Places that only a board with an alert may take.
 const SPARE_FOR_ALERTS: usize = 32;
-/// Then the place is given to another. The board's next status puts it back in line.
+/// A board that takes longer loses its place, until its next status puts it back in line.
 const ANSWER_WITHIN: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
@@ -34,7 +34,7 @@ impl BacklogScheduler {
         }
     }
 
-    /// It has answered, or gone.
+    /// Takes a Pi out of line, since it has answered or gone.
     pub fn leave(&mut self, run: &BoardRun) {
         self.asked.remove(run);
         self.urgent.retain(|other| other != run);

@@ -32,7 +32,7 @@ pub struct BoardState {
     pub is_unsaved: bool,
 }
 
-/// How the fetching of its evidence stands.
+/// How the fetching of a board's evidence stands.
 #[derive(Clone, Copy)]
 pub enum FetchState {
     UnderWay,
@@ -70,7 +70,7 @@ struct StandingAlert {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct WantedEvidence {
     pub game_number: GameNumber,
-    /// The event that it must reach. `None` if what is kept does.
+    /// The event that the trace must reach. `None` if the one that is kept does.
     pub up_to: Option<Offset>,
     pub is_over: bool,
 }
@@ -89,7 +89,7 @@ impl BoardState {
     }
 
     pub fn receive(&mut self, run: &RunId, now: Instant) -> anyhow::Result<()> {
-        // A board that was packed up and is back is at the next event.
+        // A board that was packed up, and has started again, is at a new tournament.
         if !self.presence.knows(run) {
             self.is_unsaved |= mem::take(&mut self.saved.packing_up);
         }
@@ -259,7 +259,7 @@ impl BoardState {
             .unwrap_or_default()
     }
 
-    /// `None` until it has said how it stands.
+    /// The board as it is shown. `None` until it has sent a status.
     pub fn live(&self) -> Option<LiveBoard> {
         Some(LiveBoard {
             game: GameKey {

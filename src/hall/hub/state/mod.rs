@@ -36,7 +36,7 @@ pub use incoming::check_event;
 const TICK: Duration = Duration::from_millis(200);
 /// So many inputs share one commit.
 const MAX_BATCH: usize = 256;
-/// For one board. A journal id is renewed only when a disk fails or a card is copied.
+/// The most journal ids of one board. An id is renewed only when a disk fails or a card is copied.
 const MAX_JOURNALS: usize = 4096;
 const MAX_VIEW: usize = 16 << 10;
 
@@ -57,7 +57,7 @@ pub struct HubState {
     commands: PendingCommands,
     evidence: EvidenceFetcher,
     outbox: Outbox,
-    /// Boards that have talked nonsense. However much, it gets one line in the log.
+    /// Boards that have sent a message that cannot be used. Each gets one line in the log.
     garbled: BTreeSet<BoardNumber>,
     /// Boards that a message has concerned since the last commit.
     touched: Vec<BoardNumber>,

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crate::games::GameId;
 use crate::hall::protocol::topic::RunId;
 
-/// Three heartbeats missed, with time to spare before the TD is owed the news at 15 s.
+/// A board is offline after this: three heartbeats, and well before the TD is owed the news at 15 s.
 pub const SILENCE: Duration = Duration::from_secs(10);
 /// A daemon's last words can arrive this long after the first of the one that replaced it.
 const OVERLAP: Duration = Duration::from_secs(4);
@@ -24,7 +24,7 @@ pub struct PresentRun {
     last_heard: Instant,
 }
 
-/// Oldest first.
+/// The runs that have been heard lately, oldest first.
 #[derive(Default)]
 pub struct Presence(Vec<PresentRun>);
 
@@ -33,7 +33,7 @@ impl Presence {
         self.0.iter().any(|run| run.id == *id)
     }
 
-    /// `None` if there are too many already.
+    /// Notes that a run has been heard. `None` if there are too many already.
     pub fn receive(&mut self, id: &RunId, now: Instant) -> Option<&mut PresentRun> {
         if !self.knows(id) && self.0.len() < MAX_RUNS {
             self.0.push(PresentRun {
@@ -60,7 +60,7 @@ impl Presence {
         self.0.extract_if(.., is_quiet).collect()
     }
 
-    /// Those that are thought to be running, newest first. The first is the one that is shown.
+    /// The runs that are thought to be running, newest first. The first is the one that is shown.
     pub fn running(&self) -> impl Iterator<Item = &PresentRun> {
         let began = self.0.last().map(|newest| newest.first_heard);
         let outlives = move |run: &&PresentRun| began.is_some_and(|began| run.last_heard >= began);

@@ -7,8 +7,8 @@ use axum::extract::{ConnectInfo, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 use tokio::task::spawn_blocking;
 
 use super::{Access, ApiError, Caller, links};
@@ -19,6 +19,12 @@ const COOKIE_SECONDS: u32 = 30 * 24 * 60 * 60;
 #[derive(Deserialize)]
 pub struct SignIn {
     token: String,
+}
+
+#[derive(Serialize)]
+pub struct SignedIn {
+    /// The name that the link was made in, if any.
+    name: Option<String>,
 }
 
 pub async fn sign_in(
@@ -39,8 +45,10 @@ pub async fn sign_in(
     Ok(([(header::SET_COOKIE, cookie)], caller).into_response())
 }
 
-pub async fn who(Extension(caller): Extension<Caller>) -> Json<Value> {
-    Json(json!({"name": caller.name()}))
+pub async fn who(Extension(caller): Extension<Caller>) -> Json<SignedIn> {
+    Json(SignedIn {
+        name: caller.name().map(str::to_owned),
+    })
 }
 
 pub async fn sign_out(headers: HeaderMap) -> Response {
