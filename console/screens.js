@@ -1,5 +1,4 @@
-// Every screen, and the tabs. A new screen is a file in screens/, a line here, and a line in
-// src/outputs/http/console.rs.
+// Every screen, and the tabs. A new screen is a file in screens/, and a line here.
 
 import { AlertScreen } from "./screens/alert.js";
 import { BoardsScreen } from "./screens/boards.js";

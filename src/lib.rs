@@ -23,33 +23,26 @@ pub fn main() -> std::process::ExitCode {
     cli::main()
 }
 
-/// What the project's own tests and benchmarks reach for. Any release may change it.
+/// What the project's own tests, fuzzer and benchmarks reach for. Any release may change it.
 #[doc(hidden)]
 pub mod unstable {
-    pub use crate::devices::{demo, simulator, trace};
+    pub use crate::devices::{demo, simulator};
 
-    pub mod devices {
-        pub use crate::devices::*;
-    }
-
-    pub mod hall {
-        pub use crate::board::BareBoard;
-        pub use crate::config::{Config, HubConfig};
-        pub use crate::hall::hub::{check_event, find_mosquitto, init};
+    /// All that reads input from outside.
+    pub mod readers {
+        pub use crate::devices::trace::{Playback, TraceLine};
+        pub use crate::devices::{BoardKind, ClockKind, Device, DeviceSignal, Sensors};
+        pub use crate::games::*;
+        pub use crate::hall::hub::check_event;
         pub use crate::hall::protocol::message::{BoardMessage, HubMessage, decode};
-        pub use crate::hall::protocol::{BrokerConnection, ConnectionEvent, topic};
-    }
-
-    pub mod pairings {
+        pub use crate::server::terminal::OutputFormat;
         pub use crate::tournament::pairings::{Pairings, RosterFile};
     }
 
-    pub mod record {
-        pub use crate::games::*;
-        pub use crate::server::terminal::OutputFormat;
-    }
-
-    pub mod search {
-        pub use crate::search::*;
+    /// For a hall of 500 boards in one process.
+    pub mod hall {
+        pub use crate::board::BareBoard;
+        pub use crate::config::{Config, HubConfig};
+        pub use crate::hall::protocol::{BrokerConnection, ConnectionEvent, topic};
     }
 }

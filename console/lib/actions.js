@@ -1,11 +1,11 @@
 // Sends the TD's actions, and says what became of each.
 
-import { Refusal, freshness, request } from "./api.js";
+import { RequestError, outdated, request } from "./api.js";
 import { session } from "./session.js";
 import { Store } from "./store.js";
 import { sentence } from "./words.js";
 
-/** @import { Deed, Game } from "./types.js" */
+/** @import { ActionRequest, Game } from "./types.js" */
 
 /**
  * @typedef {object} Toast
@@ -25,24 +25,24 @@ let settling = 0;
 /**
  * Gives the action's id once it has been taken or kept for later, and null if not.
  * @param {Pick<Game, "board" | "id" | "view" | "record">} game As the TD sees it.
- * @param {Deed} deed
+ * @param {ActionRequest} action
  * @param {string} [done] What to tell the TD.
  */
-export function act(game, deed, done) {
+export function act(game, action, done) {
   const bytes = crypto.getRandomValues(new Uint8Array(8));
   const id = [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
   const ply = game.view?.ply ?? game.record.plies;
-  const order = { ...deed, id, td: session.value.name, game_id: game.id, ply };
+  const command = { ...action, id, td: session.value.name, game_id: game.id, ply };
   const undo = () => act(game, opposite(game, id), "Undone.");
-  const offer = UNDOABLE.includes(deed.do) ? { label: "Undo", run: undo } : undefined;
-  return send(game.board, order, done ? { text: done, offer } : null);
+  const offer = UNDOABLE.includes(action.do) ? { label: "Undo", run: undo } : undefined;
+  return send(game.board, command, done ? { text: done, offer } : null);
 }
 
 /**
  * A game that has left the board can only be given its earlier result again.
  * @param {Pick<Game, "view" | "record">} game As it was before the action.
- * @param {string} action
- * @returns {Deed}
+ * @param {string} action The id of the action to reverse.
+ * @returns {ActionRequest}
  */
 function opposite({ view, record }, action) {
   if (view) return { do: "undo", action };
@@ -51,25 +51,25 @@ function opposite({ view, record }, action) {
 
 /**
  * @param {number} board
- * @param {{ id: string }} order
+ * @param {{ id: string }} command
  * @param {Toast | null} success
  * @returns {Promise<string | null>}
  */
-async function send(board, order, success) {
+async function send(board, command, success) {
   clearTimeout(settling);
   isSending.set(true);
   toast.set(null);
   try {
-    const { status } = await request("POST", `/boards/${board}/actions`, order);
+    const { status } = await request("POST", `/boards/${board}/actions`, command);
     const kept = { text: `Board ${board} cannot be reached. This is kept until it can.` };
     toast.set(status === "pending" ? kept : success);
-    freshness.set({});
-    return order.id;
+    outdated.set({});
+    return command.id;
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof RequestError)) throw error;
     const isUnknown = error.status === 0 || error.status >= 500;
     // With the same id, it is carried out once even if the first did arrive.
-    const again = { label: "Send again", run: () => send(board, order, success) };
+    const again = { label: "Send again", run: () => send(board, command, success) };
     toast.set({
       text: `${isUnknown ? "Not confirmed." : "Not done."} ${sentence(error.message)}`,
       isError: true,

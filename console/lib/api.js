@@ -3,14 +3,16 @@
 import { Store } from "./store.js";
 import { useEffect, useState } from "./ui.js";
 
-const PATIENCE_MS = 15_000;
+/** @import { Fetched, Method, Path, Reply } from "./types.js" */
+
+const TIMEOUT_MS = 15_000;
 
 /** Changes whenever the daemon says that we are not signed in. */
-export const turnedAway = new Store({});
+export const unauthorized = new Store({});
 /** Changes whenever what was fetched may be out of date. */
-export const freshness = new Store({});
+export const outdated = new Store({});
 
-export class Refusal extends Error {
+export class RequestError extends Error {
   /**
    * @param {number} status 0 if no answer came.
    * @param {string} text
@@ -22,23 +24,26 @@ export class Refusal extends Error {
 }
 
 /** @param {Response} response */
-export async function refusalOf(response) {
-  if (response.status === 401) turnedAway.set({});
+export async function errorOf(response) {
+  if (response.status === 401) unauthorized.set({});
+  /** @type {{ error?: string } | null} */
   const body = await response.json().catch(() => null);
-  return new Refusal(response.status, body?.error ?? `The answer was ${response.status}.`);
+  return new RequestError(response.status, body?.error ?? `The answer was ${response.status}.`);
 }
 
 /**
- * Gives the answer's JSON, or throws a Refusal. A `body` that is no file is sent as JSON.
- * @param {string} method
- * @param {string} path What follows `/api`.
+ * Gives the answer's JSON, or throws a RequestError. A `body` that is no file is sent as JSON.
+ * @template {Exclude<Method, "STREAM">} M
+ * @template {Path<M>} P
+ * @param {M} method
+ * @param {P} path What follows `/api`.
  * @param {unknown} [body]
- * @returns {Promise<any>}
+ * @returns {Promise<Reply<M, P>>}
  */
 export async function request(method, path, body) {
   const isJson = body !== undefined && !(body instanceof Blob);
   const giveUp = new AbortController();
-  const timer = setTimeout(() => giveUp.abort(), PATIENCE_MS);
+  const timer = setTimeout(() => giveUp.abort(), TIMEOUT_MS);
   try {
     const response = await fetch(`/api${path}`, {
       method,
@@ -46,10 +51,12 @@ export async function request(method, path, body) {
       body: isJson ? JSON.stringify(body) : body,
       signal: giveUp.signal,
     });
-    if (!response.ok) throw await refusalOf(response);
+    if (!response.ok) throw await errorOf(response);
     return await response.json();
   } catch (error) {
-    throw error instanceof Refusal ? error : new Refusal(0, "boardwatch cannot be reached.");
+    throw error instanceof RequestError
+      ? error
+      : new RequestError(0, "boardwatch cannot be reached.");
   } finally {
     clearTimeout(timer);
   }
@@ -57,9 +64,10 @@ export async function request(method, path, body) {
 
 /**
  * Fetches a path, and again after an action, a lost connection or a change of `version`.
- * @param {string | null} path
+ * @template {Path<"GET">} P
+ * @param {P | null} path
  * @param {unknown} [version]
- * @returns {{ data?: any, error?: Refusal }}
+ * @returns {Fetched<Reply<"GET", P>>}
  */
 export function useFetched(path, version) {
   const [answer, setAnswer] = useState(/** @type {{ of?: string }} */ ({}));
@@ -75,7 +83,7 @@ export function useFetched(path, version) {
       if (turn === latest) setAnswer({ of: path, ...got });
     };
     void load();
-    const stop = freshness.subscribe(load);
+    const stop = outdated.subscribe(load);
     return () => {
       latest++;
       stop();

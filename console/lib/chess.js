@@ -1,6 +1,6 @@
 // Just enough of FEN to draw a board. The rules are the daemon's business.
 
-/** @import { GameRecord, Marks, Pieces, Played, Side } from "./types.js" */
+/** @import { GameRecord, Marks, Pieces, RecordedMove, Side } from "./types.js" */
 
 /** @type {Side[]} */
 export const SIDES = ["white", "black"];
@@ -65,7 +65,7 @@ export function marking(squares, mark) {
   return Object.fromEntries(squares.map((square) => [square, mark]));
 }
 
-/** @param {Played | undefined} played */
+/** @param {RecordedMove | undefined} played */
 export function squaresOf(played) {
   return played ? [played.uci.slice(0, 2), played.uci.slice(2, 4)] : [];
 }
@@ -80,12 +80,12 @@ export function positionAfter(record, plies) {
   return played?.then ?? played?.fen ?? record.start ?? START;
 }
 
-/** @param {Played} played */
+/** @param {RecordedMove} played */
 export function moveNumber(played) {
   return Number(played.fen.split(" ")[5]) - (played.side === "black" ? 1 : 0);
 }
 
-/** @param {Played} played */
+/** @param {RecordedMove} played */
 export function numbered(played) {
   return `${moveNumber(played)}${played.side === "black" ? "…" : "."}${played.san}`;
 }

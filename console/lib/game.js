@@ -4,27 +4,28 @@ import { useFetched } from "./api.js";
 import { follow } from "./stream.js";
 import { useEffect, useState } from "./ui.js";
 
-/** @import { Refusal } from "./api.js" */
-/** @import { Game, GameRecord, LiveBoard } from "./types.js" */
-/** @typedef {{ live?: LiveBoard, record?: GameRecord, error?: Refusal }} Watched */
+/** @import { RequestError } from "./api.js" */
+/** @import { BoardChange, Game, GameRecord, LiveBoard } from "./types.js" */
+/** @typedef {{ live?: LiveBoard, record?: GameRecord, error?: RequestError }} Watched */
 
 /**
  * Gives neither a game nor an error while it is loading.
  * @param {number} board Give the component this as its key.
  * @param {string} [gameId] Without it, whichever game is on the board.
- * @returns {{ game?: Game, error?: Refusal }}
+ * @returns {{ game?: Game, error?: RequestError }}
  */
 export function useGame(board, gameId) {
   const [watched, setWatched] = useState(/** @type {Watched} */ ({}));
   useEffect(() => {
-    const hear = (/** @type {Watched} */ change) => setWatched((old) => ({ ...old, ...change }));
-    return follow(`/boards/${board}/watch`, hear, { refused: (error) => setWatched({ error }) });
+    const receive = (/** @type {BoardChange} */ { live, record }) =>
+      setWatched((old) => ({ live, record: record ?? old.record }));
+    return follow(`/boards/${board}/watch`, receive, { refused: (error) => setWatched({ error }) });
   }, [board]);
 
   const live = watched.live ?? null;
   const id = gameId ?? live?.game_id;
   const view = live && live.game_id === id ? live.view : null;
-  const path = `/boards/${board}/games/${id}`;
+  const path = /** @type {Game["path"]} */ (`/boards/${board}/games/${id}`);
   const past = useFetched(gameId && !view && (live || watched.error) ? path : null);
   const record = view ? watched.record : past.data;
   if (!id || !record) return { error: gameId ? past.error : watched.error };

@@ -1,6 +1,6 @@
 // Who is signed in.
 
-import { Refusal, request, turnedAway } from "./api.js";
+import { RequestError, request, unauthorized } from "./api.js";
 import { match, path, replace } from "./router.js";
 import { Store, remembered } from "./store.js";
 
@@ -18,7 +18,7 @@ export const session = new Store(/** @type {Session} */ ({ status: "opening" }))
 const ownName = remembered("name", "");
 let retry = 0;
 
-turnedAway.subscribe(() => {
+unauthorized.subscribe(() => {
   if (session.value.status !== "in") return;
   session.set({ status: "out", error: "This device has been signed out." });
 });
@@ -39,7 +39,7 @@ export async function signIn(token) {
     const { name } = await asked;
     session.set({ status: "in", name: name ?? ownName.value, isNamedByLink: name !== null });
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof RequestError)) throw error;
     if (error.status === 0) retry = setTimeout(() => signIn(token), RETRY_MS);
     const status = error.status === 0 ? "unreachable" : "out";
     session.set({ status, error: token && error.message });
@@ -47,7 +47,7 @@ export async function signIn(token) {
 }
 
 /** @param {string} name */
-export function callMe(name) {
+export function setOwnName(name) {
   ownName.set(name);
   session.set({ ...session.value, name });
 }

@@ -1,10 +1,12 @@
 // Live streams, and whether they can be trusted. EventSource would hide the keep-alives, and so
 // could not tell a quiet hall from dead Wi-Fi.
 
-import { freshness, refusalOf } from "./api.js";
+import { outdated, errorOf } from "./api.js";
 import { Store } from "./store.js";
 
-/** @import { Refusal } from "./api.js" */
+/** @import { Path, Reply } from "./types.js" */
+
+/** @import { RequestError } from "./api.js" */
 
 /** The daemon sends something every 5 s. */
 const SILENCE_MS = 8_000;
@@ -27,22 +29,24 @@ function report(stream, since) {
 
 /**
  * Follows a stream until the function that it returns is called. After a break it starts again.
- * @param {string} path What follows `/api`.
- * @param {(message: any, isFirst: boolean) => void} hear The first message replaces all before it.
- * @param {{ whileHidden?: () => boolean, refused?: (refusal: Refusal) => void }} [options]
+ * @template {Path<"STREAM">} P
+ * @param {P} path What follows `/api`.
+ * @param {(message: Reply<"STREAM", P>, isFirst: boolean) => void} receive
+ *   The first message replaces all before it.
+ * @param {{ whileHidden?: () => boolean, refused?: (error: RequestError) => void }} [options]
  */
-export function follow(path, hear, { whileHidden, refused } = {}) {
+export function follow(path, receive, { whileHidden, refused } = {}) {
   const stream = {};
   let connection = new AbortController();
   let heardAt = new Date();
   let timer = 0;
 
-  const hangUp = () => {
+  const disconnect = () => {
     connection.abort();
     clearTimeout(timer);
   };
   const lose = () => {
-    hangUp();
+    disconnect();
     report(stream, heardAt);
     if (!document.hidden || whileHidden?.()) timer = setTimeout(connect, RETRY_MS);
   };
@@ -52,26 +56,26 @@ export function follow(path, hear, { whileHidden, refused } = {}) {
   };
 
   async function connect() {
-    hangUp();
+    disconnect();
     const { signal } = (connection = new AbortController());
     expectMore();
     try {
       const response = await fetch(`/api${path}`, { signal });
       if (response.status === 404 && refused) {
-        refused(await refusalOf(response));
+        refused(await errorOf(response));
         return stop();
       }
-      if (!response.ok) throw await refusalOf(response);
+      if (!response.ok) throw await errorOf(response);
       let isFirst = true;
       for await (const line of lines(response)) {
         if (signal.aborted) return;
         heardAt = new Date();
         expectMore();
         if (!line.startsWith("data:")) continue;
-        hear(JSON.parse(line.slice("data:".length)), isFirst);
+        receive(JSON.parse(line.slice("data:".length)), isFirst);
         if (broken.has(stream)) {
           report(stream, null);
-          freshness.set({});
+          outdated.set({});
         }
         isFirst = false;
       }
@@ -93,7 +97,7 @@ export function follow(path, hear, { whileHidden, refused } = {}) {
   addEventListener("offline", lose, { signal: listening.signal });
 
   function stop() {
-    hangUp();
+    disconnect();
     listening.abort();
     report(stream, null);
   }

@@ -10,7 +10,7 @@ import { useEffect, useState } from "./ui.js";
 /** A king that stays off the board has been put away. */
 const LIFT_MS = 8_000;
 
-/** Null until they have been heard. In order, and one that has not changed is the same object. */
+/** The tiles, or null until they have come. They are in order, and one that has not changed is the same object. */
 export function useTiles() {
   const range = useStore(myRange);
   const [tiles, setTiles] = useState(/** @type {Tile[] | null} */ (null));
@@ -18,7 +18,7 @@ export function useTiles() {
     /** @type {Map<number, Tile>} */
     const known = new Map();
     const show = () => setTiles([...known.values()].sort((a, b) => a.board - b.board));
-    const hear = (/** @type {Tile[]} */ changed, /** @type {boolean} */ isWhole) => {
+    const receive = (/** @type {Tile[]} */ changed, /** @type {boolean} */ isWhole) => {
       if (isWhole) known.clear();
       for (const tile of changed) {
         known.set(tile.board, { ...tile, liftedAt: liftedAt(known.get(tile.board), tile) });
@@ -35,7 +35,7 @@ export function useTiles() {
     const query = Object.entries(range)
       .filter(([, board]) => board)
       .map((it) => it.join("="));
-    const stop = follow(`/grid/live?${query.join("&")}`, hear);
+    const stop = follow(`/grid/live?${query.join("&")}`, receive);
     return () => {
       stop();
       clearInterval(timer);

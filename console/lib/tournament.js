@@ -1,21 +1,22 @@
 // The tournament: keeps it fresh on a screen, and sends the TD's commands.
 
 import { isSending, toast } from "./actions.js";
-import { Refusal, freshness, request } from "./api.js";
+import { RequestError, outdated, request } from "./api.js";
 import { session } from "./session.js";
 import { useEffect, useState } from "./ui.js";
 import { sentence } from "./words.js";
 
-/** @import { Leg, Overview, Pairing, Round, Score } from "./tournament-types.js" */
+/** @import { Fetched, LegView, PairingView, Path, Reply, Score, TournamentReply, TournamentRequest } from "./types.js" */
 
 const POLL_MS = 1_500;
 
 /**
  * Fetches a path again and again while it is in view. After a failure it gives the error alone,
  * so that nothing old is shown as live.
- * @param {string} path
+ * @template {Path<"GET">} P
+ * @param {P} path
  * @param {number} every
- * @returns {{ data?: any, error?: Refusal }}
+ * @returns {Fetched<Reply<"GET", P>>}
  */
 function usePolled(path, every) {
   const [answer, setAnswer] = useState(/** @type {{ of?: string }} */ ({}));
@@ -33,7 +34,7 @@ function usePolled(path, every) {
       if (!document.hidden) timer = setTimeout(load, every);
     };
     void load();
-    const stop = freshness.subscribe(load);
+    const stop = outdated.subscribe(load);
     document.addEventListener("visibilitychange", load);
     return () => {
       latest++;
@@ -45,50 +46,48 @@ function usePolled(path, every) {
   return answer.of === path ? /** @type {object} */ (answer) : {};
 }
 
-/** @returns {{ data?: Overview, error?: Refusal }} */
 export function useOverview() {
   return usePolled("/tournament", 2 * POLL_MS);
 }
 
-/**
- * @param {number | string} number
- * @returns {{ data?: Round, error?: Refusal }}
- */
+/** @param {number | string} number */
 export function useRound(number) {
   return usePolled(`/tournament/rounds/${number}`, POLL_MS);
 }
 
 /**
  * Gives the answer, or null after telling the TD why there is none.
- * @param {string} path What follows `/api/tournament`.
+ * @template {Path<"POST">} P
+ * @param {P} path What follows `/api`.
  * @param {unknown} body
  */
 export async function post(path, body) {
   if (isSending.value) return null;
   isSending.set(true);
   try {
-    const answer = await request("POST", `/tournament${path}`, body);
+    const answer = await request("POST", path, body);
     toast.set(null);
     return answer;
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof RequestError)) throw error;
     const opening = error.status === 0 ? "Not confirmed." : "Not done.";
     toast.set({ text: `${opening} ${sentence(error.message)}`, isError: true });
     return null;
   } finally {
     isSending.set(false);
-    freshness.set({});
+    outdated.set({});
   }
 }
 
 /**
- * @param {object} deed
+ * @param {TournamentRequest} change
  * @param {string} [done] What to tell the TD.
- * @param {object} [undo] The command that reverses it.
+ * @param {TournamentRequest} [undo] The command that reverses it.
  * @returns {Promise<boolean>}
  */
-export async function command(deed, done, undo) {
-  const isDone = (await post("/commands", { ...deed, td: session.value.name })) !== null;
+export async function command(change, done, undo) {
+  const isDone =
+    (await post("/tournament/commands", { ...change, td: session.value.name })) !== null;
   const offer = undo && { label: "Undo", run: () => command(undo, "Undone.") };
   if (isDone && done) toast.set({ text: done, offer });
   return isDone;
@@ -96,7 +95,7 @@ export async function command(deed, done, undo) {
 
 /**
  * Confirms the results that the TD has seen; null takes one back.
- * @param {[Pairing, Leg, Score | null][]} games
+ * @param {[PairingView, LegView, Score | null][]} games
  * @param {string} done
  */
 export function confirmResults(games, done) {
@@ -109,7 +108,7 @@ export function confirmResults(games, done) {
 
 /**
  * The one that is being played, or else the next, or else the last.
- * @param {Overview} overview
+ * @param {TournamentReply} overview
  */
 export function currentRound({ rounds }) {
   const at = (/** @type {string} */ stage) => rounds.find((round) => round.stage === stage);

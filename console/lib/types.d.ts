@@ -1,225 +1,97 @@
-// What the API sends, as far as the console uses it.
+// The console's own types, and which route gives which of the API's.
 
 import type { ComponentChildren, FunctionComponent } from "preact";
+import type * as Api from "./api-types.js";
+
+export type * from "./api-types.js";
+
+/** Each route that answers with JSON: its method, what follows `/api`, and its reply. */
+type Route =
+  | ["GET" | "POST", "/session", Api.SignedIn]
+  | ["DELETE", "/session", unknown]
+  | ["GET", "/books", Api.BookSummary[]]
+  | ["GET", `/time-control?${string}`, Api.TimeControlReading]
+  | ["GET", `/games?${string}`, Api.ListedGame[]]
+  | ["GET", `${GamePath}/lifts/${number}`, Api.Lifts]
+  | ["GET", GamePath, Api.GameRecord]
+  | ["POST", `/boards/${number}/actions`, Api.Receipt]
+  | ["POST", "/packing-up", Api.PackingUpState]
+  | ["GET", "/tournament", Api.TournamentReply]
+  | ["GET", `/tournament/rounds/${string}`, Api.RoundView]
+  | ["GET", "/tournament/roster", Api.RosterReply]
+  | ["POST", "/tournament/commands", Api.TournamentReply]
+  | ["POST", `/tournament/pairings?${string}`, Api.PairingsImportReply]
+  | ["POST", `/tournament/roster?${string}`, Api.RosterImportReply]
+  | ["STREAM", "/queue/live", Api.QueueChange]
+  | ["STREAM", `/grid/live?${string}`, Api.Tile[]]
+  | ["STREAM", `/boards/${number}/watch`, Api.BoardChange];
+
+declare const GAME_ID: unique symbol;
+/** A game's id in a path. As any string, it would make each path below a game match the game's. */
+type GamePath = `/boards/${number}/games/${string & { [GAME_ID]: true }}`;
+
+export type Method = Route[0];
+
+export type Path<M extends Method, R = Route> = R extends [infer Methods, infer Pattern, unknown]
+  ? M extends Methods
+    ? Pattern & string
+    : never
+  : never;
+
+export type Reply<M extends Method, P, R = Route> = R extends [
+  infer Methods,
+  infer Pattern,
+  infer T,
+]
+  ? [M, P] extends [Methods, Pattern]
+    ? T
+    : never
+  : never;
+
+/** What a hook has of a route: neither while it is loading. */
+export interface Fetched<T> {
+  data?: T;
+  error?: import("./api.js").RequestError;
+}
+
+/** In a request, a field that has a default may be left out. */
+type Request<T extends { do: string }> = T extends unknown ? Pick<T, "do"> & Partial<T> : never;
+export type ActionRequest = Request<Api.ActionKind>;
+export type TournamentRequest = Request<Api.TournamentCommand>;
+
+/** It has an `alert` or a `ruling`. */
+export type QueueItem = Api.QueueItem & { alert?: Api.RecordedAlert; ruling?: Api.RecordedRuling };
+
+/** With the console's own note of when a king was lifted. */
+export type Tile = Api.Tile & { liftedAt?: number };
 
 export type Children = ComponentChildren;
-// Each screen declares the parts of its path that it takes.
-export type Screen = FunctionComponent<any>;
+
+/** Each screen declares the parts of its path that it takes. */
+export type Screen = FunctionComponent<never>;
+
 export interface Tab {
   path: string;
   label: string;
   icon: string;
 }
 
-export type Side = "white" | "black";
-export type BySide<T> = Record<Side, T>;
-export type Outcome = "1-0" | "0-1" | "1/2-1/2" | "*";
-export type Urgency = "clock_stopped" | "now" | "await_claim" | "notice";
 /** FEN letters by square. */
 export type Pieces = Record<string, string | undefined>;
 export type Marks = Record<string, "moved" | "marked" | "wrong" | undefined>;
-
-export interface When {
-  ms: number;
-  at: string | null;
-}
-
-export interface Player {
-  name: string | null;
-  rating: number | null;
-  standing: string;
-}
-
-export interface Details extends BySide<Player> {
-  handicap_declined: boolean;
-  book: string | null;
-  time_control: string | null;
-  may_shorten: boolean | null;
-  delay_not_set: boolean;
-}
-
-export interface Clock {
-  left: BySide<number>;
-  running: Side | null;
-  flags: BySide<boolean>;
-}
-
-export interface View {
-  phase: "waiting" | "ready" | "playing" | "adrift" | "over";
-  board: string | null;
-  fen: string | null;
-  ply: number;
-  clock: Clock | null;
-  result: Outcome;
-  details: Details;
-  book: string;
-  time_control: string | null;
-  fifty_move_count: number | null;
-  troubles: string[];
-}
-
-export interface LiveBoard {
-  board: number;
-  game_id: string;
-  view: View;
-  /** Only from a hub. */
-  link?: Link;
-}
-
-export interface Link {
-  online: boolean;
-  pending: (Deed & { td: string })[];
-}
-
-export interface Tile {
-  board: number;
-  phase: View["phase"];
-  result: Outcome;
-  left: [number, number] | null;
-  running: Side | null;
-  kings: number | null;
-  link: ("online" | "catching_up" | "all_sent" | "duplicate" | "packing_up" | "pending")[];
-  /** The console's own note of when a king was lifted. */
-  liftedAt?: number;
-}
-
-export type Step =
-  | { step: "lift" | "place"; ms: number; square: string; piece: string }
-  | { step: "press"; ms: number; side: Side };
-
-export interface Evidence {
-  before: string;
-  after: string;
-  squares: string[];
-  steps: Step[];
-  obliged?: string[];
-  doubts?: string[];
-}
-
-export interface Alert extends When {
-  id: number;
-  kind: string;
-  level: "violation" | "notice";
-  side: Side | null;
-  ply: number | null;
-  action: "intervene" | "await_claim" | "inform";
-  rule: string | null;
-  text: string;
-  result: Outcome | null;
-  doubts: string[];
-  evidence?: Evidence;
-  status: "open" | "lapsed" | "withdrawn" | "resolved" | "dismissed";
-  taken_by: string | null;
-}
-
-export interface Restore {
-  after_ply: number;
-  fen: string;
-  white_ms: number | null;
-  black_ms: number | null;
-  clocks_go_back: boolean;
-}
-
-export interface Ruling extends When {
-  id: number;
-  kind: string;
-  by: Side;
-  upheld: boolean | null;
-  rule: string;
-  text: string;
-  alert: number | null;
-  result: Outcome | null;
-  add_time?: Partial<BySide<number>>;
-  clock?: { white_ms: number; black_ms: number; delay_ms: number };
-  restore?: Restore;
-  status: "pending" | "binding" | "set_aside";
-  asked_by: string | null;
-}
-
-export interface Deed {
-  do: string;
-  [field: string]: unknown;
-}
-
-export interface Done extends When {
-  action: Deed & { id: string; td: string };
-  text: string;
-  undone: boolean;
-  can_undo: boolean;
-}
-
-export interface Played extends When {
-  ply: number;
-  side: Side;
-  uci: string;
-  san: string;
-  fen: string;
-  legal: boolean;
-  recovered: boolean;
-  clock_ms?: number;
-  then?: string;
-}
-
-export interface Summary {
-  begun: boolean;
-  closed: boolean;
-  started_at: string | null;
-  details: Details;
-  next_details: Details | null;
-  book: string | null;
-  time_control: string | null;
-  plies: number;
-  violations: number;
-  result: Outcome;
-  reason: string | null;
-}
-
-export interface Filed extends Summary {
-  board: number;
-  game_id: string;
-}
-
-export interface GameRecord extends Summary {
-  start: string | null;
-  moves: Played[];
-  alerts: Alert[];
-  rulings: Ruling[];
-  actions: Done[];
-}
-
-export interface Item {
-  key: string;
-  board: number;
-  game_id: string;
-  urgency: Urgency;
-  trouble: boolean;
-  alert?: Alert;
-  ruling?: Ruling;
-}
-
-export interface Book {
-  name: string;
-  title: string;
-  has_handicap: boolean;
-  may_shorten: boolean;
-}
-
-export interface TimeControl extends BySide<{ starts_ms: number[] }> {
-  words: string;
-}
 
 /** What a screen about one game is given. */
 export interface Game {
   board: number;
   id: string;
   /** Its place in the console and, after `/api`, in the API. */
-  path: string;
-  record: GameRecord;
-  details: Details;
+  path: GamePath;
+  record: Api.GameRecord;
+  details: Api.GameDetails;
   /** Null once the game has left the board. */
-  view: View | null;
+  view: Api.BoardView | null;
   /** The board as it is now, whichever game is on it. */
-  live: LiveBoard | null;
+  live: Api.LiveBoard | null;
   /** A hub has lost touch with the board, so `view` is only the last that was heard. */
   isCutOff: boolean;
 }

@@ -1,6 +1,6 @@
 // The API's names, as a TD would say them.
 
-/** @import { Details, Outcome, Side, Summary } from "./types.js" */
+/** @import { GameDetails, GameSummary, Outcome, RecordedAlert, RecordedRuling, Side } from "./types.js" */
 
 /** @type {Record<string, string | undefined>} */
 const KINDS = {
@@ -61,13 +61,21 @@ export function sentence(text) {
 }
 
 /**
- * An alert's first sentence says what happened, and the rest what the book makes of it.
- * @param {string} text
+ * What an alert says happened. A board of release 0.1.0 gives only its whole text.
+ * @param {Pick<RecordedAlert, "account" | "text">} alert
  */
-export function gistAndRest(text) {
-  const [, gist = text, rest = ""] = /^(.+?\.) ([A-Z].*)$/.exec(text) ?? [];
+export function accountOf({ account, text }) {
   // A number keeps its unit on the same line.
-  return [gist.replace(/(\d) s\b/g, "$1\u00a0s"), rest];
+  return (account ?? text).replace(/(\d) s\b/g, "$1\u00a0s");
+}
+
+/**
+ * A ruling's verdict and rule. One that puts a delay clock on the game denies nothing.
+ * @param {RecordedRuling} ruling
+ */
+export function verdictOf({ upheld, clock, rule }) {
+  const denied = clock ? "Not upheld" : "Denied";
+  return `${upheld === null ? "The TD must decide" : upheld ? "Upheld" : denied} under rule ${rule}.`;
 }
 
 /** @param {string} kind Of an alert, a claim or an offence. */
@@ -81,14 +89,14 @@ export function pieceName(letter) {
 }
 
 /**
- * @param {Details} details
+ * @param {GameDetails} details
  * @param {Side} side
  */
 export function playerName(details, side) {
   return details[side].name ?? capital(side);
 }
 
-/** @param {Details} details */
+/** @param {GameDetails} details */
 export function pairing(details) {
   return `${playerName(details, "white")} – ${playerName(details, "black")}`;
 }
@@ -98,7 +106,7 @@ export function score(result) {
   return result.replaceAll("1/2", "½").replace("-", "–");
 }
 
-/** @param {Summary} game */
+/** @param {GameSummary} game */
 export function ending({ result, reason, closed }) {
   if (reason === "annulled") return "Annulled";
   if (!reason) return closed ? "No result" : "In play";

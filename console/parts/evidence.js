@@ -7,7 +7,7 @@ import { Diagram } from "./diagram.js";
 import { Icon } from "./icon.js";
 import { Callout } from "./page.js";
 
-/** @import { Children, Evidence, Pieces, Step } from "../lib/types.js" */
+/** @import { Children, Evidence, EvidenceStep, Pieces } from "../lib/types.js" */
 
 /** Playback keeps the real timing, but for steps too close to see and a player's long think. */
 const [SHORTEST_MS, LONGEST_MS] = [250, 3_000];
@@ -79,7 +79,7 @@ export function Replay({ evidence, doubts, children }) {
   </div>`;
 }
 
-/** @param {{ steps: Step[], shown?: number, show?: (count: number) => void }} props */
+/** @param {{ steps: EvidenceStep[], shown?: number, show?: (count: number) => void }} props */
 export function Steps({ steps, shown, show }) {
   if (steps.length === 0) return html`<p class="card quiet">No piece was lifted.</p>`;
   const row = show ? "button" : "div";
@@ -126,7 +126,7 @@ function boardAfter({ before, steps }, count) {
 }
 
 /**
- * @param {Step[]} steps
+ * @param {EvidenceStep[]} steps
  * @param {number} index
  */
 function describe(steps, index) {

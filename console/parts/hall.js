@@ -7,17 +7,17 @@ import { capital, counted, kindName } from "../lib/words.js";
 import { Icon } from "./icon.js";
 import { Callout } from "./page.js";
 
-/** @import { Item, Link } from "../lib/types.js" */
+/** @import { HubLink, QueueItem } from "../lib/types.js" */
 
 /** With so many offline, the cause is likely one and the same. */
 const OUTAGE = 3;
 
 /**
  * The boards of a general outage, and the items that are left to show one by one.
- * @param {Item[]} items
+ * @param {QueueItem[]} items
  */
 export function foldOutage(items) {
-  const isOffline = (/** @type {Item} */ item) => item.alert?.kind === "board_offline";
+  const isOffline = (/** @type {QueueItem} */ item) => item.alert?.kind === "board_offline";
   const offline = items.filter(isOffline).map((item) => item.board);
   if (offline.length < OUTAGE) return { offline: [], rest: items };
   return { offline: offline.sort((a, b) => a - b), rest: items.filter((it) => !isOffline(it)) };
@@ -65,11 +65,11 @@ export function RangePicker() {
   </form>`;
 }
 
-/** @param {{ link?: Link }} props */
+/** @param {{ link?: HubLink }} props */
 export function Pending({ link }) {
   if (!link?.pending.length) return null;
-  const deeds = link.pending.map((order) => `${kindName(order.do).toLowerCase()} (${order.td})`);
-  return html`<${Callout} tone="wait" icon="wait" title="${counted(deeds.length, "action")} pending.">
-    The board has yet to answer: ${deeds.join(", ")}.
+  const actions = link.pending.map((it) => `${kindName(it.do).toLowerCase()} (${it.td})`);
+  return html`<${Callout} tone="wait" icon="wait" title="${counted(actions.length, "action")} pending.">
+    The board has yet to answer: ${actions.join(", ")}.
   <//>`;
 }

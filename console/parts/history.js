@@ -6,13 +6,10 @@ import { classes, html } from "../lib/ui.js";
 import { capital, clockTime, kindName, timeOfDay } from "../lib/words.js";
 import { Send } from "./page.js";
 
-/** @import { Done, Game, GameRecord, Played } from "../lib/types.js" */
-
-/** Who a round's own actions are by. That it has named the players is no news. */
-const ROUNDS = "Pairings";
+/** @import { Game, GameRecord, RecordedAction, RecordedMove } from "../lib/types.js" */
 
 /** @type {Record<string, string>} */
-const FATES = { pending: "waiting", binding: "in force", set_aside: "set aside" };
+const STATUS_WORDS = { pending: "waiting", binding: "in force", set_aside: "set aside" };
 
 /**
  * Each move leads to its lifts.
@@ -21,7 +18,7 @@ const FATES = { pending: "waiting", binding: "in force", set_aside: "set aside" 
 export function Moves({ game }) {
   const { moves, alerts } = game.record;
   const faults = alerts.filter((it) => it.level === "violation" && it.status !== "withdrawn");
-  const cell = (/** @type {Played} */ played, /** @type {number} */ index) => {
+  const cell = (/** @type {RecordedMove} */ played, /** @type {number} */ index) => {
     const isFaulty = !played.legal || faults.some((alert) => alert.ply === played.ply);
     const remark = !played.legal ? "illegal" : isFaulty ? "alert" : played.recovered && "not seen";
     const beginsRow = played.side === "white" || moves[index - 1]?.side !== "white";
@@ -39,26 +36,27 @@ export function Moves({ game }) {
 /**
  * Alerts, rulings and actions, oldest first.
  * @param {GameRecord} record
- * @returns {{ ms: number, at: string | null, text: string, title?: string, fate?: string,
- *   path?: string, done?: Done }[]}
+ * @returns {{ ms: number, at: string | null, text: string, title?: string, state?: string,
+ *   path?: string, done?: RecordedAction }[]}
  */
-export function happenings({ alerts, actions, rulings }) {
-  const isSeating = (/** @type {Done} */ { action }) =>
-    action.do === "details" && action.td === ROUNDS;
+export function logEntries({ alerts, actions, rulings }) {
+  // That a round has named the players is no news.
+  const isSeating = (/** @type {RecordedAction} */ { action }) =>
+    action.do === "details" && action.automatic;
   return [
     ...alerts.map((alert) => ({
       ...alert,
       title: kindName(alert.kind),
-      fate: alert.status === "open" && alert.level === "notice" ? undefined : alert.status,
+      state: alert.status === "open" && alert.level === "notice" ? undefined : alert.status,
       path: `alerts/${alert.id}`,
     })),
     ...actions
       .filter((done) => !isSeating(done))
-      .map((done) => ({ ...done, fate: done.undone ? "undone" : undefined, done })),
+      .map((done) => ({ ...done, state: done.undone ? "undone" : undefined, done })),
     ...rulings.map((ruling) => ({
       ...ruling,
       title: `Ruling ${ruling.id}: ${capital(ruling.by)}’s claim`,
-      fate: FATES[ruling.status],
+      state: STATUS_WORDS[ruling.status ?? "pending"],
       path: `rulings/${ruling.id}`,
     })),
   ].sort((a, b) => a.ms - b.ms);
@@ -69,15 +67,15 @@ export function happenings({ alerts, actions, rulings }) {
  * @param {{ game: Game }} props
  */
 export function Log({ game }) {
-  const undo = (/** @type {Done} */ done) =>
+  const undo = (/** @type {RecordedAction} */ done) =>
     act(game, { do: "undo", action: done.action.id }, "Undone.");
-  const rows = happenings(game.record).map(({ at, title, fate, text, path, done }) => {
+  const rows = logEntries(game.record).map(({ at, title, state, text, path, done }) => {
     const heading = title ? html`<strong>${title}</strong>` : text;
     return html`<li>
       <${path ? "a" : "div"} href=${path && `#${game.path}/${path}`}>
         <span class="what">
           <span class="line">
-            <span>${heading} ${fate && html`<span class="label">${fate}</span>`}</span>
+            <span>${heading} ${state && html`<span class="label">${state}</span>`}</span>
             <time>${timeOfDay(at)}</time>
           </span>
           ${title && html`<span class="quiet">${text}</span>`}

@@ -3,10 +3,10 @@
 import { hall } from "../lib/hall.js";
 import { useStore } from "../lib/store.js";
 import { html } from "../lib/ui.js";
-import { capital, gistAndRest, kindName, timeOfDay } from "../lib/words.js";
+import { capital, accountOf, kindName, timeOfDay, verdictOf } from "../lib/words.js";
 import { Icon } from "./icon.js";
 
-/** @import { Item, Urgency } from "../lib/types.js" */
+/** @import { QueueItem, Urgency } from "../lib/types.js" */
 
 /** @type {Record<Urgency, { tone: string, icon: string, words: string }>} */
 export const LOOKS = {
@@ -31,7 +31,7 @@ export function OpenAt({ board, except }) {
   </div>`;
 }
 
-/** @param {{ item: Item }} props */
+/** @param {{ item: QueueItem }} props */
 export function ItemCard({ item }) {
   const { alert, ruling } = item;
   const subject = alert ?? ruling;
@@ -49,7 +49,7 @@ export function ItemCard({ item }) {
         <strong>${kindName(subject.kind)}${side}${claim}</strong>
         <time>${timeOfDay(subject.at)}</time>
       </span>
-      <span class="text">${gistAndRest(subject.text)[0]}</span>
+      <span class="text">${ruling ? verdictOf(ruling) : accountOf(subject)}</span>
       ${
         (words || alert?.taken_by) &&
         html`<span class="labels">

@@ -6,16 +6,16 @@ import { classes, html } from "../lib/ui.js";
 import { Icon } from "./icon.js";
 import { Callout, Send } from "./page.js";
 
-/** @import { Leg, Pairing, Seated } from "../lib/tournament-types.js" */
+/** @import { LegView, PairingView, PlayerView, TournamentRequest } from "../lib/types.js" */
 
-/** @param {Pick<Seated, "rating">} player */
+/** @param {Pick<PlayerView, "rating">} player */
 export function ratingText({ rating }) {
   return rating ?? "NEW";
 }
 
 /**
  * `isBrief` leaves out the ratings and, once the game has begun, the times.
- * @param {{ leg: Leg, isBrief?: boolean }} props
+ * @param {{ leg: LegView, isBrief?: boolean }} props
  */
 export function Players({ leg, isBrief }) {
   const withTimes = !isBrief || leg.state === "not_started";
@@ -31,7 +31,7 @@ export function Players({ leg, isBrief }) {
   </span>`;
 }
 
-/** @param {Leg} leg */
+/** @param {LegView} leg */
 export function stateText(leg) {
   const waited = Math.floor((leg.waiting_s ?? 0) / 60);
   return {
@@ -43,7 +43,7 @@ export function stateText(leg) {
   }[leg.state];
 }
 
-/** @param {{ pairing: Pairing, leg: Leg }} props */
+/** @param {{ pairing: PairingView, leg: LegView }} props */
 export function State({ pairing, leg }) {
   const [tone, icon] = {
     not_started: ["", "wait"],
@@ -58,7 +58,7 @@ export function State({ pairing, leg }) {
   </span>`;
 }
 
-/** @param {{ pairing: Pairing, leg: Leg }} props */
+/** @param {{ pairing: PairingView, leg: LegView }} props */
 export function ConfirmButton({ pairing, leg }) {
   const { result } = leg;
   if (leg.state !== "proposed" || !result) return null;
@@ -68,19 +68,20 @@ export function ConfirmButton({ pairing, leg }) {
   <//>`;
 }
 
-/** @param {{ pairing: Pairing }} props */
+/** @param {{ pairing: PairingView }} props */
 export function HandicapButton({ pairing }) {
   if (!pairing.has_handicap) return null;
   const declined = !pairing.handicap_declined;
-  const deed = { do: "decline_handicap", pairing: pairing.pairing, declined };
-  return html`<${Send} look="small" onClick=${() => command(deed)}>
+  /** @type {TournamentRequest} */
+  const change = { do: "decline_handicap", pairing: pairing.pairing, declined };
+  return html`<${Send} look="small" onClick=${() => command(change)}>
     ${declined ? "Decline handicap" : "Restore handicap"}
   <//>`;
 }
 
 /**
  * All that is amiss with it.
- * @param {Pairing} pairing
+ * @param {PairingView} pairing
  */
 export function remarksOn(pairing) {
   const ofGames = pairing.games.flatMap(({ board_says, adjusted }) => [
@@ -92,7 +93,7 @@ export function remarksOn(pairing) {
   return remarks.filter((it) => typeof it === "string");
 }
 
-/** @param {{ pairings: Pairing[] }} props */
+/** @param {{ pairings: PairingView[] }} props */
 export function ColourWarnings({ pairings }) {
   return pairings.flatMap(({ board, warnings }) =>
     warnings.map(

@@ -8,9 +8,9 @@ import { capital, clockTime, playerName } from "../lib/words.js";
 import { Diagram, isFlipped } from "./diagram.js";
 import { Icon } from "./icon.js";
 
-/** @import { Game, Side, View } from "../lib/types.js" */
+/** @import { BoardView, Game, Side } from "../lib/types.js" */
 
-/** @type {Record<View["phase"], string>} */
+/** @type {Record<BoardView["phase"], string>} */
 const PHASES = {
   waiting: "The pieces are not set up",
   ready: "Ready to start",
@@ -19,7 +19,7 @@ const PHASES = {
   over: "Game over",
 };
 
-/** @param {View} view */
+/** @param {BoardView} view */
 export function phaseOf({ phase, board, clock }) {
   if (board === null) return "No board is connected";
   return phase === "playing" && clock?.running === null ? "The clock is stopped" : PHASES[phase];
@@ -36,13 +36,13 @@ export function Table({ game }) {
     ...(view?.phase === "adrift" && marking(differences(pieces, onRecord), "wrong")),
   };
   return html`<section class="table" aria-label="The board">
-    <${Seat} game=${game} side=${far} />
+    <${PlayerRow} game=${game} side=${far} />
     <${Diagram} pieces=${pieces} marks=${marks} />
     ${
       view?.board === null &&
       html`<p class="quiet">No board is connected. This is the position on record.</p>`
     }
-    <${Seat} game=${game} side=${near} />
+    <${PlayerRow} game=${game} side=${near} />
   </section>`;
 }
 
@@ -50,7 +50,7 @@ export function Table({ game }) {
  * The clock shows its own last reading, and is never run on by guesswork.
  * @param {{ game: Game, side: Side }} props
  */
-function Seat({ game, side }) {
+function PlayerRow({ game, side }) {
   const isLive = useStore(staleSince) === null && !game.isCutOff;
   const clock = isLive ? game.view?.clock : null;
   const lastPress = game.record.moves.filter((played) => played.side === side).pop()?.clock_ms;

@@ -6,17 +6,17 @@ import { hall } from "../lib/hall.js";
 import { session } from "../lib/session.js";
 import { useStore } from "../lib/store.js";
 import { html } from "../lib/ui.js";
-import { RESULTS, capital, gistAndRest, kindName, timeOfDay } from "../lib/words.js";
+import { RESULTS, capital, accountOf, kindName, timeOfDay } from "../lib/words.js";
 import { Diagram, Flip } from "../parts/diagram.js";
 import { Doubts, Replay } from "../parts/evidence.js";
 import { OpenAt } from "../parts/item.js";
 import { Callout, Empty, Facts, GamePage, Send, homeOf } from "../parts/page.js";
 import { OFFENCES, claim } from "./claim.js";
 
-/** @import { Alert, Game, Item } from "../lib/types.js" */
+/** @import { DismissalReason, Game, QueueItem, RecordedAlert } from "../lib/types.js" */
 
 /** @type {Record<string, [string, string]>} */
-const FATES = {
+const STATUS_WORDS = {
   lapsed: ["Too late to claim.", "It stands."],
   withdrawn: ["Withdrawn.", "Later evidence shows that it did not happen."],
   resolved: ["Resolved.", "It has been put right, or ruled on."],
@@ -37,12 +37,8 @@ export function AlertScreen({ game, id }) {
       <${Empty} title="This game has no such alert" />
     <//>`;
   }
-  const [gist, advice] = gistAndRest(alert.text);
-  const rest = html`<${Particulars} game=${game} alert=${alert} item=${item} />`;
-  const then = positionAfter(
-    game.record,
-    (alert.ply ?? Infinity) - (alert.kind === "flag_fall" ? 1 : 0),
-  );
+  const rest = html`<${AlertFacts} game=${game} alert=${alert} item=${item} />`;
+  const then = positionAfter(game.record, alert.ply - (alert.kind === "flag_fall" ? 1 : 0));
   return html`<${GamePage}
     game=${game}
     title="${kindName(alert.kind)}${alert.side ? ` · ${capital(alert.side)}` : ""}"
@@ -50,8 +46,8 @@ export function AlertScreen({ game, id }) {
     tools=${html`<${Flip} />`}
     actions=${actionsFor(game, alert, item)}
   >
-    <p class="lead">${gist} <span class="quiet">${advice}</span></p>
-    <${Standing}
+    <p class="lead">${accountOf(alert)} <span class="quiet">${alert.advice}</span></p>
+    <${WhoMayAct}
       alert=${alert}
       isCurrent=${Boolean(game.view || item)}
       isClaimed=${rulingOn(game, alert)?.status === "pending"}
@@ -78,7 +74,7 @@ export function AlertScreen({ game, id }) {
 
 /**
  * @param {Game} game
- * @param {Alert} alert
+ * @param {RecordedAlert} alert
  */
 function rulingOn({ record }, alert) {
   return record.rulings.filter((it) => it.alert === alert.id && it.status !== "set_aside").pop();
@@ -86,13 +82,13 @@ function rulingOn({ record }, alert) {
 
 /**
  * Whether the TD may act, and whether a claim is in time.
- * @param {{ alert: Alert, isCurrent: boolean, isClaimed: boolean }} props
+ * @param {{ alert: RecordedAlert, isCurrent: boolean, isClaimed: boolean }} props
  */
-function Standing({ alert, isCurrent, isClaimed }) {
+function WhoMayAct({ alert, isCurrent, isClaimed }) {
   const claimant = alert.side ? `${capital(other(alert.side))}’s claim` : "A claim";
   let [tone, icon, title, text] = ["notice", "notice", "For your information.", ""];
   if (alert.status !== "open") {
-    [title, text] = FATES[alert.status];
+    [title, text] = STATUS_WORDS[alert.status];
     icon = alert.status === "lapsed" ? "press" : "yes";
   } else if (!isCurrent) {
     title = "This game has left the board.";
@@ -122,8 +118,8 @@ function Standing({ alert, isCurrent, isClaimed }) {
 
 /**
  * @param {Game} game
- * @param {Alert} alert
- * @param {Item | undefined} item
+ * @param {RecordedAlert} alert
+ * @param {QueueItem | undefined} item
  */
 function actionsFor(game, alert, item) {
   const { live, view, path } = game;
@@ -140,11 +136,12 @@ function actionsFor(game, alert, item) {
     buttons.push(html`<${Send} disabled=${isMine} onClick=${take}>${words}<//>`);
   }
   const isOpen = alert.status === "open";
-  if (view && OFFENCES.includes(alert.kind) && (isOpen || alert.status === "lapsed")) {
+  const offence = OFFENCES.find((kind) => kind === alert.kind);
+  if (view && offence && (isOpen || alert.status === "lapsed")) {
     const needsNoClaim = isOpen && alert.action === "intervene";
     const claimants = alert.side ? [other(alert.side)] : needsNoClaim ? SIDES.slice(0, 1) : SIDES;
     for (const by of claimants) {
-      buttons.push(html`<${Send} look=${isOpen && "primary"} onClick=${() => claim(game, by, alert.kind)}>
+      buttons.push(html`<${Send} look=${isOpen && "primary"} onClick=${() => claim(game, by, offence)}>
         ${needsNoClaim ? "Get the ruling" : `${capital(by)} claims`}
       <//>`);
     }
@@ -164,8 +161,8 @@ const NEXT_STEPS = {
   result_conflict: ["result", "Enter the result"],
 };
 
-/** @param {{ game: Game, alert: Alert, item?: Item }} props */
-function Particulars({ game, alert, item }) {
+/** @param {{ game: Game, alert: RecordedAlert, item?: QueueItem }} props */
+function AlertFacts({ game, alert, item }) {
   const yields = alert.result ? RESULTS[alert.result] : "Being worked out…";
   const rows = [
     ["Rule", alert.rule],
@@ -174,7 +171,7 @@ function Particulars({ game, alert, item }) {
     ["Raised at", timeOfDay(alert.at)],
     ["Taken by", alert.taken_by],
   ];
-  const dismiss = (/** @type {string} */ reason, /** @type {string} */ words) => {
+  const dismiss = (/** @type {DismissalReason} */ reason, /** @type {string} */ words) => {
     const send = () => act(game, { do: "dismiss", alert: alert.id, reason }, "Dismissed.");
     return html`<${Send} onClick=${send}>${words}<//>`;
   };

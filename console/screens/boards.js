@@ -13,7 +13,7 @@ import { Empty, Missing, Page } from "../parts/page.js";
 
 /** @import { Tile, Urgency } from "../lib/types.js" */
 
-const MOST_SHORT = 12;
+const MAX_SHORT = 12;
 const LIMITS = [15, 30, 60, 120, 300];
 /** @type {Record<Tile["phase"], string>} */
 const STATES = {
@@ -63,7 +63,7 @@ function ShortOfTime({ tiles, worst }) {
   const least = (/** @type {Tile} */ tile) => Math.min(...(tile.left ?? []));
   const short = tiles.filter((tile) => isInPlay(tile) && least(tile) < limit * 1000);
   // In the order of the tables, so that a tile does not move under the thumb at each tick.
-  const shortest = [...short].sort((a, b) => least(a) - least(b)).slice(0, MOST_SHORT);
+  const shortest = [...short].sort((a, b) => least(a) - least(b)).slice(0, MAX_SHORT);
   return html`<section class="boards-part">
     <div class="line">
       <h2>Short of time <span class="quiet">${short.length}</span></h2>
@@ -72,7 +72,7 @@ function ShortOfTime({ tiles, worst }) {
       </select>
     </div>
     <${Grid} tiles=${short.filter((tile) => shortest.includes(tile))} worst=${worst} />
-    ${short.length > MOST_SHORT && html`<p class="quiet">These are the ${MOST_SHORT} with least.</p>`}
+    ${short.length > MAX_SHORT && html`<p class="quiet">These are the ${MAX_SHORT} with least.</p>`}
   </section>`;
 }
 

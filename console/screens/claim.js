@@ -8,9 +8,12 @@ import { kindName } from "../lib/words.js";
 import { Choice, GamePage, OffTheBoard, Send } from "../parts/page.js";
 import { Who } from "../parts/table.js";
 
-/** @import { Game, Side } from "../lib/types.js" */
+/** @import { ClaimKind, Game, OffenceKind, Side } from "../lib/types.js" */
 
-/** The kinds that are both an alert and a claim. */
+/**
+ * The kinds that are both an alert and a claim.
+ * @type {ClaimKind[]}
+ */
 export const OFFENCES = [
   "touch_move",
   "illegal_move",
@@ -20,6 +23,7 @@ export const OFFENCES = [
   "wrong_setup",
   "clock_setting",
 ];
+/** @type {ClaimKind[]} */
 const DRAWS = [
   "threefold",
   "fifty_moves",
@@ -28,13 +32,14 @@ const DRAWS = [
   "blockade",
   "bishop_corner",
 ];
+/** @type {(ClaimKind & OffenceKind)[]} */
 export const CONDUCT = ["clock_knocked", "blocked_press", "banging", "annoyance"];
 
 /**
  * Enters a claim, and shows its ruling, which does nothing until it is accepted.
  * @param {Game} game
  * @param {Side} by
- * @param {string} kind
+ * @param {ClaimKind} kind
  * @param {(path: string) => void} [show]
  */
 export async function claim(game, by, kind, show = go) {
@@ -46,7 +51,7 @@ export async function claim(game, by, kind, show = go) {
 export function ClaimScreen({ game }) {
   const [by, setBy] = useState(/** @type {Side | null} */ (null));
   if (!game.view) return html`<${OffTheBoard} game=${game} title="Enter a claim" />`;
-  const group = (/** @type {string} */ title, /** @type {string[]} */ kinds) =>
+  const group = (/** @type {string} */ title, /** @type {ClaimKind[]} */ kinds) =>
     html`<section>
       <h2>${title}</h2>
       <div class="buttons">

@@ -9,8 +9,9 @@ import { Choice, GamePage, OffTheBoard, Send, homeOf } from "../parts/page.js";
 import { Who } from "../parts/table.js";
 import { CONDUCT } from "./claim.js";
 
-/** @import { Deed, Game, Outcome, Side } from "../lib/types.js" */
+/** @import { ActionRequest, Game, OffenceKind, Outcome, Side } from "../lib/types.js" */
 
+/** @type {OffenceKind[]} */
 const OFFENCES = ["other", "touch_move", "illegal_move", "displaced_pieces", "no_move", ...CONDUCT];
 const PENALTIES = [
   ["", "As the book says"],
@@ -23,11 +24,11 @@ const PENALTIES = [
 
 /**
  * @param {Game} game
- * @param {Deed} deed
+ * @param {ActionRequest} action
  * @param {string} done
  */
-async function decide(game, deed, done) {
-  if (await act(game, deed, done)) replace(homeOf(game));
+async function decide(game, action, done) {
+  if (await act(game, action, done)) replace(homeOf(game));
 }
 
 /** @param {{ game: Game }} props */
@@ -67,7 +68,7 @@ export function PenaltyScreen({ game }) {
   if (!game.view) return html`<${OffTheBoard} game=${game} title="Give a penalty" />`;
   const given = game.record.actions.find((it) => it.action.id === sent && !it.undone);
   if (given) {
-    const undo = () => act(game, { do: "undo", action: sent }, "Undone.");
+    const undo = () => act(game, { do: "undo", action: given.action.id }, "Undone.");
     const done = html`<a class="button primary" href="#${homeOf(game)}">Done</a>`;
     const actions = [html`<${Send} onClick=${undo}>Undo<//>`, done];
     return html`<${GamePage} game=${game} title="Penalty given" actions=${actions}>
@@ -76,7 +77,7 @@ export function PenaltyScreen({ game }) {
     <//>`;
   }
   const give = () =>
-    act(game, { do: "penalty", side, offence, penalty: penalty || null }).then(setSent);
+    side && act(game, { do: "penalty", side, offence, penalty: penalty || null }).then(setSent);
   const words = (/** @type {string} */ kind) =>
     kind === "other" ? "Any other breach" : kindName(kind);
   const sides = SIDES.map((it) => [it, html`<${Who} game=${game} side=${it} />`]);
@@ -89,7 +90,7 @@ export function PenaltyScreen({ game }) {
       <${Choice} label="Who is penalised?" options=${sides} value=${side} set=${setSide} />
       <label class="field">
         For what
-        <select value=${offence} onChange=${typed(setOffence)}>
+        <select value=${offence} onChange=${typed((kind) => setOffence(/** @type {OffenceKind} */ (kind)))}>
           ${OFFENCES.map((kind) => html`<option value=${kind}>${words(kind)}</option>`)}
         </select>
       </label>

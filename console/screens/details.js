@@ -9,7 +9,7 @@ import { Icon } from "../parts/icon.js";
 import { Callout, Choice, GamePage, OffTheBoard, Send, Tick } from "../parts/page.js";
 import { Who } from "../parts/table.js";
 
-/** @import { Book, Details, Game, Player, Side, TimeControl, View } from "../lib/types.js" */
+/** @import { BoardView, BookSummary, Game, GameDetails, Player, Side } from "../lib/types.js" */
 
 const STANDINGS = ["established", "provisional", "beginner"];
 /** @type {Player} */
@@ -19,7 +19,6 @@ const NOBODY = { name: null, rating: null, standing: "established" };
 export function DetailsScreen({ game }) {
   const { view, record } = game;
   const [isNext, setNext] = useState(false);
-  /** @type {Book[]} */
   const books = useFetched("/books").data ?? [];
   if (!view) return html`<${OffTheBoard} game=${game} title="Players and clock" />`;
   const next = record.next_details ?? {
@@ -65,12 +64,12 @@ export function DetailsScreen({ game }) {
   <//>`;
 }
 
-/** @param {{ game: Game, books: Book[], isNext: boolean, saved: Details }} props */
+/** @param {{ game: Game, books: BookSummary[], isNext: boolean, saved: GameDetails }} props */
 function Form({ game, books, isNext, saved }) {
   const [details, setDetails] = useState(saved);
-  const change = (/** @type {Partial<Details>} */ part) =>
+  const change = (/** @type {Partial<GameDetails>} */ part) =>
     setDetails((old) => ({ ...old, ...part }));
-  const setter = (/** @type {keyof Details} */ field) => (/** @type {unknown} */ value) =>
+  const setter = (/** @type {keyof GameDetails} */ field) => (/** @type {unknown} */ value) =>
     change({ [field]: value });
   const written = details.time_control?.trim() || null;
   const control = useTimeControl(written, false);
@@ -145,6 +144,8 @@ function Form({ game, books, isNext, saved }) {
 function PlayerFields({ side, player, set }) {
   const rate = (/** @type {string} */ text) =>
     set({ ...player, rating: text === "" ? null : Number(text) });
+  const setStanding = (/** @type {string} */ text) =>
+    set({ ...player, standing: /** @type {Player["standing"]} */ (text) });
   return html`<fieldset class="card entrant">
     <legend><i class="disc ${side}" />${capital(side)}</legend>
     <label class="field">
@@ -171,7 +172,7 @@ function PlayerFields({ side, player, set }) {
     </label>
     <label class="field">
       Standing
-      <select value=${player.standing} onChange=${typed((standing) => set({ ...player, standing }))}>
+      <select value=${player.standing} onChange=${typed(setStanding)}>
         ${STANDINGS.map((it) => html`<option value=${it}>${capital(it)}</option>`)}
       </select>
     </label>
@@ -181,17 +182,16 @@ function PlayerFields({ side, player, set }) {
 /**
  * @param {string | null} text
  * @param {boolean} mayShorten
- * @returns {{ data?: TimeControl, error?: import("../lib/api.js").Refusal }}
  */
 function useTimeControl(text, mayShorten) {
   return useFetched(
-    text && `/time-control?text=${encodeURIComponent(text)}&may_shorten=${mayShorten}`,
+    text ? `/time-control?text=${encodeURIComponent(text)}&may_shorten=${mayShorten}` : null,
   );
 }
 
 /**
  * What the referee has worked out from the saved details, beside what the real clock shows.
- * @param {{ game: Game, view: View, book?: Book }} props
+ * @param {{ game: Game, view: BoardView, book?: BookSummary }} props
  */
 function ClockCheck({ game, view, book }) {
   const mayShorten = view.details.may_shorten ?? book?.may_shorten ?? false;

@@ -5,13 +5,13 @@ import { useStore } from "../lib/store.js";
 import { html } from "../lib/ui.js";
 import { dayOf, ending, kindName, score, timeOfDay } from "../lib/words.js";
 import { Flip } from "../parts/diagram.js";
-import { Log, Moves, happenings } from "../parts/history.js";
+import { Log, Moves, logEntries } from "../parts/history.js";
 import { Icon } from "../parts/icon.js";
 import { OpenAt } from "../parts/item.js";
 import { Callout, Facts, Page } from "../parts/page.js";
 import { Table, phaseOf } from "../parts/table.js";
 
-/** @import { Game, GameRecord, View } from "../lib/types.js" */
+/** @import { BoardView, Game, GameRecord } from "../lib/types.js" */
 
 /**
  * By the last part of each one's path.
@@ -50,7 +50,7 @@ export function GameScreen({ game }) {
         ${view && html`<${OpenAt} board=${board} />`}
         <${Scoresheet} game=${game} />
         ${
-          happenings(record).length > 0 &&
+          logEntries(record).length > 0 &&
           html`<section><h2>What happened</h2><${Log} game=${game} /></section>`
         }
         <section>
@@ -123,7 +123,7 @@ function Terms({ game: { view, record, isCutOff } }) {
   </section>`;
 }
 
-/** @param {View} view */
+/** @param {BoardView} view */
 function devices({ board, clock, troubles }) {
   const well = (/** @type {string} */ words) => html`<${Icon} name="yes" />${words}`;
   const unwell = (/** @type {string} */ words) =>

@@ -10,7 +10,7 @@ import { Icon } from "../parts/icon.js";
 import { Empty, Missing, Page } from "../parts/page.js";
 import { Who } from "../parts/table.js";
 
-/** @import { Filed } from "../lib/types.js" */
+/** @import { ListedGame } from "../lib/types.js" */
 
 /** How many the daemon sends at a time. */
 const PAGE = 50;
@@ -40,16 +40,14 @@ export function GamesScreen() {
   <//>`;
 }
 
-/** @param {{ query: string, askedAt: Date, after?: Filed }} props */
+/** @param {{ query: string, askedAt: Date, after?: ListedGame }} props */
 function Games({ query, askedAt, after }) {
   const [hasMore, setMore] = useState(false);
-  const { data, error } = useFetched(
+  const { data: games, error } = useFetched(
     `/games?${query}${after ? `&before=${after.game_id}` : ""}`,
     askedAt,
   );
-  if (!data) return html`<${Missing} error=${error} />`;
-  /** @type {Filed[]} */
-  const games = data;
+  if (!games) return html`<${Missing} error=${error} />`;
   if (games.length === 0 && !after) {
     return query
       ? html`<${Empty} icon="games" title="No game matches" />`
@@ -57,7 +55,7 @@ function Games({ query, askedAt, after }) {
         Each is listed here from its first move.
       <//>`;
   }
-  /** @type {[string, Filed[]][]} */
+  /** @type {[string, ListedGame[]][]} */
   const days = [];
   for (const game of games) {
     const day = dayOf(game.started_at);
@@ -83,7 +81,7 @@ function Games({ query, askedAt, after }) {
   `;
 }
 
-/** @param {{ game: Filed }} props */
+/** @param {{ game: ListedGame }} props */
 function Row({ game }) {
   const facts = [
     timeOfDay(game.started_at).slice(0, 5),

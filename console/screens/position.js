@@ -16,7 +16,7 @@ import { capital, counted } from "../lib/words.js";
 import { Diagram, Flip, Piece } from "../parts/diagram.js";
 import { Choice, GamePage, OffTheBoard, Send, homeOf } from "../parts/page.js";
 
-/** @import { Game, Pieces, Side } from "../lib/types.js" */
+/** @import { ActionRequest, Game, Pieces, Side } from "../lib/types.js" */
 
 /**
  * The squares of the king and the rook that each right to castle needs.
@@ -46,8 +46,9 @@ export function PositionScreen({ game, ply }) {
   const tap = (/** @type {string} */ square) =>
     edit({ ...pieces, [square]: brush && pieces[square] !== brush ? brush : undefined });
   const set = async () => {
-    const deed = { do: "set_position", fen: fen.trim() };
-    if (await act(game, deed, "Play goes on once the board shows that position."))
+    /** @type {ActionRequest} */
+    const action = { do: "set_position", fen: fen.trim() };
+    if (await act(game, action, "Play goes on once the board shows that position."))
       replace(homeOf(game));
   };
   return html`<${GamePage}

@@ -14,7 +14,7 @@ import { ItemCard } from "../parts/item.js";
 import { Empty, Page } from "../parts/page.js";
 import { Table, phaseOf } from "../parts/table.js";
 
-/** @import { Item } from "../lib/types.js" */
+/** @import { QueueItem } from "../lib/types.js" */
 
 export function QueueScreen() {
   const { items, boards } = useMyHall();
@@ -22,7 +22,7 @@ export function QueueScreen() {
   const of = (/** @type {string} */ urgency) => rest.filter((item) => item.urgency === urgency);
   const urgent = items.filter(isUrgent);
   const isLone = boards.length === 1;
-  const [isBlind, setBlind] = useState(false);
+  const [hasNoBoard, setHasNoBoard] = useState(false);
   const watched = isLone ? boards : boards.filter(isMine);
   const tools = boards.length > 1 && html`<${RangePicker} />`;
   return html`<${Page} title="Queue" about="Watching ${counted(watched.length, "board")}" tools=${tools}>
@@ -36,21 +36,21 @@ export function QueueScreen() {
         <//>
         <${CasualNotice} />
         <${Group} title="Notices" items=${of("notice")} most=${5} />
-        ${items.length === 0 && html`<${Quiet} isBlind=${isLone && isBlind} />`}
+        ${items.length === 0 && html`<${Quiet} hasNoBoard=${isLone && hasNoBoard} />`}
       </div>
-      ${isLone && html`<${Glance} key=${boards[0]} board=${boards[0]} onBlind=${setBlind} />`}
+      ${isLone && html`<${BoardPreview} key=${boards[0]} board=${boards[0]} onNoBoard=${setHasNoBoard} />`}
     </div>
   <//>`;
 }
 
 /**
  * An empty queue is good news only while something is being watched.
- * @param {{ isBlind?: boolean }} props
+ * @param {{ hasNoBoard?: boolean }} props
  */
-function Quiet({ isBlind }) {
+function Quiet({ hasNoBoard }) {
   if (useStore(staleSince) !== null)
     return html`<${Empty} icon="ask" title="The queue is unknown">It was empty when last heard.<//>`;
-  return isBlind
+  return hasNoBoard
     ? html`<${Empty} icon="ask" title="Nothing is being watched">
       Switch the board on, and check its cable.
     <//>`
@@ -59,7 +59,7 @@ function Quiet({ isBlind }) {
 
 /**
  * A long group is cut short, so that the next stays within reach.
- * @param {{ title: string, items: Item[], most: number, children?: string }} props
+ * @param {{ title: string, items: QueueItem[], most: number, children?: string }} props
  */
 function Group({ title, items, most, children }) {
   const [isWhole, setWhole] = useState(false);
@@ -80,11 +80,11 @@ function Group({ title, items, most, children }) {
   </section>`;
 }
 
-/** @param {{ board: number, onBlind: (isBlind: boolean) => void }} props */
-function Glance({ board, onBlind }) {
+/** @param {{ board: number, onNoBoard: (hasNoBoard: boolean) => void }} props */
+function BoardPreview({ board, onNoBoard }) {
   const { game } = useGame(board);
-  const isBlind = game?.view?.board === null;
-  useEffect(() => onBlind(isBlind), [isBlind, onBlind]);
+  const hasNoBoard = game?.view?.board === null;
+  useEffect(() => onNoBoard(hasNoBoard), [hasNoBoard, onNoBoard]);
   if (!game?.view) return null;
   return html`<a class="card glance" href="#/boards/${board}">
     <span class="line">

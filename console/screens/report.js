@@ -5,10 +5,10 @@ import { html } from "../lib/ui.js";
 import { capital, clockTime, dayOf, ending, kindName, score, timeOfDay } from "../lib/words.js";
 import { Diagram } from "../parts/diagram.js";
 import { Steps } from "../parts/evidence.js";
-import { happenings } from "../parts/history.js";
+import { logEntries } from "../parts/history.js";
 import { Facts, GamePage } from "../parts/page.js";
 
-/** @import { Alert, Game, Played, Side } from "../lib/types.js" */
+/** @import { Game, RecordedAlert, RecordedMove, Side } from "../lib/types.js" */
 
 /** @param {{ game: Game }} props */
 export function ReportScreen({ game }) {
@@ -25,7 +25,7 @@ export function ReportScreen({ game }) {
     ["Time control", record.time_control ?? "Not given"],
     ["Game id", game.id],
   ];
-  const events = happenings(record);
+  const events = logEntries(record);
   const print = html`<button class="button primary" onClick=${() => window.print()}>
     Print, or save as PDF
   </button>`;
@@ -37,20 +37,20 @@ export function ReportScreen({ game }) {
         <ol class="rows">
           ${events.length === 0 && html`<li><div>No alert was raised, and no TD acted.</div></li>`}
           ${events.map(
-            ({ at, title, text, fate }) =>
+            ({ at, title, text, state }) =>
               html`<li>
                 <div>
                   <time>${timeOfDay(at)}</time>
                   <span>
                     ${title && html`<strong>${title}.</strong> `}${text}${" "}
-                    ${fate && html`<span class="label">${fate}</span>`}
+                    ${state && html`<span class="label">${state}</span>`}
                   </span>
                 </div>
               </li>`,
           )}
         </ol>
       </section>
-      ${record.alerts.map((alert) => html`<${Exhibit} alert=${alert} />`)}
+      ${record.alerts.map((alert) => html`<${AlertEvidence} alert=${alert} />`)}
       <section class="exhibit">
         <h2>The moves, and the last position</h2>
         <${Diagram} pieces=${piecesOf(positionAfter(record, record.plies))} />
@@ -66,7 +66,7 @@ export function ReportScreen({ game }) {
   <//>`;
 }
 
-/** @param {Played} played */
+/** @param {RecordedMove} played */
 function written(played) {
   const remarks = [
     played.clock_ms !== undefined && clockTime(played.clock_ms),
@@ -77,8 +77,8 @@ function written(played) {
   return html`<span>${numbered(played)} <small>${remarks.join(", ")}</small></span>${" "}`;
 }
 
-/** @param {{ alert: Alert }} props */
-function Exhibit({ alert: { id, kind, at, evidence, doubts } }) {
+/** @param {{ alert: RecordedAlert }} props */
+function AlertEvidence({ alert: { id, kind, at, evidence, doubts } }) {
   if (!evidence) return null;
   return html`<section class="exhibit">
     <h2>

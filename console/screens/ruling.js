@@ -4,15 +4,24 @@ import { act } from "../lib/actions.js";
 import { SIDES, differences, marking, piecesOf, positionAfter, turnOf } from "../lib/chess.js";
 import { replace } from "../lib/router.js";
 import { html, useState } from "../lib/ui.js";
-import { RESULTS, capital, clockTime, counted, kindName, pieceName, score } from "../lib/words.js";
+import {
+  RESULTS,
+  capital,
+  clockTime,
+  counted,
+  kindName,
+  pieceName,
+  score,
+  verdictOf,
+} from "../lib/words.js";
 import { Diagram, Flip } from "../parts/diagram.js";
 import { Callout, Empty, Facts, GamePage, Send, homeOf } from "../parts/page.js";
 import { Table } from "../parts/table.js";
 
-/** @import { Deed, Game, Restore, Ruling } from "../lib/types.js" */
+/** @import { ActionRequest, Game, RecordedRuling, RestorePoint } from "../lib/types.js" */
 
 /** More than this are easier to see on the diagram. */
-const MOST_SQUARES_LISTED = 8;
+const MAX_SQUARES_LISTED = 8;
 
 /** @param {{ game: Game, id?: string, askedBy?: string }} props */
 export function RulingScreen({ game, id, askedBy }) {
@@ -32,9 +41,6 @@ export function RulingScreen({ game, id, askedBy }) {
     <//>`;
   }
   const restore = ruling.status === "set_aside" ? undefined : ruling.restore;
-  // The referee's text opens with the verdict and the rule.
-  const opening = `under rule ${ruling.rule}.`;
-  const [verdict, ...reasons] = ruling.text.split(` ${opening} `);
   const wrong = marking(wrongSquares(game, ruling) ?? [], "wrong");
   return html`<${GamePage}
     game=${game}
@@ -43,11 +49,11 @@ export function RulingScreen({ game, id, askedBy }) {
     actions=${actionsFor(game, ruling, isOverruling, setOverruling)}
   >
     <div role="status">
-      <${Verdict} ruling=${ruling} title=${reasons.length ? `${verdict} ${opening}` : verdict} />
+      <${Verdict} ruling=${ruling} />
     </div>
     <div class="split mirrored">
       <div class="stack">
-        <p>${reasons.join(` ${opening} `)}</p>
+        <p>${ruling.reasons ?? ruling.text}</p>
         <${Consequences} ruling=${ruling} />
         ${restore && html`<${Restoring} game=${game} ruling=${ruling} restore=${restore} />`}
       </div>
@@ -66,18 +72,19 @@ export function RulingScreen({ game, id, askedBy }) {
   <//>`;
 }
 
-/** @param {{ ruling: Ruling, title: string }} props */
-function Verdict({ ruling: { upheld, status }, title }) {
+/** @param {{ ruling: RecordedRuling }} props */
+function Verdict({ ruling }) {
+  const { upheld, status } = ruling;
   let [tone, icon] = upheld ? ["good", "yes"] : ["now", "no"];
   let text = status === "binding" ? "This is in force." : "It waits for you to accept it.";
   if (status === "set_aside") [tone, icon, text] = ["notice", "notice", "This was set aside."];
   else if (upheld === null) [tone, icon, text] = ["notice", "ask", "The record cannot settle it."];
-  return html`<${Callout} tone=${tone} icon=${icon} title=${title}>${text}<//>`;
+  return html`<${Callout} tone=${tone} icon=${icon} title=${verdictOf(ruling)}>${text}<//>`;
 }
 
 /**
  * @param {Game} game
- * @param {Ruling} ruling
+ * @param {RecordedRuling} ruling
  */
 function evidenceOf({ record }, ruling) {
   if (ruling.alert !== null) return `alerts/${ruling.alert}`;
@@ -88,14 +95,15 @@ function evidenceOf({ record }, ruling) {
 
 /**
  * @param {Game} game
- * @param {Ruling} ruling
+ * @param {RecordedRuling} ruling
  * @param {boolean} isOverruling
  * @param {(value: boolean) => void} setOverruling
  */
 function actionsFor(game, ruling, isOverruling, setOverruling) {
   const done = html`<a class="button primary" href="#${homeOf(game)}">Done</a>`;
   const decided = game.record.actions.filter(
-    ({ action }) => action.ruling === ruling.id || action.id === ruling.asked_by,
+    ({ action }) =>
+      ("ruling" in action && action.ruling === ruling.id) || action.id === ruling.asked_by,
   );
   const last = decided.filter((it) => it.can_undo).pop()?.action;
   const undo = async () => {
@@ -105,8 +113,8 @@ function actionsFor(game, ruling, isOverruling, setOverruling) {
   if (!game.view) return done;
   if (ruling.status !== "pending") return [last && html`<${Send} onClick=${undo}>Undo<//>`, done];
 
-  const ask = async (/** @type {Deed} */ deed) => {
-    const id = await act(game, deed);
+  const ask = async (/** @type {ActionRequest} */ action) => {
+    const id = await act(game, action);
     if (id) replace(`${game.path}/claims/${id}`);
   };
   const find = (/** @type {boolean} */ upheld) =>
@@ -143,7 +151,7 @@ function actionsFor(game, ruling, isOverruling, setOverruling) {
 
 /**
  * The result, and what to do to the clock.
- * @param {{ ruling: Ruling }} props
+ * @param {{ ruling: RecordedRuling }} props
  */
 function Consequences({ ruling: { result, restore, add_time, clock } }) {
   const both = (/** @type {(number | null)[]} */ ...times) =>
@@ -178,7 +186,7 @@ function Consequences({ ruling: { result, restore, add_time, clock } }) {
 /**
  * Null if the board cannot be seen, or play has gone on since the ruling.
  * @param {Game} game
- * @param {Ruling} ruling
+ * @param {RecordedRuling} ruling
  */
 function wrongSquares({ view, record, isCutOff }, { restore, ms }) {
   const isNewer = record.moves.some(
@@ -190,7 +198,7 @@ function wrongSquares({ view, record, isCutOff }, { restore, ms }) {
 
 /**
  * Follows the board as the players put it right.
- * @param {{ game: Game, ruling: Ruling, restore: Restore }} props
+ * @param {{ game: Game, ruling: RecordedRuling, restore: RestorePoint }} props
  */
 function Restoring({ game, ruling, restore }) {
   const squares = wrongSquares(game, ruling);
@@ -203,7 +211,7 @@ function Restoring({ game, ruling, restore }) {
     };
     const title = `${counted(squares.length, "square")} still differ${squares.length > 1 ? "" : "s"}.`;
     return html`<${Callout} tone="wait" icon="place" title=${title}>
-      ${squares.length <= MOST_SQUARES_LISTED && `${squares.map(cure).join(", ")}. `}
+      ${squares.length <= MAX_SQUARES_LISTED && `${squares.map(cure).join(", ")}. `}
       Keep the clock stopped while the pieces go back.
     <//>`;
   }

@@ -1,7 +1,7 @@
 // What this one device does.
 
 import { toast } from "../lib/actions.js";
-import { callMe, session, signOut } from "../lib/session.js";
+import { setOwnName, session, signOut } from "../lib/session.js";
 import { chime, wantsBuzz, wantsSound } from "../lib/sound.js";
 import { remembered, useStore } from "../lib/store.js";
 import { html, typed } from "../lib/ui.js";
@@ -31,7 +31,7 @@ export function SettingsScreen() {
           maxlength="100"
           readonly=${isNamedByLink}
           value=${name}
-          onChange=${typed((text) => callMe(text.trim()))}
+          onChange=${typed((text) => setOwnName(text.trim()))}
         />
         <small>
           Your actions go on record under it.${isNamedByLink && " It is part of your link."}

@@ -1,6 +1,6 @@
 // All that a stranger sees.
 
-import { callMe, session, signIn } from "../lib/session.js";
+import { setOwnName, session, signIn } from "../lib/session.js";
 import { useStore } from "../lib/store.js";
 import { html, submitted, typed, useState } from "../lib/ui.js";
 import { Callout, Missing } from "../parts/page.js";
@@ -47,7 +47,7 @@ function LinkForm({ error }) {
 
 function NameForm() {
   const [name, setName] = useState("");
-  return html`<form class="stack" onSubmit=${submitted(() => callMe(name.trim()))}>
+  return html`<form class="stack" onSubmit=${submitted(() => setOwnName(name.trim()))}>
     <h1>Who is directing?</h1>
     <p>Your rulings go on record under this name, and other TDs see it when you take an alert.</p>
     <label class="field">

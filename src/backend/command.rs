@@ -9,11 +9,13 @@ use crate::games::GameId;
 pub type BoardCommand = Action<ById>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ById {
     pub game_id: GameId,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "status", content = "error", rename_all = "snake_case")]
 pub enum Receipt {
     /// It has been carried out, and its events are on the feed.

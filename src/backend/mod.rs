@@ -19,6 +19,7 @@ use crate::store::History;
 
 /// A board as it is now.
 #[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct LiveBoard {
     /// The board, and the game on it.
     #[serde(flatten)]
@@ -26,11 +27,13 @@ pub struct LiveBoard {
     pub view: BoardView,
     /// `None` at a lone board.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub link: Option<HubLink>,
 }
 
 /// How things stand between the hub and a board.
 #[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct HubLink {
     /// If the board is not online, its view is the last that the hub saw.
     pub online: bool,

@@ -27,7 +27,7 @@ impl BareBoard {
         let (journal, checkpoint) = open_journal(config)?;
         let (inbox, timeline) = (Inbox::new(), Timeline::from(checkpoint.ms));
         let (board, settings) = (config.board_number, Settings::default());
-        let settings = config.refereeing.over(settings);
+        let settings = config.referee.over(settings);
         let mut board_loop =
             BoardLoop::new(board, settings, checkpoint, journal, Recording::default());
         let (handle, history) = (inbox.handle(), board_loop.history().clone());

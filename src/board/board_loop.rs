@@ -51,7 +51,7 @@ impl BoardLoop {
     ) -> Self {
         let referee = Referee::new(settings);
         let mut sensors = Sensors::default();
-        sensors.recall(from.sensors);
+        sensors.restore(from.sensors);
         Self {
             board,
             now: from.ms,
@@ -94,7 +94,8 @@ impl BoardLoop {
     /// Takes up the stored game, if there is one, and makes the first commit.
     pub fn begin(&mut self) {
         self.recording.add(self.now, self.settings());
-        self.recording.add(self.now, self.sensors.learnt().clone());
+        self.recording
+            .add(self.now, self.sensors.calibration().clone());
         match self.resume.take() {
             Some(checkpoint) => self.resume(checkpoint),
             None => self.open_trace(),
@@ -128,9 +129,9 @@ impl BoardLoop {
 
     pub fn sense(&mut self, now: Moment, signal: DeviceSignal) {
         self.advance(now);
-        let knew = self.sensors.learnt().clone();
+        let knew = self.sensors.calibration().clone();
         let inputs: Vec<_> = self.sensors.handle(self.now, &signal).collect();
-        self.has_calibrated |= knew != *self.sensors.learnt();
+        self.has_calibrated |= knew != *self.sensors.calibration();
         self.recording.add(self.now, signal);
         self.give_to_referee(inputs);
     }
@@ -283,7 +284,7 @@ impl BoardLoop {
             ms: self.now,
             game_id: self.game_id.clone(),
             referee: Some(self.referee.checkpoint()),
-            sensors: self.sensors.learnt().clone(),
+            sensors: self.sensors.calibration().clone(),
             at_risk: self.at_risk,
             lost_game: None,
         };

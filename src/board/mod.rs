@@ -79,11 +79,7 @@ impl Daemon {
         // Declared first, so that an error below drops the inbox before them.
         let drivers;
         let inbox = Inbox::new();
-        let searches = Searches::start(
-            &runtime,
-            config.refereeing.syzygy.as_deref(),
-            inbox.handle(),
-        )?;
+        let searches = Searches::start(&runtime, config.referee.syzygy.as_deref(), inbox.handle())?;
         let sink = inbox.handle();
         drivers = devices::watch(
             config.board.as_ref(),
@@ -98,7 +94,7 @@ impl Daemon {
             .unwrap_or_default();
         let token = given_token.map_or_else(|| Token::kept_in(journal.directory()), Ok)?;
         let access = Access::new(token, journal.directory(), certificate);
-        let settings = config.refereeing.over(Settings::default());
+        let settings = config.referee.over(Settings::default());
         Ok(Self {
             tournament: TournamentConfig {
                 state_dir: journal.directory().to_owned(),

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::Context;
 
-use super::options::{Output, Place, cannot_read};
+use super::options::{OutputArgs, StateArgs, cannot_read};
 use super::{Failure, OrBadInput};
 use crate::games::Offset;
 
@@ -15,10 +15,10 @@ const PAGE: u32 = 64;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    place: Place,
+    place: StateArgs,
 
     #[command(flatten)]
-    output: Output,
+    output: OutputArgs,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {

@@ -6,7 +6,7 @@ use anyhow::{Context, anyhow};
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
-use super::options::{Place, cannot_read};
+use super::options::{StateArgs, cannot_read};
 use super::{Failure, OrBadInput};
 use crate::games::{BoardNumber, ListedGame, Offset, Pgn};
 
@@ -30,7 +30,7 @@ pub struct Args {
     legal_moves_only: bool,
 
     #[command(flatten)]
-    place: Place,
+    place: StateArgs,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {

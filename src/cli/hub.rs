@@ -7,11 +7,11 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use super::options::Output;
+use super::options::OutputArgs;
 use super::{Failure, OrBadInput};
 use crate::config::{self, HubConfig};
+use crate::games::BoardNumber;
 use crate::hall::hub::{self, Hub};
-use crate::store::BoardNumber;
 
 /// Set up and run a hall: one feed and one console for many boards
 #[derive(clap::Args)]
@@ -69,7 +69,7 @@ struct RunArgs {
     with_broker: bool,
 
     #[command(flatten)]
-    output: Output,
+    output: OutputArgs,
 }
 
 /// Shut out a lost Pi, and write a new file for its board

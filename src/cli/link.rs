@@ -9,7 +9,7 @@ use qrcode::render::unicode::Dense1x2;
 use qrcode::{EcLevel, QrCode};
 use serde_json::json;
 
-use super::options::Place;
+use super::options::StateArgs;
 use super::{Failure, OrBadInput};
 use crate::server::http::links::{self, Link, Links};
 
@@ -40,7 +40,7 @@ pub struct Args {
     json: bool,
 
     #[command(flatten)]
-    place: Place,
+    place: StateArgs,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {

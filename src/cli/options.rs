@@ -13,13 +13,13 @@ use crate::server::terminal::OutputFormat;
 use crate::store::{self, JournalReader};
 
 #[derive(Args)]
-pub struct Output {
+pub struct OutputArgs {
     /// Print each event as a line of JSON, and nothing else
     #[arg(long)]
     json: bool,
 }
 
-impl Output {
+impl OutputArgs {
     pub fn format(&self) -> OutputFormat {
         if self.json {
             OutputFormat::Json
@@ -41,7 +41,7 @@ pub struct DeviceArgs {
 }
 
 #[derive(Args)]
-pub struct Rules {
+pub struct RulesArgs {
     /// The rule book: a built-in one's name, or a club's file [default: palace-blitz]
     #[arg(long, value_name = "BOOK")]
     rules: Option<String>,
@@ -55,7 +55,7 @@ pub struct Rules {
     syzygy: Option<PathBuf>,
 }
 
-impl Rules {
+impl RulesArgs {
     pub fn over(self, config: RefereeOptions) -> Result<RefereeOptions, Failure> {
         let book = self.rules.as_deref().map(load_book).transpose();
         Ok(RefereeOptions {
@@ -69,7 +69,7 @@ impl Rules {
 
 /// Which board's settings and journal are meant.
 #[derive(Args)]
-pub struct Place {
+pub struct StateArgs {
     /// The config file. Flags win over it
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
@@ -79,7 +79,7 @@ pub struct Place {
     pub state_dir: Option<PathBuf>,
 }
 
-impl Place {
+impl StateArgs {
     pub fn config(self) -> Result<Config, Failure> {
         let config = Config::load(self.config.as_deref()).or_bad_input()?;
         Ok(Config {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow};
 use boardwatch_core::{Input, Referee, Settings};
 
-use super::options::{Output, Rules};
+use super::options::{OutputArgs, RulesArgs};
 use super::{Failure, OrBadInput};
 use crate::config::Config;
 use crate::devices::trace::Playback;
@@ -25,15 +25,15 @@ pub struct Args {
     config: Option<PathBuf>,
 
     #[command(flatten)]
-    rules: Rules,
+    rules: RulesArgs,
 
     #[command(flatten)]
-    output: Output,
+    output: OutputArgs,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let config = Config::load(args.config.as_deref()).or_bad_input()?;
-    let chosen = args.rules.over(config.refereeing)?;
+    let chosen = args.rules.over(config.referee)?;
     let searcher = Searcher::new(chosen.syzygy.as_deref()).or_bad_input()?;
     let (name, source) = open(&args.file).or_bad_input()?;
     let format = args.output.format();

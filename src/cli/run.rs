@@ -3,11 +3,11 @@
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use super::options::{DeviceArgs, Output, Place, Rules};
+use super::options::{DeviceArgs, OutputArgs, RulesArgs, StateArgs};
 use super::{Failure, OrBadInput};
 use crate::board::Daemon;
 use crate::config::{self, Config};
-use crate::store::BoardNumber;
+use crate::games::BoardNumber;
 
 /// Watch a board and its clock, keep the record, and serve the console and the feed
 #[derive(clap::Args)]
@@ -39,13 +39,13 @@ pub struct Args {
     record: Option<PathBuf>,
 
     #[command(flatten)]
-    place: Place,
+    place: StateArgs,
 
     #[command(flatten)]
-    rules: Rules,
+    rules: RulesArgs,
 
     #[command(flatten)]
-    output: Output,
+    output: OutputArgs,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
@@ -57,7 +57,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         listen: args.listen.unwrap_or(file.listen),
         tls_cert: args.tls_cert.or(file.tls_cert),
         tls_key: args.tls_key.or(file.tls_key),
-        refereeing: args.rules.over(file.refereeing)?,
+        referee: args.rules.over(file.referee)?,
         ..file
     };
     let daemon = Daemon::prepare(&config, args.record.as_deref()).or_bad_input()?;

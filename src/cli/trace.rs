@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::Context;
 
-use super::options::{Place, cannot_read};
+use super::options::{StateArgs, cannot_read};
 use super::{Failure, OrBadInput};
 
 /// Print what the sensors showed during one stored game, as a trace for `replay`
@@ -14,7 +14,7 @@ pub struct Args {
     game_id: String,
 
     #[command(flatten)]
-    place: Place,
+    place: StateArgs,
 }
 
 pub fn run(Args { game_id, place }: Args) -> Result<(), Failure> {

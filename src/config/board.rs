@@ -18,9 +18,9 @@ use super::phones::{self, PhonesKeys};
 use super::referee::{RefereeOptions, book_from, find_tables};
 use super::thresholds;
 use crate::devices::{BoardSpec, ClockSpec};
+use crate::games::BoardNumber;
 use crate::hall::protocol::BrokerConfig;
 use crate::server::phones::PhonesConfig;
-use crate::store::BoardNumber;
 
 /// A board's settings, checked, with defaults for what its file leaves out.
 #[derive(Debug)]
@@ -37,7 +37,7 @@ pub struct Config {
     pub tls_key: Option<PathBuf>,
     pub broadcast_dir: Option<PathBuf>,
     pub evidence_mb: NonZeroU32,
-    pub refereeing: RefereeOptions,
+    pub referee: RefereeOptions,
     /// The hall's broker, or `None` for a lone board.
     pub hub: Option<BrokerConfig>,
     pub phones: Vec<PhonesConfig>,
@@ -55,7 +55,7 @@ impl Default for Config {
             tls_key: None,
             broadcast_dir: None,
             evidence_mb: const { NonZeroU32::new(256).unwrap() },
-            refereeing: RefereeOptions::default(),
+            referee: RefereeOptions::default(),
             hub: None,
             phones: Vec::new(),
         }
@@ -139,7 +139,7 @@ fn parse(text: &str, directory: &Path) -> Result<Config, ConfigError> {
         broadcast_dir: value(keys.broadcast_dir, path)?,
         evidence_mb: value(keys.evidence_mb, count::<u32, _>(1_000_000))?
             .unwrap_or(default.evidence_mb),
-        refereeing: RefereeOptions {
+        referee: RefereeOptions {
             book: value(keys.rules, |name| book_from(directory, &name))?,
             time_control: value(keys.time_control, |text| text.parse())?,
             syzygy: value(keys.syzygy, |text| find_tables(path(text)?))?,

@@ -24,7 +24,7 @@ pub struct HubConfig {
     pub tls_key: Option<PathBuf>,
     pub broadcast_dir: Option<PathBuf>,
     /// The book and time control of a round whose section names none.
-    pub refereeing: RefereeOptions,
+    pub referee: RefereeOptions,
     pub broker: BrokerConfig,
     pub phones: Vec<PhonesConfig>,
 }
@@ -76,7 +76,7 @@ impl HubConfig {
             tls_cert: value(keys.tls_cert, path)?,
             tls_key: value(keys.tls_key, path)?,
             broadcast_dir: value(keys.broadcast_dir, path)?,
-            refereeing: RefereeOptions {
+            referee: RefereeOptions {
                 book: value(keys.rules, |name| book_from(directory, &name))?,
                 time_control: value(keys.time_control, |text| text.parse())?,
                 ..RefereeOptions::default()

@@ -9,8 +9,8 @@ use serde::de::value::{Error, StrDeserializer};
 use toml::Spanned;
 
 use super::file::{ConfigError, OptionalKey, count, required, value};
+use crate::games::BoardNumber;
 use crate::server::phones::{PhonesConfig, Service};
-use crate::store::BoardNumber;
 
 const MAX_SECTIONS: usize = 30;
 /// How long a clock stays stopped before phones are told. Players often stop it to find a queen.
@@ -80,7 +80,7 @@ fn boards(text: String) -> Result<(BoardNumber, BoardNumber), &'static str> {
 fn alerts(name: String) -> Result<String, String> {
     let text = || StrDeserializer::<Error>::new(&name);
     match (WhoActs::deserialize(text()), AlertKind::deserialize(text())) {
-        (Err(_), Err(_)) => Err(format!(
+        (Err(_), Err(_) | Ok(AlertKind::Other(_))) => Err(format!(
             "{name:?} is neither a kind of alert, such as \"board_offline\", nor \"await_claim\" \
              or \"inform\""
         )),

@@ -116,7 +116,7 @@ fn relative_paths_start_beside_the_file() {
     fs::write(&path, "state-dir = 'state'\nrules = 'ours.toml'").unwrap();
     let config = Config::load(Some(&path)).unwrap();
     assert_eq!(config.state_dir().unwrap(), directory.path().join("state"));
-    assert!(config.refereeing.book.is_some());
+    assert!(config.referee.book.is_some());
 }
 
 #[test]

@@ -9,6 +9,7 @@ macro_rules! counter {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(Serialize, Deserialize)]
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
         pub struct $name(pub $number);
 
         impl $name {
@@ -42,6 +43,7 @@ counter! {
 
 /// Names an action. Its sender chooses it, so an action that is sent again is carried out once.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ActionId(pub String);
 
 impl From<&str> for ActionId {

@@ -9,6 +9,7 @@ use crate::time::Millis;
 
 /// What the TD has said about one game. What is left out is as the settings have it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default)]
 pub struct GameDetails {
     #[serde(flatten)]
@@ -26,6 +27,7 @@ pub struct GameDetails {
 
 /// The two players of a game, indexed by [`Side`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default)]
 pub struct Players {
     pub white: Player,
@@ -34,6 +36,7 @@ pub struct Players {
 
 /// What is known of a player. The rating and its standing set the handicap.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default)]
 pub struct Player {
     pub name: Option<String>,

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::first_release::mark_automatic;
 use super::ids::{BoardNumber, EventId, GameId, GameKey, JournalId, Offset};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -111,7 +112,9 @@ impl StoredEvent {
                 game_id: common.game_id,
             },
             at: common.at.as_str().and_then(|at| at.parse().ok()),
-            body: serde_json::from_str(&json).map_or_else(unknown, EventBody::Known),
+            body: serde_json::from_str(&json)
+                .map(mark_automatic)
+                .map_or_else(unknown, EventBody::Known),
             json,
         })
     }

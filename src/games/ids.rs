@@ -1,11 +1,56 @@
 //! The names of boards, games and events, which mean the same at a board and at the hub.
 
-use std::num::NonZeroU16;
+use std::fmt;
+use std::num::{NonZeroU16, ParseIntError, TryFromIntError};
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
 /// The number on the table's card.
-pub type BoardNumber = NonZeroU16;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct BoardNumber(NonZeroU16);
+
+impl BoardNumber {
+    pub const MIN: Self = Self(NonZeroU16::MIN);
+    pub const MAX: Self = Self(NonZeroU16::MAX);
+
+    pub fn new(number: u16) -> Option<Self> {
+        NonZeroU16::new(number).map(Self)
+    }
+
+    pub fn get(self) -> u16 {
+        self.0.get()
+    }
+}
+
+impl From<NonZeroU16> for BoardNumber {
+    fn from(number: NonZeroU16) -> Self {
+        Self(number)
+    }
+}
+
+impl TryFrom<u16> for BoardNumber {
+    type Error = TryFromIntError;
+
+    fn try_from(number: u16) -> Result<Self, Self::Error> {
+        number.try_into().map(Self)
+    }
+}
+
+impl FromStr for BoardNumber {
+    type Err = ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse().map(Self)
+    }
+}
+
+impl fmt::Display for BoardNumber {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
 
 /// Sixteen hex digits that no other board, and no other day, will come up with.
 pub fn random_id() -> String {
@@ -19,6 +64,7 @@ macro_rules! random_id_type {
         $(#[$doc])*
         #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(test, derive(ts_rs::TS))]
         pub struct $name(String);
 
         impl $name {
@@ -77,6 +123,7 @@ impl JournalId {
 
 /// Names one game, in any store.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct GameKey {
     pub board: BoardNumber,
     pub game_id: GameId,

@@ -33,6 +33,7 @@ enum SensedChange {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Lifts {
     #[serde(flatten)]
     pub evidence: Evidence,

@@ -13,6 +13,7 @@ const MAX_ITEMS: usize = 400;
 
 /// One line of the queue.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct QueueItem {
     /// Names it for as long as it is in the queue.
     pub key: String,
@@ -30,6 +31,7 @@ pub struct QueueItem {
 
 /// The most urgent first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Urgency {
     ClockStopped,
@@ -39,6 +41,7 @@ pub enum Urgency {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum QueueSubject {
     /// An open alert, without its evidence.

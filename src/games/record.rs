@@ -13,6 +13,7 @@ use super::summary::GameSummary;
 
 /// One game, as its events tell it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct GameRecord {
     #[serde(flatten)]
     pub summary: GameSummary,
@@ -30,12 +31,15 @@ pub struct GameRecord {
 
 /// When an event was decided.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct When {
     pub ms: Moment,
+    #[cfg_attr(test, ts(type = "string | null"))]
     pub at: Option<Timestamp>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RecordedMove {
     #[serde(flatten)]
     pub made: MoveMade,
@@ -43,11 +47,13 @@ pub struct RecordedMove {
     pub when: When,
     /// The FEN that the game went on from, if that is not the one that the move left.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub then: Option<String>,
 }
 
 /// An alert, and what has become of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RecordedAlert {
     #[serde(flatten)]
     pub alert: Alert,
@@ -60,6 +66,7 @@ pub struct RecordedAlert {
 
 /// A ruling, with the status that it has now.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RecordedRuling {
     #[serde(flatten)]
     pub ruling: Ruling,
@@ -68,6 +75,7 @@ pub struct RecordedRuling {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RecordedAction {
     #[serde(flatten)]
     pub taken: ActionTaken,

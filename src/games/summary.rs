@@ -10,6 +10,7 @@ use super::ids::GameKey;
 
 /// A line of the list of games.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ListedGame {
     #[serde(flatten)]
     pub game: GameKey,
@@ -18,11 +19,13 @@ pub struct ListedGame {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct GameSummary {
     /// Until play begins, a game is only a place for notices and details.
     pub begun: bool,
     /// The pieces have been set up again. The TD can still change the result.
     pub closed: bool,
+    #[cfg_attr(test, ts(type = "string | null"))]
     pub started_at: Option<Timestamp>,
     pub details: GameDetails,
     /// What the TD has said about the game after this one.
@@ -37,7 +40,7 @@ pub struct GameSummary {
 }
 
 impl GameSummary {
-    pub(super) fn apply(&mut self, event: &EventKind, at: Option<Timestamp>) {
+    pub fn apply(&mut self, event: &EventKind, at: Option<Timestamp>) {
         match event {
             EventKind::GameStart {
                 book, time_control, ..

@@ -123,13 +123,30 @@ impl History {
 
     /// A game as it stood at the event at `until`. It is blank if no event is of that game.
     pub fn record(&self, game: &GameKey, until: Offset) -> Result<GameRecord, Error> {
+        self.fold(game, until, |until| self.read(|it| it.record(game, until)))
+    }
+
+    /// All that can be read of a game, even from a damaged or failing disk.
+    pub(super) fn readable_record(&self, game: &GameKey) -> Result<GameRecord, Error> {
+        self.fold(game, Offset::END, |until| {
+            self.read_older(|it| it.record(game, until))
+        })
+    }
+
+    /// Adds a game's events that are in memory to those that `read_up_to` gives from the disk.
+    fn fold(
+        &self,
+        game: &GameKey,
+        until: Offset,
+        read_up_to: impl FnOnce(Offset) -> Result<GameRecord, Error>,
+    ) -> Result<GameRecord, Error> {
         let (floor, newer) = {
             let recent = self.recent();
             let events = recent.since(Offset::START);
             let own = events.filter(|it| it.game == *game && it.offset <= until);
             (recent.floor(), own.cloned().collect::<Vec<_>>())
         };
-        let mut record = self.read_older(|reader| reader.record(game, until.min(floor)))?;
+        let mut record = read_up_to(until.min(floor))?;
         newer.iter().for_each(|event| record.apply(event));
         Ok(record)
     }
@@ -137,7 +154,7 @@ impl History {
     /// A game as it stands, from memory if it is there.
     pub fn latest_record(&self, game: &GameKey) -> Result<Arc<GameRecord>, Error> {
         let in_memory = self.games.borrow().record(game).cloned();
-        in_memory.map_or_else(|| self.record(game, Offset::END).map(Arc::new), Ok)
+        in_memory.map_or_else(|| self.readable_record(game).map(Arc::new), Ok)
     }
 
     /// A page of games, newest first.

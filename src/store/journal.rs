@@ -253,7 +253,7 @@ impl Journal {
     pub fn show_unstored(&self, events: &[Arc<StoredEvent>]) {
         let mut games = self.games.borrow().clone();
         let load = |game: &GameKey| {
-            Ok::<_, Infallible>(self.history.record(game, Offset::END).unwrap_or_default())
+            Ok::<_, Infallible>(self.history.readable_record(game).unwrap_or_default())
         };
         let Ok(_) = games.apply(events, load);
         self.show(events, games, false);

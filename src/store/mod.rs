@@ -27,5 +27,3 @@ pub use history::{GameFilter, History};
 pub use hub::{HighWaterMarks, HubJournal, KeptTrace, SavedBoards, is_hubs_alert, is_hubs_offset};
 pub use journal::StoreReport;
 pub use reader::{JournalReader, StoredTrace};
-
-pub use crate::games::{BoardNumber, random_id};

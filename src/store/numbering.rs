@@ -33,7 +33,7 @@ impl Numbering {
     pub fn stamp(&mut self, game_id: GameId, event: Event, on_disk: bool) -> Arc<StoredEvent> {
         self.last.seq += 1;
         self.offset = self.offset.plus(1);
-        let (id, at) = (self.last.clone(), time_of_day::timestamp());
+        let (id, at) = (self.last.clone(), time_of_day::now());
         let game = GameKey {
             board: self.board,
             game_id,

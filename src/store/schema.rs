@@ -1,10 +1,12 @@
 //! A journal's tables, and how ids go in and out of them.
 
+use std::num::NonZeroU16;
+
 use rusqlite::ToSql;
 use rusqlite::types::{Assign, FromSql, FromSqlResult, ValueRef};
 
 use super::database::Schema;
-use crate::games::{GameId, JournalId, Offset};
+use crate::games::{BoardNumber, GameId, JournalId, Offset};
 
 /// Only a daemon or a hub migrates, so `JournalReader` must go on reading every version.
 pub const JOURNAL: Schema = Schema {
@@ -120,3 +122,9 @@ stored_as!(GameId, String, GameId::as_str, |id| id.as_str().into());
 stored_as!(JournalId, String, JournalId::as_str, |id| id
     .as_str()
     .into());
+stored_as!(
+    BoardNumber,
+    NonZeroU16,
+    |it: &BoardNumber| it.get(),
+    BoardNumber::from
+);

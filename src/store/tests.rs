@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::board::UNSTORED_EVIDENCE_BYTES;
 use super::files::FileId;
 use super::*;
-use crate::games::{GameId, Offset, StoredEvent};
+use crate::games::{BoardNumber, GameId, Offset, StoredEvent};
 
 fn game() -> GameId {
     "game".into()

@@ -8,12 +8,8 @@ use jiff::Timestamp;
 /// The start of 2025. An earlier date is a clock that was never set.
 const EARLIEST: Timestamp = Timestamp::constant(1_735_689_600, 0);
 
-pub fn now() -> Option<String> {
-    timestamp().map(|at| format!("{at:.3}"))
-}
-
-/// To the millisecond.
-pub fn timestamp() -> Option<Timestamp> {
+/// The time of day to the millisecond, or `None` if nothing has set this machine's clock.
+pub fn now() -> Option<Timestamp> {
     label(SystemTime::now(), |path| Path::new(path).exists())
 }
 

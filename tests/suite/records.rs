@@ -1,6 +1,6 @@
 //! What the console and PGN make of the model's games.
 
-use boardwatch::unstable::record::{
+use boardwatch::unstable::readers::{
     BoardNumber, EventId, GameKey, GameRecord, HandMovements, Offset, Pgn, StoredEvent,
 };
 use boardwatch_core::time::Moment;

@@ -11,10 +11,9 @@ import { ColourWarnings } from "../../parts/pairing.js";
 import { PairingTable } from "./print.js";
 import { memberFacts } from "./roster.js";
 
-/** @import { Children } from "../../lib/types.js" */
-/** @import { Member, Round } from "../../lib/tournament-types.js" */
+/** @import { Children, Path, Reply } from "../../lib/types.js" */
 
-const LARGEST_MB = 4;
+const MAX_MB = 4;
 
 export function ImportScreen() {
   const [file, setFile] = useState(/** @type {Blob | null} */ (null));
@@ -26,13 +25,12 @@ export function ImportScreen() {
     double: `${double}`,
     ...(number && { round: number }),
   });
-  const preview = usePreview(`/pairings?${query}`, file);
-  /** @type {Round | undefined} */
+  const preview = usePreview(`/tournament/pairings?${query}`, file);
   const round = preview.data?.round;
   const save = async () => {
     // The round that was shown, even if another TD has started one since.
     query.set("round", `${round?.round}`);
-    if (!(await post(`/pairings?${query}`, file))) return;
+    if (!(await post(`/tournament/pairings?${query}`, file))) return;
     toast.set({ text: `Round ${round?.round} is imported.` });
     replace(`/rounds/${round?.round}`);
   };
@@ -72,11 +70,10 @@ export function ImportScreen() {
 
 export function RosterImportScreen() {
   const [file, setFile] = useState(/** @type {Blob | null} */ (null));
-  const preview = usePreview("/roster?", file);
-  /** @type {Member[] | undefined} */
-  const players = preview.data?.players;
+  const preview = usePreview("/tournament/roster?", file);
+  const { players, added = 0 } = preview.data ?? {};
   const save = async () => {
-    if (await post("/roster", file)) replace("/rounds/roster");
+    if (await post("/tournament/roster?", file)) replace("/rounds/roster");
   };
   const actions = html`<${Send} look="primary" disabled=${!preview.isCurrent || !players} onClick=${save}>
     ${players ? `Import ${counted(players.length, "player")}` : "Import"}
@@ -90,7 +87,7 @@ export function RosterImportScreen() {
       ${
         players &&
         html`<section>
-        <h2>${preview.data.added} new, ${players.length - preview.data.added} already on the roster</h2>
+        <h2>${added} new, ${players.length - added} already on the roster</h2>
         <ol class="rows">
           ${players.map((it) => html`<li><p><strong class="what">${it.name}</strong><span class="quiet">${memberFacts(it)}</span></p></li>`)}
         </ol>
@@ -102,20 +99,21 @@ export function RosterImportScreen() {
 
 /**
  * The last answer stays in view while the next is on its way.
- * @param {string} path
+ * @template {Path<"POST">} P
+ * @param {P} path It ends with its query.
  * @param {Blob | null} file
- * @returns {{ data?: any, error?: Error, isCurrent: boolean }}
+ * @returns {{ data?: Reply<"POST", P>, error?: Error, isCurrent: boolean }}
  */
 function usePreview(path, file) {
   const [answer, setAnswer] = useState(/** @type {{ path?: string, file?: Blob }} */ ({}));
   useEffect(() => {
     if (!file) return;
     let isWanted = true;
-    const tooLarge = () => Promise.reject(new Error(`The file is over ${LARGEST_MB} MB.`));
+    const tooLarge = () => Promise.reject(new Error(`The file is over ${MAX_MB} MB.`));
     const asked =
-      file.size > LARGEST_MB << 20
+      file.size > MAX_MB << 20
         ? tooLarge()
-        : request("POST", `/tournament${path}&preview=true`, file);
+        : request("POST", /** @type {P} */ (`${path}&preview=true`), file);
     void asked
       .then(
         (data) => ({ data }),

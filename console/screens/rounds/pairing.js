@@ -7,7 +7,7 @@ import { Icon } from "../../parts/icon.js";
 import { Callout, Empty, Missing, Page, Send, Tick } from "../../parts/page.js";
 import { ColourWarnings, HandicapButton, Players, State, remarksOn } from "../../parts/pairing.js";
 
-/** @import { Leg, Pairing, Round, Score } from "../../lib/tournament-types.js" */
+/** @import { LegId, LegView, PairingView, RoundView, Score, TournamentRequest } from "../../lib/types.js" */
 
 /** @type {[Score, string][]} */
 const SCORES = [
@@ -40,16 +40,19 @@ export function PairingScreen({ round: number, id }) {
   <//>`;
 }
 
-/** @param {{ round: Round, pairing: Pairing, leg: Leg }} props */
+/** @param {{ round: RoundView, pairing: PairingView, leg: LegView }} props */
 function OneGame({ round, pairing, leg }) {
   const at = { pairing: pairing.pairing, game: leg.game };
   const isConfirmed = leg.state === "confirmed";
   const enter = (/** @type {Score} */ result) =>
     confirmResults([[pairing, leg, result]], `${scoreText(result)} confirmed.`);
+  /** @type {TournamentRequest} */
   const swap = { do: "swap_colours", ...at };
-  const assign = (/** @type {object | null} */ to) => ({
+  /** @type {(to: LegId | null) => TournamentRequest} */
+  const assign = (to) => ({
     do: "assign_game",
-    game_id: leg.game_id,
+    game_id: leg.game_id ?? undefined,
+    board: leg.played_on,
     to,
   });
   return html`<section class="stack tight" data-game=${leg.game}>
@@ -94,7 +97,7 @@ function OneGame({ round, pairing, leg }) {
 
 /**
  * The games that could be this one: casual ones, and those that another pairing was given.
- * @param {{ round: Round, pairing: Pairing, leg: Leg }} props
+ * @param {{ round: RoundView, pairing: PairingView, leg: LegView }} props
  */
 function OtherGames({ round, pairing, leg }) {
   const [chosen, choose] = useState("");
@@ -110,13 +113,13 @@ function OtherGames({ round, pairing, leg }) {
         moves(game.plies),
         state,
       ];
-      return [game.game_id, facts.filter(Boolean).join(", ")];
+      return [`${game.board}/${game.game_id}`, facts.filter(Boolean).join(", ")];
     });
   const counting = round.pairings
     .flatMap((it) => it.games)
     .filter((it) => it.game_id && it !== leg && it.state !== "confirmed")
     .map((it) => [
-      it.game_id,
+      `${it.played_on}/${it.game_id}`,
       `Board ${it.played_on}, ${moves(it.plies)}: ${it.white.name} – ${it.black.name}`,
     ]);
   if (casual.length + counting.length === 0) return null;
@@ -124,8 +127,14 @@ function OtherGames({ round, pairing, leg }) {
     games.length > 0 &&
     html`<optgroup label=${label}>${games.map(([id, words]) => html`<option key=${id} value=${id}>${words}</option>`)}</optgroup>`;
   const assign = async () => {
+    const [board, game_id] = chosen.split("/");
     const to = { pairing: pairing.pairing, game: leg.game };
-    if (await command({ do: "assign_game", game_id: chosen, to }, "That game is now theirs."))
+    if (
+      await command(
+        { do: "assign_game", game_id, board: Number(board), to },
+        "That game is now theirs.",
+      )
+    )
       choose("");
   };
   return html`<details>
@@ -140,7 +149,7 @@ function OtherGames({ round, pairing, leg }) {
   </details>`;
 }
 
-/** @param {{ round: Round, pairing: Pairing }} props */
+/** @param {{ round: RoundView, pairing: PairingView }} props */
 function Move({ round, pairing }) {
   const [board, setBoard] = useState("");
   const [choice, setResume] = useState(/** @type {boolean | null} */ (null));
@@ -149,9 +158,10 @@ function Move({ round, pairing }) {
   const resume = Boolean(canResume && (choice ?? latest.state === "playing"));
   const other = round.pairings.find((it) => it !== pairing && it.board === Number(board));
   const move = async () => {
-    const deed = { do: "move_pairing", pairing: pairing.pairing, board: Number(board), resume };
+    /** @type {TournamentRequest} */
+    const change = { do: "move_pairing", pairing: pairing.pairing, board: Number(board), resume };
     const next = resume ? " Set up the position and both times there." : "";
-    if (await command(deed, `Moved to board ${board}.${next}`)) setBoard("");
+    if (await command(change, `Moved to board ${board}.${next}`)) setBoard("");
   };
   return html`<form class="stack tight" onSubmit=${submitted(move)}>
     <h2>Another board</h2>

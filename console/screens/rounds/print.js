@@ -5,7 +5,7 @@ import { html } from "../../lib/ui.js";
 import { Missing, Page } from "../../parts/page.js";
 import { ratingText } from "../../parts/pairing.js";
 
-/** @import { Round, Seated } from "../../lib/tournament-types.js" */
+/** @import { PlayerView, RoundView } from "../../lib/types.js" */
 
 /** @param {{ round: string }} props */
 export function PrintScreen({ round: number }) {
@@ -19,7 +19,7 @@ export function PrintScreen({ round: number }) {
   <//>`;
 }
 
-/** @param {{ round: Round }} props */
+/** @param {{ round: RoundView }} props */
 export function PairingTable({ round }) {
   const sections = [...new Set([...round.pairings, ...round.byes].map((it) => it.section))];
   return sections.map((section) => {
@@ -44,7 +44,7 @@ export function PairingTable({ round }) {
   });
 }
 
-/** @param {{ player: Seated }} props */
+/** @param {{ player: PlayerView }} props */
 function Cell({ player }) {
   return html`<td>
     <div>

@@ -7,14 +7,14 @@ import { counted } from "../../lib/words.js";
 import { Empty, Missing, Page, Send, Tick } from "../../parts/page.js";
 import { ratingText } from "../../parts/pairing.js";
 
-/** @import { Member, Overview } from "../../lib/tournament-types.js" */
+/** @import { Member, RosterRow, TournamentReply, TournamentRequest } from "../../lib/types.js" */
 
 /** @type {Member} */
-const NEWCOMER = { name: "", rating: null, games: 0, beginner: false };
-const MOST_SHOWN = 300;
+const NEWCOMER = { name: "", rating: null, games: 0, beginner: false, follows_pairings: false };
+const MAX_SHOWN = 300;
 const ALPHABET = new Intl.Collator([], { numeric: true });
 
-/** @param {Member} member */
+/** @param {Member | RosterRow} member */
 export function memberFacts(member) {
   const games = member.games !== null && counted(member.games, "game");
   return [member.beginner && "beginner", games, ratingText(member)].filter(Boolean).join(" · ");
@@ -25,7 +25,6 @@ export function RosterScreen() {
   const overview = useOverview().data;
   const [search, setSearch] = useState("");
   const [edited, setEdited] = useState(/** @type {Member | null} */ (null));
-  /** @type {Member[]} */
   const all = [...(data?.players ?? [])].sort((a, b) => ALPHABET.compare(a.name, b.name));
   const found = all.filter((it) => it.name.toLowerCase().includes(search.trim().toLowerCase()));
   const form = (/** @type {Member} */ member) =>
@@ -54,7 +53,7 @@ export function RosterScreen() {
       ${
         found.length > 0 &&
         html`<ol class="rows roster">
-        ${found.slice(0, MOST_SHOWN).map(
+        ${found.slice(0, MAX_SHOWN).map(
           (member) => html`<li key=${member.name}>
             ${
               edited?.name === member.name
@@ -68,12 +67,12 @@ export function RosterScreen() {
         )}
       </ol>`
       }
-      ${found.length > MOST_SHOWN && html`<p class="quiet">Search to find the other ${found.length - MOST_SHOWN}.</p>`}
+      ${found.length > MAX_SHOWN && html`<p class="quiet">Search to find the other ${found.length - MAX_SHOWN}.</p>`}
     </div>
   <//>`;
 }
 
-/** @param {{ member: Member, overview?: Overview, close: () => void }} props */
+/** @param {{ member: Member, overview?: TournamentReply, close: () => void }} props */
 function Form({ member, overview, close }) {
   const [player, setPlayer] = useState(member);
   const change = (/** @type {Partial<Member>} */ part) => setPlayer((old) => ({ ...old, ...part }));
@@ -86,7 +85,8 @@ function Form({ member, overview, close }) {
     send({ do: "set_player", was: name || null, ...player }, `${player.name} is saved.`);
   const remove = () =>
     send({ do: "remove_player", name }, `${name} is removed.`, { do: "set_player", ...member });
-  const expel = (/** @type {boolean} */ expelled) => ({ do: "expel", name, expelled });
+  /** @type {(expelled: boolean) => TournamentRequest} */
+  const expel = (expelled) => ({ do: "expel", name, expelled });
   const canExpel = overview?.rounds.some((round) => round.stage !== "planned");
   return html`<form class="member" onSubmit=${submitted(save)}>
     <label class="field whole">

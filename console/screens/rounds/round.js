@@ -22,7 +22,7 @@ import {
   remarksOn,
 } from "../../parts/pairing.js";
 
-/** @import { Leg, Overview, Pairing, Round, Score } from "../../lib/tournament-types.js" */
+/** @import { LegView, PairingView, RoundView, Score, TournamentReply, TournamentRequest } from "../../lib/types.js" */
 
 /** Above this many pairings, the list can be narrowed down. */
 const LONG_LIST = 10;
@@ -61,7 +61,7 @@ export function RoundScreen({ round }) {
 
 const MORE = html`<a class="button small" href="#/rounds/tournament">Tournament</a>`;
 
-/** @param {{ number: number, overview: Overview }} props */
+/** @param {{ number: number, overview: TournamentReply }} props */
 function OneRound({ number, overview }) {
   const { data: round, error } = useRound(number);
   if (!round)
@@ -86,7 +86,7 @@ function OneRound({ number, overview }) {
   <//>`;
 }
 
-/** @param {{ overview: Overview, here: number }} props */
+/** @param {{ overview: TournamentReply, here: number }} props */
 function OtherRounds({ overview, here }) {
   return html`<nav class="round-numbers" aria-label="Rounds">
     ${overview.rounds.map(
@@ -98,7 +98,7 @@ function OtherRounds({ overview, here }) {
   </nav>`;
 }
 
-/** @param {{ round: Round }} props */
+/** @param {{ round: RoundView }} props */
 function Actions({ round }) {
   const number = round.round;
   if (round.stage === "closed") {
@@ -115,7 +115,7 @@ function Actions({ round }) {
       <${Send} look="primary" onClick=${start}>Start round<//>
     `;
   }
-  /** @type {[Pairing, Leg, Score | null][]} */
+  /** @type {[PairingView, LegView, Score | null][]} */
   const proposed = [];
   for (const pairing of round.pairings) {
     for (const leg of pairing.games)
@@ -125,8 +125,9 @@ function Actions({ round }) {
   const close = async () => {
     if (left > 0 && !confirm(`Close round ${number} with ${counted(left, "game")} unconfirmed?`))
       return;
-    const deed = { do: "close_round", round: number, leave_unconfirmed: left > 0 };
-    if (await command(deed, `Round ${number} is closed.`, { do: "start_round", round: number }))
+    /** @type {TournamentRequest} */
+    const change = { do: "close_round", round: number, leave_unconfirmed: left > 0 };
+    if (await command(change, `Round ${number} is closed.`, { do: "start_round", round: number }))
       go(`/rounds/${number}`);
   };
   const results = counted(proposed.length, "result");
@@ -141,7 +142,7 @@ function Actions({ round }) {
   `;
 }
 
-/** @param {{ round: Round }} props */
+/** @param {{ round: RoundView }} props */
 function Readiness({ round }) {
   /** @type {Map<string, number[]>} */
   const boards = new Map();
@@ -156,6 +157,7 @@ function Readiness({ round }) {
   const named = (/** @type {number[]} */ all) =>
     `${all.length > 1 ? "Boards" : "Board"} ${all.slice(0, BOARDS_NAMED).join(", ")}` +
     (all.length > BOARDS_NAMED ? ` and ${all.length - BOARDS_NAMED} more` : "");
+  /** @type {TournamentRequest} */
   const count = { do: "start_round", round: round.round, count_games_under_way: true };
   return html`<section class="card readiness" aria-label="Not ready">
     <h2><${Icon} name="now" />Not ready</h2>
@@ -174,12 +176,12 @@ function Readiness({ round }) {
   </section>`;
 }
 
-/** @param {{ round: Round, hasSections: boolean }} props */
+/** @param {{ round: RoundView, hasSections: boolean }} props */
 function Pairings({ round, hasSections }) {
   const [search, setSearch] = useState("");
   const [onlyOpen, setOnlyOpen] = useState(false);
   const text = search.trim().toLowerCase();
-  const fits = (/** @type {Pairing} */ { board, section, games }) => {
+  const fits = (/** @type {PairingView} */ { board, section, games }) => {
     const words = `${games[0].white.name}\n${games[0].black.name}\n${section}`.toLowerCase();
     const isFound = /^\d+$/.test(text) ? board === Number(text) : words.includes(text);
     return isFound && !(onlyOpen && games.every((leg) => leg.state === "confirmed"));
@@ -212,7 +214,7 @@ function Pairings({ round, hasSections }) {
   </div>`;
 }
 
-/** @param {{ round: Round, pairing: Pairing }} props */
+/** @param {{ round: RoundView, pairing: PairingView }} props */
 function Card({ round, pairing }) {
   const href = `#/rounds/${round.round}/pairings/${pairing.pairing}`;
   const isPlanned = round.stage === "planned";
@@ -242,7 +244,7 @@ function Card({ round, pairing }) {
   </div>`;
 }
 
-/** @param {{ round: Round }} props */
+/** @param {{ round: RoundView }} props */
 function Options({ round }) {
   const number = round.round;
   if (round.stage === "closed") {
@@ -269,7 +271,7 @@ function Options({ round }) {
   </section>`;
 }
 
-/** @param {{ overview: Overview }} props */
+/** @param {{ overview: TournamentReply }} props */
 function Terms({ overview }) {
   const terms = overview.sections.map(({ name, book, time_control }) =>
     [name && `${name}:`, book ?? overview.own_book, time_control].filter(Boolean).join(" "),

@@ -7,12 +7,10 @@ import { html, submitted, typed, useState } from "../../lib/ui.js";
 import { counted, sentence } from "../../lib/words.js";
 import { Callout, Missing, Page, Send, Tick } from "../../parts/page.js";
 
-/** @import { Book } from "../../lib/types.js" */
-/** @import { Overview, Section } from "../../lib/tournament-types.js" */
+/** @import { BookSummary, SectionView, TournamentReply } from "../../lib/types.js" */
 
 export function TournamentScreen() {
   const { data: overview, error } = useOverview();
-  /** @type {Book[]} */
   const books = useFetched("/books").data ?? [];
   if (!overview)
     return html`<${Page} title="Tournament" back="/rounds"><${Missing} error=${error} /><//>`;
@@ -33,7 +31,7 @@ export function TournamentScreen() {
   <//>`;
 }
 
-/** @param {{ overview: Overview }} props */
+/** @param {{ overview: TournamentReply }} props */
 function Exports({ overview }) {
   const earlier = Array.from(
     { length: overview.number - 1 },
@@ -63,12 +61,12 @@ function Exports({ overview }) {
   </section>`;
 }
 
-/** @param {{ section: Section, books: Book[], overview: Overview }} props */
+/** @param {{ section: SectionView, books: BookSummary[], overview: TournamentReply }} props */
 function Terms({ section, books, overview }) {
   const [book, setBook] = useState(section.book ?? "");
   const [text, setText] = useState(section.time_control ?? "");
   const written = text.trim() || null;
-  const control = useFetched(written && `/time-control?text=${encodeURIComponent(written)}`);
+  const control = useFetched(written ? `/time-control?text=${encodeURIComponent(written)}` : null);
   const isWrong = control.error?.status === 400;
   const save = () =>
     command(
@@ -131,7 +129,7 @@ function Expelled({ names }) {
   </section>`;
 }
 
-/** @param {{ overview: Overview }} props */
+/** @param {{ overview: TournamentReply }} props */
 function Broadcast({ overview: { broadcast, broadcast_folder } }) {
   const [minutes, setMinutes] = useState(`${broadcast.delay_s / 60}`);
   const set = (/** @type {object} */ part, /** @type {string} */ done) =>
@@ -152,7 +150,7 @@ function Broadcast({ overview: { broadcast, broadcast_folder } }) {
   </form>`;
 }
 
-/** @param {{ overview: Overview }} props */
+/** @param {{ overview: TournamentReply }} props */
 function Naming({ overview }) {
   const [name, setName] = useState(overview.name);
   const [site, setSite] = useState(overview.site);

@@ -7,7 +7,7 @@ use anyhow::Context;
 
 use super::SystemPaths;
 use super::files::{self, WORLD_READABLE};
-use crate::store::BoardNumber;
+use crate::games::BoardNumber;
 
 const PREFIX: &str = "boardwatch-";
 const SAVED_NAME: &str = "/etc/hostname";

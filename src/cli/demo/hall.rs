@@ -13,9 +13,9 @@ use crate::cli::{Failure, OrBadInput};
 use crate::config::HubConfig;
 use crate::devices::demo::{self, DemoStep};
 use crate::devices::simulator::{BoardModel, Simulator};
+use crate::games::BoardNumber;
 use crate::hall::hub::{self, Hub};
 use crate::server::terminal::OutputFormat;
-use crate::store::BoardNumber;
 
 /// Boards start at random within this time, so that their alerts do not all come at once.
 const STAGGER_MS: u64 = 15_000;

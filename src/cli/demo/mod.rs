@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::Context;
 
 use self::narration::{narrate, sign_in_link};
-use super::options::Output;
+use super::options::OutputArgs;
 use super::{Failure, OrBadInput};
 use crate::board::Daemon;
 use crate::config::{self, Config};
@@ -43,7 +43,7 @@ pub struct Args {
     boards: Option<u16>,
 
     #[command(flatten)]
-    output: Output,
+    output: OutputArgs,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {

@@ -110,9 +110,9 @@ fn power(root: &Path) -> Option<Diagnosis> {
 }
 
 /// Checks the date. `now` is what the journal would stamp on an event.
-pub fn time_of_day(now: Option<String>) -> Diagnosis {
+pub fn time_of_day(now: Option<jiff::Timestamp>) -> Diagnosis {
     match now {
-        Some(now) => ok("time", format!("Events are dated {now}.")),
+        Some(now) => ok("time", format!("Events are dated {now:.3}.")),
         None => warning(
             "time",
             "Nothing has set the date. Games are judged the same, but are undated. Connect to a \

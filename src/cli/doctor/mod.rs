@@ -10,7 +10,7 @@ use anyhow::anyhow;
 
 use self::diagnosis::{Diagnosis, Severity, fault, ok, print};
 use super::Failure;
-use super::options::{DeviceArgs, Place};
+use super::options::{DeviceArgs, StateArgs};
 use crate::config::Config;
 use crate::server::http::Certificate;
 use crate::store::time_of_day;
@@ -23,7 +23,7 @@ pub struct Args {
     devices: DeviceArgs,
 
     #[command(flatten)]
-    place: Place,
+    place: StateArgs,
 
     /// Print each finding as a line of JSON
     #[arg(long)]
@@ -59,7 +59,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 }
 
 /// Loads the config. A broken file gives the defaults, so that it does not hide the other faults.
-fn load_config(place: Place) -> (Config, Diagnosis) {
+fn load_config(place: StateArgs) -> (Config, Diagnosis) {
     let fine = match &place.config {
         Some(file) => format!("{} is valid.", file.display()),
         None => "There is no --config, so the checks below use the defaults.".into(),

@@ -10,7 +10,7 @@ use ureq::Agent;
 use ureq::tls::TlsConfig;
 
 use super::read;
-use crate::cli::options::Place;
+use crate::cli::options::StateArgs;
 use crate::cli::{Failure, OrBadInput};
 use crate::server::http::links::Links;
 use crate::tournament::pairings::RoundNumber;
@@ -36,7 +36,7 @@ pub struct UploadArgs {
     json: bool,
 
     #[command(flatten)]
-    place: Place,
+    place: StateArgs,
 }
 
 #[derive(clap::Args)]

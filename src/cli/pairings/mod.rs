@@ -12,9 +12,10 @@ use serde_with::skip_serializing_none;
 
 use self::file::read;
 use super::{Failure, OrBadInput};
-use crate::store::BoardNumber;
+use crate::games::BoardNumber;
 use crate::tournament::pairings::{
-    Fixture, Listed, Name, Pairings, RosterFile, RoundNumber, Row, Score, Unreadable,
+    GameOrBye, ListedPlayer, Name, PairingRow, Pairings, PairingsError, RosterFile, RoundNumber,
+    Score,
 };
 use crate::tournament::warnings_in;
 
@@ -64,7 +65,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
 }
 
-fn parse<T>(path: &Path, parser: impl Fn(&[u8]) -> Result<T, Unreadable>) -> Result<T, Failure> {
+fn parse<T>(path: &Path, parser: impl Fn(&[u8]) -> Result<T, PairingsError>) -> Result<T, Failure> {
     let parsed = parser(&read(path)?).with_context(|| path.display().to_string());
     parsed.or_bad_input()
 }
@@ -124,12 +125,12 @@ struct RowJson<'a> {
 }
 
 impl<'a> RowJson<'a> {
-    fn of(row: &'a Row) -> Self {
+    fn of(row: &'a PairingRow) -> Self {
         let (white, black, result, bye) = match &row.fixture {
-            Fixture::Game { players, score } => {
+            GameOrBye::Game { players, score } => {
                 (&players.white, Some(&players.black), *score, None)
             }
-            Fixture::Bye { player, why } => (player, None, None, Some(why.as_str())),
+            GameOrBye::Bye { player, why } => (player, None, None, Some(why.as_str())),
         };
         Self {
             board: row.board,
@@ -145,15 +146,15 @@ impl<'a> RowJson<'a> {
     }
 }
 
-fn in_words(row: &Row) -> String {
+fn in_words(row: &PairingRow) -> String {
     let board = row.board.map(|board| board.to_string()).unwrap_or_default();
     let section = row.section.as_ref().map(|name| format!("  [{name}]"));
     let (white, middle, black) = match &row.fixture {
-        Fixture::Game { players, score } => {
+        GameOrBye::Game { players, score } => {
             let middle = score.map_or("v".to_owned(), |score| score.to_string());
             (&players.white, middle, rated(&players.black))
         }
-        Fixture::Bye { player, why } => (player, String::new(), why.clone()),
+        GameOrBye::Bye { player, why } => (player, String::new(), why.clone()),
     };
     format!(
         "{board:>4}  {:<34} {middle:^7} {black}{}",
@@ -162,7 +163,7 @@ fn in_words(row: &Row) -> String {
     )
 }
 
-fn rated(player: &Listed) -> String {
+fn rated(player: &ListedPlayer) -> String {
     match player.rating {
         Some(rating) => format!("{} ({rating})", player.name),
         None => format!("{} (NEW)", player.name),

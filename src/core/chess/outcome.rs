@@ -8,6 +8,7 @@ use super::Side;
 
 /// A game's result, written as in PGN.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Outcome {
     #[serde(rename = "1-0")]
     WhiteWins,

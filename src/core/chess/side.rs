@@ -8,6 +8,7 @@ use shakmaty::Color;
 
 /// A player: `white` or `black` in traces and events, "White" or "Black" in a sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
     White,
@@ -45,6 +46,7 @@ impl fmt::Display for Side {
 
 /// One of a thing for each player.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct BySide<T> {
     pub white: T,
     pub black: T,

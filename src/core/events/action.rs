@@ -13,10 +13,14 @@ use crate::terms::GameDetails;
 /// A TD's command. `G` says which game it is for: a referee knows its games only [`ByNumber`], but
 /// whoever stores them may have better names.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Action<G = ByNumber> {
     pub id: ActionId,
     /// The name of the TD who takes the action.
     pub td: String,
+    /// No TD took it: it follows from the pairings.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub automatic: bool,
     /// The game that the TD was looking at.
     #[serde(flatten)]
     pub game: G,
@@ -28,6 +32,7 @@ pub struct Action<G = ByNumber> {
 
 /// Names a game by its number on its board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ByNumber {
     pub game_number: GameNumber,
 }
@@ -35,6 +40,7 @@ pub struct ByNumber {
 /// What an [`Action`] does. In JSON, the variant is its `do`.
 #[serde_as]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum ActionKind {
     /// Enters a player's claim.
@@ -69,6 +75,7 @@ pub enum ActionKind {
     /// Sets the position, with the side to move, that play goes on from.
     SetPosition {
         #[serde_as(as = "DisplayFromStr")]
+        #[cfg_attr(feature = "typescript", ts(type = "string"))]
         fen: Fen,
     },
     /// Tells the other TDs that this one is dealing with an alert.
@@ -85,6 +92,7 @@ pub enum ActionKind {
 
 /// Why the TD dismisses an alert.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum DismissalReason {
     Adjustment,
@@ -94,6 +102,7 @@ pub enum DismissalReason {
 
 /// An action that has been carried out, and what followed from it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ActionTaken {
     pub action: Action,
     pub text: String,
@@ -131,6 +140,7 @@ impl<G> Action<G> {
         Action {
             id: self.id,
             td: self.td,
+            automatic: self.automatic,
             game: ByNumber { game_number },
             ply: self.ply,
             kind: self.kind,

@@ -11,6 +11,7 @@ use crate::time::Moment;
 
 /// Something that the TD should know of: a violation, or a notice.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Alert {
     pub id: AlertId,
     pub kind: AlertKind,
@@ -34,7 +35,7 @@ pub struct Alert {
     /// For a flag, what a claim would yield. `None` while a search is running.
     pub result: Option<Outcome>,
     /// What the sensors leave open.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
     pub doubts: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Evidence>,
@@ -79,6 +80,7 @@ impl Alert {
 
 /// What an alert is about. `docs/events.md` says when each kind is raised.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum AlertKind {
     TouchMove,
@@ -120,6 +122,7 @@ pub enum AlertKind {
     ActionRefused,
     /// A kind that only a newer release raises, by name.
     #[serde(untagged)]
+    #[cfg_attr(feature = "typescript", ts(skip))]
     Other(ArrayString<40>),
 }
 
@@ -157,6 +160,7 @@ impl AlertKind {
 
 /// Whether an alert blames a player, as a violation does and a notice does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum AlertLevel {
     Violation,
@@ -165,6 +169,7 @@ pub enum AlertLevel {
 
 /// What the sensors showed. Boards are a FEN's first field.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Evidence {
     /// The board as sensed before the first step.
     pub before: String,
@@ -180,6 +185,7 @@ pub struct Evidence {
 
 /// One thing that a hand did. Pieces are FEN letters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "step", rename_all = "snake_case")]
 pub enum EvidenceStep {
     Lift {
@@ -230,6 +236,7 @@ impl AlertUpdate {
 
 /// Where an alert stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum AlertStatus {
     /// The alert stands.

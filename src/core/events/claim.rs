@@ -6,6 +6,7 @@ use crate::chess::Side;
 
 /// A player's claim, as the TD enters it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Claim {
     pub by: Side,
     pub kind: ClaimKind,
@@ -19,6 +20,7 @@ pub struct Claim {
 
 /// What is claimed. `docs/claims.md` says how each kind is ruled on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum ClaimKind {
     TouchMove,
@@ -42,6 +44,7 @@ pub enum ClaimKind {
 
 /// The TD's own finding on a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     Correct,

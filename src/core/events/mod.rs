@@ -78,6 +78,7 @@ pub enum EventKind {
 /// A half-move on record.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct MoveMade {
     /// Counts the game's half-moves, from 1.
     pub ply: u32,
@@ -102,6 +103,7 @@ pub struct MoveMade {
 
 /// Why a game has its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum EndReason {
     Checkmate,

@@ -10,6 +10,7 @@ use crate::time::Millis;
 
 /// The answer to a claim. It is advice, which the TD may overrule.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Ruling {
     pub id: RulingId,
     pub kind: ClaimKind,
@@ -42,6 +43,7 @@ pub struct Ruling {
 
 /// Whether a ruling has effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum RulingStatus {
     /// The ruling waits for the TD to accept it, or to make a finding.
@@ -53,6 +55,7 @@ pub enum RulingStatus {
 
 /// A ruling's new status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct RulingChange {
     pub id: RulingId,
     pub status: RulingStatus,
@@ -61,6 +64,7 @@ pub struct RulingChange {
 /// Time for the TD to add to a clock.
 #[skip_serializing_none]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct AddedTime {
     pub white: Option<Millis>,
     pub black: Option<Millis>,
@@ -78,6 +82,7 @@ impl AddedTime {
 
 /// How to set a replacement clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct NewClock {
     pub white_ms: Millis,
     pub black_ms: Millis,
@@ -86,6 +91,7 @@ pub struct NewClock {
 
 /// The position and times that a ruling takes the game back to.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct RestorePoint {
     pub after_ply: u32,
     pub fen: String,

@@ -13,6 +13,7 @@ use crate::tracking::Phase;
 
 /// The board, the clock and the game at one moment, for a display.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct BoardView {
     /// The game's number on this board, from 1.
     pub game_number: GameNumber,
@@ -42,6 +43,7 @@ pub struct BoardView {
 
 /// Where a game is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum GamePhase {
     /// The pieces are not set up.

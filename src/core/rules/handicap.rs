@@ -52,6 +52,7 @@ pub struct Entrant {
 
 /// How far a player's rating can be trusted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum RatingStatus {
     #[default]

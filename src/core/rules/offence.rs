@@ -12,6 +12,7 @@ use crate::time::Millis;
 
 /// What a player can do wrong. Offences are counted for each player, kind and game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum OffenceKind {
     TouchMove,
@@ -137,6 +138,7 @@ impl Offence {
 
 /// What the book lets the TD do about an alert.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum WhoActs {
     /// Step in unasked.
@@ -222,6 +224,7 @@ pub enum Remedy {
 
 /// One step of a ladder of penalties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(type = "string"))]
 pub enum Penalty {
     None,
     Warning,

@@ -11,6 +11,7 @@ use crate::time::{Millis, Moment};
 
 /// What the clock's display shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ClockReading {
     /// The time that each side has left.
     pub left: BySide<Millis>,

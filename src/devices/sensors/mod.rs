@@ -79,12 +79,12 @@ impl PortDecoder {
 
 impl Sensors {
     /// The calibration, which must survive a restart. It changes a few times a game at most.
-    pub fn learnt(&self) -> &Calibration {
+    pub fn calibration(&self) -> &Calibration {
         &self.calibration
     }
 
     /// Restores the calibration from before a restart.
-    pub fn recall(&mut self, calibration: Calibration) {
+    pub fn restore(&mut self, calibration: Calibration) {
         self.calibration = calibration;
     }
 

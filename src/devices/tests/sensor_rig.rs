@@ -69,9 +69,9 @@ impl SensorRig {
 
     /// Restarts the sensors, with only what a daemon would have stored.
     pub fn restart(&mut self) {
-        let stored = serde_json::to_string(self.sensors.learnt()).unwrap();
+        let stored = serde_json::to_string(self.sensors.calibration()).unwrap();
         (self.sensors, self.inputs) = Default::default();
-        self.sensors.recall(serde_json::from_str(&stored).unwrap());
+        self.sensors.restore(serde_json::from_str(&stored).unwrap());
     }
 
     pub fn dump(&mut self, board: Board) {

@@ -32,7 +32,7 @@ impl<R: BufRead> Playback<R> {
         match entry {
             TraceEntry::Input(input) => self.ready.extend(self.sensors.relay(ms, input)),
             TraceEntry::Signal(signal) => self.ready.extend(self.sensors.handle(ms, &signal)),
-            TraceEntry::Learnt(learnt) => self.sensors.recall(*learnt),
+            TraceEntry::Learnt(learnt) => self.sensors.restore(*learnt),
         }
     }
 }

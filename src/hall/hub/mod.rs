@@ -110,7 +110,7 @@ impl Hub {
         let tournament = TournamentConfig {
             state_dir: state_dir.clone(),
             broadcast_dir: self.config.broadcast_dir,
-            settings: self.config.refereeing.over(Settings::default()),
+            settings: self.config.referee.over(Settings::default()),
         };
         let finished = threads.start(self.listener, self.access, tournament, phones, format)?;
         tracing::info!("the feed is at {base}/api/events");

@@ -9,10 +9,10 @@ use rumqttc::{
 };
 use serde::Serialize;
 
-pub use super::credential::BrokerConfig;
+use super::credential::BrokerConfig;
 use super::discovery::HubSearch;
-use super::message::{self, MOST_BYTES};
-use crate::store;
+use super::message::{self, MAX_BYTES};
+use crate::games::random_id;
 
 /// MQTT's keep-alive. A dead connection is noticed within twice this.
 const KEEP_ALIVE: Duration = Duration::from_secs(5);
@@ -20,7 +20,7 @@ const FIRST_RETRY_DELAY: Duration = Duration::from_millis(200);
 const MAX_RETRY_DELAY: Duration = Duration::from_secs(4);
 const OUTBOX_CAPACITY: usize = 4096;
 /// The largest packet: a message, and room for its topic and header.
-const MAX_PACKET_BYTES: usize = MOST_BYTES + 1024;
+const MAX_PACKET_BYTES: usize = MAX_BYTES + 1024;
 
 /// Whether a host is this machine and no other can reach it there.
 pub fn is_loopback(host: &str) -> bool {
@@ -40,7 +40,7 @@ pub struct Outbox(AsyncClient);
 impl Outbox {
     pub fn send(&self, topic: String, body: &impl Serialize) {
         let payload = message::encode(body);
-        if payload.len() > MOST_BYTES {
+        if payload.len() > MAX_BYTES {
             // The broker would close the connection.
             tracing::error!("{} bytes are too many for {topic}", payload.len());
         } else if (self.0.try_publish(topic, QoS::AtMostOnce, false, payload)).is_err() {
@@ -182,7 +182,7 @@ impl BrokerConnection {
 
 fn options(broker: &BrokerConfig, (host, port): &BrokerAddress) -> MqttOptions {
     // The broker evicts a client when another gives its id, so nobody may be able to guess it.
-    let id = store::random_id() + &store::random_id();
+    let id = random_id() + &random_id();
     let tls = TlsConfiguration::Rustls(broker.credential.tls.clone());
     let mut options = MqttOptions::new(id, host, *port);
     options

@@ -10,7 +10,7 @@ use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
 use rustls::{ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
 
-use crate::store::BoardNumber;
+use crate::games::BoardNumber;
 use crate::tls::provider;
 
 /// The name in the broker's certificate, whatever its address.

@@ -12,7 +12,7 @@ use crate::store::HighWaterMarks;
 
 const VERSION: u32 = 1;
 /// The most that a message may hold. Batches and pieces are cut far smaller.
-pub const MOST_BYTES: usize = 512 << 10;
+pub const MAX_BYTES: usize = 512 << 10;
 
 /// From a board.
 #[derive(Debug, Serialize, Deserialize)]

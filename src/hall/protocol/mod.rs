@@ -10,6 +10,6 @@ mod discovery;
 pub mod message;
 pub mod topic;
 
-pub use connection::{BrokerConfig, BrokerConnection, ConnectionEvent, Outbox, is_loopback};
-pub use credential::{BROKER_NAME, Credential, CredentialPart, board_name};
+pub use connection::{BrokerConnection, ConnectionEvent, Outbox, is_loopback};
+pub use credential::{BROKER_NAME, BrokerConfig, Credential, CredentialPart, board_name};
 pub use discovery::Announcement;

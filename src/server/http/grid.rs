@@ -34,6 +34,7 @@ impl BoardRange {
 }
 
 #[derive(Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Tile {
     board: BoardNumber,
     phase: GamePhase,
@@ -48,6 +49,7 @@ pub struct Tile {
 
 /// A field of a board's link that is true, or not empty.
 #[derive(Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum LinkState {
     Online,

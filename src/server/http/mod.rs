@@ -16,6 +16,8 @@ mod streams;
 mod terms;
 mod tls;
 mod tournament;
+#[cfg(test)]
+mod typescript;
 mod watch;
 
 use std::io::{self, ErrorKind};

@@ -18,6 +18,7 @@ pub struct PackingUp {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PackingUpState {
     on: bool,
 }

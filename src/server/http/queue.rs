@@ -37,6 +37,7 @@ fn items(state: &LiveState) -> Vec<QueueItem> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct QueueChange {
     /// The items that are new or different.
     items: Vec<QueueItem>,
@@ -44,6 +45,7 @@ pub struct QueueChange {
     gone: Vec<String>,
     /// The number of every board, if they have changed.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     boards: Option<Vec<BoardNumber>>,
 }
 

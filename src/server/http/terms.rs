@@ -14,6 +14,7 @@ use super::ApiError;
 use crate::server::json_name;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct BookSummary {
     name: String,
     title: String,
@@ -40,6 +41,7 @@ pub struct TimeControlQuery {
 
 /// A time control as `boardwatch time-control --json` gives it, and what the console needs besides.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TimeControlReading {
     #[serde(flatten)]
     sides: BySide<SideReading>,
@@ -47,8 +49,10 @@ pub struct TimeControlReading {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SideReading {
     #[serde(flatten)]
+    #[cfg_attr(test, ts(skip))]
     allowance: Value,
     /// The times that a rightly set clock can start from.
     starts_ms: Vec<Millis>,

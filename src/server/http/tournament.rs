@@ -18,20 +18,20 @@ use crate::tournament::importing::{self, ImportOptions};
 use crate::tournament::model::{
     DefaultSettings, HallSnapshot, Member, Refused, Tournament, TournamentCommand,
 };
-use crate::tournament::pairings::{LARGEST_FILE, Pairings, RosterFile, RosterRow, RoundNumber};
+use crate::tournament::pairings::{MAX_FILE_BYTES, Pairings, RosterFile, RosterRow, RoundNumber};
 use crate::tournament::service::{LogEntry, TournamentError, TournamentHandle, TournamentReply};
 use crate::tournament::views::RoundView;
 
 /// The limit on a command's bytes, which is enough to confirm a whole round at once.
-const LARGEST_COMMAND: usize = 512 << 10;
+const MAX_COMMAND_BYTES: usize = 512 << 10;
 
 pub fn routes<S>(tournament: TournamentHandle) -> Router<S> {
-    let upload = DefaultBodyLimit::max(LARGEST_FILE);
+    let upload = DefaultBodyLimit::max(MAX_FILE_BYTES);
     Router::new()
         .route("/api/tournament", get(overview))
         .route(
             "/api/tournament/commands",
-            post(command).layer(DefaultBodyLimit::max(LARGEST_COMMAND)),
+            post(command).layer(DefaultBodyLimit::max(MAX_COMMAND_BYTES)),
         )
         .route("/api/tournament/rounds/{round}", get(round))
         .route(
@@ -77,6 +77,7 @@ async fn round(
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RosterReply {
     players: Vec<Member>,
 }
@@ -135,6 +136,7 @@ struct PreviewQuery {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PairingsImportReply {
     notes: Vec<String>,
     rounds_in_file: Vec<RoundNumber>,
@@ -176,6 +178,7 @@ async fn import_pairings(
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RosterImportReply {
     notes: Vec<String>,
     /// How many of the players were not on the roster before.
@@ -216,7 +219,7 @@ where
     Change: FnOnce(&mut Tournament, &HallSnapshot, &DefaultSettings) -> Result<Reply, Refused>,
 {
     let bytes = file.map_err(|rejection| {
-        let (status, megabytes) = (rejection.status(), LARGEST_FILE >> 20);
+        let (status, megabytes) = (rejection.status(), MAX_FILE_BYTES >> 20);
         let text = match status {
             StatusCode::PAYLOAD_TOO_LARGE => {
                 format!("Nothing was imported: the file is over {megabytes} MB.")

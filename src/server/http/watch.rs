@@ -30,10 +30,12 @@ pub async fn board(
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct BoardChange {
     live: Arc<LiveBoard>,
     /// Left out while it is as it was last sent.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     record: Option<GameRecord>,
 }
 

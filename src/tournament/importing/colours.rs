@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use boardwatch_core::chess::{BySide, Side};
 
 use crate::tournament::model::Rounds;
-use crate::tournament::pairings::{Fixture, Name, NameKey, RoundNumber, RoundSheet, Row, Score};
+use crate::tournament::pairings::{
+    GameOrBye, Name, NameKey, PairingRow, RoundNumber, RoundSheet, Score,
+};
 
 const EXCEPTIONS: &str = "That is allowed only if there is no other way to pair the score group, \
                           or if it is needed to equalise colours (29J6).";
@@ -16,10 +18,10 @@ pub struct ColourHistory(HashMap<NameKey, BTreeMap<RoundNumber, Vec<Side>>>);
 
 impl ColourHistory {
     /// The colours before a round: from the rounds that were run here, and the file's for any others.
-    pub(super) fn before(number: RoundNumber, rounds: &Rounds, earlier: &[Row]) -> Self {
+    pub(super) fn before(number: RoundNumber, rounds: &Rounds, earlier: &[PairingRow]) -> Self {
         let mut history = Self::default();
         for row in earlier {
-            if let (Some(round), Fixture::Game { players, score }) = (row.round, &row.fixture)
+            if let (Some(round), GameOrBye::Game { players, score }) = (row.round, &row.fixture)
                 && rounds.get(round).is_err()
             {
                 history.add(round, BySide::from_fn(|side| &players[side].name), *score);
@@ -79,9 +81,9 @@ impl ColourHistory {
 /// The warnings that a file gives grounds for by itself.
 pub fn warnings_in(sheet: &RoundSheet) -> Vec<String> {
     let history = ColourHistory::before(RoundNumber::MAX, &Rounds::default(), &sheet.earlier);
-    let is_double = |row: &Row| sheet.rows.iter().any(|other| other.is_return_of(row));
+    let is_double = |row: &PairingRow| sheet.rows.iter().any(|other| other.is_return_of(row));
     let games = sheet.rows.iter().flat_map(|row| match &row.fixture {
-        Fixture::Game { players, .. } if !sheet.earlier.is_empty() && !is_double(row) => {
+        GameOrBye::Game { players, .. } if !sheet.earlier.is_empty() && !is_double(row) => {
             history.warnings(BySide::from_fn(|side| &players[side].name))
         }
         _ => Vec::new(),

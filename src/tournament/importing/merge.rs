@@ -10,7 +10,9 @@ use crate::tournament::model::{
     Bye, Leg, Pairing, Refused, Roster, Round, Rounds, Tournament, TournamentSetup, optional_name,
     refuse, renumber,
 };
-use crate::tournament::pairings::{Fixture, Name, RosterRow, RoundNumber, RoundSheet, Row};
+use crate::tournament::pairings::{
+    GameOrBye, Name, PairingRow, RosterRow, RoundNumber, RoundSheet,
+};
 
 const MAX_ROUNDS: usize = 100;
 const MAX_SECTIONS: usize = 100;
@@ -63,7 +65,7 @@ pub fn import_pairings(
         ));
     }
     let section = optional_name(&options.section)?;
-    let section_of = |row: &Row| row.section.clone().unwrap_or_else(|| section.clone());
+    let section_of = |row: &PairingRow| row.section.clone().unwrap_or_else(|| section.clone());
     let sections: BTreeSet<_> = sheet.rows.iter().map(section_of).collect();
     let mut imported = pairings_of(setup, sheet, section_of);
     let is_double = options.double || imported.iter().any(|pairing| pairing.legs.len() > 1);
@@ -131,12 +133,12 @@ fn next_round(rounds: &Rounds) -> RoundNumber {
 fn pairings_of(
     setup: &mut TournamentSetup,
     sheet: &RoundSheet,
-    section_of: impl Fn(&Row) -> String,
+    section_of: impl Fn(&PairingRow) -> String,
 ) -> Vec<Pairing> {
     let mut pairings: Vec<Pairing> = Vec::new();
-    let mut firsts: HashMap<_, (usize, &Row)> = HashMap::new();
+    let mut firsts: HashMap<_, (usize, &PairingRow)> = HashMap::new();
     for row in &sheet.rows {
-        let (Fixture::Game { players, score }, Some(board)) = (&row.fixture, row.board) else {
+        let (GameOrBye::Game { players, score }, Some(board)) = (&row.fixture, row.board) else {
             continue;
         };
         let mut leg = Leg {
@@ -197,8 +199,8 @@ fn enrol_all(roster: &mut Roster, expelled_players: &[Name], sheet: &RoundSheet)
         .collect()
 }
 
-fn bye(row: &Row, section: String) -> Option<Bye> {
-    let Fixture::Bye { player, why } = &row.fixture else {
+fn bye(row: &PairingRow, section: String) -> Option<Bye> {
+    let GameOrBye::Bye { player, why } = &row.fixture else {
         return None;
     };
     let (name, why) = (player.name.clone(), why.clone());

@@ -1,6 +1,6 @@
 //! Makes the commands that the tournament sends to boards.
 
-use boardwatch_core::{Action, ActionId, ActionKind};
+use boardwatch_core::{ActionId, ActionKind};
 
 use crate::backend::{BoardCommand, ById};
 use crate::games::{BoardNumber, GameKey, random_id};
@@ -15,6 +15,7 @@ pub fn from_td(td: &str, game: &GameKey, kind: ActionKind) -> AddressedCommand {
     let command = BoardCommand {
         id: ActionId(random_id()),
         td: td.to_owned(),
+        automatic: false,
         game: ById {
             game_id: game.game_id.clone(),
         },
@@ -26,10 +27,12 @@ pub fn from_td(td: &str, game: &GameKey, kind: ActionKind) -> AddressedCommand {
 
 /// A command that follows from the pairings, and that no TD gave.
 pub fn automatic(game: &GameKey, kind: ActionKind) -> AddressedCommand {
-    from_td(AUTOMATIC_SENDER, game, kind)
-}
-
-/// Whether an action came from a command that [`automatic`] made.
-pub fn is_automatic(action: &Action) -> bool {
-    action.td == AUTOMATIC_SENDER
+    let (board, command) = from_td(AUTOMATIC_SENDER, game, kind);
+    (
+        board,
+        BoardCommand {
+            automatic: true,
+            ..command
+        },
+    )
 }

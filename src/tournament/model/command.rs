@@ -18,6 +18,7 @@ use crate::tournament::pairings::{Name, RoundNumber, Score};
 const LONGEST_DELAY_S: u32 = 6 * 3_600;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum TournamentCommand {
     StartRound {
@@ -88,6 +89,7 @@ pub enum TournamentCommand {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Confirmation {
     #[serde(flatten)]
     pub leg: LegId,

@@ -14,6 +14,7 @@ use crate::tournament::pairings::{Name, Score};
 
 /// What a game counts as in the standings.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct AdjustedScore {
     pub half_points: BySide<u8>,
     pub why: &'static str,

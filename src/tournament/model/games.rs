@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::hall::HallTime;
 use super::refusal::{Refused, refuse};
-use crate::games::{BoardNumber, GameId, GameKey, GameRecord, Offset, StoredEvent};
+use crate::games::{BoardNumber, GameId, GameKey, GameSummary, Offset, StoredEvent};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TrackedGames(BTreeMap<GameKey, TrackedGame>);
@@ -114,11 +114,12 @@ impl TrackedGame {
 
     /// Updates the plies and the result by the same fold as every other reader of events.
     fn summarise(&mut self, event: &StoredEvent) {
-        let mut record = GameRecord::default();
-        let summary = &mut record.summary;
+        let mut summary = GameSummary::default();
         (summary.plies, summary.result, summary.reason) = (self.plies, self.result, self.reason);
-        record.apply(event);
-        let summary = record.summary;
+        event
+            .kind()
+            .into_iter()
+            .for_each(|kind| summary.apply(kind, event.at));
         (self.plies, self.result, self.reason) = (summary.plies, summary.result, summary.reason);
     }
 }

@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use boardwatch_core::chess::{Outcome, Side};
 use boardwatch_core::{Action, ActionKind, EventKind, GamePhase};
 
-use super::board_commands::is_automatic;
 use super::games::TrackedGames;
 use super::hall::{HallSnapshot, HallTime};
 use super::refusal::Refused;
@@ -96,7 +95,7 @@ fn apply_details(
         ActionKind::Details {
             details,
             next: false,
-        } if !is_automatic(action) => details,
+        } if !action.automatic => details,
         _ => return None,
     };
     let has_moves = games.get(key).is_some_and(|game| game.plies > 0);

@@ -9,6 +9,7 @@ use super::round::{ConfirmedResult, Leg};
 use crate::tournament::pairings::Score;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum LegState {
     NotStarted,

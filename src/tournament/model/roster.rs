@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::refusal::{Refused, refuse};
 use super::round::{Competitor, Pairing};
 use super::rounds::Rounds;
-use crate::tournament::pairings::{HIGHEST_RATING, Listed, Name, NameKey, RosterRow};
+use crate::tournament::pairings::{HIGHEST_RATING, ListedPlayer, Name, NameKey, RosterRow};
 
 const MAX_MEMBERS: usize = 10_000;
 
@@ -16,6 +16,7 @@ const MAX_MEMBERS: usize = 10_000;
 pub struct Roster(BTreeMap<NameKey, Member>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Member {
     pub name: Name,
     pub rating: Option<u32>,
@@ -48,7 +49,7 @@ impl Roster {
     }
 
     /// Adds a player from pairings. Returns the roster's rating if that overrides the file's.
-    pub fn enrol(&mut self, listed: &Listed) -> Option<u32> {
+    pub fn enrol(&mut self, listed: &ListedPlayer) -> Option<u32> {
         let member = self.get_or_add(listed);
         if member.follows_pairings {
             member.rating = listed.rating.or(member.rating);
@@ -58,7 +59,7 @@ impl Roster {
             .filter(|&rating| listed.rating.is_some_and(|listed| listed != rating))
     }
 
-    fn get_or_add(&mut self, listed: &Listed) -> &mut Member {
+    fn get_or_add(&mut self, listed: &ListedPlayer) -> &mut Member {
         self.0.entry(listed.name.key()).or_insert_with(|| Member {
             name: listed.name.clone(),
             rating: listed.rating,

@@ -10,10 +10,11 @@ use serde::{Deserialize, Serialize};
 use super::hall::{HallSnapshot, HallTime};
 use super::refusal::{Refused, refuse};
 use crate::games::{BoardNumber, GameKey};
-use crate::tournament::pairings::{Listed, Name, RoundNumber, Score};
+use crate::tournament::pairings::{ListedPlayer, Name, RoundNumber, Score};
 
 /// Names a pairing. No id is used twice, so a stale command cannot reach another pairing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PairingId(u32);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +38,7 @@ pub enum RoundStage {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Bye {
     pub section: String,
     pub name: Name,
@@ -109,6 +111,7 @@ pub struct ConfirmedResult {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct LegId {
     pub pairing: PairingId,
     /// 1, or 2 for the return game.
@@ -335,8 +338,8 @@ impl GameSegment {
     }
 }
 
-impl From<&Listed> for Competitor {
-    fn from(listed: &Listed) -> Self {
+impl From<&ListedPlayer> for Competitor {
+    fn from(listed: &ListedPlayer) -> Self {
         Self {
             name: listed.name.clone(),
             listed_rating: listed.rating,

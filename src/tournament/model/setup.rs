@@ -25,12 +25,14 @@ pub struct TournamentSetup {
 /// A section's terms. Where one is `None`, the boards' own setting holds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Section {
     pub book: Option<String>,
     pub time_control: Option<TimeControl>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct BroadcastSettings {
     pub on: bool,
     pub delay_s: u32,

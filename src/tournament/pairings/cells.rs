@@ -6,7 +6,7 @@ use boardwatch_core::chess::BySide;
 use unicode_normalization::UnicodeNormalization;
 
 use super::text::{quoted, words};
-use super::{Fixture, Listed, Name, Score};
+use super::{GameOrBye, ListedPlayer, Name, Score};
 
 pub const HIGHEST_RATING: u32 = 4_000;
 /// In brackets after a name, a smaller number is a score.
@@ -83,7 +83,7 @@ fn without_rating_mark(text: &str) -> Option<&str> {
 }
 
 /// Reads a name that may carry more, as in `12 Jane Doe (2250 3.0)` or `Doe, Jane *)`.
-pub fn player(cell: &str, rating_cell: &str) -> Result<Listed, String> {
+pub fn player(cell: &str, rating_cell: &str) -> Result<ListedPlayer, String> {
     let cell = cell.trim_end_matches("*)").trim_end();
     if cell.starts_with('#') && cell.ends_with(['!', '?']) || cell == "#N/A" {
         return Err(format!("{} is a spreadsheet's error", quoted(cell)));
@@ -96,7 +96,7 @@ pub fn player(cell: &str, rating_cell: &str) -> Result<Listed, String> {
     if number(name).is_some() {
         return Err(format!("{} is a number, not a name", quoted(name)));
     }
-    Ok(Listed {
+    Ok(ListedPlayer {
         name: Name::new(name)?,
         rating: own.or(in_brackets),
     })
@@ -141,7 +141,7 @@ pub fn fixture(
     names: BySide<&str>,
     ratings: BySide<&str>,
     score: Option<Score>,
-) -> Result<Option<Fixture>, String> {
+) -> Result<Option<GameOrBye>, String> {
     let bye = |name, rating, why: &str| {
         let why = if words(why).is_empty() {
             "no opponent"
@@ -149,7 +149,7 @@ pub fn fixture(
             why
         };
         let (player, why) = (player(name, rating)?, why.chars().take(40).collect());
-        Ok(Some(Fixture::Bye { player, why }))
+        Ok(Some(GameOrBye::Bye { player, why }))
     };
     match (is_no_player(names.white), is_no_player(names.black)) {
         (true, true) => Ok(None),
@@ -164,7 +164,7 @@ pub fn fixture(
                 white: player(names.white, ratings.white)?,
                 black: player(names.black, ratings.black)?,
             };
-            Ok(Some(Fixture::Game { players, score }))
+            Ok(Some(GameOrBye::Game { players, score }))
         }
     }
 }

@@ -10,8 +10,8 @@ pub enum Location {
 }
 
 impl Location {
-    pub(super) fn error(&self, cause: impl fmt::Display) -> Unreadable {
-        Unreadable(format!("{self}: {cause}"))
+    pub(super) fn error(&self, cause: impl fmt::Display) -> PairingsError {
+        PairingsError(format!("{self}: {cause}"))
     }
 }
 
@@ -26,9 +26,9 @@ impl fmt::Display for Location {
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Unreadable(pub(super) String);
+pub struct PairingsError(pub(super) String);
 
-impl From<&str> for Unreadable {
+impl From<&str> for PairingsError {
     fn from(cause: &str) -> Self {
         Self(cause.to_owned())
     }

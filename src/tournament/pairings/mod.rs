@@ -1,7 +1,7 @@
 //! Reads what pairing programs and spreadsheets write: pairings and rosters, as bytes.
 //!
 //! A file's kind is told from its content, never its name. What cannot be read for certain is an
-//! [`Unreadable`] that names the line; what had to be assumed is a note.
+//! [`PairingsError`] that names the line; what had to be assumed is a note.
 
 mod cells;
 mod error;
@@ -17,8 +17,10 @@ mod text;
 mod trf;
 
 pub use cells::HIGHEST_RATING;
-pub use error::Unreadable;
-pub use model::{Fixture, Listed, Pairings, RosterFile, RosterRow, RoundNumber, Row};
+pub use error::PairingsError;
+pub use model::{
+    GameOrBye, ListedPlayer, PairingRow, Pairings, RosterFile, RosterRow, RoundNumber,
+};
 pub use name::{Name, NameKey};
 pub use rounds::RoundSheet;
 pub use score::Score;
@@ -27,7 +29,7 @@ use error::Location;
 use table::Grid;
 
 /// The limit on a file's bytes. A report on 1,000 players and 11 rounds is a twentieth of it.
-pub const LARGEST_FILE: usize = 4 << 20;
+pub const MAX_FILE_BYTES: usize = 4 << 20;
 
 enum FileContent {
     Workbook(Vec<Grid>),
@@ -37,10 +39,10 @@ enum FileContent {
 }
 
 impl FileContent {
-    fn of(bytes: &[u8], notes: &mut Vec<String>) -> Result<Self, Unreadable> {
-        if bytes.len() > LARGEST_FILE {
-            let megabytes = LARGEST_FILE >> 20;
-            return Err(Unreadable(format!("the file is over {megabytes} MB")));
+    fn of(bytes: &[u8], notes: &mut Vec<String>) -> Result<Self, PairingsError> {
+        if bytes.len() > MAX_FILE_BYTES {
+            let megabytes = MAX_FILE_BYTES >> 20;
+            return Err(PairingsError(format!("the file is over {megabytes} MB")));
         }
         if bytes.starts_with(b"PK\x03\x04") {
             return table::workbook(bytes).map(Self::Workbook);
@@ -55,7 +57,7 @@ impl FileContent {
         })
     }
 
-    fn pairings(&self) -> Result<Pairings, Unreadable> {
+    fn pairings(&self) -> Result<Pairings, PairingsError> {
         match self {
             Self::Workbook(sheets) => table::pairings(sheets),
             Self::Pgn(text) => pgn::pairings(text),
@@ -65,7 +67,7 @@ impl FileContent {
     }
 
     /// The file's list of players. `None` if it has none, though it may hold pairings.
-    fn roster(&self) -> Result<Option<RosterFile>, Unreadable> {
+    fn roster(&self) -> Result<Option<RosterFile>, PairingsError> {
         match self {
             Self::Workbook(sheets) => table::roster(sheets),
             Self::Pgn(_) => Ok(None),
@@ -76,7 +78,7 @@ impl FileContent {
 }
 
 impl Pairings {
-    pub fn read(bytes: &[u8]) -> Result<Self, Unreadable> {
+    pub fn read(bytes: &[u8]) -> Result<Self, PairingsError> {
         let mut notes = Vec::new();
         let mut pairings = FileContent::of(bytes, &mut notes)?.pairings()?;
         pairings.notes.append(&mut notes);
@@ -86,7 +88,7 @@ impl Pairings {
 
 impl RosterFile {
     /// Reads a list of players, or else takes the players from pairings.
-    pub fn read(bytes: &[u8]) -> Result<Self, Unreadable> {
+    pub fn read(bytes: &[u8]) -> Result<Self, PairingsError> {
         let mut notes = Vec::new();
         let content = FileContent::of(bytes, &mut notes)?;
         let mut roster = match content.roster()? {

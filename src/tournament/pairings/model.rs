@@ -4,7 +4,7 @@ use boardwatch_core::chess::BySide;
 use serde::{Deserialize, Serialize};
 
 use super::{Location, Name, Score};
-use crate::store::BoardNumber;
+use crate::games::BoardNumber;
 
 pub type RoundNumber = std::num::NonZeroU16;
 
@@ -12,32 +12,33 @@ pub type RoundNumber = std::num::NonZeroU16;
 #[derive(Debug, Default)]
 pub struct Pairings {
     pub event: Option<String>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<PairingRow>,
     pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Row {
+pub struct PairingRow {
     pub location: Location,
     pub round: Option<RoundNumber>,
     pub section: Option<String>,
     pub board: Option<BoardNumber>,
-    pub fixture: Fixture,
+    pub fixture: GameOrBye,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Fixture {
+pub enum GameOrBye {
     Game {
-        players: BySide<Listed>,
+        players: BySide<ListedPlayer>,
         score: Option<Score>,
     },
     /// A player with no game. `why` is in the file's words where it has any.
-    Bye { player: Listed, why: String },
+    Bye { player: ListedPlayer, why: String },
 }
 
 /// A player, as a file lists them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Listed {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ListedPlayer {
     pub name: Name,
     pub rating: Option<u32>,
 }
@@ -50,15 +51,16 @@ pub struct RosterFile {
 
 /// One player of a roster. A field is `None` where the file does not say.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RosterRow {
     #[serde(flatten)]
-    pub player: Listed,
+    pub player: ListedPlayer,
     pub games: Option<u32>,
     pub beginner: Option<bool>,
 }
 
-impl Fixture {
-    pub fn players(&self) -> Vec<&Listed> {
+impl GameOrBye {
+    pub fn players(&self) -> Vec<&ListedPlayer> {
         match self {
             Self::Game { players, .. } => vec![&players.white, &players.black],
             Self::Bye { player, .. } => vec![player],
@@ -66,8 +68,8 @@ impl Fixture {
     }
 }
 
-impl From<Listed> for RosterRow {
-    fn from(player: Listed) -> Self {
+impl From<ListedPlayer> for RosterRow {
+    fn from(player: ListedPlayer) -> Self {
         Self {
             player,
             games: None,

@@ -11,6 +11,7 @@ const MAX_LENGTH: usize = 100;
 
 /// A player's name: one line of text, never empty.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(try_from = "String")]
 pub struct Name(String);
 

@@ -8,7 +8,7 @@ use boardwatch_core::chess::BySide;
 
 use super::cells::{self, ordinal};
 use super::text::{quoted, tidy};
-use super::{Location, Pairings, Row, Score, Unreadable};
+use super::{Location, PairingRow, Pairings, PairingsError, Score};
 
 pub fn is_pgn(text: &str) -> bool {
     let is_player = |(name, _): &(String, String)| name == "white" || name == "black";
@@ -16,7 +16,7 @@ pub fn is_pgn(text: &str) -> bool {
     lines.any(|tags| tags.iter().any(is_player))
 }
 
-pub fn pairings(text: &str) -> Result<Pairings, Unreadable> {
+pub fn pairings(text: &str) -> Result<Pairings, PairingsError> {
     let games = games(text)?;
     let event = games.first().map(|game| game.tag(&["event"]));
     let is_one_event = games.iter().all(|game| Some(game.tag(&["event"])) == event);
@@ -50,7 +50,7 @@ impl PgnGame {
         value.map_or("", String::as_str)
     }
 
-    fn row(&self, is_one_event: bool) -> Result<Option<Row>, String> {
+    fn row(&self, is_one_event: bool) -> Result<Option<PairingRow>, String> {
         if !self.tags.contains_key("white") || !self.tags.contains_key("black") {
             return Err("the game that begins here lacks a White or a Black tag".to_owned());
         }
@@ -73,11 +73,11 @@ impl PgnGame {
             text => Some(ordinal(text).ok_or(format!("{} is not a board number", quoted(text)))?),
         };
         let event = known(self.tag(&["event"])).filter(|_| !is_one_event);
-        Ok(Some(Row {
+        Ok(Some(PairingRow {
             location: self.location(),
             round,
             section: known(self.tag(&["section", "group"])).or(event),
-            board,
+            board: board.map(Into::into),
             fixture,
         }))
     }
@@ -87,7 +87,7 @@ fn known(value: &str) -> Option<String> {
     (!value.is_empty()).then(|| value.to_owned())
 }
 
-fn games(text: &str) -> Result<Vec<PgnGame>, Unreadable> {
+fn games(text: &str) -> Result<Vec<PgnGame>, PairingsError> {
     let mut games: Vec<PgnGame> = Vec::new();
     let (mut open_comment, mut after_moves) = (None, false);
     for (line, content) in (1..).zip(text.lines().map(str::trim)) {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::{Fixture, Pairings, RosterFile, RoundNumber, Row, Unreadable};
+use super::{GameOrBye, PairingRow, Pairings, PairingsError, RosterFile, RoundNumber};
 
 const MAX_ROWS: usize = 5_000;
 const MAX_NOTES: usize = 20;
@@ -13,9 +13,9 @@ pub struct RoundSheet {
     pub event: Option<String>,
     /// The round's number, or `None` if neither the file nor the user says.
     pub number: Option<RoundNumber>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<PairingRow>,
     /// The rows of earlier rounds, where the file has them.
-    pub earlier: Vec<Row>,
+    pub earlier: Vec<PairingRow>,
     /// Every round that the file has games for.
     pub rounds: Vec<RoundNumber>,
     pub notes: Vec<String>,
@@ -29,7 +29,7 @@ impl Pairings {
     }
 
     /// Takes out the wanted round or, with `None`, the latest.
-    pub fn round(mut self, wanted: Option<RoundNumber>) -> Result<RoundSheet, Unreadable> {
+    pub fn round(mut self, wanted: Option<RoundNumber>) -> Result<RoundSheet, PairingsError> {
         let games = || self.rows.iter().filter(|row| row.is_game());
         if games().next().is_none() {
             return Err("the file has no games: no row names both White and Black".into());
@@ -41,7 +41,7 @@ impl Pairings {
         if let Some(number) = number.filter(|number| !rounds.is_empty() && !rounds.contains(number))
         {
             let cause = format!("the file has no games in round {number}, only in {listed}");
-            return Err(Unreadable(cause));
+            return Err(PairingsError(cause));
         }
         if rounds.len() > 1 {
             if let Some(row) = games().find(|row| row.round.is_none()) {
@@ -54,10 +54,10 @@ impl Pairings {
                 self.notes.insert(0, note);
             }
         }
-        let is_wanted = |row: &Row| row.round.is_none() || row.round == number;
+        let is_wanted = |row: &PairingRow| row.round.is_none() || row.round == number;
         let (rows, mut earlier): (Vec<_>, Vec<_>) = self.rows.into_iter().partition(is_wanted);
         if rows.len() > MAX_ROWS {
-            return Err(Unreadable(format!("the round has over {MAX_ROWS} rows")));
+            return Err(PairingsError(format!("the round has over {MAX_ROWS} rows")));
         }
         earlier.retain(|row| row.round < number);
         let mut sheet = RoundSheet {
@@ -88,7 +88,7 @@ impl Pairings {
 }
 
 impl RoundSheet {
-    fn number_boards(&mut self) -> Result<(), Unreadable> {
+    fn number_boards(&mut self) -> Result<(), PairingsError> {
         let mut games: Vec<_> = self.rows.iter_mut().filter(|row| row.is_game()).collect();
         if games.iter().all(|row| row.board.is_none()) {
             for (board, row) in (1..=u16::MAX).zip(&mut games) {
@@ -105,8 +105,8 @@ impl RoundSheet {
         }
     }
 
-    fn check_boards(&self) -> Result<(), Unreadable> {
-        let mut boards: HashMap<_, Vec<&Row>> = HashMap::new();
+    fn check_boards(&self) -> Result<(), PairingsError> {
+        let mut boards: HashMap<_, Vec<&PairingRow>> = HashMap::new();
         for row in self.rows.iter().filter(|row| row.is_game()) {
             let here = boards.entry((&row.section, row.board)).or_default();
             if let (Some(first), Some(board)) = (here.first(), row.board)
@@ -124,7 +124,7 @@ impl RoundSheet {
     }
 
     fn note_namesakes(&mut self) {
-        let mut seen: HashMap<_, &Row> = HashMap::new();
+        let mut seen: HashMap<_, &PairingRow> = HashMap::new();
         for row in &self.rows {
             for player in row.fixture.players() {
                 let first = seen.insert(player.name.key(), row);
@@ -139,15 +139,15 @@ impl RoundSheet {
     }
 }
 
-impl Row {
+impl PairingRow {
     pub fn is_game(&self) -> bool {
-        matches!(self.fixture, Fixture::Game { .. })
+        matches!(self.fixture, GameOrBye::Game { .. })
     }
 
     /// Whether this row has the same pair as `first`, with colours reversed.
     pub fn is_return_of(&self, first: &Self) -> bool {
         match (&self.fixture, &first.fixture) {
-            (Fixture::Game { players, .. }, Fixture::Game { players: first, .. }) => {
+            (GameOrBye::Game { players, .. }, GameOrBye::Game { players: first, .. }) => {
                 players.white.name == first.black.name && players.black.name == first.white.name
             }
             _ => false,

@@ -6,6 +6,7 @@ use boardwatch_core::chess::{Outcome, Side};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Score {
     #[serde(rename = "1-0")]
     WhiteWins,

@@ -12,23 +12,23 @@ const GAMES: [&str; 2] = [
     "2 Player Three 950 v Player Four 1800",
 ];
 
-fn sheet(bytes: impl AsRef<[u8]>, round: Option<u16>) -> Result<RoundSheet, Unreadable> {
+fn sheet(bytes: impl AsRef<[u8]>, round: Option<u16>) -> Result<RoundSheet, PairingsError> {
     Pairings::read(bytes.as_ref())?.round(round.and_then(RoundNumber::new))
 }
 
 fn described(sheet: &RoundSheet) -> Vec<String> {
-    let player = |player: &Listed| {
+    let player = |player: &ListedPlayer| {
         let rating = player
             .rating
             .map_or("NEW".to_owned(), |rating| rating.to_string());
         format!("{} {rating}", player.name)
     };
     let rows = sheet.rows.iter().map(|row| match &row.fixture {
-        Fixture::Game { players, .. } => {
+        GameOrBye::Game { players, .. } => {
             let [white, black] = [&players.white, &players.black].map(player);
             format!("{} {white} v {black}", row.board.unwrap())
         }
-        Fixture::Bye { player: alone, why } => format!("{}: {why}", player(alone)),
+        GameOrBye::Bye { player: alone, why } => format!("{}: {why}", player(alone)),
     });
     rows.collect()
 }
@@ -164,7 +164,7 @@ fn ambiguous_and_broken_files_are_refused_with_the_cause() {
         [b"\xef\xbb\xbf", CLEAN.as_bytes(), b"3,Pl\xe5yer,,Six,"].concat(),
         "line 4: a character",
     );
-    assert_refused(vec![b'x'; LARGEST_FILE + 1], "over 4 MB");
+    assert_refused(vec![b'x'; MAX_FILE_BYTES + 1], "over 4 MB");
 }
 
 #[test]
@@ -346,7 +346,7 @@ fn a_workbook_is_refused_past_its_limits_and_its_declared_sizes_are_ignored() {
 fn roster(text: &str) -> Result<Vec<String>, String> {
     let roster = RosterFile::read(text.as_bytes()).map_err(|error| error.to_string())?;
     let rows = roster.players.iter().map(|row| {
-        let Listed { name, rating } = &row.player;
+        let ListedPlayer { name, rating } = &row.player;
         format!("{name} {rating:?} {:?} {:?}", row.games, row.beginner)
     });
     Ok(rows.collect())

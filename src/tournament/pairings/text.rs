@@ -3,11 +3,11 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::{Location, Unreadable};
+use super::{Location, PairingsError};
 use crate::text_file;
 
 /// A file's text, with every line end made `\n`.
-pub fn read(bytes: &[u8], notes: &mut Vec<String>) -> Result<String, Unreadable> {
+pub fn read(bytes: &[u8], notes: &mut Vec<String>) -> Result<String, PairingsError> {
     refuse_other_formats(bytes)?;
     let (text, note) = text_file::decode(bytes);
     notes.extend(note);
@@ -34,7 +34,7 @@ pub fn read(bytes: &[u8], notes: &mut Vec<String>) -> Result<String, Unreadable>
     Ok(text)
 }
 
-fn refuse_other_formats(bytes: &[u8]) -> Result<(), Unreadable> {
+fn refuse_other_formats(bytes: &[u8]) -> Result<(), PairingsError> {
     let opening = String::from_utf8_lossy(&bytes[..bytes.len().min(64)]).to_lowercase();
     let opening = opening.trim_start_matches(['\u{feff}', ' ', '\r', '\n']);
     let opens_with = |marks: &[&str]| marks.iter().any(|mark| opening.starts_with(mark));
@@ -49,7 +49,7 @@ fn refuse_other_formats(bytes: &[u8]) -> Result<(), Unreadable> {
     } else {
         return Ok(());
     };
-    Err(Unreadable(format!(
+    Err(PairingsError(format!(
         "the file is {kind}; save it as CSV or xlsx"
     )))
 }

@@ -10,7 +10,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::cells::{self, count};
 use super::text::{quoted, tidy};
 use super::{
-    Fixture, Listed, Location, Name, Pairings, RosterFile, RoundNumber, Row, Score, Unreadable,
+    GameOrBye, ListedPlayer, Location, Name, PairingRow, Pairings, PairingsError, RosterFile,
+    RoundNumber, Score,
 };
 
 const RANK: Range<usize> = 4..8;
@@ -37,7 +38,7 @@ pub struct TrfReport {
 struct TrfPlayer {
     location: Location,
     rank: u32,
-    player: Listed,
+    player: ListedPlayer,
     rounds: Vec<TrfRound>,
 }
 
@@ -50,7 +51,7 @@ struct TrfRound {
 }
 
 impl TrfReport {
-    pub fn read(text: &str) -> Result<Self, Unreadable> {
+    pub fn read(text: &str) -> Result<Self, PairingsError> {
         let mut players = BTreeMap::new();
         for (number, line) in (1..).zip(text.lines()) {
             let location = Location::Line(number);
@@ -79,7 +80,7 @@ impl TrfReport {
         }
     }
 
-    pub fn pairings(&self) -> Result<Pairings, Unreadable> {
+    pub fn pairings(&self) -> Result<Pairings, PairingsError> {
         let rounds = self.players.values().map(|entrant| entrant.rounds.len());
         let mut rows = Vec::new();
         for round in 0..rounds.max().unwrap_or(0) {
@@ -97,8 +98,8 @@ impl TrfReport {
         })
     }
 
-    fn round(&self, round: usize) -> Result<Vec<Row>, Unreadable> {
-        let row = |entrant: &TrfPlayer, board, fixture| Row {
+    fn round(&self, round: usize) -> Result<Vec<PairingRow>, PairingsError> {
+        let row = |entrant: &TrfPlayer, board, fixture| PairingRow {
             location: entrant.location.clone(),
             round: RoundNumber::new(round as u16 + 1),
             section: None,
@@ -115,7 +116,7 @@ impl TrfReport {
                 (Some(_), 'b') => {}
                 _ => byes.extend(entry.why_no_game().map(|why| {
                     let (player, why) = (entrant.player.clone(), why.to_owned());
-                    row(entrant, None, Fixture::Bye { player, why })
+                    row(entrant, None, GameOrBye::Bye { player, why })
                 })),
             }
         }
@@ -133,7 +134,7 @@ impl TrfReport {
             row(
                 white,
                 board.try_into().ok(),
-                Fixture::Game { players, score },
+                GameOrBye::Game { players, score },
             )
         });
         Ok(games.chain(byes).collect())
@@ -144,7 +145,7 @@ impl TrfReport {
         &self,
         entrant: &TrfPlayer,
         round: usize,
-    ) -> Result<Option<&TrfPlayer>, Unreadable> {
+    ) -> Result<Option<&TrfPlayer>, PairingsError> {
         let entry = entrant.rounds[round];
         let Some(rank) = entry.opponent else {
             return Ok(None);
@@ -185,7 +186,7 @@ impl TrfPlayer {
         Ok(Self {
             location: location.clone(),
             rank: count(&rank).ok_or(format!("{} is not a starting rank", quoted(&rank)))?,
-            player: Listed {
+            player: ListedPlayer {
                 name: Name::new(&field(NAME))?,
                 rating: cells::rating(&field(RATING))?,
             },

@@ -21,7 +21,7 @@ use crate::tournament::export::{ExportFilter, ExportedGame};
 use crate::tournament::model::{
     AddressedCommand, BoardSnapshot, DefaultSettings, HallSnapshot, HallTime, Refused, Tournament,
 };
-use crate::tournament::pairings::Unreadable;
+use crate::tournament::pairings::PairingsError;
 use crate::tournament::views::TournamentOverview;
 
 /// What follows from events is stored no more often than this, since they can be read again.
@@ -42,7 +42,7 @@ pub type CasualGames = watch::Receiver<HashSet<GameKey>>;
 #[derive(Debug, thiserror::Error)]
 pub enum TournamentError {
     #[error("Nothing was imported: {0}.")]
-    Unreadable(#[from] Unreadable),
+    Unreadable(#[from] PairingsError),
     #[error(transparent)]
     Refused(#[from] Refused),
     #[error("{0}")]
@@ -52,6 +52,7 @@ pub enum TournamentError {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TournamentReply {
     #[serde(flatten)]
     overview: TournamentOverview,
@@ -223,7 +224,7 @@ impl TournamentService {
             ExportedGame::list(it, filter, defaults)
         })?;
         let history = self.backend.history().clone();
-        Ok(pgn_stream(history, self.state_dir.clone(), games))
+        Ok(pgn_stream(history, games))
     }
 
     /// Does the service's own work once. `unreached` are the boards that the last commands missed.
@@ -381,7 +382,7 @@ impl TournamentService {
         let (instant, moment) = self.opened;
         HallTime {
             ms: moment + Millis::try_from(instant.elapsed().as_millis()).unwrap_or(Millis::MAX),
-            at: time_of_day::timestamp(),
+            at: time_of_day::now(),
         }
     }
 }

@@ -151,7 +151,7 @@ fn colours_that_are_swapped_on_the_boards_own_page_are_swapped_in_the_round() {
     std::mem::swap(&mut details.players.white, &mut details.players.black);
     hall.act(
         1,
-        "TD",
+        "Pairings", // The name that the round's own commands go under.
         ActionKind::Details {
             details,
             next: false,

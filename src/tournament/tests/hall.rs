@@ -168,36 +168,32 @@ impl TestHall {
     }
 
     pub fn act(&mut self, board: u16, td: &str, kind: ActionKind) {
-        self.send(board, self.view(board).game_number.0, td, kind);
-        self.wait(0);
-    }
-
-    fn send(&mut self, board: u16, game_number: u32, td: &str, kind: ActionKind) {
         self.actions_sent += 1;
-        let (id, td, ply) = (
-            self.actions_sent.to_string(),
-            td.to_owned(),
-            self.view(board).ply,
-        );
-        self.input(
-            board,
-            Input::Action(Box::new(Action {
-                id: ActionId(id),
-                td,
-                game: ByNumber {
-                    game_number: GameNumber(game_number),
-                },
-                ply,
-                kind,
-            })),
-        );
+        let view = self.view(board);
+        let action = Action {
+            id: ActionId(self.actions_sent.to_string()),
+            td: td.to_owned(),
+            automatic: false,
+            game: ByNumber {
+                game_number: view.game_number,
+            },
+            ply: view.ply,
+            kind,
+        };
+        self.input(board, Input::Action(Box::new(action)));
+        self.wait(0);
     }
 
     fn deliver(&mut self, commands: Vec<AddressedCommand>) {
         for (board, command) in commands {
             let number = command.game.game_id.as_str().parse().unwrap();
             if self.board_mut(board.get()).online {
-                self.send(board.get(), number, &command.td, command.kind);
+                let ply = self.view(board.get()).ply;
+                let action = Action {
+                    ply,
+                    ..command.numbered(GameNumber(number))
+                };
+                self.input(board.get(), Input::Action(Box::new(action)));
             }
         }
     }

@@ -13,6 +13,7 @@ use crate::tournament::model::{
 use crate::tournament::pairings::Name;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TournamentOverview {
     /// The count of this installation's tournaments, from 1.
     number: u32,
@@ -29,6 +30,7 @@ pub struct TournamentOverview {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct SectionView {
     name: String,
     #[serde(flatten)]

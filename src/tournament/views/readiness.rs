@@ -11,12 +11,14 @@ use crate::tournament::model::BoardSnapshot;
 const SQUARES_NAMED: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ReadinessProblem {
     pub kind: ProblemKind,
     pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum ProblemKind {
     Offline,

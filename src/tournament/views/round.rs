@@ -20,6 +20,7 @@ use crate::tournament::pairings::{RoundNumber, Score};
 const CASUAL_GAMES_SHOWN: usize = 200;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 enum RoundStageName {
     Planned,
@@ -28,6 +29,7 @@ enum RoundStageName {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RoundSummary {
     round: RoundNumber,
     stage: RoundStageName,
@@ -37,6 +39,7 @@ pub struct RoundSummary {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RoundView {
     #[serde(flatten)]
     summary: RoundSummary,
@@ -47,6 +50,7 @@ pub struct RoundView {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct PairingView {
     pairing: PairingId,
     section: String,
@@ -62,6 +66,7 @@ struct PairingView {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct LegView {
     game: usize,
     #[serde(flatten)]
@@ -82,6 +87,7 @@ struct LegView {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct PlayerView {
     #[serde(flatten)]
     player: Player,
@@ -90,9 +96,11 @@ struct PlayerView {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct CasualGameView {
     game_id: GameId,
     board: BoardNumber,
+    #[cfg_attr(test, ts(type = "string | null"))]
     began_at: Option<Timestamp>,
     plies: u32,
     result: Outcome,

@@ -43,7 +43,7 @@ impl Baseline {
                 if let ConnectionEvent::Message { payload, .. } = receiver.next().await {
                     store(&mut received, &payload);
                     let (began, _): (Duration, String) =
-                        boardwatch::unstable::hall::decode(&payload).expect("it is our own");
+                        boardwatch::unstable::readers::decode(&payload).expect("it is our own");
                     delays.delays().push(origin.elapsed() - began);
                 }
             }

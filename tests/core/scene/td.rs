@@ -40,6 +40,7 @@ impl Scene {
         Action {
             id: ActionId(format!("action-{}", self.actions)),
             td: "The TD".into(),
+            automatic: false,
             game: ByNumber {
                 game_number: view.game_number,
             },

@@ -1,7 +1,8 @@
 //! A device's bytes, through its decoder and the sensors.
 
-use boardwatch::unstable::devices::{BoardKind, ClockKind, Device, DeviceSignal, Sensors};
-use boardwatch::unstable::trace::TraceLine;
+use boardwatch::unstable::readers::{
+    BoardKind, ClockKind, Device, DeviceSignal, Sensors, TraceLine,
+};
 use boardwatch_core::time::Moment;
 
 /// Decodes bytes. The first says how long each read is, and the second how far apart they come.
@@ -19,10 +20,10 @@ pub fn read(device: Device, bytes: &[u8]) -> bool {
             gave_input = true;
         }
     }
-    let stored = serde_json::to_string(sensors.learnt()).unwrap();
+    let stored = serde_json::to_string(sensors.calibration()).unwrap();
     let mut restarted = Sensors::default();
-    restarted.recall(serde_json::from_str(&stored).unwrap());
-    assert_eq!(restarted.learnt(), sensors.learnt());
+    restarted.restore(serde_json::from_str(&stored).unwrap());
+    assert_eq!(restarted.calibration(), sensors.calibration());
     gave_input
 }
 

@@ -4,9 +4,9 @@ use std::convert::Infallible;
 use std::io;
 use std::sync::Arc;
 
-use boardwatch::unstable::hall::{BoardMessage, HubMessage, check_event, decode};
-use boardwatch::unstable::record::{
-    BoardNumber, GameRecord, GameSummary, OpenGames, OutputFormat, Pgn, QueueItem, StoredEvent,
+use boardwatch::unstable::readers::{
+    BoardMessage, BoardNumber, GameRecord, GameSummary, HubMessage, OpenGames, OutputFormat, Pgn,
+    QueueItem, StoredEvent, check_event, decode,
 };
 use boardwatch_core::time::Moment;
 use boardwatch_core::{BoardView, Input};

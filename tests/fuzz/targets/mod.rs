@@ -8,8 +8,8 @@ pub mod pairings;
 mod rules;
 mod traces;
 
-use boardwatch::unstable::devices::Device::{Board, Clock};
-use boardwatch::unstable::devices::{BoardKind, ClockKind};
+use boardwatch::unstable::readers::Device::{Board, Clock};
+use boardwatch::unstable::readers::{BoardKind, ClockKind};
 
 pub struct Target {
     pub name: &'static str,

@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use boardwatch::unstable::pairings::{Pairings, RosterFile};
+use boardwatch::unstable::readers::{Pairings, RosterFile};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 

@@ -1,6 +1,6 @@
 //! A trace, through the sensors and the referee.
 
-use boardwatch::unstable::trace::{Playback, TraceLine};
+use boardwatch::unstable::readers::{Playback, TraceLine};
 use boardwatch_core::time::Moment;
 use boardwatch_core::{Input, Referee, Settings};
 

@@ -31,6 +31,7 @@ use crate::time::Millis;
 /// # Ok::<(), boardwatch_core::rules::TimeControlError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(type = "string"))]
 pub struct TimeControl(BySide<Allowance>);
 
 /// One player's time. Every length is whole seconds.

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-use crate::store::BoardNumber;
+use crate::games::BoardNumber;
 use crate::text_file;
 use authority::{CertificateAuthority, KeyAndCertificate};
 use directory::{FileAccess, HallDirectory};

@@ -3,8 +3,8 @@
 use anyhow::ensure;
 use serde::{Deserialize, Serialize};
 
+use crate::games::BoardNumber;
 use crate::hall::protocol;
-use crate::store::BoardNumber;
 
 const VERSION: u32 = 1;
 

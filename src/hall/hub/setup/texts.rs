@@ -5,9 +5,9 @@ use std::path::Path;
 use super::authority::KeyAndCertificate;
 use super::file_names::{ACCESS_LIST, AUTHORITY, BROKER_CERTIFICATE, BROKER_KEY, REVOKED};
 use super::register::CredentialRegister;
-use crate::hall::protocol::message::MOST_BYTES;
+use crate::games::BoardNumber;
+use crate::hall::protocol::message::MAX_BYTES;
 use crate::hall::protocol::topic::{self, ANY};
-use crate::store::BoardNumber;
 
 /// The name in the hub's certificate.
 pub const HUB: &str = "boardwatch-hub";
@@ -99,7 +99,7 @@ pub fn mosquitto(directory: &Path, hall: &CredentialRegister, user: Option<&str>
         false => hall.port.to_string(),
     };
     let user = user.map(|user| format!("user {user}\n"));
-    let (user, packet) = (user.unwrap_or_default(), MOST_BYTES + 512);
+    let (user, packet) = (user.unwrap_or_default(), MAX_BYTES + 512);
     format!(
         "# A hall's broker. `boardwatch hub init` writes this file afresh each time.
 {user}

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde_json::value::RawValue;
 
 use crate::games::{BoardNumber, EventId, Offset, StoredEvent};
-use crate::hall::protocol::message::{EventBatch, Flow, MOST_BYTES};
+use crate::hall::protocol::message::{EventBatch, Flow, MAX_BYTES};
 use crate::store::{self, HighWaterMarks, History};
 
 /// Small enough that the batches in flight cost another board's alert a few milliseconds.
@@ -178,7 +178,7 @@ impl<S: EventSource> Backlog<S> {
 
     /// What this Pi saw under another number stays here, since no board may speak for another.
     fn can_send(&self, event: &StoredEvent) -> bool {
-        let fits = event.json().len() <= MOST_BYTES - 2 * BATCH_BYTES;
+        let fits = event.json().len() <= MAX_BYTES - 2 * BATCH_BYTES;
         if !fits {
             tracing::error!("event {} is too large for the hub", event.cursor());
         }

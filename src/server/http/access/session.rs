@@ -22,6 +22,7 @@ pub struct SignIn {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SignedIn {
     /// The name that the link was made in, if any.
     name: Option<String>,

@@ -3,13 +3,13 @@
 use super::columns;
 use super::grid::{Grid, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, TableRow, too_large};
 use crate::tournament::pairings::text::tidy;
-use crate::tournament::pairings::{Location, Unreadable};
+use crate::tournament::pairings::{Location, PairingsError};
 
 const SEPARATORS: [char; 4] = [',', '\t', ';', '|'];
 /// The header is looked for this far down.
 const TOP_LINES: usize = 60;
 
-pub fn delimited(text: &str) -> Result<Grid, Unreadable> {
+pub fn delimited(text: &str) -> Result<Grid, PairingsError> {
     let separator = separator(text);
     let text = align_quotes(text, separator)?;
     let mut reader = csv::ReaderBuilder::new()
@@ -19,7 +19,7 @@ pub fn delimited(text: &str) -> Result<Grid, Unreadable> {
         .from_reader(text.as_bytes());
     let (mut lines, mut cell_count) = (Vec::new(), 0);
     for record in reader.records() {
-        let record = record.map_err(|error| Unreadable(error.to_string()))?;
+        let record = record.map_err(|error| PairingsError(error.to_string()))?;
         cell_count += record.len();
         if lines.len() >= MAX_ROWS || record.len() > MAX_COLUMNS || cell_count > MAX_CELLS {
             return Err(too_large());
@@ -96,7 +96,7 @@ fn separator(text: &str) -> char {
 
 /// Takes out the spaces before an opening quote, which the CSV reader would take for text, and
 /// finds a quote that is never closed, which it would let swallow the rest of the file.
-fn align_quotes(text: &str, separator: char) -> Result<String, Unreadable> {
+fn align_quotes(text: &str, separator: char) -> Result<String, PairingsError> {
     let mut aligned = String::with_capacity(text.len());
     let (mut line, mut opened, mut at_start) = (1, None, true);
     let mut characters = text.chars().peekable();

@@ -9,9 +9,11 @@ use super::grid::{Grid, TableRow, no_header};
 use super::heading;
 use crate::tournament::pairings::cells::{self, ordinal};
 use crate::tournament::pairings::text::quoted;
-use crate::tournament::pairings::{Fixture, Pairings, RoundNumber, Row, Score, Unreadable};
+use crate::tournament::pairings::{
+    GameOrBye, PairingRow, Pairings, PairingsError, RoundNumber, Score,
+};
 
-pub fn pairings(grids: &[Grid]) -> Result<Pairings, Unreadable> {
+pub fn pairings(grids: &[Grid]) -> Result<Pairings, PairingsError> {
     let mut reader = PairingsReader::default();
     for grid in grids {
         reader.read(grid)?;
@@ -49,7 +51,7 @@ struct PairingsReader {
 }
 
 impl PairingsReader {
-    fn read(&mut self, grid: &Grid) -> Result<(), Unreadable> {
+    fn read(&mut self, grid: &Grid) -> Result<(), PairingsError> {
         let sheet = grid.name.as_deref().unwrap_or_default();
         let (mut round, mut section) = (heading::round(sheet), None);
         let mut table: Option<(&TableRow, PairingsLayout)> = None;
@@ -204,7 +206,7 @@ impl PairingsLayout {
         line: &TableRow,
         round: Option<RoundNumber>,
         notes: &mut Vec<String>,
-    ) -> Result<Option<Row>, String> {
+    ) -> Result<Option<PairingRow>, String> {
         let names = BySide::from_fn(|side| self.players[side].name_in(line));
         let ratings = BySide::from_fn(|side| self.players[side].rating_in(line));
         let results: Vec<_> = self.results.iter().map(|&at| line.cell(Some(at))).collect();
@@ -216,7 +218,7 @@ impl PairingsLayout {
         let Some(fixture) = cells::fixture(names, ratings, score)? else {
             return Ok(None);
         };
-        let is_game = matches!(fixture, Fixture::Game { .. });
+        let is_game = matches!(fixture, GameOrBye::Game { .. });
         let result = results.join(" ");
         if is_game && score.is_none() && result.contains(|c: char| c.is_numeric()) {
             notes.push(format!(
@@ -239,11 +241,11 @@ impl PairingsLayout {
             text => Ok(ordinal(text)),
         };
         let section = line.cell(self.section);
-        Ok(Some(Row {
+        Ok(Some(PairingRow {
             location: line.location.clone(),
             round: number(self.round, "round")?.or(round),
             section: (!section.is_empty()).then(|| section.chars().take(60).collect()),
-            board: number(self.board, "board")?,
+            board: number(self.board, "board")?.map(Into::into),
             fixture,
         }))
     }

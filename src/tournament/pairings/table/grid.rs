@@ -1,7 +1,7 @@
 //! A table's cells, and the limits on its size.
 
 use crate::tournament::pairings::text::quoted;
-use crate::tournament::pairings::{Location, Unreadable};
+use crate::tournament::pairings::{Location, PairingsError};
 
 pub const MAX_ROWS: usize = 50_000;
 pub const MAX_COLUMNS: usize = 256;
@@ -37,7 +37,7 @@ impl TableRow {
     }
 
     /// Refuses a row that is wider than the header, as one with a name split at its comma is.
-    pub fn check_width(&self, header: &Self, body: &[Self]) -> Result<(), Unreadable> {
+    pub fn check_width(&self, header: &Self, body: &[Self]) -> Result<(), PairingsError> {
         let (width, expected) = (self.cells.len(), header.cells.len());
         if !self.can_misalign || width <= expected {
             return Ok(());
@@ -55,14 +55,14 @@ impl TableRow {
     }
 }
 
-pub fn too_large() -> Unreadable {
-    Unreadable(format!(
+pub fn too_large() -> PairingsError {
+    PairingsError(format!(
         "the table has over {MAX_ROWS} rows, {MAX_COLUMNS} columns or {MAX_CELLS} cells"
     ))
 }
 
 /// Says that no row names these columns, and shows the row that looks most like a header.
-pub fn no_header(grids: &[Grid], wanted: &str) -> Unreadable {
+pub fn no_header(grids: &[Grid], wanted: &str) -> PairingsError {
     let lines = grids.iter().flat_map(|grid| grid.lines.iter().take(20));
     let widest = lines.rev().max_by_key(|line| line.filled().count());
     let Some(line) = widest else {

@@ -7,7 +7,7 @@ use super::games;
 use super::grid::{Grid, TableRow, no_header};
 use crate::tournament::pairings::cells::{self, count};
 use crate::tournament::pairings::text::{quoted, words};
-use crate::tournament::pairings::{RosterFile, RosterRow, Unreadable};
+use crate::tournament::pairings::{PairingsError, RosterFile, RosterRow};
 
 const YES: [&str; 10] = [
     "yes", "y", "true", "x", "1", "1 0", "beginner", "ja", "oui", "si",
@@ -15,7 +15,7 @@ const YES: [&str; 10] = [
 const NO: [&str; 8] = ["no", "n", "false", "0", "0 0", "nein", "non", ""];
 
 /// Reads a roster. `None` if the tables are pairings.
-pub fn roster(grids: &[Grid]) -> Result<Option<RosterFile>, Unreadable> {
+pub fn roster(grids: &[Grid]) -> Result<Option<RosterFile>, PairingsError> {
     let is_pairings = |grid: &&Grid| grid.lines.iter().any(games::is_header);
     let lists = grids.iter().filter(|grid| !is_pairings(grid));
     let tables: Vec<_> = lists.filter_map(RosterTable::find).collect();

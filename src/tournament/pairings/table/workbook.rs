@@ -9,7 +9,7 @@ use zip::ZipArchive;
 
 use super::grid::{Grid, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, TableRow, too_large};
 use crate::tournament::pairings::text::tidy;
-use crate::tournament::pairings::{Location, Unreadable};
+use crate::tournament::pairings::{Location, PairingsError};
 
 const MAX_UNPACKED_BYTES: u64 = 16 << 20;
 const MAX_PARTS: usize = 1_000;
@@ -19,7 +19,7 @@ const MAX_SHEETS: usize = 100;
 const MAX_CELL_CHARS: usize = 200;
 const MAX_TEXT_BYTES: usize = 8 << 20;
 
-pub fn workbook(bytes: &[u8]) -> Result<Vec<Grid>, Unreadable> {
+pub fn workbook(bytes: &[u8]) -> Result<Vec<Grid>, PairingsError> {
     check_archive(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut sheets = workbook.sheets_metadata().to_vec();
@@ -28,7 +28,7 @@ pub fn workbook(bytes: &[u8]) -> Result<Vec<Grid>, Unreadable> {
     });
     if sheets.len() > MAX_SHEETS {
         let cause = format!("the workbook has over {MAX_SHEETS} sheets");
-        return Err(Unreadable(cause));
+        return Err(PairingsError(cause));
     }
     let mut used = WorkbookUsage::default();
     let grids = sheets
@@ -37,16 +37,16 @@ pub fn workbook(bytes: &[u8]) -> Result<Vec<Grid>, Unreadable> {
     grids.collect()
 }
 
-fn damaged(error: impl Display) -> Unreadable {
-    Unreadable(format!("the workbook is damaged ({error}); save it again"))
+fn damaged(error: impl Display) -> PairingsError {
+    PairingsError(format!("the workbook is damaged ({error}); save it again"))
 }
 
 /// Checks an archive's size by unpacking it, since the sizes that it declares may be false.
-fn check_archive(bytes: &[u8]) -> Result<(), Unreadable> {
+fn check_archive(bytes: &[u8]) -> Result<(), PairingsError> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     if archive.len() > MAX_PARTS {
         let cause = format!("the workbook has over {MAX_PARTS} parts");
-        return Err(Unreadable(cause));
+        return Err(PairingsError(cause));
     }
     let mut left = MAX_UNPACKED_BYTES;
     for index in 0..archive.len() {
@@ -55,7 +55,7 @@ fn check_archive(bytes: &[u8]) -> Result<(), Unreadable> {
         if left == 0 {
             let megabytes = MAX_UNPACKED_BYTES >> 20;
             let cause = format!("the workbook unpacks to over {megabytes} MB");
-            return Err(Unreadable(cause));
+            return Err(PairingsError(cause));
         }
     }
     match archive.index_for_name("xl/workbook.xml") {
@@ -77,7 +77,7 @@ fn grid(
     workbook: &mut Xlsx<Cursor<&[u8]>>,
     name: &str,
     used: &mut WorkbookUsage,
-) -> Result<Grid, Unreadable> {
+) -> Result<Grid, PairingsError> {
     let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
     let mut rows: BTreeMap<u32, Vec<String>> = BTreeMap::new();
     while let Some(cell) = reader.next_cell().map_err(damaged)? {

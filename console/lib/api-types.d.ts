@@ -1,0 +1,626 @@
+// Generated from the Rust types by `UPDATE_TYPES=1 tests/run typescript`. Do not edit.
+
+export type Action<G = ByNumber> = { id: ActionId,
+/**
+ * The name of the TD who takes the action.
+ */
+td: string,
+/**
+ * No TD took it: it follows from the pairings.
+ */
+automatic?: boolean,
+/**
+ * How many plies that game had.
+ */
+ply: number, } & G & ({ "do": "claim" } & Claim | { "do": "accept", ruling: RulingId, } | { "do": "overrule", ruling: RulingId, upheld: boolean | null, } | { "do": "dismiss", alert: AlertId, reason: DismissalReason, } | { "do": "penalty", side: Side, offence: OffenceKind | null, penalty: Penalty | null, } | { "do": "note", text: string, } | { "do": "result", result: Outcome, } | { "do": "annul" } | { "do": "set_position", fen: string, } | { "do": "take", alert: AlertId, } | { "do": "details", details: GameDetails, next: boolean, } | { "do": "undo", action: ActionId, });
+
+export type ActionId = string;
+
+export type ActionKind = { "do": "claim" } & Claim | { "do": "accept", ruling: RulingId, } | { "do": "overrule", ruling: RulingId, upheld: boolean | null, } | { "do": "dismiss", alert: AlertId, reason: DismissalReason, } | { "do": "penalty", side: Side, offence: OffenceKind | null, penalty: Penalty | null, } | { "do": "note", text: string, } | { "do": "result", result: Outcome, } | { "do": "annul" } | { "do": "set_position", fen: string, } | { "do": "take", alert: AlertId, } | { "do": "details", details: GameDetails, next: boolean, } | { "do": "undo", action: ActionId, };
+
+export type AddedTime = { white?: number, black?: number, };
+
+export type AdjustedScore = { half_points: BySide<number>, why: string, };
+
+export type AlertId = number;
+
+export type AlertKind = "touch_move" | "illegal_move" | "displaced_pieces" | "flag_fall" | "move_changed" | "no_move" | "out_of_turn" | "promotion" | "wrong_setup" | "clock_setting" | "piece_missing" | "misread_square" | "position_lost" | "clock_stopped" | "increment_setting" | "draw_due" | "close_finish" | "result_conflict" | "board_lost" | "clock_lost" | "flickering_square" | "low_battery" | "lever_disagrees" | "slow_board" | "unknown_piece" | "unsupported_board" | "record_at_risk" | "board_offline" | "board_duplicate" | "action_refused";
+
+export type AlertLevel = "violation" | "notice";
+
+export type AlertStatus = "open" | "lapsed" | "withdrawn" | "resolved" | "dismissed";
+
+export type BoardChange = { live: LiveBoard,
+/**
+ * Left out while it is as it was last sent.
+ */
+record?: GameRecord, };
+
+export type BoardNumber = number;
+
+export type BoardView = {
+/**
+ * The game's number on this board, from 1.
+ */
+game_number: GameNumber,
+/**
+ * Where the game is in its life.
+ */
+phase: GamePhase,
+/**
+ * The squares as sensed, or `None` while the board is away.
+ */
+board: string | null,
+/**
+ * The position that the record ends with, once there is a game or the pieces are set up.
+ */
+fen: string | null,
+/**
+ * How many plies are on record.
+ */
+ply: number,
+/**
+ * The latest reading, or `None` with no clock.
+ */
+clock: ClockReading | null,
+/**
+ * The result, which is unknown until the game is over.
+ */
+result: Outcome,
+/**
+ * What the TD has said about this game.
+ */
+details: GameDetails,
+/**
+ * The name of the rule book in force.
+ */
+book: string,
+/**
+ * What the clock should be set to, with any handicap.
+ */
+time_control: TimeControl | null,
+/**
+ * The plies that count toward 50 moves, once a delay clock has been put on the game.
+ */
+fifty_move_count: number | null,
+/**
+ * What is wrong with the equipment.
+ */
+troubles: Array<AlertKind>, };
+
+export type BookSummary = { name: string, title: string, has_handicap: boolean, may_shorten: boolean, };
+
+export type BroadcastSettings = { on: boolean, delay_s: number, };
+
+export type ById = { game_id: GameId, };
+
+export type ByNumber = { game_number: GameNumber, };
+
+export type BySide<T> = { white: T, black: T, };
+
+export type Bye = { section: string, name: Name, why: string, };
+
+export type CasualGameView = { game_id: GameId, board: BoardNumber, began_at: string | null, plies: number, result: Outcome, in_play: boolean, };
+
+export type Claim = { by: Side, kind: ClaimKind,
+/**
+ * The TD's finding, where the sensors have none.
+ */
+verdict?: Verdict | null,
+/**
+ * The ruling waits for the TD to accept it. Otherwise it takes effect at once.
+ */
+pending: boolean, };
+
+export type ClaimKind = "touch_move" | "move_changed" | "illegal_move" | "displaced_pieces" | "flag_fall" | "wrong_setup" | "clock_setting" | "threefold" | "fifty_moves" | "identical_piece" | "blockade" | "bishop_corner" | "losing_chances" | "clock_knocked" | "blocked_press" | "banging" | "annoyance";
+
+export type ClockReading = {
+/**
+ * The time that each side has left.
+ */
+left: BySide<number>,
+/**
+ * Whose time is being counted. `None` when the clock is stopped.
+ */
+running: Side | null,
+/**
+ * Whose flag has fallen.
+ */
+flags: BySide<boolean>, };
+
+export type Confirmation = {
+/**
+ * Null takes a confirmation back, so the field cannot be left out.
+ */
+result: Score | null, pairing: PairingId,
+/**
+ * 1, or 2 for the return game.
+ */
+game: number, };
+
+export type DismissalReason = "adjustment" | "misread" | "other";
+
+export type EndReason = "checkmate" | "stalemate" | "kings_signal" | "flag" | "both_flags" | "no_mating_material" | "infraction" | "draw_claim" | "dead_position" | "fivefold" | "seventy_five_moves" | "td" | "annulled" | "withdrawn";
+
+export type Evidence = {
+/**
+ * The board as sensed before the first step.
+ */
+before: string,
+/**
+ * The board as sensed when the alert was raised.
+ */
+after: string,
+/**
+ * The squares concerned, as in `e4`.
+ */
+squares: Array<string>, steps: Array<EvidenceStep>,
+/**
+ * For touch-move, the moves that were obliged, in SAN.
+ */
+obliged?: Array<string>, };
+
+export type EvidenceStep = { "step": "lift", ms: Moment, square: string, piece: string, } | { "step": "place", ms: Moment, square: string, piece: string, } | { "step": "press", ms: Moment, side: Side, };
+
+export type GameDetails = {
+/**
+ * The lower rated player has chosen even times.
+ */
+handicap_declined: boolean,
+/**
+ * The name of a built-in book.
+ */
+book: string | null, time_control: TimeControl | null,
+/**
+ * Whether the base time may be shortened for the delay in this game, whatever the book says.
+ */
+may_shorten: boolean | null,
+/**
+ * The announced delay was not set on this clock.
+ */
+delay_not_set: boolean, white: Player, black: Player, };
+
+export type GameId = string;
+
+export type GameNumber = number;
+
+export type GamePhase = "waiting" | "ready" | "playing" | "adrift" | "over";
+
+export type GameRecord = {
+/**
+ * The FEN before the first move, once play has begun.
+ */
+start: string | null,
+/**
+ * The moves that stand. Any that were taken back have gone.
+ */
+moves: Array<RecordedMove>, alerts: Array<RecordedAlert>, rulings: Array<RecordedRuling>, actions: Array<RecordedAction>,
+/**
+ * Until play begins, a game is only a place for notices and details.
+ */
+begun: boolean,
+/**
+ * The pieces have been set up again. The TD can still change the result.
+ */
+closed: boolean, started_at: string | null, details: GameDetails,
+/**
+ * What the TD has said about the game after this one.
+ */
+next_details: GameDetails | null, book: string | null,
+/**
+ * With any handicap that was entered before play began.
+ */
+time_control: TimeControl | null, plies: number, violations: number, result: Outcome, reason: EndReason | null, };
+
+export type GameSummary = {
+/**
+ * Until play begins, a game is only a place for notices and details.
+ */
+begun: boolean,
+/**
+ * The pieces have been set up again. The TD can still change the result.
+ */
+closed: boolean, started_at: string | null, details: GameDetails,
+/**
+ * What the TD has said about the game after this one.
+ */
+next_details: GameDetails | null, book: string | null,
+/**
+ * With any handicap that was entered before play began.
+ */
+time_control: TimeControl | null, plies: number, violations: number, result: Outcome, reason: EndReason | null, };
+
+export type HubLink = {
+/**
+ * If the board is not online, its view is the last that the hub saw.
+ */
+online: boolean,
+/**
+ * The board has events that the hub has yet to fetch.
+ */
+catching_up: boolean,
+/**
+ * The hub had every event, and the evidence of every violation, when it last heard.
+ */
+all_sent: boolean, duplicate: boolean, packing_up: boolean,
+/**
+ * The TD's commands that the board has not answered.
+ */
+pending: Array<Action<ById>>, };
+
+export type JournalId = string;
+
+export type LegId = { pairing: PairingId,
+/**
+ * 1, or 2 for the return game.
+ */
+game: number, };
+
+export type LegState = "not_started" | "playing" | "no_result" | "proposed" | "confirmed";
+
+export type LegView = { game: number, time_control: TimeControl | null, state: LegState,
+/**
+ * How long the game has been due and not started.
+ */
+waiting_s: number | null, game_id: GameId | null, played_on: BoardNumber | null, plies: number, result: Score | null, reason: EndReason | null, confirmed_by: string | null,
+/**
+ * What the board's record says, where that is not the confirmed result.
+ */
+board_says: Outcome | null, adjusted: AdjustedScore | null, white: PlayerView, black: PlayerView, };
+
+export type Lifts = { doubts: Array<string>,
+/**
+ * The board as sensed before the first step.
+ */
+before: string,
+/**
+ * The board as sensed when the alert was raised.
+ */
+after: string,
+/**
+ * The squares concerned, as in `e4`.
+ */
+squares: Array<string>, steps: Array<EvidenceStep>,
+/**
+ * For touch-move, the moves that were obliged, in SAN.
+ */
+obliged?: Array<string>, };
+
+export type LinkState = "online" | "catching_up" | "all_sent" | "duplicate" | "packing_up" | "pending";
+
+export type ListedGame = { board: BoardNumber, game_id: GameId,
+/**
+ * Until play begins, a game is only a place for notices and details.
+ */
+begun: boolean,
+/**
+ * The pieces have been set up again. The TD can still change the result.
+ */
+closed: boolean, started_at: string | null, details: GameDetails,
+/**
+ * What the TD has said about the game after this one.
+ */
+next_details: GameDetails | null, book: string | null,
+/**
+ * With any handicap that was entered before play began.
+ */
+time_control: TimeControl | null, plies: number, violations: number, result: Outcome, reason: EndReason | null, };
+
+export type LiveBoard = { view: BoardView,
+/**
+ * `None` at a lone board.
+ */
+link?: HubLink, board: BoardNumber, game_id: GameId, };
+
+export type Member = { name: Name, rating: number | null,
+/**
+ * Club games played. A rated player with no count is taken to be established.
+ */
+games: number | null, beginner: boolean,
+/**
+ * The rating came from pairings, and follows later ones until the TD sets it.
+ */
+follows_pairings: boolean, };
+
+export type Moment = number;
+
+export type Name = string;
+
+export type NewClock = { white_ms: number, black_ms: number, delay_ms: number, };
+
+export type OffenceKind = "touch_move" | "move_changed" | "illegal_move" | "displaced_pieces" | "wrong_setup" | "clock_setting" | "no_move" | "pawn_left" | "clock_knocked" | "blocked_press" | "banging" | "annoyance" | "other";
+
+export type Outcome = "1-0" | "0-1" | "1/2-1/2" | "*";
+
+export type PackingUpState = { on: boolean, };
+
+export type PairingId = number;
+
+export type PairingView = { pairing: PairingId, section: string, board: BoardNumber, has_sensors: boolean,
+/**
+ * The book gives these players different times, unless that is declined.
+ */
+has_handicap: boolean, handicap_declined: boolean, warnings: Array<string>,
+/**
+ * What to put right before the pairing's next game.
+ */
+problems: Array<ReadinessProblem>, games: Array<LegView>, };
+
+export type PairingsImportReply = { notes: Array<string>, rounds_in_file: Array<number>, round: RoundView, };
+
+export type Penalty = string;
+
+export type Player = { name: string | null, rating: number | null, standing: RatingStatus, };
+
+export type PlayerView = {
+/**
+ * What the clock starts at.
+ */
+seconds: number | null, name: string | null, rating: number | null, standing: RatingStatus, };
+
+export type ProblemKind = "offline" | "board_lost" | "game_under_way" | "wrong_setup" | "no_clock" | "wrong_clock" | "no_delay" | "low_battery" | "equipment";
+
+export type QueueChange = {
+/**
+ * The items that are new or different.
+ */
+items: Array<QueueItem>,
+/**
+ * The keys of the items that have left.
+ */
+gone: Array<string>,
+/**
+ * The number of every board, if they have changed.
+ */
+boards?: Array<BoardNumber>, };
+
+export type QueueItem = {
+/**
+ * Names it for as long as it is in the queue.
+ */
+key: string, urgency: Urgency,
+/**
+ * It is about the board or its devices, and stays when the game ends.
+ */
+trouble: boolean,
+/**
+ * The journal that raised a trouble. Two journals can use one alert id.
+ */
+journal?: JournalId | null, board: BoardNumber, game_id: GameId, } & ({ "alert": RecordedAlert } | { "ruling": RecordedRuling });
+
+export type RatingStatus = "established" | "provisional" | "beginner";
+
+export type ReadinessProblem = { kind: ProblemKind, text: string, };
+
+export type Receipt = { "status": "taken" } | { "status": "already_taken" } | { "status": "pending" } | { "status": "stale", "error": string } | { "status": "invalid", "error": string };
+
+export type RecordedAction = { undone: boolean,
+/**
+ * Whether the referee would undo it, for as long as the game is on the board.
+ */
+can_undo: boolean, action: Action<ByNumber>, text: string,
+/**
+ * The earlier rulings whose status the action changed. `None` in events of release 0.1.0.
+ */
+rulings?: Array<RulingChange> | null, add_time?: AddedTime, ms: Moment, at: string | null, };
+
+export type RecordedAlert = { status: AlertStatus,
+/**
+ * The TD who is dealing with it.
+ */
+taken_by: string | null, id: AlertId, kind: AlertKind, level: AlertLevel,
+/**
+ * The offender, if there is one.
+ */
+side: Side | null,
+/**
+ * The half-move that the alert concerns; for a flag, the one not completed.
+ */
+ply: number,
+/**
+ * What the book lets the TD do.
+ */
+action: WhoActs,
+/**
+ * The book's number for the rule, if one applies.
+ */
+rule: string | null,
+/**
+ * `account` and then `advice`, with a space between.
+ */
+text: string,
+/**
+ * The first part of `text`: what happened. `None` in events of release 0.1.0.
+ */
+account?: string | null,
+/**
+ * The rest of `text`, if there is more: what the book makes of it, or what to do.
+ */
+advice?: string | null,
+/**
+ * For a flag, what a claim would yield. `None` while a search is running.
+ */
+result: Outcome | null,
+/**
+ * What the sensors leave open.
+ */
+doubts: Array<string>, evidence?: Evidence | null, ms: Moment, at: string | null, };
+
+export type RecordedMove = {
+/**
+ * The FEN that the game went on from, if that is not the one that the move left.
+ */
+then?: string,
+/**
+ * Counts the game's half-moves, from 1.
+ */
+ply: number, side: Side, uci: string,
+/**
+ * An illegal move is written with both its squares, as in `Ng1-g3`.
+ */
+san: string,
+/**
+ * The position after the move.
+ */
+fen: string, legal: boolean,
+/**
+ * The move was worked out from the position after a gap, so its place in the order is a guess.
+ */
+recovered: boolean,
+/**
+ * The mover's time after the press.
+ */
+clock_ms?: number,
+/**
+ * When the move's first piece was lifted. `None` in events of release 0.1.0.
+ */
+lifted_ms?: Moment,
+/**
+ * When the move's last piece landed. `None` in events of release 0.1.0.
+ */
+landed_ms?: Moment,
+/**
+ * How much better the sensors bear this move out than its closest rival.
+ */
+margin?: number, ms: Moment, at: string | null, };
+
+export type RecordedRuling = { id: RulingId, kind: ClaimKind,
+/**
+ * Who made the claim.
+ */
+by: Side,
+/**
+ * `None` if the claim needs the TD's finding.
+ */
+upheld: boolean | null, rule: string, text: string,
+/**
+ * `text` without its opening verdict and rule. `None` in events of release 0.1.0.
+ */
+reasons: string | null,
+/**
+ * The ruling's status when it is given, which [`ActionTaken::rulings`](super::ActionTaken) may
+ * later change. `None` in events of release 0.1.0.
+ */
+status: RulingStatus | null,
+/**
+ * The action that asked for the ruling, if one did.
+ */
+asked_by: ActionId | null,
+/**
+ * The ruling has no effect until the TD accepts or decides it.
+ */
+pending: boolean,
+/**
+ * The alert that the ruling settles.
+ */
+alert: AlertId | null,
+/**
+ * The result that the ruling gives the game.
+ */
+result: Outcome | null, add_time?: AddedTime, clock?: NewClock | null, restore?: RestorePoint | null, ms: Moment, at: string | null, };
+
+export type RestorePoint = { after_ply: number, fen: string,
+/**
+ * White's time then, where a press shows it.
+ */
+white_ms: number | null,
+/**
+ * Black's time then, where a press shows it.
+ */
+black_ms: number | null,
+/**
+ * Whether the book puts the clocks back to those times, or leaves used time used.
+ */
+clocks_go_back: boolean, };
+
+export type RosterImportReply = { notes: Array<string>,
+/**
+ * How many of the players were not on the roster before.
+ */
+added: number, players: Array<RosterRow>, };
+
+export type RosterReply = { players: Array<Member>, };
+
+export type RosterRow = { games: number | null, beginner: boolean | null, name: Name, rating: number | null, };
+
+export type RoundStageName = "planned" | "open" | "closed";
+
+export type RoundSummary = { round: number, stage: RoundStageName, double: boolean, games: number, confirmed: number, };
+
+export type RoundView = { pairings: Array<PairingView>, byes: Array<Bye>,
+/**
+ * The casual games, newest first.
+ */
+casual_games: Array<CasualGameView>, round: number, stage: RoundStageName, double: boolean, games: number, confirmed: number, };
+
+export type RulingChange = { id: RulingId, status: RulingStatus, };
+
+export type RulingId = number;
+
+export type RulingStatus = "pending" | "binding" | "set_aside";
+
+export type Score = "1-0" | "0-1" | "1/2-1/2" | "1F-0F" | "0F-1F" | "0F-0F";
+
+export type SectionView = { name: string, in_words: string | null, book: string | null, time_control: TimeControl | null, };
+
+export type Side = "white" | "black";
+
+export type SideReading = {
+/**
+ * The times that a rightly set clock can start from.
+ */
+starts_ms: Array<number>, };
+
+export type SignedIn = {
+/**
+ * The name that the link was made in, if any.
+ */
+name: string | null, };
+
+export type Tile = { board: BoardNumber, phase: GamePhase, result: Outcome,
+/**
+ * White's time, then Black's.
+ */
+left: [number, number] | null, running: Side | null,
+/**
+ * How many kings stand on the board. Lifting one shows which board this is.
+ */
+kings: number | null, link: Array<LinkState>, };
+
+export type TimeControl = string;
+
+export type TimeControlReading = { words: string, white: SideReading, black: SideReading, };
+
+export type TournamentCommand = { "do": "start_round", round: number, count_games_under_way: boolean, } | { "do": "close_round", round: number, leave_unconfirmed: boolean, } | { "do": "remove_round", round: number, } | { "do": "set_double", round: number, double: boolean, } | { "do": "number_from", round: number, section: string, board: BoardNumber, } | { "do": "confirm", results: Array<Confirmation>, } | { "do": "decline_handicap", pairing: PairingId, declined: boolean, } | { "do": "swap_colours" } & LegId | { "do": "move_pairing", pairing: PairingId, board: BoardNumber, resume: boolean, } | { "do": "assign_game", game_id: GameId,
+/**
+ * The game's board, which is needed only if several boards have that id.
+ */
+board: BoardNumber | null, to: LegId | null, } | { "do": "set_section", section: string, book: string | null, time_control: TimeControl | null, } | { "do": "set_player", was: Name | null, name: Name, rating: number | null,
+/**
+ * Club games played. A rated player with no count is taken to be established.
+ */
+games: number | null, beginner: boolean,
+/**
+ * The rating came from pairings, and follows later ones until the TD sets it.
+ */
+follows_pairings: boolean, } | { "do": "remove_player", name: Name, } | { "do": "expel", name: Name, expelled: boolean, } | { "do": "set_broadcast" } & BroadcastSettings | { "do": "set_name", name: string, site: string, } | { "do": "finish" };
+
+export type TournamentReply = { broadcast_folder: string,
+/**
+ * Why the tournament cannot be stored, or its broadcast written, at present.
+ */
+trouble: string | null,
+/**
+ * The count of this installation's tournaments, from 1.
+ */
+number: number, name: string, site: string, sections: Array<SectionView>, rounds: Array<RoundSummary>, players: number, expelled: Array<Name>, broadcast: BroadcastSettings,
+/**
+ * How many games are having their alerts kept out of the queue.
+ */
+casual_in_play: number, own_book: string, };
+
+export type Urgency = "clock_stopped" | "now" | "await_claim" | "notice";
+
+export type Verdict = "correct" | "incorrect" | "unclear";
+
+export type WhoActs = "intervene" | "await_claim" | "inform";
