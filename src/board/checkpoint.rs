@@ -1,7 +1,7 @@
 //! All that a daemon needs to carry on after a restart.
 
+use boardwatch_core::Checkpoint;
 use boardwatch_core::time::Moment;
-use boardwatch_core::{Checkpoint, EventKind, Referee, Settings};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -47,7 +47,7 @@ impl DaemonCheckpoint {
     pub fn read(text: &str, history: &History) -> Result<Self, store::Error> {
         let stored: Value = serde_json::from_str(text).unwrap_or_default();
         let ours = json!(Self {
-            referee: Some(Referee::new(Settings::default()).checkpoint()),
+            referee: Some(Checkpoint::default()),
             ..Self::default()
         });
         // Each part has a version of its own.
@@ -71,29 +71,21 @@ impl DaemonCheckpoint {
     /// A new game whose time and ids go on from the stored events', so that earlier games can still
     /// be given their results.
     fn after_events(history: &History) -> Self {
-        let (mut ms, mut offset) = (Moment(0), Offset::START);
-        let (mut games, mut alerts, mut rulings) = (0, 0, 0);
+        let (mut referee, mut ms, mut offset) = (Checkpoint::default(), Moment(0), Offset::START);
         while let Some(page) = history
             .events_after(offset)
             .ok()
             .filter(|it| !it.is_empty())
         {
             for event in page {
-                (offset, ms, games) = (
-                    event.offset,
-                    ms.max(event.ms()),
-                    event.game_number().0.max(games),
-                );
-                match event.kind() {
-                    Some(EventKind::Alert(alert)) => alerts = alert.id.0.max(alerts),
-                    Some(EventKind::Ruling(ruling)) => rulings = ruling.id.0.max(rulings),
-                    _ => {}
-                }
+                (offset, ms) = (event.offset, ms.max(event.ms()));
+                event
+                    .known()
+                    .into_iter()
+                    .for_each(|it| referee.skip_past(it));
             }
         }
-        let mut referee = json!(Referee::new(Settings::default()).checkpoint());
-        referee["counts"] = json!({"games": games, "alerts": alerts, "rulings": rulings});
-        let referee = serde_json::from_value(referee).ok();
+        let referee = Some(referee);
         Self {
             referee,
             ms,

@@ -9,7 +9,7 @@ use super::exchange::exchanges;
 use super::hypothesis::Hypothesis;
 use super::{BoardFit, ObservedMove, revision, when};
 use crate::chess::{Move, MoveKind, Position, beside};
-use crate::rules::Promotion;
+use crate::rules::PromotionRules;
 use crate::sensing::SensorHistory;
 use crate::settings::Cost;
 
@@ -17,7 +17,7 @@ use crate::settings::Cost;
 pub struct Expander<'a> {
     pub sensors: &'a SensorHistory,
     /// What may stand in for a promoted piece.
-    pub promotion: &'a Promotion,
+    pub promotion: &'a PromotionRules,
     pub children: Vec<Hypothesis>,
 }
 

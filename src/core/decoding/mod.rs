@@ -24,7 +24,7 @@ pub use recovery::recover;
 use self::expander::Expander;
 use self::hypothesis::Hypothesis;
 use crate::chess::differences;
-use crate::rules::Promotion;
+use crate::rules::PromotionRules;
 use crate::sensing::{Press, SensorHistory, SquareChange};
 use crate::settings::Cost;
 
@@ -123,7 +123,7 @@ impl Hypotheses {
         &mut self,
         changes: &[SquareChange],
         sensors: &SensorHistory,
-        promotion: &Promotion,
+        promotion: &PromotionRules,
     ) {
         let changed = (changes.iter()).fold(Bitboard::EMPTY, |all, change| all.with(change.square));
         self.excused &= !changed;

@@ -12,7 +12,7 @@ use crate::time::Moment;
 pub struct EventSink {
     /// The time to stamp on events.
     pub now: Moment,
-    pub counts: LastIds,
+    pub last_ids: LastIds,
     pub events: Vec<Event>,
     /// Searches that have been asked for.
     pub questions: Vec<SearchQuestion>,
@@ -29,10 +29,21 @@ pub struct LastIds {
     rulings: RulingId,
 }
 
+impl LastIds {
+    pub fn skip_past(&mut self, event: &Event) {
+        self.games = self.games.max(event.game_number);
+        match &event.kind {
+            EventKind::Alert(alert) => self.alerts = self.alerts.max(alert.id),
+            EventKind::Ruling(ruling) => self.rulings = self.rulings.max(ruling.id),
+            _ => {}
+        }
+    }
+}
+
 impl EventSink {
     /// The number of the game on the board.
     pub fn game_number(&self) -> GameNumber {
-        self.counts.games.next()
+        self.last_ids.games.next()
     }
 
     /// Emits an event of the game on the board.
@@ -81,8 +92,8 @@ impl EventSink {
 
     /// Gives the alert its id, and emits it.
     pub fn raise(&mut self, alert: Alert) -> AlertId {
-        self.counts.alerts = self.counts.alerts.next();
-        let id = self.counts.alerts;
+        self.last_ids.alerts = self.last_ids.alerts.next();
+        let id = self.last_ids.alerts;
         self.emit(EventKind::Alert(Box::new(Alert { id, ..alert })));
         id
     }
@@ -116,7 +127,7 @@ impl EventSink {
     }
 
     pub fn next_ruling(&mut self) -> RulingId {
-        self.counts.rulings = self.counts.rulings.next();
-        self.counts.rulings
+        self.last_ids.rulings = self.last_ids.rulings.next();
+        self.last_ids.rulings
     }
 }

@@ -16,8 +16,8 @@ impl Referee {
             return Ok(Admission::AlreadyTaken);
         }
         let (game_number, ply) = (
-            self.clerk.game_number(),
-            self.table.follower.sheet().line.len(),
+            self.sink.game_number(),
+            self.game.tracker.sheet().line.len(),
         );
         if action.game.game_number != game_number {
             // A result is often entered after the pieces have been set up again.
@@ -38,7 +38,7 @@ impl Referee {
         }
         match action.kind {
             ActionKind::Take { alert } if self.troubles.has(alert) => Ok(Admission::New),
-            ref kind => self.table.arbiter.check(kind, ply).map(|()| Admission::New),
+            ref kind => self.game.arbiter.check(kind, ply).map(|()| Admission::New),
         }
     }
 
@@ -50,7 +50,7 @@ impl Referee {
             self.actions_taken.pop_front();
         }
         self.actions_taken.push_back(action.id.clone());
-        if action.game.game_number != self.clerk.game_number() {
+        if action.game.game_number != self.sink.game_number() {
             return self.amend_past_game(action);
         }
         match &action.kind {
@@ -61,8 +61,8 @@ impl Referee {
             ActionKind::Claim(_) | ActionKind::Result { .. } => self.catch_up(),
             _ => {}
         }
-        self.table
-            .carry_out(action, &self.settings, &mut self.senses, &mut self.clerk);
+        self.game
+            .carry_out(action, &self.settings, &mut self.sensors, &mut self.sink);
     }
 
     fn amend_past_game(&mut self, action: Action) {
@@ -73,9 +73,9 @@ impl Referee {
             rulings: Some(Vec::new()),
             add_time: AddedTime::default(),
         };
-        self.clerk.emit_action(taken, Vec::new());
+        self.sink.emit_action(taken, Vec::new());
         if let Some(conclusion) = conclusion {
-            self.clerk.emit_for(game_number, conclusion.into());
+            self.sink.emit_for(game_number, conclusion.into());
         }
     }
 }

@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::Referee;
 use super::current_game::{CurrentGame, StoredGame};
 use super::equipment::Troubles;
-use crate::events::LastIds;
+use crate::events::{Event, LastIds};
 use crate::ids::ActionId;
 use crate::sensing::SensorHistory;
+use crate::settings::Settings;
 use crate::terms::GameDetails;
 
 /// Raise it when a stored checkpoint would no longer read as it was meant, and migrate.
@@ -24,10 +25,26 @@ const VERSION: u32 = 1;
 pub struct Checkpoint {
     game: StoredGame,
     version: u32,
-    counts: LastIds,
+    #[serde(rename = "counts")]
+    last_ids: LastIds,
     next_details: Option<GameDetails>,
     troubles: Troubles,
     actions_taken: VecDeque<ActionId>,
+}
+
+impl Default for Checkpoint {
+    /// The checkpoint of a referee that has seen nothing.
+    fn default() -> Self {
+        Referee::new(Settings::default()).checkpoint()
+    }
+}
+
+impl Checkpoint {
+    /// Takes a stored event's game, alert and ruling as past, so that their ids are not given again.
+    /// With the default, that stands in for a checkpoint that has been lost.
+    pub fn skip_past(&mut self, event: &Event) {
+        self.last_ids.skip_past(event);
+    }
 }
 
 impl Referee {
@@ -38,8 +55,8 @@ impl Referee {
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             version: VERSION,
-            counts: self.clerk.counts,
-            game: self.table.store(),
+            last_ids: self.sink.last_ids,
+            game: self.game.store(),
             next_details: self.next_details.clone(),
             troubles: self.troubles.clone(),
             actions_taken: self.actions_taken.clone(),
@@ -47,10 +64,10 @@ impl Referee {
     }
 
     pub(super) fn resume(&mut self, checkpoint: Checkpoint) {
-        self.senses = SensorHistory::new(self.senses.now, *self.senses.model());
-        self.table = CurrentGame::restore(checkpoint.game, &self.settings, &self.senses);
-        self.clerk.counts = checkpoint.counts;
-        self.clerk.questions = self.table.arbiter.open_questions().collect();
+        self.sensors = SensorHistory::new(self.sensors.now, *self.sensors.model());
+        self.game = CurrentGame::restore(checkpoint.game, &self.settings, &self.sensors);
+        self.sink.last_ids = checkpoint.last_ids;
+        self.sink.questions = self.game.arbiter.open_questions().collect();
         self.next_details = checkpoint.next_details;
         self.troubles = checkpoint.troubles;
         self.actions_taken = checkpoint.actions_taken;

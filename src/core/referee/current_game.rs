@@ -13,7 +13,7 @@ use crate::tracking::{Finding, GameTracker, StoredScoresheet};
 pub struct CurrentGame {
     pub details: GameDetails,
     pub terms: GameTerms,
-    pub follower: GameTracker,
+    pub tracker: GameTracker,
     pub arbiter: Arbiter,
 }
 
@@ -44,7 +44,7 @@ impl CurrentGame {
         Self {
             terms: GameTerms::new(settings, &details),
             details,
-            follower: tracker,
+            tracker: tracker,
             arbiter: Arbiter::new(sensors.clock.reading()),
         }
     }
@@ -60,7 +60,7 @@ impl CurrentGame {
     pub fn store(&self) -> StoredGame {
         StoredGame {
             details: self.details.clone(),
-            scoresheet: self.follower.store(),
+            scoresheet: self.tracker.store(),
             arbiter: self.arbiter.clone(),
         }
     }
@@ -74,8 +74,8 @@ impl CurrentGame {
             &mut self.arbiter,
             GameContext {
                 terms: &self.terms,
-                follower: &self.follower,
-                senses: sensors,
+                tracker: &self.tracker,
+                sensors,
             },
         )
     }
@@ -87,7 +87,7 @@ impl CurrentGame {
         sink: &mut EventSink,
     ) -> GameStatus {
         loop {
-            let findings = self.follower.take_findings();
+            let findings = self.tracker.take_findings();
             let has_findings = !findings.is_empty();
             let (arbiter, game) = self.arbiter_and_context(sensors);
             for finding in findings {
@@ -97,9 +97,9 @@ impl CurrentGame {
                     return GameStatus::Closed;
                 }
             }
-            match (self.arbiter.conclusion(), self.follower.sheet().is_over()) {
-                (Some(_), false) => self.follower.end(sensors, &self.terms.book),
-                (None, true) => self.follower.reopen(sensors, &self.terms.book),
+            match (self.arbiter.conclusion(), self.tracker.sheet().is_over()) {
+                (Some(_), false) => self.tracker.end(sensors, &self.terms.book),
+                (None, true) => self.tracker.reopen(sensors, &self.terms.book),
                 _ if has_findings => {}
                 _ => break,
             }
@@ -126,7 +126,7 @@ impl CurrentGame {
         }
         let (arbiter, game) = self.arbiter_and_context(sensors);
         if let Some(line) = arbiter.carry_out(action, game, sink) {
-            self.follower.overwrite(line, sensors, &self.terms.book);
+            self.tracker.overwrite(line, sensors, &self.terms.book);
         }
     }
 }

@@ -36,14 +36,14 @@ use crate::violations::Incident;
 /// Referees the games on one board, one after another. The crate's documentation has an example.
 pub struct Referee {
     settings: Settings,
-    senses: SensorHistory,
-    table: CurrentGame,
+    sensors: SensorHistory,
+    game: CurrentGame,
     /// What the TD has said about the game after this one.
     next_details: Option<GameDetails>,
     troubles: Troubles,
     /// The ids of the latest actions.
     actions_taken: VecDeque<ActionId>,
-    clerk: EventSink,
+    sink: EventSink,
 }
 
 impl Referee {
@@ -59,13 +59,13 @@ impl Referee {
         sensors.set_thresholds(settings.thresholds);
         let tracker = GameTracker::waiting(sensors.now);
         Self {
-            table: CurrentGame::new(tracker, GameDetails::default(), &settings, &sensors),
+            game: CurrentGame::new(tracker, GameDetails::default(), &settings, &sensors),
             settings,
-            senses: sensors,
+            sensors,
             next_details: None,
             troubles: Troubles::default(),
             actions_taken: VecDeque::new(),
-            clerk: EventSink::default(),
+            sink: EventSink::default(),
         }
     }
 
@@ -75,40 +75,40 @@ impl Referee {
         match input {
             Input::Position(board) => return self.read_board(board),
             // One square says nothing of the other 63 if the board has been away.
-            Input::Square(square, piece) if self.senses.board.was_seen() => {
-                return self.read_board(self.senses.board.with(square, piece));
+            Input::Square(square, piece) if self.sensors.board.was_seen() => {
+                return self.read_board(self.sensors.board.with(square, piece));
             }
             Input::Square(..) => return,
             Input::Clock(reading) => return self.read_clock(reading),
             Input::BoardLost => self.lose_board(),
             Input::ClockLost => self.lose_clock(),
-            Input::ClockTurned => self.senses.clock.disconnect(),
+            Input::ClockTurned => self.sensors.clock.disconnect(),
             Input::Game(fen) => {
-                self.table.follower.finish(&self.senses);
-                self.replace_game(GameTracker::given((*fen).into(), &self.senses));
+                self.game.tracker.finish(&self.sensors);
+                self.replace_game(GameTracker::given((*fen).into(), &self.sensors));
             }
             Input::Claim(claim) => {
                 self.catch_up();
-                let (arbiter, game) = self.table.arbiter_and_context(&self.senses);
-                arbiter.claim(claim, game, &mut self.clerk);
+                let (arbiter, game) = self.game.arbiter_and_context(&self.sensors);
+                arbiter.claim(claim, game, &mut self.sink);
             }
             Input::Action(action) => self.act(*action),
             Input::Answer(question, answer) => {
-                let (arbiter, game) = self.table.arbiter_and_context(&self.senses);
-                arbiter.learn(question, answer, game, &mut self.clerk);
+                let (arbiter, game) = self.game.arbiter_and_context(&self.sensors);
+                arbiter.learn(question, answer, game, &mut self.sink);
             }
             Input::Fault(fault, text) => self.report_trouble(Trouble::Fault(fault), &text),
-            Input::Mended(fault) => self.troubles.end(Trouble::Fault(fault), &mut self.clerk),
+            Input::Mended(fault) => self.troubles.end(Trouble::Fault(fault), &mut self.sink),
             Input::Settings(settings) => {
-                self.table.terms = GameTerms::new(&settings, &self.table.details);
-                self.senses.set_thresholds(settings.thresholds);
+                self.game.terms = GameTerms::new(&settings, &self.game.details);
+                self.sensors.set_thresholds(settings.thresholds);
                 self.settings = *settings;
             }
             Input::Restart => self.resume(self.checkpoint()),
             Input::Resume(checkpoint) => self.resume(*checkpoint),
         }
-        self.senses.is_slow = self.troubles.includes(EquipmentFault::SlowBoard);
-        self.senses.has_unknown_piece = self.troubles.includes(EquipmentFault::UnknownPiece);
+        self.sensors.is_slow = self.troubles.includes(EquipmentFault::SlowBoard);
+        self.sensors.has_unknown_piece = self.troubles.includes(EquipmentFault::UnknownPiece);
         self.review();
     }
 
@@ -118,13 +118,13 @@ impl Referee {
             self.set_time(due);
             self.review();
         }
-        self.set_time(now.max(self.senses.now));
+        self.set_time(now.max(self.sensors.now));
     }
 
     /// When to call [`Self::advance`] if no input comes first. `None` if nothing is pending.
     pub fn next_wake(&self) -> Option<Moment> {
-        let due = self.table.follower.next_wake(&self.senses);
-        due.filter(|_| self.senses.board.was_seen())
+        let due = self.game.tracker.next_wake(&self.sensors);
+        due.filter(|_| self.sensors.board.was_seen())
     }
 
     /// Ends a trace: lets time run on until nothing is pending, and closes the game.
@@ -132,18 +132,18 @@ impl Referee {
         while let Some(due) = self.next_wake() {
             self.advance(due);
         }
-        self.table.follower.finish(&self.senses);
-        self.replace_game(GameTracker::waiting(self.senses.now));
+        self.game.tracker.finish(&self.sensors);
+        self.replace_game(GameTracker::waiting(self.sensors.now));
     }
 
     /// The events decided since the last call.
     pub fn drain(&mut self) -> impl Iterator<Item = Event> + '_ {
-        self.clerk.events.drain(..)
+        self.sink.events.drain(..)
     }
 
     /// A search that has been asked for, and not yet handed out.
     pub fn next_question(&mut self) -> Option<SearchQuestion> {
-        self.clerk.questions.pop()
+        self.sink.questions.pop()
     }
 
     /// The board, the clock and the game as they are now.
@@ -153,7 +153,7 @@ impl Referee {
 
     /// The model in force, with the settings' thresholds.
     pub fn model(&self) -> &Model {
-        self.senses.model()
+        self.sensors.model()
     }
 
     /// The settings in force.
@@ -162,51 +162,51 @@ impl Referee {
     }
 
     fn set_time(&mut self, now: Moment) {
-        (self.senses.now, self.clerk.now) = (now, now);
+        (self.sensors.now, self.sink.now) = (now, now);
     }
 
     fn read_board(&mut self, board: Board) {
-        let is_back = !self.senses.board.is_present();
-        let changes = self.senses.read_board(board);
+        let is_back = !self.sensors.board.is_present();
+        let changes = self.sensors.read_board(board);
         if changes.is_empty() && !is_back {
             return;
         }
-        self.troubles.end(Trouble::BoardLost, &mut self.clerk);
+        self.troubles.end(Trouble::BoardLost, &mut self.sink);
         for change in &changes {
-            if self.senses.reveals_flicker(change) {
+            if self.sensors.reveals_flicker(change) {
                 let text = format!(
                     "The sensor on {} flickers, so nobody is blamed for it. The piece may be off-centre.",
                     change.square
                 );
-                self.table.follower.report(Incident::notice(
+                self.game.tracker.report(Incident::notice(
                     AlertKind::FlickeringSquare,
                     self.next_ply(),
                     text,
                 ));
             }
         }
-        self.table
-            .follower
-            .apply_scan(&changes, is_back, &mut self.senses, &self.table.terms.book);
+        self.game
+            .tracker
+            .apply_scan(&changes, is_back, &mut self.sensors, &self.game.terms.book);
         self.review();
     }
 
     fn read_clock(&mut self, reading: ClockReading) {
-        self.troubles.end(Trouble::ClockLost, &mut self.clerk);
-        let flags = self.senses.clock.reading().map(|last| last.flags);
-        let change = self.senses.read_clock(reading);
+        self.troubles.end(Trouble::ClockLost, &mut self.sink);
+        let flags = self.sensors.clock.reading().map(|last| last.flags);
+        let change = self.sensors.read_clock(reading);
         if flags != Some(reading.flags) {
-            self.table.follower.record_final_move(&self.senses);
+            self.game.tracker.record_final_move(&self.sensors);
         }
         if let Some(change) = change {
-            self.table.follower.apply_clock(change, &mut self.senses);
+            self.game.tracker.apply_clock(change, &mut self.sensors);
         }
         let is_tick = change.is_none() && flags == Some(reading.flags);
         if !is_tick {
             self.review();
         }
-        let (arbiter, game) = self.table.arbiter_and_context(&self.senses);
-        arbiter.read_clock(reading, game, &mut self.clerk);
+        let (arbiter, game) = self.game.arbiter_and_context(&self.sensors);
+        arbiter.read_clock(reading, game, &mut self.sink);
         if !is_tick {
             self.rule_on_findings();
         }
@@ -217,8 +217,8 @@ impl Referee {
             Trouble::BoardLost,
             "The board has gone away. Check its cable. Nobody is blamed for what is not seen.",
         );
-        self.senses.board.disconnect();
-        self.table.follower.lose_board(&self.senses);
+        self.sensors.board.disconnect();
+        self.game.tracker.lose_board(&self.sensors);
     }
 
     fn lose_clock(&mut self) {
@@ -226,64 +226,64 @@ impl Referee {
             Trouble::ClockLost,
             "The clock has gone away, so no press or flag can be seen. Check its cable.",
         );
-        self.senses.clock.disconnect();
+        self.sensors.clock.disconnect();
     }
 
     fn report_trouble(&mut self, trouble: Trouble, text: &str) {
         self.troubles
-            .begin(trouble, text, self.next_ply(), &mut self.clerk);
+            .begin(trouble, text, self.next_ply(), &mut self.sink);
     }
 
     fn next_ply(&self) -> u32 {
-        self.table.follower.sheet().line.len() + 1
+        self.game.tracker.sheet().line.len() + 1
     }
 
     fn catch_up(&mut self) {
-        self.table
-            .follower
-            .catch_up(&self.senses, &self.table.terms.book);
+        self.game
+            .tracker
+            .catch_up(&self.sensors, &self.game.terms.book);
         self.rule_on_findings();
     }
 
     fn review(&mut self) {
-        self.table
-            .follower
-            .review(&mut self.senses, &self.table.terms.book);
+        self.game
+            .tracker
+            .review(&mut self.sensors, &self.game.terms.book);
         self.rule_on_findings();
     }
 
     fn rule_on_findings(&mut self) {
         if self
-            .table
-            .rule_on_findings(&mut self.senses, &mut self.clerk)
+            .game
+            .rule_on_findings(&mut self.sensors, &mut self.sink)
             == GameStatus::Closed
         {
-            self.start_game(GameTracker::waiting(self.senses.now));
+            self.start_game(GameTracker::waiting(self.sensors.now));
         }
     }
 
     /// Closes the game that has been finished, and begins the one that `tracker` has.
     fn replace_game(&mut self, tracker: GameTracker) {
         let _: GameStatus = self
-            .table
-            .rule_on_findings(&mut self.senses, &mut self.clerk);
+            .game
+            .rule_on_findings(&mut self.sensors, &mut self.sink);
         self.start_game(tracker);
     }
 
     fn start_game(&mut self, tracker: GameTracker) {
-        let old = self.table.follower.sheet();
+        let old = self.game.tracker.sheet();
         let details = if old.has_begun() || old.is_over() {
-            self.clerk.counts.games = self.clerk.game_number();
+            self.sink.last_ids.games = self.sink.game_number();
             self.next_details.take().unwrap_or_default()
         } else {
-            self.table.details.clone()
+            self.game.details.clone()
         };
-        self.senses.board.clear_faults();
-        self.table = CurrentGame::new(tracker, details, &self.settings, &self.senses);
-        if self.senses.board.is_present() {
-            self.table
-                .follower
-                .examine_board(&mut self.senses, &self.table.terms.book);
+        self.sensors.board.clear_faults();
+        self.game = CurrentGame::new(tracker, details, &self.settings, &self.sensors);
+        if self.sensors.board.is_present() {
+            self.game
+                .tracker
+                .examine_board(&mut self.sensors, &self.game.terms.book);
         }
     }
 }

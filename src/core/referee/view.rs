@@ -60,8 +60,8 @@ pub enum GamePhase {
 
 impl BoardView {
     pub(super) fn of(referee: &Referee) -> Self {
-        let (game, board) = (&referee.table, &referee.senses.board);
-        let sheet = game.follower.sheet();
+        let (game, board) = (&referee.game, &referee.sensors.board);
+        let sheet = game.tracker.sheet();
         let phase = match sheet.phase {
             Phase::Waiting(_) => GamePhase::Waiting,
             Phase::Ready => GamePhase::Ready,
@@ -70,12 +70,12 @@ impl BoardView {
             Phase::Over { .. } => GamePhase::Over,
         };
         Self {
-            game_number: referee.clerk.game_number(),
+            game_number: referee.sink.game_number(),
             phase,
             board: board.is_present().then(|| board.sensed().to_string()),
             fen: (phase != GamePhase::Waiting).then(|| sheet.line.position().fen_text()),
             ply: sheet.line.len(),
-            clock: referee.senses.clock.reading(),
+            clock: referee.sensors.clock.reading(),
             result: game
                 .arbiter
                 .conclusion()

@@ -48,7 +48,7 @@ pub struct Book {
     pub(crate) time_pressure: TimePressure,
     pub(crate) moves: MoveRules,
     pub(crate) castling: CastlingRules,
-    pub(crate) promotion: Promotion,
+    pub(crate) promotion: PromotionRules,
     pub(crate) offences: Offences,
     pub clock: ClockRules,
     pub(crate) flag: FlagRules,
@@ -178,7 +178,7 @@ pub struct CastlingRules {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Promotion {
+pub struct PromotionRules {
     pub rule: String,
     /// A pawn left on the last rank at the press is an illegal move, and so a violation.
     /// Otherwise it is a notice.

@@ -23,7 +23,7 @@ pub use position::{
 };
 pub use time_control::{Allowance, CurrentPeriod, TimeControl, TimeControlError};
 
-pub(crate) use book::{Completion, Promotion};
+pub(crate) use book::{Completion, PromotionRules};
 pub(crate) use draws::{AutomaticDraw, Declared, DrawKind, Draws, LosingChances, LosingChancesBar};
 pub(crate) use flag::{BothFlags, FlagRules};
 pub(crate) use length::in_words;

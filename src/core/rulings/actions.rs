@@ -165,7 +165,7 @@ fn set_position(
     decisions: &mut Decisions,
     game: GameContext,
 ) -> Line {
-    let line = game.follower.line_to(position);
+    let line = game.tracker.line_to(position);
     let effect = Effect {
         replaced: Some(ReplacedLine {
             line: game.line().clone(),

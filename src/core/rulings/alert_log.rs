@@ -151,7 +151,7 @@ impl AlertLog {
                 self.raise_offence(offence, report(kind), decisions, game, sink)
             }
         };
-        logged.correct_move = incident.rightly;
+        logged.correct_move = incident.correct_move;
     }
 
     /// Raises `report`, which says what happened, with what the book makes of that offence added.

@@ -75,7 +75,7 @@ impl Arbiter {
     pub fn consider(&mut self, finding: Finding, game: GameContext, sink: &mut EventSink) {
         match finding {
             Finding::Began(start) => sink.emit(EventKind::GameStart {
-                fen: start.fen().to_string(),
+                fen: start.fen_text(),
                 book: game.book().name.clone(),
                 time_control: game.terms.time_control.clone(),
             }),

@@ -51,7 +51,7 @@ enum LikelyCause {
 impl SettingCheck {
     /// Keeps the times in `reading`, if they are the ones that the clock started with.
     pub fn note_start(&mut self, reading: ClockReading, game: GameContext) {
-        let (line, now) = (game.line(), game.senses.now);
+        let (line, now) = (game.line(), game.sensors.now);
         if line.len() > 1 {
             return;
         }
@@ -195,7 +195,7 @@ fn increment_fault(game: GameContext) -> Option<String> {
             .is_some_and(|due| due <= INCREMENT_PLIES / 2)
     };
     if !game
-        .senses
+        .sensors
         .can_time(presses.last()?.at, presses.first()?.at)
         || Side::BOTH.into_iter().any(adds_period)
     {

@@ -9,8 +9,8 @@ use crate::tracking::{GameTracker, Scoresheet};
 #[derive(Clone, Copy)]
 pub struct GameContext<'a> {
     pub terms: &'a GameTerms,
-    pub follower: &'a GameTracker,
-    pub senses: &'a SensorHistory,
+    pub tracker: &'a GameTracker,
+    pub sensors: &'a SensorHistory,
 }
 
 impl<'a> GameContext<'a> {
@@ -19,7 +19,7 @@ impl<'a> GameContext<'a> {
     }
 
     pub(super) fn sheet(self) -> &'a Scoresheet {
-        self.follower.sheet()
+        self.tracker.sheet()
     }
 
     /// The plies on record.
@@ -29,10 +29,10 @@ impl<'a> GameContext<'a> {
 
     /// The plies on record, and any move that the board shows and the record does not have yet.
     pub(super) fn line_on_board(self) -> &'a Line {
-        self.follower.on_the_board(self.senses)
+        self.tracker.on_the_board(self.sensors)
     }
 
     pub(super) fn clock(self) -> Option<ClockReading> {
-        self.senses.clock.reading()
+        self.sensors.clock.reading()
     }
 }

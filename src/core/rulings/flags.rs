@@ -76,10 +76,10 @@ impl Flags {
             if let Some(mut alert) = self.alert(side, decisions, searches, game, sink)
                 && let Some(fallen) = &mut self.0[side]
             {
-                alert.evidence = Some(game.follower.evidence_of_turn(alert.ply, game.senses));
+                alert.evidence = Some(game.tracker.evidence_of_turn(alert.ply, game.sensors));
                 let unfinished = game.line_on_board().ply(alert.ply);
                 let close =
-                    unfinished.filter(|ply| is_within_lag(ply.made.landed, game.senses.now, game));
+                    unfinished.filter(|ply| is_within_lag(ply.made.landed, game.sensors.now, game));
                 alert.doubts.extend(close.map(order_unknown));
                 fallen.result = alert.result;
                 fallen.alert = alerts.raise(alert, sink).id;
@@ -225,7 +225,7 @@ impl Flags {
         let unfinished = line.last().filter(|ply| ply.side() == side);
         self.0[side] = Some(FallenFlag {
             alert: AlertId::default(),
-            at: game.senses.now,
+            at: game.sensors.now,
             ply: unfinished.map_or(line.len() + 1, Ply::number),
             position: line.position().clone(),
             moves_due,
@@ -296,7 +296,7 @@ impl Flags {
 /// The notice for a flag that is seen just after its owner's move ended the game. The clock is seen
 /// late, so the flag may have fallen first.
 pub fn close_finish(side: Side, conclusion: &Conclusion, game: GameContext) -> Option<Alert> {
-    let (ply, now) = (game.line().last()?, game.senses.now);
+    let (ply, now) = (game.line().last()?, game.sensors.now);
     let is_close = ply.side() == side && is_within_lag(ply.made.landed, now, game);
     (is_close && conclusion.is_on_the_board()).then(|| {
         let (after, written) = (seconds(now - ply.made.landed), ply.written());
@@ -310,7 +310,7 @@ pub fn close_finish(side: Side, conclusion: &Conclusion, game: GameContext) -> O
 }
 
 fn is_within_lag(earlier: Moment, later: Moment, game: GameContext) -> bool {
-    later - earlier <= game.senses.limits.clock_lag_ms
+    later - earlier <= game.sensors.thresholds().clock_lag_ms
 }
 
 fn order_unknown(ply: &Ply) -> String {

@@ -14,10 +14,10 @@ pub struct Observations {
 
 impl Observations {
     pub fn update(&mut self, game: GameContext) {
-        if !game.senses.board.is_present() && game.line().len() > 0 {
+        if !game.sensors.board.is_present() && game.line().len() > 0 {
             self.last_away = Some(game.line().len());
         }
-        if game.sheet().paused_at() == Some(game.senses.now) {
+        if game.sheet().paused_at() == Some(game.sensors.now) {
             // A touch that a move on the board has answered is not the next player's.
             let has_moved = game.line_on_board().len() > game.line().len();
             self.touched_before_pause = self.has_touched(game) && !has_moved;
@@ -28,8 +28,8 @@ impl Observations {
     /// paused, so a lift then does not count.
     pub fn has_touched(&self, game: GameContext) -> bool {
         match game.sheet().paused_at() {
-            Some(at) if at < game.senses.now => self.touched_before_pause,
-            _ => game.follower.touches_after(game.line(), game.senses).any(),
+            Some(at) if at < game.sensors.now => self.touched_before_pause,
+            _ => game.tracker.touches_after(game.line(), game.sensors).any(),
         }
     }
 

@@ -8,7 +8,7 @@ use crate::events::{EventKind, EventSink, FinalRecord, MoveMade};
 pub fn announce(was: &Line, is: &Line, sink: &mut EventSink) {
     let shared = was.shared_with(is);
     if was.len() > shared {
-        let fen = was.up_to(shared).position().fen().to_string();
+        let fen = was.up_to(shared).position().fen_text();
         sink.emit(EventKind::TakeBack {
             ply: shared + 1,
             fen,
@@ -32,7 +32,7 @@ pub fn of(line: &Line, conclusion: Option<&Conclusion>) -> FinalRecord {
     let mut moves: Vec<String> = line.plies_back().map(|ply| ply.mv().uci()).collect();
     moves.reverse();
     FinalRecord {
-        start: line.up_to(0).position().fen().to_string(),
+        start: line.up_to(0).position().fen_text(),
         moves,
         position: line.position().board().to_string(),
         result: conclusion.map(|it| it.result).unwrap_or_default(),
@@ -43,7 +43,7 @@ pub fn of(line: &Line, conclusion: Option<&Conclusion>) -> FinalRecord {
 fn position(line: &Line) -> EventKind {
     EventKind::Position {
         after_ply: line.len(),
-        fen: line.position().fen().to_string(),
+        fen: line.position().fen_text(),
     }
 }
 
@@ -54,7 +54,7 @@ fn move_made(ply: &Ply) -> MoveMade {
         side: ply.side(),
         uci: ply.mv().uci(),
         san: before.san(ply.mv()),
-        fen: before.after(ply.mv()).fen().to_string(),
+        fen: before.after(ply.mv()).fen_text(),
         legal: ply.legal,
         recovered: ply.made.recovered,
         clock_ms: ply.made.press.map(|press| press.left),

@@ -109,7 +109,7 @@ impl Timekeeping {
             return alerts.mark(SubjectState::Over, |it| it.kind == AlertKind::ClockStopped);
         };
         // The wait lets a last move be read, and ignores a slip of the finger.
-        let lasted = game.senses.now - paused >= game.senses.limits.judge_after_ms;
+        let lasted = game.sensors.now - paused >= game.sensors.thresholds().judge_after_ms;
         if !lasted || self.reported_pause.replace(paused) == Some(paused) {
             return;
         }
@@ -119,7 +119,7 @@ impl Timekeeping {
                 && game.clock().is_some_and(|it| it.left[side] <= 0)
         };
         let in_play =
-            game.sheet().has_begun() && !decisions.is_over() && !game.follower.is_cleared();
+            game.sheet().has_begun() && !decisions.is_over() && !game.tracker.is_cleared();
         if in_play && !Side::BOTH.into_iter().any(is_out) {
             let rule = &game.book().clock.stopped_rule;
             let account = "The clock has been stopped.".to_owned();
@@ -133,10 +133,10 @@ impl Timekeeping {
 
 /// Whether the kings signal a result or the pieces are cleared. A clock that runs out then is no flag.
 fn is_being_packed_up(game: GameContext) -> bool {
-    let kings_in_centre = kings_signal(game.senses.board.sensed()).is_some();
+    let kings_in_centre = kings_signal(game.sensors.board.sensed()).is_some();
     let there_in_play =
-        kings_signal(game.line().position().board()).is_some() && game.follower.is_live();
-    game.follower.is_cleared() || (kings_in_centre && !there_in_play)
+        kings_signal(game.line().position().board()).is_some() && game.tracker.is_live();
+    game.tracker.is_cleared() || (kings_in_centre && !there_in_play)
 }
 
 /// The moves that `side` has made and, if they press the clock at all, pressed for.

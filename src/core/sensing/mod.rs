@@ -18,8 +18,6 @@ use crate::time::{Millis, Moment};
 pub struct SensorHistory {
     pub now: Moment,
     model: Model,
-    /// A copy of the model's thresholds, for the rulings.
-    pub limits: Thresholds,
     /// Counts the changes to the squares and to the model, so that what follows from them can be
     /// cached.
     revision: u64,
@@ -42,7 +40,6 @@ impl SensorHistory {
         Self {
             now,
             model,
-            limits: model.thresholds,
             ..Self::default()
         }
     }
@@ -64,7 +61,7 @@ impl SensorHistory {
     }
 
     pub fn set_thresholds(&mut self, thresholds: Thresholds) {
-        (self.model.thresholds, self.limits) = (thresholds, thresholds);
+        self.model.thresholds = thresholds;
         self.revision += 1;
     }
 

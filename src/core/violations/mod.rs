@@ -29,7 +29,7 @@ pub struct Incident {
     /// The rule to cite, where it is narrower than the offence's own.
     pub rule: Option<String>,
     /// The move that should stand, where that is not the one on record.
-    pub rightly: Option<Move>,
+    pub correct_move: Option<Move>,
     /// What the sensors leave open, each in a sentence.
     pub doubts: Vec<String>,
     pub evidence: Option<Evidence>,
@@ -51,7 +51,7 @@ impl Incident {
             ply,
             account,
             rule: None,
-            rightly: None,
+            correct_move: None,
             doubts: Vec::new(),
             evidence: None,
         }

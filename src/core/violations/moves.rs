@@ -152,7 +152,7 @@ pub fn move_changed(turn: Turn, first: &Ply, second: &Ply, later: Millis) -> Inc
         first.mv().squares() | second.mv().squares(),
         account,
     );
-    incident.rightly = Some(first.mv());
+    incident.correct_move = Some(first.mv());
     incident
         .doubts
         .push("The board cannot tell whose hand changed it.".into());

@@ -73,7 +73,7 @@ fn find_by_count(kind: DrawKind, claim: Claim, facts: Facts) -> DraftRuling {
 fn has_gap(facts: Facts) -> bool {
     let line = facts.line();
     let first = line.len().saturating_sub(line.position().halfmoves());
-    !facts.game.follower.is_live()
+    !facts.game.tracker.is_live()
         || facts.observations.was_away_since(first)
         || line.plies_beyond(first).any(|ply| ply.made.recovered)
         || line.beyond(first).into_iter().any(Line::is_rearranged)
@@ -190,7 +190,7 @@ fn count_in_words(kind: DrawKind, line: &Line) -> String {
 
 fn one_move_makes_count(kind: DrawKind, facts: Facts) -> bool {
     let line = facts.line();
-    let after = |mv| line.then(ObservedMove::recovered(mv, facts.game.senses.now));
+    let after = |mv| line.then(ObservedMove::recovered(mv, facts.game.sensors.now));
     line.position()
         .legal_moves()
         .any(|mv| makes_count(kind, &after(mv)))

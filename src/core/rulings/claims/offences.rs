@@ -76,7 +76,7 @@ fn unplayed_touch(open: &OpenClaim, facts: Facts) -> Option<String> {
         && !facts.decisions.is_over()
         && facts.has_touched();
     let game = facts.game;
-    let touches = applies.then(|| game.follower.touches_after(game.line(), game.senses))?;
+    let touches = applies.then(|| game.tracker.touches_after(game.line(), game.sensors))?;
     touches.duty(facts.book())
 }
 
@@ -150,11 +150,11 @@ fn disproof(kind: OffenceKind, side: Side, facts: Facts) -> Option<String> {
     let was_away = facts
         .observations
         .was_away_since(line.len().saturating_sub(2));
-    let watched = facts.game.follower.is_live()
+    let watched = facts.game.tracker.is_live()
         && !was_away
         && !line.plies_back().take(2).any(|ply| ply.made.recovered);
     let start = match line.len() {
-        0 => facts.game.senses.board.sensed(),
+        0 => facts.game.sensors.board.sensed(),
         _ => line.up_to(0).position().board(),
     };
     Some(match kind {

@@ -103,7 +103,7 @@ fn go_back(draft: &mut DraftRuling, correction: Correction, handling: &Offence, 
     draft.effect.conclusion = facts.decisions.is_over().then(Conclusion::withdrawn);
     draft.restore = Some(RestorePoint {
         after_ply: correction.after_ply,
-        fen: correction.position.fen().to_string(),
+        fen: correction.position.fen_text(),
         white_ms,
         black_ms,
         clocks_go_back: handling.clocks_go_back,
