@@ -29,7 +29,7 @@ use crate::devices::{self, Drivers};
 use crate::games::BoardNumber;
 use crate::hall::protocol::BrokerConfig;
 use crate::hall::uplink;
-use crate::server::http::{self, Access, Certificate, Token};
+use crate::server::http::{self, Access, ApiToken, Certificate};
 use crate::server::phones::PhonesConfig;
 use crate::server::terminal::OutputFormat;
 use crate::server::{self, ServerThreads, Systemd};
@@ -40,7 +40,7 @@ use checkpoint::DaemonCheckpoint;
 use inbox::{BoardInput, Inbox, Timeline};
 use local_backend::LocalBackend;
 use recording::Recording;
-use searches::Searches;
+use searches::SearchRunner;
 
 pub use bare::BareBoard;
 pub use inbox::BoardHandle;
@@ -55,7 +55,7 @@ pub struct Daemon {
     drivers: Drivers,
     timeline: Timeline,
     board_loop: BoardLoop,
-    searches: Searches,
+    searches: SearchRunner,
     runtime: Runtime,
     listener: TcpListener,
     access: Access,
@@ -70,7 +70,7 @@ impl Daemon {
     pub fn prepare(config: &Config, record: Option<&Path>) -> anyhow::Result<Self> {
         let runtime = server::runtime()?;
         config.check_credential()?;
-        let given_token = Token::from_environment()?;
+        let given_token = ApiToken::from_environment()?;
         let certificate = Certificate::load(config.tls_cert.as_deref(), config.tls_key.as_deref())?;
         let (journal, checkpoint) = open_journal(config)?;
         let listener = http::listen(config.listen)
@@ -79,7 +79,8 @@ impl Daemon {
         // Declared first, so that an error below drops the inbox before them.
         let drivers;
         let inbox = Inbox::new();
-        let searches = Searches::start(&runtime, config.referee.syzygy.as_deref(), inbox.handle())?;
+        let searches =
+            SearchRunner::start(&runtime, config.referee.syzygy.as_deref(), inbox.handle())?;
         let sink = inbox.handle();
         drivers = devices::watch(
             config.board.as_ref(),
@@ -92,7 +93,7 @@ impl Daemon {
             .map(Recording::create)
             .transpose()?
             .unwrap_or_default();
-        let token = given_token.map_or_else(|| Token::kept_in(journal.directory()), Ok)?;
+        let token = given_token.map_or_else(|| ApiToken::kept_in(journal.directory()), Ok)?;
         let access = Access::new(token, journal.directory(), certificate);
         let settings = config.referee.over(Settings::default());
         Ok(Self {

@@ -12,9 +12,9 @@ use tokio::sync::mpsc::{self, UnboundedSender};
 use super::inbox::{BoardHandle, BoardInput};
 use crate::search::ChildSearcher;
 
-pub struct Searches(UnboundedSender<SearchQuestion>);
+pub struct SearchRunner(UnboundedSender<SearchQuestion>);
 
-impl Searches {
+impl SearchRunner {
     /// They run one at a time, since each can take much of a Pi's memory.
     pub fn start(
         runtime: &Runtime,

@@ -6,7 +6,6 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::first_release::mark_automatic;
 use super::ids::{BoardNumber, EventId, GameId, GameKey, JournalId, Offset};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -162,4 +161,14 @@ impl StoredEvent {
     pub fn cursor(&self) -> String {
         format!("{}.{}", self.offset.0, self.id.journal)
     }
+}
+
+/// Marks an action that the pairings took. Release 0.1.0 gave them a name, and nothing more.
+fn mark_automatic(mut event: Event) -> Event {
+    if let EventKind::Action(taken) = &mut event.kind
+        && taken.rulings.is_none()
+    {
+        taken.action.automatic = taken.action.td == "Pairings";
+    }
+    event
 }

@@ -1,20 +1,9 @@
-//! Works out what release 0.1.0's events leave unsaid: who asked for a ruling, its status, what can
-//! be undone, and which actions no TD took. Such events are in old journals, and come from boards that
-//! have not been upgraded.
+//! Works out what release 0.1.0's events leave unsaid: who asked for a ruling, its status, and what
+//! can be undone. Such events are in old journals, and come from boards that have not been upgraded.
 
-use boardwatch_core::{ActionKind, Event, EventKind, Ruling, RulingId, RulingStatus};
+use boardwatch_core::{ActionKind, EventKind, Ruling, RulingId, RulingStatus};
 
-use super::record::{RecordedAction, RecordedRuling};
-
-/// Marks an action that the pairings took. That release gave them a name, and nothing more.
-pub fn mark_automatic(mut event: Event) -> Event {
-    if let EventKind::Action(taken) = &mut event.kind
-        && taken.rulings.is_none()
-    {
-        taken.action.automatic = taken.action.td == "Pairings";
-    }
-    event
-}
+use super::recorded::{RecordedAction, RecordedRuling};
 
 /// Call it after each `event` has been added. It does nothing for a later release's.
 pub fn fill_in(event: &EventKind, rulings: &mut [RecordedRuling], actions: &mut [RecordedAction]) {

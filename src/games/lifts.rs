@@ -8,7 +8,8 @@ use boardwatch_core::{Evidence, EvidenceStep, Input};
 use serde::Serialize;
 use shakmaty::{Board, Piece, Square};
 
-use super::record::{GameRecord, RecordedMove};
+use super::record::GameRecord;
+use super::recorded::RecordedMove;
 
 /// The latest changes only, so that a faulty square cannot bloat the answer.
 const MAX_CHANGES: usize = 200;

@@ -8,6 +8,7 @@ mod open;
 mod pgn;
 mod queue;
 mod record;
+mod recorded;
 mod summary;
 #[cfg(test)]
 mod tests;

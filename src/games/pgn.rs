@@ -14,7 +14,8 @@ use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, Chess, Color, EnPassantMode, Position, PositionError};
 
 use super::ids::GameKey;
-use super::record::{GameRecord, RecordedMove};
+use super::record::GameRecord;
+use super::recorded::RecordedMove;
 use super::summary::GameSummary;
 
 const LONGEST_LINE: usize = 79;

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::event::StoredEvent;
 use super::ids::{GameId, GameKey, JournalId};
-use super::record::{AlertChange, GameRecord, RecordedAlert, RecordedRuling, When};
+use super::record::GameRecord;
+use super::recorded::{AlertChange, RecordedAlert, RecordedRuling, When};
 
 /// For one board. It bounds what games that never ended, or a faulty board, can leave behind.
 const MAX_ITEMS: usize = 400;

@@ -1,14 +1,13 @@
 //! The one fold of a game's events into what the console, reports and PGN show.
 
-use boardwatch_core::time::Moment;
-use boardwatch_core::{
-    ActionKind, ActionTaken, Alert, AlertId, AlertStatus, AlertUpdate, EventKind, MoveMade, Ruling,
-};
-use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use boardwatch_core::{ActionKind, ActionTaken, EventKind, Ruling};
+use serde::Serialize;
 
 use super::event::StoredEvent;
 use super::first_release;
+use super::recorded::{
+    AlertChange, RecordedAction, RecordedAlert, RecordedMove, RecordedRuling, When,
+};
 use super::summary::GameSummary;
 
 /// One game, as its events tell it.
@@ -27,63 +26,6 @@ pub struct GameRecord {
     /// Whether any of its events came from its board. The hub can name a game before then.
     #[serde(skip)]
     is_heard_of: bool,
-}
-
-/// When an event was decided.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct When {
-    pub ms: Moment,
-    #[cfg_attr(test, ts(type = "string | null"))]
-    pub at: Option<Timestamp>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct RecordedMove {
-    #[serde(flatten)]
-    pub made: MoveMade,
-    #[serde(flatten)]
-    pub when: When,
-    /// The FEN that the game went on from, if that is not the one that the move left.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(test, ts(optional))]
-    pub then: Option<String>,
-}
-
-/// An alert, and what has become of it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct RecordedAlert {
-    #[serde(flatten)]
-    pub alert: Alert,
-    #[serde(flatten)]
-    pub when: When,
-    pub status: AlertStatus,
-    /// The TD who is dealing with it.
-    pub taken_by: Option<String>,
-}
-
-/// A ruling, with the status that it has now.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct RecordedRuling {
-    #[serde(flatten)]
-    pub ruling: Ruling,
-    #[serde(flatten)]
-    pub when: When,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct RecordedAction {
-    #[serde(flatten)]
-    pub taken: ActionTaken,
-    #[serde(flatten)]
-    pub when: When,
-    pub undone: bool,
-    /// Whether the referee would undo it, for as long as the game is on the board.
-    pub can_undo: bool,
 }
 
 impl GameRecord {
@@ -172,67 +114,5 @@ impl GameRecord {
             undone: false,
             can_undo: false,
         });
-    }
-}
-
-impl When {
-    pub(super) fn of(event: &StoredEvent) -> Self {
-        Self {
-            ms: event.ms(),
-            at: event.at,
-        }
-    }
-}
-
-/// What an event does to an earlier alert.
-#[derive(Clone, Copy)]
-pub(super) enum AlertChange<'a> {
-    Updated(&'a AlertUpdate),
-    TakenBy(AlertId, &'a str),
-}
-
-impl<'a> AlertChange<'a> {
-    pub fn of(event: &'a EventKind) -> Option<Self> {
-        match event {
-            EventKind::AlertUpdate(update) => Some(Self::Updated(update)),
-            EventKind::Action(taken) => match taken.action.kind {
-                ActionKind::Take { alert } => Some(Self::TakenBy(alert, &taken.action.td)),
-                _ => None,
-            },
-            _ => None,
-        }
-    }
-
-    pub fn id(self) -> AlertId {
-        match self {
-            Self::Updated(update) => update.id,
-            Self::TakenBy(id, _) => id,
-        }
-    }
-}
-
-impl RecordedAlert {
-    pub(super) fn new(alert: &Alert, when: When) -> Self {
-        Self {
-            alert: alert.clone(),
-            when,
-            status: AlertStatus::Open,
-            taken_by: None,
-        }
-    }
-
-    pub(super) fn apply(&mut self, change: AlertChange) {
-        match change {
-            AlertChange::TakenBy(_, td) => self.taken_by = Some(td.to_owned()),
-            AlertChange::Updated(update) => {
-                self.status = update.status;
-                self.alert.result = update.result.or(self.alert.result);
-                if let Some(text) = &update.text {
-                    self.alert.text.clone_from(text);
-                    self.alert.account.clone_from(&update.account);
-                    self.alert.advice.clone_from(&update.advice);
-                }
-            }
-        }
     }
 }

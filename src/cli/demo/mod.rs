@@ -18,7 +18,7 @@ use crate::config::{self, Config};
 use crate::devices::demo::{self, DemoStep};
 use crate::devices::simulator::{BoardModel, Simulator};
 use crate::devices::{BoardKind, BoardSpec};
-use crate::server::http::Token;
+use crate::server::http::ApiToken;
 
 /// The pause after a violation: enough to read the evidence, enter a claim and accept its ruling.
 const PAUSE_SECONDS: u8 = 30;
@@ -59,7 +59,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let simulator = Simulator::start(BoardModel::Dgt, directory.path().join("board"))
         .context("cannot open a pseudo-terminal for the simulated board")?;
     let state_dir = directory.path().join("state");
-    let token = Token::in_shell(&state_dir);
+    let token = ApiToken::in_shell(&state_dir);
     let config = Config {
         board: Some(BoardSpec {
             kind: BoardKind::Dgt,

@@ -22,7 +22,7 @@ use tokio::runtime::Runtime;
 use tokio::sync::mpsc;
 
 use crate::config::HubConfig;
-use crate::server::http::{self, Access, Certificate, Token};
+use crate::server::http::{self, Access, ApiToken, Certificate};
 use crate::server::terminal::OutputFormat;
 use crate::server::{ServerThreads, Systemd, runtime};
 use crate::store::{HubJournal, SavedBoards, StateDir};
@@ -54,14 +54,14 @@ impl Hub {
     /// Claims the state directory and the addresses. Each error is the user's to mend.
     pub fn prepare(config: HubConfig, with_broker: bool) -> anyhow::Result<Self> {
         let runtime = runtime()?;
-        let given_token = Token::from_environment()?;
+        let given_token = ApiToken::from_environment()?;
         let certificate = Certificate::load(config.tls_cert.as_deref(), config.tls_key.as_deref())?;
         let (journal, boards) = HubJournal::open(StateDir::claim(&config.state_dir)?)?;
         let listener = http::listen(config.listen)?;
         let mosquitto = with_broker
             .then(|| Mosquitto::prepare(&config.directory, &config.broker, &config.state_dir))
             .transpose()?;
-        let token = given_token.map_or_else(|| Token::kept_in(journal.directory()), Ok)?;
+        let token = given_token.map_or_else(|| ApiToken::kept_in(journal.directory()), Ok)?;
         let access = Access::new(token, journal.directory(), certificate);
         Ok(Self {
             config,

@@ -30,7 +30,7 @@ use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Router, middleware};
 
-pub use access::{Access, Token, links};
+pub use access::{Access, ApiToken, links};
 pub use tls::Certificate;
 
 use crate::backend::SharedBackend;

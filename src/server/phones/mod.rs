@@ -3,13 +3,14 @@
 //! Each service has its own cursor in the journal, kept in the state directory with the alerts that
 //! it has yet to take. So one that is down, or a restart, loses nothing and holds up nobody.
 
+mod config;
+mod note;
 mod pace;
 mod service;
 mod waiting;
 
 use std::fs;
 use std::io::{self, Write};
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -18,10 +19,11 @@ use tempfile::NamedTempFile;
 use tokio::task::{spawn_blocking, yield_now};
 use tokio::time::{Instant, sleep};
 
+pub use config::PhonesConfig;
 pub use service::Service;
 
 use crate::backend::SharedBackend;
-use crate::games::{BoardNumber, Offset};
+use crate::games::Offset;
 use crate::tournament::service::CasualGames;
 use pace::Pace;
 use waiting::WaitingAlerts;
@@ -30,19 +32,6 @@ use waiting::WaitingAlerts;
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 /// With nothing to send, the progress is saved this seldom, to spare the SD card.
 const SAVE_EVERY: usize = 1000;
-
-/// One `[[phones]]` section of a config.
-#[derive(Clone, Debug)]
-pub struct PhonesConfig {
-    pub service: Service,
-    pub boards: RangeInclusive<BoardNumber>,
-    /// Kinds of alert, and `action`s, that are sent besides the usual.
-    pub also: Vec<String>,
-    /// How long a clock must stay stopped.
-    pub stopped_for: Duration,
-    /// Whether to send the alert's sentence, which can name moves.
-    pub with_text: bool,
-}
 
 #[derive(Default, Serialize, Deserialize)]
 struct Progress {

@@ -8,7 +8,7 @@ use ureq::Agent;
 use ureq::http::{Response, Uri};
 use ureq::tls::TlsConfig;
 
-use super::waiting::PhoneNote;
+use super::note::PhoneNote;
 use crate::server::json_name;
 
 const TIMEOUT: Duration = Duration::from_secs(10);

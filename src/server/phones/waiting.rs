@@ -7,9 +7,10 @@ use boardwatch_core::{AlertId, AlertKind, AlertStatus, EventKind};
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
-use super::PhonesConfig;
+use super::config::PhonesConfig;
+use super::note::PhoneNote;
 use crate::backend::LiveBoards;
-use crate::games::{BoardNumber, EventId, GameId, GameKey, StoredEvent};
+use crate::games::{GameId, GameKey, StoredEvent};
 use crate::server::json_name;
 
 /// So many notes, with their text, fit in ntfy's 4,096 bytes.
@@ -17,18 +18,6 @@ const MAX_AT_ONCE: usize = 12;
 const LONGEST_TEXT: usize = 240;
 /// Past this the oldest go, since the console has them all.
 const MAX_WAITING: usize = 1000;
-
-/// All that leaves the hall about an alert.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct PhoneNote {
-    pub board: BoardNumber,
-    pub kind: AlertKind,
-    action: WhoActs,
-    #[serde(flatten)]
-    event: EventId,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub text: Option<String>,
-}
 
 #[derive(Serialize, Deserialize)]
 struct WaitingAlert {

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use tokio::runtime;
 use tokio::sync::mpsc;
 
-use super::HubInput;
 use super::board::{BoardState, FetchState, WantedEvidence};
+use super::input::{FetchedEvidence, HubInput};
 use crate::games::{GameId, GameKey};
 use crate::hall::hub::traces::TraceClient;
 use crate::hall::protocol::topic::BoardRun;
@@ -20,13 +20,6 @@ pub struct EvidenceFetcher {
     runtime: runtime::Handle,
     inbox: mpsc::Sender<HubInput>,
     under_way: usize,
-}
-
-pub struct FetchedEvidence {
-    pub sender: BoardRun,
-    game_id: GameId,
-    wanted: WantedEvidence,
-    lines: anyhow::Result<Option<String>>,
 }
 
 impl EvidenceFetcher {

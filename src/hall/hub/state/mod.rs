@@ -5,11 +5,11 @@ mod board;
 mod commands;
 mod evidence;
 mod incoming;
+mod input;
 mod presence;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -18,7 +18,7 @@ use boardwatch_core::AlertKind;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::timeout_at;
 
-use crate::backend::{BoardCommand, LiveBoards, Receipt};
+use crate::backend::{LiveBoards, Receipt};
 use crate::games::{BoardNumber, StoredEvent};
 use crate::hall::protocol::Outbox;
 use crate::hall::protocol::message::{BoardMessage, BoardStatus, EventBatch, Flow, HubMessage};
@@ -27,10 +27,10 @@ use crate::store::{HubJournal, SavedBoards, StoreReport};
 use backlogs::BacklogScheduler;
 use board::BoardState;
 use commands::PendingCommands;
-use evidence::FetchedEvidence;
 
 pub use evidence::EvidenceFetcher;
 pub use incoming::check_event;
+pub use input::HubInput;
 
 /// How often live boards are shown, and silence is noticed. Events do not wait for it.
 const TICK: Duration = Duration::from_millis(200);
@@ -39,16 +39,6 @@ const MAX_BATCH: usize = 256;
 /// The most journal ids of one board. An id is renewed only when a disk fails or a card is copied.
 const MAX_JOURNALS: usize = 4096;
 const MAX_VIEW: usize = 16 << 10;
-
-pub enum HubInput {
-    FromBoard(BoardRun, anyhow::Result<BoardMessage>),
-    Fetched(Box<FetchedEvidence>),
-    Command(BoardNumber, Box<BoardCommand>, oneshot::Sender<Receipt>),
-    PackUp(RangeInclusive<BoardNumber>, bool, oneshot::Sender<()>),
-    /// Which Pis can be asked about this board?
-    Locate(BoardNumber, oneshot::Sender<Vec<BoardRun>>),
-    Stop,
-}
 
 pub struct HubState {
     journal: HubJournal,

@@ -21,7 +21,7 @@ use futures_util::{FutureExt, StreamExt};
 use tokio::task::spawn_blocking;
 
 pub use throttle::PENALTY;
-pub use token::Token;
+pub use token::ApiToken;
 
 use super::connections::SignInFlag;
 use super::{ApiError, Certificate};
@@ -33,7 +33,7 @@ const OWN_PAGE_HEADER: &str = "x-boardwatch";
 
 #[derive(Clone)]
 pub struct Access {
-    token: Token,
+    token: ApiToken,
     links: Links,
     pub(super) certificate: Option<Certificate>,
     attempts: Arc<Mutex<TokenAttempts>>,
@@ -59,7 +59,7 @@ impl Caller {
 
 impl Access {
     /// With a certificate, only HTTPS is served.
-    pub fn new(token: Token, state_dir: &Path, certificate: Option<Certificate>) -> Self {
+    pub fn new(token: ApiToken, state_dir: &Path, certificate: Option<Certificate>) -> Self {
         Self {
             token,
             links: Links::in_dir(state_dir),

@@ -14,9 +14,9 @@ const FILE: &str = "token";
 
 /// It has no `Debug` or `Display`, so that it cannot slip into a log.
 #[derive(Clone)]
-pub struct Token(Arc<str>);
+pub struct ApiToken(Arc<str>);
 
-impl Token {
+impl ApiToken {
     /// The token that the user has set, if any.
     pub fn from_environment() -> anyhow::Result<Option<Self>> {
         let Some(text) = env::var_os(VARIABLE) else {
