@@ -3,16 +3,21 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread;
 
 use anyhow::{Context, anyhow};
-use boardwatch_core::{Input, Referee, Settings};
+use boardwatch_core::{Event, Input, Referee, Settings};
 
 use super::options::{OutputArgs, RulesArgs};
 use super::{Failure, OrBadInput};
-use crate::config::Config;
+use crate::config::{Config, RefereeOptions};
 use crate::devices::trace::Playback;
 use crate::search::Searcher;
 use crate::server::terminal::OutputFormat;
+
+/// Past this many events the referee waits, so that memory does not grow with a slow reader.
+const MAX_UNPRINTED: usize = 256;
 
 /// Referee a trace, such as one from `run --record`
 #[derive(clap::Args)]
@@ -37,7 +42,22 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let searcher = Searcher::new(chosen.syzygy.as_deref()).or_bad_input()?;
     let (name, source) = open(&args.file).or_bad_input()?;
     let format = args.output.format();
-    let mut stdout = BufWriter::new(io::stdout().lock());
+    let (sender, events) = mpsc::sync_channel(MAX_UNPRINTED);
+    let printer = thread::spawn(move || print(events, format));
+    let refereed = referee(&name, source, &chosen, &searcher, sender);
+    printer.join().expect("printing does not panic")?;
+    refereed
+}
+
+/// Ends early, with no error of its own, if the events can no longer be printed.
+fn referee(
+    name: &str,
+    source: impl BufRead,
+    chosen: &RefereeOptions,
+    searcher: &Searcher,
+    printer: SyncSender<Event>,
+) -> Result<(), Failure> {
+    let send = |referee: &mut Referee| referee.drain().all(|event| printer.send(event).is_ok());
     let mut referee = Referee::new(chosen.over(Settings::default()));
     for line in Playback::new(source) {
         let (now, input) = line
@@ -53,10 +73,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
             let answer = searcher.answer(&question);
             referee.handle(now, Input::Answer(question, answer));
         }
-        print(&mut referee, format, &mut stdout)?;
+        if !send(&mut referee) {
+            return Ok(());
+        }
     }
     referee.finish();
-    print(&mut referee, format, &mut stdout)
+    send(&mut referee);
+    Ok(())
 }
 
 fn open(path: &Path) -> anyhow::Result<(String, Box<dyn BufRead>)> {
@@ -68,10 +91,12 @@ fn open(path: &Path) -> anyhow::Result<(String, Box<dyn BufRead>)> {
     Ok((name, Box::new(BufReader::with_capacity(64 << 10, file))))
 }
 
-fn print(referee: &mut Referee, format: OutputFormat, out: &mut impl Write) -> Result<(), Failure> {
-    for event in referee.drain() {
-        format.write(out, &event)?;
-        out.flush()?;
+/// It has a thread to itself, since each line is a write of its own.
+fn print(events: Receiver<Event>, format: OutputFormat) -> io::Result<()> {
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    for event in events {
+        format.write(&mut stdout, &event)?;
+        stdout.flush()?;
     }
     Ok(())
 }

@@ -22,7 +22,7 @@ use crate::tournament::service::{TournamentConfig, TournamentHandle};
 const STOP_WITHIN: Duration = Duration::from_secs(2);
 
 /// Each blocking thread can hold a connection to the journal, and a process may open only so many files.
-const MAX_BLOCKING_THREADS: usize = 32;
+const MAX_BLOCKING_THREADS: usize = 16;
 
 pub struct ServerThreads {
     runtime: Runtime,

@@ -24,6 +24,8 @@ use crate::games::{
 
 /// The most events that one reader holds at a time.
 const EVENTS_PAGE: u32 = 32;
+/// The most connections that are kept for the next readers.
+const MAX_IDLE: usize = 4;
 const GAMES_PAGE: usize = 50;
 
 #[derive(Clone)]
@@ -36,14 +38,14 @@ struct Shared {
     directory: PathBuf,
     recent: Mutex<RecentEvents>,
     file: Mutex<FileState>,
-    /// Locked apart from the rest, which must never wait for the disk.
-    reader: Mutex<Option<(u32, JournalReader)>>,
 }
 
 #[derive(Default)]
 struct FileState {
     /// Counts the writer's connections. What a reader holds or finds from an earlier one is void.
     generation: u32,
+    /// Connections that no reader is using. Each reader takes its own, and so waits for no other.
+    idle: Vec<JournalReader>,
     /// What a reader found, for the writer to act on.
     damage: Option<String>,
 }
@@ -252,28 +254,29 @@ impl History {
         &self,
         query: impl FnOnce(&JournalReader) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let generation = lock(&self.shared.file).generation;
-        // A second reader opens a connection of its own, and does not wait for the first.
-        let kept = lock(&self.shared.reader).take();
-        let reader = match kept.filter(|(of, _)| *of == generation) {
-            Some((_, reader)) => Ok(Some(reader)),
-            None => JournalReader::open(&self.shared.directory),
-        };
-        let answer = reader.and_then(|reader| {
-            let Some(reader) = reader else {
-                return Ok(T::default());
-            };
-            let answer = query(&reader)?;
-            lock(&self.shared.reader).replace((generation, reader));
-            Ok(answer)
-        });
-        if let Err(Error::Damaged(cause)) = &answer {
+        let (generation, idle) = {
             let mut file = lock(&self.shared.file);
-            if file.generation == generation {
-                file.damage = Some(cause.clone());
+            (file.generation, file.idle.pop())
+        };
+        let open = || JournalReader::open(&self.shared.directory).transpose();
+        let Some(reader) = idle.map(Ok).or_else(open) else {
+            return Ok(T::default());
+        };
+        let answer = reader.and_then(|reader| Ok((query(&reader)?, reader)));
+        let mut file = lock(&self.shared.file);
+        let is_current = file.generation == generation;
+        match answer {
+            Ok((answer, reader)) => {
+                if is_current && file.idle.len() < MAX_IDLE {
+                    file.idle.push(reader);
+                }
+                Ok(answer)
             }
+            Err(Error::Damaged(cause)) if is_current => {
+                Err(Error::Damaged(file.damage.insert(cause).clone()))
+            }
+            Err(error) => Err(error),
         }
-        answer
     }
 }
 
@@ -284,7 +287,6 @@ impl History {
             directory: directory.to_owned(),
             recent: Mutex::new(RecentEvents::after(end)),
             file: Mutex::default(),
-            reader: Mutex::default(),
         });
         Self { shared, games }
     }
@@ -303,9 +305,10 @@ impl History {
 
     /// Call it before the writer reconnects. A reader that was opened on a failing disk sees no later
     /// commits, and SQLite makes all this process's connections read-only for as long as it lasts.
-    pub(super) fn drop_reader(&self) {
-        lock(&self.shared.file).generation += 1;
-        *lock(&self.shared.reader) = None;
+    pub(super) fn drop_readers(&self) {
+        let mut file = lock(&self.shared.file);
+        file.generation += 1;
+        file.idle.clear();
     }
 }
 

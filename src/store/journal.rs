@@ -140,7 +140,7 @@ impl Journal {
         if let Some(cause) = self.history.damage() {
             self.database = None;
             let aside = files::set_aside(&self.path())?;
-            self.history.drop_reader();
+            self.history.drop_readers();
             self.history.set_damage(None);
             self.file = None;
             self.loss = Some(format!(
@@ -160,7 +160,7 @@ impl Journal {
     }
 
     fn reconnect(&mut self) -> Result<(Connection, Option<NewFile>), Error> {
-        self.history.drop_reader();
+        self.history.drop_readers();
         files::create(self.directory())?;
         let mut database = JOURNAL.open(&self.path())?;
         let file = FileId::of(&self.path())?;

@@ -412,7 +412,7 @@ fn games_come_fifty_to_a_page() {
 #[test]
 fn a_checkpoint_comes_back_whole_as_it_grows_and_shrinks() {
     let directory = TempDir::new().unwrap();
-    for length in [3_000, 3_001, 700, 0] {
+    for length in [3_000, 3_001, 800, 0] {
         let text = "é♞".repeat(length) + "end";
         open(&directory).commit(&[], &text);
         assert_eq!(open_as(directory.path(), 1, 1 << 20).1, Some(text));

@@ -10,8 +10,8 @@ use crate::store::reader::JournalReader;
 
 /// A lowered cap is reached over many commits, so that none of them is slow.
 const MAX_PRUNED_AT_ONCE: usize = 64;
-/// One row of a checkpoint's text. It fits in one of SQLite's pages.
-const CHECKPOINT_PAGE_BYTES: usize = 2000;
+/// One row of a checkpoint's text. Two fit in one of SQLite's pages.
+const CHECKPOINT_PAGE_BYTES: usize = 1900;
 
 /// What the last commit left for the next start.
 pub struct SavedState {
@@ -59,7 +59,8 @@ pub fn write_state(
          ON CONFLICT DO UPDATE SET text = excluded.text WHERE text != excluded.text",
     )?;
     let (mut pages, mut rest) = (0_i64, checkpoint);
-    while rest.len() > CHECKPOINT_PAGE_BYTES {
+    // The end of the text changes at every commit, so at least a page of it stays with the state.
+    while rest.len() > 2 * CHECKPOINT_PAGE_BYTES {
         let page;
         (page, rest) = rest.split_at(rest.floor_char_boundary(CHECKPOINT_PAGE_BYTES));
         upsert.execute((pages, page))?;
