@@ -3,13 +3,12 @@
 use futures_util::future::BoxFuture;
 use futures_util::{StreamExt, stream};
 use tokio::sync::watch;
-use tokio::task::spawn_blocking;
 
 use super::board_loop::BoardLoop;
 use super::inbox::BoardHandle;
 use crate::backend::{Backend, BoardCommand, LiveBoards, Receipt, TraceStream};
 use crate::games::{BoardNumber, GameKey};
-use crate::store::{History, StoredTrace};
+use crate::store::{History, StoredTrace, off_thread};
 
 pub struct LocalBackend {
     history: History,
@@ -48,7 +47,7 @@ impl Backend for LocalBackend {
                 .off_thread(move |it| it.trace(&game.game_id))
                 .await?;
             let next_lines = async |mut trace: StoredTrace| {
-                let (lines, trace) = spawn_blocking(move || (trace.next(), trace)).await?;
+                let (lines, trace) = off_thread(move || (trace.next(), trace)).await?;
                 Ok(lines.transpose()?.map(|lines| (lines, trace)))
             };
             Ok(trace.map(|trace| stream::try_unfold(trace, next_lines).boxed()))

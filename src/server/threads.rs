@@ -21,9 +21,6 @@ use crate::tournament::service::{TournamentConfig, TournamentHandle};
 /// How long a stopping daemon gives its readers to take the last events.
 const STOP_WITHIN: Duration = Duration::from_secs(2);
 
-/// Each blocking thread can hold a connection to the journal, and a process may open only so many files.
-const MAX_BLOCKING_THREADS: usize = 16;
-
 pub struct ServerThreads {
     runtime: Runtime,
     backend: SharedBackend,
@@ -38,7 +35,6 @@ pub struct Finished(Receiver<Infallible>);
 pub fn runtime() -> io::Result<Runtime> {
     let runtime = runtime::Builder::new_current_thread()
         .enable_all()
-        .max_blocking_threads(MAX_BLOCKING_THREADS)
         .build()?;
     let too_large = SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw());
     // The handler outlives the listener.

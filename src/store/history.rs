@@ -12,10 +12,10 @@ use boardwatch_core::GameNumber;
 use boardwatch_core::chess::Side;
 use serde::Deserialize;
 use tokio::sync::watch;
-use tokio::task;
 
 use super::error::Error;
 use super::index;
+use super::off_thread::off_thread;
 use super::reader::{JournalReader, StoredTrace};
 use super::recent::RecentEvents;
 use crate::games::{
@@ -25,7 +25,7 @@ use crate::games::{
 /// The most events that one reader holds at a time.
 const EVENTS_PAGE: u32 = 32;
 /// The most connections that are kept for the next readers.
-const MAX_IDLE: usize = 4;
+const MAX_IDLE: usize = 2;
 const GAMES_PAGE: usize = 50;
 
 #[derive(Clone)]
@@ -77,8 +77,7 @@ impl History {
         read: impl FnOnce(&Self) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
         let history = self.clone();
-        let done = task::spawn_blocking(move || read(&history)).await;
-        done.unwrap_or_else(|_| Err(Error::Disk("boardwatch is stopping".to_owned())))
+        off_thread(move || read(&history)).await?
     }
 
     /// [`Self::events_after`], for the thread that serves the network.

@@ -6,7 +6,6 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 use tokio::sync::watch;
-use tokio::task::JoinError;
 
 use super::access::PENALTY;
 use crate::backend::LiveBoards;
@@ -49,12 +48,6 @@ impl From<anyhow::Error> for ApiError {
 impl From<store::Error> for ApiError {
     fn from(error: store::Error) -> Self {
         anyhow::Error::from(error).into()
-    }
-}
-
-impl From<JoinError> for ApiError {
-    fn from(_: JoinError) -> Self {
-        Self::new(StatusCode::SERVICE_UNAVAILABLE, "boardwatch is stopping.")
     }
 }
 

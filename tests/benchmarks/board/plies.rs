@@ -1,5 +1,6 @@
 //! What the daemon writes to the disk for a ply late in a very long game, against an early one.
 
+use std::collections::HashMap;
 use std::thread::sleep;
 
 use anyhow::Context;
@@ -15,10 +16,12 @@ use crate::report::Report;
 
 const GAMES: usize = 5;
 const COMPARED: [usize; 2] = [40, 640];
-/// Each figure is the mean of this many plies on either side.
+/// Each figure is the mean of this many plies on either side, less the costliest.
 const REACH: usize = 30;
-/// SQLite writes whole pages, and copies its log to the database in lumps, so equal costs differ.
+/// SQLite writes whole pages, so equal costs differ.
 const TOLERANCE: f64 = 1.15;
+/// How often one kind of piece may land on one square.
+const MAX_ARRIVALS: u32 = 5;
 
 pub fn measure(report: &mut Report) -> anyhow::Result<()> {
     let directory = process::directory_on_disk()?;
@@ -37,10 +40,16 @@ pub fn measure(report: &mut Report) -> anyhow::Result<()> {
         sleep(players::PAUSE);
         players::time_a_flag(Side::White, &table, &mut feed)?;
         for (sum, ply) in megabytes.iter_mut().zip(COMPARED) {
-            *sum += written[ply + REACH] - written[ply - REACH];
+            let window = &written[ply - REACH..=ply + REACH];
+            // Every few hundred plies, SQLite copies to the database what they have all logged.
+            let costliest = window
+                .windows(2)
+                .map(|it| it[1] - it[0])
+                .fold(0.0, f64::max);
+            *sum += window[2 * REACH] - window[0] - costliest;
         }
     }
-    let [early, late] = megabytes.map(|sum| sum * 1e3 / (2 * REACH * GAMES) as f64);
+    let [early, late] = megabytes.map(|sum| sum * 1e3 / ((2 * REACH - 1) * GAMES) as f64);
     let ratio = late / early;
     let words = format!(
         "ply 640 writes {late:.1} KB and ply 40 {early:.1} KB: {ratio:.2} times, within {TOLERANCE}"
@@ -50,15 +59,22 @@ pub fn measure(report: &mut Report) -> anyhow::Result<()> {
 }
 
 /// Where there is a choice, nothing is taken, and a pawn moves just often enough to keep off the
-/// fifty-move rule.
+/// fifty-move rule. No piece keeps returning to one square, which at this speed looks like a flicker.
 fn long_game(seed: u64) -> Option<Vec<Ply>> {
     let (dice, mut game) = (Dice::new(seed), Game::default());
+    let mut arrivals = HashMap::new();
     let next = |index: usize| {
+        let is_fresh = |ply: Ply| {
+            arrivals
+                .get(&(ply.piece, ply.to))
+                .is_none_or(|&count| count < MAX_ARRIVALS)
+        };
         let is_slow =
             |ply: Ply| ply.is_quiet() && (ply.piece.role == Role::Pawn) == index.is_multiple_of(61);
         let ply = game
-            .choose_among(&dice, is_slow)
-            .or_else(|| game.choose(&dice))?;
+            .choose_among(&dice, |ply| is_fresh(ply) && is_slow(ply))
+            .or_else(|| game.choose_among(&dice, is_fresh))?;
+        *arrivals.entry((ply.piece, ply.to)).or_insert(0) += 1;
         game.play(ply);
         Some(ply)
     };

@@ -18,13 +18,13 @@ use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
 use futures_util::{FutureExt, StreamExt};
-use tokio::task::spawn_blocking;
 
 pub use throttle::PENALTY;
 pub use token::ApiToken;
 
 use super::connections::SignInFlag;
 use super::{ApiError, Certificate};
+use crate::store::off_thread;
 use links::{Link, Links};
 use throttle::Throttle;
 
@@ -149,7 +149,7 @@ pub async fn require(
     next: Next,
 ) -> Result<Response, ApiError> {
     let (method, headers) = (request.method().clone(), request.headers().clone());
-    let caller = spawn_blocking(move || access.identify(&method, &headers, from.ip())).await??;
+    let caller = off_thread(move || access.identify(&method, &headers, from.ip())).await??;
     signed_in.sign_in();
     request.extensions_mut().insert(caller.clone());
     let response = next.run(request).await;
@@ -165,6 +165,6 @@ fn until_revoked(body: Body, link: Link) -> Body {
     let pieces = body.into_data_stream();
     Body::from_stream(pieces.take_while(move |_| {
         let link = link.clone();
-        spawn_blocking(move || link.is_revoked()).map(|revoked| revoked.is_ok_and(|it| !it))
+        off_thread(move || link.is_revoked()).map(|revoked| revoked.is_ok_and(|it| !it))
     }))
 }

@@ -9,9 +9,9 @@ use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tokio::task::spawn_blocking;
 
 use super::{Access, ApiError, Caller, links};
+use crate::store::off_thread;
 
 /// Longer than any tournament.
 const COOKIE_SECONDS: u32 = 30 * 24 * 60 * 60;
@@ -36,7 +36,7 @@ pub async fn sign_in(
 ) -> Result<Response, ApiError> {
     let cookie = links::cookie_for(body?.token.trim());
     let (links, offered) = (access.links.clone(), cookie.clone());
-    let Some(link) = spawn_blocking(move || links.with_cookie(&offered)).await? else {
+    let Some(link) = off_thread(move || links.with_cookie(&offered)).await? else {
         let text = "That link is wrong, or has been revoked. Ask for a new one.";
         return Err(access.refuse(from.ip(), ApiError::new(StatusCode::UNAUTHORIZED, text)));
     };
