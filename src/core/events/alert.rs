@@ -97,6 +97,10 @@ pub enum AlertKind {
     MisreadSquare,
     /// The moves cannot be followed from what the board shows.
     PositionLost,
+    /// Both sides' last moves were undone, and have left the record.
+    TakenBack,
+    /// A time changed in a way that no period, increment or ruling explains.
+    ClockJump,
     ClockStopped,
     /// The clock does not give the announced increment or delay.
     IncrementSetting,
