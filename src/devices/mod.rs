@@ -7,9 +7,9 @@
 //!
 //! A daemon starts [`watch`], and gives each [`DeviceSignal`] that reaches its sink to
 //! [`Sensors::handle`]. Inputs from elsewhere, such as a `game` from the TD, go through
-//! [`Sensors::relay`] on their way to the referee. It stores [`Sensors::learnt`] when that changes,
-//! and gives it to [`Sensors::recall`] after a restart. A replay does the same with a trace's
-//! lines, so a recording of what the sensors were given is judged as it was live.
+//! [`Sensors::relay`] on their way to the referee. It stores [`Sensors::calibration`] when that
+//! changes, and gives it to [`Sensors::restore`] after a restart. A replay does the same with a
+//! trace's lines, so a recording of what the sensors were given is judged as it was live.
 
 pub mod demo;
 mod drivers;

@@ -156,8 +156,8 @@ fn dial(hours_and_flags: u8, minutes: u8, seconds: u8) -> Option<Dial> {
         ((hours * 60 + Millis::from(bcd(minutes)?)) * 60 + Millis::from(bcd(seconds)?)) * 1000;
     Some(Dial {
         time,
-        // Bit 6 is the flag that the display shows at the end of any period, and is no loss.
-        flag: hours_and_flags & 0x10 != 0 || time == 0,
+        flag: hours_and_flags & 0x10 != 0,
+        period_flag: hours_and_flags & 0x40 != 0,
     })
 }
 
@@ -200,10 +200,11 @@ mod tests {
     }
 
     #[test]
-    fn the_end_of_a_period_is_no_flag() {
-        assert!(!face("8d000a 403000 004107 13").right.flag);
-        assert!(face("8d000a 100000 000007 12").right.flag);
-        assert!(face("8d000a 000000 000007 13").right.flag);
+    fn the_two_flag_bits_are_read_apart() {
+        let flags = |hex| (face(hex).right.flag, face(hex).right.period_flag);
+        assert_eq!(flags("8d000a 403000 004107 13"), (false, true));
+        assert_eq!(flags("8d000a 100000 000007 12"), (true, false));
+        assert_eq!(flags("8d000a 000000 400007 13"), (false, false));
     }
 
     #[test]

@@ -130,7 +130,11 @@ pub struct ClockFace {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dial {
     pub time: Millis,
+    /// The flag that blocks the clock at zero. Once the sensors have checked a face, it is any
+    /// flag that they believe.
     pub flag: bool,
+    /// The flag symbol. A period's end shows it for some minutes, beside the next period's time.
+    pub period_flag: bool,
 }
 
 impl ClockFace {

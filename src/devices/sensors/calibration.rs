@@ -13,6 +13,9 @@ pub struct Calibration {
     /// Whether White sits at the board's far side.
     #[serde(default)]
     pub(super) turned: Option<bool>,
+    /// Whether the board lies a quarter turn wrong. That turn is undone before `turned` applies.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) sideways: bool,
     /// Which half of the clock is White's.
     #[serde(default)]
     pub(super) white_half: Option<ClockHalf>,

@@ -166,6 +166,14 @@ impl ClockSideTracker {
         }
     }
 
+    /// Whether `side` has cause to press: they have moved, or the game is yet to be started.
+    pub fn explains_press(&self, now: Moment, side: Side) -> bool {
+        let moved = self.handling[side].moved;
+        let has_moved = moved > self.last_press || now - moved <= LATE_PRESS;
+        // A plain move by the other side explains it too, since the halves may have the wrong colours.
+        has_moved || self.to_begin.is_some() || self.mover(now).is_some()
+    }
+
     /// Whose time is likeliest to be started, when play has begun without the clock.
     fn after_early_move(&self, now: Moment) -> Option<Side> {
         let last = self.last_to_move();

@@ -40,6 +40,11 @@ impl LeverCheck {
         }
     }
 
+    /// The latest face, as the clock sent it.
+    pub fn last(&self) -> Option<ClockFace> {
+        self.last
+    }
+
     fn agree(&mut self, falling: ClockHalf) {
         self.wrong = 0;
         self.distrust

@@ -1,7 +1,9 @@
 //! From what the drivers report to what the referee is told. No I/O, and it is told the time.
 
 mod calibration;
+mod clock_cable;
 mod clock_side;
+mod flags;
 mod health;
 mod lever;
 mod orientation;
@@ -12,13 +14,16 @@ mod tag_filter;
 use boardwatch_core::EquipmentFault::{
     BoardBattery, ClockBattery, LeverDisagrees, SlowBoard, UnknownPiece, UnsupportedBoard,
 };
+use boardwatch_core::chess::Side;
 use boardwatch_core::time::Moment;
 use boardwatch_core::{ClockReading, EquipmentFault, Input};
 use shakmaty::{Board, Piece, Square};
 
 pub use calibration::Calibration;
 
+use self::clock_cable::CableFilter;
 use self::clock_side::ClockSideTracker;
+use self::flags::FlagCheck;
 use self::health::{FaultTracker, ScanTimer};
 use self::lever::LeverCheck;
 use self::orientation::OrientationTracker;
@@ -38,6 +43,7 @@ pub struct Sensors {
     clock_has_port: bool,
     orientation: OrientationTracker,
     clock_side: ClockSideTracker,
+    flags: FlagCheck,
     health: FaultTracker,
     inputs: Vec<Input>,
 }
@@ -61,6 +67,7 @@ struct ClockSensorState {
     shown: Option<ClockReading>,
     face: Option<ClockFace>,
     lever: LeverCheck,
+    cable: CableFilter,
 }
 
 #[derive(Default)]
@@ -104,6 +111,9 @@ impl Sensors {
         now: Moment,
         signal: &DeviceSignal,
     ) -> impl Iterator<Item = Input> + '_ {
+        if self.clock.cable.is_overdue(now) {
+            self.believe_lever();
+        }
         match *signal {
             DeviceSignal::Wiring { clock_port } => self.clock_has_port = clock_port,
             DeviceSignal::Connected(_) => {}
@@ -120,10 +130,17 @@ impl Sensors {
             Input::BoardLost => self.lose(Port::Board),
             Input::ClockLost => self.lose(Port::Clock),
             input => {
+                self.believe_lever();
                 self.observe(now, &input);
                 self.inputs.push(input);
             }
         }
+        self.inputs.drain(..)
+    }
+
+    /// The inputs that were being kept back, now that no more signals will come.
+    pub fn finish(&mut self) -> impl Iterator<Item = Input> + '_ {
+        self.believe_lever();
         self.inputs.drain(..)
     }
 
@@ -251,11 +268,7 @@ impl Sensors {
     }
 
     fn tags(&mut self, now: Moment, scan: &TagScan) {
-        let Calibration { turned, pieces, .. } = &mut self.calibration;
-        let read = self
-            .board
-            .tags
-            .read(now, scan, pieces, *turned == Some(true));
+        let read = self.board.tags.read(now, scan, &mut self.calibration);
         self.check(now, UnknownPiece, read.fault);
         if let Some(board) = read.board {
             self.snapshot(now, board);
@@ -266,10 +279,11 @@ impl Sensors {
     fn show(&mut self, now: Moment, sensed: Board, after_gap: bool) {
         let board = self
             .orientation
-            .orient(&sensed, after_gap, &mut self.calibration.turned);
+            .orient(&sensed, after_gap, &mut self.calibration);
         self.board.sensed = Some(sensed);
         let shown = self.board.shown.replace(board.clone());
         if shown.as_ref() != Some(&board) {
+            self.believe_lever();
             self.clock_side.see_board(now, &board);
             self.inputs
                 .push(match shown.and_then(|shown| only_change(&shown, &board)) {
@@ -281,15 +295,51 @@ impl Sensors {
 
     fn read_clock(&mut self, now: Moment, message: DeviceMessage) {
         match message {
-            DeviceMessage::Face(face) => self.face(now, face),
+            DeviceMessage::Face(face) if self.clock.cable.admits(face) => {
+                self.believe_lever();
+                if self.is_unexplained_press(now, &face) {
+                    self.clock.cable.doubt(now, face);
+                } else {
+                    self.face(now, face);
+                }
+            }
             DeviceMessage::Clock(reading) => self.show_clock(reading),
-            DeviceMessage::NoClock => self.lose_clock_if_seen(),
+            DeviceMessage::NoClock => {
+                self.lose_clock_if_seen();
+                self.clock.cable.lose();
+            }
             _ => {}
+        }
+    }
+
+    /// Whether the lever has gone over, with nothing in the times or on the board to bear it out.
+    fn is_unexplained_press(&self, now: Moment, face: &ClockFace) -> bool {
+        let (Some(last), Some(white)) = (self.clock.lever.last(), self.calibration.white_half)
+        else {
+            return false;
+        };
+        last.running.is_some_and(|half| {
+            let side = if half == white {
+                Side::White
+            } else {
+                Side::Black
+            };
+            face.running == Some(!half)
+                && (1..=last.dial(half).time).contains(&face.dial(half).time)
+                && !self.clock_side.explains_press(now, side)
+        })
+    }
+
+    /// Passes on a doubted press. Whatever else the referee is told must come after it.
+    fn believe_lever(&mut self) {
+        if let Some((at, face)) = self.clock.cable.release() {
+            self.face(at, face);
         }
     }
 
     fn face(&mut self, now: Moment, face: ClockFace) {
         let face = self.clock.lever.confirm(face);
+        let face = self.flags.confirm(now, face, self.clock.face.is_none());
         self.check(now, ClockBattery, health::clock_battery(&face));
         self.check(now, LeverDisagrees, self.clock.lever.fault());
         let before = self.clock.face.replace(face);

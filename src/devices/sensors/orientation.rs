@@ -1,8 +1,10 @@
 //! Which way round the board lies. It can change between any two games.
 
+use boardwatch_core::chess::{Outcome, kings_signal};
 use shakmaty::{Bitboard, Board};
 
-use super::squares::{at_home, differences, is_set_up};
+use super::Calibration;
+use super::squares::{at_home, differences, is_set_up, set_square};
 
 /// How many more pieces must be at home the other way round, for the board to be taken as turned.
 /// No game brings that many into the opponent's ranks.
@@ -23,8 +25,38 @@ impl OrientationTracker {
     }
 
     /// The board with White at the bottom. `after_gap` says that what led up to it was not seen.
-    pub fn orient(&mut self, sensed: &Board, after_gap: bool, turned: &mut Option<bool>) -> Board {
-        let (mut kept, mut other) = (sensed.clone(), sensed.clone());
+    pub fn orient(&mut self, sensed: &Board, after_gap: bool, lie: &mut Calibration) -> Board {
+        let (mut kept, mut across) = (sensed.clone(), sensed.clone());
+        if lie.sideways { &mut kept } else { &mut across }.rotate_90();
+        if self.lies_across(&kept, &across, after_gap, lie.sideways) {
+            (lie.sideways, lie.turned, kept) = (!lie.sideways, None, across);
+        }
+        let mut board = self.white_below(kept, after_gap, &mut lie.turned);
+        if lie.sideways {
+            keep_signal_colours(&mut board);
+        }
+        board
+    }
+
+    /// Whether the players sit at the other two edges. Armies often stand on opposite wings, and
+    /// are cleared to the sides, so it takes more to show than a half turn does.
+    fn lies_across(&self, kept: &Board, across: &Board, after_gap: bool, sideways: bool) -> bool {
+        let is_start = |board: &Board| is_set_up(board) || self.expected.as_ref() == Some(board);
+        let (kept, across) = (either_way(kept), either_way(across));
+        if across.iter().any(is_start) {
+            return !kept.iter().any(is_start);
+        }
+        let margin = if sideways {
+            MARGIN_AFTER_A_GAP
+        } else {
+            MARGIN_WHILE_WATCHING
+        };
+        let home = |[one, other]: &[Board; 2]| at_home(one).max(at_home(other));
+        after_gap && home(&across) >= home(&kept) + margin
+    }
+
+    fn white_below(&mut self, sensed: Board, after_gap: bool, turned: &mut Option<bool>) -> Board {
+        let (mut kept, mut other) = (sensed.clone(), sensed);
         let was_turned = *turned == Some(true);
         if was_turned { &mut kept } else { &mut other }.rotate_180();
         let turn = self.should_turn(&kept, &other, after_gap, turned.is_some());
@@ -67,6 +99,23 @@ impl OrientationTracker {
         (after_gap && !known)
             .then(|| white_is_above(kept))
             .flatten()
+    }
+}
+
+fn either_way(board: &Board) -> [Board; 2] {
+    let mut turned = board.clone();
+    turned.rotate_180();
+    [board.clone(), turned]
+}
+
+/// Mirrors the centre of a sideways board while the kings signal a win. Players signal by the
+/// squares' colours, which a quarter turn swaps, so the win would go to the loser.
+fn keep_signal_colours(board: &mut Board) {
+    if kings_signal(board).is_some_and(|outcome| outcome != Outcome::Draw) {
+        let before = board.clone();
+        for square in Bitboard::CENTER {
+            set_square(board, square, before.piece_at(square.flip_horizontal()));
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use boardwatch_core::time::{Millis, Moment};
 use serde::{Deserialize, Serialize};
 use shakmaty::{Bitboard, Board, Color, File, Piece, Rank, Role, Square};
 
+use super::Calibration;
 use super::squares::{FAR, NEAR};
 use super::tag_filter::TagFilter;
 use crate::devices::protocols::{RfidTag, TagScan};
@@ -154,19 +155,31 @@ pub struct TagReading {
 }
 
 impl TagReader {
-    pub fn read(
+    pub fn read(&mut self, now: Moment, scan: &TagScan, known: &mut Calibration) -> TagReading {
+        let is_known = |tag| known.pieces.pieces.contains_key(&tag);
+        let Some(scan) = self.filter.filter(scan, is_known) else {
+            return TagReading::default();
+        };
+        // The lineup shows where the players sit even if the set is new.
+        let across = Square::ALL.map(|square| scan[usize::from(square.rotate_270())]);
+        known.sideways = is_lineup(&across) || (known.sideways && !is_lineup(&scan));
+        let scan = if known.sideways { across } else { scan };
+        let turned = known.turned == Some(true);
+        let mut reading = self.identify(now, scan, &mut known.pieces, turned);
+        if let Some(board) = reading.board.as_mut().filter(|_| known.sideways) {
+            board.rotate_270();
+        }
+        reading
+    }
+
+    /// Reads a scan in which the players sit at the first and last ranks.
+    fn identify(
         &mut self,
         now: Moment,
-        scan: &TagScan,
+        scan: TagScan,
         set: &mut PieceSet,
         turned: bool,
     ) -> TagReading {
-        let Some(scan) = self
-            .filter
-            .filter(scan, |tag| set.pieces.contains_key(&tag))
-        else {
-            return TagReading::default();
-        };
         self.track_game_start(&scan, set);
         if set.trust == 0
             && self

@@ -13,6 +13,13 @@ pub struct SimulatedClock {
     counted: Option<Instant>,
     /// Whose time the left half shows.
     pub on_left: Side,
+    /// Whose time has run out, with no period to follow.
+    flagged: BySide<bool>,
+    /// The time that both sides gain when one runs out.
+    pub next_period: Option<Duration>,
+    /// Who ran out first in the last period.
+    pub period_flag: Option<Side>,
+    pub is_plugged_in: bool,
 }
 
 impl SimulatedClock {
@@ -22,6 +29,10 @@ impl SimulatedClock {
             turn: Side::White,
             counted: None,
             on_left: Side::White,
+            flagged: BySide::default(),
+            next_period: None,
+            period_flag: None,
+            is_plugged_in: true,
         }
     }
 
@@ -29,6 +40,7 @@ impl SimulatedClock {
         let length = |time: Millis| Duration::from_millis(time.try_into().unwrap_or(0));
         (self.left.white, self.left.black) = (length(white), length(black));
         (self.turn, self.counted) = (Side::White, None);
+        (self.flagged, self.period_flag) = (BySide::default(), None);
     }
 
     pub fn count(&mut self) {
@@ -41,6 +53,15 @@ impl SimulatedClock {
 
     pub fn spend(&mut self, length: Duration) {
         self.left[self.turn] = self.left[self.turn].saturating_sub(length);
+        if !self.left[self.turn].is_zero() {
+            return;
+        }
+        if let Some(period) = self.next_period.take() {
+            self.left = BySide::from_fn(|side| self.left[side] + period);
+            self.period_flag = Some(self.turn);
+        } else {
+            self.flagged[self.turn] = true;
+        }
     }
 
     pub fn run(&mut self, running: bool) {
@@ -55,7 +76,7 @@ impl SimulatedClock {
 
     pub fn flag(&mut self, side: Side) {
         self.run(false);
-        self.left[side] = Duration::ZERO;
+        (self.left[side], self.flagged[side]) = (Duration::ZERO, true);
     }
 
     pub fn is_running(&self) -> bool {
@@ -63,7 +84,7 @@ impl SimulatedClock {
     }
 
     pub fn has_flagged(&self, side: Side) -> bool {
-        self.left[side].is_zero()
+        self.flagged[side]
     }
 
     /// What the display shows: zero only when the time is all gone.

@@ -9,6 +9,9 @@ const DUMP: u8 = 0x86;
 const CLOCK: u8 = 0x8d;
 const SQUARE: u8 = 0x8e;
 
+/// What a real board sends with its clock off: rubbish for times, and the bit that says so.
+const NO_CLOCK: [u8; 7] = [0x01, 0x31, 0x19, 0x71, 0x3f, 0x7f, 0x30];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum UpdateMode {
     Idle,
@@ -24,6 +27,8 @@ pub struct DgtFirmware {
     /// The squares and the clock at the last scan.
     squares: [u8; 64],
     clock: [u8; 7],
+    /// The last that the clock said before it was unplugged.
+    stale: Option<[u8; 7]>,
     second: RepeatTimer,
 }
 
@@ -35,13 +40,14 @@ impl DgtFirmware {
             asked: false,
             squares: [0; 64],
             clock: [0; 7],
+            stale: None,
             second: RepeatTimer::default(),
         }
     }
 
     fn clock_payload(&self, equipment: &Equipment) -> [u8; 7] {
-        if !self.has_clock {
-            return [0, 0, 0, 0, 0, 0, 0x20];
+        if !self.has_clock || !equipment.clock.is_plugged_in {
+            return NO_CLOCK;
         }
         let clock = &equipment.clock;
         let left = clock.on_left;
@@ -49,8 +55,13 @@ impl DgtFirmware {
         let half = |side| {
             let seconds = clock.seconds(side);
             let flag = if clock.has_flagged(side) { 0x10 } else { 0 };
+            let symbol = if clock.period_flag == Some(side) {
+                0x40
+            } else {
+                0
+            };
             [
-                bcd((seconds / 3600).min(9)) | flag,
+                bcd((seconds / 3600).min(9)) | flag | symbol,
                 bcd(seconds / 60 % 60),
                 bcd(seconds % 60),
             ]
@@ -119,6 +130,17 @@ impl Firmware for DgtFirmware {
             }
         };
         if is_due {
+            // As the plug goes out, and again as it goes in, the old times come with a false lever.
+            let glitch = if clock == NO_CLOCK {
+                let was_there = self.clock != NO_CLOCK && self.has_clock;
+                was_there.then(|| *self.stale.insert(self.clock))
+            } else {
+                self.stale.take()
+            };
+            if let Some(mut glitch) = glitch {
+                glitch[6] ^= 0x1a;
+                send(output, CLOCK, &glitch);
+            }
             send(output, CLOCK, &clock);
         }
         (self.squares, self.clock) = (squares, clock);

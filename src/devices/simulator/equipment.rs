@@ -16,7 +16,8 @@ pub struct Equipment {
     /// The pieces that are off the board, the last one lifted last.
     off_board: Vec<TaggedPiece>,
     serials: u16,
-    pub turned: bool,
+    /// How many quarter turns the board has been given under the pieces.
+    pub quarter_turns: u8,
     pub clock: SimulatedClock,
     pub battery_low: bool,
 }
@@ -27,7 +28,7 @@ impl Equipment {
             squares: [None; 64],
             off_board: Vec::new(),
             serials: 0,
-            turned: false,
+            quarter_turns: 0,
             clock: SimulatedClock::new(),
             battery_low: false,
         };
@@ -45,8 +46,9 @@ impl Equipment {
     /// What the board senses, from its own a8, b8 and so on to its h1.
     pub fn sensed(&self) -> [Option<TaggedPiece>; 64] {
         std::array::from_fn(|index| {
-            let index = if self.turned { 63 - index } else { index };
-            self.squares[(7 - index / 8) * 8 + index % 8]
+            let turn = |(file, rank): (usize, usize), _| (rank, 7 - file);
+            let (file, rank) = (0..self.quarter_turns).fold((index % 8, 7 - index / 8), turn);
+            self.squares[rank * 8 + file]
         })
     }
 

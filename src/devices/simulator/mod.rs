@@ -144,7 +144,12 @@ impl Simulator {
 
     /// Turns the board round under the pieces, so that White sits at its other side.
     pub fn turn_round(&self) {
-        self.change(|equipment| equipment.turned = !equipment.turned);
+        self.change(|equipment| equipment.quarter_turns = (equipment.quarter_turns + 2) % 4);
+    }
+
+    /// Gives the board a quarter turn under the pieces, which swaps the squares' colours.
+    pub fn turn_a_quarter(&self) {
+        self.change(|equipment| equipment.quarter_turns = (equipment.quarter_turns + 1) % 4);
     }
 
     /// Moves the clock to the other side of the board. White's half starts as the left.
@@ -155,6 +160,16 @@ impl Simulator {
     /// Stops the clock and sets it, with White to move.
     pub fn set_times(&self, white: Millis, black: Millis) {
         self.change(|equipment| equipment.clock.set(white, black));
+    }
+
+    /// Gives the clock another period. When a time runs out, it shows a flag and adds this to both.
+    pub fn add_period(&self, length: Duration) {
+        self.change(|equipment| equipment.clock.next_period = Some(length));
+    }
+
+    /// Pulls the clock's cable out of a DGT board, or puts it back. The clock runs on.
+    pub fn plug_clock(&self, is_in: bool) {
+        self.change(|equipment| equipment.clock.is_plugged_in = is_in);
     }
 
     /// Starts the clock, or ends a pause. It counts in real time, and stops at a flag.

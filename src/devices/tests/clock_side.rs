@@ -4,7 +4,7 @@ use boardwatch_core::Input;
 use boardwatch_core::chess::Side::{Black, White};
 use shakmaty::Board;
 
-use super::sensor_rig::{LEFT_RUNS, RIGHT_RUNS, STOPPED, SensorRig};
+use super::sensor_rig::{LEFT_RUNS, NO_CLOCK, RIGHT_RUNS, STOPPED, SensorRig};
 use super::{AFTER_E4, board, square};
 use crate::devices::{ClockKind, Device, DeviceSignal};
 
@@ -89,6 +89,7 @@ fn a_press_seen_after_the_reply_or_before_its_move_turns_nothing() {
     early.wait(5000);
     early.set(square("e7"), None);
     early.clock(LEFT_RUNS);
+    early.set(square("e5"), Some(Black.color().pawn()));
 
     assert_eq!(late.inputs.presses, [White]);
     assert_eq!(early.inputs.presses, [White, Black]);
@@ -152,7 +153,7 @@ fn a_clock_with_its_own_port_silences_the_boards() {
     rig.clock(LEFT_RUNS);
     assert_eq!(rig.inputs.clock, None);
     rig.read(Device::Clock(ClockKind::Dgt), rig.clock_message(RIGHT_RUNS));
-    rig.clock(0x20);
+    rig.clock(NO_CLOCK);
     rig.relay(Input::BoardLost);
     assert_eq!(rig.inputs.running(), Some(White));
 }
@@ -162,9 +163,12 @@ fn a_lever_that_moves_while_the_clock_is_away_is_no_press() {
     let mut rig = SensorRig::new();
     rig.clock(LEFT_RUNS);
     play_on(&mut rig, LEFT_RUNS, "e2e4");
-    rig.clock(0x20);
-    rig.clock(0x20);
+    rig.clock(NO_CLOCK);
+    rig.clock(NO_CLOCK);
     rig.clock(LEFT_RUNS);
+    rig.times[0] -= 1;
+    rig.clock(LEFT_RUNS);
+    assert_eq!(rig.inputs.running(), Some(White));
     assert_eq!(rig.inputs.others, ["ClockLost"]);
     assert_eq!(rig.inputs.presses, [White]);
 }

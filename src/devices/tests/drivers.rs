@@ -1,5 +1,7 @@
 //! Each driver against its simulator, on a pseudo-terminal.
 
+use std::time::Duration;
+
 use boardwatch_core::chess::Side::{Black, White};
 use shakmaty::Board;
 
@@ -70,6 +72,20 @@ fn a_certabo_board_is_followed() {
 }
 
 #[test]
+fn a_board_laid_a_quarter_turn_wrong_is_followed() {
+    for (model, kind) in [(BoardModel::Dgt, "dgt"), (BoardModel::Certabo, "certabo")] {
+        let (_directory, simulator) = simulate(model);
+        simulator.turn_a_quarter();
+        let mut rig = DriverRig::board(kind, &simulator);
+        catch_up(&mut rig, &simulator);
+        for squares in ["e2e4", "d7d5", "e4d5"] {
+            play(&simulator, squares);
+            catch_up(&mut rig, &simulator);
+        }
+    }
+}
+
+#[test]
 fn a_board_that_senses_only_occupancy_is_refused() {
     let (_directory, simulator) = simulate(BoardModel::Sentio);
     let mut rig = DriverRig::board("certabo", &simulator);
@@ -93,6 +109,38 @@ fn the_clock_on_a_dgt_board_gives_presses_flags_and_its_battery() {
     assert_eq!(rig.inputs.presses, [White]);
     assert!(rig.inputs.clock.unwrap().left.white > 300_000);
     rig.until(|inputs| inputs.count("ClockBattery") == 1 && inputs.count("BoardBattery") == 1);
+}
+
+#[test]
+fn a_dgt_clock_gives_one_flag_for_a_period_and_none_while_it_is_set() {
+    let (_directory, simulator) = simulate(BoardModel::Dgt);
+    let mut rig = DriverRig::board("dgt", &simulator);
+    catch_up(&mut rig, &simulator);
+    simulator.set_times(300_000, 0);
+    simulator.set_times(1_000, 300_000);
+    simulator.add_period(Duration::from_secs(1800));
+    simulator.start_clock();
+    rig.until(|inputs| inputs.clock.is_some_and(|clock| clock.flags.white));
+    play(&simulator, "e2e4");
+    simulator.press(White);
+    rig.until(|inputs| inputs.running() == Some(Black));
+    assert_eq!(rig.inputs.falls, [White]);
+    assert!(rig.inputs.clock.unwrap().left.black > 1_800_000);
+}
+
+#[test]
+fn pulling_a_dgt_clocks_cable_presses_nothing() {
+    let (_directory, simulator) = simulate(BoardModel::Dgt);
+    let mut rig = DriverRig::board("dgt", &simulator);
+    catch_up(&mut rig, &simulator);
+    simulator.start_clock();
+    play(&simulator, "e2e4");
+    simulator.press(White);
+    simulator.plug_clock(false);
+    rig.until(|inputs| inputs.others == ["ClockLost"]);
+    simulator.plug_clock(true);
+    rig.until(|inputs| inputs.running() == Some(Black));
+    assert_eq!(rig.inputs.presses, [White]);
 }
 
 #[test]

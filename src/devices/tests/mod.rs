@@ -1,5 +1,6 @@
 //! Boards and clocks: the sensors on made-up bytes, and the drivers against the simulators.
 
+mod clock_edges;
 mod clock_side;
 mod driver_rig;
 mod drivers;
@@ -45,6 +46,8 @@ struct RefereeInputs {
     clock: Option<ClockReading>,
     /// Who has pressed, in order.
     presses: Vec<Side>,
+    /// Whose flag has come down, in order.
+    falls: Vec<Side>,
     /// Every input but positions, squares and clock readings.
     others: Vec<String>,
     changes: usize,
@@ -61,6 +64,10 @@ impl RefereeInputs {
                 self.changes += 1;
             }
             Input::Clock(now) => {
+                let is_new = |&side: &Side| {
+                    now.flags[side] && !self.clock.is_some_and(|was| was.flags[side])
+                };
+                self.falls.extend(Side::BOTH.into_iter().filter(is_new));
                 let was_running = self.clock.replace(now).and_then(|clock| clock.running);
                 self.presses
                     .extend(was_running.filter(|&side| now.running == Some(!side)));

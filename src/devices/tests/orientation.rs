@@ -1,6 +1,7 @@
 //! White is at the bottom, however the board lies.
 
 use boardwatch_core::Input;
+use boardwatch_core::chess::kings_signal;
 use shakmaty::Board;
 
 use super::sensor_rig::SensorRig;
@@ -23,6 +24,60 @@ fn the_board_can_be_turned_between_games() {
     assert_eq!(rig.inputs.board, Some(board(AFTER_E4)));
     rig.set_up(Board::new());
     assert_eq!(rig.inputs.board, Some(Board::new()));
+}
+
+/// A position as a board senses it after so many quarter turns.
+fn quartered(mut board: Board, turns: u8) -> Board {
+    (0..turns).for_each(|_| board.rotate_90());
+    board
+}
+
+#[test]
+fn the_board_can_lie_any_of_four_ways_after_any_other() {
+    for (first, second) in (0..16).map(|pair| (pair / 4, pair % 4)) {
+        let mut rig = SensorRig::empty();
+        rig.dump(quartered(board(AFTER_E4), first));
+        assert_eq!(rig.inputs.board, Some(board(AFTER_E4)));
+        rig.set_up(quartered(Board::new(), second));
+        assert_eq!(rig.inputs.board, Some(Board::new()));
+        rig.restart();
+        rig.dump(quartered(board(CROSSED), second));
+        assert_eq!(rig.inputs.board, Some(board(CROSSED)));
+    }
+}
+
+#[test]
+fn armies_on_opposite_wings_are_no_quarter_turn() {
+    let wings = board("6k1/6pp/PP4pp/RP4rq/QP4nb/NB4p1/PP6/1K6");
+    let mut rig = SensorRig::new();
+    rig.restart();
+    rig.dump(wings.clone());
+    assert_eq!(rig.inputs.board, Some(wings));
+}
+
+#[test]
+fn a_given_position_shows_a_quarter_turn() {
+    let ending = "8/1K1P4/8/8/8/2R5/4p1k1/8";
+    for turns in [1, 3] {
+        let mut rig = SensorRig::new();
+        rig.relay(game(ending));
+        rig.set_up(quartered(board(ending), turns));
+        assert_eq!(rig.inputs.board, Some(board(ending)));
+    }
+}
+
+#[test]
+fn the_kings_signal_by_the_colours_that_they_really_stand_on() {
+    for turns in 0..4 {
+        for kings in ["3k4/4K3", "4k3/3K4", "4k3/4K3"] {
+            let sensed = board(&format!("8/8/8/{kings}/8/8/8"));
+            let mut rig = SensorRig::empty();
+            rig.dump(quartered(Board::new(), turns));
+            rig.set_up(sensed.clone());
+            let signal = kings_signal(&rig.inputs.board.unwrap());
+            assert_eq!(signal, Some(kings_signal(&sensed).unwrap()));
+        }
+    }
 }
 
 #[test]

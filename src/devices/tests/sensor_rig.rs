@@ -13,6 +13,7 @@ pub const DGT: Device = Device::Board(BoardKind::Dgt);
 pub const STOPPED: u8 = 0x00;
 pub const LEFT_RUNS: u8 = 0x01;
 pub const RIGHT_RUNS: u8 = 0x03;
+pub const NO_CLOCK: u8 = 0x20;
 
 pub struct SensorRig {
     pub sensors: Sensors,
@@ -22,6 +23,8 @@ pub struct SensorRig {
     pub sensed: Board,
     /// Seconds on the left and on the right.
     pub times: [u16; 2],
+    /// The flag bits on the left and on the right.
+    pub flags: [u8; 2],
 }
 
 fn code(piece: Option<Piece>) -> u8 {
@@ -36,6 +39,7 @@ impl SensorRig {
             now: Moment(0),
             sensed: Board::empty(),
             times: [300, 180],
+            flags: [0; 2],
         }
     }
 
@@ -117,7 +121,10 @@ impl SensorRig {
 
     pub fn clock_message(&self, status: u8) -> Vec<u8> {
         let bcd = |value: u16| (value / 10 * 16 + value % 10) as u8;
-        let [left, right] = self.times.map(|time| [0, bcd(time / 60), bcd(time % 60)]);
+        let [left, right] = [0, 1].map(|half| {
+            let time = self.times[half];
+            [self.flags[half], bcd(time / 60), bcd(time % 60)]
+        });
         [&[0x8d, 0, 10][..], &right, &left, &[status]].concat()
     }
 

@@ -45,9 +45,13 @@ impl<R: BufRead> Iterator for Playback<R> {
             if let Some(input) = self.ready.pop_front() {
                 return Some(Ok((self.now, input)));
             }
-            match self.lines.next()? {
-                Ok(line) => self.play(line),
-                Err(error) => return Some(Err(error)),
+            match self.lines.next() {
+                Some(Ok(line)) => self.play(line),
+                Some(Err(error)) => return Some(Err(error)),
+                None => {
+                    self.ready.extend(self.sensors.finish());
+                    return Some(Ok((self.now, self.ready.pop_front()?)));
+                }
             }
         }
     }
