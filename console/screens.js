@@ -8,6 +8,7 @@ import { DetailsScreen } from "./screens/details.js";
 import { GameScreen } from "./screens/game.js";
 import { GamesScreen } from "./screens/games.js";
 import { LiftsScreen } from "./screens/lifts.js";
+import { MateScreen } from "./screens/mate.js";
 import { PackingUpScreen } from "./screens/packing-up.js";
 import { PositionScreen } from "./screens/position.js";
 import { QueueScreen } from "./screens/queue.js";
@@ -51,6 +52,7 @@ export const SCREENS = [
   [`${GAME}/claims/:askedBy`, RulingScreen],
   [`${GAME}/result`, ResultScreen],
   [`${GAME}/penalty`, PenaltyScreen],
+  [`${GAME}/mate`, MateScreen],
   [`${GAME}/note`, NoteScreen],
   [`${GAME}/position`, PositionScreen],
   [`${GAME}/position/:ply`, PositionScreen],

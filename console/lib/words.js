@@ -9,6 +9,8 @@ const KINDS = {
   promotion: "Pawn not promoted",
   wrong_setup: "Wrong set-up",
   position_lost: "Moves cannot be followed",
+  taken_back: "Moves taken back",
+  clock_jump: "Clock’s time is wrong",
   increment_setting: "Increment or delay",
   draw_due: "A draw is due",
   close_finish: "Mate or flag first",

@@ -3,7 +3,7 @@
 import { act } from "../lib/actions.js";
 import { SIDES } from "../lib/chess.js";
 import { go, replace } from "../lib/router.js";
-import { html, useState } from "../lib/ui.js";
+import { html, typed, useState } from "../lib/ui.js";
 import { kindName } from "../lib/words.js";
 import { Choice, GamePage, OffTheBoard, Send } from "../parts/page.js";
 import { Who } from "../parts/table.js";
@@ -23,10 +23,14 @@ export const OFFENCES = [
   "wrong_setup",
   "clock_setting",
 ];
+/**
+ * The draws that a written move can bring about.
+ * @type {ClaimKind[]}
+ */
+const COUNTS = ["threefold", "fifty_moves"];
 /** @type {ClaimKind[]} */
 const DRAWS = [
-  "threefold",
-  "fifty_moves",
+  ...COUNTS,
   "losing_chances",
   "identical_piece",
   "blockade",
@@ -41,23 +45,29 @@ export const CONDUCT = ["clock_knocked", "blocked_press", "banging", "annoyance"
  * @param {Side} by
  * @param {ClaimKind} kind
  * @param {(path: string) => void} [show]
+ * @param {string} [move] The move that the claimant has written and not played.
  */
-export async function claim(game, by, kind, show = go) {
-  const id = await act(game, { do: "claim", by, kind, pending: true });
+export async function claim(game, by, kind, show = go, move = undefined) {
+  const id = await act(game, { do: "claim", by, kind, move, pending: true });
   if (id) show(`${game.path}/claims/${id}`);
 }
 
 /** @param {{ game: Game }} props */
 export function ClaimScreen({ game }) {
   const [by, setBy] = useState(/** @type {Side | null} */ (null));
+  const [written, setWritten] = useState("");
   if (!game.view) return html`<${OffTheBoard} game=${game} title="Enter a claim" />`;
+  const enter = (/** @type {ClaimKind} */ kind) => {
+    const move = (COUNTS.includes(kind) && written.trim()) || undefined;
+    return by && claim(game, by, kind, replace, move);
+  };
   const group = (/** @type {string} */ title, /** @type {ClaimKind[]} */ kinds) =>
     html`<section>
       <h2>${title}</h2>
       <div class="buttons">
         ${kinds.map(
           (kind) =>
-            html`<${Send} disabled=${!by} onClick=${() => by && claim(game, by, kind, replace)}>
+            html`<${Send} disabled=${!by} onClick=${() => enter(kind)}>
               ${kindName(kind)}
             <//>`,
         )}
@@ -67,7 +77,20 @@ export function ClaimScreen({ game }) {
   return html`<${GamePage} game=${game} title="Enter a claim">
     <div class="stack narrow">
       <${Choice} label="Who claims?" options=${sides} value=${by} set=${setBy} />
-      ${group("A rule was broken", OFFENCES)} ${group("A draw", DRAWS)} ${group("Conduct", CONDUCT)}
+      ${group("A rule was broken", OFFENCES)} ${group("A draw", DRAWS)}
+      <label class="field">
+        For a repetition or 50 moves: any move written and not played
+        <input
+          autocapitalize="off"
+          autocomplete="off"
+          spellcheck=${false}
+          maxlength="12"
+          placeholder="As in Ng8"
+          value=${written}
+          onInput=${typed(setWritten)}
+        />
+      </label>
+      ${group("Conduct", CONDUCT)}
       <p class="quiet">You see the ruling first. Nothing changes until you accept it.</p>
     </div>
   <//>`;

@@ -1,9 +1,10 @@
 // A board as it is now, or a game that has left it.
 
+import { SIDES } from "../lib/chess.js";
 import { hall } from "../lib/hall.js";
 import { useStore } from "../lib/store.js";
 import { html } from "../lib/ui.js";
-import { dayOf, ending, kindName, score, timeOfDay } from "../lib/words.js";
+import { capital, dayOf, ending, kindName, score, timeOfDay } from "../lib/words.js";
 import { Flip } from "../parts/diagram.js";
 import { Log, Moves, logEntries } from "../parts/history.js";
 import { Icon } from "../parts/icon.js";
@@ -20,6 +21,7 @@ import { Table, phaseOf } from "../parts/table.js";
 const TASKS = {
   claim: "Enter a claim",
   result: "Result",
+  mate: "Is it mate?",
   details: "Players and clock",
   position: "Correct the position",
   penalty: "Give a penalty",
@@ -76,7 +78,7 @@ export function GameScreen({ game }) {
 function tasksFor({ view, record }) {
   if (!view) return ["report", "result", "note"];
   if (!record.begun && view.phase !== "playing") return ["details", "result", "position", "note"];
-  const rest = ["details", "position", "penalty", "note", "report"];
+  const rest = ["mate", "details", "position", "penalty", "note", "report"];
   return view.phase === "over" ? ["result", "claim", ...rest] : ["claim", "result", ...rest];
 }
 
@@ -114,6 +116,7 @@ function Terms({ game: { view, record, isCutOff } }) {
   const rows = [
     ["Rule book", book ?? "Unknown"],
     ["Time control", time_control ?? "Not given"],
+    ["Illegal moves", illegalMoves(record)],
     ["Toward 50 moves", plies !== null && `${Math.floor(plies / 2)}`],
     ...(view && !isCutOff ? devices(view) : []),
   ];
@@ -121,6 +124,21 @@ function Terms({ game: { view, record, isCutOff } }) {
     <h2>${view ? "Terms and devices" : "Terms"}</h2>
     <${Facts} rows=${rows} />
   </section>`;
+}
+
+/**
+ * Each player's count, claimed or not. Empty if there have been none.
+ * @param {GameRecord} record
+ */
+function illegalMoves({ alerts }) {
+  const made = alerts.filter(
+    ({ kind, level, status }) =>
+      kind === "illegal_move" &&
+      level === "violation" &&
+      !["withdrawn", "dismissed"].includes(status),
+  );
+  const counts = SIDES.map((side) => `${capital(side)} ${made.filter((it) => it.side === side).length}`);
+  return made.length > 0 && counts.join(", ");
 }
 
 /** @param {BoardView} view */

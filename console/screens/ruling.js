@@ -41,6 +41,8 @@ export function RulingScreen({ game, id, askedBy }) {
     <//>`;
   }
   const restore = ruling.status === "set_aside" ? undefined : ruling.restore;
+  const reasons = ruling.reasons ?? ruling.text;
+  const seen = ruling.question ? reasons.slice(0, -ruling.question.length) : reasons;
   const wrong = marking(wrongSquares(game, ruling) ?? [], "wrong");
   return html`<${GamePage}
     game=${game}
@@ -53,7 +55,8 @@ export function RulingScreen({ game, id, askedBy }) {
     </div>
     <div class="split mirrored">
       <div class="stack">
-        <p>${ruling.reasons ?? ruling.text}</p>
+        <p>${seen}</p>
+        ${ruling.question && html`<h2 class="question">${ruling.question}</h2>`}
         <${Consequences} ruling=${ruling} />
         ${restore && html`<${Restoring} game=${game} ruling=${ruling} restore=${restore} />`}
       </div>
@@ -124,12 +127,13 @@ function actionsFor(game, ruling, isOverruling, setOverruling) {
   const aside = html`<${Send} onClick=${setAside}>Set aside<//>`;
   if (ruling.upheld === null) {
     const { by, kind } = ruling;
+    const [no, yes] = ruling.question ? ["No", "Yes"] : ["Deny", "Uphold"];
     const unclear = async () =>
       (await setAside()) && ask({ do: "claim", by, kind, verdict: "unclear", pending: true });
     return [
       kind === "losing_chances" ? html`<${Send} onClick=${unclear}>Unclear<//>` : aside,
-      html`<${Send} onClick=${() => find(false)}>Deny<//>`,
-      html`<${Send} onClick=${() => find(true)}>Uphold<//>`,
+      html`<${Send} onClick=${() => find(false)}>${no}<//>`,
+      html`<${Send} onClick=${() => find(true)}>${yes}<//>`,
     ];
   }
   if (isOverruling) {

@@ -40,8 +40,7 @@
 //! assert_eq!((alert.kind, alert.side), (AlertKind::IllegalMove, Some(Side::White)));
 //!
 //! // Black claims, and is given two minutes.
-//! let kind = ClaimKind::IllegalMove;
-//! let claim = Claim { by: Side::Black, kind, verdict: None, pending: false };
+//! let claim = Claim::new(Side::Black, ClaimKind::IllegalMove);
 //! referee.handle(Moment(7_000), Input::Claim(claim));
 //! let ruling = referee.drain().find_map(|event| match event.kind {
 //!     EventKind::Ruling(ruling) => Some(ruling),

@@ -118,16 +118,16 @@ impl GameTerms {
         }
     }
 
-    /// The delay or increment that is really in use.
-    pub(crate) fn per_move(&self, side: Side) -> Millis {
+    /// The delay or increment that is really in use on the move of this number.
+    pub(crate) fn per_move(&self, side: Side, move_number: u32) -> Millis {
         let control = self.time_control.as_ref().filter(|_| !self.delay_not_set);
-        control.map_or(0, |control| control[side].per_move())
+        control.map_or(0, |control| control[side].per_move(move_number))
     }
 
-    pub(crate) fn increment(&self, side: Side) -> Millis {
+    pub(crate) fn increment(&self, side: Side, move_number: u32) -> Millis {
         self.time_control
             .as_ref()
-            .map_or(0, |control| control[side].increment())
+            .map_or(0, |control| control[side].increment_on(move_number))
     }
 
     /// The number of the move that ends the period in which this one is made, unless that is

@@ -52,7 +52,7 @@ fn the_handicap_heeds_each_flag() {
 #[test]
 fn every_listed_book_can_be_posted() {
     let list = printed(&["rules"]);
-    assert_eq!(list.lines().count(), 7);
+    assert_eq!(list.lines().count(), 8);
     for line in list.lines() {
         let name = line.split(' ').next().unwrap();
         assert!(printed(&["rules", name]).contains("WHEN A FLAG FALLS"));

@@ -1,5 +1,6 @@
 //! What a player can claim.
 
+use arrayvec::ArrayString;
 use serde::{Deserialize, Serialize};
 
 use crate::chess::Side;
@@ -10,12 +11,29 @@ use crate::chess::Side;
 pub struct Claim {
     pub by: Side,
     pub kind: ClaimKind,
-    /// The TD's finding, where the sensors have none.
+    /// The TD's finding of fact, which prevails over the record.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,
+    /// The move that the claimant has written down and not played, in SAN.
+    #[serde(rename = "move", default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<String>", optional))]
+    pub written: Option<ArrayString<20>>,
     /// The ruling waits for the TD to accept it. Otherwise it takes effect at once.
     #[serde(default)]
     pub pending: bool,
+}
+
+impl Claim {
+    /// A claim with no finding of the TD's, whose ruling takes effect at once.
+    pub fn new(by: Side, kind: ClaimKind) -> Self {
+        Self {
+            by,
+            kind,
+            verdict: None,
+            written: None,
+            pending: false,
+        }
+    }
 }
 
 /// What is claimed. `docs/claims.md` says how each kind is ruled on.

@@ -13,10 +13,12 @@ use serde_with::skip_serializing_none;
 pub use action::{
     Action, ActionKind, ActionRefusal, ActionTaken, Admission, ByNumber, DismissalReason,
 };
-pub use alert::{Alert, AlertKind, AlertLevel, AlertStatus, AlertUpdate, Evidence, EvidenceStep};
+pub use alert::{Alert, AlertStatus, AlertUpdate, Evidence, EvidenceStep};
 pub use claim::{Claim, ClaimKind, Verdict};
 pub use ruling::{AddedTime, NewClock, RestorePoint, Ruling, RulingChange, RulingStatus};
 pub use sink::{EventSink, LastIds};
+
+pub use crate::rules::{AlertKind, AlertLevel};
 
 use crate::chess::{Outcome, Side};
 use crate::ids::{ActionId, GameNumber};

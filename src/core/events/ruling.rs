@@ -22,6 +22,9 @@ pub struct Ruling {
     pub text: String,
     /// `text` without its opening verdict and rule. `None` in events of release 0.1.0.
     pub reasons: Option<String>,
+    /// The one question that the record leaves open, which also ends `text`. Yes upholds the claim.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
     /// The ruling's status when it is given, which [`ActionTaken::rulings`](super::ActionTaken) may
     /// later change. `None` in events of release 0.1.0.
     pub status: Option<RulingStatus>,

@@ -5,10 +5,13 @@
 //!
 //! Every field named `rule` or `…_rule` is the book's own number, for citing.
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::de::value::StrDeserializer;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{
-    Allowance, Draws, FlagRules, Handicap, Offence, OffenceKind, Offences, TimeControl, length,
+    AlertKind, Allowance, ClaimWindow, Draws, FlagRules, Handicap, Offence, OffenceKind, Offences,
+    TimeControl, length,
 };
 use crate::chess::{BySide, Side};
 use crate::time::Millis;
@@ -44,6 +47,13 @@ pub struct Book {
     pub title: String,
     /// Rules that no sensor can check, for the sheet on the wall.
     pub(crate) notes: Vec<String>,
+    /// The kinds of alert that are never raised.
+    #[serde(
+        default,
+        deserialize_with = "detectors",
+        skip_serializing_if = "Vec::is_empty"
+    )]
+    pub(crate) detectors_off: Vec<AlertKind>,
     pub(crate) director: DirectorRules,
     pub(crate) time_pressure: TimePressure,
     pub(crate) moves: MoveRules,
@@ -58,7 +68,29 @@ pub struct Book {
     pub(super) handicap: Option<Handicap>,
 }
 
+/// Reads the names of alerts about play. Trouble with the equipment cannot be switched off.
+fn detectors<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<AlertKind>, D::Error> {
+    let read = |name: &String| {
+        let wire = name.replace('-', "_");
+        match AlertKind::deserialize(StrDeserializer::<D::Error>::new(&wire)) {
+            Ok(AlertKind::Other(_)) | Err(_) => Err(D::Error::custom(format!(
+                "{name:?} is not a kind of alert; write one such as \"touch-move\" or \"clock-stopped\""
+            ))),
+            Ok(kind) if kind.is_trouble() => Err(D::Error::custom(format!(
+                "{name:?} is trouble with the equipment, which cannot be switched off"
+            ))),
+            Ok(kind) => Ok(kind),
+        }
+    };
+    Vec::<String>::deserialize(from)?.iter().map(read).collect()
+}
+
 impl Book {
+    /// Whether alerts of this kind are raised.
+    pub(crate) fn detects(&self, kind: AlertKind) -> bool {
+        !self.detectors_off.contains(&kind)
+    }
+
     /// The kind under which an offence is alerted, claimed and counted. FIDE makes an illegal
     /// move of a press with no move and of a pawn left on the last rank.
     pub(crate) fn counts_as(&self, kind: OffenceKind) -> OffenceKind {
@@ -146,6 +178,17 @@ pub struct MoveRules {
     /// next move, the TD declares a draw.
     pub lasting_illegal_position_draws: bool,
     pub illegal_position_rule: String,
+    /// How long a game begun with the colours reversed is started again, where that differs from a
+    /// wrong set-up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reversed_colours: Option<WindowRule>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WindowRule {
+    pub window: ClaimWindow,
+    pub rule: String,
 }
 
 /// The moment at which a legal move is completed.
@@ -203,13 +246,20 @@ pub struct ClockRules {
     /// Before a round, warn of a control that ends in sudden death with no delay or increment.
     pub(crate) prefers_delay: bool,
     pub(crate) delay_rule: String,
+    /// What to cite when Black's clock is started before White has moved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) first_press_rule: Option<String>,
+    /// The rule by which two late players share the time that has gone, if the book has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) both_late_rule: Option<String>,
 }
 
 impl ClockRules {
     /// What to tell the TD before a round, if the book would rather that `control` had a delay.
     pub fn readiness_warning(&self, control: Option<&TimeControl>) -> Option<String> {
-        let lacks_delay =
-            |allowance: &Allowance| allowance.ends_in_sudden_death() && allowance.per_move() == 0;
+        let lacks_delay = |allowance: &Allowance| {
+            allowance.ends_in_sudden_death() && allowance.per_move(u32::MAX) == 0
+        };
         let is_bare = control
             .is_none_or(|control| Side::BOTH.iter().any(|&side| lacks_delay(&control[side])));
         (self.prefers_delay && is_bare).then(|| {

@@ -1,6 +1,6 @@
 //! The draws that a player may claim, and those that need no claim.
 //!
-//! Stalemate and agreement draw in every book.
+//! Stalemate draws in every book.
 
 use serde::{Deserialize, Serialize};
 
@@ -46,6 +46,20 @@ pub struct Draws {
     /// Resigning to an opponent who lacks `flag.mating_material` is a draw.
     pub resigning_may_draw: bool,
     pub resigning_rule: String,
+    /// The rule that makes a claim of a draw an offer too, if the book has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub claim_is_offer_rule: Option<String>,
+    /// When a draw may first be agreed. `None` is at any time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agreement: Option<Agreement>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Agreement {
+    /// Each player must have made this many moves.
+    pub after_moves: u32,
+    pub rule: String,
 }
 
 /// The draws that can be claimed.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{WhoActs, length};
+use super::{Penalty, WhoActs, length};
 use crate::time::Millis;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,7 +19,7 @@ pub struct FlagRules {
     pub both_flags_rule: String,
     /// Who acts on the second flag.
     pub both_flags_acts: WhoActs,
-    /// With an increment of this much or more, two fallen flags are no automatic draw.
+    /// With an increment of this much or more, two fallen flags are left to the TD.
     #[serde(with = "length::or_none")]
     pub both_flags_unless_increment: Option<Millis>,
     /// A mate or stalemate on the board after a flag fell, but before it was claimed or called,
@@ -27,15 +27,32 @@ pub struct FlagRules {
     pub late_mate_stands: bool,
     pub late_mate_rule: String,
     /// A draw agreed after a flag fell, but before it was claimed or called, stands. Otherwise
-    /// kings that signal it are a `result_conflict`.
+    /// kings that signal it are a `result_conflict`, which the TD decides.
     pub late_agreement_stands: bool,
     pub late_agreement_rule: String,
     /// A player whose illegal move is claimed cannot win on time: that claim goes first.
     pub illegal_mover_cannot_win: bool,
     pub illegal_mover_rule: String,
-    /// In a period with a move count, remind the TD that only the scoresheets decide the claim.
+    /// While a player's illegal move can still be claimed, their claim of a flag needs the TD's
+    /// finding that it is not.
+    #[serde(default)]
+    pub waits_for_illegal_claim: bool,
+    /// In a period with a move count, only a scoresheet proves that the moves were not made.
     pub scoresheets_decide: bool,
     pub scoresheets_rule: String,
+    /// What to cite when both flags are down before sudden death, where that is another rule.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub both_flags_in_period_rule: Option<String>,
+    /// What a denied claim of a period's flag costs. It also bars further claims for that period.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wrong_claim: Option<PenaltyRule>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PenaltyRule {
+    pub penalty: Penalty,
+    pub rule: String,
 }
 
 /// What a player needs in order to win on time.
@@ -70,10 +87,10 @@ impl FlagRules {
         let exempt = self.both_flags_unless_increment;
         if order_known && !self.claimant_needs_time {
             BothFlags::FirstLoses
-        } else if !sudden_death {
-            BothFlags::PlayOn
         } else if exempt.is_some_and(|limit| increment >= limit) {
             BothFlags::TdDecides
+        } else if !sudden_death {
+            BothFlags::PlayOn
         } else {
             BothFlags::Draw
         }

@@ -74,6 +74,22 @@ pub enum HandicapError {
 }
 
 impl Handicap {
+    /// Every pair of times that the table can give, either way round, the even one first.
+    pub(crate) fn all_minutes(&self) -> impl Iterator<Item = BySide<u16>> {
+        let (even, limit) = (self.even_minutes, self.provisional_limit);
+        let rows = self.by_difference.iter().chain(&self.beginner);
+        let odds = rows.map(|row| (row.weaker, row.stronger));
+        let pairs = [(even, even), (limit.weaker, limit.stronger)]
+            .into_iter()
+            .chain(odds);
+        pairs
+            .flat_map(|(one, other)| [(one, other), (other, one)])
+            .map(|(white, black)| BySide {
+                white: white.get().into(),
+                black: black.get().into(),
+            })
+    }
+
     /// Each side's minutes. `declined` is the lower rated player's choice of even times.
     pub fn minutes(
         &self,

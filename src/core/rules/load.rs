@@ -1,4 +1,4 @@
-//! Where books come from: the seven that are built in, and a club's file that extends one.
+//! Where books come from: those that are built in, and a club's file that extends one.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -16,14 +16,15 @@ macro_rules! book_texts {
 }
 
 /// Names and texts. The first is the default.
-const BUILT_IN: [(&str, &str); 7] = book_texts![
+const BUILT_IN: [(&str, &str); 8] = book_texts![
     "palace-blitz",
     "uscf-1999",
     "uschess",
     "uschess-blitz",
     "fide",
     "fide-rapid",
-    "fide-blitz"
+    "fide-blitz",
+    "scholastic"
 ];
 
 /// What is wrong with a club's book, and where.
@@ -213,6 +214,8 @@ mod tests {
             ("offences.banging.window = '0 moves'", "not a claim window"),
             ("time-pressure.under = '5'", "not a length of time"),
             ("handicap.even-minutes = 5", "missing key"),
+            ("detectors-off = ['touch']", "not a kind of alert"),
+            ("detectors-off = ['board-lost']", "cannot be switched off"),
             ("title = unquoted", "quoted"),
             ("title = “Ours”", "curly quotes"),
             ("title =\u{a0}'Ours'", "no-break space"),

@@ -2,6 +2,7 @@
 //!
 //! No code here depends on which book is in use, or on a game in progress.
 
+mod alert_kind;
 mod book;
 mod describe;
 mod draws;
@@ -13,6 +14,7 @@ mod offence;
 mod position;
 mod time_control;
 
+pub use alert_kind::{AlertKind, AlertLevel};
 pub use book::{Book, ClockRules};
 pub use flag::MatingMaterial;
 pub use handicap::{Entrant, Handicap, HandicapError, RatingStatus};

@@ -116,6 +116,12 @@ pub struct Offence {
     pub clocks_go_back: bool,
     /// For a player's first offence, second and so on. The last repeats; none means no penalty.
     pub penalties: Vec<Penalty>,
+    /// The rule that gives the penalties, where that is not `rule`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub penalty_rule: Option<String>,
+    /// The rule that closes the window, where that is not `rule`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub window_rule: Option<String>,
 }
 
 impl Offence {
@@ -165,6 +171,8 @@ pub enum ClaimWindow {
     /// clock setting, that is from the start of the game.
     MovesEach(u32),
     WholeGame,
+    /// The book does not enforce the rule.
+    Never,
 }
 
 impl fmt::Display for ClaimWindow {
@@ -176,6 +184,7 @@ impl fmt::Display for ClaimWindow {
             Self::MovesEach(1) => f.write_str("1 move"),
             Self::MovesEach(moves) => write!(f, "{moves} moves"),
             Self::WholeGame => f.write_str("whole-game"),
+            Self::Never => f.write_str("never"),
         }
     }
 }
@@ -194,10 +203,11 @@ impl FromStr for ClaimWindow {
             "until-move-made" => Ok(Self::UntilMoveMade),
             "until-move-completed" => Ok(Self::UntilMoveCompleted),
             "whole-game" => Ok(Self::WholeGame),
+ "never" => Ok(Self::Never),
             _ => moves().ok_or_else(|| {
                 format!(
                     "{text:?} is not a claim window; write \"until-touch\", \"until-move-made\", \
-                     \"until-move-completed\", \"whole-game\" or a count such as \"10 moves\""
+                     \"until-move-completed\", \"whole-game\", \"never\" or a count such as \"10 moves\""
                 )
             }),
         }

@@ -171,6 +171,7 @@ fn set_position(
             line: game.line().clone(),
             new_len: line.len(),
         }),
+        sets_clock: Some(BySide::default()),
         ..Effect::concluding(decisions.is_over().then(Conclusion::withdrawn))
     };
     decisions.add(None, effect, DecisionStatus::Binding, Some(action));

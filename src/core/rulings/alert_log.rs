@@ -11,7 +11,7 @@ use crate::chess::{Move, Side};
 use crate::decoding::{Line, Ply};
 use crate::events::{Alert, AlertKind, AlertLevel, AlertStatus, AlertUpdate, EventKind, EventSink};
 use crate::ids::AlertId;
-use crate::rules::{Book, OffenceKind};
+use crate::rules::{Book, ClaimWindow, OffenceKind, WhoActs};
 use crate::tracking::Rewrite;
 use crate::violations::{Incident, Nature};
 
@@ -40,6 +40,9 @@ pub struct LoggedAlert {
     /// What happened, for a ruling to quote.
     pub account: String,
     pub rule: Option<String>,
+    /// The TD has been told to step in, which time pressure can change.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    steps_in: bool,
     #[serde(rename = "course")]
     pub subject: SubjectState,
     /// The status that was last announced.
@@ -105,13 +108,21 @@ impl AlertLog {
         })
     }
 
-    /// Emits an alert and logs it. The caller may add to the entry that is returned.
-    pub fn raise(&mut self, alert: Alert, sink: &mut EventSink) -> &mut LoggedAlert {
+    /// Emits an alert and logs it, unless the book has switched its detector off. The caller may
+    /// add to the entry that is returned.
+    pub fn raise(
+        &mut self,
+        alert: Alert,
+        book: &Book,
+        sink: &mut EventSink,
+    ) -> Option<&mut LoggedAlert> {
+        if !book.detects(alert.kind) {
+            return None;
+        }
         if self.0.len() >= MAX_ALERTS {
             let spare = self.0.iter().position(|alert| !alert.is_claimable());
             self.0.remove(spare.unwrap_or(0));
         }
-        let index = self.0.len();
         self.0.push(LoggedAlert {
             kind: alert.kind,
             offence: None,
@@ -122,11 +133,12 @@ impl AlertLog {
             correct_move: None,
             account: alert.account.clone().unwrap_or_default(),
             rule: alert.rule.clone(),
+            steps_in: alert.action == WhoActs::Intervene,
             subject: SubjectState::Stands,
             announced: AlertStatus::Open,
             id: sink.raise(alert),
         });
-        &mut self.0[index]
+        self.0.last_mut()
     }
 
     /// Raises the alert for something that the tracker has found.
@@ -145,38 +157,97 @@ impl AlertLog {
             ..Alert::notice(kind, incident.ply, incident.account)
         };
         let logged = match incident.nature {
-            Nature::Notice(kind) => self.raise(report(kind), sink),
+            Nature::Notice(kind) => self.raise(report(kind), game.book(), sink),
             Nature::Offence(offence) => {
                 let kind = alert_kind(game.book().counts_as(offence));
                 self.raise_offence(offence, report(kind), decisions, game, sink)
             }
         };
-        logged.correct_move = incident.correct_move;
+        if let Some(logged) = logged {
+            logged.correct_move = incident.correct_move;
+            if logged.kind == AlertKind::IllegalMove && logged.offence.is_none() {
+                logged.played = game.line().ply(logged.ply).map(Ply::mv);
+            }
+        }
     }
 
     /// Raises `report`, which says what happened, with what the book makes of that offence added.
     pub fn raise_offence(
         &mut self,
         offence: OffenceKind,
-        report: Alert,
+        mut report: Alert,
         decisions: &Decisions,
         game: GameContext,
         sink: &mut EventSink,
-    ) -> &mut LoggedAlert {
+    ) -> Option<&mut LoggedAlert> {
         use OffenceKind::{ClockSetting, NoMove, WrongSetup};
-        let account = report.text.clone();
-        let alert = offence_alert(
+        let (book, account) = (game.book(), report.text.clone());
+        if book.offence(offence).window(false) == ClaimWindow::Never {
+            return None;
+        }
+        if offence == NoMove && report.ply == 1 && !game.sheet().is_given() {
+            report.rule.clone_from(&book.clock.first_press_rule);
+        }
+        let mut alert = offence_alert(
             offence,
             report,
             decisions.in_time_pressure(game),
             game.book(),
         );
-        let logged = self.raise(alert, sink);
+        if let Some(side) = alert.side.filter(|_| alert.kind == AlertKind::IllegalMove)
+            && let count @ 2.. = self.illegal_moves(side, decisions) + 1
+        {
+            alert = alert.advise(&format!(
+                "That makes {count} illegal moves by {side} in this game."
+            ));
+        }
+        let logged = self.raise(alert, book, sink)?;
         (logged.offence, logged.account) = (Some(offence), account);
         if !matches!(offence, NoMove | WrongSetup | ClockSetting) {
             logged.played = game.line().ply(logged.ply).map(Ply::mv);
         }
-        logged
+        Some(logged)
+    }
+
+    /// How many illegal moves `side` has been seen to complete, claimed or not.
+    fn illegal_moves(&self, side: Side, decisions: &Decisions) -> usize {
+        let counts = |it: &&LoggedAlert| {
+            (it.kind, it.side) == (AlertKind::IllegalMove, Some(side))
+                && it.offence.is_some()
+                && it.subject != SubjectState::Misread
+                && decisions.settled(it.id) != Some(AlertStatus::Dismissed)
+        };
+        self.iter().filter(counts).count()
+    }
+
+    /// Tells the TD no longer to step in on an open offence, where time pressure forbids it.
+    pub fn heed_time_pressure(&mut self, book: &Book, sink: &mut EventSink) {
+        for alert in self
+            .0
+            .iter_mut()
+            .filter(|it| it.steps_in && it.announced == AlertStatus::Open)
+        {
+            let Some(offence) = alert
+                .offence
+                .filter(|&it| book.offence(it).acts(true) != WhoActs::Intervene)
+            else {
+                continue;
+            };
+            let report = Alert {
+                side: alert.side,
+                rule: alert.rule.clone(),
+                ..Alert::notice(alert.kind, alert.ply, alert.account.clone())
+            };
+            let revised = offence_alert(offence, report, true, book);
+            alert.steps_in = false;
+            sink.emit(EventKind::AlertUpdate(AlertUpdate {
+                action: Some(revised.action),
+                text: Some(revised.text),
+                account: revised.account,
+                advice: revised.advice,
+                ..AlertUpdate::new(alert.id, AlertStatus::Open)
+            }));
+        }
     }
 
     /// Gives `state` to each alert that still stands and that `applies` to.
@@ -251,9 +322,19 @@ impl LoggedAlert {
         let flag_stands = self.kind == AlertKind::FlagFall && !game.book().flag.late_mate_stands;
         let last_move =
             self.is_violation() && self.played.is_some() && self.ply == game.line().len();
-        decisions
-            .conclusion()
-            .is_none_or(|it| it.is_on_the_board() && (flag_stands || last_move))
+        decisions.conclusion().is_none_or(|it| {
+            (it.is_on_the_board() && (flag_stands || last_move))
+                || (it.is_left_to_td() && self.kind == AlertKind::FlagFall)
+        })
+    }
+
+    /// Whether `ply` is the move that this alert reported, and not one that has replaced it.
+    pub fn is_about(&self, ply: &Ply) -> bool {
+        self.subject != SubjectState::TakenBack
+            && self.subject != SubjectState::Over
+            && self
+                .played
+                .is_none_or(|it| (it.from, it.to) == (ply.mv().from, ply.mv().to))
     }
 
     fn announce(&mut self, status: AlertStatus, sink: &mut EventSink) {
@@ -270,7 +351,9 @@ impl LoggedAlert {
     fn status_at_end(&self) -> AlertStatus {
         match self.kind {
             _ if self.can_lapse() => AlertStatus::Lapsed,
-            AlertKind::ClockStopped | AlertKind::DrawDue => AlertStatus::Resolved,
+            AlertKind::ClockStopped | AlertKind::ClockJump | AlertKind::DrawDue => {
+                AlertStatus::Resolved
+            }
             _ => AlertStatus::Open,
         }
     }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::alert_log::AlertLog;
+use super::alert_log::{AlertLog, SubjectState};
 use super::claims::{ClaimQueue, Facts, OpenClaim};
+use super::clock_audit::{AuditChange, AuditContext, ClockAudit};
 use super::clock_setting::SettingCheck;
 use super::conclusion::Conclusion;
 use super::context::GameContext;
@@ -15,7 +16,9 @@ use super::timekeeping::Timekeeping;
 use super::windows::ClaimWindows;
 use super::{actions, endings, record, signal};
 use crate::decoding::Line;
-use crate::events::{Action, ActionKind, ActionRefusal, Claim, ClaimKind, EventKind, EventSink};
+use crate::events::{
+    Action, ActionKind, ActionRefusal, AlertKind, Claim, ClaimKind, EventKind, EventSink,
+};
 use crate::ids::ActionId;
 use crate::rules::{SearchAnswer, SearchQuestion};
 use crate::sensing::ClockReading;
@@ -29,6 +32,8 @@ pub struct Arbiter {
     flags: Flags,
     timekeeping: Timekeeping,
     setting: SettingCheck,
+    #[serde(default)]
+    audit: ClockAudit,
     searches: Searches,
     #[serde(rename = "waiting")]
     claims: ClaimQueue,
@@ -90,20 +95,14 @@ impl Arbiter {
                     .raise_incident(incident, &self.decisions, game, sink);
             }
             Finding::KingTaken(by) => {
-                let claim = Claim {
-                    by,
-                    kind: ClaimKind::IllegalMove,
-                    verdict: None,
-                    pending: false,
-                };
-                self.claim(claim, game, sink);
+                self.claim(Claim::new(by, ClaimKind::IllegalMove), game, sink);
             }
             Finding::Signal(outcome) => {
                 if let Some(result) = signal::result(outcome, &self.decisions, &self.flags, game) {
                     self.decisions.declare(result);
                 }
                 if let Some(notice) = signal::conflict(outcome, &self.decisions, game) {
-                    self.alerts.raise(notice, sink);
+                    self.alerts.raise(notice, game.book(), sink);
                 }
             }
             Finding::Closed => self.close(game, sink),
@@ -131,13 +130,16 @@ impl Arbiter {
     /// Takes in a reading of the clock, and raises an alert for each flag that it shows falling.
     pub fn read_clock(&mut self, reading: ClockReading, game: GameContext, sink: &mut EventSink) {
         self.setting.note_start(reading, game);
+        if !self.decisions.is_over() {
+            self.audit_clock(reading, game, sink);
+        }
         let falls = self.timekeeping.read(reading, &self.decisions, game);
         if let Some(conclusion) = self.decisions.conclusion() {
             let close = falls
                 .iter()
                 .filter_map(|it| flags::close_finish(it.side, conclusion, game));
             for notice in close {
-                self.alerts.raise(notice, sink);
+                self.alerts.raise(notice, game.book(), sink);
             }
         } else if self.flags.raise(
             falls,
@@ -148,6 +150,25 @@ impl Arbiter {
             sink,
         ) {
             self.revise_flags(game, sink);
+            self.update_alerts(game, sink);
+        } else if self.alerts.has_claimable() && self.decisions.in_time_pressure(game) {
+            self.update_alerts(game, sink);
+        }
+    }
+
+    fn audit_clock(&mut self, reading: ClockReading, game: GameContext, sink: &mut EventSink) {
+        let context = AuditContext {
+            game,
+            decisions: &self.decisions,
+            observations: &self.observations,
+            setting: &self.setting,
+        };
+        if let Some(change) = self.audit.read(reading, context) {
+            self.alerts
+                .mark(SubjectState::Over, |it| it.kind == AlertKind::ClockJump);
+            if let AuditChange::WentWrong(notice) = change {
+                self.alerts.raise(*notice, game.book(), sink);
+            }
             self.update_alerts(game, sink);
         }
     }
@@ -161,6 +182,14 @@ impl Arbiter {
         sink: &mut EventSink,
     ) -> Option<Line> {
         let claim = actions::claim_of(&action, &self.decisions);
+        if let ActionKind::Dismiss { alert, .. } = action.kind
+            && self
+                .alerts
+                .get(alert)
+                .is_some_and(|it| it.kind == AlertKind::ClockJump)
+        {
+            self.audit.forgive();
+        }
         let (taken, new_line) = actions::apply(
             action,
             &mut self.decisions,
@@ -191,7 +220,7 @@ impl Arbiter {
             .check_pause(&self.flags, decisions, alerts, game, sink);
         self.setting.check_start(decisions, alerts, game, sink);
         if let Some(notice) = self.setting.check_increment(game) {
-            alerts.raise(notice, sink);
+            alerts.raise(notice, game.book(), sink);
         }
         self.announce_result(sink);
         self.update_alerts(game, sink);
@@ -209,7 +238,7 @@ impl Arbiter {
                 self.flags.note_final_move(ply, &self.decisions, game, sink);
                 self.decisions.declare(conclusion);
             }
-            None => endings::suggest_draws(&due, line, &mut self.alerts, sink),
+            None => endings::suggest_draws(&due, line, &mut self.alerts, game.book(), sink),
         }
     }
 
@@ -231,6 +260,8 @@ impl Arbiter {
                 decisions: &self.decisions,
                 flags: &self.flags,
                 setting: &self.setting,
+                audit: &self.audit,
+                timekeeping: &self.timekeeping,
                 observations: &self.observations,
             };
             match self.claims.pop_decided(facts, &mut self.searches, sink) {
@@ -265,6 +296,9 @@ impl Arbiter {
             self.alerts.follow_offences(&windows, game.line());
         }
         self.alerts.announce_statuses(&self.decisions, game, sink);
+        if self.alerts.has_claimable() && self.decisions.in_time_pressure(game) {
+            self.alerts.heed_time_pressure(game.book(), sink);
+        }
     }
 
     fn announce_result(&mut self, sink: &mut EventSink) {

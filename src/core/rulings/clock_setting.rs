@@ -1,5 +1,7 @@
 //! Whether the clock was set as announced: its times at the start, and what it gives for a move.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use super::alert_log::{AlertLog, SubjectState};
@@ -15,6 +17,8 @@ use crate::violations::{ClockStart, listed, seconds};
 
 /// A clock shows whole seconds, and has run a little by the time that its start is seen.
 const START_SLACK: Millis = 3_000;
+/// Players who are both over an hour late have lost, so each has given up at most half of that.
+const MAX_SPLIT: Millis = 30 * 60_000;
 /// The increment is worked out over the plies up to this one, and is plainly wrong if it is out
 /// by more than the slack. Lag and rounding mostly cancel from one press to the next.
 const INCREMENT_PLIES: u32 = 10;
@@ -46,6 +50,7 @@ struct WrongStart {
 enum LikelyCause {
     OddsReversed,
     ShortenedForDelay { rule: String },
+    BothLate { rule: String },
 }
 
 impl SettingCheck {
@@ -65,9 +70,17 @@ impl SettingCheck {
     }
 
     pub fn is_known_right(&self, game: GameContext) -> bool {
-        announced(game).is_some()
+        self.expected(game).is_some()
             && self.started_with.white.is_some()
             && self.wrong_start(game).is_none()
+    }
+
+    /// How much more `side` started with than they should have, as the TD has been told.
+    pub fn error(&self, side: Side) -> Millis {
+        let mut times = self.reported.iter().flat_map(|it| &it.times);
+        times
+            .find(|it| it.0 == side)
+            .map_or(0, |&(_, had, right)| had.saturating_sub(right))
     }
 
     /// Raises an alert if the clock started wrongly. It is checked all game, since the announced
@@ -80,6 +93,16 @@ impl SettingCheck {
         sink: &mut EventSink,
     ) {
         if !game.sheet().has_begun() || decisions.is_over() {
+            return;
+        }
+        // This runs at every step, so the usual case is settled without building a control.
+        let even = game
+            .book()
+            .handicap()
+            .map(|it| Millis::from(it.even_minutes.get()) * 60_000);
+        let is_even = |side| self.started_with[side].is_none() || self.started_with[side] == even;
+        let is_quiet = self.reported.is_none() && self.reported_in_words.is_none();
+        if is_quiet && game.terms.time_control.is_none() && Side::BOTH.into_iter().all(is_even) {
             return;
         }
         let wrong = self.wrong_start(game);
@@ -122,8 +145,31 @@ impl SettingCheck {
         Some(notice.under(&game.book().offences.clock_setting.rule))
     }
 
+    /// The control that the clock should have started with. With none announced, a book with a
+    /// handicap expects the row that the clock was set to, or else even times.
+    fn expected<'a>(&self, game: GameContext<'a>) -> Option<Cow<'a, TimeControl>> {
+        if let Some(control) = announced(game) {
+            return Some(Cow::Borrowed(control));
+        }
+        let table = game
+            .book()
+            .handicap()
+            .filter(|_| !game.sheet().is_given())?;
+        let is_set = |minutes: &BySide<u16>| {
+            Side::BOTH.into_iter().all(|side| {
+                let base = Millis::from(minutes[side]) * 60_000;
+                self.started_with[side].is_none_or(|it| (base - START_SLACK..=base).contains(&it))
+            })
+        };
+        let minutes = table
+            .all_minutes()
+            .find(is_set)
+            .or_else(|| table.all_minutes().next())?;
+        Some(Cow::Owned(TimeControl::from_handicap(minutes, None)))
+    }
+
     fn wrong_start(&self, game: GameContext) -> Option<WrongStart> {
-        let control = announced(game)?;
+        let control = &*self.expected(game)?;
         let fits = |side: Side, time| is_start(&control[side], time, game.terms.may_shorten);
         let wrong = Side::BOTH.into_iter().filter_map(|side| {
             let time = self.started_with[side].filter(|&time| !fits(side, time))?;
@@ -146,8 +192,25 @@ impl SettingCheck {
             return Some(LikelyCause::OddsReversed);
         }
         let rule = game.book().clock.shortening_rule.clone();
-        both(&|side, time| is_start(&control[side], time, true))
-            .then_some(LikelyCause::ShortenedForDelay { rule })
+        if both(&|side, time| is_start(&control[side], time, true)) {
+            return Some(LikelyCause::ShortenedForDelay { rule });
+        }
+        let short = |side: Side| {
+            control[side]
+                .base()
+                .saturating_sub(self.started_with[side].unwrap_or(0))
+        };
+        let is_split = both(&|side, _| {
+            (1..=MAX_SPLIT).contains(&short(side))
+                && short(side).abs_diff(short(!side)) <= START_SLACK.unsigned_abs()
+        });
+        let rule = game
+            .book()
+            .clock
+            .both_late_rule
+            .clone()
+            .filter(|_| is_split)?;
+        Some(LikelyCause::BothLate { rule })
     }
 }
 
@@ -161,6 +224,9 @@ impl WrongStart {
         match &self.cause {
             None => report,
             Some(LikelyCause::OddsReversed) => report.advise("The odds are the wrong way round."),
+            Some(LikelyCause::BothLate { rule }) => report.advise(&format!(
+                "That is right if both players came late and shared the lost time (rule {rule})."
+            )),
             Some(LikelyCause::ShortenedForDelay { rule }) => report.advise(&format!(
                 "Time has been taken off for the delay, which this game does not allow (rule {rule})."
             )),
@@ -193,6 +259,7 @@ fn increment_fault(game: GameContext) -> Option<String> {
         game.terms
             .moves_due(side, 1)
             .is_some_and(|due| due <= INCREMENT_PLIES / 2)
+            || control[side].increment_on(INCREMENT_PLIES / 2) != control[side].increment()
     };
     if !game
         .sensors
@@ -205,7 +272,7 @@ fn increment_fault(game: GameContext) -> Option<String> {
     let (mut gained, mut owed) = (0, 0);
     for [press, theirs, earlier] in presses.array_windows() {
         let (thought, allowance) = (press.at - theirs.at, &control[press.side]);
-        let delay = game.terms.per_move(press.side).min(allowance.delay());
+        let delay = game.terms.per_move(press.side, 1).min(allowance.delay());
         gained += i128::from(press.left) - i128::from(earlier.left) + i128::from(thought);
         owed += i128::from(allowance.increment() + thought.clamp(0, delay));
     }

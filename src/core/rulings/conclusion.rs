@@ -30,6 +30,11 @@ impl Conclusion {
         self.reason == EndReason::Withdrawn
     }
 
+    /// Whether the players have ended the game with a signal that cannot stand without the TD.
+    pub fn is_left_to_td(&self) -> bool {
+        (self.reason, self.result) == (EndReason::KingsSignal, Outcome::Unknown)
+    }
+
     /// Whether the last move ended the game, with no claim or signal.
     pub fn is_on_the_board(&self) -> bool {
         use EndReason::{Checkmate, DeadPosition, Fivefold, SeventyFiveMoves, Stalemate};

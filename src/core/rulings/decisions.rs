@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::conclusion::Conclusion;
 use super::context::GameContext;
-use crate::chess::Side;
+use crate::chess::{BySide, Side};
 use crate::decoding::Line;
 use crate::events::{AddedTime, AlertStatus, Claim, EndReason, RulingChange, RulingStatus};
 use crate::ids::{ActionId, AlertId, RulingId};
@@ -25,6 +25,12 @@ pub struct Effect {
     pub settles: Vec<(AlertId, AlertStatus)>,
     /// A delay clock is put on the game after this many plies.
     pub delay_clock: Option<u32>,
+    /// The TD may set the clock to these times, before adding any. `None` is left to their judgement.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sets_clock: Option<BySide<Option<Millis>>>,
+    /// No flag can be claimed any more for the period that ends with this move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub closes_period: Option<u32>,
     pub replaced: Option<ReplacedLine>,
 }
 
@@ -269,7 +275,9 @@ impl Decisions {
     pub fn per_move(&self, side: Side, game: GameContext) -> Millis {
         match self.delay_clock() {
             Some(_) => game.book().draws.losing_chances.unclear_delay,
-            None => game.terms.per_move(side),
+            None => game
+                .terms
+                .per_move(side, game.line().position().fullmoves()),
         }
     }
 
@@ -287,10 +295,27 @@ impl Decisions {
 
     /// All the time that the decisions in force have added to `side`'s clock.
     pub fn time_added(&self, side: Side) -> Millis {
-        let added = |it: &Effect| side.color().fold_wb(it.add_time.white, it.add_time.black);
-        self.in_force()
-            .filter_map(added)
-            .fold(0, Millis::saturating_add)
+        total_time(self.in_force(), side)
+    }
+
+    /// The time that rulings would add to `side`'s clock, if the TD accepted them.
+    pub fn time_pending(&self, side: Side) -> Millis {
+        let pending = self
+            .0
+            .iter()
+            .filter(|it| it.status == DecisionStatus::Pending);
+        total_time(pending.map(|it| &it.effect), side)
+    }
+
+    /// Each setting of the clock that a decision has asked for. The TD may have made it before
+    /// accepting the ruling, or before setting it aside.
+    pub fn clock_settings(&self) -> impl Iterator<Item = BySide<Option<Millis>>> + Clone {
+        self.0.iter().filter_map(|it| it.effect.sets_clock)
+    }
+
+    /// The last move of the latest period for which no flag can be claimed any more.
+    pub fn closed_period(&self) -> Option<u32> {
+        self.in_force().filter_map(|it| it.closes_period).max()
     }
 
     fn in_force(&self) -> impl DoubleEndedIterator<Item = &Effect> {
@@ -300,4 +325,9 @@ impl Decisions {
             .filter(|it| it.status == DecisionStatus::Binding);
         binding.map(|it| &it.effect)
     }
+}
+
+fn total_time<'a>(effects: impl Iterator<Item = &'a Effect>, side: Side) -> Millis {
+    let added = |it: &Effect| side.color().fold_wb(it.add_time.white, it.add_time.black);
+    effects.filter_map(added).fold(0, Millis::saturating_add)
 }

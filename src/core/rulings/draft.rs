@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::conclusion::Conclusion;
 use super::decisions::Effect;
+use super::fact::Fact;
 use super::searches::{AwaitingSearch, Searches};
 use crate::chess::{Outcome, Position, Side};
 use crate::events::{AlertStatus, EndReason, EventSink, NewClock, RestorePoint, Verdict};
@@ -16,6 +17,9 @@ pub struct DraftRuling {
     pub upheld: Option<bool>,
     pub rule: String,
     pub sentences: Vec<String>,
+    /// What the TD is asked, if the claim is left to them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
     pub effect: Effect,
     pub clock: Option<NewClock>,
     pub restore: Option<RestorePoint>,
@@ -53,21 +57,36 @@ impl DraftRuling {
         }
     }
 
-    pub fn upheld(rule: &str, reason: impl Into<String>) -> Self {
-        Self::new(Some(true), rule, reason)
-    }
-
     pub fn denied(rule: &str, reason: impl Into<String>) -> Self {
         Self::new(Some(false), rule, reason)
     }
 
-    /// A ruling on what the sensors cannot know. With no verdict, it puts `question` to the TD.
-    pub fn by_verdict(verdict: Option<Verdict>, rule: &str, question: &str) -> Self {
+    /// The ruling on a claim that turns on `fact`. The TD's `verdict` prevails over the record.
+    pub fn on(fact: Fact, verdict: Option<Verdict>, rule: &str) -> Self {
+        let (on_record, seen, question) = match fact {
+            Fact::Proved(seen) => (Some(true), seen, None),
+            Fact::Disproved(seen) => (Some(false), seen, None),
+            Fact::Unknown { seen, question } => (None, seen, Some(question)),
+        };
+        let mut draft = Self::new(on_record, rule, seen);
         match verdict {
-            Some(Verdict::Correct) => Self::upheld(rule, "The TD finds that the claim is correct."),
-            Some(Verdict::Incorrect) => Self::denied(rule, "The TD finds that the claim is wrong."),
-            Some(Verdict::Unclear) => Self::denied(rule, "The TD finds the claim not proven."),
-            None => Self::new(None, rule, question),
+            Some(Verdict::Correct) => draft.find(true, "The TD finds that the claim is correct."),
+            Some(Verdict::Incorrect) => draft.find(false, "The TD finds that the claim is wrong."),
+            Some(Verdict::Unclear) if on_record.is_none() => {
+                draft.find(false, "The TD finds the claim not proven.");
+            }
+            _ => draft.question = question,
+        }
+        draft
+    }
+
+    /// Puts the TD's finding in the place of the record's, and says if the two disagree.
+    fn find(&mut self, upheld: bool, sentence: &str) {
+        if self.upheld.replace(upheld) == Some(!upheld) {
+            self.sentences
+                .insert(0, format!("{sentence} The record disagrees:"));
+        } else {
+            self.add(sentence);
         }
     }
 
@@ -80,7 +99,12 @@ impl DraftRuling {
     }
 
     pub fn text(&self) -> String {
-        self.sentences.join(" ")
+        let sentences = self.sentences.iter().chain(self.open_question());
+        sentences.cloned().collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn open_question(&self) -> Option<&String> {
+        self.question.as_ref().filter(|_| self.upheld.is_none())
     }
 
     /// Has this ruling give `alert`, if there is one, a new status.
@@ -150,6 +174,16 @@ impl DraftRuling {
                 self.penalise(claimant, penalty, position, book);
             }
             _ => {}
+        }
+        if let Some(rule) = &book.draws.claim_is_offer_rule
+            && self.upheld == Some(false)
+            && !is_offer
+            && self.effect.conclusion.is_none()
+        {
+            self.add(format!(
+                "The claim is also an offer of a draw, which {} may accept (rule {rule}).",
+                !claimant
+            ));
         }
     }
 

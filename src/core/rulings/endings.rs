@@ -5,10 +5,11 @@ use shakmaty::Bitboard;
 use super::alert_log::{AlertLog, DueDrawKind, LoggedAlert, SubjectState};
 use super::conclusion::Conclusion;
 use super::decisions::Decisions;
+use super::observations::is_broken_since;
 use crate::chess::Outcome;
 use crate::decoding::{Line, Ply};
 use crate::events::{Alert, AlertKind, EndReason, EventSink};
-use crate::rules::{Book, Declared, Draws, is_dead};
+use crate::rules::{Book, Declared, Draws, WhoActs, is_dead};
 
 // These two are counts of plies.
 const SEVENTY_FIVE_MOVES: u32 = 150;
@@ -54,16 +55,32 @@ pub fn conclusion(line: &Line, last: &Ply, due: &[DueDraw]) -> Option<Conclusion
 }
 
 /// Raises a notice for each draw that has become due, and ends the notices of those that are not.
-pub fn suggest_draws(due: &[DueDraw], line: &Line, alerts: &mut AlertLog, sink: &mut EventSink) {
+pub fn suggest_draws(
+    due: &[DueDraw],
+    line: &Line,
+    alerts: &mut AlertLog,
+    book: &Book,
+    sink: &mut EventSink,
+) {
     alerts.mark(SubjectState::Over, |alert| {
         alert.kind == AlertKind::DrawDue && !due.iter().any(|draw| draw.is_subject_of(alert))
     });
     for draw in due {
         if !alerts.iter().any(|alert| draw.is_subject_of(alert)) {
+            // The rule on a position that stays illegal leaves the TD no choice.
+            let (verb, action) = match draw.kind {
+                DueDrawKind::IllegalPosition => ("shall", WhoActs::Intervene),
+                _ => ("may", WhoActs::Inform),
+            };
             let notice = Alert::notice(AlertKind::DrawDue, line.len(), draw.in_words().to_owned())
                 .under(draw.rule)
-                .advise(&format!("Rule {}: the TD may declare a draw.", draw.rule));
-            alerts.raise(notice, sink).draw = Some(draw.kind);
+                .advise(&format!(
+                    "Rule {}: the TD {verb} declare a draw.",
+                    draw.rule
+                ));
+            if let Some(logged) = alerts.raise(Alert { action, ..notice }, book, sink) {
+                logged.draw = Some(draw.kind);
+            }
         }
     }
 }
@@ -100,15 +117,13 @@ impl DueDraw<'_> {
     }
 }
 
-/// How often the line's last position has stood on the board.
-pub fn occurrences(line: &Line) -> usize {
+/// Each time that the line's last position has stood on the board, the latest first.
+pub fn occurrences(line: &Line) -> impl Iterator<Item = &Line> {
     let position = line.position();
     let reversible = line
         .back()
         .take((position.halfmoves() as usize).saturating_add(1));
-    reversible
-        .filter(|it| it.position().repeats(position))
-        .count()
+    reversible.filter(|it| it.position().repeats(position))
 }
 
 fn mate_or_stalemate(line: &Line, last: &Ply) -> Option<Conclusion> {
@@ -157,13 +172,19 @@ fn automatic_draws<'a>(line: &Line, draws: &'a Draws) -> Vec<DueDraw<'a>> {
             DueDrawKind::SeventyFiveMoves,
         ),
     ];
+    // A count of moves across a gap or a corrected position ends no game by itself.
+    let is_sure = |kind| {
+        kind != DueDrawKind::SeventyFiveMoves
+            || !is_broken_since(line, line.len().saturating_sub(SEVENTY_FIVE_MOVES))
+    };
     let due = candidates
         .into_iter()
         .filter_map(|(is_met, draw, ending, kind)| {
             (is_met && after_legal_move && draw.declared != Declared::Never).then_some(DueDraw {
                 kind,
                 rule: &draw.rule,
-                at_once: (draw.declared == Declared::AtOnce).then_some(ending),
+                at_once: (is_met && draw.declared == Declared::AtOnce && is_sure(kind))
+                    .then_some(ending),
             })
         });
     due.collect()
@@ -177,7 +198,7 @@ fn is_fivefold(line: &Line, draws: &Draws) -> bool {
             .count()
             == 5
     } else {
-        occurrences(line) >= 5
+        occurrences(line).count() >= 5
     }
 }
 

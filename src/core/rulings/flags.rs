@@ -31,7 +31,7 @@ pub struct FallenFlag {
     ply: u32,
     position: Position,
     /// The move that ends its period, unless it fell in sudden death.
-    moves_due: Option<u32>,
+    pub moves_due: Option<u32>,
     /// What the TD has been told that a claim would yield. `None` while a search is running.
     result: Option<Outcome>,
 }
@@ -52,11 +52,20 @@ impl Flags {
         self.0[side].as_ref().filter(|it| !is_dismissed(it))
     }
 
-    /// The side whose flag is the only one down, if a claim on it would win.
-    pub fn lost_on_time(&self, decisions: &Decisions) -> Option<Side> {
-        Side::BOTH.into_iter().find(|&side| {
-            let result = self.fallen(side, decisions).and_then(|it| it.result);
-            result == Some(Outcome::win_for(!side)) && self.fallen(!side, decisions).is_none()
+    /// Each flag that a claim would end the game on, with the result. A period's flag that the
+    /// players have played on from is left out.
+    pub fn unclaimed(
+        &self,
+        decisions: &Decisions,
+        game: GameContext,
+    ) -> impl Iterator<Item = (Side, Outcome)> {
+        Side::BOTH.into_iter().filter_map(move |side| {
+            let fallen = self.fallen(side, decisions)?;
+            let is_live = fallen.moves_due.is_none() || game.line().len() <= fallen.ply + 1;
+            let result = fallen
+                .result
+                .filter(|&it| is_live && it != Outcome::Unknown)?;
+            Some((side, result))
         })
     }
 
@@ -81,8 +90,14 @@ impl Flags {
                 let close =
                     unfinished.filter(|ply| is_within_lag(ply.made.landed, game.sensors.now, game));
                 alert.doubts.extend(close.map(order_unknown));
+                if game.line_on_board().len() == 0 && !game.sheet().is_given() {
+                    alert.doubts.push(
+                        "With no move made, which side of the clock is whose is a guess.".into(),
+                    );
+                }
                 fallen.result = alert.result;
-                fallen.alert = alerts.raise(alert, sink).id;
+                let logged = alerts.raise(alert, game.book(), sink);
+                fallen.alert = logged.map(|it| it.id).unwrap_or_default();
             }
         }
         !falls.is_empty()
@@ -131,7 +146,9 @@ impl Flags {
         sink: &mut EventSink,
     ) {
         let close = |it: &&FallenFlag| is_within_lag(it.at, ply.made.landed, game);
-        if let Some(fallen) = self.fallen(ply.side(), decisions).filter(close) {
+        if let Some(fallen) = self.fallen(ply.side(), decisions).filter(close)
+            && game.book().detects(AlertKind::FlagFall)
+        {
             sink.emit(EventKind::AlertUpdate(AlertUpdate {
                 text: Some(order_unknown(ply)),
                 account: Some(order_unknown(ply)),
@@ -156,8 +173,15 @@ impl Flags {
             return self.add_loss(draft, side, decisions, game);
         };
         let (sudden_death, ordered) = (ours.moves_due.is_none(), ours.at != theirs.at);
-        draft.rule.clone_from(&flag.both_flags_rule);
-        match flag.both_down(sudden_death, game.terms.increment(side), ordered) {
+        let in_period = flag
+            .both_flags_in_period_rule
+            .as_ref()
+            .filter(|_| !sudden_death);
+        draft
+            .rule
+            .clone_from(in_period.unwrap_or(&flag.both_flags_rule));
+        let increment = game.terms.increment(side, ours.position.fullmoves());
+        match flag.both_down(sudden_death, increment, ordered) {
             BothFlags::Draw => draft.end_game(
                 Outcome::Draw,
                 EndReason::BothFlags,
@@ -192,16 +216,30 @@ impl Flags {
             draft.add(format!(
                 "{side} had not completed move {due}, by the board's count."
             ));
-            if flag.scoresheets_decide {
+            if flag.scoresheets_decide && draft.upheld.is_none() {
                 let rule = &flag.scoresheets_rule;
                 draft.add(format!("Only the scoresheets decide that (rule {rule})."));
             }
+        }
+        if !game.sheet().is_given()
+            && game
+                .line_on_board()
+                .plies_back()
+                .all(|it| it.side() != side)
+        {
+            draft.add(format!("{side} has made no move: if {side} is absent, it is a forfeit, and not a game to rate."));
         }
         // A flag counts from when it is called, unless it is to undo what has ended the game since.
         let as_it_fell = fallen
             .filter(|_| decisions.is_over())
             .map(|it| &it.position);
-        let now = game.line_on_board().position();
+        // Material goes by the last legal move: what an illegal one took was not lost.
+        let line = game.line_on_board();
+        let now = line
+            .back()
+            .find(|it| it.last().is_none_or(|ply| ply.legal))
+            .unwrap_or(line)
+            .position();
         draft.lose_or_draw(side, as_it_fell.unwrap_or(now), EndReason::Flag);
     }
 
@@ -251,9 +289,9 @@ impl Flags {
         game: GameContext,
         sink: &mut EventSink,
     ) -> Option<Alert> {
-        let (flag, ply) = (&game.book().flag, self.fallen(side, decisions)?.ply);
+        let (flag, fallen) = (&game.book().flag, self.fallen(side, decisions)?);
         let both = self.fallen(!side, decisions).is_some();
-        let action = if both {
+        let action = if both && fallen.moves_due.is_none() {
             flag.both_flags_acts
         } else {
             flag.acts
@@ -272,7 +310,7 @@ impl Flags {
         let offender = (!both).then_some(side);
         let alert = Alert::notice(
             AlertKind::FlagFall,
-            ply,
+            fallen.ply,
             format!("{side}'s flag has fallen."),
         )
         .under(&outlook.rule)

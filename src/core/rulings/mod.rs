@@ -15,6 +15,8 @@ mod decisions;
 
 mod searches;
 
+mod fact;
+
 mod draft;
 
 mod observations;
@@ -30,6 +32,8 @@ mod flags;
 mod timekeeping;
 
 mod clock_setting;
+
+mod clock_audit;
 
 mod endings;
 

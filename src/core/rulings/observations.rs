@@ -1,8 +1,11 @@
 //! What a later claim may turn on, but the scoresheet does not keep.
 
 use serde::{Deserialize, Serialize};
+use shakmaty::Board;
 
 use super::context::GameContext;
+use crate::chess::Side;
+use crate::decoding::Line;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Observations {
@@ -10,6 +13,9 @@ pub struct Observations {
     touched_before_pause: bool,
     /// How many plies the game had when the board was last disconnected.
     last_away: Option<u32>,
+    /// Whose clock is running or, if it is paused, last ran. `None` if the clock has been away since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    last_running: Option<Side>,
 }
 
 impl Observations {
@@ -17,6 +23,7 @@ impl Observations {
         if !game.sensors.board.is_present() && game.line().len() > 0 {
             self.last_away = Some(game.line().len());
         }
+        self.last_running = game.clock().and_then(|it| it.running.or(self.last_running));
         if game.sheet().paused_at() == Some(game.sensors.now) {
             // A touch that a move on the board has answered is not the next player's.
             let has_moved = game.line_on_board().len() > game.line().len();
@@ -33,8 +40,33 @@ impl Observations {
         }
     }
 
-    /// Whether the board has been disconnected since the game had this many plies.
-    pub fn was_away_since(&self, plies: u32) -> bool {
-        self.last_away.is_some_and(|away| away >= plies)
+    /// Whether a working clock shows that `side` has yet to press.
+    pub fn awaits_press_by(&self, side: Side) -> bool {
+        self.last_running == Some(side)
     }
+
+    /// Whether moves may have gone unseen since the game had this many plies.
+    pub fn has_gap_since(&self, plies: u32, game: GameContext) -> bool {
+        (!game.tracker.is_live() && !game.sheet().is_over())
+            || self.last_away.is_some_and(|away| away >= plies)
+            || is_broken_since(game.line(), plies)
+    }
+
+    /// Whether the record's move number can be trusted.
+    pub fn knows_move_number(&self, game: GameContext) -> bool {
+        !self.has_gap_since(0, game) && !was_joined_late(game)
+    }
+}
+
+/// Whether, since it had this many plies, `line` has a move that was guessed or a position that no
+/// move led to. A count of moves across either may be wrong.
+pub fn is_broken_since(line: &Line, plies: u32) -> bool {
+    let mut since = line.back().take_while(|it| it.len() >= plies);
+    since.any(Line::is_rearranged) || line.plies_beyond(plies).any(|ply| ply.made.recovered)
+}
+
+/// Whether the record starts in the middle of the game, with no count of the moves before.
+pub fn was_joined_late(game: GameContext) -> bool {
+    let start = game.line().up_to(0).position();
+    game.sheet().is_given() && start.fullmoves() == 1 && *start.board() != Board::new()
 }

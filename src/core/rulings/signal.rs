@@ -4,9 +4,10 @@ use super::conclusion::Conclusion;
 use super::context::GameContext;
 use super::decisions::Decisions;
 use super::flags::Flags;
+use super::observations::was_joined_late;
 use crate::chess::{Outcome, Side};
 use crate::events::{Alert, AlertKind, EndReason};
-use crate::rules::Inquiry;
+use crate::rules::{Inquiry, WhoActs};
 
 /// The result that follows from the signal, unless the game has one already.
 pub fn result(
@@ -22,12 +23,19 @@ pub fn result(
     {
         return None;
     }
+    if let Some(doubt) = against_a_flag(signalled, decisions, flags, game)
+        .or_else(|| early_agreement(signalled, game))
+    {
+        return Some(Conclusion::new(
+            Outcome::Unknown,
+            EndReason::KingsSignal,
+            doubt,
+        ));
+    }
     let by_book = match signalled {
         Outcome::WhiteWins => futile_resignation(Side::White, game),
         Outcome::BlackWins => futile_resignation(Side::Black, game),
-        _ => flags
-            .lost_on_time(decisions)
-            .and_then(|side| late_agreement(side, game)),
+        _ => None,
     };
     let text = "The players signalled it with the kings.";
     Some(by_book.unwrap_or_else(|| Conclusion::new(signalled, EndReason::KingsSignal, text)))
@@ -35,25 +43,61 @@ pub fn result(
 
 /// The notice for a signal that differs from the game's result.
 pub fn conflict(signalled: Outcome, decisions: &Decisions, game: GameContext) -> Option<Alert> {
-    let Conclusion {
-        result,
-        reason,
-        text,
-    } = decisions.conclusion()?;
-    (*result != signalled && *reason != EndReason::Annulled).then(|| {
-        let account = format!("The kings signal {signalled}, but the result is {result}.");
-        Alert::notice(AlertKind::ResultConflict, game.line().len(), account).advise(text)
+    let conclusion = decisions.conclusion()?;
+    (conclusion.result != signalled && conclusion.reason != EndReason::Annulled).then(|| {
+        let (but, action) = match conclusion.is_left_to_td() {
+            true => ("that needs the TD".to_owned(), WhoActs::Intervene),
+            false => (
+                format!("the result is {}", conclusion.result),
+                WhoActs::Inform,
+            ),
+        };
+        let account = format!("The kings signal {signalled}, but {but}.");
+        let notice = Alert::notice(AlertKind::ResultConflict, game.line().len(), account);
+        Alert {
+            action,
+            ..notice.advise(&conclusion.text)
+        }
     })
 }
 
-/// The loss that some books make of agreeing a draw after `side`'s flag has fallen.
-fn late_agreement(side: Side, game: GameContext) -> Option<Conclusion> {
+/// Why the TD must decide, if a claim on a fallen flag would give another result than the signal.
+fn against_a_flag(
+    signalled: Outcome,
+    decisions: &Decisions,
+    flags: &Flags,
+    game: GameContext,
+) -> Option<String> {
     let flag = &game.book().flag;
-    let rule = &flag.late_agreement_rule;
-    let text =
-        format!("{side}'s flag had fallen, so it was too late to agree a draw (rule {rule}).");
-    (!flag.late_agreement_stands)
-        .then(|| Conclusion::new(Outcome::win_for(!side), EndReason::Flag, text))
+    let (side, result) = flags
+        .unclaimed(decisions, game)
+        .find(|it| it.1 != signalled)?;
+    let seen = format!("{side}'s flag had fallen, and a claim would give {result}.");
+    match signalled {
+        Outcome::Draw if flag.late_agreement_stands => None,
+        Outcome::Draw => Some(format!(
+            "{seen} A draw cannot be agreed after that (rule {}). Enter a claim or the result.",
+            flag.late_agreement_rule
+        )),
+        _ => Some(format!(
+            "{seen} Ask the players, and enter a claim or the result."
+        )),
+    }
+}
+
+/// Why the TD must decide, if a draw is agreed sooner than the book allows.
+fn early_agreement(signalled: Outcome, game: GameContext) -> Option<String> {
+    let agreement = game.book().draws.agreement.as_ref()?;
+    let made = game.line().position().fullmoves().saturating_sub(1);
+    let is_early =
+        signalled == Outcome::Draw && made < agreement.after_moves && !was_joined_late(game);
+    is_early.then(|| {
+        format!(
+            "A draw can be agreed only once both have made move {}, and the record is short of \
+             that (rule {}). Enter the result, or * to have them play on.",
+            agreement.after_moves, agreement.rule
+        )
+    })
 }
 
 /// The draw that some books make of resigning to a `winner` who plainly cannot mate.

@@ -13,7 +13,9 @@ use crate::sensing::ClockReading;
 use crate::time::{Millis, Moment};
 
 /// The most time that a clock can have shown, if it then ran out and added the next period's.
-const LAST_SECONDS: Millis = 3_000;
+pub const LAST_SECONDS: Millis = 3_000;
+/// A gain of over this much is a period's time, and no increment.
+const MORE_THAN_A_MOVE: Millis = 60_000;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Timekeeping {
@@ -24,6 +26,18 @@ pub struct Timekeeping {
     /// The latest pause that the TD has been told of.
     #[serde(rename = "told_of_pause")]
     reported_pause: Option<Moment>,
+    /// The latest period that ran out on each side's clock and raised no flag.
+    #[serde(default)]
+    period_ends: BySide<Option<PeriodEnd>>,
+}
+
+/// A period that ran out with its moves on record.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct PeriodEnd {
+    /// The period's last move.
+    pub due: u32,
+    /// That move was completed in an earlier reading than the one that ended the period.
+    pub is_clear: bool,
 }
 
 impl Timekeeping {
@@ -32,6 +46,10 @@ impl Timekeeping {
             last,
             ..Self::default()
         }
+    }
+
+    pub fn period_end(&self, side: Side) -> Option<PeriodEnd> {
+        self.period_ends[side]
     }
 
     /// Whether `side` has lost their flag between two readings. A period that ends is a flag only
@@ -48,11 +66,13 @@ impl Timekeeping {
             is.flags[side] && (!was.flags[side] || (was.left[side] > 0 && is.left[side] <= 0));
         let fall = |moves_due| FlagFall { side, moves_due };
         let Some(control) = &game.terms.time_control else {
-            return fell.then(|| fall(None));
+            // A flag that comes with more time ends a period, of which nothing is known.
+            let has_gained = is.left[side] > was.left[side].saturating_add(MORE_THAN_A_MOVE);
+            return (fell && !has_gained).then(|| fall(None));
         };
         let (allowance, gain) = (&control[side], is.left[side].saturating_sub(was.left[side]));
         let adds_period_after = |due: u32| {
-            gain > allowance.stage(due.saturating_add(1)).time / 2 + allowance.increment()
+            gain > allowance.stage(due.saturating_add(1)).time / 2 + allowance.increment_on(due)
         };
         let before_start = moves_completed(game.line().up_to(0), side);
         let behind = self.moves_behind[side].max(before_start);
@@ -71,8 +91,18 @@ impl Timekeeping {
         }
         let kept_running = was.running == Some(side) && is.running == Some(side);
         let ran_out = fell || (added && kept_running && was.left[side] <= LAST_SECONDS);
-        let is_short = || moves_completed(game.line_on_board(), side) < due;
-        (ran_out && is_short()).then(|| fall(Some(due)))
+        if !ran_out {
+            return None;
+        }
+        let line = game.line_on_board();
+        if moves_completed(line, side) < due {
+            self.period_ends[side] = None;
+            return Some(fall(Some(due)));
+        }
+        let is_pressed_now = was.running == Some(side) && is.running == Some(!side);
+        let is_clear = !is_pressed_now || moves_completed(line, side) > due;
+        self.period_ends[side] = Some(PeriodEnd { due, is_clear });
+        None
     }
 
     /// Takes in a reading, and returns the flags that have fallen since the last.
@@ -126,7 +156,7 @@ impl Timekeeping {
             let notice = Alert::notice(AlertKind::ClockStopped, game.line().len() + 1, account)
                 .under(rule)
                 .advise(&format!("Someone may want the TD (rule {rule})."));
-            alerts.raise(notice, sink);
+            alerts.raise(notice, game.book(), sink);
         }
     }
 }

@@ -35,18 +35,34 @@ impl<'a> ClaimWindows<'a> {
         self.book.offence(offence).window(self.time_pressure)
     }
 
+    /// The rule that closes the window of an offence.
+    pub fn rule_of(&self, offence: OffenceKind) -> &'a str {
+        let handling = self.book.offence(offence);
+        if self.of(offence) == handling.window(false) {
+            handling.window_rule.as_ref().unwrap_or(&handling.rule)
+        } else {
+            &self.book.time_pressure.rule
+        }
+    }
+
     /// Whether it is too late for an offence in this ply.
     pub fn is_closed(&self, offence: OffenceKind, ply: u32) -> bool {
+        self.has_passed(self.of(offence), offence, ply)
+    }
+
+    /// As [`Self::is_closed`], but by a `window` that need not be the offence's own.
+    pub fn has_passed(&self, window: ClaimWindow, offence: OffenceKind, ply: u32) -> bool {
         let opened = match offence {
             OffenceKind::WrongSetup | OffenceKind::ClockSetting => 0,
             _ => ply,
         };
-        match self.of(offence) {
+        match window {
             ClaimWindow::UntilTouch => self.made > opened || (self.made == opened && self.touched),
             ClaimWindow::UntilMoveMade => self.made > opened,
             ClaimWindow::UntilMoveCompleted => self.completed > opened,
             ClaimWindow::MovesEach(moves) => self.completed >= opened.saturating_add(2 * moves),
             ClaimWindow::WholeGame => false,
+            ClaimWindow::Never => true,
         }
     }
 }

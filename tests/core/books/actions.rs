@@ -32,6 +32,7 @@ fn action_kinds() -> [(ActionKind, bool); 11] {
         by: Black,
         kind: ClaimKind::Banging,
         verdict: Some(Correct),
+        written: None,
         pending: false,
     };
     [

@@ -48,7 +48,10 @@ fn a_period_that_ends_with_moves_short_is_a_flag() {
         let mut scene = two_moves_then_sudden_death();
         end(scene.play("e4 e5 Nf3"), Black);
         assert_eq!(scene.violations(), [(AlertKind::FlagFall, Black, 4)]);
-        assert_eq!(scene.ask(White, ClaimKind::FlagFall), won_by(White));
+        assert_eq!(
+            scene.ask_found(White, ClaimKind::FlagFall, Correct),
+            won_by(White)
+        );
     }
 }
 
@@ -187,7 +190,7 @@ fn a_pause_with_time_added_is_not_taken_for_an_increment() {
         }
         assert_eq!(
             scene.play("Bb5 a6 Ba4 Nf6 d3 d6").notices(),
-            [AlertKind::ClockStopped]
+            [AlertKind::ClockStopped, AlertKind::ClockJump]
         );
     }
 }

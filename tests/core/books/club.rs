@@ -361,8 +361,9 @@ fn rule_8_a_draw_is_agreed_only_while_both_flags_are_up() {
     let mut scene = Scene::under(CLUB).start();
     assert_eq!(
         scene.play("a3 a6").flag(White).signal(Draw).result(),
-        BlackWins
+        Unknown
     );
+    assert_eq!(scene.ask(Black, ClaimKind::FlagFall), won_by(Black));
     assert_eq!(scene.notices(), [AlertKind::ResultConflict]);
 }
 

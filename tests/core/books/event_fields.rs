@@ -20,6 +20,7 @@ fn claim(by: Side, kind: ClaimKind, pending: bool) -> ActionKind {
         by,
         kind,
         verdict: None,
+        written: None,
         pending,
     })
 }

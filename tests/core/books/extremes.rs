@@ -40,6 +40,7 @@ fn claim_everything(scene: &mut Scene, dice: &mut fastrand::Rng) {
             by,
             kind,
             verdict,
+            written: None,
             pending,
         }));
     }

@@ -2,13 +2,16 @@
 //! `me` in White's part.
 
 mod actions;
+mod clock_audit;
 mod clocks;
 mod club;
 mod draws;
 mod event_fields;
 mod extremes;
+mod facts;
 mod flags;
 mod offences;
+mod scholastic;
 mod searches;
 mod touch;
 mod uscf_1999;

@@ -366,10 +366,7 @@ fn a_wrong_clock_setting_stands_after_each_books_count_of_moves() {
 fn a_right_start_disproves_a_claim_and_an_unseen_one_leaves_it_to_the_td() {
     for kind in [ClaimKind::WrongSetup, ClaimKind::ClockSetting] {
         let scene = || Scene::under(CLUB).timed("G/5");
-        assert_eq!(
-            scene().start().play("e4").ask_found(Black, kind, Correct),
-            Denied
-        );
+        assert_eq!(scene().start().play("e4").ask(Black, kind), Denied);
         assert_eq!(
             scene().at(ROOKS_AND_PAWNS).start().ask(Black, kind),
             ForTheTd

@@ -48,7 +48,7 @@ fn touching_both_pieces_fixes_the_capture_except_at_the_club() {
 }
 
 #[test]
-fn only_the_club_lets_the_rook_go_first_in_castling() {
+fn only_the_club_and_the_1999_book_let_the_rook_go_first_in_castling() {
     let rook_first = books_objecting(READY_TO_CASTLE, |it| {
         it.lift("h1")
             .wait(SECOND)
@@ -56,7 +56,7 @@ fn only_the_club_lets_the_rook_go_first_in_castling() {
             .shift("e1g1")
             .press()
     });
-    assert_eq!(rook_first, FEDERATIONS);
+    assert_eq!(rook_first, FEDERATIONS[1..]);
 }
 
 #[test]
@@ -82,7 +82,9 @@ fn only_a_fide_arbiter_enforces_touch_move_unasked() {
         under(books, |scene, _| {
             assert_eq!(
                 scene
-                    .touch("g1")
+                    .shift("g1f3")
+                    .wait(SECOND)
+                    .shift("f3g1")
                     .play("Nc3")
                     .alert(AlertKind::TouchMove)
                     .action,

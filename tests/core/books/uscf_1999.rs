@@ -238,12 +238,13 @@ fn rule_16j_white_moves_before_starting_an_absent_blacks_clock() {
 fn rule_42b_moves_are_counted_from_the_board_and_only_scoresheets_decide() {
     let mut scene = Scene::under(BOOK).timed("3/10, SD/30").start();
     scene.play("e4 e5 Nf3 Nc6").flag(White);
-    let ruling = scene.claim(Black, ClaimKind::FlagFall);
-    for text in [&scene.alert(AlertKind::FlagFall).text, &ruling.text] {
-        assert_says(
-            text,
-            "move 3, by the board's count. Only the scoresheets decide that (rule 42B)",
-        );
-    }
-    assert_eq!(gist(ruling), won_by(Black));
+    assert_says(
+        &scene.alert(AlertKind::FlagFall).text,
+        "move 3, by the board's count. Only the scoresheets decide that (rule 42B)",
+    );
+    assert_eq!(scene.ask(Black, ClaimKind::FlagFall), ForTheTd);
+    assert_eq!(
+        scene.ask_found(Black, ClaimKind::FlagFall, Correct),
+        won_by(Black)
+    );
 }

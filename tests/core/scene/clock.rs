@@ -151,6 +151,25 @@ impl Scene {
         self.show_clock().wait(100)
     }
 
+    /// Changes both times at once, as a period or a new clock does.
+    pub fn set_times(&mut self, white: Millis, black: Millis) -> &mut Self {
+        self.clock.reading.left = BySide { white, black };
+        self.show_clock().wait(100)
+    }
+
+    pub fn add_time(&mut self, side: Side, time: Millis) -> &mut Self {
+        self.set_time(side, self.time_left(side) + time)
+    }
+
+    /// `side` presses, and the same reading first shows their flag with this much time.
+    pub fn press_under_flag(&mut self, side: Side, left: Millis) -> &mut Self {
+        (
+            self.clock.reading.left[side],
+            self.clock.reading.flags[side],
+        ) = (left, true);
+        self.press()
+    }
+
     pub fn time_left(&self, side: Side) -> Millis {
         self.clock.reading.left[side]
     }

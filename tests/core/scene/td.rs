@@ -10,27 +10,28 @@ use super::Scene;
 impl Scene {
     /// Enters a claim, and returns the ruling, which takes effect at once.
     pub fn claim(&mut self, by: Side, kind: ClaimKind) -> Ruling {
-        self.rule_on(by, kind, None, false)
+        self.rule_on(Claim::new(by, kind))
     }
 
     /// Enters a claim with the TD's finding, and returns the ruling.
     pub fn claim_found(&mut self, by: Side, kind: ClaimKind, verdict: Verdict) -> Ruling {
-        self.rule_on(by, kind, Some(verdict), false)
+        self.rule_on(Claim {
+            verdict: Some(verdict),
+            ..Claim::new(by, kind)
+        })
     }
 
     /// Enters a claim, and returns the ruling, which waits for the TD to accept it.
     pub fn claim_pending(&mut self, by: Side, kind: ClaimKind) -> Ruling {
-        self.rule_on(by, kind, None, true)
+        self.rule_on(Claim {
+            pending: true,
+            ..Claim::new(by, kind)
+        })
     }
 
     /// Enters a claim whose ruling may have to wait.
     pub fn enter_claim(&mut self, by: Side, kind: ClaimKind) -> &mut Self {
-        self.tell(Input::Claim(Claim {
-            by,
-            kind,
-            verdict: None,
-            pending: false,
-        }))
+        self.tell(Input::Claim(Claim::new(by, kind)))
     }
 
     /// A new action, by a TD who sees the game as it is now. It is not sent.
@@ -69,20 +70,18 @@ impl Scene {
         })
     }
 
-    fn rule_on(
-        &mut self,
-        by: Side,
-        kind: ClaimKind,
-        verdict: Option<Verdict>,
-        pending: bool,
-    ) -> Ruling {
+    /// Enters a claim that rests on a move which is written down and not played.
+    pub fn claim_writing(&mut self, by: Side, kind: ClaimKind, written: &str) -> Ruling {
+        let written = Some(written.parse().unwrap());
+        self.rule_on(Claim {
+            written,
+            ..Claim::new(by, kind)
+        })
+    }
+
+    fn rule_on(&mut self, claim: Claim) -> Ruling {
         let earlier = self.rulings().len();
-        self.tell(Input::Claim(Claim {
-            by,
-            kind,
-            verdict,
-            pending,
-        }));
+        self.tell(Input::Claim(claim));
         self.rulings()
             .pop()
             .filter(|_| self.rulings().len() > earlier)

@@ -59,6 +59,7 @@ fn any_input(dice: &Dice) -> Input {
                 ClaimKind::Threefold,
             ]),
             verdict: None,
+            written: None,
             pending: dice.percent(50),
         }),
         _ => dice.one_of([

@@ -117,7 +117,7 @@ fn a_game_goes_from_names_to_report_and_a_name_is_always_text() {
     browser.tap(NAME);
     browser.tap("Banging the clock");
     browser.wait_for("The TD must decide");
-    browser.tap("Deny");
+    browser.tap("No");
     browser.wait_for("Denied under rule");
     browser.tap("Done");
     browser.tap("Give a penalty");

@@ -69,6 +69,13 @@ pub fn flag(book: &Book) -> Vec<String> {
             "Scoresheets, not the clock's counter, show whether a period's moves were made",
             &flag.scoresheets_rule,
         ),
+        flag.wrong_claim.as_ref().map(|wrong| {
+            let penalty = wrong.penalty.in_words();
+            let text = format!(
+                "If such a claim is denied, the period allows no other. Penalty: {penalty}"
+            );
+            cite(text, &wrong.rule)
+        }),
     ];
     items.into_iter().flatten().collect()
 }
@@ -92,7 +99,15 @@ pub fn draws(book: &Book) -> Vec<String> {
             &draws.resigning_rule,
         ),
     ];
-    let mut items = vec!["Stalemate is a draw, and the players may agree to one.".to_owned()];
+    let agreed = "Stalemate is a draw, and the players may agree to one";
+    let mut items = vec![match &draws.agreement {
+        Some(it) if it.after_moves == 1 => cite(format!("{agreed} once each has moved"), &it.rule),
+        Some(it) => cite(
+            format!("{agreed} after {} moves each", it.after_moves),
+            &it.rule,
+        ),
+        None => format!("{agreed}."),
+    }];
     items.extend(claims(draws).into_iter().chain(unclaimed).flatten());
     items
 }
@@ -115,6 +130,12 @@ fn claims(draws: &Draws) -> [Option<String>; 8] {
         (false, true) => Some("before you touch a piece"),
         (false, false) => None,
     };
+    let counted = match (draws.threefold.allowed, draws.fifty_moves.allowed) {
+        (true, true) => Some("a repetition or a count of moves"),
+        (true, false) => Some("a repetition"),
+        (false, true) => Some("a count of moves"),
+        (false, false) => None,
+    };
     let denied = format!(
         "If a claim of a draw is denied: {}",
         draws.wrong_claim.in_words()
@@ -128,7 +149,9 @@ fn claims(draws: &Draws) -> [Option<String>; 8] {
             DrawKind::FiftyMoves,
             "after 50 moves each with no capture or pawn move",
         ),
-        timing.map(|when| format!("Claim a repetition or a count of moves {when}.")),
+        timing
+            .zip(counted)
+            .map(|(when, what)| format!("Claim {what} {when}.")),
         claim(
             DrawKind::IdenticalPiece,
             "when each side has a king and one like piece, unless the opponent shows a forced mate",

@@ -9,7 +9,9 @@ pub fn offences(book: &Book) -> Vec<String> {
     let item = |kind| {
         let offence = &book.offences[kind];
         let mut sentences = vec![format!("{} ({}).", name(kind), offence.rule)];
-        if book.counts_as(kind) != kind {
+        if offence.window(false) == ClaimWindow::Never {
+            sentences.push("This is not enforced.".into());
+        } else if book.counts_as(kind) != kind {
             sentences.push("It counts as an illegal move.".into());
         } else {
             sentences.push(format!("The TD {}.", handling(offence, false)));
@@ -97,6 +99,7 @@ impl ClaimWindow {
             Self::MovesEach(1) => "before both players have completed a move".into(),
             Self::MovesEach(moves) => format!("within {moves} moves by each player"),
             Self::WholeGame => "at any time in the game".into(),
+            Self::Never => "at no time".into(),
         }
     }
 }

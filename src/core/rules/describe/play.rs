@@ -2,7 +2,7 @@
 
 use super::{cite, cite_either, cite_if};
 use crate::rules::handicap::OddsRow;
-use crate::rules::{Book, Completion, in_words};
+use crate::rules::{Book, ClaimWindow, Completion, in_words};
 
 pub fn handicap(book: &Book) -> Vec<String> {
     let Some(table) = book.handicap() else {
@@ -43,6 +43,7 @@ fn rows(rows: &[OddsRow], who: impl Fn(u32) -> String) -> Vec<String> {
 
 pub fn moves(book: &Book) -> Vec<String> {
     let moves = &book.moves;
+    let binds = book.offences.touch_move.window(false) != ClaimWindow::Never;
     let items = [
         cite_either(
             moves.completed_on == Completion::Release,
@@ -50,12 +51,13 @@ pub fn moves(book: &Book) -> Vec<String> {
             "A move is fixed when you let go, and complete when you press the clock",
             &moves.completed_rule,
         ),
-        Some(cite(
+        cite_if(
+            binds,
             "Move or take the first piece that you touch, if you can",
             &book.offences.touch_move.rule,
-        )),
+        ),
         cite_if(
-            moves.both_touched_fixes_capture,
+            binds && moves.both_touched_fixes_capture,
             "If you touch your own piece and one that it can take, you must make that capture",
             &moves.both_touched_rule,
         ),

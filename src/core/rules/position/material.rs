@@ -1,11 +1,14 @@
 //! Whether a player has enough to win on time.
 
-use shakmaty::{Board, Setup};
+use shakmaty::{Board, Chess, Position, Setup};
 
 use super::question::playable;
 use super::{Inquiry, SearchAnswer, SearchGoal, SearchSource, is_dead};
 use crate::chess::Side;
 use crate::rules::MatingMaterial;
+
+/// How far to look for a loss of the mating material that no play can avoid.
+const FORCED_PLIES: u32 = 3;
 
 impl MatingMaterial {
     /// Asks whether `winner` has mating material. Give the answer to [`Self::suffices`].
@@ -13,7 +16,7 @@ impl MatingMaterial {
     /// The position need not be legal.
     pub fn inquire(self, setup: &Setup, winner: Side) -> Inquiry {
         let listed = self.is_listed(&setup.board, winner);
-        let dead = || playable(setup).is_some_and(|position| is_dead(&position));
+        let dead = || playable(setup).is_some_and(|it| cannot_mate(&it, winner, FORCED_PLIES));
         match self {
             Self::AnyLegalMate => Inquiry::new(SearchGoal::AnyMate, setup, winner),
             Self::ForcedWin if !listed => Inquiry::new(SearchGoal::ForcedWin, setup, winner),
@@ -49,9 +52,25 @@ impl MatingMaterial {
     }
 }
 
+/// Whether every line of play ends, within `plies`, in a position where `winner` can never mate.
+fn cannot_mate(position: &Chess, winner: Side, plies: u32) -> bool {
+    if position.is_checkmate() {
+        return position.turn() == winner.color();
+    }
+    let after = |mv| {
+        let mut next = position.clone();
+        next.play_unchecked(mv);
+        cannot_mate(&next, winner, plies - 1)
+    };
+    position.has_insufficient_material(winner.color())
+        || position.is_stalemate()
+        || is_dead(position)
+        || (plies > 0 && position.legal_moves().into_iter().all(after))
+}
+
 #[cfg(test)]
 mod tests {
-    use shakmaty::{Chess, EnPassantMode, Position};
+    use shakmaty::EnPassantMode;
 
     use super::MatingMaterial::*;
     use super::*;
@@ -91,7 +110,7 @@ mod tests {
 
     #[test]
     fn a_rook_that_must_be_taken_is_no_easy_win() {
-        assert_eq!(at_once("kR6/8/1K6/8/8/8/8/8 b - -"), "WWWs");
+        assert_eq!(at_once("kR6/8/1K6/8/8/8/8/8 b - -"), "WW=s");
     }
 
     #[test]

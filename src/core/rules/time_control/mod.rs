@@ -39,9 +39,11 @@ pub struct TimeControl(BySide<Allowance>);
 pub struct Allowance {
     /// Never empty. Only the last can be sudden death; if it is not, it repeats.
     periods: Vec<Period>,
-    /// From move one, in every period. At most one of the two is above zero.
+    /// At most one of the delay and the increment is above zero. The delay runs from move one.
     delay: Millis,
     increment: Millis,
+    /// The first move that earns the increment.
+    increment_from: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +75,7 @@ impl TimeControl {
             }],
             delay: announced.map_or(0, |control| control[side].delay),
             increment: announced.map_or(0, |control| control[side].increment),
+            increment_from: announced.map_or(1, |control| control[side].increment_from),
         }))
     }
 
@@ -101,14 +104,23 @@ impl Allowance {
         self.delay
     }
 
-    /// The time that is added for each move.
+    /// The time that is added for each move, from the first.
     pub fn increment(&self) -> Millis {
-        self.increment
+        self.increment_on(1)
     }
 
-    /// The delay or the increment, whichever is in use.
-    pub fn per_move(&self) -> Millis {
-        self.delay.max(self.increment)
+    /// The time that is added for the move of this number.
+    pub fn increment_on(&self, move_number: u32) -> Millis {
+        if move_number >= self.increment_from {
+            self.increment
+        } else {
+            0
+        }
+    }
+
+    /// The delay or the increment, whichever is in use on the move of this number.
+    pub fn per_move(&self, move_number: u32) -> Millis {
+        self.delay.max(self.increment_on(move_number))
     }
 
     /// Every reading that a rightly set clock can start from, the plain one first.
@@ -121,7 +133,7 @@ impl Allowance {
         if delay_may_shorten && self.delay > 0 && shortened > 0 {
             bases.push(shortened);
         }
-        let with_first_move = |base| [base, base + self.per_move()];
+        let with_first_move = |base| [base, base + self.per_move(1)];
         let mut times: Vec<_> = bases.into_iter().flat_map(with_first_move).collect();
         times.dedup();
         times
@@ -209,6 +221,29 @@ mod tests {
             [(1, Some(60)), (2, Some(80)), (3, Some(100))]
         );
         assert!(!control.ends_in_sudden_death() && control.stage(u32::MAX).moves_due.is_some());
+    }
+
+    #[test]
+    fn an_increment_may_begin_at_a_later_move() {
+        let text = "40/120, SD/30 +30 from move 41";
+        let control = white(text);
+        assert_eq!([40, 41].map(|n| control.increment_on(n)), [0, 30_000]);
+        assert_eq!(starts(text, false), [7200]);
+        assert_eq!(white(&control.to_string()), control);
+        assert!(control.in_words().ends_with("for every move from move 41"));
+        assert_eq!(white("90+30 from move 1"), white("90+30"));
+        assert_eq!(
+            white("G/10 + 1 sec / move starting from move 41").increment_on(41),
+            1_000
+        );
+        for wrong in [
+            "G/5 from move 41",
+            "G/5 d5 from move 41",
+            "5+3 from move 0",
+            "5+3 from",
+        ] {
+            assert!(wrong.parse::<TimeControl>().is_err(), "{wrong}");
+        }
     }
 
     #[test]

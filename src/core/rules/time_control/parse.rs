@@ -52,7 +52,7 @@ fn both_sides(text: &str) -> Result<(TimeControl, Vec<String>), String> {
         white: white.allowance()?,
         black: black.allowance()?,
     };
-    if !white.states_per_move() && allowances.black.per_move() > 0 {
+    if !white.states_per_move() && allowances.black.per_move(u32::MAX) > 0 {
         return Err(
             "the delay or increment could be for both players or only for Black; write it \
                     on each side, as in G/7;d2 v G/3;d2"
@@ -95,6 +95,7 @@ struct AllowanceParser<'a> {
     periods: Vec<Period>,
     delay: Option<Millis>,
     increment: Option<Millis>,
+    per_move_from: Option<u32>,
     /// What this period has had so far, of `Delay` and `Increment`.
     stated_in_period: Vec<Token>,
     assumed_hours: bool,
@@ -138,6 +139,10 @@ impl<'a> AllowanceParser<'a> {
                 let time = self.quantity()?;
                 self.skip(&[Slash, Moves]);
                 self.per_move(label, time)
+            }
+            (From, [Moves, Number(first), after @ ..] | [Number(first), after @ ..]) => {
+                self.rest = after;
+                self.begin_per_move(*first)
             }
             _ => {
                 Err("it has a stray word or sign; write it like G/60;d5 or 40/90,SD/30;+30".into())
@@ -299,6 +304,23 @@ impl<'a> AllowanceParser<'a> {
         Ok(())
     }
 
+    fn begin_per_move(&mut self, first: f64) -> Result<(), String> {
+        if first.fract() != 0.0 || !(1.0..=MAX_MOVES).contains(&first) {
+            return Err(format!(
+                "an increment begins at move 1 to {MAX_MOVES}, not {first}"
+            ));
+        }
+        if !self.states_per_move() || (first > 1.0 && self.increment.unwrap_or(0) == 0) {
+            return Err(
+                "only an increment can begin at a later move, as in +30 from move 41".into(),
+            );
+        }
+        match self.per_move_from.replace(first as u32) {
+            Some(earlier) if earlier != first as u32 => Err("the increment begins twice".into()),
+            _ => Ok(()),
+        }
+    }
+
     fn states_per_move(&self) -> bool {
         self.delay.or(self.increment).is_some()
     }
@@ -315,6 +337,7 @@ impl<'a> AllowanceParser<'a> {
             periods: self.periods.clone(),
             delay,
             increment,
+            increment_from: self.per_move_from.unwrap_or(1),
         })
     }
 }

@@ -13,6 +13,8 @@ pub enum Token {
     Delay,
     Increment,
     Moves,
+    /// The `from` of `+30 from move 41`.
+    From,
     /// `/`, and the words that do its job.
     Slash,
     /// The `x` of `100'x40`.
@@ -44,7 +46,7 @@ pub fn tokens(text: &str) -> Result<Vec<Token>, String> {
             Some(after) if !after.starts_with(|c: char| c.is_ascii_digit()) => after,
             _ => after,
         };
-        if !matches!(piece, "(" | ")" | "a" | "of") {
+        if !matches!(piece, "(" | ")" | "a" | "of" | "starting") {
             tokens.push(token(piece)?);
         }
         rest = after.trim_start();
@@ -65,6 +67,7 @@ fn token(piece: &str) -> Result<Token, String> {
         "i" | "inc" | "increment" => Token::Increment,
         "move" | "moves" => Token::Moves,
         "/" | "in" | "per" | "for" => Token::Slash,
+        "from" => Token::From,
         "x" | "×" => Token::Times,
         "+" | "|" => Token::Plus,
         "," | ";" | "then" | "with" | "and" => Token::Gap,

@@ -38,7 +38,7 @@ impl fmt::Display for Allowance {
         }
         match self.increment {
             0 => write!(f, ";d{}", self.delay / SECOND),
-            increment => write!(f, ";+{}", increment / SECOND),
+            increment => write!(f, ";+{}{}", increment / SECOND, self.late_start()),
         }
     }
 }
@@ -93,7 +93,11 @@ impl Allowance {
         });
         let per_move = match (self.delay, self.increment) {
             (0, 0) => "no delay or increment".to_owned(),
-            (0, increment) => format!("{} added for every move", in_words(increment)),
+            (0, increment) => format!(
+                "{} added for every move{}",
+                in_words(increment),
+                self.late_start()
+            ),
             (delay, _) => format!("a delay of {} on every move", in_words(delay)),
         };
         format!(
@@ -102,22 +106,36 @@ impl Allowance {
         )
     }
 
+    /// The words that follow an increment, if it begins after the first move.
+    fn late_start(&self) -> String {
+        match self.increment_from {
+            1 => String::new(),
+            first => format!(" from move {first}"),
+        }
+    }
+
     fn to_json(&self) -> Value {
         let periods = self.periods.iter();
         let periods = periods.map(|p| json!({"moves": p.moves, "seconds": p.time / SECOND}));
-        json!({
+        let mut json = json!({
             "periods": periods.collect::<Vec<_>>(),
             "delay_s": self.delay / SECOND,
             "increment_s": self.increment / SECOND,
-        })
+        });
+        if self.increment_from > 1 {
+            json["increment_from_move"] = self.increment_from.into();
+        }
+        json
     }
 
     fn pgn_tags(&self, prefix: &str) -> Vec<(String, String)> {
-        let increment = match self.increment / SECOND {
-            0 => String::new(),
-            seconds => format!("+{seconds}"),
-        };
+        let mut first_move = 1;
         let periods = self.periods.iter().map(|period| {
+            let increment = match self.increment_on(first_move) / SECOND {
+                0 => String::new(),
+                seconds => format!("+{seconds}"),
+            };
+            first_move += period.moves.unwrap_or(0);
             let moves = period.moves.map(|moves| format!("{moves}/"));
             format!(
                 "{}{}{increment}",
@@ -127,6 +145,10 @@ impl Allowance {
         });
         let control = periods.collect::<Vec<_>>().join(":");
         let mut tags = vec![(format!("{prefix}TimeControl"), control)];
+        if self.increment_from > 1 {
+            let late = format!("{}{}", self.increment / SECOND, self.late_start());
+            tags.push((format!("{prefix}TimeIncrement"), late));
+        }
         if self.delay > 0 {
             tags.push((
                 format!("{prefix}TimeDelay"),
@@ -167,6 +189,13 @@ mod tests {
                 .collect()
         };
         assert_eq!(tags("40/100,SD/15;+30"), ["TimeControl 40/6000+30:900+30"]);
+        assert_eq!(
+            tags("40/120,SD/30 +30 from move 41"),
+            [
+                "TimeControl 40/7200:1800+30",
+                "TimeIncrement 30 from move 41"
+            ]
+        );
         assert_eq!(tags("G/45;d5"), ["TimeControl 2700", "TimeDelay 5"]);
         assert_eq!(
             tags("7 v 3"),

@@ -1,16 +1,16 @@
 //! Claims of a draw.
 
-use super::{Facts, OpenClaim};
-use crate::chess::Side;
-use crate::decoding::{Line, ObservedMove, Ply};
+use super::{Facts, OpenClaim, counts};
+use crate::chess::{BySide, Side};
 use crate::events::{Claim, NewClock, Verdict};
 use crate::rules::{DrawKind, Endgame, LosingChances, LosingChancesBar, in_words};
 use crate::rulings::draft::{DraftRuling, OpenPoint};
-use crate::rulings::endings::{FIFTY_MOVES, occurrences};
+use crate::rulings::fact::Fact;
 use crate::rulings::timekeeping::moves_completed;
 use crate::time::display;
 
 const NO_SUCH_DRAW: &str = "This book has no such draw.";
+const IS_A_DRAW: &str = "From what the players show, is it a draw?";
 
 pub fn rule_on(kind: DrawKind, open: &OpenClaim, facts: Facts) -> DraftRuling {
     let (book, claim) = (facts.book(), open.claim);
@@ -21,10 +21,20 @@ pub fn rule_on(kind: DrawKind, open: &OpenClaim, facts: Facts) -> DraftRuling {
         _ if !book.draws.allows(kind) => DraftRuling::denied(book.draws.rule(kind), NO_SUCH_DRAW),
         Some(endgame) => find_endgame(endgame, kind, claim, facts),
         None if kind == DrawKind::LosingChances => find_losing_chances(claim, facts),
-        None => find_by_count(kind, claim, facts),
+        None => counts::find(kind, claim, facts),
     };
     let mut draft = open.finding(found, book);
     draft.close_draw_claim(kind, claim.by, facts.line().position(), book);
+    if draft.upheld == Some(false)
+        && draft.result().is_none()
+        && let Some(written) = counts::written_move(claim, facts)
+    {
+        let written = facts.line().position().numbered(written);
+        draft.add(format!(
+            "{} must now play the written move, {written}.",
+            claim.by
+        ));
+    }
     draft
 }
 
@@ -33,74 +43,42 @@ fn find_losing_chances(claim: Claim, facts: Facts) -> DraftRuling {
     let next_move = moves_completed(facts.line(), by).saturating_add(1);
     let sudden_death = facts.game.terms.moves_due(by, next_move).is_none();
     let left = facts.game.clock().map_or(0, |reading| reading.left[by]);
+    let barred = |reason: String| DraftRuling::denied(&rules.rule, reason);
     match rules.bar(sudden_death, facts.decisions.per_move(by, facts.game), left) {
-        Some(bar) => DraftRuling::denied(&rules.rule, why_barred(bar, rules)),
-        None if claim.verdict == Some(Verdict::Unclear) => delay_clock(by, rules, facts),
-        None => {
-            let question = "Is the claim clearly correct, clearly incorrect, or unclear?";
-            DraftRuling::by_verdict(claim.verdict, &rules.verdict_rule, question)
+        Some(bar) => barred(why_barred(bar, rules)),
+        None if facts.fallen(by).is_some_and(|it| it.moves_due.is_none()) => {
+            barred(format!("{by}'s flag has fallen, so it is too late."))
         }
-    }
-}
-
-/// The finding on a repetition or on the 50 moves, which the record can count.
-fn find_by_count(kind: DrawKind, claim: Claim, facts: Facts) -> DraftRuling {
-    let (draws, line) = (&facts.book().draws, facts.line());
-    let rule = draws.rule(kind);
-    if let Some(reason) = why_not_entitled(claim.by, facts) {
-        return DraftRuling::denied(rule, reason);
-    }
-    let may_declare_move = draws.claimant_must_have_move && line.position().turn() == claim.by;
-    let question = if !makes_count(kind, line) {
-        if may_declare_move && one_move_makes_count(kind, facts) {
-            "One more move could make the count. Has the claimant declared such a move?"
-        } else if has_gap(facts) {
-            "Some moves were not seen, so the count may be short. Do the scoresheets make it?"
-        } else {
-            return DraftRuling::denied(rule, count_in_words(kind, line));
-        }
-    } else if kind == DrawKind::Threefold && draws.threefold_called_aloud {
-        "Were the repetitions called aloud?"
-    } else {
-        return DraftRuling::upheld(rule, count_in_words(kind, line));
-    };
-    let mut draft = DraftRuling::by_verdict(claim.verdict, rule, question);
-    draft.sentences.insert(0, count_in_words(kind, line));
-    draft
-}
-
-/// Whether moves that would count may be missing from the record.
-fn has_gap(facts: Facts) -> bool {
-    let line = facts.line();
-    let first = line.len().saturating_sub(line.position().halfmoves());
-    !facts.game.tracker.is_live()
-        || facts.observations.was_away_since(first)
-        || line.plies_beyond(first).any(|ply| ply.made.recovered)
-        || line.beyond(first).into_iter().any(Line::is_rearranged)
-}
-
-/// Why `by` may not claim by count just now, whatever the count is.
-fn why_not_entitled(by: Side, facts: Facts) -> Option<String> {
-    let (draws, line) = (&facts.book().draws, facts.line());
-    let on_move = line.position().turn() == by;
-    let yet_to_press = !on_move && !line.last().is_none_or(Ply::is_pressed);
-    if draws.claimant_must_have_move && !on_move && !yet_to_press {
-        Some(format!(
+        None if facts.game.tracker.is_live() && !facts.has_the_move(by) => barred(format!(
             "Only the player on move may claim, and that is {}.",
             !by
-        ))
-    } else if draws.touch_forfeits_claim && (yet_to_press || (on_move && facts.has_touched())) {
-        Some(format!(
-            "{by} has touched a piece, and so cannot claim on this move."
-        ))
-    } else {
-        None
+        )),
+        None if claim.verdict == Some(Verdict::Unclear) => delay_clock(by, rules, facts),
+        None => {
+            let seen = match facts.game.clock() {
+                Some(_) => format!("{by} has {} left, and may claim.", display(left)),
+                None => format!(
+                    "No clock is being read: {by} must have under {} left, and the flag up.",
+                    in_words(rules.under)
+                ),
+            };
+            let fact = Fact::unknown(seen, "Is the claim clearly correct?");
+            DraftRuling::on(fact, claim.verdict, &rules.verdict_rule)
+        }
     }
 }
 
 fn find_endgame(endgame: Endgame, kind: DrawKind, claim: Claim, facts: Facts) -> DraftRuling {
     let (book, position) = (facts.book(), facts.line().position());
     let rule = book.draws.rule(kind);
+    if !facts.game.tracker.is_live() {
+        let seen = format!(
+            "The board differs from the record. The claim needs {}. {}",
+            endgame.needs(),
+            endgame.burden(claim.by)
+        );
+        return DraftRuling::on(Fact::unknown(seen, IS_A_DRAW), claim.verdict, rule);
+    }
     if endgame
         .examine(&position.setup(), claim.by, book.flag.mating_material)
         .is_none()
@@ -116,7 +94,11 @@ fn find_endgame(endgame: Endgame, kind: DrawKind, claim: Claim, facts: Facts) ->
             position: position.clone(),
             unclear,
         }),
-        ..DraftRuling::by_verdict(verdict, rule, &endgame.burden(claim.by))
+        ..DraftRuling::on(
+            Fact::unknown(endgame.burden(claim.by), IS_A_DRAW),
+            verdict,
+            rule,
+        )
     }
 }
 
@@ -161,37 +143,9 @@ fn delay_clock(by: Side, rules: &LosingChances, facts: Facts) -> DraftRuling {
     );
     let mut draft = DraftRuling::denied(&rules.unclear_rule, reason);
     (draft.clock, draft.effect.delay_clock) = (clock, Some(facts.line().len()));
+    draft.effect.sets_clock = Some(BySide {
+        white: clock.map(|it| it.white_ms),
+        black: clock.map(|it| it.black_ms),
+    });
     draft
-}
-
-fn makes_count(kind: DrawKind, line: &Line) -> bool {
-    match kind {
-        DrawKind::Threefold => occurrences(line) >= 3,
-        _ => line.position().halfmoves() >= FIFTY_MOVES,
-    }
-}
-
-fn count_in_words(kind: DrawKind, line: &Line) -> String {
-    let times = match (kind, occurrences(line)) {
-        (DrawKind::Threefold, 1) => "once".to_owned(),
-        (DrawKind::Threefold, 2) => "twice".to_owned(),
-        (DrawKind::Threefold, times) => format!("{times} times"),
-        _ => {
-            let plies = line.position().halfmoves();
-            return format!(
-                "Half-moves with no capture or pawn move: {plies}, of the {FIFTY_MOVES} needed."
-            );
-        }
-    };
-    format!(
-        "This position has stood {times} with the same side to move and the same castling and en passant rights."
-    )
-}
-
-fn one_move_makes_count(kind: DrawKind, facts: Facts) -> bool {
-    let line = facts.line();
-    let after = |mv| line.then(ObservedMove::recovered(mv, facts.game.sensors.now));
-    line.position()
-        .legal_moves()
-        .any(|mv| makes_count(kind, &after(mv)))
 }

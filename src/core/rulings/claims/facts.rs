@@ -4,11 +4,13 @@ use crate::chess::Side;
 use crate::decoding::Line;
 use crate::rules::{Book, OffenceKind};
 use crate::rulings::alert_log::{AlertLog, LoggedAlert};
+use crate::rulings::clock_audit::ClockAudit;
 use crate::rulings::clock_setting::SettingCheck;
 use crate::rulings::context::GameContext;
 use crate::rulings::decisions::Decisions;
 use crate::rulings::flags::{FallenFlag, Flags};
 use crate::rulings::observations::Observations;
+use crate::rulings::timekeeping::Timekeeping;
 use crate::rulings::windows::ClaimWindows;
 
 /// All that a ruling may rest on.
@@ -19,6 +21,8 @@ pub struct Facts<'a> {
     pub decisions: &'a Decisions,
     pub flags: &'a Flags,
     pub setting: &'a SettingCheck,
+    pub audit: &'a ClockAudit,
+    pub timekeeping: &'a Timekeeping,
     pub observations: &'a Observations,
 }
 
@@ -50,6 +54,12 @@ impl<'a> Facts<'a> {
 
     pub(super) fn has_touched(self) -> bool {
         self.observations.has_touched(self.game)
+    }
+
+    /// Whether `side` is on move, or has moved and may not have pressed yet.
+    pub(super) fn has_the_move(self, side: Side) -> bool {
+        let line = self.line();
+        line.position().turn() == side || line.last().is_some_and(|ply| !ply.is_pressed())
     }
 
     pub(super) fn windows(self) -> ClaimWindows<'a> {

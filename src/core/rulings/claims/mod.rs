@@ -1,9 +1,11 @@
 //! Ruling on a claim: first what the record shows, then what the book makes of that.
 
+mod counts;
 mod draws;
 mod facts;
 mod offences;
 mod remedies;
+mod sightings;
 mod time;
 
 use serde::{Deserialize, Serialize};
@@ -94,11 +96,27 @@ impl OpenClaim {
         let Some(upheld) = self.overruled else {
             return from_record;
         };
-        let reason = format!("That is the TD's decision (rule {}).", book.director.rule);
-        DraftRuling {
+        let mut draft = DraftRuling {
             overruled: true,
-            ..DraftRuling::new(Some(upheld), &from_record.rule, reason)
+            ..DraftRuling::new(
+                Some(upheld),
+                &from_record.rule,
+                format!("That is the TD's decision (rule {}).", book.director.rule),
+            )
+        };
+        if let Some(question) = from_record.open_question() {
+            draft.sentences.splice(..0, from_record.sentences.clone());
+            draft.add(format!(
+                "Asked \"{question}\", the TD finds: {}.",
+                if upheld { "yes" } else { "no" }
+            ));
+        } else if from_record.upheld == Some(!upheld) {
+            draft.add("The record disagrees:");
+            draft
+                .sentences
+                .extend(from_record.sentences.into_iter().take(1));
         }
+        draft
     }
 
     fn rule_on(&self, facts: Facts) -> DraftRuling {
@@ -146,6 +164,7 @@ impl OpenClaim {
             upheld: draft.upheld,
             text: format!("{heading} under rule {}. {}", draft.rule, draft.text()),
             reasons: Some(draft.text()),
+            question: draft.open_question().cloned(),
             status: Some(status.into()),
             asked_by: self.action.clone(),
             pending: status != DecisionStatus::Binding,

@@ -1,22 +1,23 @@
 //! What follows when an offence is upheld: its penalty, and what is put back.
 
 use super::Facts;
-use crate::chess::{Position, Side};
+use crate::chess::{BySide, Move, Position, Side};
 use crate::decoding::{Line, Ply};
 use crate::events::{AlertStatus, RestorePoint};
-use crate::rules::{Offence, OffenceKind, Remedy};
+use crate::rules::{Book, ClaimWindow, Offence, OffenceKind, Penalty, Remedy};
 use crate::rulings::alert_log::LoggedAlert;
 use crate::rulings::conclusion::Conclusion;
 use crate::rulings::draft::DraftRuling;
 use crate::time::{Millis, display};
+use crate::violations::listed;
 
 /// An offence that has been upheld, and the alert behind it if there is one.
 #[derive(Clone, Copy)]
-struct UpheldOffence<'a> {
-    offence: OffenceKind,
-    side: Side,
-    ply: u32,
-    alert: Option<&'a LoggedAlert>,
+pub struct UpheldOffence<'a> {
+    pub offence: OffenceKind,
+    pub side: Side,
+    pub ply: u32,
+    pub alert: Option<&'a LoggedAlert>,
 }
 
 /// The position that play goes on from.
@@ -26,17 +27,15 @@ struct Correction {
     after_ply: u32,
 }
 
-/// Holds `offence` against `side`. With no alert behind it, it is about their latest turn.
-pub fn uphold(
-    draft: &mut DraftRuling,
-    offence: OffenceKind,
-    side: Side,
-    alert: Option<&LoggedAlert>,
-    facts: Facts,
-) {
+/// Holds the offence against its player.
+pub fn uphold(draft: &mut DraftRuling, upheld: UpheldOffence, facts: Facts) {
     let (book, line) = (facts.book(), facts.line());
-    let latest_turn = line.len() + u32::from(line.position().turn() == side);
-    let ply = alert.map_or(latest_turn, |alert| alert.ply);
+    let UpheldOffence {
+        offence,
+        side,
+        ply,
+        alert,
+    } = upheld;
     let counted = facts.decisions.next_offence(side, book.counts_as(offence));
     let handling = book.offence(offence);
     let penalty = handling.penalty(counted.earlier);
@@ -46,18 +45,52 @@ pub fn uphold(
         draft.add(format!("{side} has done it before in this game."));
     }
     if !penalty.ends_game() {
-        let upheld = UpheldOffence {
-            offence,
-            side,
-            ply,
-            alert,
-        };
         put_right(draft, upheld, facts);
     }
     // What an illegal move has taken was not lost.
     let before = line.up_to(ply.saturating_sub(1));
-    let position = if alert.is_some() { before } else { line }.position();
+    let is_illegal = line.ply(ply).is_some_and(|it| !it.legal);
+    let position = if alert.is_some() || is_illegal {
+        before
+    } else {
+        line
+    }
+    .position();
+    if let Some(rule) = handling
+        .penalty_rule
+        .as_ref()
+        .filter(|_| penalty != Penalty::None)
+    {
+        draft.add(format!("Rule {rule} gives the penalty."));
+    }
     draft.penalise(side, penalty, position, book);
+}
+
+/// A sentence on what touch-move leaves to the player who takes back an `illegal` move.
+pub fn moves_left(illegal: &Ply, book: &Book) -> Option<String> {
+    if book.offences.touch_move.window(false) == ClaimWindow::Never {
+        return None;
+    }
+    let (position, mv, side) = (illegal.before.position(), illegal.mv(), illegal.side());
+    let victim = illegal.victim.map(|_| mv.victim_square());
+    let captures: Vec<_> = victim
+        .into_iter()
+        .flat_map(|it| position.legal_captures_of(it))
+        .collect();
+    let is_fixed = |it: &&Move| book.moves.both_touched_fixes_capture && it.from == mv.from;
+    let fixed = captures.iter().filter(is_fixed).copied().collect();
+    let choices = [
+        fixed,
+        position.legal_moves_from(mv.from).collect(),
+        captures,
+    ];
+    Some(match choices.into_iter().find(|it| !it.is_empty()) {
+        Some(moves) => {
+            let moves = listed(moves.into_iter().map(|mv| position.san(mv)), "or");
+            format!("Touch-move leaves {side} {moves}, unless another piece was touched first.")
+        }
+        None => format!("That piece has no legal move, so it does not bind {side}."),
+    })
 }
 
 /// The remedy is that of the narrower rule: a pawn left on the last rank is not taken back.
@@ -68,8 +101,20 @@ fn put_right(draft: &mut DraftRuling, upheld: UpheldOffence, facts: Facts) {
         upheld.correction(handling.remedy, facts.line()),
         handling.remedy,
     ) {
-        (Some(correction), _) => go_back(draft, correction, handling, facts),
-        (None, Remedy::CorrectClock) => draft.add("Set the clock right, and play on."),
+        (Some(correction), _) => {
+            go_back(draft, correction, handling, facts);
+            let replayed = facts
+                .line()
+                .ply(upheld.ply)
+                .filter(|it| !it.legal && handling.remedy == Remedy::ReplayMove);
+            draft
+                .sentences
+                .extend(replayed.and_then(|it| moves_left(it, facts.book())));
+        }
+        (None, Remedy::CorrectClock) => {
+            draft.add("Set the clock right, and play on.");
+            draft.effect.sets_clock = Some(BySide::default());
+        }
         (None, Remedy::CorrectPosition) => draft.add("Put the pieces right, and play on."),
         (None, _) if has_not_moved => draft.add(format!("{} is still to move.", upheld.side)),
         (None, _) => {}
@@ -89,6 +134,10 @@ fn go_back(draft: &mut DraftRuling, correction: Correction, handling: &Offence, 
             )
         });
         draft.add(format!("Put the clocks back{}.", times.unwrap_or_default()));
+        draft.effect.sets_clock = Some(BySide {
+            white: white_ms,
+            black: black_ms,
+        });
     }
     // What came later leaves the record, and its alerts with it.
     let later = facts

@@ -2,57 +2,172 @@
 
 use super::{Facts, OpenClaim};
 use crate::chess::Side;
-use crate::events::AlertStatus;
-use crate::rules::OffenceKind;
+use crate::events::{AlertStatus, Verdict};
+use crate::rules::OffenceKind::{DisplacedPieces, IllegalMove};
 use crate::rulings::draft::DraftRuling;
+use crate::rulings::fact::Fact;
+use crate::rulings::flags::FallenFlag;
+use crate::rulings::timekeeping::{LAST_SECONDS, moves_completed};
 use crate::time::display;
 
 pub fn rule_on(open: &OpenClaim, facts: Facts) -> DraftRuling {
-    let side = open.accused();
-    let mut draft = open.finding(find_flag(open, facts), facts.book());
+    let (book, side) = (facts.book(), open.accused());
+    let bar = denial_even_if_down(side, facts);
+    let is_barred = bar.is_some();
+    let found = || {
+        DraftRuling::on(
+            lost_on_time(side, facts),
+            open.claim.verdict,
+            &book.flag.rule,
+        )
+    };
+    let mut draft = open.finding(bar.unwrap_or_else(found), book);
+    let fallen = facts.fallen(side);
+    let alert = fallen
+        .and_then(|it| facts.alerts.get(it.alert))
+        .map(|it| it.id);
     if draft.upheld == Some(true) {
-        let alert = facts.fallen(side).map(|fallen| fallen.alert);
         draft.settle(alert, AlertStatus::Resolved);
         facts
             .flags
             .add_outcome(&mut draft, side, facts.decisions, facts.game);
+    } else if draft.upheld == Some(false) && !is_barred {
+        // A claim that is only not proven, or that must wait, leaves the flag to be claimed again.
+        let is_wrong = open.overruled.is_some() || open.claim.verdict == Some(Verdict::Incorrect);
+        if let Some(due) = fallen
+            .and_then(|it| it.moves_due)
+            .filter(|_| facts.fallen(!side).is_none())
+        {
+            draft.settle(alert, AlertStatus::Dismissed);
+            penalise_wrong_claim(&mut draft, open.claim.by, due, facts);
+        } else if is_wrong && own_illegal_move(open.claim.by, facts).is_none() {
+            draft.settle(alert, AlertStatus::Dismissed);
+        }
     }
     draft
 }
 
-fn find_flag(open: &OpenClaim, facts: Facts) -> DraftRuling {
-    let (rule, side) = (&facts.book().flag.rule, open.accused());
-    let ask = |question| DraftRuling::by_verdict(open.claim.verdict, rule, question);
-    if let Some(denial) = denial_even_if_down(side, facts) {
-        return denial;
+/// What follows, in some books, from a denied claim that a period's moves were not made.
+fn penalise_wrong_claim(draft: &mut DraftRuling, by: Side, due: u32, facts: Facts) {
+    let book = facts.book();
+    if let Some(wrong) = &book.flag.wrong_claim {
+        draft.add(format!(
+            "Play goes on, and no further claim on time can be made for the period that ends at \
+             move {due} (rule {}).",
+            wrong.rule
+        ));
+        draft.penalise(by, wrong.penalty, facts.line().position(), book);
+        draft.effect.closes_period = Some(due);
     }
-    match facts.game.clock() {
-        _ if facts.fallen(side).is_some() => {
-            DraftRuling::upheld(rule, format!("{side}'s flag has fallen."))
+}
+
+/// Whether `side` has run out of time, in a way that the opponent can win by.
+fn lost_on_time(side: Side, facts: Facts) -> Fact {
+    let fact = match facts.fallen(side) {
+        Some(fallen) => fell_too_soon(side, fallen, facts),
+        None => flag_with_no_alert(side, facts),
+    };
+    match own_illegal_move(!side, facts) {
+        Some(account) => fact.and(Fact::unknown(
+            format!(
+                "{account} That can still be claimed, and then {} cannot win on time (rule {}).",
+                !side,
+                facts.book().flag.illegal_mover_rule
+            ),
+            format!("Is {side} making no claim of their own?"),
+        )),
+        None => fact,
+    }
+}
+
+/// What `claimant` did, if that is an illegal move which the book lets go before their flag claim.
+fn own_illegal_move(claimant: Side, facts: Facts<'_>) -> Option<&str> {
+    let alerts = [IllegalMove, DisplacedPieces].map(|kind| facts.alerts_against(claimant, kind));
+    let alert = alerts.into_iter().flatten().find(|it| it.is_claimable())?;
+    facts
+        .book()
+        .flag
+        .waits_for_illegal_claim
+        .then_some(&alert.account)
+}
+
+fn fell_too_soon(side: Side, fallen: &FallenFlag, facts: Facts) -> Fact {
+    let (game, flag) = (facts.game, &facts.book().flag);
+    let seen = format!("{side}'s flag has fallen.");
+    let has_time = game
+        .clock()
+        .is_some_and(|it| it.flags[side] && it.left[side] > LAST_SECONDS);
+    match fallen.moves_due {
+        None if has_time && game.terms.time_control.is_none() => flag_with_no_alert(side, facts),
+        _ if facts.line().len() == 0 && !game.sheet().is_given() => Fact::unknown(
+            format!("{seen} With no move made, which side of the clock is whose is a guess."),
+            format!("Is it {side}'s time that has run out?"),
+        ),
+        // With both flags down, nobody wins by a scoresheet.
+        Some(due) if flag.scoresheets_decide && facts.fallen(!side).is_none() => Fact::unknown(
+            format!(
+                "{seen} The board's count is short of move {due}, but only a scoresheet proves \
+                 that (rule {}).",
+                flag.scoresheets_rule
+            ),
+            format!(
+                "Does {}'s scoresheet show that {side} had not completed move {due}?",
+                !side
+            ),
+        ),
+        Some(due) if !facts.observations.knows_move_number(game) => Fact::unknown(
+            format!("{seen} The board's count is short of move {due}, but it spans a gap."),
+            format!("Do the scoresheets show that {side} had not completed move {due}?"),
+        ),
+        _ => Fact::Proved(seen),
+    }
+}
+
+fn flag_with_no_alert(side: Side, facts: Facts) -> Fact {
+    let game = facts.game;
+    let Some(reading) = game.clock() else {
+        return Fact::unknown(
+            "No clock is being read.",
+            format!("Has {side}'s flag fallen?"),
+        );
+    };
+    let left = format!("{side} has {} left.", display(reading.left[side]));
+    let question = format!("Did {side}'s time run out before the period's moves were made?");
+    match facts.timekeeping.period_end(side) {
+        Some(end) if end.is_clear && facts.observations.knows_move_number(game) => {
+            let due = end.due;
+            match reading.flags[side] && reading.left[side] <= 0 {
+                true => Fact::Disproved(format!("{side} had completed move {due} in time.")),
+                false => Fact::Disproved(left),
+            }
         }
-        Some(reading) if reading.flags[side] => ask(
-            "The clock shows a flag, but the record has the period's moves made, or the flag \
-             dismissed or left from before the game. Has the time run out?",
+        Some(end) => {
+            let due = end.due;
+            let seen = format!("The record cannot show whether move {due} came before the flag.");
+            Fact::unknown(format!("{left} But a period has run out. {seen}"), question)
+        }
+        _ if !reading.flags[side] => Fact::Disproved(left),
+        _ if game.terms.time_control.is_none() && reading.left[side] > LAST_SECONDS => {
+            let seen = "The clock shows the flag of a period, but no time control was given.";
+            Fact::unknown(format!("{seen} {left}"), question)
+        }
+        _ => Fact::unknown(
+            "The clock shows a flag, but it was dismissed or left from before the game.",
+            "Has the time run out?",
         ),
-        Some(reading) => DraftRuling::denied(
-            rule,
-            format!("{side} has {} left.", display(reading.left[side])),
-        ),
-        None => ask("No clock is being read. Has the flag fallen?"),
     }
 }
 
 /// The denial, if `side`'s flag cannot be claimed even if it is down.
 fn denial_even_if_down(side: Side, facts: Facts) -> Option<DraftRuling> {
-    let flag = &facts.book().flag;
-    let alert = facts.fallen(side).and_then(|it| facts.alerts.get(it.alert));
+    let (flag, fallen) = (&facts.book().flag, facts.fallen(side));
+    let alert = fallen.and_then(|it| facts.alerts.get(it.alert));
     let stands = alert.is_some_and(|alert| facts.can_act_on(alert));
-    let is_illegal = |kind| {
-        matches!(
-            kind,
-            OffenceKind::IllegalMove | OffenceKind::DisplacedPieces
-        )
-    };
+    let is_illegal = |kind| matches!(kind, IllegalMove | DisplacedPieces);
+    let closed = facts.decisions.closed_period().filter(|&due| match fallen {
+        Some(fallen) => fallen.moves_due == Some(due),
+        None => moves_completed(facts.line(), side) < due,
+    });
     match facts.decisions.conclusion().filter(|_| !stands) {
         Some(end) if alert.is_some() && end.is_on_the_board() => {
             let reason = format!("{} That came before the claim, and stands.", end.text);
@@ -68,6 +183,9 @@ fn denial_even_if_down(side: Side, facts: Facts) -> Option<DraftRuling> {
             );
             Some(DraftRuling::denied(&flag.illegal_mover_rule, reason))
         }
-        None => None,
+        None => closed.zip(flag.wrong_claim.as_ref()).map(|(due, wrong)| {
+            let reason = format!("A claim for the period that ends at move {due} has been denied.");
+            DraftRuling::denied(&wrong.rule, reason)
+        }),
     }
 }
