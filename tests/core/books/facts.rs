@@ -235,11 +235,9 @@ fn a_draw_agreed_sooner_than_the_book_allows_is_left_to_the_td() {
 #[test]
 fn with_no_move_made_a_flag_is_a_guess_and_may_be_a_forfeit() {
     let mut scene = Scene::under("fide").start();
-    assert_asks(
-        scene.flag(White).claim(Black, FlagFall),
-        "Is it White's time",
-    );
-    assert_says(&scene.claim_found(Black, FlagFall, Correct).text, "forfeit");
+    let text = scene.flag(White).claim(Black, FlagFall).text;
+    assert_says(&text, "only taken to be White's");
+    assert_says(&text, "forfeit");
 }
 
 #[test]

@@ -16,6 +16,7 @@ use crate::rules::{ClaimWindow, WhoActs};
 use crate::rulings::alert_log::{LoggedAlert, SubjectState};
 use crate::rulings::draft::DraftRuling;
 use crate::rulings::fact::Fact;
+use crate::time::Moment;
 
 /// What a claim is taken to be about.
 struct Subject<'a> {
@@ -177,8 +178,18 @@ impl<'a> Subject<'a> {
 
 /// Whether `side` has completed ply `number`, as only a press or a reply does for an illegal move.
 fn completion(number: u32, side: Side, facts: Facts) -> Fact {
-    let ply = facts.line().ply(number);
-    if ply.is_some_and(Ply::is_pressed) || facts.line().len() > number {
+    let line = facts.line();
+    // The record may have paired a press with no ply, as when it was pressed back at once.
+    let since = line
+        .up_to(number)
+        .last()
+        .map_or(Moment::LONG_AGO, |it| it.made.landed);
+    let earlier = line
+        .ply(number.saturating_sub(2))
+        .and_then(|it| it.made.press);
+    let mut presses = facts.game.sensors.clock.presses_from(since);
+    let has_pressed = line.len() > 0 && presses.any(|it| it.side == side && Some(*it) != earlier);
+    if has_pressed || line.ply(number).is_some_and(Ply::is_pressed) || line.len() > number {
         Fact::Proved(String::new())
     } else if facts.observations.awaits_press_by(side) {
         let rule = &facts.book().moves.completed_rule;

@@ -99,10 +99,9 @@ fn fell_too_soon(side: Side, fallen: &FallenFlag, facts: Facts) -> Fact {
         .is_some_and(|it| it.flags[side] && it.left[side] > LAST_SECONDS);
     match fallen.moves_due {
         None if has_time && game.terms.time_control.is_none() => flag_with_no_alert(side, facts),
-        _ if facts.line().len() == 0 && !game.sheet().is_given() => Fact::unknown(
-            format!("{seen} With no move made, which side of the clock is whose is a guess."),
-            format!("Is it {side}'s time that has run out?"),
-        ),
+        _ if facts.line().len() == 0 && !game.sheet().is_given() => Fact::Proved(format!(
+            "{seen} With no move made, that side of the clock is only taken to be {side}'s: check it."
+        )),
         // With both flags down, nobody wins by a scoresheet.
         Some(due) if flag.scoresheets_decide && facts.fallen(!side).is_none() => Fact::unknown(
             format!(
