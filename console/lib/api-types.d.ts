@@ -104,9 +104,13 @@ export type CasualGameView = { game_id: GameId, board: BoardNumber, began_at: st
 
 export type Claim = { by: Side, kind: ClaimKind,
 /**
- * The TD's finding, where the sensors have none.
+ * The TD's finding of fact, which prevails over the record.
  */
 verdict?: Verdict | null,
+/**
+ * The move that the claimant has written down and not played, in SAN.
+ */
+move?: string,
 /**
  * The ruling waits for the TD to accept it. Otherwise it takes effect at once.
  */
@@ -497,6 +501,10 @@ upheld: boolean | null, rule: string, text: string,
  * `text` without its opening verdict and rule. `None` in events of release 0.1.0.
  */
 reasons: string | null,
+/**
+ * The one question that the record leaves open, which also ends `text`. Yes upholds the claim.
+ */
+question?: string | null,
 /**
  * The ruling's status when it is given, which [`ActionTaken::rulings`](super::ActionTaken) may
  * later change. `None` in events of release 0.1.0.

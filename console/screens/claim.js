@@ -29,13 +29,7 @@ export const OFFENCES = [
  */
 const COUNTS = ["threefold", "fifty_moves"];
 /** @type {ClaimKind[]} */
-const DRAWS = [
-  ...COUNTS,
-  "losing_chances",
-  "identical_piece",
-  "blockade",
-  "bishop_corner",
-];
+const DRAWS = [...COUNTS, "losing_chances", "identical_piece", "blockade", "bishop_corner"];
 /** @type {(ClaimKind & OffenceKind)[]} */
 export const CONDUCT = ["clock_knocked", "blocked_press", "banging", "annoyance"];
 

@@ -137,7 +137,9 @@ function illegalMoves({ alerts }) {
       level === "violation" &&
       !["withdrawn", "dismissed"].includes(status),
   );
-  const counts = SIDES.map((side) => `${capital(side)} ${made.filter((it) => it.side === side).length}`);
+  const counts = SIDES.map(
+    (side) => `${capital(side)} ${made.filter((it) => it.side === side).length}`,
+  );
   return made.length > 0 && counts.join(", ");
 }
 

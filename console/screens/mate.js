@@ -35,7 +35,8 @@ function answerFor({ record, isCutOff }, { board, fen }) {
   if (differences(piecesOf(board), piecesOf(fen)).length > 0)
     return [unknown, "The board differs from the record. A move takes a few seconds to go on it."];
   if (last?.fen !== fen) return [unknown, "No move on record led to this position."];
-  if (!last.legal) return [unknown, `The last move, ${last.san}, was illegal. Deal with that first.`];
+  if (!last.legal)
+    return [unknown, `The last move, ${last.san}, was illegal. Deal with that first.`];
   const mover = capital(last.side);
   if (last.san.endsWith("#")) return ["Yes", `${mover} has given checkmate with ${last.san}.`];
   if (last.san.endsWith("+")) return ["No", "It is check, and there is a legal move."];
