@@ -112,7 +112,16 @@ impl Position {
             .into_iter()
             .map(move |to| self.step(from, to));
         let promotions = (targets & last).into_iter().flat_map(move |to| {
-            PROMOTIONS.map(|role| Move::new(from, to, MoveKind::Promotion { role, shown: role }))
+            PROMOTIONS.map(|role| {
+                Move::new(
+                    from,
+                    to,
+                    MoveKind::Promotion {
+                        role,
+                        shown: Some(role),
+                    },
+                )
+            })
         });
         let castlings = [2, -2]
             .into_iter()

@@ -19,11 +19,11 @@ pub enum MoveKind {
     EnPassant,
     /// The king's two steps, with the rook put on the square that it crossed.
     Castle,
-    /// `shown` is what stands on the board: a pawn if the piece was only spoken, or a rook turned
-    /// upside down.
+    /// `shown` is what stands on the board: a pawn if the piece was only spoken, a rook turned
+    /// upside down, or nothing if the board cannot see the piece.
     Promotion {
         role: Role,
-        shown: Role,
+        shown: Option<Role>,
     },
 }
 
@@ -45,10 +45,15 @@ impl Move {
         matches!(
             self.kind,
             MoveKind::Promotion {
-                shown: Role::Pawn,
+                shown: Some(Role::Pawn),
                 ..
             }
         )
+    }
+
+    /// Whether the pawn became a piece that the board cannot see.
+    pub fn promotes_unseen(self) -> bool {
+        matches!(self.kind, MoveKind::Promotion { shown: None, .. })
     }
 
     /// Where a castling rook comes from and goes to.
@@ -103,7 +108,7 @@ impl fmt::Display for Move {
             MoveKind::Plain => Ok(()),
             MoveKind::EnPassant => f.write_str(" e.p."),
             MoveKind::Castle => f.write_str(" castles"),
-            MoveKind::Promotion { shown, .. } => write!(f, "/{}", shown.char()),
+            MoveKind::Promotion { shown, .. } => write!(f, "/{}", shown.map_or('-', Role::char)),
         }
     }
 }
@@ -123,7 +128,10 @@ impl FromStr for Move {
                 b" castles" => MoveKind::Castle,
                 &[role, b'/', shown] => MoveKind::Promotion {
                     role: Role::from_char(role.into())?,
-                    shown: Role::from_char(shown.into())?,
+                    shown: match shown {
+                        b'-' => None,
+                        _ => Some(Role::from_char(shown.into())?),
+                    },
                 },
                 _ => return None,
             };

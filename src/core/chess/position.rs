@@ -16,7 +16,7 @@ use super::{Move, MoveKind, Side};
 pub struct Position {
     pub(super) board: Board,
     /// What the sensors should report. It differs from `board` where a pawn or an upside-down
-    /// rook stands in for a promoted piece.
+    /// rook stands in for a promoted piece, or where the board cannot see that piece.
     shown: Board,
     pub(super) turn: Color,
     /// The rooks that may still castle.
@@ -66,6 +66,11 @@ impl Position {
     /// The board as the sensors should report it.
     pub fn shown(&self) -> &Board {
         &self.shown
+    }
+
+    /// The squares of promoted pieces that the board cannot see.
+    pub fn unseen(&self) -> Bitboard {
+        self.board.occupied() & !self.shown.occupied()
     }
 
     pub fn turn(&self) -> Side {
@@ -119,7 +124,7 @@ impl Position {
             }
             MoveKind::Promotion { role, shown } => {
                 next.clear(mv.from);
-                next.put(mv.to, role.of(self.turn), shown.of(self.turn));
+                next.put(mv.to, role.of(self.turn), shown.map(|it| it.of(self.turn)));
             }
         }
         next
@@ -131,7 +136,7 @@ impl Position {
         for square in squares {
             next.clear(square);
             if let Some(piece) = sensed.piece_at(square) {
-                next.put(square, piece, piece);
+                next.put(square, piece, Some(piece));
             }
         }
         next
@@ -153,16 +158,19 @@ impl Position {
     }
 
     fn carry(&mut self, from: Square, to: Square) {
-        if let (Some(piece), Some(shown)) = (self.board.piece_at(from), self.shown.piece_at(from)) {
+        if let Some(piece) = self.board.piece_at(from) {
+            let shown = self.shown.piece_at(from);
             self.clear(from);
             self.put(to, piece, shown);
         }
     }
 
-    fn put(&mut self, square: Square, piece: Piece, shown: Piece) {
+    fn put(&mut self, square: Square, piece: Piece, shown: Option<Piece>) {
         self.clear(square);
         self.board.set_piece_at(square, piece);
-        self.shown.set_piece_at(square, shown);
+        if let Some(shown) = shown {
+            self.shown.set_piece_at(square, shown);
+        }
     }
 
     fn clear(&mut self, square: Square) {
@@ -252,7 +260,7 @@ impl From<Stored> for Position {
         let mut position = Self::from(stored.fen);
         if let Some(shown) = stored
             .shown
-            .filter(|it| it.occupied() == position.board.occupied())
+            .filter(|it| it.occupied().is_subset(position.board.occupied()))
         {
             position.shown = shown;
         }

@@ -33,17 +33,20 @@ pub fn exchanges(
             };
             squares | fresh.without(taker)
         });
-    // An unseen move shows only by what it took, or by its promotion.
-    let targets = taken_on
-        & board.sensed().by_color(!ours)
-        & (position.board().occupied() | Bitboard::BACKRANKS);
+    let targets = taken_on & board.sensed().by_color(!ours);
     let mut found = Vec::new();
     if targets.is_empty() {
         return found;
     }
     let moves = (fit.vacated & position.board().by_color(ours))
         .into_iter()
-        .flat_map(|from| position.legal_moves_between(from, targets));
+        .flat_map(|from| {
+            // A piece that stands elsewhere was not taken, unless a victim or a promotion says so.
+            let piece = position.shown().piece_at(from);
+            let is_about = piece.is_some_and(|it| (fit.strays & board.sensed().by_piece(it)).any());
+            let telling = position.board().occupied() | Bitboard::BACKRANKS;
+            position.legal_moves_between(from, if is_about { targets & telling } else { targets })
+        });
     for mv in moves {
         let Some(begun) = begun(mv, hypothesis, sensors) else {
             continue;
@@ -58,13 +61,14 @@ pub fn exchanges(
     found
 }
 
-/// When `mv` was begun, if anything shows that it was made: a victim that has gone, or a new piece
-/// that was seen, and was taken before its pawn came off.
+/// When `mv` was begun, if anything shows that it was made: a victim that has gone, a piece that left
+/// in this turn, or a new piece that was seen, and was taken before its pawn came off.
 fn begun(mv: Move, hypothesis: &Hypothesis, sensors: &SensorHistory) -> Option<Moment> {
     let (line, lifted) = (&hypothesis.line, sensors.board.since(mv.from));
     let takes = line.position().board().occupied().contains(mv.to);
     let Some(role) = mv.promotion() else {
-        return takes.then_some(lifted);
+        let in_turn = line.last().is_none_or(|ply| lifted > ply.made.landed);
+        return (takes || in_turn).then_some(lifted);
     };
     let ours = line.position().turn().color();
     let changes = sensors
@@ -93,7 +97,12 @@ fn answered(
         return None;
     }
     let (taken_up, landed) = (sensors.board.since(taker), sensors.board.since(mv.to));
-    let extra_cost = if landed >= taken_up {
+    // Any piece but a pawn could have come to an empty square with nothing to take.
+    let board = hypothesis.line.position().board();
+    let is_plain_capture = board.occupied().contains(mv.to)
+        || mv.promotion().is_some()
+        || board.pawns().contains(taker);
+    let extra_cost = if landed >= taken_up && is_plain_capture {
         sensors.costs().unseen_capture
     } else {
         sensors.costs().unseen_exchange

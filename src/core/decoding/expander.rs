@@ -7,8 +7,8 @@ use shakmaty::{Bitboard, Piece, Role, Square};
 
 use super::exchange::exchanges;
 use super::hypothesis::Hypothesis;
-use super::{BoardFit, ObservedMove, revision, when};
-use crate::chess::{Move, MoveKind, Position, beside};
+use super::{BoardFit, ObservedMove, revision, unseen, when};
+use crate::chess::{Move, MoveKind, Position, beside, differences};
 use crate::rules::PromotionRules;
 use crate::sensing::SensorHistory;
 use crate::settings::Cost;
@@ -42,7 +42,17 @@ impl Expander<'_> {
         }
         self.children
             .append(&mut exchanges(hypothesis, fit, changed, self.sensors));
-        for square in fit.strays & fit.vacated & changed {
+        let position = hypothesis.line.position();
+        let theirs = self
+            .sensors
+            .board
+            .sensed()
+            .by_color(!position.turn().color());
+        if (fit.strays & changed & theirs).any() {
+            // With no press, a reply is what shows that a pawn will land nowhere.
+            unseen::promote(hypothesis, self.sensors, &mut self.children);
+        }
+        for square in fit.strays & (fit.vacated | position.unseen()) & changed {
             let swapped = self.sensors.board.piece_at(square);
             let line = swapped
                 .and_then(|piece| revision::stand_in_swapped(&hypothesis.line, square, piece));
@@ -52,19 +62,8 @@ impl Expander<'_> {
         }
     }
 
-    /// Adds `hypothesis` with `mv` played, and with any replies that are on the board already.
     fn play(&mut self, hypothesis: &Hypothesis, mv: Move, plies: u32) {
-        let (made, extra_cost) = observe(mv, self.sensors);
-        let child = hypothesis.then(made, extra_cost, self.sensors);
-        let position = child.line.position();
-        let fit = BoardFit::of(position, self.sensors);
-        for reply in candidates(position, fit, self.sensors).filter(|_| plies > 1) {
-            // Chains of illegal plies would explain any jumble of pieces.
-            if !fit.strays.more_than_one() || position.is_legal(reply) {
-                self.play(&child, reply, plies - 1);
-            }
-        }
-        self.children.push(child);
+        play(hypothesis, mv, plies, self.sensors, &mut self.children);
     }
 
     /// The hypotheses in which `mv` takes a piece that had been read on the square beside `mv.to`.
@@ -155,6 +154,17 @@ impl Expander<'_> {
     /// The hypothesis in which a promoted piece is what the illegal `mv` needs it to be.
     fn other_promotion(&mut self, hypothesis: &Hypothesis, mv: Move) {
         let line = &hypothesis.line;
+        let (position, sensed) = (line.position(), self.sensors.board.sensed());
+        let is_exchanged = |square| {
+            sensed.color_at(square) == position.board().color_at(square)
+                && sensed.role_at(square) != position.shown().role_at(square)
+        };
+        if differences(position.board(), position.shown())
+            .into_iter()
+            .any(is_exchanged)
+        {
+            return; // The board has seen what the piece is.
+        }
         let spoken = self
             .promotion
             .spoken
@@ -177,6 +187,28 @@ impl Expander<'_> {
             );
         }
     }
+}
+
+/// Adds to `children` the `hypothesis` with `mv` played, and with any replies that are on the board
+/// already.
+pub fn play(
+    hypothesis: &Hypothesis,
+    mv: Move,
+    plies: u32,
+    sensors: &SensorHistory,
+    children: &mut Vec<Hypothesis>,
+) {
+    let (made, extra_cost) = observe(mv, sensors);
+    let child = hypothesis.then(made, extra_cost, sensors);
+    let position = child.line.position();
+    let fit = BoardFit::of(position, sensors);
+    for reply in candidates(position, fit, sensors).filter(|_| plies > 1) {
+        // Chains of illegal plies would explain any jumble of pieces.
+        if !fit.strays.more_than_one() || position.is_legal(reply) {
+            play(&child, reply, plies - 1, sensors, children);
+        }
+    }
+    children.push(child);
 }
 
 /// The plies that the side to move could have made, going by where its pieces are.
@@ -216,7 +248,14 @@ fn move_between(
         } else {
             shown
         };
-        let promotion = Move::new(from, to, MoveKind::Promotion { role, shown });
+        let promotion = Move::new(
+            from,
+            to,
+            MoveKind::Promotion {
+                role,
+                shown: Some(shown),
+            },
+        );
         let next_rank = from.rank().distance(to.rank()) == 1;
         if position.is_legal(promotion) || (next_rank && !matches!(shown, Role::Pawn | Role::King))
         {
@@ -252,7 +291,10 @@ fn observe(mv: Move, sensors: &SensorHistory) -> (ObservedMove, Cost) {
     if let Some((corner, crossed)) = mv.castling_rook() {
         (lifted, landed) = (lifted.min(since(corner)), landed.max(since(crossed)));
     }
-    let extra_cost = if mv.promotion().is_some() {
+    let extra_cost = if mv.promotes_unseen() {
+        landed = landed.max(lifted);
+        sensors.costs().unseen_promotion
+    } else if mv.promotion().is_some() {
         // The new piece may go down before the pawn comes off.
         (lifted, landed) = (lifted.min(landed), lifted.max(landed));
         when(mv.leaves_pawn(), sensors.costs().pawn_left)

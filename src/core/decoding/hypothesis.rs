@@ -216,10 +216,10 @@ impl Hypothesis {
 
     /// Whether the last ply's piece has left its square for another.
     fn has_moved_on(&self, sensors: &SensorHistory) -> bool {
+        // If the turn has passed back with no ply, that piece is free to move again.
+        let is_awaiting_reply = |ply: &&Ply| ply.side() != self.line.position().turn();
         self.wandered
-            && self
-                .line
-                .last()
+            && (self.line.last().filter(is_awaiting_reply))
                 .is_some_and(|ply| self.fit(sensors).vacated.contains(ply.mv().to))
     }
 

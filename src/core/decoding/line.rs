@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 use shakmaty::{Bitboard, Piece, Role, Square};
 
-use crate::chess::{Move, Position, Side, is_home};
+use crate::chess::{Illegality, Move, Position, Side, is_home};
 use crate::sensing::{Press, SensorHistory, SquareChange};
 use crate::time::Moment;
 
@@ -90,6 +90,26 @@ impl Ply {
 
     pub fn is_pressed(&self) -> bool {
         self.made.press.is_some()
+    }
+
+    /// Whether the piece moved as such a piece does. That is so of a player who has overlooked a
+    /// check, and seldom of a hand that is putting the pieces away.
+    pub fn has_shape(&self) -> bool {
+        use Illegality::{Blocked, Shape, TakesOwnPiece};
+        let fault = || self.before.position().illegality(self.mv());
+        self.legal || !matches!(fault(), Some(Shape | Blocked | TakesOwnPiece))
+    }
+
+    /// Whether it was on the board before the ply that it answers was begun.
+    pub fn is_early(&self, sensors: &SensorHistory) -> bool {
+        let scan = sensors.thresholds().scan_ms;
+        (self.before.last()).is_some_and(|answered| self.made.landed < answered.made.lifted - scan)
+    }
+
+    /// Whether it is legal, and was made in its turn or had a press. Moves are taken back in reverse
+    /// order, so even if each step of that is legal, the second side's is early.
+    pub fn is_orderly(&self, sensors: &SensorHistory) -> bool {
+        self.legal && (self.is_pressed() || !self.is_early(sensors))
     }
 
     /// Whether it is as likely to be setting up, or the kings' signal, as play.
@@ -218,7 +238,7 @@ impl Line {
     }
 
     /// This line, then each shorter one that it grew from, down to the start.
-    pub fn back(&self) -> impl Iterator<Item = &Self> {
+    pub fn back(&self) -> impl Iterator<Item = &Self> + Clone {
         std::iter::successors(Some(self), |line| Some(&line.last()?.before))
     }
 
@@ -237,14 +257,29 @@ impl Line {
     }
 
     /// Whether it ends in mate or stalemate. A pawn that stands for a queen gives no stalemate,
-    /// since avoiding one is the usual reason to call for another piece.
+    /// since avoiding one is the usual reason to call for another piece. A piece that the board
+    /// cannot see ends a game only by mating as it is made: later it may be anywhere.
     pub fn is_final(&self) -> bool {
         let position = self.position();
         self.last().is_some_and(|ply| {
             ply.legal
                 && !position.has_legal_move()
-                && (position.is_checkmate() || (position.is_stalemate() && !ply.mv().leaves_pawn()))
+                && !ply.before.may_have_unseen_piece()
+                && (position.is_checkmate()
+                    || (position.is_stalemate()
+                        && !ply.mv().leaves_pawn()
+                        && !ply.mv().promotes_unseen()))
         })
+    }
+
+    /// Whether a piece that the board cannot see may be in play. Once it may have moved, nothing
+    /// shows that it has been taken.
+    pub fn may_have_unseen_piece(&self) -> bool {
+        let has_one = |line: &Self| line.position().unseen().any();
+        has_one(self)
+            || self
+                .back()
+                .any(|line| line.is_rearranged() && has_one(line))
     }
 
     /// The line as it was after `len` plies, or all of it if it is shorter.

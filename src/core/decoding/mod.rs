@@ -14,6 +14,7 @@ mod recovery;
 pub mod revision;
 mod stored;
 mod timing;
+mod unseen;
 
 use shakmaty::Bitboard;
 
@@ -144,9 +145,18 @@ impl Hypotheses {
     }
 
     pub fn apply_press(&mut self, press: Press, sensors: &SensorHistory) {
+        let (mut promoted, mut passed) = (Vec::new(), Vec::new());
+        for hypothesis in &self.ranked {
+            if hypothesis.line.position().turn() == press.side {
+                unseen::promote(hypothesis, sensors, &mut promoted);
+            }
+            passed.extend(unseen::moved(hypothesis, press, sensors));
+        }
+        self.ranked.append(&mut promoted);
         for hypothesis in &mut self.ranked {
             hypothesis.press(press, sensors);
         }
+        self.ranked.append(&mut passed);
         self.rank(sensors);
     }
 
@@ -173,9 +183,13 @@ impl Hypotheses {
         if known.is_some_and(|index| self.ranked[index].fixed_cost <= cost) {
             return;
         }
-        // A rival that got there by legal play from `line` knows more than it does.
+        // A rival that got there by orderly play from `line` knows more than it does.
         let same = |it: &Hypothesis| {
-            it.line.shared_with(line) == line.len() && it.line.is_legal_beyond(line.len())
+            it.line.shared_with(line) == line.len()
+                && it
+                    .line
+                    .plies_beyond(line.len())
+                    .all(|ply| ply.is_orderly(sensors))
         };
         let known = known.map(|index| self.ranked.remove(index)).filter(same);
         let mut hypothesis =
@@ -208,12 +222,20 @@ impl Hypotheses {
     pub fn drop_undone(&mut self, undone: &Line) {
         let press = |line: &Line| line.ply(undone.len())?.made.press;
         let its_press = press(undone);
-        let has_it = |Hypothesis { line, .. }: &Hypothesis| {
-            line.shared_with(undone) == undone.len()
-                || (its_press.is_some() && press(line) == its_press)
-        };
-        if !self.ranked.iter().all(has_it) {
-            self.ranked.retain(|hypothesis| !has_it(hypothesis));
+        self.keep(|line| {
+            line.shared_with(undone) < undone.len()
+                && (its_press.is_none() || press(line) != its_press)
+        });
+    }
+
+    /// Drops the hypotheses that lack any ply of `certain`, unless that would leave none.
+    pub fn drop_rivals_of(&mut self, certain: &Line) {
+        self.keep(|line| line.shared_with(certain) == certain.len());
+    }
+
+    fn keep(&mut self, is_kept: impl Fn(&Line) -> bool) {
+        if self.ranked.iter().any(|it| is_kept(&it.line)) {
+            self.ranked.retain(|it| is_kept(&it.line));
         }
     }
 

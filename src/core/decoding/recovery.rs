@@ -7,16 +7,20 @@ use crate::chess::{Move, Position, differences};
 use crate::sensing::SensorHistory;
 use crate::settings::{Cost, Costs};
 
-/// `line`, continued by the fewest legal plies that lead to `target`. Where several orders do, it
-/// is one of them.
-pub fn recover(line: &Line, target: &Board, sensors: &SensorHistory) -> Option<Line> {
-    let model = &sensors.model().decoding;
+/// `line`, continued by the fewest legal plies that lead to `target`, and by no more than
+/// `max_plies`. Where several orders do, it is one of them.
+pub fn recover(
+    line: &Line,
+    target: &Board,
+    max_plies: u32,
+    sensors: &SensorHistory,
+) -> Option<Line> {
     let mut search = RecoverySearch {
         target,
-        budget: model.recovery_positions,
+        budget: sensors.model().decoding.recovery_positions,
         path: Vec::new(),
     };
-    (0..=model.recovery_plies).find(|&plies| search.reaches(line.position(), plies))?;
+    (0..=max_plies).find(|&plies| search.reaches(line.position(), plies))?;
     Some(search.path.iter().fold(line.clone(), |line, &mv| {
         line.then(ObservedMove::recovered(mv, sensors.now))
     }))
@@ -60,11 +64,13 @@ impl RecoverySearch<'_> {
         let mut moves: Vec<Move> = position.legal_moves().collect();
         moves.sort_by_key(|mv| self.target.piece_at(mv.to) != position.shown().piece_at(mv.from));
         // A move and its undoing could be made up to fit anything, and would cost castling rights.
+        // So could any move by a piece that the board cannot see.
         moves.retain(|mv| {
-            !self
-                .path
-                .iter()
-                .any(|it| (it.from, it.to) == (mv.to, mv.from))
+            !position.unseen().contains(mv.from)
+                && !self
+                    .path
+                    .iter()
+                    .any(|it| (it.from, it.to) == (mv.to, mv.from))
         });
         moves.into_iter().any(|mv| {
             self.path.push(mv);

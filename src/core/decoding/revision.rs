@@ -45,7 +45,7 @@ pub fn spoken_otherwise(line: &Line) -> impl Iterator<Item = Line> {
             let roles = [Role::Knight, Role::Rook, Role::Bishop];
             roles
                 .into_iter()
-                .filter_map(move |role| promoted_to(line, ply, role, Role::Pawn))
+                .filter_map(move |role| replay(line, promoted_to(ply, role, Role::Pawn)))
         })
 }
 
@@ -53,30 +53,38 @@ pub fn spoken_otherwise(line: &Line) -> impl Iterator<Item = Line> {
 pub fn upside_down(line: &Line, square: Square) -> Option<Line> {
     let as_rook = MoveKind::Promotion {
         role: Role::Rook,
-        shown: Role::Rook,
+        shown: Some(Role::Rook),
     };
     let promotion = promotion_of(line, square).filter(|ply| ply.mv().kind == as_rook)?;
-    promoted_to(line, promotion, Role::Queen, Role::Rook)
+    replay(line, promoted_to(promotion, Role::Queen, Role::Rook))
 }
 
-/// The line in which `piece` is what the stand-in on `square` stood for.
+/// The line in which `piece` is what the stand-in, or the unseen piece, on `square` stood for. A
+/// piece that the board has seen is what it is, even if that makes a later ply illegal.
 pub fn stand_in_swapped(line: &Line, square: Square, piece: Piece) -> Option<Line> {
-    let stand_in = line
-        .position()
-        .shown()
-        .piece_at(square)
-        .filter(|it| it.color == piece.color)?;
-    let swaps = matches!(
-        (stand_in.role, piece.role),
-        (Role::Pawn, _) | (Role::Rook, Role::Queen)
-    );
+    let position = line.position();
+    let swaps = position.board().color_at(square) == Some(piece.color)
+        && matches!(
+            (position.shown().role_at(square), piece.role),
+            (None | Some(Role::Pawn), _) | (Some(Role::Rook), Role::Queen)
+        );
     let promotion = promotion_of(line, square).filter(|_| swaps && piece.role != Role::King)?;
-    promoted_to(line, promotion, piece.role, piece.role)
+    let role = if piece.role == Role::Pawn {
+        Role::Queen
+    } else {
+        piece.role
+    };
+    remade(line, promoted_to(promotion, role, piece.role), |_, _| true)
 }
 
 /// `line` with `start` in place of as many of its plies, and the later ones made again. `None` if
 /// one that was legal no longer is.
 pub fn replay(line: &Line, start: Line) -> Option<Line> {
+    remade(line, start, |old, new| new.legal || !old.legal)
+}
+
+/// As `replay`, if each old ply `may_become` its new one.
+fn remade(line: &Line, start: Line, may_become: fn(&Ply, &Ply) -> bool) -> Option<Line> {
     line.beyond(start.len())
         .into_iter()
         .try_fold(start, |so_far, old| {
@@ -89,7 +97,7 @@ pub fn replay(line: &Line, start: Line) -> Option<Line> {
                 let position = next.position().rearranged(moved, shown);
                 next = next.rearranged(position.with_turn(old.position().turn()));
             }
-            (next.last()?.legal || !ply.legal).then_some(next)
+            may_become(ply, next.last()?).then_some(next)
         })
 }
 
@@ -108,16 +116,17 @@ fn promotion_of(line: &Line, square: Square) -> Option<&Ply> {
     Some(ply)
 }
 
-fn promoted_to(line: &Line, promotion: &Ply, role: Role, shown: Role) -> Option<Line> {
+/// The line that ends with `promotion`, had it been to `role`.
+fn promoted_to(promotion: &Ply, role: Role, shown: Role) -> Line {
     let mv = Move {
-        kind: MoveKind::Promotion { role, shown },
+        kind: MoveKind::Promotion {
+            role,
+            shown: Some(shown),
+        },
         ..promotion.mv()
     };
-    replay(
-        line,
-        promotion.before.then(ObservedMove {
-            mv,
-            ..promotion.made
-        }),
-    )
+    promotion.before.then(ObservedMove {
+        mv,
+        ..promotion.made
+    })
 }

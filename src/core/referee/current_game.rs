@@ -109,6 +109,13 @@ impl CurrentGame {
         GameStatus::Open
     }
 
+    /// Settles any illegal move on the board, since a claim is heard on the board as it stands.
+    pub fn prepare_for_claim(&mut self, sensors: &mut SensorHistory, sink: &mut EventSink) {
+        self.tracker.settle_illegal_moves(sensors, &self.terms.book);
+        // Only setting the pieces up closes a game, and that has been reviewed.
+        let _: GameStatus = self.rule_on_findings(sensors, sink);
+    }
+
     pub fn carry_out(
         &mut self,
         action: Action,
@@ -123,6 +130,9 @@ impl CurrentGame {
         {
             self.terms = GameTerms::new(settings, details);
             self.details = GameDetails::clone(details);
+        }
+        if matches!(action.kind, ActionKind::Claim(_)) {
+            self.prepare_for_claim(sensors, sink);
         }
         let (arbiter, game) = self.arbiter_and_context(sensors);
         if let Some(line) = arbiter.carry_out(action, game, sink) {

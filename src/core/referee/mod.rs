@@ -57,7 +57,7 @@ impl Referee {
     pub fn with_model(settings: Settings, model: Model) -> Self {
         let mut sensors = SensorHistory::new(Moment::LONG_AGO, model);
         sensors.set_thresholds(settings.thresholds);
-        let tracker = GameTracker::waiting(sensors.now);
+        let tracker = GameTracker::joining(sensors.now);
         Self {
             game: CurrentGame::new(tracker, GameDetails::default(), &settings, &sensors),
             settings,
@@ -89,6 +89,8 @@ impl Referee {
             }
             Input::Claim(claim) => {
                 self.catch_up();
+                self.game
+                    .prepare_for_claim(&mut self.sensors, &mut self.sink);
                 let (arbiter, game) = self.game.arbiter_and_context(&self.sensors);
                 arbiter.claim(claim, game, &mut self.sink);
             }

@@ -51,6 +51,7 @@ pub struct ClockHistory {
     /// When the latest run of readings that arrived together began, and how far the time fell.
     burst: (Moment, Millis),
     presses: VecDeque<Press>,
+    last_running: Option<Side>,
 }
 
 impl ClockHistory {
@@ -61,6 +62,11 @@ impl ClockHistory {
 
     pub fn running(&self) -> Option<Side> {
         self.reading()?.running
+    }
+
+    /// Whose time is running, or was when the clock was stopped.
+    pub fn last_running(&self) -> Option<Side> {
+        self.last_running
     }
 
     pub fn shows_flag(&self) -> bool {
@@ -74,7 +80,7 @@ impl ClockHistory {
     }
 
     pub fn disconnect(&mut self) {
-        self.reading = None;
+        (self.reading, self.last_running) = (None, None);
     }
 
     pub(super) fn update(
@@ -84,6 +90,7 @@ impl ClockHistory {
         model: &SensingModel,
     ) -> Option<ClockChange> {
         let earlier = self.reading.replace((at, reading));
+        self.last_running = reading.running.or(self.last_running);
         self.burst = match earlier {
             Some((then, was)) if at - then <= model.burst_gap_ms => {
                 let fall = |side| was.left[side].saturating_sub(reading.left[side]).max(0);

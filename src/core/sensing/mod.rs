@@ -5,7 +5,7 @@ mod clock;
 
 use std::collections::VecDeque;
 
-use shakmaty::Board;
+use shakmaty::{Board, Piece};
 
 pub use board::{BoardHistory, SquareChange};
 pub use clock::{ClockChange, ClockHistory, ClockReading, Press};
@@ -97,6 +97,14 @@ impl SensorHistory {
         !self.stalls.overlap(from, to) && !self.unwatched.overlap(from, to)
     }
 
+    /// Whether such a piece has been put on some square within the last scan.
+    pub fn has_just_arrived(&self, piece: Option<Piece>) -> bool {
+        let mut changes = self
+            .board
+            .changes_from(self.now - self.thresholds().scan_ms);
+        changes.any(|change| change.is == piece && self.board.piece_at(change.square) == piece)
+    }
+
     /// Whether the board has been still for long enough that no piece is in the air.
     pub fn is_settled(&self) -> bool {
         self.is_still_for(self.model.tracking.settled_ms)
@@ -130,6 +138,11 @@ impl TimeSpans {
         if let Some(latest) = self.0.back_mut() {
             latest.1 = to;
         }
+    }
+
+    /// When the latest span ended.
+    pub fn end(&self) -> Moment {
+        self.0.back().map_or(Moment::LONG_AGO, |latest| latest.1)
     }
 
     pub fn overlap(&self, from: Moment, to: Moment) -> bool {

@@ -47,11 +47,16 @@ parameters! {
         slid_on: Cost = 15,
         /// A piece that arrived well before it left.
         in_two_places: Cost = 15,
-        /// A capture that was answered before any scan saw it.
+        /// A move whose piece was taken before any scan saw it land.
         unseen_capture: Cost = 15,
-        /// As `unseen_capture`, with no sign at all on the square. It is dearer than two pieces
-        /// being in hand.
+        /// As `unseen_capture`, with no sign of a capture on the square. It is dearer than two
+        /// pieces being in hand.
         unseen_exchange: Cost = 25,
+        /// A promotion to a piece that the board cannot see. It is dearer than two pieces being in
+        /// hand, and cheaper than `press_without_move`.
+        unseen_promotion: Cost = 25,
+        /// A move by such a piece, of which there is only the press.
+        unseen_move: Cost = 12,
         /// A reply to a ply whose piece had since been seen elsewhere.
         moved_on: Cost = 30,
         /// A press for a ply whose piece had since been seen elsewhere.

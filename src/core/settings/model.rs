@@ -134,6 +134,11 @@ parameters! {
         press_wait_ms: Millis = 2_900,
         /// How long a pawn that mates on the last rank may be waiting for its piece.
         promotion_wait_ms: Millis = 30_000,
+        /// How long the board may differ from the record, in play, before the TD is told.
+        mismatch_ms: Millis = 20_000,
+        /// The most plies that are worked out for a game whose start was never seen. With more than
+        /// one for each side, their order would be made up.
+        joining_plies: u32 = 2,
         /// The players are using the clock if any of this many last plies has a press.
         clock_use_plies: usize = 6,
         /// With no presses to confirm it, going back further is more likely a post-mortem.
@@ -144,9 +149,9 @@ parameters! {
         unpressed_false_start_plies: u32 = 2,
         /// More squares than this are not wrong by one careless move, so the game is lost.
         disorder_squares: usize = 6,
-        /// More illegal plies than this, not yet on record, are a jumble, so the game is lost.
+        /// More shapeless plies than this, not yet on record, are a jumble, so the game is lost.
         disorder_illegal_plies: usize = 2,
-        /// More illegal plies than this with no press are a jumble, and do not go on record.
+        /// More shapeless plies than this with no press are a jumble, and do not go on record.
         unpressed_illegal_plies: usize = 1,
         /// More squares than this do not change in one scan, unless scans were lost.
         lost_scan_squares: usize = 4,

@@ -2,7 +2,7 @@
 
 use super::phase::SyncLoss;
 use super::scoresheet::Origin;
-use super::{GameTracker, Rewrite, ending, replacement};
+use super::{GameTracker, Rewrite, completion, ending, replacement, resync};
 use crate::chess::Position;
 use crate::decoding::{Hypotheses, Line, Ply};
 use crate::rules::Book;
@@ -43,6 +43,32 @@ impl GameTracker {
             .judge_up_to(len, &mut self.recorder, sensors, book);
     }
 
+    /// Records and judges the illegal plies that stand on the board, because a claim is about to be
+    /// ruled on. One that the clock shows to be unpressed is recorded, and not judged.
+    pub fn settle_illegal_moves(&mut self, sensors: &SensorHistory, book: &Book) {
+        let (best, sheet) = (self.recorder.best(), self.sheet());
+        let shared = best.shared_with(&sheet.line);
+        // A move that had no press when the flag fell was never completed.
+        let is_made = |ply: &&Ply| {
+            sheet.is_in_play(ply)
+                && !(sensors.clock.shows_flag() && sheet.awaits_press(ply, sensors))
+        };
+        let Some(last) = best.plies_beyond(shared).find(is_made) else {
+            return;
+        };
+        let (len, fit) = (last.number(), self.recorder.best_fit(sensors));
+        let stands = fit.is_close(sensors) && !fit.vacated.contains(last.mv().to);
+        if self.is_live()
+            && stands
+            && shared == sheet.line.len()
+            && !completion::is_jumble(best.up_to(len), best, shared, sensors)
+        {
+            replacement::record_best(&mut self.recorder, shared, len, sensors);
+            self.judge
+                .judge_up_to(len, &mut self.recorder, sensors, book);
+        }
+    }
+
     /// Ends the game, which has its result: its last plies are judged now, and nothing later is
     /// play.
     pub fn end(&mut self, sensors: &SensorHistory, book: &Book) {
@@ -52,10 +78,10 @@ impl GameTracker {
     /// Lets play go on from whatever the board shows, because the result has been set aside.
     pub fn reopen(&mut self, sensors: &mut SensorHistory, book: &Book) {
         if self.sheet().is_over() {
+            // The board was read all along, so only a real gap leaves the position in doubt.
             self.recorder.sheet.phase.reopen();
-            self.recorder.hypotheses = Hypotheses::new(self.sheet().line.clone());
-            self.lose_board(sensors);
             self.examine_board(sensors, book);
+            resync::check(&mut self.recorder, sensors);
         }
     }
 

@@ -1,10 +1,10 @@
 //! When a ply is complete enough to go on the scoresheet.
 //!
-//! A press completes it. With no press it takes two sound replies, or a rest; and a wrong position
-//! takes a long one, since the players may only be setting the pieces up again.
+//! A press completes it. With no press it takes play going on, or a rest; and a wrong position that
+//! nobody answers takes a long one, since the players may only be setting the pieces up again.
 
 use super::recorder::Recorder;
-use super::{replacement, take_back};
+use super::{Scoresheet, replacement, take_back};
 use crate::decoding::{BoardFit, Line, Ply};
 use crate::sensing::SensorHistory;
 use crate::time::Millis;
@@ -34,7 +34,7 @@ struct BoardEvidence<'a> {
     stood: Millis,
     /// The hypothesis has all the scoresheet's plies.
     extends: bool,
-    paused: bool,
+    sheet: &'a Scoresheet,
     sensors: &'a SensorHistory,
 }
 
@@ -45,10 +45,7 @@ pub fn record_made_plies(recorder: &mut Recorder, sensors: &SensorHistory) -> u3
     let progress = progress(recorder, shared, sensors);
     if progress.recorded > shared {
         let made = best.up_to(progress.recorded);
-        let jumble = made
-            .plies_beyond(shared)
-            .filter(|ply| !ply.legal && !ply.is_pressed());
-        if jumble.count() > sensors.model().tracking.unpressed_illegal_plies {
+        if is_jumble(made, best, shared, sensors) {
             recorder.sheet.phase.note_disorder(sensors.now);
             return 0;
         }
@@ -69,6 +66,22 @@ pub fn record_made_plies(recorder: &mut Recorder, sensors: &SensorHistory) -> u3
     progress.judged
 }
 
+/// Whether the plies of `made` beyond the first `len` are pieces being pushed about, and no game:
+/// too many are shapeless, or an illegal one came after what `best` has as its answer.
+pub fn is_jumble(made: &Line, best: &Line, len: u32, sensors: &SensorHistory) -> bool {
+    let illegal = || {
+        made.plies_beyond(len)
+            .filter(|ply| !ply.legal && !ply.is_pressed())
+    };
+    let came_late = |ply: &Ply| {
+        best.ply(ply.number() + 1)
+            .is_some_and(|it| it.is_early(sensors))
+    };
+    illegal().filter(|ply| !ply.has_shape()).count()
+        > sensors.model().tracking.unpressed_illegal_plies
+        || illegal().any(came_late)
+}
+
 fn progress(recorder: &Recorder, shared: u32, sensors: &SensorHistory) -> LineProgress {
     let (best, sheet) = (recorder.best(), &recorder.sheet);
     let mut plies: Vec<&Ply> = best.plies_beyond(shared.min(sheet.judged)).collect();
@@ -84,7 +97,7 @@ fn progress(recorder: &Recorder, shared: u32, sensors: &SensorHistory) -> LinePr
         fit: recorder.best_fit(sensors),
         stood: sensors.now - landed,
         extends: shared == sheet.line.len(),
-        paused: sheet.paused.is_some(),
+        sheet,
         sensors,
     };
     // Plies are judged in order, so none can pass one whose press has yet to fall due.
@@ -92,8 +105,11 @@ fn progress(recorder: &Recorder, shared: u32, sensors: &SensorHistory) -> LinePr
     for (index, ply) in plies.iter().enumerate() {
         let (number, stage) = (ply.number(), evidence.stage(ply, &plies[index + 1..]));
         if stage == PlyStage::Complete && !held_up {
+            // The answer that completed an illegal ply is as sure as it is.
+            let has_answer =
+                !ply.legal && !ply.is_pressed() && plies.get(index + 1).is_some_and(|it| it.legal);
             progress = LineProgress {
-                recorded: number,
+                recorded: number + u32::from(has_answer),
                 judged: number,
             };
         } else if stage != PlyStage::InProgress
@@ -116,7 +132,10 @@ impl BoardEvidence<'_> {
                     self.sensors.now - press.at >= self.sensors.thresholds().judge_after_ms;
                 (
                     is_due,
-                    self.extends && self.stands(ply) && !self.may_be_passing_mate(ply),
+                    self.extends
+                        && self.stands(ply)
+                        && !self.may_be_passing_mate(ply)
+                        && !ply.mv().promotes_unseen(),
                 )
             }
             None => (
@@ -148,26 +167,41 @@ impl BoardEvidence<'_> {
     /// Whether the board has rested on the ply. A pawn on the last rank may be waiting for its
     /// piece.
     fn has_rested(&self, ply: &Ply) -> bool {
-        let is_plain = !ply.mv().leaves_pawn() && !self.best.is_rearranged();
+        let is_plain =
+            !ply.mv().leaves_pawn() && !ply.mv().promotes_unseen() && !self.best.is_rearranged();
         let is_still =
             self.fit.is_close(self.sensors) && self.stood >= self.sensors.thresholds().rest_ms;
         self.is_last(ply) && self.stands(ply) && is_plain && is_still
     }
 
-    /// Whether play has gone on, and for long enough that a press would have been seen.
+    /// Whether play has gone on, and for long enough that a press would have been seen. A king
+    /// may stay in check throughout. An illegal ply needs only one reply, if that has rested.
     fn is_answered(&self, ply: &Ply, replies: &[&Ply]) -> bool {
-        let [reply, next, ..] = replies else {
-            return false;
+        let is_play = match replies {
+            [] => false,
+            [reply] => {
+                !ply.legal
+                    && reply.has_shape()
+                    && self.has_rested(reply)
+                    && !ply.is_tidying()
+                    && !reply.is_tidying()
+            }
+            [reply, next, ..] => {
+                reply.has_shape() && next.has_shape() && !(reply.is_tidying() && next.is_tidying())
+            }
         };
-        let is_play = reply.legal && next.legal && !(reply.is_tidying() && next.is_tidying());
         let is_old =
             self.sensors.now - ply.made.landed >= self.sensors.model().tracking.press_wait_ms;
         is_play && is_old && (ply.legal || self.fit.strays.is_empty())
     }
 
-    /// Whether the ply has stood so long that no press or reply is to be expected.
+    /// Whether the ply has stood so long that no press or reply is to be expected. An illegal ply
+    /// is not completed so while the clock shows that its player may still put it right.
     fn is_abandoned(&self, ply: &Ply) -> bool {
-        let has_stood = !self.paused && self.stood >= self.sensors.thresholds().patience_ms;
-        self.is_last(ply) && has_stood && !ply.is_tidying() && (ply.legal || self.fit.is_exact())
+        let has_stood =
+            self.sheet.paused.is_none() && self.stood >= self.sensors.thresholds().patience_ms;
+        let stands_illegally =
+            || self.fit.is_exact() && !self.sheet.awaits_press(ply, self.sensors);
+        self.is_last(ply) && has_stood && !ply.is_tidying() && (ply.legal || stands_illegally())
     }
 }

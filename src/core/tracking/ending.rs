@@ -5,6 +5,7 @@ use shakmaty::Role;
 
 use super::recorder::Recorder;
 use super::{Finding, Rewrite};
+use crate::chess::looks_set_up;
 use crate::decoding::{Line, Ply};
 use crate::sensing::SensorHistory;
 
@@ -58,8 +59,8 @@ pub fn close(recorder: &mut Recorder, sensors: &SensorHistory) {
     recorder.add_finding(Finding::Closed);
 }
 
-/// Adds the last plies that the board showed. If the kings have `signalled`, it drops any that only
-/// led up to that.
+/// Adds the last plies that the board showed. It drops any that only led up to the kings' signal,
+/// if they have `signalled`, or to the pieces being set up again.
 pub fn record_last_moves(recorder: &mut Recorder, signalled: bool, sensors: &SensorHistory) {
     let sheet = &recorder.sheet;
     if sheet.is_over() || !sheet.has_begun() {
@@ -81,9 +82,10 @@ pub fn record_last_moves(recorder: &mut Recorder, signalled: bool, sensors: &Sen
             let then_stopped = sheet.paused.is_some_and(|at| at >= ply.made.landed);
             return (then_stopped || !signals) && !ply.is_tidying();
         }
-        !(signals
-            && sensors.board.sensed().kings().contains(ply.mv().to)
-            && sheet.has_presses(sensors))
+        let sensed = sensors.board.sensed();
+        let is_no_move = (signals && sensed.kings().contains(ply.mv().to))
+            || (ply.is_tidying() && looks_set_up(sensed));
+        !(is_no_move && sheet.has_presses(sensors))
     };
     let last = seen.as_ref().unwrap_or(&sheet.line);
     let played = last.back().find(is_play).cloned();

@@ -2,14 +2,16 @@
 //! is found again after it has been lost.
 //!
 //! [`GameTracker`] runs the steps in order. The `Recorder` owns the scoresheet and the hypotheses,
-//! the `Judge` what awaits judgement, and `KingsSignal` the last result that was signalled. The
-//! other modules are rules with no state of their own, which read or write the recorder.
+//! the `Judge` what awaits judgement, `KingsSignal` the last result that was signalled, and
+//! `Mismatch` how long the board has differed from the record. The other modules are rules with no
+//! state of their own, which read or write the recorder.
 
 mod commands;
 mod completion;
 mod doubt;
 mod ending;
 mod judge;
+mod mismatch;
 mod phase;
 mod recorder;
 mod replacement;
@@ -27,6 +29,7 @@ pub use scoresheet::Scoresheet;
 pub use stored::StoredScoresheet;
 
 use self::judge::Judge;
+use self::mismatch::Mismatch;
 use self::phase::SyncLoss;
 use self::recorder::Recorder;
 use self::scoresheet::Origin;
@@ -73,6 +76,7 @@ pub struct GameTracker {
     recorder: Recorder,
     judge: Judge,
     signal: KingsSignal,
+    mismatch: Mismatch,
 }
 
 impl GameTracker {
@@ -80,6 +84,13 @@ impl GameTracker {
     /// to.
     pub fn waiting(now: Moment) -> Self {
         Self::new(Scoresheet::new(Position::default(), Origin::SetUp, now))
+    }
+
+    /// As [`Self::waiting`], for a board that has never been seen, and may be in any game.
+    pub fn joining(now: Moment) -> Self {
+        let mut tracker = Self::waiting(now);
+        tracker.recorder.sheet.joined = true;
+        tracker
     }
 
     /// A tracker for a game that is in play from this position.
@@ -97,6 +108,7 @@ impl GameTracker {
             recorder: Recorder::new(sheet),
             judge: Judge::default(),
             signal: KingsSignal::default(),
+            mismatch: Mismatch::default(),
         }
     }
 
@@ -161,6 +173,12 @@ impl GameTracker {
                 self.lose_board(sensors);
             }
             self.examine_board(sensors, book);
+        } else if changes
+            .iter()
+            .any(|change| sensors.has_just_arrived(change.was))
+        {
+            // A scan can show a piece's arrival before its departure.
+            take_back::propose(&mut self.recorder, sensors);
         }
     }
 
@@ -241,6 +259,7 @@ impl GameTracker {
             recorder,
             judge,
             signal,
+            mismatch,
         } = self;
         recorder.hypotheses.rank(sensors);
         resync::check(recorder, sensors);
@@ -256,10 +275,12 @@ impl GameTracker {
             if !ending::record_standing_mate(recorder, sensors) {
                 let complete = completion::record_made_plies(recorder, sensors);
                 judge.judge_up_to(complete, recorder, sensors, book);
+                judge.judge_touches(recorder, sensors, book);
             }
             judge.check_out_of_turn(recorder, sensors);
         }
         judge.judge_presses(recorder, sensors, book);
+        mismatch.watch(recorder, sensors);
 
         let Recorder {
             sheet, hypotheses, ..
@@ -293,8 +314,11 @@ impl GameTracker {
         let mut next = board
             .map(|wait| changed + wait)
             .filter(|&due| due > sensors.now);
-        for at in self.judge.pending_presses().chain(self.sheet().paused) {
-            let due = at + thresholds.judge_after_ms;
+        let presses = self.judge.pending_presses().chain(self.sheet().paused);
+        for due in presses
+            .map(|at| at + thresholds.judge_after_ms)
+            .chain(self.mismatch.due)
+        {
             if due > sensors.now && next.is_none_or(|next| due < next) {
                 next = Some(due);
             }

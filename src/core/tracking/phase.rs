@@ -141,6 +141,11 @@ impl Phase {
 
     pub(super) fn reopen(&mut self) {
         self.set_ended(None);
+        if let Self::Waiting(out_of_sync) | Self::Lost(out_of_sync) = self
+            && let SyncLoss::Gap { searches } = &mut out_of_sync.cause
+        {
+            *searches = 0;
+        }
     }
 
     fn set_ended(&mut self, ended: Option<Moment>) {

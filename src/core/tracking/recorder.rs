@@ -6,9 +6,10 @@ use super::doubt::Doubt;
 use super::scoresheet::Origin;
 use super::{Finding, Rewrite, Scoresheet};
 use crate::chess::role_name;
-use crate::decoding::{BoardFit, Hypotheses, Line, revision};
+use crate::decoding::{BoardFit, Hypotheses, Line, Ply, revision};
 use crate::events::AlertKind;
 use crate::sensing::SensorHistory;
+use crate::time::Moment;
 use crate::violations::{self, ClockStart, Incident};
 
 /// What is on record, what may be so, and what has yet to be told.
@@ -19,6 +20,8 @@ pub struct Recorder {
     /// The latest line that the board showed exactly, for when the game ends before its last move
     /// has had a press, a reply or a rest.
     pub last_seen: Option<Line>,
+    /// The length of an earlier line to which the pieces have been put back, and when they were.
+    pub rewound: Option<(u32, Moment)>,
     findings: Vec<Finding>,
 }
 
@@ -29,6 +32,7 @@ impl Recorder {
             sheet,
             doubt: Doubt::default(),
             last_seen: None,
+            rewound: None,
             findings: Vec::new(),
         }
     }
@@ -107,8 +111,14 @@ impl Recorder {
         let was = self.sheet.write(line);
         let shared = was.shared_with(&self.sheet.line);
         if why == Rewrite::Undone && was.len() > shared {
-            self.hypotheses.drop_undone(was.up_to(shared + 1));
+            self.note_undone(was.up_to(shared + 1));
         }
+        // An illegal move stands once it is answered, however well another would fit later.
+        let answers_illegal = |ply: &&Ply| ply.before.last().is_some_and(|it| !it.legal);
+        if let Some(answer) = self.sheet.line.plies_beyond(shared).find(answers_illegal) {
+            self.hypotheses.drop_rivals_of(&answer.before);
+        }
+        self.rewound = None;
         let same = (was.len(), is.len()) == (shared, shared) && was.ends_like(&is);
         if self.sheet.has_begun() && !same {
             let misreads = new_misreads(&was, &is, shared);
@@ -116,6 +126,20 @@ impl Recorder {
             self.findings
                 .extend(misreads.into_iter().map(Finding::Incident));
         }
+    }
+
+    /// Notes that the last ply of `undone` has been taken back, with all that followed it.
+    fn note_undone(&mut self, undone: &Line) {
+        self.hypotheses.drop_undone(undone);
+        let illegal = undone
+            .last()
+            .filter(|ply| !ply.legal && self.rewound.is_none());
+        // In one turn, the first piece that was touched binds.
+        let earlier = self.sheet.attempt.filter(|it| it.0 <= undone.len());
+        let same_turn = earlier.filter(|it| it.0 == undone.len());
+        self.sheet.attempt = same_turn
+            .or(illegal.map(|ply| (ply.number(), ply.mv())))
+            .or(earlier);
     }
 
     /// Begins the game if a move that is about to go on record is its first.

@@ -1,8 +1,8 @@
 //! Putting new plies on the scoresheet in place of old ones: when that is allowed, and when it
 //! means that a player has changed a move.
 
-use super::Rewrite;
 use super::recorder::Recorder;
+use super::{Rewrite, take_back};
 use crate::chess::beside;
 use crate::decoding::{Line, Ply};
 use crate::events::AlertKind;
@@ -22,14 +22,19 @@ pub fn record_best(recorder: &mut Recorder, shared: u32, len: u32, sensors: &Sen
         .ply(shared + 1)
         .zip(line.ply(shared + 1));
     let changed = rivals.and_then(|(first, second)| changed_move(recorder, first, second, sensors));
-    let undone =
-        changed.is_some() || rivals.is_some_and(|(first, second)| came_after(first, second));
+    let taken_back = take_back::played_on(recorder, &line, shared);
+    let undone = changed.is_some()
+        || taken_back.is_some()
+        || rivals.is_some_and(|(first, second)| came_after(first, second));
     let why = if undone {
         Rewrite::Undone
     } else {
         Rewrite::Reread
     };
     recorder.record(line, why, sensors);
+    if let Some(notice) = taken_back {
+        recorder.report(notice);
+    }
     if let Some(incident) = changed {
         // One wrong position is one violation, even if the new move is illegal too.
         recorder.sheet.judged = recorder.sheet.judged.max(shared + 1);
@@ -57,6 +62,12 @@ pub fn may_replace(recorder: &Recorder, line: &Line, shared: u32, sensors: &Sens
         })
         && recorder.best_fit(sensors).is_close(sensors);
     if !has_news && !has_rested && !is_due {
+        return false;
+    }
+    // Pieces that only go home, with no press, are being set up again.
+    let is_new = |ply: &&Ply| Some(ply.made.landed) > latest(sheet);
+    let news = || line.plies_beyond(shared).filter(is_new);
+    if news().next().is_some() && news().all(|ply| ply.is_tidying() && !ply.is_pressed()) {
         return false;
     }
     if !sheet.plies_beyond(shared).any(Ply::is_pressed) {
@@ -106,7 +117,9 @@ fn changed_move(
         && second.made.read_on.is_none()
         && (is_last || !second.was_fleeting(sensors))
         && landed - press.at > sensors.model().board_lag_ms();
-    if !was_completed || !was_replaced || sensors.unwatched.overlap(press.at, landed) {
+    let is_unsure =
+        sensors.unwatched.overlap(press.at, landed) || first.before.may_have_unseen_piece();
+    if !was_completed || !was_replaced || is_unsure {
         return None;
     }
     let turn = recorder.sheet.turn_after(&first.before, sensors);

@@ -73,6 +73,13 @@ pub fn propose(recorder: &mut Recorder, sensors: &SensorHistory, book: &Book) {
 /// Searches for legal moves that lead to `target`, from this game or from a new one.
 fn unseen_moves(recorder: &Recorder, target: &Board, sensors: &SensorHistory) -> UnseenMoves {
     let (sheet, line) = (&recorder.sheet, &recorder.sheet.line);
+    let (model, is_joining) = (sensors.model(), sheet.joined && !sheet.has_begun());
+    let max_plies = if is_joining {
+        model.tracking.joining_plies
+    } else {
+        model.decoding.recovery_plies
+    };
+    let recover = |start: &Line| recover(start, target, max_plies, sensors);
     if !sheet.is_over() {
         let seen = recorder
             .last_seen
@@ -84,7 +91,7 @@ fn unseen_moves(recorder: &Recorder, target: &Board, sensors: &SensorHistory) ->
             .filter(|ply| !ply.is_pressed())
             .map(|ply| &ply.before);
         let mut starts = seen.chain([line]).chain(before);
-        if let Some(line) = starts.find_map(|start| recover(start, target, sensors)) {
+        if let Some(line) = starts.find_map(recover) {
             return UnseenMoves::ThisGame(line);
         }
         let at_home = |board: &Board| board.occupied() & !differences(board, &Board::new());
@@ -93,7 +100,7 @@ fn unseen_moves(recorder: &Recorder, target: &Board, sensors: &SensorHistory) ->
             return UnseenMoves::Unknown;
         }
     }
-    let is_opening = || recover(&Line::start(Position::default()), target, sensors).is_some();
+    let is_opening = || recover(&Line::start(Position::default())).is_some();
     if line.position().shown() != target && is_opening() {
         UnseenMoves::NewGame
     } else {
@@ -120,7 +127,7 @@ pub fn check(recorder: &mut Recorder, sensors: &mut SensorHistory) {
         let illegal = recorder
             .best()
             .plies_beyond(kept)
-            .filter(|ply| !ply.legal)
+            .filter(|ply| !ply.has_shape())
             .count();
         if fit.wrong().count() > model.disorder_squares || illegal > model.disorder_illegal_plies {
             recorder.sheet.phase.note_disorder(sensors.now);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Phase;
-use crate::chess::Position;
+use crate::chess::{Move, Position};
 use crate::decoding::{Line, Ply};
 use crate::sensing::SensorHistory;
 use crate::time::Moment;
@@ -21,6 +21,10 @@ pub struct Scoresheet {
     pub(super) judged: u32,
     /// The latest ply that drew an alert, and so may be put right without being a changed move.
     pub(super) faulted: Option<u32>,
+    /// The number and move of an illegal ply that was taken back, which binds the one in its place.
+    pub(super) attempt: Option<(u32, Move)>,
+    /// The board was first seen with this game on it, and has not shown its start.
+    pub(super) joined: bool,
 }
 
 /// Where the starting position came from.
@@ -45,6 +49,8 @@ impl Scoresheet {
             paused: None,
             judged: 0,
             faulted: None,
+            attempt: None,
+            joined: false,
         }
     }
 
@@ -74,6 +80,13 @@ impl Scoresheet {
         self.line.plies_back().take(recent).any(Ply::is_pressed)
     }
 
+    /// Whether a working clock shows that the ply's player has yet to press it.
+    pub(super) fn awaits_press(&self, ply: &Ply, sensors: &SensorHistory) -> bool {
+        !ply.is_pressed()
+            && self.clock_start != ClockStart::NotYet
+            && sensors.clock.last_running() == Some(ply.side())
+    }
+
     /// Whether a ply was on the board before the clock was paused, if it is.
     pub(super) fn is_in_play(&self, ply: &Ply) -> bool {
         self.paused.is_none_or(|at| ply.made.landed <= at)
@@ -97,6 +110,8 @@ impl Scoresheet {
             line,
             until: sensors.now,
             clock_start: self.clock_start,
+            attempt: (self.attempt)
+                .and_then(|(number, mv)| (number == line.len() + 1).then_some(mv)),
             sensors,
         }
     }

@@ -8,6 +8,7 @@ use crate::chess::{Position, Side, looks_set_up};
 use crate::decoding::{Hypotheses, Line, Ply};
 use crate::rules::Book;
 use crate::sensing::SensorHistory;
+use crate::time::Moment;
 
 /// Until a move is on record, starts the game from however the pieces were last set up.
 pub fn adopt_new_setup(recorder: &mut Recorder, sensors: &mut SensorHistory, book: &Book) {
@@ -22,12 +23,16 @@ pub fn adopt_new_setup(recorder: &mut Recorder, sensors: &mut SensorHistory, boo
             Position::as_it_stands(completed(sensed), Side::White, book.castling.swapped_king);
         restart_from(recorder, Line::start(start), Rewrite::Reread);
         recorder.regain_sync(sensors);
+        recorder.sheet.joined = false;
     }
 }
 
 /// Whether the pieces have been set up, other than by playing this game.
 pub fn is_set_up_again(recorder: &Recorder, sensors: &SensorHistory) -> bool {
     let (sheet, sensed) = (&recorder.sheet, sensors.board.sensed());
+    if follows_no_show(recorder, sensors) {
+        return true;
+    }
     if !(looks_set_up(sensed)
         && (sensed.occupied() == Board::new().occupied() || sensors.is_settled()))
     {
@@ -45,6 +50,19 @@ pub fn is_set_up_again(recorder: &Recorder, sensors: &SensorHistory) -> bool {
     let followed = recorder.is_best_sound(sensors) && !sheet.is_jumped_by(best);
     let is_start = sensed == sheet.line.up_to(0).position().shown();
     !followed || (is_start && !best.plies_back().take(2).any(Ply::is_pressed))
+}
+
+/// Whether a first move is being made, after a game that ended with the pieces still set up.
+fn follows_no_show(recorder: &Recorder, sensors: &SensorHistory) -> bool {
+    let (sheet, best) = (&recorder.sheet, recorder.best());
+    let is_handled =
+        |ended: Moment| sensors.board.changed_at() > ended.max(sensors.board.connected_at());
+    let is_played = |ply: &Ply| ply.legal && !ply.made.recovered && !ply.is_tidying();
+    sheet.line.len() == 0
+        && sheet.phase.ended_at().is_some_and(is_handled)
+        && looks_set_up(sheet.line.position().shown())
+        && (looks_set_up(sensors.board.sensed())
+            || (best.last().is_some_and(is_played) && recorder.best_fit(sensors).is_exact()))
 }
 
 /// Closes the game now that the pieces are set up again, or restarts it after a false start.

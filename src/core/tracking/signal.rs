@@ -17,6 +17,10 @@ impl KingsSignal {
     pub fn watch(&mut self, recorder: &mut Recorder, sensors: &SensorHistory) -> bool {
         let (sheet, sensed) = (&recorder.sheet, sensors.board.sensed());
         let Some(outcome) = kings_signal(sensed).filter(|_| sheet.has_begun()) else {
+            if self.last.is_some() && recorder.is_live() && recorder.best_fit(sensors).is_exact() {
+                // The game is going on, so that result may be signalled afresh.
+                self.last = None;
+            }
             return false;
         };
         let thresholds = sensors.thresholds();

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::doubt::Doubt;
 use super::scoresheet::Origin;
 use super::{GameTracker, Phase, Scoresheet};
-use crate::chess::Outcome;
+use crate::chess::{Move, Outcome};
 use crate::decoding::Line;
 use crate::time::Moment;
 use crate::violations::ClockStart;
@@ -29,6 +29,10 @@ pub struct StoredScoresheet {
     /// The squares that have been reported as sensed wrongly, as a bitboard.
     missing: u64,
     signalled: Option<Outcome>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    attempt: Option<(u32, Move)>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    joined: bool,
 }
 
 impl GameTracker {
@@ -47,6 +51,8 @@ impl GameTracker {
             out_of_turn: self.judge.last_out_of_turn,
             missing: self.recorder.hypotheses.excused().into(),
             signalled: self.signal.last,
+            attempt: sheet.attempt,
+            joined: sheet.joined && !sheet.has_begun(),
         }
     }
 
@@ -60,6 +66,8 @@ impl GameTracker {
             paused: stored.paused,
             judged: stored.judged,
             faulted: stored.faulted,
+            attempt: stored.attempt,
+            joined: stored.joined,
         });
         tracker.recorder.doubt = Doubt {
             until_ply: stored.doubted,

@@ -236,7 +236,7 @@ impl<'a> WrongSquares<'a> {
             && !matches!(piece, WrongPiece::Extra(on) if !was_taken(on))
             && !matches!(piece, WrongPiece::Missing(square) if self.may_have_dropped_out(square, began))
             && (piece.squares() & sensors.board.faulty()).is_empty()
-            && !sensors.has_unknown_piece
+            && !self.turn.may_have_unseen_piece()
             && !sensors.unwatched.overlap(since, since)
     }
 

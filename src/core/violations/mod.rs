@@ -9,7 +9,7 @@ mod touch;
 mod turn;
 
 pub use displaced::WrongSquares;
-pub use moves::{illegal_move, move_changed, no_move, pawn_left, wrong_setup};
+pub use moves::{illegal_move, move_changed, no_move, pawn_left, unseen_promotion, wrong_setup};
 pub use touch::{Touches, touch_move};
 pub use turn::{ClockStart, Turn};
 

@@ -61,7 +61,7 @@ pub fn illegal_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
 /// Why the players may have had another position before them, in which `ply` is legal.
 fn rests_on_the_unseen(turn: Turn, ply: &Ply, why: Illegality) -> Option<&'static str> {
     let sensors = turn.sensors;
-    if sensors.has_unknown_piece {
+    if turn.may_have_unseen_piece() {
         return Some("The board does not know one of the pieces, so the position may be wrong.");
     }
     if why == Illegality::CastlingRightLost && right_was_lost_by_a_guess(ply) {
@@ -124,6 +124,18 @@ pub fn pawn_left(turn: Turn, ply: &Ply) -> Incident {
         ply.mv().to
     );
     turn.offence(OffenceKind::PawnLeft, ply.mv().squares(), account)
+}
+
+/// The notice for a promotion to a piece that the board cannot see.
+pub fn unseen_promotion(ply: &Ply) -> Incident {
+    let account = format!(
+        "{}'s pawn left {}, and the board shows no new piece. It is taken for a queen on {}, and \
+         nobody is blamed for what that piece may do. A piece of the board's own set would be seen.",
+        ply.side(),
+        ply.mv().from,
+        ply.mv().to,
+    );
+    Incident::notice(AlertKind::PieceMissing, ply.number(), account)
 }
 
 pub fn no_move(turn: Turn) -> Incident {

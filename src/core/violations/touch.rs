@@ -19,6 +19,8 @@ struct Lift {
     from: Moment,
     /// When it was back on its square, or the move that it was part of was made.
     to: Moment,
+    /// It was part of an illegal move, which is a touch however short it was.
+    is_attempt: bool,
 }
 
 impl Lift {
@@ -44,7 +46,7 @@ impl<'a> Touches<'a> {
 
     fn among(mut possible: Vec<Lift>, turn: Turn<'a>) -> Self {
         let thresholds = turn.sensors.thresholds();
-        possible.retain(|lift| lift.length() >= thresholds.adjustment_ms);
+        possible.retain(|lift| lift.is_attempt || lift.length() >= thresholds.adjustment_ms);
         let together = |lift: &Lift| {
             possible
                 .iter()
@@ -54,7 +56,9 @@ impl<'a> Touches<'a> {
         let certain = possible
             .iter()
             .filter(|lift| {
-                binds(**lift, turn) && together(lift) < turn.sensors.model().blame.jolt_squares
+                lift.is_attempt
+                    || (binds(**lift, turn)
+                        && together(lift) < turn.sensors.model().blame.jolt_squares)
             })
             .copied()
             .collect();
@@ -123,11 +127,12 @@ impl<'a> Touches<'a> {
     fn account(&self, obligation: &Obligation) -> String {
         let side = self.turn.side();
         let lifted = self.causes(obligation).map(|lift| {
-            format!(
-                "{} for {}",
-                piece_name(lift.piece, lift.square, Some(side)),
-                seconds(lift.length())
-            )
+            let name = piece_name(lift.piece, lift.square, Some(side));
+            if lift.is_attempt {
+                format!("{name} in an illegal move")
+            } else {
+                format!("{name} for {}", seconds(lift.length()))
+            }
         });
         format!("{side} lifted {}", listed(lifted, "and"))
     }
@@ -143,10 +148,12 @@ impl<'a> Touches<'a> {
     fn doubts(&self, obligation: &Obligation) -> Vec<String> {
         let thresholds = self.turn.sensors.thresholds();
         let mut doubts = Vec::new();
-        if self
-            .causes(obligation)
-            .any(|lift| lift.length() < thresholds.touch_ms + thresholds.scan_ms)
-        {
+        if self.causes(obligation).all(|lift| lift.is_attempt) {
+            return doubts;
+        }
+        if self.causes(obligation).any(|lift| {
+            !lift.is_attempt && lift.length() < thresholds.touch_ms + thresholds.scan_ms
+        }) {
             let threshold = seconds(thresholds.touch_ms);
             doubts.push(format!(
                 "The lift was within one scan of the {threshold} that counts as a touch."
@@ -182,6 +189,9 @@ pub fn touch_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
     }
     let obligation = touches.unmet(&touches.certain, ply, book)?;
     touches.unmet(&touches.possible, ply, book)?;
+    if turn.line.may_have_unseen_piece() {
+        return None; // That piece may pin the touched one, or give check.
+    }
 
     let squares = obligation
         .because
@@ -219,7 +229,7 @@ fn lifts(turn: Turn, ply: Option<&Ply>) -> Vec<Lift> {
         return Vec::new();
     };
     let mut in_hand: Vec<Lift> = Vec::new();
-    let mut lifts = Vec::new();
+    let mut lifts: Vec<Lift> = attempted(turn, from).collect();
     for change in turn
         .sensors
         .board
@@ -235,6 +245,7 @@ fn lifts(turn: Turn, ply: Option<&Ply>) -> Vec<Lift> {
                 piece,
                 from: change.at,
                 to: until,
+                is_attempt: false,
             });
         } else if change.is == Some(piece)
             && let Some(index) = in_hand.iter().position(|lift| lift.square == change.square)
@@ -254,6 +265,24 @@ fn lifts(turn: Turn, ply: Option<&Ply>) -> Vec<Lift> {
     );
     lifts.sort_by_key(|lift| lift.from);
     lifts
+}
+
+/// The pieces of the turn's illegal move, if it had one: the mover and any victim. They count as
+/// lifted when the turn `opened`, since a restart may have lost the true times.
+fn attempted(turn: Turn, opened: Moment) -> impl Iterator<Item = Lift> {
+    let squares = turn
+        .attempt
+        .into_iter()
+        .flat_map(|mv| [mv.from, mv.victim_square()]);
+    squares.filter_map(move |square| {
+        Some(Lift {
+            square,
+            piece: turn.position().shown().piece_at(square)?,
+            from: opened,
+            to: opened,
+            is_attempt: true,
+        })
+    })
 }
 
 /// When the opponent's piece last arrived on its new square. It may have crossed it earlier.

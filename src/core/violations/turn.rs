@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::chess::{Position, Side};
+use crate::chess::{Move, Position, Side};
 use crate::decoding::Line;
 use crate::sensing::SensorHistory;
 use crate::time::Moment;
@@ -15,6 +15,8 @@ pub struct Turn<'a> {
     /// When its move landed, or the present if it is still going on.
     pub until: Moment,
     pub clock_start: ClockStart,
+    /// An illegal move that was made in this turn, and taken back. Its pieces have been touched.
+    pub attempt: Option<Move>,
     pub sensors: &'a SensorHistory,
 }
 
@@ -84,6 +86,11 @@ impl<'a> Turn<'a> {
             .max(started)
             .map(Handover::Press)
             .or(self.opened().map(Handover::Landing))
+    }
+
+    /// Whether the players may have a piece that the board does not show.
+    pub fn may_have_unseen_piece(self) -> bool {
+        self.sensors.has_unknown_piece || self.line.may_have_unseen_piece()
     }
 
     pub fn began(self) -> Option<Moment> {

@@ -8,7 +8,10 @@ mod gaps;
 mod margins;
 mod misreads;
 mod model;
+mod no_clock;
 mod offences;
+mod take_backs;
+mod unseen;
 
 use boardwatch_core::{Model, Referee, Settings};
 

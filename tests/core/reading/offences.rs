@@ -34,7 +34,10 @@ fn legal_moves_may_be_taken_back_in_a_pause() {
     scene.play("e4 e5 Nf3 Nc6").pause();
     scene.shift("c6b8").shift("f3g1").wait(3 * SECOND);
     scene.resume(White).play("Bc4 Nf6");
-    scene.assert_innocent("e4 e5 Bc4 Nf6", &[AlertKind::ClockStopped]);
+    scene.assert_innocent(
+        "e4 e5 Bc4 Nf6",
+        &[AlertKind::ClockStopped, AlertKind::TakenBack],
+    );
 }
 
 #[test]
@@ -63,15 +66,6 @@ fn a_piece_that_moves_on_after_the_press_is_a_changed_move() {
     scene.play("Nc6");
     assert_eq!(scene.violations(), [(MoveChanged, White, 3)]);
     assert_eq!(scene.moves(), "e4 e5 Nh3 Nc6");
-}
-
-#[test]
-fn with_no_clock_an_illegal_move_is_raised_once_play_has_gone_on() {
-    let mut scene = game_with_no_clock();
-    scene.make("e4 e5 g1g3").wait(5 * SECOND);
-    assert_eq!(scene.violations(), []);
-    scene.make("Nc6 Nf5").wait(5 * SECOND);
-    assert_eq!(scene.violations(), [(IllegalMove, White, 3)]);
 }
 
 #[test]

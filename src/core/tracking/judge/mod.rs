@@ -8,10 +8,11 @@ use std::collections::VecDeque;
 use super::recorder::Recorder;
 use super::{Finding, Rewrite};
 use crate::chess::Illegality;
-use crate::decoding::Ply;
+use crate::decoding::{Line, Ply};
 use crate::events::AlertKind;
 use crate::rules::Book;
 use crate::sensing::{Press, SensorHistory};
+use crate::time::Moment;
 use crate::violations::{self, Incident};
 
 /// What awaits judgement, and what has been reported already.
@@ -23,6 +24,8 @@ pub struct Judge {
     left_misplaced: Option<Incident>,
     /// The latest ply that was found to be out of turn.
     pub last_out_of_turn: Option<u32>,
+    /// When the latest ply landed whose touches were judged ahead of the rest of it.
+    touches_judged: Option<Moment>,
 }
 
 impl Judge {
@@ -34,7 +37,7 @@ impl Judge {
         sensors: &SensorHistory,
         book: &Book,
     ) {
-        while recorder.sheet.judged < len.min(recorder.sheet.line.len()) {
+        while recorder.sheet.judged < len && has_next(recorder, sensors) {
             recorder.sheet.judged += 1;
             let number = recorder.sheet.judged;
             if take_king_as_claim(number, recorder, sensors, book) {
@@ -46,10 +49,52 @@ impl Judge {
         }
     }
 
+    /// Judges the touches of recorded plies in a game with no presses. The rest of such a ply waits for
+    /// two more, by when it would be too late to claim.
+    pub fn judge_touches(&mut self, recorder: &mut Recorder, sensors: &SensorHistory, book: &Book) {
+        let sheet = &recorder.sheet;
+        if sheet.has_presses(sensors)
+            || sheet.judged == sheet.line.len()
+            || !recorder.is_best_sound(sensors)
+        {
+            return;
+        }
+        let line = sheet.line.clone();
+        for number in recorder.sheet.judged + 1..=line.len() {
+            let Some(ply) = line.ply(number).filter(|ply| {
+                ply.legal
+                    && !ply.is_pressed()
+                    && !ply.is_tidying()
+                    && !recorder.sheet.awaits_press(ply, sensors)
+            }) else {
+                return;
+            };
+            if !is_unwatched(ply, sensors)
+                && let Some(fault) = self.touch_move(ply, recorder, sensors, book)
+            {
+                recorder.report_fault(number, fault);
+            }
+            self.touches_judged = self.touches_judged.max(Some(ply.made.landed));
+        }
+    }
+
+    /// The breach of touch-move in a legal ply, unless its touches have been judged already.
+    fn touch_move(
+        &self,
+        ply: &Ply,
+        recorder: &Recorder,
+        sensors: &SensorHistory,
+        book: &Book,
+    ) -> Option<Incident> {
+        let turn = recorder.sheet.turn_of(ply, sensors);
+        (Some(ply.made.landed) > self.touches_judged)
+            .then(|| violations::touch_move(turn, ply, book))?
+    }
+
     /// Judges the last moves of a game that has its result, and ends it.
     pub fn end_game(&mut self, recorder: &mut Recorder, sensors: &SensorHistory, book: &Book) {
         if !recorder.sheet.is_over() {
-            while recorder.sheet.judged < recorder.sheet.line.len() {
+            while has_next(recorder, sensors) {
                 recorder.sheet.judged += 1;
                 self.judge_move(recorder.sheet.judged, recorder, sensors, book);
             }
@@ -68,10 +113,14 @@ impl Judge {
     ) {
         let line = recorder.sheet.line.clone();
         let Some(ply) = line.ply(number) else { return };
+        if ply.mv().promotes_unseen() {
+            recorder.report(violations::unseen_promotion(ply));
+        }
         let unconfirmed = ply
             .made
             .press
-            .is_none_or(|press| press.at < ply.made.landed);
+            .is_none_or(|press| press.at < ply.made.landed)
+            && !stood_when_answered(ply, recorder.best(), sensors);
         if is_unwatched(ply, sensors) || (!ply.legal && unconfirmed && ply.was_fleeting(sensors)) {
             if !ply.legal {
                 let account = format!(
@@ -83,14 +132,12 @@ impl Judge {
             }
             return;
         }
-        let early =
-            |answered: &Ply| ply.made.landed < answered.made.lifted - sensors.thresholds().scan_ms;
-        if ply.legal && ply.before.last().is_some_and(early) {
+        if ply.legal && ply.is_early(sensors) {
             self.report_out_of_turn(ply, number, recorder);
         }
         let turn = recorder.sheet.turn_of(ply, sensors);
         let fault = if ply.legal {
-            violations::touch_move(turn, ply, book)
+            self.touch_move(ply, recorder, sensors, book)
         } else {
             violations::illegal_move(turn, ply, book)
         };
@@ -101,6 +148,15 @@ impl Judge {
             recorder.report_fault(number, violations::pawn_left(turn, ply));
         }
     }
+}
+
+/// Whether the scoresheet has a next ply to judge. An illegal one is no offence yet while nobody has
+/// answered it and the clock shows no press.
+fn has_next(recorder: &Recorder, sensors: &SensorHistory) -> bool {
+    let sheet = &recorder.sheet;
+    sheet.line.ply(sheet.judged + 1).is_some_and(|ply| {
+        ply.legal || recorder.best().len() > ply.number() || !sheet.awaits_press(ply, sensors)
+    })
 }
 
 /// Whether ply `number` takes a king, under a book that counts that as a claim. If so, the claim
@@ -123,6 +179,14 @@ fn take_king_as_claim(
     recorder.record_unranked(before, Rewrite::Reread);
     recorder.add_finding(Finding::KingTaken(side));
     true
+}
+
+/// Whether the ply's piece was on its square when the reply that `line` has was begun.
+fn stood_when_answered(ply: &Ply, line: &Line, sensors: &SensorHistory) -> bool {
+    let begun = line.ply(ply.number() + 1).map(|reply| reply.made.lifted);
+    begun.is_some_and(|at| {
+        at > ply.made.landed && sensors.board.before(at).piece_at(ply.mv().to) == ply.piece()
+    })
 }
 
 fn is_unwatched(ply: &Ply, sensors: &SensorHistory) -> bool {

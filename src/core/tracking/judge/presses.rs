@@ -139,7 +139,7 @@ fn press_without_move(
         .any(near)
         || in_hand.any();
     let watched = sensors.can_time(press.at - blame.watched_before_press_ms, sensors.now);
-    let is_unsure = line.len() > 0 && (handled || !watched);
+    let is_unsure = line.len() > 0 && (handled || !watched || line.may_have_unseen_piece());
     if turn.side() != press.side || !is_first || is_start || asks_for_repair || is_unsure {
         return None;
     }
