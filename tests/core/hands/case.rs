@@ -31,6 +31,8 @@ pub struct Case {
 #[derive(Clone, Debug, Default)]
 pub struct Expected {
     pub violation: Option<ExpectedViolation>,
+    /// The illegal moves of children who overlook a check.
+    pub oversights: Vec<ExpectedViolation>,
     /// Notices that must be raised.
     pub notices: Vec<AlertKind>,
     /// Notices that something in the trace justifies.
@@ -70,6 +72,16 @@ pub enum ExpectedMoves {
     StartWith(Vec<String>),
 }
 
+impl Expected {
+    pub fn violations(&self) -> Vec<ExpectedViolation> {
+        self.violation
+            .iter()
+            .chain(&self.oversights)
+            .copied()
+            .collect()
+    }
+}
+
 impl ExpectedMoves {
     pub fn known(&self) -> &[String] {
         let (Self::Exactly(moves) | Self::StartWith(moves)) = self;
@@ -82,14 +94,22 @@ impl Case {
     pub fn new(seed: u64) -> Self {
         let dice = Dice::new(!seed);
         let share = dice.one_of([20, 40, 60]);
-        let habits = Habit::ALL.iter().copied().filter(|_| dice.percent(share));
+        let habits = Habit::ALL
+            .iter()
+            .copied()
+            .filter(|it| !Habit::CHILDREN.contains(it) && dice.percent(share));
         Self::with_habits(seed, &habits.collect())
     }
 
     pub fn with_habits(seed: u64, habits: &Habits) -> Self {
         let dice = Dice::new(seed);
         let sensors = SensorModel::choose(&dice);
-        let plant = (seed % 2 == 1).then(|| Plant::choose(&dice, sensors));
+        let plant = (seed % 2 == 1).then(|| {
+            Plant::choose(
+                &dice,
+                sensors.poll.is_some() && !habits.contains(&Habit::Unhurried),
+            )
+        });
         // A game can end before it gives the plant a chance.
         let play =
             std::iter::repeat_with(|| ModelPlayers::act(dice.fork(), sensors, habits, plant))
@@ -97,7 +117,7 @@ impl Case {
                 .expect("the search has no end");
         let trace = sensors.sense(&play.table, &dice);
         let mut answers = play.answers;
-        if let Some(violation) = &mut answers.violation {
+        for violation in answers.violation.iter_mut().chain(&mut answers.oversights) {
             violation.by_ms = deadline(violation, &trace);
         }
         Self {
@@ -117,12 +137,7 @@ impl Case {
 
     /// The trace as `replay` reads it, with the arguments to give and the answers to expect.
     pub fn to_json(&self) -> Value {
-        let Expected {
-            violation,
-            notices,
-            games,
-            ..
-        } = &self.answers;
+        let Expected { notices, games, .. } = &self.answers;
         let alerts: Vec<_> = notices.iter().map(|kind| json!({"kind": kind})).collect();
         json!({
             "name": self.name(),
@@ -130,7 +145,7 @@ impl Case {
             "habits": self.habits.iter().map(|habit| habit.name()).collect::<Vec<_>>(),
             "trace": self.trace.iter().map(line_to_json).collect::<Vec<_>>(),
             "expect": {
-                "violations": violation.as_slice(),
+                "violations": self.answers.violations(),
                 "alerts": alerts,
                 "game": games[0],
                 "later_games": games[1..],

@@ -68,7 +68,7 @@ impl ModelPlayers {
 
     /// With no press to mark the turn, only a pause parts the last mover's handling from the next's.
     pub fn outlast_unpressed_move(&mut self) {
-        if !self.turn_state.press_seen {
+        if !self.turn_state.press_seen || !self.relies_on_presses() {
             self.wait(1_000..=4_000);
         }
     }

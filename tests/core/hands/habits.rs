@@ -1,4 +1,4 @@
-//! What players and equipment do that is no violation.
+//! What players and equipment do besides the violation that is planted.
 
 use std::collections::BTreeSet;
 
@@ -108,9 +108,18 @@ habits! {
     /// The pieces go straight back to their starting squares.
     SlidingHome "sliding-home" 70,
     SeveralGames "several-games" 40,
+    /// Nobody touches a piece until the last move has stood, so no offence needs a press to show it.
+    Unhurried "unhurried" 100,
+    /// Two to four plies are undone in reverse order, and another move is played.
+    TakeBack "take-back" 2,
+    /// Neither player sees a check, for up to three moves each. Each of those is a violation.
+    OverlookedCheck "overlooked-check" 40,
 }
 
 impl Habit {
+    /// The habits of children, which a seed never picks for itself.
+    pub const CHILDREN: [Self; 3] = [Self::Unhurried, Self::TakeBack, Self::OverlookedCheck];
+
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|habit| habit.name() == name)
     }

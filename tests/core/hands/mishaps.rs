@@ -15,7 +15,7 @@ use super::table::Outage;
 
 type Mishap = fn(&mut ModelPlayers) -> Option<()>;
 
-const MISHAPS: [(Habit, Mishap); 9] = [
+const MISHAPS: [(Habit, Mishap); 11] = [
     (Habit::Dropout, ModelPlayers::dropout),
     (Habit::Misread, ModelPlayers::misread),
     (Habit::Stall, ModelPlayers::stall),
@@ -27,6 +27,8 @@ const MISHAPS: [(Habit, Mishap); 9] = [
     }),
     (Habit::OutOfTurn, ModelPlayers::out_of_turn),
     (Habit::IdlePress, ModelPlayers::idle_press),
+    (Habit::TakeBack, ModelPlayers::take_back),
+    (Habit::OverlookedCheck, ModelPlayers::overlook_check),
 ];
 
 impl ModelPlayers {

@@ -9,6 +9,7 @@
 //! trace, it leaves one out, and a comment there says why.
 
 pub mod case;
+mod children;
 mod clock;
 pub mod dice;
 mod endings;

@@ -14,7 +14,6 @@ use super::games::{Game, Ply, after, around, binds, is_stuck, legal, rearranged}
 use super::illegal::{IllegalKind, oblivious_reply};
 use super::moving::Pace;
 use super::play::ModelPlayers;
-use super::sensors::SensorModel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Plant {
@@ -33,9 +32,9 @@ pub enum Plant {
 }
 
 impl Plant {
-    pub fn choose(dice: &Dice, sensors: SensorModel) -> Self {
+    pub fn choose(dice: &Dice, with_a_clock: bool) -> Self {
         let illegal = dice.one_of(IllegalKind::ALL);
-        let with_a_clock = usize::from(sensors.poll.is_some());
+        let with_a_clock = usize::from(with_a_clock);
         let plant = dice.weighted([
             (Self::TouchOwn, 4),
             (Self::TouchOpponents, 2 * with_a_clock),
@@ -59,7 +58,10 @@ impl ModelPlayers {
     pub fn plant(&mut self, plant: Plant) -> Option<()> {
         let first = self.game.last().is_none();
         let turn_is_plain = match self.sensors.poll {
-            Some(_) => self.on_the_clock() && (first || self.turn_state.press_seen),
+            Some(_) => {
+                self.on_the_clock()
+                    && ((first && self.relies_on_presses()) || self.turn_state.press_seen)
+            }
             // Only a first move shows that the setting up is over.
             None => !first,
         };
@@ -217,7 +219,7 @@ impl ModelPlayers {
     }
 
     fn piece_left_lying(&mut self) -> Option<()> {
-        let clocked = self.sensors.poll.is_some();
+        let clocked = self.relies_on_presses();
         let (ply, next, square) = self.choose_bystander(|next, square| {
             let movers = next.position.them().contains(square);
             let is_king = next.board().kings().contains(square);

@@ -67,6 +67,7 @@ impl ModelPlayers {
             game: Game::default(),
             turn_state: TurnState::default(),
         };
+        play.does(Habit::Unhurried);
         let games = if play.does(Habit::SeveralGames) {
             play.dice.count(2..=3)
         } else {
@@ -123,8 +124,9 @@ impl ModelPlayers {
         if self.sensors.poll.is_none() {
             return;
         }
+        // The clock is set to whatever the game will need, and not to the book's five minutes.
+        self.excuse(AlertKind::ClockSetting);
         if self.does(Habit::LateClock) {
-            self.excuse(AlertKind::ClockSetting);
             let plies = self.dice.count(1..=4);
             for ply in (self.game.plan(&self.dice, plies, |_, _| true)).unwrap_or_default() {
                 self.take_turn(ply);
@@ -281,6 +283,11 @@ impl ModelPlayers {
         self.reach_for_clock(Pace::Plain);
         self.turn_state.press_seen = false;
         self.press_in_sight(ply.side());
+    }
+
+    /// Whether an offence may be made so that only the presses show whose it was.
+    pub fn relies_on_presses(&self) -> bool {
+        self.sensors.poll.is_some() && !self.habits.contains(&Habit::Unhurried)
     }
 
     pub fn clock_is_watched(&self) -> bool {

@@ -53,7 +53,7 @@ pub fn alerts(events: &[Event], level: AlertLevel) -> impl Iterator<Item = (Mill
 }
 
 pub fn failures(answers: &Expected, events: &[Event]) -> Vec<Failure> {
-    let mut failures = violation_failures(answers.violation, events);
+    let mut failures = violation_failures(answers.violations(), events);
     for kind in &answers.notices {
         if !alerts(events, AlertLevel::Notice).any(|(_, alert)| alert.kind == *kind) {
             failures.push((FailureKind::Notice, format!("no {kind:?} notice")));
@@ -70,18 +70,18 @@ pub fn noise(answers: &Expected, events: &[Event]) -> Vec<(Millis, AlertKind)> {
     (notices.filter(|(_, kind)| !answers.excused.contains(kind))).collect()
 }
 
-fn violation_failures(mut due: Option<ExpectedViolation>, events: &[Event]) -> Vec<Failure> {
+fn violation_failures(mut due: Vec<ExpectedViolation>, events: &[Event]) -> Vec<Failure> {
     let mut failures = Vec::new();
     for (at, alert) in alerts(events, AlertLevel::Violation) {
         let said = format!(
             "{:?} by {:?} in ply {} at {at} ms",
             alert.kind, alert.side, alert.ply
         );
-        let matched = due.take_if(|due| {
+        let matched = due.iter().position(|due| {
             (due.kind, Some(due.side), due.ply) == (alert.kind, alert.side, alert.ply)
                 && due.result.is_none_or(|result| alert.result == Some(result))
         });
-        match matched.map(|due| due.by_ms) {
+        match matched.map(|index| due.remove(index).by_ms) {
             None => failures.push((FailureKind::False, said)),
             Some(Some(by)) if at > by => {
                 failures.push((FailureKind::Late, format!("{said}, due by {by}")));
@@ -89,7 +89,7 @@ fn violation_failures(mut due: Option<ExpectedViolation>, events: &[Event]) -> V
             Some(_) => {}
         }
     }
-    failures.extend(due.map(|due| {
+    failures.extend(due.into_iter().map(|due| {
         let (kind, side, ply, by) = (due.kind, due.side, due.ply, due.by_ms);
         let text = format!("{kind:?} by {side} in ply {ply}, due by {by:?}");
         (FailureKind::Missed, text)

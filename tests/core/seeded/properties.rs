@@ -1,12 +1,14 @@
 //! What should hold of the referee in any game, with or without a restart, tried on a few seeds.
 
+use std::ops::Range;
+
 use boardwatch_core::chess::Side;
 use boardwatch_core::time::Millis;
 use boardwatch_core::{AlertKind, AlertLevel, Checkpoint, Event, Input, Referee, Settings};
 
 use crate::hands::case::Case;
 use crate::hands::dice::Dice;
-use crate::hands::habits::Habits;
+use crate::hands::habits::{Habit, Habits};
 use crate::hands::scoring::{
     FailureKind, alerts, failures, feed, feed_failure, feed_to_the_end, replay,
 };
@@ -51,6 +53,63 @@ fn on_20_seeds_with_lost_lines_the_moves_and_take_backs_lead_to_the_record() {
         trace.retain(|(at, _)| *at == 0 || !dice.percent(2));
         assert_eq!(feed_failure(&replay(&trace)), None, "seed {seed}");
     }
+}
+
+/// Children's games at tables with a clock, in which every violation is answered.
+fn childrens_games(seeds: Range<u64>) -> impl Iterator<Item = Case> {
+    use Habit::{
+        Adjusting, CapturerFirst, Clearing, DraggedVictim, ForgottenPress, Slide, VictimFirst,
+    };
+    let everyday = [
+        Adjusting,
+        CapturerFirst,
+        Clearing,
+        DraggedVictim,
+        ForgottenPress,
+        Slide,
+        VictimFirst,
+    ];
+    let habits = Habit::CHILDREN.into_iter().chain(everyday).collect();
+    let cases = seeds.map(move |seed| Case::with_habits(seed, &habits));
+    cases.filter(|case| case.sensors.poll.is_some())
+}
+
+/// How the violations of a game change when its clock's lines are removed, if they do.
+fn change_without_clock(case: &Case) -> Option<String> {
+    let raised = |trace: &[TimedInput]| {
+        let events = replay(trace);
+        let violations = alerts(&events, AlertLevel::Violation);
+        violations
+            .map(|(_, it)| (it.kind, it.side, it.ply))
+            .collect::<Vec<_>>()
+    };
+    let mut board_alone = case.trace.clone();
+    board_alone.retain(|(_, input)| !matches!(input, Input::Clock(_)));
+    let (with, without) = (raised(&case.trace), raised(&board_alone));
+    (with != without).then(|| format!("{}: {with:?} became {without:?}", case.name()))
+}
+
+#[test]
+fn in_30_seeds_of_children_removing_the_clock_removes_no_violation_and_adds_none() {
+    let cases: Vec<Case> = childrens_games(0..30).collect();
+    let due: usize = cases.iter().map(|it| it.answers.violations().len()).sum();
+    assert!(due >= 20, "only {due} violations were made");
+    let changes: Vec<String> = cases.iter().filter_map(change_without_clock).collect();
+    assert_eq!(changes, [""; 0]);
+}
+
+#[test]
+#[ignore = "a measurement, to be run by hand"]
+fn many_clocks_removed() {
+    let (mut games, mut changed) = (0, 0);
+    for case in childrens_games(500_000..501_000) {
+        games += 1;
+        if let Some(change) = change_without_clock(&case) {
+            println!("{change}");
+            changed += 1;
+        }
+    }
+    println!("{changed} of {games} games had other violations with no clock");
 }
 
 #[derive(Clone, Copy, Debug)]
