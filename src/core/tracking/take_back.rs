@@ -53,7 +53,7 @@ fn is_undone_in_reverse(line: &Line, sensors: &SensorHistory) -> bool {
     } else {
         sensors.thresholds().scan_ms
     };
-    last.departure(sensors).is_some() && went_back(answered) - went_back(last) > lead
+    went_back(last) > last.made.landed && went_back(answered) - went_back(last) > lead
 }
 
 /// The latest line on record that the board shows exactly, unless play explains the board.
