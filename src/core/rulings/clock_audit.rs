@@ -313,9 +313,11 @@ impl SideAudit {
             (self.moves_behind, added) = (due, added.saturating_add(time));
         }
         self.awarded = self.awarded.saturating_add(least_award);
-        let error = self
-            .error
-            .saturating_add(self.excess(shown.saturating_sub(added)));
+        let excess = match self.excess(shown) {
+            0 => added.saturating_neg(),
+            _ => self.excess(shown.saturating_sub(added)),
+        };
+        let error = self.error.saturating_add(excess);
         self.error = if error.saturating_abs() > TOLERANCE {
             error
         } else {

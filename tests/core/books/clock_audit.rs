@@ -80,7 +80,7 @@ fn a_penalty_must_reach_the_right_clock_before_play_resumes() {
         if let Some(side) = given_to {
             scene.add_time(side, 2 * MINUTE);
         }
-        scene.resume(White).play("Nc3 Bb4 e3");
+        scene.wait(MINUTE).resume(White).play("Nc3 Bb4 e3");
         assert_eq!(jumps(&scene), usize::from(says.is_some()));
         if let Some(words) = says {
             assert_says(&scene.alert(ClockJump).text, words);
