@@ -34,6 +34,9 @@ pub struct SettingCheck {
     /// Release 0.1.0 stored its alert's words in place of `reported`.
     #[serde(rename = "told")]
     reported_in_words: Option<String>,
+    /// The clock was left running from before the game, so it may yet be reset.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    was_left_running: bool,
     increment_checked: bool,
 }
 
@@ -61,7 +64,11 @@ impl SettingCheck {
             return;
         }
         let first_press = line.last().and_then(|ply| ply.made.press);
-        if game.sheet().clock_start() == ClockStart::At(now) {
+        let has_gained = |side| self.started_with[side].is_some_and(|it| reading.left[side] > it);
+        let is_reset =
+            self.was_left_running && line.len() == 0 && Side::BOTH.into_iter().all(has_gained);
+        if is_reset || game.sheet().clock_start() == ClockStart::At(now) {
+            self.was_left_running = game.sensors.clock.presses_from(now).next().is_some();
             self.started_with = BySide::from_fn(|side| Some(reading.left[side]));
         } else if let Some(press) = first_press.filter(|it| it.at == now) {
             // The start was not seen, but the other side's time has not been touched yet.
@@ -92,7 +99,8 @@ impl SettingCheck {
         game: GameContext,
         sink: &mut EventSink,
     ) {
-        if !game.sheet().has_begun() || decisions.is_over() {
+        let may_be_reset = self.was_left_running && game.line().len() == 0;
+        if !game.sheet().has_begun() || decisions.is_over() || may_be_reset {
             return;
         }
         // This runs at every step, so the usual case is settled without building a control.

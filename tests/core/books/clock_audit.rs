@@ -129,6 +129,27 @@ fn putting_a_wrong_start_right_is_no_jump() {
 }
 
 #[test]
+fn a_clock_left_running_from_the_last_game_is_judged_only_if_it_is_not_reset() {
+    for is_reset in [true, false] {
+        let mut scene = Scene::under("fide").timed("G/5").start();
+        scene
+            .play("d4 d5 c4")
+            .wait(MINUTE)
+            .set_up_again()
+            .wait(5 * SECOND)
+            .press();
+        if is_reset {
+            scene
+                .pause()
+                .set_times(5 * MINUTE, 5 * MINUTE)
+                .resume(White);
+        }
+        let notices = scene.play("e4 e5").notices();
+        assert_eq!(notices.contains(&AlertKind::ClockSetting), !is_reset);
+    }
+}
+
+#[test]
 fn the_club_expects_five_minutes_or_a_row_of_the_handicap() {
     for (white, black, is_wrong) in [
         (5, 5, false),
