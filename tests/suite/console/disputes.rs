@@ -65,6 +65,7 @@ fn a_touch_move_is_seen_stepped_through_claimed_and_put_right() {
     browser.tap("Accept");
     rig.play(&[Carry(C3, B1)]);
     browser.wait_for("The board is right");
+    rig.table.set_times(296_000, 357_000); // Black's minute, without which the TD is told again.
     rig.table.start_clock();
     daemon.feed().until(|event| event["type"] == "take_back");
     browser.tap("Queue");
