@@ -44,7 +44,7 @@ impl CurrentGame {
         Self {
             terms: GameTerms::new(settings, &details),
             details,
-            tracker: tracker,
+            tracker,
             arbiter: Arbiter::new(sensors.clock.reading()),
         }
     }
