@@ -117,6 +117,7 @@ impl RecordedAlert {
             AlertChange::TakenBy(_, td) => self.taken_by = Some(td.to_owned()),
             AlertChange::Updated(update) => {
                 self.status = update.status;
+                self.alert.action = update.action.unwrap_or(self.alert.action);
                 self.alert.result = update.result.or(self.alert.result);
                 if let Some(text) = &update.text {
                     self.alert.text.clone_from(text);

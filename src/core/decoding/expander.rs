@@ -7,11 +7,11 @@ use shakmaty::{Bitboard, Piece, Role, Square};
 
 use super::exchange::exchanges;
 use super::hypothesis::Hypothesis;
-use super::{BoardFit, ObservedMove, revision, unseen, when};
+use super::{BoardFit, ObservedMove, revision, unseen};
 use crate::chess::{Move, MoveKind, Position, beside, differences};
 use crate::rules::PromotionRules;
 use crate::sensing::SensorHistory;
-use crate::settings::Cost;
+use crate::settings::{Cost, when};
 
 /// Finds the hypotheses that follow from others after one change on the board.
 pub struct Expander<'a> {

@@ -4,10 +4,10 @@ use shakmaty::{Bitboard, Piece};
 
 use super::misfit::Misfit;
 use super::timing::cost_of_timing;
-use super::{BoardFit, Line, ObservedMove, Ply, when};
+use super::{BoardFit, Line, ObservedMove, Ply};
 use crate::chess::BySide;
 use crate::sensing::{Press, SensorHistory, SquareChange};
-use crate::settings::Cost;
+use crate::settings::{Cost, when};
 
 /// A line that may be the game, with its costs.
 #[derive(Clone)]

@@ -2,9 +2,9 @@
 
 use shakmaty::{Bitboard, Piece};
 
-use super::{BoardFit, Line, when};
+use super::{BoardFit, Line};
 use crate::sensing::SensorHistory;
-use crate::settings::Cost;
+use crate::settings::{Cost, when};
 use crate::time::Moment;
 
 /// The cost of the squares that a line has wrong, and what that cost depends on.

@@ -27,7 +27,6 @@ use self::hypothesis::Hypothesis;
 use crate::chess::differences;
 use crate::rules::PromotionRules;
 use crate::sensing::{Press, SensorHistory, SquareChange};
-use crate::settings::Cost;
 
 /// No game played over a board has come near this. It bounds memory under a babbling device.
 const MAX_PLIES: u32 = 1_200;
@@ -265,9 +264,4 @@ impl Hypotheses {
         }
         self.ranked.truncate(kept);
     }
-}
-
-/// `cost` if it `applies`, and otherwise nothing.
-fn when(applies: bool, cost: Cost) -> Cost {
-    if applies { cost } else { 0 }
 }

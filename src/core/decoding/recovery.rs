@@ -2,10 +2,10 @@
 
 use shakmaty::{Board, Color};
 
-use super::{Line, ObservedMove, Ply, when};
+use super::{Line, ObservedMove, Ply};
 use crate::chess::{Move, Position, differences};
 use crate::sensing::SensorHistory;
-use crate::settings::{Cost, Costs};
+use crate::settings::{Cost, Costs, when};
 
 /// `line`, continued by the fewest legal plies that lead to `target`, and by no more than
 /// `max_plies`. Where several orders do, it is one of them.

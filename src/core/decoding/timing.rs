@@ -1,8 +1,8 @@
 //! The cost of a new ply's timing, against the plies before it.
 
-use super::{Line, ObservedMove, Ply, when};
+use super::{Line, ObservedMove, Ply};
 use crate::sensing::SensorHistory;
-use crate::settings::Cost;
+use crate::settings::{Cost, when};
 
 /// The cost of when `made` was lifted and landed, as the next ply of `line`.
 pub fn cost_of_timing(made: &ObservedMove, line: &Line, sensors: &SensorHistory) -> Cost {

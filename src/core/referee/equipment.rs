@@ -3,9 +3,28 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::EquipmentFault;
 use crate::events::{Alert, AlertKind, AlertStatus, AlertUpdate, EventKind, EventSink};
 use crate::ids::AlertId;
+
+/// A fault that a driver or the journal sees, and the referee cannot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EquipmentFault {
+    /// The board's battery is low.
+    BoardBattery,
+    /// The clock's battery is low.
+    ClockBattery,
+    /// The lever says that one side is running while the other's time falls.
+    LeverDisagrees,
+    /// The board reports too seldom for a lift to be timed.
+    SlowBoard,
+    /// A piece that the board does not know is on it, and reads as an empty square.
+    UnknownPiece,
+    /// The board is of a kind that cannot be read.
+    UnsupportedBoard,
+    /// The journal cannot store events.
+    RecordAtRisk,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -1,10 +1,10 @@
 //! What the referee is told.
 
-use serde::{Deserialize, Serialize};
 use shakmaty::fen::Fen;
 use shakmaty::{Board, Piece, Square};
 
 use super::Checkpoint;
+use super::equipment::EquipmentFault;
 use crate::events::{Action, Claim};
 use crate::rules::{SearchAnswer, SearchQuestion};
 use crate::sensing::ClockReading;
@@ -43,24 +43,4 @@ pub enum Input {
     Restart,
     /// Carry on from this checkpoint. It opens a trace that was cut from a longer one.
     Resume(Box<Checkpoint>),
-}
-
-/// A fault that a driver or the journal sees, and the referee cannot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum EquipmentFault {
-    /// The board's battery is low.
-    BoardBattery,
-    /// The clock's battery is low.
-    ClockBattery,
-    /// The lever says that one side is running while the other's time falls.
-    LeverDisagrees,
-    /// The board reports too seldom for a lift to be timed.
-    SlowBoard,
-    /// A piece that the board does not know is on it, and reads as an empty square.
-    UnknownPiece,
-    /// The board is of a kind that cannot be read.
-    UnsupportedBoard,
-    /// The journal cannot store events.
-    RecordAtRisk,
 }

@@ -18,7 +18,8 @@ use std::collections::VecDeque;
 use shakmaty::Board;
 
 pub use checkpoint::Checkpoint;
-pub use input::{EquipmentFault, Input};
+pub use equipment::EquipmentFault;
+pub use input::Input;
 pub use view::{BoardView, GamePhase};
 
 use self::current_game::{CurrentGame, GameStatus};

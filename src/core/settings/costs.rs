@@ -132,3 +132,8 @@ impl Costs {
         cost * self.victim_refund.0 / self.victim_refund.1.max(1)
     }
 }
+
+/// `cost` if it `applies`, and otherwise nothing.
+pub(crate) fn when(applies: bool, cost: Cost) -> Cost {
+    if applies { cost } else { 0 }
+}

@@ -26,6 +26,7 @@ mod model;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use costs::when;
 pub use costs::{Cost, Costs};
 pub use model::{BlameModel, DecodingModel, Model, SensingModel, Thresholds, TrackingModel};
 

@@ -10,6 +10,7 @@ mod commands;
 mod completion;
 mod doubt;
 mod ending;
+mod finding;
 mod judge;
 mod mismatch;
 mod phase;
@@ -24,6 +25,7 @@ mod take_back;
 
 use shakmaty::Bitboard;
 
+pub use finding::{Finding, Rewrite};
 pub use phase::Phase;
 pub use scoresheet::Scoresheet;
 pub use stored::StoredScoresheet;
@@ -34,42 +36,13 @@ use self::phase::SyncLoss;
 use self::recorder::Recorder;
 use self::scoresheet::Origin;
 use self::signal::KingsSignal;
-use crate::chess::{Outcome, Position, Side};
+use crate::chess::Position;
 use crate::decoding::{Line, Proposal};
 use crate::events::Evidence;
 use crate::rules::Book;
 use crate::sensing::{ClockChange, Press, SensorHistory, SquareChange};
 use crate::time::Moment;
 use crate::violations::{ClockStart, Incident, Touches};
-
-/// What the tracker has found out, in the order that it is to be told.
-#[derive(Debug)]
-pub enum Finding {
-    /// Play has begun, from this position.
-    Began(Position),
-    /// The scoresheet has changed. The new plies of `is` carry their margins.
-    Recorded {
-        was: Line,
-        is: Line,
-        why: Rewrite,
-    },
-    Incident(Incident),
-    /// This side has taken a king that was left in check, which the book counts as a claim.
-    KingTaken(Side),
-    /// The kings stand in the centre.
-    Signal(Outcome),
-    /// The board belongs to the next game, or there will be no more of it.
-    Closed,
-}
-
-/// Why plies that were on the scoresheet would leave it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rewrite {
-    /// They were never played as they were read.
-    Reread,
-    /// They were played, and taken back.
-    Undone,
-}
 
 /// Turns what the sensors show of one game into [`Finding`]s.
 pub struct GameTracker {
