@@ -55,7 +55,7 @@ const ILLEGAL_MOVE: &[DemoStep] = &[
 ];
 
 const FLAG_FALL: &[DemoStep] = &[
-    Say("They try a game with five seconds each."),
+    Say("The clock is set to five seconds each, where the rules say five minutes. They play on."),
     StartClock(5_000),
     Play(E2, E4),
     Play(C7, C5),

@@ -49,8 +49,10 @@ fn the_demo_shows_the_four_violations_on_the_terminal_and_the_feed() {
         "illegal_move",
         "flag_fall",
     ];
-    assert_eq!(each(&events, "alert", "kind"), four);
     assert_eq!(violations(&events), four);
+    let mut with_the_notice = four.to_vec();
+    with_the_notice.insert(3, "clock_setting");
+    assert_eq!(each(&events, "alert", "kind"), with_the_notice);
     assert_eq!(each(&events, "game", "moves").len(), 3);
     let printed = demo.printed();
     for text in each(&events, "alert", "text") {
