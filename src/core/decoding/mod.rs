@@ -4,6 +4,7 @@
 //! nothing is decided then. Several hypotheses are kept, the evidence against each adds to its
 //! cost, and the cheapest is the game. `docs/reading.md` walks through it.
 
+mod candidates;
 mod exchange;
 mod expander;
 mod fit;

@@ -4,7 +4,7 @@
 use shakmaty::{Rank, Role};
 
 use super::Ply;
-use super::expander::play;
+use super::candidates::play;
 use super::hypothesis::Hypothesis;
 use crate::chess::{Move, MoveKind};
 use crate::sensing::{Press, SensorHistory};

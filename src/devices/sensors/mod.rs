@@ -10,6 +10,7 @@ mod orientation;
 mod piece_set;
 mod squares;
 mod tag_filter;
+mod tag_reader;
 
 use boardwatch_core::EquipmentFault::{
     BoardBattery, ClockBattery, LeverDisagrees, SlowBoard, UnknownPiece, UnsupportedBoard,
@@ -27,8 +28,8 @@ use self::flags::FlagCheck;
 use self::health::{FaultTracker, ScanTimer};
 use self::lever::LeverCheck;
 use self::orientation::OrientationTracker;
-use self::piece_set::TagReader;
 use self::squares::{only_change, set_square};
+use self::tag_reader::TagReader;
 use super::protocols::{ClockFace, Decoder, DeviceMessage, TagScan, occupancy_only};
 use super::{Device, DeviceSignal, Port};
 

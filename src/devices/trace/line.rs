@@ -2,14 +2,14 @@
 
 use std::fmt;
 
-use boardwatch_core::Input;
 use boardwatch_core::chess::Side;
 use boardwatch_core::time::{Millis, Moment};
 use serde::{Deserialize, Serialize};
 use serde_with::rust::double_option;
 
+use super::TraceEntry;
 use super::wire::{self, Stamped};
-use crate::devices::{Calibration, ClockLine, DeviceSignal, Port};
+use crate::devices::{ClockLine, Port};
 
 /// Ten times what the checkpoint of the longest game has. Each can take 500 bytes while it is read.
 const MOST_VALUES: usize = 200_000;
@@ -22,30 +22,17 @@ pub struct TraceLine {
     pub entry: TraceEntry,
 }
 
-#[derive(Clone, Debug)]
-pub enum TraceEntry {
-    Input(Input),
-    /// `Lost` is written as `board_lost` or `clock_lost`, and so reads back as an input.
-    Signal(DeviceSignal),
-    /// What the sensors knew before the trace began.
-    Learnt(Box<Calibration>),
-}
-
-impl From<Input> for TraceEntry {
-    fn from(input: Input) -> Self {
-        Self::Input(input)
+impl From<TraceLine> for Stamped {
+    fn from(line: TraceLine) -> Self {
+        Self::new(line.ms, line.entry)
     }
 }
 
-impl From<DeviceSignal> for TraceEntry {
-    fn from(signal: DeviceSignal) -> Self {
-        Self::Signal(signal)
-    }
-}
+impl TryFrom<Stamped> for TraceLine {
+    type Error = String;
 
-impl From<Calibration> for TraceEntry {
-    fn from(learnt: Calibration) -> Self {
-        Self::Learnt(Box::new(learnt))
+    fn try_from(stamped: Stamped) -> Result<Self, String> {
+        stamped.read().map(|(ms, entry)| Self { ms, entry })
     }
 }
 

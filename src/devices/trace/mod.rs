@@ -7,11 +7,13 @@
 //!
 //! A new kind of `Input` needs a variant and two match arms, all in `wire.rs`.
 
+mod entry;
 mod line;
 mod playback;
 mod reader;
 mod wire;
 
-pub use line::{TraceEntry, TraceLine};
+pub use entry::TraceEntry;
+pub use line::TraceLine;
 pub use playback::Playback;
 pub use reader::{TraceError, TraceReader};

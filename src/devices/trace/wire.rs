@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::fen::Fen;
 use shakmaty::{Piece, Square};
 
-use super::{TraceEntry, TraceLine};
+use super::TraceEntry;
 use crate::devices::{Calibration, ClockLine, Device, DeviceSignal, Port, rounded_ms};
 
 #[derive(Serialize, Deserialize)]
@@ -165,27 +165,18 @@ impl TryFrom<Wire> for TraceEntry {
     }
 }
 
-impl From<TraceLine> for Stamped {
-    fn from(line: TraceLine) -> Self {
-        Self {
-            ms: line.ms.0,
-            wire: match line.entry {
-                TraceEntry::Input(input) => input.into(),
-                TraceEntry::Signal(signal) => signal.into(),
-                TraceEntry::Learnt(learnt) => Wire::Learnt(learnt),
-            },
-        }
+impl Stamped {
+    pub fn new(ms: Moment, entry: TraceEntry) -> Self {
+        let wire = match entry {
+            TraceEntry::Input(input) => input.into(),
+            TraceEntry::Signal(signal) => signal.into(),
+            TraceEntry::Learnt(learnt) => Wire::Learnt(learnt),
+        };
+        Self { ms: ms.0, wire }
     }
-}
 
-impl TryFrom<Stamped> for TraceLine {
-    type Error = String;
-
-    fn try_from(Stamped { ms, wire }: Stamped) -> Result<Self, String> {
-        Ok(Self {
-            ms: Moment(ms),
-            entry: wire.try_into()?,
-        })
+    pub fn read(self) -> Result<(Moment, TraceEntry), String> {
+        Ok((Moment(self.ms), self.wire.try_into()?))
     }
 }
 
