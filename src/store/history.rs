@@ -176,8 +176,15 @@ impl History {
         let mut games = self.unstored_games()?;
         let unstored: BTreeSet<_> = games.iter().map(|it| it.game.clone()).collect();
         let mut before = filter.before.as_ref();
-        while let Some(last) = before.filter(|_| !games.is_empty()) {
-            before = before.filter(|_| games.remove(0).game.game_id != *last);
+        if let Some(last) = before {
+            match games.iter().position(|it| it.game.game_id == *last) {
+                Some(place) => {
+                    games.drain(..=place);
+                    before = None;
+                }
+                // The page before ended among the stored games, which come after these.
+                None => games.clear(),
+            }
         }
         games.retain(is_wanted);
         games.extend(self.read_older(|reader| {
