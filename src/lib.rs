@@ -11,6 +11,7 @@ mod config;
 mod devices;
 mod games;
 mod hall;
+mod http_client;
 mod search;
 mod server;
 mod store;

@@ -7,7 +7,6 @@ use std::time::Duration;
 use anyhow::{Context, anyhow};
 use serde_json::Value;
 use ureq::Agent;
-use ureq::tls::TlsConfig;
 
 use super::read;
 use crate::cli::options::StateArgs;
@@ -163,12 +162,5 @@ fn on_this_machine(base: String) -> String {
 }
 
 fn agent() -> Agent {
-    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(crate::tls::provider());
-    let config = Agent::config_builder()
-        .tls_config(tls.build())
-        .timeout_global(Some(TIMEOUT))
-        .http_status_as_error(false)
-        .max_redirects(0)
-        .proxy(None);
-    config.build().into()
+    crate::http_client::config(TIMEOUT).build().into()
 }

@@ -6,7 +6,6 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use ureq::Agent;
 use ureq::http::{Response, Uri};
-use ureq::tls::TlsConfig;
 
 use super::note::PhoneNote;
 use crate::server::json_name;
@@ -117,15 +116,7 @@ impl fmt::Debug for Service {
 }
 
 fn agent() -> Agent {
-    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(crate::tls::provider());
-    let config = Agent::config_builder()
-        .tls_config(tls.build())
-        .timeout_global(Some(TIMEOUT))
-        .http_status_as_error(false)
-        // A redirect would turn the request into a GET, which succeeds and tells nobody.
-        .max_redirects(0)
-        .proxy(None)
-        .user_agent("boardwatch");
+    let config = crate::http_client::config(TIMEOUT).user_agent("boardwatch");
     config.build().into()
 }
 
