@@ -12,6 +12,7 @@ mod devices;
 mod games;
 mod hall;
 mod http_client;
+mod machine;
 mod search;
 mod server;
 mod store;
@@ -44,6 +45,6 @@ pub mod unstable {
     pub mod hall {
         pub use crate::board::BareBoard;
         pub use crate::config::{Config, HubConfig};
-        pub use crate::hall::protocol::{BrokerConnection, ConnectionEvent, topic};
+        pub use crate::hall::protocol::{BrokerConnection, Connection, ConnectionEvent, topic};
     }
 }

@@ -6,12 +6,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow};
 use boardwatch_core::Input;
+use boardwatch_core::rules::SearchQuestion;
 use boardwatch_core::time::{Millis, Moment};
 use tokio::sync::oneshot;
 
 use super::BoardLoop;
 use crate::backend::{BoardCommand, Receipt};
 use crate::devices::StampedSignal;
+use crate::machine;
 
 /// The inbox holds minutes of play, should the disk stall. Past that the drivers wait.
 const CAPACITY: usize = 4096;
@@ -74,14 +76,30 @@ impl Inbox {
         self.handle.clone()
     }
 
-    /// Waits for messages or the referee's next deadline, but no longer than `tick`, and tells the
-    /// board loop. Returns whether to go on.
-    pub fn deliver(&self, board_loop: &mut BoardLoop, timeline: &Timeline, tick: Duration) -> bool {
+    /// One turn of the board loop: it waits for messages or the referee's next deadline, but no
+    /// longer than `tick`, shows what follows, and passes on the referee's questions. Returns
+    /// whether to go on.
+    pub fn step(
+        &self,
+        board_loop: &mut BoardLoop,
+        timeline: &Timeline,
+        tick: Duration,
+        ask: impl FnMut(SearchQuestion),
+    ) -> bool {
+        let goes_on = self.deliver(board_loop, timeline, tick);
+        if goes_on {
+            board_loop.publish();
+            iter::from_fn(|| board_loop.next_question()).for_each(ask);
+        }
+        goes_on
+    }
+
+    fn deliver(&self, board_loop: &mut BoardLoop, timeline: &Timeline, tick: Duration) -> bool {
         let wait = board_loop
             .next_wake()
             .map_or(tick, |due| timeline.until(due).min(tick));
         let Ok(first) = self.messages.recv_timeout(wait) else {
-            board_loop.advance(timeline.at(Instant::now()));
+            board_loop.advance(timeline.at(machine::now()));
             return true;
         };
         // What is waiting came before any deadline that is due now, and shares one commit.
@@ -90,9 +108,9 @@ impl Inbox {
                 BoardInput::Arrival(StampedSignal { at, signal }) => {
                     board_loop.sense(timeline.at(at), signal)
                 }
-                BoardInput::Input(input) => board_loop.enter(timeline.at(Instant::now()), input),
+                BoardInput::Input(input) => board_loop.enter(timeline.at(machine::now()), input),
                 BoardInput::Command(command, reply) => {
-                    let receipt = board_loop.act(timeline.at(Instant::now()), *command);
+                    let receipt = board_loop.act(timeline.at(machine::now()), *command);
                     board_loop.publish();
                     // The sender may have gone, and will then send it again.
                     let _ = reply.send(receipt);
@@ -116,7 +134,7 @@ pub struct Timeline {
 
 impl From<Moment> for Timeline {
     fn from(origin: Moment) -> Self {
-        let started = Instant::now();
+        let started = machine::now();
         Self { origin, started }
     }
 }
@@ -129,6 +147,6 @@ impl Timeline {
 
     fn until(&self, moment: Moment) -> Duration {
         let since_start = Duration::from_millis((moment - self.origin).try_into().unwrap_or(0));
-        since_start.saturating_sub(self.started.elapsed())
+        since_start.saturating_sub(machine::now() - self.started)
     }
 }

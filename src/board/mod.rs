@@ -27,7 +27,7 @@ use tokio::runtime::Runtime;
 use crate::config::Config;
 use crate::devices::{self, Drivers};
 use crate::games::BoardNumber;
-use crate::hall::protocol::BrokerConfig;
+use crate::hall::protocol::{BrokerConfig, BrokerConnection};
 use crate::hall::uplink;
 use crate::server::http::{self, Access, ApiToken, Certificate};
 use crate::server::phones::PhonesConfig;
@@ -137,7 +137,8 @@ impl Daemon {
         let handle = self.handle();
         let threads = ServerThreads::prepare(self.runtime, backend.clone(), move || handle.stop())?;
         if let Some(hub) = self.hub {
-            threads.add(uplink::run(backend, self.board_number, hub));
+            let connect = |topic| BrokerConnection::to(hub, topic);
+            threads.add(uplink::run(backend, self.board_number, connect));
         }
         self.board_loop.begin();
         let finished = threads.start(
@@ -152,14 +153,8 @@ impl Daemon {
 
         let mut systemd = Systemd::ready();
         let tick = TICK.min(systemd.longest_silence());
-        while self
-            .inbox
-            .deliver(&mut self.board_loop, &self.timeline, tick)
-        {
-            self.board_loop.publish();
-            while let Some(question) = self.board_loop.next_question() {
-                self.searches.ask(question);
-            }
+        let ask = |question| self.searches.ask(question);
+        while (self.inbox).step(&mut self.board_loop, &self.timeline, tick, ask) {
             systemd.alive(|| status(&self.drivers, &self.board_loop));
         }
         systemd.stopping();

@@ -6,6 +6,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::machine;
+
 /// The number on the table's card.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -54,8 +56,7 @@ impl fmt::Display for BoardNumber {
 
 /// Sixteen hex digits that no other board, and no other day, will come up with.
 pub fn random_id() -> String {
-    let number = getrandom::u64().unwrap_or_else(|_| fastrand::u64(..));
-    format!("{number:016x}")
+    format!("{:016x}", machine::random())
 }
 
 /// Declares an id that is made by [`random_id`].

@@ -19,6 +19,7 @@ use super::recent::RecentEvents;
 use super::schema::JOURNAL;
 use super::{database, index};
 use crate::games::{GameKey, Offset, OpenGames, StoredEvent};
+use crate::machine;
 
 const RETRY_AFTER: Duration = Duration::from_secs(2);
 /// A larger database is checked for damage in the background, once the start is over.
@@ -130,7 +131,7 @@ impl Journal {
     /// Whether a commit should be tried now, given whether the caller has cause for one.
     pub fn is_due(&self, has_cause: bool) -> bool {
         match self.failed_at {
-            Some(failed_at) => failed_at.elapsed() >= RETRY_AFTER,
+            Some(failed_at) => machine::now() - failed_at >= RETRY_AFTER,
             None => has_cause || self.database.is_none() || self.history.damage().is_some(),
         }
     }
@@ -246,7 +247,7 @@ impl Journal {
 
     /// Notes that the disk has failed, and returns whether that is news.
     pub fn fail(&mut self) -> bool {
-        self.failed_at.replace(Instant::now()).is_none()
+        self.failed_at.replace(machine::now()).is_none()
     }
 
     /// Shows events that could not be stored. The next commit that succeeds stores them.

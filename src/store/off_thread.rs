@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use tokio::runtime::{Builder, Runtime};
 
 use super::error::Error;
+use crate::machine;
 
 /// Each thread keeps a heap of its own, which a board's memory has little room for.
 const THREADS: usize = 2;
@@ -23,6 +24,6 @@ static READERS: LazyLock<Runtime> = LazyLock::new(|| {
 pub async fn off_thread<T: Send + 'static>(
     read: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Error> {
-    let done = READERS.spawn_blocking(read).await;
+    let done = machine::blocking(READERS.handle(), read).await;
     done.map_err(|error| Error::Disk(error.to_string()))
 }

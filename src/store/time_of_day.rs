@@ -5,12 +5,14 @@ use std::time::SystemTime;
 
 use jiff::Timestamp;
 
+use crate::machine;
+
 /// The start of 2025. An earlier date is a clock that was never set.
 const EARLIEST: Timestamp = Timestamp::constant(1_735_689_600, 0);
 
 /// The time of day to the millisecond, or `None` if nothing has set this machine's clock.
 pub fn now() -> Option<Timestamp> {
-    label(SystemTime::now(), |path| Path::new(path).exists())
+    label(machine::date(), |path| Path::new(path).exists())
 }
 
 fn label(time: SystemTime, exists: impl Fn(&str) -> bool) -> Option<Timestamp> {

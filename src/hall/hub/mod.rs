@@ -8,36 +8,33 @@
 
 mod broker;
 mod hub_backend;
+mod hub_loop;
 mod mqtt_thread;
 mod setup;
 mod state;
 mod traces;
 
 use std::net::{SocketAddr, TcpListener};
-use std::sync::Arc;
-use std::time::Instant;
 
 use boardwatch_core::Settings;
 use tokio::runtime::Runtime;
-use tokio::sync::mpsc;
 
 use crate::config::HubConfig;
+use crate::hall::protocol::BrokerConnection;
+use crate::hall::protocol::topic::{self, ANY};
 use crate::server::http::{self, Access, ApiToken, Certificate};
 use crate::server::terminal::OutputFormat;
 use crate::server::{ServerThreads, Systemd, runtime};
 use crate::store::{HubJournal, SavedBoards, StateDir};
 use crate::tournament::service::TournamentConfig;
 use broker::Mosquitto;
-use hub_backend::HubBackend;
 use mqtt_thread::MqttThread;
-use state::{EvidenceFetcher, HubInput, HubState};
+use state::HubInput;
 
 pub use broker::find_mosquitto;
+pub use hub_loop::HubLoop;
 pub use setup::{init, revoke};
 pub use state::check_event;
-
-/// Past this the MQTT thread waits, and the broker holds or drops the rest.
-const INBOX_CAPACITY: usize = 256;
 
 /// A hub that has all that it needs, and has stored nothing yet.
 pub struct Hub {
@@ -81,26 +78,12 @@ impl Hub {
     /// Serves the hall until SIGTERM or SIGINT.
     pub fn run(self, format: OutputFormat) -> anyhow::Result<()> {
         let base = self.access.announce(self.address()?);
-        let (sender, mut inbox) = mpsc::channel(INBOX_CAPACITY);
-        let history = self.journal.history().clone();
-        let mqtt = MqttThread::start(self.config.broker, self.mosquitto, sender.clone())?;
-        let mut state = {
-            let evidence =
-                EvidenceFetcher::new(mqtt.traces.clone(), mqtt.runtime.clone(), sender.clone());
-            HubState::new(
-                self.journal,
-                self.boards,
-                evidence,
-                mqtt.outbox.clone(),
-                Instant::now(),
-            )
-        };
-        let backend = Arc::new(HubBackend {
-            history,
-            live: state.live(),
-            traces: mqtt.traces.clone(),
-            inbox: sender.clone(),
-        });
+        let mqtt = MqttThread::start(&self.config.broker, self.mosquitto)?;
+        let (connection, outbox) = BrokerConnection::to(self.config.broker, topic::up(ANY, ANY));
+        let mut hub = HubLoop::new(self.journal, self.boards, outbox, mqtt.runtime.clone());
+        mqtt.runtime.spawn(hub.listen(connection.nearby()));
+        let backend = hub.backend();
+        let sender = backend.inbox.clone();
         let stop = move || {
             let sender = sender.clone();
             tokio::spawn(async move { sender.send(HubInput::Stop).await.is_ok() });
@@ -121,12 +104,11 @@ impl Hub {
         let waiter = tokio::runtime::Builder::new_current_thread()
             .enable_time()
             .build()?;
-        while waiter.block_on(state.serve(&mut inbox)) {
-            systemd.alive(|| state.status());
+        while waiter.block_on(hub.step()) {
+            systemd.alive(|| hub.status());
         }
         systemd.stopping();
-        drop(inbox);
-        state.close();
+        hub.close();
         mqtt.close();
         finished.wait();
         Ok(())

@@ -7,11 +7,11 @@ use rumqttc::{
     AsyncClient, ConnectionError, Event, EventLoop, MqttOptions, Packet, QoS, Request, Subscribe,
     TlsConfiguration, Transport,
 };
-use serde::Serialize;
 
 use super::credential::BrokerConfig;
 use super::discovery::HubSearch;
-use super::message::{self, MAX_BYTES};
+use super::message::MAX_BYTES;
+use super::transport::{Connection, ConnectionEvent, Outbox};
 use crate::games::random_id;
 
 /// MQTT's keep-alive. A dead connection is noticed within twice this.
@@ -25,28 +25,6 @@ const MAX_PACKET_BYTES: usize = MAX_BYTES + 1024;
 /// Whether a host is this machine and no other can reach it there.
 pub fn is_loopback(host: &str) -> bool {
     host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
-}
-
-pub enum ConnectionEvent {
-    Connected,
-    Lost,
-    Message { topic: String, payload: Vec<u8> },
-}
-
-/// Sends messages without waiting. One may be lost, here or on the way.
-#[derive(Clone)]
-pub struct Outbox(AsyncClient);
-
-impl Outbox {
-    pub fn send(&self, topic: String, body: &impl Serialize) {
-        let payload = message::encode(body);
-        if payload.len() > MAX_BYTES {
-            // The broker would close the connection.
-            tracing::error!("{} bytes are too many for {topic}", payload.len());
-        } else if (self.0.try_publish(topic, QoS::AtMostOnce, false, payload)).is_err() {
-            tracing::debug!("a message was dropped, since the broker is slow or away");
-        }
-    }
 }
 
 type BrokerAddress = (String, u16);
@@ -77,7 +55,12 @@ impl BrokerConnection {
             is_up: false,
             last_error: String::new(),
         };
-        (connection, Outbox(client))
+        let publish = move |topic, payload| {
+            if (client.try_publish(topic, QoS::AtMostOnce, false, payload)).is_err() {
+                tracing::debug!("a message was dropped, since the broker is slow or away");
+            }
+        };
+        (connection, Outbox::new(publish))
     }
 
     /// Tries this machine first. A hub's broker usually runs beside it, whatever their address has
@@ -88,32 +71,6 @@ impl BrokerConnection {
         }
         self.broker.mdns = false;
         self
-    }
-
-    /// Waits for the next event. Nothing is sent unless this is being awaited, and it must not be
-    /// cancelled.
-    pub async fn next(&mut self) -> ConnectionEvent {
-        loop {
-            if !self.is_up {
-                self.connect().await;
-            }
-            match self.events.poll().await {
-                Ok(Event::Incoming(Packet::SubAck(_))) => return ConnectionEvent::Connected,
-                Ok(Event::Incoming(Packet::Publish(message))) => {
-                    return ConnectionEvent::Message {
-                        topic: message.topic,
-                        payload: message.payload.into(),
-                    };
-                }
-                Ok(_) => {}
-                Err(error) => {
-                    tracing::warn!("the hall's broker is lost: {error}");
-                    self.is_up = false;
-                    tokio::time::sleep(FIRST_RETRY_DELAY).await;
-                    return ConnectionEvent::Lost;
-                }
-            }
-        }
     }
 
     async fn connect(&mut self) {
@@ -176,6 +133,32 @@ impl BrokerConnection {
         if self.broker.mdns && self.search.as_ref().is_none_or(HubSearch::is_stale) {
             let search = HubSearch::begin();
             self.search = (search.inspect_err(|error| tracing::debug!("no mDNS: {error}"))).ok();
+        }
+    }
+}
+
+impl Connection for BrokerConnection {
+    async fn next(&mut self) -> ConnectionEvent {
+        loop {
+            if !self.is_up {
+                self.connect().await;
+            }
+            match self.events.poll().await {
+                Ok(Event::Incoming(Packet::SubAck(_))) => return ConnectionEvent::Connected,
+                Ok(Event::Incoming(Packet::Publish(message))) => {
+                    return ConnectionEvent::Message {
+                        topic: message.topic,
+                        payload: message.payload.into(),
+                    };
+                }
+                Ok(_) => {}
+                Err(error) => {
+                    tracing::warn!("the hall's broker is lost: {error}");
+                    self.is_up = false;
+                    tokio::time::sleep(FIRST_RETRY_DELAY).await;
+                    return ConnectionEvent::Lost;
+                }
+            }
         }
     }
 }

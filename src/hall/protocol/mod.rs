@@ -9,7 +9,9 @@ mod credential;
 mod discovery;
 pub mod message;
 pub mod topic;
+mod transport;
 
-pub use connection::{BrokerConnection, ConnectionEvent, Outbox, is_loopback};
+pub use connection::{BrokerConnection, is_loopback};
 pub use credential::{BROKER_NAME, BrokerConfig, Credential, CredentialPart, board_name};
 pub use discovery::Announcement;
+pub use transport::{Connection, ConnectionEvent, Outbox};

@@ -17,7 +17,7 @@ use crate::hall::protocol::message::{
     self, BoardMessage, BoardStatus, Flow, HubMessage, TracePiece,
 };
 use crate::hall::protocol::topic::{self, RunId};
-use crate::hall::protocol::{BrokerConfig, BrokerConnection, ConnectionEvent, Outbox};
+use crate::hall::protocol::{Connection, ConnectionEvent, Outbox};
 use crate::store::History;
 use backlog::Backlog;
 
@@ -39,26 +39,16 @@ struct Uplink {
 }
 
 /// Runs until the journal closes. The events that it has already are from an earlier run.
-pub fn run(
+/// `connect` is given the topic to subscribe to.
+pub fn run<C: Connection, F: FnOnce(String) -> (C, Outbox)>(
     backend: SharedBackend,
     board: BoardNumber,
-    broker: BrokerConfig,
-) -> impl Future<Output = ()> {
+    connect: F,
+) -> impl Future<Output = ()> + use<C, F> {
     let history = backend.history();
     let backlog = Backlog::new(history.clone(), board, history.end());
-    connect(backend, board, backlog, broker)
-}
-
-async fn connect(
-    backend: SharedBackend,
-    board: BoardNumber,
-    backlog: Backlog<History>,
-    broker: BrokerConfig,
-) {
     let run = RunId::random();
-    let (mut connection, outbox) = BrokerConnection::to(broker, topic::down(board, &run));
-    let (sender, received) = mpsc::channel(16);
-    let listen = async move { while sender.send(connection.next().await).await.is_ok() {} };
+    let (mut connection, outbox) = connect(topic::down(board, &run));
     let uplink = Uplink {
         backlog,
         backend,
@@ -68,9 +58,14 @@ async fn connect(
         is_connected: false,
         last_status: (None, Flow::Behind, Instant::now()),
     };
-    tokio::select! {
-        () = uplink.serve(received) => {}
-        () = listen => {}
+    async move {
+        let (sender, received) = mpsc::channel(16);
+        let listen = async { while sender.send(connection.next().await).await.is_ok() {} };
+        tokio::select! {
+            biased;
+            () = listen => {}
+            () = uplink.serve(received) => {}
+        }
     }
 }
 

@@ -31,6 +31,7 @@ use axum::routing::{get, post};
 use axum::{Router, middleware};
 
 pub use access::{Access, ApiToken, links};
+pub use connections::SignInFlag;
 pub use tls::Certificate;
 
 use crate::backend::SharedBackend;
@@ -81,7 +82,7 @@ pub async fn serve(
     Ok(())
 }
 
-fn routes(backend: SharedBackend, access: Access, rounds: TournamentHandle) -> Router {
+pub fn routes(backend: SharedBackend, access: Access, rounds: TournamentHandle) -> Router {
     let sign_in = Router::new()
         .route("/api/session", post(session::sign_in))
         .with_state(access.clone());

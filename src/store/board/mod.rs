@@ -19,6 +19,7 @@ use super::history::History;
 use super::journal::{Journal, StoreReport};
 use super::numbering::Numbering;
 use crate::games::{BoardNumber, GameId, JournalId};
+use crate::machine;
 use evidence::WaitingEvidence;
 
 /// Evidence with no event waits this long, or until there is this much, to spare the SD card.
@@ -93,13 +94,13 @@ impl BoardJournal {
     /// Adds trace lines that can be replayed with nothing before them.
     pub fn open_trace(&mut self, game_id: &GameId, number: GameNumber, lines: &str) {
         self.lacks_opening = false;
-        self.waiting_since.get_or_insert_with(Instant::now);
+        self.waiting_since.get_or_insert_with(machine::now);
         self.evidence.open_trace(game_id, number, lines);
     }
 
     /// Adds trace lines to the next commit.
     pub fn add_evidence(&mut self, game_id: &GameId, lines: &str) {
-        self.waiting_since.get_or_insert_with(Instant::now);
+        self.waiting_since.get_or_insert_with(machine::now);
         self.evidence.add(game_id, lines);
     }
 
@@ -107,7 +108,7 @@ impl BoardJournal {
     pub fn is_due(&self) -> bool {
         let has_waited = self
             .waiting_since
-            .is_some_and(|it| it.elapsed() >= BATCH_TIME);
+            .is_some_and(|it| machine::now() - it >= BATCH_TIME);
         let bytes = self.evidence.bytes();
         let has_cause = has_waited || bytes >= BATCH_BYTES || !self.reports.is_empty();
         self.journal.is_due(has_cause) || bytes > UNSTORED_EVIDENCE_BYTES

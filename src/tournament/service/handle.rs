@@ -4,11 +4,12 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use tokio::sync::Notify;
-use tokio::{select, task, time};
+use tokio::{runtime, select, time};
 
 use super::delivery::deliver;
 use super::state::{CasualGames, TournamentConfig, TournamentError, TournamentService};
 use crate::backend::SharedBackend;
+use crate::machine;
 
 /// The least time between two steps, however busy the hall is.
 const MIN_INTERVAL: Duration = Duration::from_millis(50);
@@ -69,7 +70,8 @@ impl TournamentHandle {
         work: impl FnOnce(&mut TournamentService) -> T + Send + 'static,
     ) -> Result<T, TournamentError> {
         let service = self.service.clone();
-        let done = task::spawn_blocking(move || Some(work(&mut *service.0.lock().ok()?))).await;
+        let work = move || Some(work(&mut *service.0.lock().ok()?));
+        let done = machine::blocking(&runtime::Handle::current(), work).await;
         done.ok()
             .flatten()
             .ok_or_else(|| anyhow::anyhow!("its work was cut short").into())
@@ -79,6 +81,7 @@ impl TournamentHandle {
     pub async fn run(self) {
         let mut events = self.backend.history().open_games();
         select! {
+            biased;
             _ = self.follow_hall() => {}
             () = async { while events.changed().await.is_ok() {} } => {}
         }
@@ -105,6 +108,7 @@ impl TournamentHandle {
             })
             .await;
             select! {
+                biased;
                 changed = events.changed() => changed.ok()?,
                 changed = boards.changed() => changed.ok()?,
                 () = self.wake.notified() => {}

@@ -16,6 +16,7 @@ use super::download::{PgnStream, pgn_stream};
 use super::store::{self, Bookmark, LogEntry, TournamentStore};
 use crate::backend::{LiveBoards, SharedBackend};
 use crate::games::{BoardNumber, GameKey, Offset};
+use crate::machine;
 use crate::store::time_of_day;
 use crate::tournament::export::{ExportFilter, ExportedGame};
 use crate::tournament::model::{
@@ -118,7 +119,7 @@ impl TournamentService {
             casual: watch::Sender::new(tournament.casual_games()),
             tournament,
             offset: None,
-            opened: (Instant::now(), bookmark.ms),
+            opened: (machine::now(), bookmark.ms),
             bookmark,
             seated_for: None,
             is_unsaved: false,
@@ -380,8 +381,9 @@ impl TournamentService {
 
     fn now(&self) -> HallTime {
         let (instant, moment) = self.opened;
+        let elapsed = machine::now() - instant;
         HallTime {
-            ms: moment + Millis::try_from(instant.elapsed().as_millis()).unwrap_or(Millis::MAX),
+            ms: moment + Millis::try_from(elapsed.as_millis()).unwrap_or(Millis::MAX),
             at: time_of_day::now(),
         }
     }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use std::{mem, thread};
 
 use anyhow::Context;
-use boardwatch::unstable::hall::{BrokerConnection, ConnectionEvent, HubConfig, topic};
+use boardwatch::unstable::hall::{BrokerConnection, Connection, ConnectionEvent, HubConfig, topic};
 
 use super::LocalHall;
 use super::boards::{config_of, runtime_on_a_thread};

@@ -23,6 +23,7 @@ use crate::games::{BoardNumber, StoredEvent};
 use crate::hall::protocol::Outbox;
 use crate::hall::protocol::message::{BoardMessage, BoardStatus, EventBatch, Flow, HubMessage};
 use crate::hall::protocol::topic::{self, BoardRun};
+use crate::machine;
 use crate::store::{HubJournal, SavedBoards, StoreReport};
 use backlogs::BacklogScheduler;
 use board::BoardState;
@@ -111,7 +112,7 @@ impl HubState {
         let mut messages = Vec::new();
         let waiting = inbox.recv_many(&mut messages, MAX_BATCH);
         let _ = timeout_at(self.next_tick.into(), waiting).await;
-        let now = Instant::now();
+        let now = machine::now();
         let goes_on = messages.into_iter().all(|message| self.take(message, now));
         let is_tick = now >= self.next_tick;
         if is_tick {

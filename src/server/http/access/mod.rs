@@ -22,8 +22,7 @@ use futures_util::{FutureExt, StreamExt};
 pub use throttle::PENALTY;
 pub use token::ApiToken;
 
-use super::connections::SignInFlag;
-use super::{ApiError, Certificate};
+use super::{ApiError, Certificate, SignInFlag};
 use crate::store::off_thread;
 use links::{Link, Links};
 use throttle::Throttle;
