@@ -324,7 +324,11 @@ games: number | null, beginner: boolean,
 /**
  * The rating came from pairings, and follows later ones until the TD sets it.
  */
-follows_pairings: boolean, };
+follows_pairings: boolean,
+/**
+ * They come only from files, and a command that changes the player keeps them.
+ */
+tags?: PlayerTags, };
 
 export type Moment = number;
 
@@ -355,6 +359,10 @@ export type PairingsImportReply = { notes: Array<string>, rounds_in_file: Array<
 export type Penalty = string;
 
 export type Player = { name: string | null, rating: number | null, standing: RatingStatus, };
+
+export type PlayerTag = "fide_id" | "title" | "federation" | "team" | "sex" | "birth";
+
+export type PlayerTags = { [key in PlayerTag]?: string };
 
 export type PlayerView = {
 /**
@@ -549,7 +557,7 @@ added: number, players: Array<RosterRow>, };
 
 export type RosterReply = { players: Array<Member>, };
 
-export type RosterRow = { games: number | null, beginner: boolean | null, name: Name, rating: number | null, };
+export type RosterRow = { games: number | null, beginner: boolean | null, name: Name, rating: number | null, tags?: PlayerTags, };
 
 export type RoundStageName = "planned" | "open" | "closed";
 
@@ -611,7 +619,11 @@ games: number | null, beginner: boolean,
 /**
  * The rating came from pairings, and follows later ones until the TD sets it.
  */
-follows_pairings: boolean, } | { "do": "remove_player", name: Name, } | { "do": "expel", name: Name, expelled: boolean, } | { "do": "set_broadcast" } & BroadcastSettings | { "do": "set_name", name: string, site: string, } | { "do": "finish" };
+follows_pairings: boolean,
+/**
+ * They come only from files, and a command that changes the player keeps them.
+ */
+tags?: PlayerTags, } | { "do": "remove_player", name: Name, } | { "do": "expel", name: Name, expelled: boolean, } | { "do": "set_broadcast" } & BroadcastSettings | { "do": "set_name", name: string, site: string, } | { "do": "finish" };
 
 export type TournamentReply = { broadcast_folder: string,
 /**

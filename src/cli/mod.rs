@@ -8,6 +8,7 @@ mod export;
 mod failure;
 mod handicap;
 mod hub;
+mod input_file;
 mod link;
 mod logging;
 mod manuals;
@@ -17,6 +18,7 @@ mod replay;
 mod rules;
 mod run;
 mod search;
+mod standings;
 mod time_control;
 mod trace;
 
@@ -54,6 +56,7 @@ enum CliCommand {
     Handicap(handicap::Args),
     BootSetup(boot_setup::Args),
     Pairings(pairings::Args),
+    Standings(standings::Args),
     #[command(hide = true)]
     Search(search::Args),
     #[command(hide = true)]
@@ -77,6 +80,7 @@ impl CliCommand {
             Self::Handicap(args) => handicap::run(args),
             Self::BootSetup(args) => boot_setup::run(args),
             Self::Pairings(args) => pairings::run(args),
+            Self::Standings(args) => standings::run(args),
             Self::Search(args) => search::run(args),
             Self::Manuals(args) => manuals::run(args, Cli::command()),
         }

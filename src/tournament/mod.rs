@@ -4,6 +4,7 @@
 //! Each layer uses only those before it, and only the last does I/O:
 //!
 //! - `pairings` reads the files that pairing programs write.
+//! - `scoring` makes standings from a crosstable.
 //! - `model` is the state, and how events and the TD's commands change it.
 //! - `importing` merges a file's pairings into the model.
 //! - `views` and `export` show the model, as the API's replies and as CSV and PGN.
@@ -13,6 +14,7 @@ pub mod export;
 pub mod importing;
 pub mod model;
 pub mod pairings;
+pub mod scoring;
 pub mod service;
 #[cfg(test)]
 mod tests;

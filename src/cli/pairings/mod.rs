@@ -1,6 +1,5 @@
 //! `boardwatch pairings`: what a pairing program's files say.
 
-mod file;
 mod import;
 
 use std::io::{self, Write};
@@ -10,7 +9,7 @@ use anyhow::Context;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
-use self::file::read;
+use super::input_file::read;
 use super::{Failure, OrBadInput};
 use crate::games::BoardNumber;
 use crate::tournament::pairings::{

@@ -1,5 +1,6 @@
 //! The tournament's games as PGN, one at a time.
 
+use boardwatch_core::chess::Side;
 use boardwatch_core::rules::TimeControl;
 use boardwatch_core::{EndReason, GameDetails};
 use jiff::Timestamp;
@@ -8,13 +9,13 @@ use jiff::tz::TimeZone;
 use super::filter::{ExportFilter, PairedGame};
 use crate::games::{GameKey, GameRecord, Pgn};
 use crate::tournament::model::{DefaultSettings, GameSegment, Tournament, results};
-use crate::tournament::pairings::Score;
+use crate::tournament::pairings::{PlayerTag, Score};
 
 /// All that one game's PGN needs from the tournament. With it, the moves can be read from the
 /// journal later, while the tournament goes on changing.
 #[derive(PartialEq)]
 pub struct ExportedGame {
-    tags: Vec<(&'static str, String)>,
+    tags: Vec<(String, String)>,
     details: GameDetails,
     /// The pairing's time control, for a game whose record has none for these players.
     time_control: Option<TimeControl>,
@@ -53,6 +54,16 @@ impl ExportedGame {
         tags.retain(|(name, value)| {
             !value.is_empty() && (*name != "Game" || pairing.legs.len() > 1)
         });
+        let mut tags = Vec::from_iter(tags.into_iter().map(|(name, it)| (name.to_owned(), it)));
+        for (side, colour) in Side::BOTH.into_iter().zip(["White", "Black"]) {
+            let own = tournament.roster.tags(&pairing.player(leg, side).name);
+            tags.extend(PlayerTag::ALL.into_iter().filter_map(|tag| {
+                Some((
+                    format!("{colour}{}", tag.in_pgn()?),
+                    own?.get(tag)?.to_owned(),
+                ))
+            }));
+        }
         let details = defaults.details(setup, pairing, leg);
         Self {
             tags,

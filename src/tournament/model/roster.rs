@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::refusal::{Refused, refuse};
 use super::round::{Competitor, Pairing};
 use super::rounds::Rounds;
-use crate::tournament::pairings::{HIGHEST_RATING, ListedPlayer, Name, NameKey, RosterRow};
+use crate::tournament::pairings::{
+    HIGHEST_RATING, ListedPlayer, Name, NameKey, PlayerTags, RosterRow,
+};
 
 const MAX_MEMBERS: usize = 10_000;
 
@@ -27,11 +29,19 @@ pub struct Member {
     /// The rating came from pairings, and follows later ones until the TD sets it.
     #[serde(default)]
     pub follows_pairings: bool,
+    /// They come only from files, and a command that changes the player keeps them.
+    #[serde(default, skip_serializing_if = "PlayerTags::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<PlayerTags>", optional))]
+    pub tags: PlayerTags,
 }
 
 impl Roster {
     pub fn by_name(&self) -> &BTreeMap<NameKey, Member> {
         &self.0
+    }
+
+    pub fn tags(&self, name: &Name) -> Option<&PlayerTags> {
+        self.0.get(&name.key()).map(|member| &member.tags)
     }
 
     /// Adds a file's players, and changes only what it has a value for. Returns how many are new.
@@ -60,13 +70,16 @@ impl Roster {
     }
 
     fn get_or_add(&mut self, listed: &ListedPlayer) -> &mut Member {
-        self.0.entry(listed.name.key()).or_insert_with(|| Member {
+        let member = self.0.entry(listed.name.key()).or_insert_with(|| Member {
             name: listed.name.clone(),
             rating: listed.rating,
             games: listed.rating.is_none().then_some(0),
             beginner: false,
             follows_pairings: true,
-        })
+            tags: PlayerTags::default(),
+        });
+        member.tags.update(&listed.tags);
+        member
     }
 
     pub fn check_size(&self) -> Result<(), Refused> {
@@ -85,6 +98,7 @@ impl Roster {
         }
         member.rating = member.rating.filter(|&rating| rating > 0);
         let old = was.and_then(|name| self.remove(name));
+        member.tags = old.as_ref().map(|old| old.tags.clone()).unwrap_or_default();
         member.follows_pairings =
             old.is_some_and(|old| old.follows_pairings && old.rating == member.rating);
         match self.0.insert(member.name.key(), member) {

@@ -2,11 +2,11 @@
 
 use std::num::NonZeroU16;
 
-use boardwatch_core::chess::BySide;
+use boardwatch_core::chess::{BySide, Side};
 use unicode_normalization::UnicodeNormalization;
 
 use super::text::{quoted, words};
-use super::{GameOrBye, ListedPlayer, Name, Score};
+use super::{GameOrBye, ListedPlayer, Name, PlayerTags, Score};
 
 pub const HIGHEST_RATING: u32 = 4_000;
 /// In brackets after a name, a smaller number is a score.
@@ -99,6 +99,7 @@ pub fn player(cell: &str, rating_cell: &str) -> Result<ListedPlayer, String> {
     Ok(ListedPlayer {
         name: Name::new(name)?,
         rating: own.or(in_brackets),
+        tags: PlayerTags::default(),
     })
 }
 
@@ -140,29 +141,35 @@ fn is_no_player(cell: &str) -> bool {
 pub fn fixture(
     names: BySide<&str>,
     ratings: BySide<&str>,
+    tags: impl Fn(Side) -> PlayerTags,
     score: Option<Score>,
 ) -> Result<Option<GameOrBye>, String> {
-    let bye = |name, rating, why: &str| {
+    let player = |side| -> Result<_, String> {
+        let (tags, untagged) = (tags(side), player(names[side], ratings[side])?);
+        Ok(ListedPlayer { tags, ..untagged })
+    };
+    let bye = |side: Side| {
+        let why = names[!side];
         let why = if words(why).is_empty() {
             "no opponent"
         } else {
             why
         };
-        let (player, why) = (player(name, rating)?, why.chars().take(40).collect());
+        let (player, why) = (player(side)?, why.chars().take(40).collect());
         Ok(Some(GameOrBye::Bye { player, why }))
     };
     match (is_no_player(names.white), is_no_player(names.black)) {
         (true, true) => Ok(None),
-        (false, true) => bye(names.white, ratings.white, names.black),
+        (false, true) => bye(Side::White),
         (true, false) if names.white.is_empty() => Err(format!(
             "{} has Black, but White's name is missing; for a bye, write BYE",
             quoted(names.black)
         )),
-        (true, false) => bye(names.black, ratings.black, names.white),
+        (true, false) => bye(Side::Black),
         (false, false) => {
             let players = BySide {
-                white: player(names.white, ratings.white)?,
-                black: player(names.black, ratings.black)?,
+                white: player(Side::White)?,
+                black: player(Side::Black)?,
             };
             Ok(Some(GameOrBye::Game { players, score }))
         }

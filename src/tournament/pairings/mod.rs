@@ -3,6 +3,7 @@
 //! A file's kind is told from its content, never its name. What cannot be read for certain is an
 //! [`PairingsError`] that names the line; what had to be assumed is a note.
 
+mod bye;
 mod cells;
 mod error;
 mod model;
@@ -11,11 +12,13 @@ mod pgn;
 mod rounds;
 mod score;
 mod table;
+mod tags;
 #[cfg(test)]
 mod tests;
 mod text;
 mod trf;
 
+pub use bye::ByeKind;
 pub use cells::HIGHEST_RATING;
 pub use error::PairingsError;
 pub use model::{
@@ -24,6 +27,8 @@ pub use model::{
 pub use name::{Name, NameKey};
 pub use rounds::RoundSheet;
 pub use score::Score;
+pub use tags::{PlayerTag, PlayerTags};
+pub use trf::{TrfPlayer, TrfReport};
 
 use error::Location;
 use table::Grid;
@@ -83,6 +88,15 @@ impl Pairings {
         let mut pairings = FileContent::of(bytes, &mut notes)?.pairings()?;
         pairings.notes.append(&mut notes);
         Ok(pairings)
+    }
+}
+
+impl TrfReport {
+    pub fn from_bytes(bytes: &[u8], notes: &mut Vec<String>) -> Result<Self, PairingsError> {
+        match FileContent::of(bytes, notes)? {
+            FileContent::Trf(text) => Self::read(&text),
+            _ => Err("the file is no TRF: it has no player's line, which begins with 001".into()),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use boardwatch_core::chess::BySide;
 use serde::{Deserialize, Serialize};
 
-use super::{Location, Name, Score};
+use super::{Location, Name, PlayerTags, Score};
 use crate::games::BoardNumber;
 
 pub type RoundNumber = std::num::NonZeroU16;
@@ -41,6 +41,9 @@ pub enum GameOrBye {
 pub struct ListedPlayer {
     pub name: Name,
     pub rating: Option<u32>,
+    #[serde(default, skip_serializing_if = "PlayerTags::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<PlayerTags>", optional))]
+    pub tags: PlayerTags,
 }
 
 #[derive(Debug, Default)]

@@ -4,11 +4,11 @@
 
 use std::collections::BTreeMap;
 
-use boardwatch_core::chess::BySide;
+use boardwatch_core::chess::{BySide, Side};
 
 use super::cells::{self, ordinal};
 use super::text::{quoted, tidy};
-use super::{Location, PairingRow, Pairings, PairingsError, Score};
+use super::{Location, PairingRow, Pairings, PairingsError, PlayerTag, PlayerTags, Score};
 
 pub fn is_pgn(text: &str) -> bool {
     let is_player = |(name, _): &(String, String)| name == "white" || name == "black";
@@ -50,6 +50,15 @@ impl PgnGame {
         value.map_or("", String::as_str)
     }
 
+    fn player_tags(&self, side: Side) -> PlayerTags {
+        PlayerTags::read(|tag| {
+            let other = (tag == PlayerTag::Federation).then_some("Fed");
+            let names = tag.in_pgn().into_iter().chain(other);
+            let mut values = names.map(|name| self.tag(&[&format!("{side}{name}").to_lowercase()]));
+            values.find(|value| !value.is_empty()).unwrap_or_default()
+        })
+    }
+
     fn row(&self, is_one_event: bool) -> Result<Option<PairingRow>, String> {
         if !self.tags.contains_key("white") || !self.tags.contains_key("black") {
             return Err("the game that begins here lacks a White or a Black tag".to_owned());
@@ -63,7 +72,8 @@ impl PgnGame {
             black: self.tag(&["blackelo", "blackuscf", "blackrating"]),
         };
         let score = Score::read(self.tag(&["result"]));
-        let Some(fixture) = cells::fixture(names, ratings, score)? else {
+        let Some(fixture) = cells::fixture(names, ratings, |side| self.player_tags(side), score)?
+        else {
             return Ok(None);
         };
         let mut round = self.tag(&["round"]).split('.');

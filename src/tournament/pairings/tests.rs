@@ -346,7 +346,7 @@ fn a_workbook_is_refused_past_its_limits_and_its_declared_sizes_are_ignored() {
 fn roster(text: &str) -> Result<Vec<String>, String> {
     let roster = RosterFile::read(text.as_bytes()).map_err(|error| error.to_string())?;
     let rows = roster.players.iter().map(|row| {
-        let ListedPlayer { name, rating } = &row.player;
+        let ListedPlayer { name, rating, .. } = &row.player;
         format!("{name} {rating:?} {:?} {:?}", row.games, row.beginner)
     });
     Ok(rows.collect())

@@ -8,15 +8,16 @@ use boardwatch_core::chess::BySide;
 use unicode_normalization::UnicodeNormalization;
 
 use super::cells::{self, count};
-use super::text::{quoted, tidy};
+use super::text::{quoted, tidy, words};
 use super::{
-    GameOrBye, ListedPlayer, Location, Name, PairingRow, Pairings, PairingsError, RosterFile,
-    RoundNumber, Score,
+    ByeKind, GameOrBye, ListedPlayer, Location, Name, PairingRow, Pairings, PairingsError,
+    PlayerTag, PlayerTags, RosterFile, RoundNumber, Score,
 };
 
 const RANK: Range<usize> = 4..8;
 const NAME: Range<usize> = 14..47;
 const RATING: Range<usize> = 48..52;
+const POINTS: Range<usize> = 80..84;
 /// Columns that are always blank, and so show whether the others are where they belong.
 const GAPS: [usize; 7] = [8, 47, 52, 56, 68, 79, 84];
 const FIRST_ROUND: usize = 91;
@@ -31,27 +32,30 @@ pub fn is_trf(text: &str) -> bool {
 
 pub struct TrfReport {
     event: Option<String>,
+    /// `None` if the report does not name its system.
+    pub is_round_robin: Option<bool>,
     /// The players, by starting rank.
     players: BTreeMap<u32, TrfPlayer>,
 }
 
-struct TrfPlayer {
-    location: Location,
-    rank: u32,
-    player: ListedPlayer,
-    rounds: Vec<TrfRound>,
+pub struct TrfPlayer {
+    pub location: Location,
+    pub rank: u32,
+    pub player: ListedPlayer,
+    pub points: Option<f64>,
+    pub rounds: Vec<TrfRound>,
 }
 
 /// One player's round.
 #[derive(Clone, Copy)]
-struct TrfRound {
-    opponent: Option<u32>,
-    colour: char,
-    result: char,
+pub struct TrfRound {
+    pub opponent: Option<u32>,
+    pub colour: char,
+    pub result: char,
 }
 
 impl TrfReport {
-    pub fn read(text: &str) -> Result<Self, PairingsError> {
+    pub(super) fn read(text: &str) -> Result<Self, PairingsError> {
         let mut players = BTreeMap::new();
         for (number, line) in (1..).zip(text.lines()) {
             let location = Location::Line(number);
@@ -67,7 +71,15 @@ impl TrfReport {
         }
         let event = text.lines().find_map(|line| line.strip_prefix("012 "));
         let event = event.map(tidy).filter(|name| !name.is_empty());
-        Ok(Self { event, players })
+        Ok(Self {
+            event,
+            is_round_robin: names_round_robin(text),
+            players,
+        })
+    }
+
+    pub fn players(&self) -> impl Iterator<Item = &TrfPlayer> {
+        self.players.values()
     }
 
     pub fn roster(&self) -> RosterFile {
@@ -141,7 +153,7 @@ impl TrfReport {
     }
 
     /// A player's opponent in a round, whose own line must give the same pairing.
-    fn opponent(
+    pub fn opponent(
         &self,
         entrant: &TrfPlayer,
         round: usize,
@@ -162,7 +174,38 @@ impl TrfReport {
                 && matches!(colours, ('w', 'b') | ('b', 'w') | ('-', '-'))
         });
         let other = || error(format!("but {} gives another pairing", opponent.location));
-        agrees.then_some(Some(opponent)).ok_or_else(other)
+        let theirs = agrees.then(|| opponent.rounds[round]).ok_or_else(other)?;
+        if entry.half_points() + theirs.half_points() > 2 {
+            let cause = format!(
+                "but with {} the game pays more than one point",
+                opponent.location
+            );
+            return Err(error(cause));
+        }
+        Ok(Some(opponent))
+    }
+}
+
+/// Whether the type of tournament, in TRF16's words or TRF26's code, is a round robin.
+fn names_round_robin(text: &str) -> Option<bool> {
+    let types = text
+        .lines()
+        .filter(|line| line.starts_with("092") || line.starts_with("192"));
+    let types = String::from_iter(types.flat_map(words));
+    let has = |names: &[&str]| names.iter().any(|name| types.contains(name));
+    let is_round_robin = has(&["robin", "berger", "allplayall"]);
+    (is_round_robin || has(&["swiss", "dutch"])).then_some(is_round_robin)
+}
+
+/// Where a tag stands on a player's line. A team has a line of its own, which is not read.
+fn tag_columns(tag: PlayerTag) -> Range<usize> {
+    match tag {
+        PlayerTag::Sex => 9..10,
+        PlayerTag::Title => 10..13,
+        PlayerTag::Federation => 53..56,
+        PlayerTag::FideId => 57..68,
+        PlayerTag::Birth => 69..79,
+        PlayerTag::Team => 0..0,
     }
 }
 
@@ -189,19 +232,16 @@ impl TrfPlayer {
             player: ListedPlayer {
                 name: Name::new(&field(NAME))?,
                 rating: cells::rating(&field(RATING))?,
+                tags: PlayerTags::read(|tag| field(tag_columns(tag))),
             },
+            points: field(POINTS).replace(',', ".").parse().ok(),
             rounds: rounds.map(TrfRound::read).collect::<Result<_, _>>()?,
         })
     }
 
     /// The player's score before a round, in half points.
     fn score_before(&self, round: usize) -> u32 {
-        let points = self.rounds[..round].iter().map(|entry| match entry.result {
-            '1' | '+' | 'w' | 'f' | 'u' => 2,
-            '=' | 'd' | 'h' => 1,
-            _ => 0,
-        });
-        points.sum()
+        self.rounds[..round].iter().map(|it| it.half_points()).sum()
     }
 }
 
@@ -242,6 +282,20 @@ impl TrfRound {
                 "{} is not a round like \"12 w 1\"",
                 quoted(columns.iter().collect::<String>().trim())
             )),
+        }
+    }
+
+    fn half_points(self) -> u32 {
+        self.bye().half_points().into()
+    }
+
+    /// What the result is, in a round with no opponent.
+    pub fn bye(self) -> ByeKind {
+        match self.result {
+            'u' | '+' | '1' | 'w' => ByeKind::Allocated,
+            'f' => ByeKind::FullPoint,
+            'h' | '=' | 'd' => ByeKind::HalfPoint,
+            _ => ByeKind::ZeroPoint,
         }
     }
 

@@ -95,3 +95,33 @@ fn the_broadcast_has_a_folder_for_each_section_and_hundred_games_in_lichess_term
         assert!(files[2].1.contains(tag), "{}", files[2].1);
     }
 }
+
+#[test]
+fn a_players_tags_pass_from_any_file_to_the_export_and_the_broadcast() {
+    let pgn = "[White \"A\"]\n[Black \"B\"]\n[WhiteFideId \"990000001\"]\n[WhiteTitle \"WIM\"]\n\
+               [BlackFed \"NOR\"]\n[BlackFideId \"0\"]\n";
+    let table = "FIDE ID,Title,White,Fed,FIDE ID,Title,Black,Fed\n990000001,wim,A,,0,,B,NOR";
+    let line = |start, title, name, fed, id, round| {
+        format!(
+            "001 {start:>4} f{title:>3} {name:<38} {fed:3} {id:>11} 2001/02/03{:12}{round}\n",
+            ""
+        )
+    };
+    let trf =
+        line(1, "wm", "A", "", "990000001", "   2 w") + &line(2, "", "B", "NOR", "", "   1 b");
+    for file in [pgn, table, &trf] {
+        let mut hall = TestHall::of(0);
+        hall.try_to_import(file, json!({})).unwrap();
+        hall.command(json!({"do": "set_player", "was": "A", "name": "A", "rating": 1900}));
+        for pgn in [hall.pgn(), hall.broadcast(0).remove(0).1] {
+            let is_tag = |line: &&str| {
+                ["Fide", "Title", "Country", "2001"]
+                    .iter()
+                    .any(|it| line.contains(it))
+            };
+            let tags = Vec::from_iter(pgn.lines().filter(is_tag)).concat();
+            let expected = r#"[WhiteFideId "990000001"][WhiteTitle "WIM"][BlackCountry "NOR"]"#;
+            assert_eq!(tags, expected, "{file}");
+        }
+    }
+}

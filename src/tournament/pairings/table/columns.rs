@@ -1,10 +1,13 @@
 //! What the name of a column means.
 
+use std::collections::BTreeMap;
+
 use boardwatch_core::chess::Side;
 
 use super::grid::TableRow;
 use crate::tournament::pairings::cells::{count, rating};
 use crate::tournament::pairings::text::words;
+use crate::tournament::pairings::{PlayerTag, PlayerTags};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ColumnKind {
@@ -21,6 +24,7 @@ pub enum ColumnKind {
     Result,
     Games,
     Beginner,
+    Tag(PlayerTag),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +78,10 @@ const FIELDS: &[(ColumnKind, &[&str])] = &[
         "numgames", "gms", "partien", "parties", "partidas",
     ]),
     (ColumnKind::Beginner, &["beginner", "isbeginner", "beginnermark", "novice", "anfanger", "debutant"]),
+    (ColumnKind::Tag(PlayerTag::FideId), &["fideid", "idfide", "fin"]),
+    (ColumnKind::Tag(PlayerTag::Title), &["title", "fidetitle", "titel", "titre", "titulo"]),
+    (ColumnKind::Tag(PlayerTag::Federation), &["federation", "fed", "country", "land"]),
+    (ColumnKind::Tag(PlayerTag::Team), &["team", "teamname", "mannschaft", "equipe", "equipo"]),
 ];
 
 const NUMBER: [&str; 6] = ["no", "nr", "num", "number", "n", "pair"];
@@ -180,6 +188,7 @@ pub struct PlayerColumns {
     pub first_name: Option<usize>,
     /// The rating columns with their ranks. The one that counts most is first.
     ratings: Vec<(u8, usize)>,
+    pub tags: BTreeMap<PlayerTag, usize>,
 }
 
 impl PlayerColumns {
@@ -188,6 +197,7 @@ impl PlayerColumns {
             name,
             first_name: None,
             ratings: Vec::new(),
+            tags: BTreeMap::new(),
         }
     }
 
@@ -206,8 +216,10 @@ impl PlayerColumns {
             }
             _ => (whole.or(last).or(first)?, None),
         };
+        let tag_column = |tag| Some((tag, header.first(side, ColumnKind::Tag(tag))?));
         let mut columns = Self {
             first_name,
+            tags: BTreeMap::from_iter(PlayerTag::ALL.into_iter().filter_map(tag_column)),
             ..Self::at(name)
         };
         columns.add_ratings(&header.ratings(side));
@@ -229,6 +241,10 @@ impl PlayerColumns {
             (last, whole) if whole.contains(last) && whole.contains(' ') => whole.to_owned(),
             (last, first) => format!("{last}, {first}"),
         }
+    }
+
+    pub(super) fn tags_in(&self, line: &TableRow) -> PlayerTags {
+        PlayerTags::read(|tag| line.cell(self.tags.get(&tag).copied()))
     }
 
     pub(super) fn rating_in<'a>(&self, line: &'a TableRow) -> &'a str {

@@ -10,7 +10,7 @@ use super::heading;
 use crate::tournament::pairings::cells::{self, ordinal};
 use crate::tournament::pairings::text::quoted;
 use crate::tournament::pairings::{
-    GameOrBye, PairingRow, Pairings, PairingsError, RoundNumber, Score,
+    GameOrBye, PairingRow, Pairings, PairingsError, PlayerTag, RoundNumber, Score,
 };
 
 pub fn pairings(grids: &[Grid]) -> Result<Pairings, PairingsError> {
@@ -155,6 +155,13 @@ impl PairingsLayout {
                 .push("A column of ratings was left out, since it does not say whose they are.");
         }
 
+        for tag in PlayerTag::ALL {
+            if let [first, second] = header.all(None, ColumnKind::Tag(tag))[..] {
+                players[left].tags.insert(tag, first);
+                players[!left].tags.insert(tag, second);
+            }
+        }
+
         let mut results = header.all(None, ColumnKind::Result);
         if left == Side::Black {
             results.reverse();
@@ -215,7 +222,8 @@ impl PairingsLayout {
             _ => results.first().and_then(|result| Score::read(result)),
         };
         let names = BySide::from_fn(|side| names[side].as_str());
-        let Some(fixture) = cells::fixture(names, ratings, score)? else {
+        let tags = |side| self.players[side].tags_in(line);
+        let Some(fixture) = cells::fixture(names, ratings, tags, score)? else {
             return Ok(None);
         };
         let is_game = matches!(fixture, GameOrBye::Game { .. });

@@ -103,8 +103,10 @@ impl<'a> RosterTable<'a> {
                     .ok_or(format!("{} is not a number of games", quoted(text)))?,
             ),
         };
+        let mut player = cells::player(&self.player.name_in(line), self.player.rating_in(line))?;
+        player.tags = self.player.tags_in(line);
         Ok(RosterRow {
-            player: cells::player(&self.player.name_in(line), self.player.rating_in(line))?,
+            player,
             games,
             beginner: self
                 .beginner

@@ -1,4 +1,4 @@
-//! Reads the file that a `pairings` command names.
+//! Reads the file of pairings, players or results that a command names.
 
 use std::fs::File;
 use std::io::{self, Read};
