@@ -97,6 +97,7 @@ fn nonsense_from_a_board_harms_no_other() {
         let rest = r#""after":null,"asked":false,"flow":"live""#;
         format!(r#"{{"v":{v},"body":{{"events":{{"events":[{event}],{rest}}}}}}}"#)
     };
+    let with_more = |value: &str| event.replace('}', &format!(r#","more":{value}}}"#));
     for message in [
         "\u{1b}[2J".to_owned(),
         "[".repeat(100_000),
@@ -105,6 +106,9 @@ fn nonsense_from_a_board_harms_no_other() {
         batch(1, &event.replace(r#""j""#, r#""hub1""#)),
         batch(1, &event.replace(r#""j""#, r#""j\nid: 1""#)),
         batch(1, &event.replace('}', r#","board":1}"#)),
+        batch(1, &with_more(&("[".repeat(200) + &"]".repeat(200)))),
+        batch(1, &with_more(r#""\ud800""#)),
+        batch(1, &with_more("1e999")),
         batch(1, r#"["move",null,2,"j",1,"g",1,0]"#),
     ] {
         let mut publisher = client("mosquitto_pub", &hall, Some(&two));
@@ -115,6 +119,10 @@ fn nonsense_from_a_board_harms_no_other() {
     feed.until_move("e7e5");
     assert!(feed.seen.iter().all(|event| event["board"] == 1));
     assert_eq!(hub.log().matches("board 2 sent a message").count(), 1);
+    assert!(hall.stored_events().starts_with(&feed.seen));
+    eventually("the terminal", || {
+        hub.printed().contains("e7e5").then_some(())
+    });
 }
 
 #[test]

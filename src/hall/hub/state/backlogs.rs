@@ -11,6 +11,8 @@ use crate::hall::protocol::topic::BoardRun;
 const MAX_ASKED: usize = 16;
 /// Places that only a board with an alert may take.
 const SPARE_FOR_ALERTS: usize = 32;
+/// The places that one board's number may hold: one for a run that has just died, and one for the next.
+const MAX_ASKED_OF_BOARD: usize = 2;
 /// A board that takes longer loses its place, until its next status puts it back in line.
 const ANSWER_WITHIN: Duration = Duration::from_secs(2);
 
@@ -43,9 +45,16 @@ impl BacklogScheduler {
 
     pub fn next(&mut self, now: Instant) -> Option<BoardRun> {
         self.asked.retain(|_, &mut at| now < at + ANSWER_WITHIN);
+        let first_of = |line: &mut VecDeque<BoardRun>| {
+            let has_room = |run: &BoardRun| {
+                let held = self.asked.keys().filter(|it| it.board == run.board);
+                held.count() < MAX_ASKED_OF_BOARD
+            };
+            line.remove(line.iter().position(has_room)?)
+        };
         let run = match self.asked.len() {
-            ..MAX_ASKED => self.urgent.pop_front().or_else(|| self.usual.pop_front()),
-            asked if asked < MAX_ASKED + SPARE_FOR_ALERTS => self.urgent.pop_front(),
+            ..MAX_ASKED => first_of(&mut self.urgent).or_else(|| first_of(&mut self.usual)),
+            asked if asked < MAX_ASKED + SPARE_FOR_ALERTS => first_of(&mut self.urgent),
             _ => None,
         }?;
         self.asked.insert(run.clone(), now);
@@ -77,11 +86,25 @@ mod tests {
     }
 
     #[test]
-    fn an_alert_does_not_wait_for_other_boardsbacklogs() {
+    fn an_alert_does_not_wait_for_other_boards_backlogs() {
         let now = Instant::now();
         let mut backlogs = after_an_outage(now);
         backlogs.join(&run_of(500), true);
         assert_eq!(asked(&mut backlogs, now), [500]);
+    }
+
+    #[test]
+    fn one_board_with_sixty_urgent_runs_that_never_answer_holds_up_no_other() {
+        let (start, mut backlogs) = (Instant::now(), BacklogScheduler::default());
+        for (turn, other) in (0..5).zip(2..) {
+            for run in 0..60 {
+                let run = run.to_string().as_str().into();
+                backlogs.join(&BoardRun { run, ..run_of(1) }, true);
+            }
+            backlogs.join(&run_of(other), false);
+            let now = start + turn * ANSWER_WITHIN;
+            assert_eq!(asked(&mut backlogs, now), [1, 1, other]);
+        }
     }
 
     #[test]
@@ -94,7 +117,7 @@ mod tests {
     }
 
     #[test]
-    fn boardsthat_never_answer_lose_their_places() {
+    fn boards_that_never_answer_lose_their_places() {
         let now = Instant::now();
         let mut backlogs = after_an_outage(now);
         let next = asked(&mut backlogs, now + ANSWER_WITHIN);
