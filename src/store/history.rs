@@ -14,7 +14,7 @@ use serde::Deserialize;
 use tokio::sync::watch;
 
 use super::error::Error;
-use super::index;
+use super::index::{self, ListPlace};
 use super::off_thread::off_thread;
 use super::reader::{JournalReader, StoredTrace};
 use super::recent::RecentEvents;
@@ -191,10 +191,10 @@ impl History {
             if !reader.is_indexed()? {
                 return Err(Error::Disk("its games are not indexed yet".to_owned()));
             }
-            let first = |id| index::first_offset(&reader.database, id);
-            let before = before
-                .map_or(Ok(Some(Offset::END)), first)?
-                .unwrap_or(Offset::START);
+            let place = |id| ListPlace::of(&reader.database, id);
+            let Some(before) = before.map_or(Ok(Some(ListPlace::END)), place)? else {
+                return Ok(Vec::new());
+            };
             let is_wanted = |it: &ListedGame| is_wanted(it) && !unstored.contains(&it.game);
             index::games_before(
                 &reader.database,

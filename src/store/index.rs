@@ -4,11 +4,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::error::Error;
+use super::hub::is_hubs_offset;
 use crate::games::{
     BoardNumber, GameId, GameKey, GameRecord, GameSummary, ListedGame, Offset, OpenGames,
     QueueItem, Records, StoredEvent,
@@ -74,29 +76,52 @@ pub fn fold(
     Ok(record)
 }
 
-/// The first offset of the newest game with this id.
-pub fn first_offset(database: &Connection, game_id: &GameId) -> Result<Option<Offset>, Error> {
-    let query = "SELECT max(first) FROM summaries WHERE game_id = ?";
-    Ok(database.query_row(query, [game_id], |row| row.get(0))?)
+/// Where a game comes in the list of games.
+///
+/// A board lists its games as it saw them. The hub gets a backlog one board at a time, so it goes by
+/// the time of day at which each began. A game with no date comes after all that had arrived before it.
+#[derive(Clone, Copy)]
+pub struct ListPlace {
+    began: i64,
+    first: Offset,
 }
 
-/// Up to `limit` games that began before `before` and are wanted, newest first.
+impl ListPlace {
+    /// After every game.
+    pub const END: Self = Self {
+        began: i64::MAX,
+        first: Offset::END,
+    };
+
+    /// The place of the newest game with this id.
+    pub fn of(database: &Connection, game_id: &GameId) -> Result<Option<Self>, Error> {
+        let query =
+            "SELECT began, first FROM summaries WHERE game_id = ? ORDER BY began DESC, first DESC";
+        let place = database.query_row(query, [game_id], |row| row.try_into());
+        Ok(place
+            .optional()?
+            .map(|(began, first)| Self { began, first }))
+    }
+}
+
+/// Up to `limit` games that come before `before` and are wanted, newest first.
 pub fn games_before(
     database: &Connection,
-    before: Offset,
+    before: ListPlace,
     board: Option<BoardNumber>,
     is_wanted: impl Fn(&ListedGame) -> bool,
     limit: usize,
 ) -> Result<Vec<ListedGame>, Error> {
     let at_board = if board.is_some() {
-        "board = ?2"
+        "board = ?3"
     } else {
-        "?2 IS NULL"
+        "?3 IS NULL"
     };
     let mut query = database.prepare_cached(&format!(
-        "SELECT board, game_id, json FROM summaries WHERE first < ?1 AND {at_board} ORDER BY first DESC"
+        "SELECT board, game_id, json FROM summaries WHERE (began, first) < (?1, ?2) AND {at_board}
+         ORDER BY began DESC, first DESC"
     ))?;
-    let games = query.query_and_then((before, board), |row| {
+    let games = query.query_and_then((before.began, before.first, board), |row| {
         Ok(ListedGame {
             game: GameKey {
                 board: row.get(0)?,
@@ -130,15 +155,28 @@ pub fn write(
     games: &OpenGames,
 ) -> Result<(), Error> {
     let mut upsert = database.prepare_cached(
-        "INSERT OR REPLACE INTO summaries VALUES (?, ?, ?, ?)
+        "INSERT OR REPLACE INTO summaries
+         VALUES (?, ?, ?, ?, coalesce(?, (SELECT max(began) FROM summaries), 0))
          ON CONFLICT (game_id, board) DO UPDATE SET json = excluded.json WHERE json != excluded.json",
+    )?;
+    // A game can have its row long before play begins.
+    let mut set_began = database.prepare_cached(
+        "UPDATE summaries SET began = ?1 WHERE game_id = ?2 AND board = ?3 AND began != ?1",
     )?;
     let mut written = BTreeSet::new();
     // The hub can name a game before it has its board's earlier ones, which would put it out of order.
     let listable = events.iter().filter(|it| !it.is_hubs());
     for event in listable.filter(|it| written.insert(&it.game)) {
         let (game, summary) = (&event.game, &records[&event.game].summary);
-        upsert.execute((event.offset, game.board, &game.game_id, to_json(summary)))?;
+        let at_hub = |at: Option<Timestamp>| {
+            at.filter(|_| is_hubs_offset(event.offset))
+                .map(Timestamp::as_millisecond)
+        };
+        let (json, at) = (to_json(summary), at_hub(event.at));
+        upsert.execute((event.offset, game.board, &game.game_id, json, at))?;
+        if let Some(began) = at_hub(summary.started_at) {
+            set_began.execute((began, &game.game_id, game.board))?;
+        }
     }
     let boards: BTreeSet<_> = events.iter().map(|it| it.game.board).collect();
     write_queues(database, games, |board| boards.contains(&board))

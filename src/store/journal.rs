@@ -67,7 +67,7 @@ impl Journal {
         let path = files::database_in(directory.path());
         let mut games = OpenGames::default();
         let read_all = |reader: JournalReader| {
-            if reader.is_indexed()? {
+            if reader.has_queue()? {
                 index::read_queue(&reader.database, &mut games)?;
             }
             Ok((index::last_offset(&reader.database)?, read(&reader)?))

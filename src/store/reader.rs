@@ -9,6 +9,7 @@ use rusqlite::{Connection, OpenFlags, OptionalExtension};
 use tempfile::TempDir;
 
 use super::error::Error;
+use super::index::ListPlace;
 use super::schema::JOURNAL;
 use super::{files, index};
 use crate::games::{GameId, GameKey, GameRecord, ListedGame, Offset, StoredEvent};
@@ -60,9 +61,14 @@ impl JournalReader {
         Ok(JOURNAL.version(&self.database)? >= 2)
     }
 
-    /// Whether its games and its queue can be listed.
-    pub(super) fn is_indexed(&self) -> Result<bool, Error> {
+    /// Whether its stored queue is up to date.
+    pub(super) fn has_queue(&self) -> Result<bool, Error> {
         Ok(self.is_migrated()? && index::unindexed(&self.database)?.is_none())
+    }
+
+    /// Whether its games can be listed.
+    pub(super) fn is_indexed(&self) -> Result<bool, Error> {
+        Ok(JOURNAL.version(&self.database)? >= 3 && self.has_queue()?)
     }
 
     /// This journal or, if no daemon has indexed it yet, a temporary copy that is indexed.
@@ -90,7 +96,8 @@ impl JournalReader {
     /// Every game, oldest first. It needs an [indexed](Self::indexed) journal.
     pub fn games(&self) -> Result<Vec<ListedGame>, Error> {
         let is_a_game = |it: &ListedGame| it.summary.is_a_game();
-        let games = index::games_before(&self.database, Offset::END, None, is_a_game, usize::MAX)?;
+        let games =
+            index::games_before(&self.database, ListPlace::END, None, is_a_game, usize::MAX)?;
         Ok(games.into_iter().rev().collect())
     }
 

@@ -12,7 +12,7 @@ use crate::games::{BoardNumber, GameId, JournalId, Offset};
 pub const JOURNAL: Schema = Schema {
     name: "journal",
     application_id: 0x4264_5774, // "BdWt"
-    migrations: &[VERSION_1, VERSION_2],
+    migrations: &[VERSION_1, VERSION_2, VERSION_3],
 };
 
 const VERSION_1: &str = "
@@ -98,6 +98,20 @@ const VERSION_2: &str = "
 
     -- A checkpoint's text is these pages in order, and then `state.checkpoint`.
     CREATE TABLE checkpoint_pages (page INTEGER PRIMARY KEY, text TEXT NOT NULL) STRICT;
+";
+
+const VERSION_3: &str = "
+    -- Games are listed by `began`, and then by `first`. At a board it is 0. At the hub, whose
+    -- positions start at 2^32, it is a time of day in milliseconds.
+    ALTER TABLE summaries ADD COLUMN began INTEGER NOT NULL DEFAULT 0;
+    UPDATE summaries SET began = dated.began FROM (
+        SELECT first, coalesce(at, max(at) OVER (ORDER BY first), 0) AS began FROM (
+            SELECT first, CAST(round(unixepoch(json ->> 'started_at', 'subsec') * 1000) AS INTEGER) AS at
+            FROM summaries WHERE first >= 1 << 32 AND json_valid(json)
+        )
+    ) AS dated WHERE summaries.first = dated.first;
+    CREATE INDEX summaries_in_order ON summaries (began);
+    CREATE INDEX summaries_of_board_in_order ON summaries (board, began);
 ";
 
 /// Stores a newtype as the value inside it.

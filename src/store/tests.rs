@@ -410,6 +410,35 @@ fn games_come_fifty_to_a_page() {
 }
 
 #[test]
+fn the_pages_give_each_game_once_while_some_are_not_stored() {
+    // The first page ends among the stored games, at the last unstored one, and among the unstored.
+    for unstored in [3, 49, 70] {
+        let directory = TempDir::new().unwrap();
+        let mut journal = open(&directory);
+        let start =
+            json!({"type": "game_start", "fen": "", "book": "fide", "ms": 0, "game_number": 1});
+        let mut begin = |games: std::ops::Range<u32>| {
+            let start = || serde_json::from_value(start.clone()).unwrap();
+            let events = games.map(|it| (it.to_string().as_str().into(), start()));
+            journal.commit(&Vec::from_iter(events), "checkpoint");
+        };
+        begin(0..60);
+        let _blocked = block_writes(&directory);
+        // Game 59 has events of both kinds.
+        begin(59..60 + unstored);
+        let (mut filter, mut all) = (GameFilter::default(), Vec::new());
+        while let page @ [.., last] = &journal.history().games(&filter).unwrap()[..] {
+            assert!(page.len() <= 50 && all.len() < 200);
+            all.extend(page.iter().map(|it| it.game.game_id.to_string()));
+            filter.before = Some(last.game.game_id.clone());
+        }
+        let newest_first = (0..60 + unstored).rev().map(|it| it.to_string());
+        assert_eq!(all, Vec::from_iter(newest_first));
+        assert_eq!(on_disk(&directory).len(), 60);
+    }
+}
+
+#[test]
 fn a_checkpoint_comes_back_whole_as_it_grows_and_shrinks() {
     let directory = TempDir::new().unwrap();
     for length in [3_000, 3_001, 800, 0] {

@@ -4,6 +4,8 @@
 //! too long, the cure is to forget what it had, and the boards send it again.
 
 mod tables;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::mem;
