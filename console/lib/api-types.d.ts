@@ -398,7 +398,7 @@ trouble: boolean,
 /**
  * The journal that raised a trouble. Two journals can use one alert id.
  */
-journal?: JournalId | null, board: BoardNumber, game_id: GameId, } & ({ "alert": RecordedAlert } | { "ruling": RecordedRuling });
+journal?: JournalId | null, board: BoardNumber, game_id: GameId, } & ({ "alert": RecordedAlert } | { "ruling": RecordedRuling } | UnfinishedDecision);
 
 export type RatingStatus = "established" | "provisional" | "beginner";
 
@@ -456,7 +456,11 @@ result: Outcome | null,
 /**
  * What the sensors leave open.
  */
-doubts: Array<string>, evidence?: Evidence | null, ms: Moment, at: string | null, };
+doubts: Array<string>, evidence?: Evidence | null,
+/**
+ * For `action_refused`, the TD's action that has not taken effect. `advice` says why.
+ */
+unfinished?: Action<ByNumber> | null, ms: Moment, at: string | null, };
 
 export type RecordedMove = {
 /**
@@ -638,6 +642,8 @@ number: number, name: string, site: string, sections: Array<SectionView>, rounds
  * How many games are having their alerts kept out of the queue.
  */
 casual_in_play: number, own_book: string, };
+
+export type UnfinishedDecision = { alert: RecordedAlert, command: Action<ById>, reason: string, };
 
 export type Urgency = "clock_stopped" | "now" | "await_claim" | "notice";
 

@@ -1,18 +1,9 @@
 //! What a TD asks of a board, and the board's answer.
 
-use boardwatch_core::{Action, ActionRefusal, Admission};
+use boardwatch_core::{ActionRefusal, Admission};
 use serde::{Deserialize, Serialize};
 
-use crate::games::GameId;
-
-/// A TD's command outside the referee, where a game's number means nothing.
-pub type BoardCommand = Action<ById>;
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct ById {
-    pub game_id: GameId,
-}
+pub use crate::games::{BoardCommand, ById};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

@@ -1,5 +1,6 @@
 //! What stored events add up to: each game's record, the TD's queue, and PGN. It does no I/O.
 
+mod command;
 mod event;
 mod first_release;
 mod ids;
@@ -13,12 +14,13 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
+pub use command::{BoardCommand, ById};
 pub use event::{EventBody, StoredEvent};
 pub(crate) use ids::random_id_type;
 pub use ids::{BoardNumber, EventId, GameId, GameKey, JournalId, Offset, random_id};
 pub use lifts::{HandMovements, Lifts};
 pub use open::{OpenGames, Records};
 pub use pgn::Pgn;
-pub use queue::{QueueItem, QueueSubject};
+pub use queue::{QueueItem, QueueSubject, UnfinishedDecision};
 pub use record::GameRecord;
 pub use summary::{GameSummary, ListedGame};

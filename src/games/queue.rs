@@ -4,6 +4,7 @@ use boardwatch_core::rules::WhoActs;
 use boardwatch_core::{AlertKind, AlertLevel, AlertStatus, BoardView, EventKind, RulingStatus};
 use serde::{Deserialize, Serialize};
 
+use super::command::{BoardCommand, ById};
 use super::event::StoredEvent;
 use super::ids::{GameId, GameKey, JournalId};
 use super::record::GameRecord;
@@ -49,12 +50,53 @@ pub enum QueueSubject {
     Alert(RecordedAlert),
     /// A ruling that waits for the TD.
     Ruling(RecordedRuling),
+    /// Its fields are the item's own, so a client that knows only alerts still shows it.
+    #[serde(untagged)]
+    Unfinished(Box<UnfinishedDecision>),
+}
+
+/// A TD's decision that has not taken effect, with the hub's alert that says so.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct UnfinishedDecision {
+    pub alert: RecordedAlert,
+    pub command: BoardCommand,
+    pub reason: String,
+}
+
+impl QueueSubject {
+    fn of_alert(game: &GameKey, mut alert: RecordedAlert) -> Self {
+        alert.alert.evidence = None;
+        let game_id = game.game_id.clone();
+        match alert.alert.unfinished.clone() {
+            Some(action) => Self::Unfinished(Box::new(UnfinishedDecision {
+                command: action.for_game(ById { game_id }),
+                reason: alert.alert.advice.clone().unwrap_or_default(),
+                alert,
+            })),
+            None => Self::Alert(alert),
+        }
+    }
+
+    pub fn alert(&self) -> Option<&RecordedAlert> {
+        match self {
+            Self::Alert(alert) => Some(alert),
+            Self::Unfinished(decision) => Some(&decision.alert),
+            Self::Ruling(_) => None,
+        }
+    }
+
+    fn alert_mut(&mut self) -> Option<&mut RecordedAlert> {
+        match self {
+            Self::Alert(alert) => Some(alert),
+            Self::Unfinished(decision) => Some(&mut decision.alert),
+            Self::Ruling(_) => None,
+        }
+    }
 }
 
 impl QueueItem {
     fn of_alert(game: &GameKey, recorded: &RecordedAlert) -> Self {
-        let mut recorded = recorded.clone();
-        recorded.alert.evidence = None;
         let alert = &recorded.alert;
         Self {
             key: format!("{}/{}/alerts/{}", game.board, game.game_id, alert.id),
@@ -66,7 +108,7 @@ impl QueueItem {
                 (WhoActs::Inform, AlertLevel::Notice) => Urgency::Notice,
             },
             trouble: alert.kind.is_trouble(),
-            subject: QueueSubject::Alert(recorded),
+            subject: QueueSubject::of_alert(game, recorded.clone()),
             journal: None,
         }
     }
@@ -86,10 +128,7 @@ impl QueueItem {
     }
 
     fn as_trouble(&self) -> Option<&RecordedAlert> {
-        match &self.subject {
-            QueueSubject::Alert(recorded) if self.trouble => Some(recorded),
-            _ => None,
-        }
+        self.subject.alert().filter(|_| self.trouble)
     }
 
     /// Whether the board, as it is now, bears it out. A board that lost its journal has never said
@@ -107,6 +146,7 @@ impl QueueItem {
         let when = match &self.subject {
             QueueSubject::Alert(recorded) => recorded.when,
             QueueSubject::Ruling(recorded) => recorded.when,
+            QueueSubject::Unfinished(decision) => decision.alert.when,
         };
         (self.urgency, when.at, self.game.board, when.ms)
     }
@@ -176,7 +216,7 @@ impl BoardQueue {
                 .iter_mut()
                 .filter(has_id)
                 .max_by_key(|item| item.journal == journal);
-            if let Some(QueueSubject::Alert(recorded)) = likeliest.map(|item| &mut item.subject) {
+            if let Some(recorded) = likeliest.and_then(|item| item.subject.alert_mut()) {
                 recorded.apply(change);
             }
             self.0.retain(|item| {

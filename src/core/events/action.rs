@@ -137,18 +137,23 @@ const MAX_NOTE_CHARS: usize = 2_000;
 impl<G> Action<G> {
     /// The same action, for the game that the referee knows by this number.
     pub fn numbered(self, game_number: GameNumber) -> Action {
+        self.for_game(ByNumber { game_number })
+    }
+
+    /// The same action, with its game named in another way.
+    pub fn for_game<H>(self, game: H) -> Action<H> {
         Action {
             id: self.id,
             td: self.td,
             automatic: self.automatic,
-            game: ByNumber { game_number },
+            game,
             ply: self.ply,
             kind: self.kind,
         }
     }
 
     /// What was done, in a sentence.
-    pub(crate) fn in_words(&self) -> String {
+    pub fn in_words(&self) -> String {
         let did = match &self.kind {
             ActionKind::Claim(claim) => format!("enters a claim by {}", claim.by),
             ActionKind::Accept { ruling } => format!("accepts ruling {ruling}"),

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+use super::Action;
 use crate::chess::{Outcome, Side};
 use crate::ids::AlertId;
 use crate::rules::{AlertKind, AlertLevel, WhoActs};
@@ -38,6 +39,9 @@ pub struct Alert {
     pub doubts: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Evidence>,
+    /// For `action_refused`, the TD's action that has not taken effect. `advice` says why.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unfinished: Option<Box<Action>>,
 }
 
 impl Alert {
@@ -57,6 +61,7 @@ impl Alert {
             result: None,
             doubts: Vec::new(),
             evidence: None,
+            unfinished: None,
         }
     }
 
@@ -67,7 +72,7 @@ impl Alert {
     }
 
     /// Adds a sentence to the advice, and so to the text.
-    pub(crate) fn advise(mut self, sentence: &str) -> Self {
+    pub fn advise(mut self, sentence: &str) -> Self {
         self.text = format!("{} {sentence}", self.text);
         self.advice = Some(match self.advice {
             Some(advice) => format!("{advice} {sentence}"),

@@ -56,7 +56,13 @@ fn actions_wait_for_a_board_across_a_restart_of_the_hub() {
     let notes = each(&rig.stored_events(), "action", "text");
     assert_eq!(notes, ["Chief notes: First", "Chief notes: Last"]);
     let refused = hub.feed().until_alert("action_refused");
-    assert!(refused["text"].as_str().unwrap().contains("(annul)"));
+    let text = refused["text"].as_str().unwrap();
+    assert!(text.contains("Chief annuls the game."), "{text}");
+    drop(hub);
+    let item = hall.hub().get("/api/queue").json()[0].take();
+    assert_eq!(item["urgency"], "now");
+    assert_eq!(item["alert"]["kind"], "action_refused");
+    assert_eq!(item["command"]["id"], "b");
 }
 
 #[test]

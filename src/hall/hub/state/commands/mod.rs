@@ -1,10 +1,12 @@
 //! Gets the TD's commands to each board, in turn. A command is stored, and sent until the board
 //! answers; the board carries out each id once.
 
+mod unfinished;
+
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use boardwatch_core::{ActionId, ActionKind, ActionTaken, AlertId, AlertKind, EventKind};
+use boardwatch_core::{ActionId, ActionKind, ActionTaken, AlertId, EventKind};
 use tokio::sync::oneshot;
 
 use super::board::BoardState;
@@ -123,14 +125,7 @@ impl PendingCommands {
             }
         }
         if let (Receipt::Stale(cause) | Receipt::Invalid(cause), false) = (receipt, is_told) {
-            let kind = serde_json::to_value(&command.kind).unwrap_or_default();
-            let kind = kind["do"].as_str().unwrap_or_default().replace('_', " ");
-            let (board, td) = (state.board, command.td);
-            let text = format!(
-                "Board {board} did not carry out what {td} entered while it was out of reach \
-                 ({kind}): {cause:.300}."
-            );
-            state.raise(AlertKind::ActionRefused, text, journal);
+            unfinished::raise(state, command, &cause, journal);
         }
     }
 

@@ -1,0 +1,15 @@
+//! A TD's action, for a game that is named by its id.
+
+use boardwatch_core::Action;
+use serde::{Deserialize, Serialize};
+
+use super::ids::GameId;
+
+/// A TD's command outside the referee, where a game's number means nothing.
+pub type BoardCommand = Action<ById>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ById {
+    pub game_id: GameId,
+}
