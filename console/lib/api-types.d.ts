@@ -80,6 +80,10 @@ book: string,
  */
 time_control: TimeControl | null,
 /**
+ * The event's terms that are in force.
+ */
+terms: EventTerms,
+/**
  * The plies that count toward 50 moves, once a delay clock has been put on the game.
  */
 fifty_move_count: number | null,
@@ -146,6 +150,12 @@ export type DismissalReason = "adjustment" | "misread" | "other";
 
 export type EndReason = "checkmate" | "stalemate" | "kings_signal" | "flag" | "both_flags" | "no_mating_material" | "infraction" | "draw_claim" | "dead_position" | "fivefold" | "seventy_five_moves" | "td" | "annulled" | "withdrawn";
 
+export type EventTerms = { variant?: Variant,
+/**
+ * The announced Chess960 position, which implies that variant.
+ */
+start_position?: StartNumber, };
+
 export type Evidence = {
 /**
  * The board as sensed before the first step.
@@ -182,7 +192,11 @@ may_shorten: boolean | null,
 /**
  * The announced delay was not set on this clock.
  */
-delay_not_set: boolean, white: Player, black: Player, };
+delay_not_set: boolean, white: Player, black: Player, variant?: Variant,
+/**
+ * The announced Chess960 position, which implies that variant.
+ */
+start_position?: StartNumber, };
 
 export type GameId = string;
 
@@ -214,7 +228,11 @@ next_details: GameDetails | null, book: string | null,
 /**
  * With any handicap that was entered before play began.
  */
-time_control: TimeControl | null, plies: number, violations: number, result: Outcome, reason: EndReason | null, };
+time_control: TimeControl | null,
+/**
+ * The event's terms that it is played under.
+ */
+terms: EventTerms, plies: number, violations: number, result: Outcome, reason: EndReason | null, };
 
 export type GameSummary = {
 /**
@@ -232,7 +250,11 @@ next_details: GameDetails | null, book: string | null,
 /**
  * With any handicap that was entered before play began.
  */
-time_control: TimeControl | null, plies: number, violations: number, result: Outcome, reason: EndReason | null, };
+time_control: TimeControl | null,
+/**
+ * The event's terms that it is played under.
+ */
+terms: EventTerms, plies: number, violations: number, result: Outcome, reason: EndReason | null, };
 
 export type HubLink = {
 /**
@@ -308,7 +330,11 @@ next_details: GameDetails | null, book: string | null,
 /**
  * With any handicap that was entered before play began.
  */
-time_control: TimeControl | null, plies: number, violations: number, result: Outcome, reason: EndReason | null, };
+time_control: TimeControl | null,
+/**
+ * The event's terms that it is played under.
+ */
+terms: EventTerms, plies: number, violations: number, result: Outcome, reason: EndReason | null, };
 
 export type LiveBoard = { view: BoardView,
 /**
@@ -597,6 +623,8 @@ export type SignedIn = {
  */
 name: string | null, };
 
+export type StartNumber = number;
+
 export type Tile = { board: BoardNumber, phase: GamePhase, result: Outcome,
 /**
  * White's time, then Black's.
@@ -646,6 +674,8 @@ casual_in_play: number, own_book: string, };
 export type UnfinishedDecision = { alert: RecordedAlert, command: Action<ById>, reason: string, };
 
 export type Urgency = "clock_stopped" | "now" | "await_claim" | "notice";
+
+export type Variant = "standard" | "chess960";
 
 export type Verdict = "correct" | "incorrect" | "unclear";
 

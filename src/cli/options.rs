@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
-use boardwatch_core::rules::TimeControl;
+use boardwatch_core::chess::{StartNumber, Variant};
+use boardwatch_core::rules::{EventTerms, TimeControl};
 use clap::Args;
 
 use super::{Failure, OrBadInput};
@@ -50,6 +51,14 @@ pub struct RulesArgs {
     #[arg(long, value_name = "TEXT")]
     time_control: Option<TimeControl>,
 
+    /// The game that is played: standard or chess960 [default: standard]
+    #[arg(long, value_name = "NAME")]
+    variant: Option<Variant>,
+
+    /// The announced Chess960 position: 0 to 959, or White's first rank [default: any]
+    #[arg(long, value_name = "NUMBER")]
+    start_position: Option<StartNumber>,
+
     /// A directory of Syzygy endgame tables
     #[arg(long, value_name = "DIR", value_parser = |path: &str| config::find_tables(path.into()))]
     syzygy: Option<PathBuf>,
@@ -58,7 +67,12 @@ pub struct RulesArgs {
 impl RulesArgs {
     pub fn over(self, config: RefereeOptions) -> Result<RefereeOptions, Failure> {
         let book = self.rules.as_deref().map(load_book).transpose();
+        let terms = EventTerms {
+            variant: self.variant,
+            start_position: self.start_position,
+        };
         Ok(RefereeOptions {
+            terms: terms.or(config.terms),
             book: book.or_bad_input()?.or(config.book),
             time_control: self.time_control.or(config.time_control),
             syzygy: self.syzygy.or(config.syzygy),

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use boardwatch_core::Thresholds;
+use boardwatch_core::chess::StartNumber;
+use boardwatch_core::rules::EventTerms;
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -115,6 +117,8 @@ struct BoardKeys {
     evidence_mb: OptionalKey<i64>,
     rules: OptionalKey<String>,
     time_control: OptionalKey<String>,
+    variant: OptionalKey<String>,
+    start_position: OptionalKey<i64>,
     syzygy: OptionalKey<String>,
     thresholds: Option<Thresholds>,
     hub: Option<BrokerKeys>,
@@ -142,6 +146,10 @@ fn parse(text: &str, directory: &Path) -> Result<Config, ConfigError> {
         referee: RefereeOptions {
             book: value(keys.rules, |name| book_from(directory, &name))?,
             time_control: value(keys.time_control, |text| text.parse())?,
+            terms: EventTerms {
+                variant: value(keys.variant, |text| text.parse())?,
+                start_position: value(keys.start_position, StartNumber::try_from)?,
+            },
             syzygy: value(keys.syzygy, |text| find_tables(path(text)?))?,
             thresholds: keys
                 .thresholds

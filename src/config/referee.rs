@@ -1,10 +1,10 @@
-//! What a flag or a config tells the referee to go by: book, time control, tables and thresholds.
+//! What a flag or a config tells the referee to go by: book, time control, terms, tables and thresholds.
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
-use boardwatch_core::rules::{Book, TimeControl};
+use boardwatch_core::rules::{Book, EventTerms, TimeControl};
 use boardwatch_core::{Settings, Thresholds};
 
 use crate::text_file;
@@ -14,6 +14,7 @@ use crate::text_file;
 pub struct RefereeOptions {
     pub book: Option<Book>,
     pub time_control: Option<TimeControl>,
+    pub terms: EventTerms,
     pub syzygy: Option<PathBuf>,
     pub thresholds: Option<Thresholds>,
 }
@@ -24,6 +25,7 @@ impl RefereeOptions {
         Settings {
             book: self.book.clone().unwrap_or(settings.book),
             time_control: self.time_control.clone().or(settings.time_control),
+            terms: self.terms.or(settings.terms),
             thresholds: self.thresholds.unwrap_or(settings.thresholds),
         }
     }

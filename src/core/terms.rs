@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::chess::{BySide, Side};
-use crate::rules::{Book, Entrant, RatingStatus, TimeControl};
+use crate::rules::{Book, Entrant, EventTerms, RatingStatus, TimeControl};
 use crate::settings::Settings;
 use crate::time::Millis;
 
@@ -23,6 +23,8 @@ pub struct GameDetails {
     pub may_shorten: Option<bool>,
     /// The announced delay was not set on this clock.
     pub delay_not_set: bool,
+    #[serde(flatten)]
+    pub terms: EventTerms,
 }
 
 /// The two players of a game, indexed by [`Side`].
@@ -71,6 +73,8 @@ impl GameDetails {
 /// What one game is played under.
 pub struct GameTerms {
     pub book: Book,
+    /// The event's terms: the game's own, then the board's, then the book's.
+    pub event: EventTerms,
     /// The time control, with any handicap applied. `None` is sudden death of unknown length.
     pub time_control: Option<TimeControl>,
     /// Whether the base time may be shortened for the delay.
@@ -114,6 +118,7 @@ impl GameTerms {
                 .or(announced.cloned()),
             may_shorten: details.may_shorten.unwrap_or(book.clock.delay_may_shorten),
             delay_not_set: details.delay_not_set,
+            event: details.terms.or(settings.terms).or(book.event),
             book,
         }
     }

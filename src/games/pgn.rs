@@ -5,13 +5,13 @@ use std::fmt::Write;
 use std::mem;
 
 use boardwatch_core::EndReason;
-use boardwatch_core::chess::{Outcome, Side};
+use boardwatch_core::chess::{Outcome, Side, Variant};
 use boardwatch_core::time::Millis;
 use jiff::tz::TimeZone;
 use shakmaty::fen::Fen;
 use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
-use shakmaty::{CastlingMode, Chess, Color, EnPassantMode, Position, PositionError};
+use shakmaty::{Board, Chess, Color, EnPassantMode, Position, PositionError};
 
 use super::ids::GameKey;
 use super::record::GameRecord;
@@ -24,6 +24,7 @@ pub struct Pgn {
     tags: Vec<(String, String)>,
     /// There is always at least one.
     parts: Vec<LegalRun>,
+    variant: Variant,
     result: Outcome,
     reason: Option<EndReason>,
 }
@@ -42,11 +43,19 @@ impl Pgn {
     /// `zone` is the hall's, for the date.
     pub fn of(record: &GameRecord, zone: &TimeZone) -> Self {
         let summary = &record.summary;
-        let mut writer = RunSplitter::from(record.start.as_deref());
+        let set_up = summary.terms.set_up();
+        // A game that has not begun shows the position that it is to start from.
+        let due = format!("{} w KQkq -", set_up.nearest(&Board::new()));
+        let start = record
+            .start
+            .as_deref()
+            .or(record.moves.is_empty().then_some(&due));
+        let mut writer = RunSplitter::new(start, set_up.variant());
         record.moves.iter().for_each(|played| writer.add(played));
         Self {
             tags: tags(summary, zone),
             parts: writer.finish(),
+            variant: set_up.variant(),
             result: summary.result,
             reason: summary.reason,
         }
@@ -105,7 +114,10 @@ impl Pgn {
             write_tag(text, name, if name == "Result" { &result } else { value });
         }
         let fen = fen_of(&part.start);
-        if fen != Fen::default() {
+        if !self.variant.is_standard() {
+            write_tag(text, "Variant", "Chess960");
+        }
+        if fen != Fen::default() || !self.variant.is_standard() {
             write_tag(text, "SetUp", "1");
             write_tag(text, "FEN", &fen.to_string());
         }
@@ -114,6 +126,7 @@ impl Pgn {
 
 /// Sorts moves into parts.
 struct RunSplitter {
+    variant: Variant,
     parts: Vec<LegalRun>,
     /// `None` while the board shows no position that chess allows, or none is known.
     position: Option<Chess>,
@@ -122,10 +135,11 @@ struct RunSplitter {
 }
 
 impl RunSplitter {
-    fn from(start: Option<&str>) -> Self {
+    fn new(start: Option<&str>, variant: Variant) -> Self {
         Self {
+            variant,
             parts: Vec::new(),
-            position: start.and_then(legal_position),
+            position: start.and_then(|fen| legal_position(fen, variant)),
             remarks: Vec::new(),
         }
     }
@@ -137,11 +151,11 @@ impl RunSplitter {
                 (false, side) => format!("{side} played {}, which is illegal.", made.san),
                 (true, side) => format!("{side} played {}, which PGN cannot hold.", made.san),
             });
-            self.position = legal_position(&made.fen);
+            self.position = legal_position(&made.fen, self.variant);
         }
         if let Some(fen) = &played.then {
             self.remark(format!("The position was then {fen}."));
-            self.position = legal_position(fen);
+            self.position = legal_position(fen, self.variant);
         }
     }
 
@@ -199,9 +213,9 @@ impl RunSplitter {
     }
 }
 
-fn legal_position(fen: &str) -> Option<Chess> {
+fn legal_position(fen: &str, variant: Variant) -> Option<Chess> {
     let position = fen.parse::<Fen>().ok()?;
-    (position.into_position(CastlingMode::Standard))
+    (position.into_position(variant.castling_mode()))
         .or_else(PositionError::ignore_invalid_castling_rights)
         .or_else(PositionError::ignore_invalid_ep_square)
         .or_else(PositionError::ignore_impossible_check)

@@ -1,7 +1,7 @@
 //! What a list of games needs to know of each.
 
 use boardwatch_core::chess::Outcome;
-use boardwatch_core::rules::TimeControl;
+use boardwatch_core::rules::{EventTerms, TimeControl};
 use boardwatch_core::{ActionKind, AlertLevel, EndReason, EventKind, GameDetails};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -33,6 +33,9 @@ pub struct GameSummary {
     pub book: Option<String>,
     /// With any handicap that was entered before play began.
     pub time_control: Option<TimeControl>,
+    /// The event's terms that it is played under.
+    #[serde(default)]
+    pub terms: EventTerms,
     pub plies: u32,
     pub violations: u32,
     pub result: Outcome,
@@ -43,10 +46,13 @@ impl GameSummary {
     pub fn apply(&mut self, event: &EventKind, at: Option<Timestamp>) {
         match event {
             EventKind::GameStart {
-                book, time_control, ..
+                book,
+                time_control,
+                terms,
+                ..
             } => {
                 (self.begun, self.started_at) = (true, at);
-                self.book = Some(book.clone());
+                (self.book, self.terms) = (Some(book.clone()), *terms);
                 self.time_control.clone_from(time_control);
             }
             EventKind::Move(made) => (self.begun, self.plies) = (true, made.ply),
@@ -82,6 +88,7 @@ impl GameSummary {
             self.time_control = details.time_control.clone().or(self.time_control.take());
         }
         self.book = details.book.clone().or(self.book.take());
+        self.terms = details.terms.or(self.terms);
         self.details = details.clone();
     }
 

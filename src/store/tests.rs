@@ -32,6 +32,7 @@ fn open(directory: &TempDir) -> BoardJournal {
 fn commit(journal: &mut BoardJournal, moments: impl IntoIterator<Item = i64>) {
     let event = |ms| Event {
         kind: EventKind::GameStart {
+            terms: Default::default(),
             book: "fide".into(),
             time_control: None,
             fen: "x".repeat(200),

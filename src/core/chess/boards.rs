@@ -1,6 +1,6 @@
 //! Comparing and recognising arrangements of pieces.
 
-use shakmaty::{Bitboard, Board, Color, Piece, Role, Square};
+use shakmaty::{Bitboard, Board, Color, Role, Square};
 
 use super::Outcome;
 
@@ -15,11 +15,6 @@ pub fn differences(a: &Board, b: &Board) -> Bitboard {
 /// The squares that share an edge with this one.
 pub fn beside(square: Square) -> Bitboard {
     shakmaty::attacks::rook_attacks(square, Bitboard::FULL)
-}
-
-/// Whether a game starts with such a piece on this square.
-pub fn is_home(piece: Piece, square: Square) -> bool {
-    Board::new().piece_at(square) == Some(piece)
 }
 
 /// Whether the pieces look set up for a game, though a few may be missing or swapped.

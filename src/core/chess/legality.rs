@@ -43,7 +43,7 @@ impl Position {
         let step = self.step(mv.from, mv.to);
         match mv.kind {
             MoveKind::Plain | MoveKind::EnPassant => step,
-            MoveKind::Castle | MoveKind::Promotion { .. } => mv,
+            MoveKind::Castle { .. } | MoveKind::Promotion { .. } => mv,
         }
     }
 
@@ -64,7 +64,7 @@ impl Position {
         let ours = self.board.by_color(self.turn);
         if !ours.contains(mv.from) {
             Some(Illegality::Shape)
-        } else if mv.kind == MoveKind::Castle {
+        } else if mv.is_castling() {
             self.castling_fault(mv)
         } else if ours.contains(mv.to) {
             Some(Illegality::TakesOwnPiece)
@@ -123,15 +123,15 @@ impl Position {
                 )
             })
         });
-        let castlings = [2, -2]
+        let castlings = (self.board.kings().contains(from))
+            .then(|| self.legal_castlings())
             .into_iter()
-            .filter(move |_| self.board.kings().contains(from))
-            .filter_map(move |steps| Some(Move::new(from, from.offset(steps)?, MoveKind::Castle)))
-            .filter(move |mv| onto.contains(mv.to));
+            .flatten()
+            .filter(move |mv| mv.from == from && onto.contains(mv.to));
         steps
             .chain(promotions)
-            .chain(castlings)
             .filter(|&mv| self.is_legal(mv))
+            .chain(castlings)
     }
 
     pub fn legal_captures_of(&self, victim: Square) -> impl Iterator<Item = Move> + '_ {
@@ -158,12 +158,13 @@ impl Position {
         (self.board.by_color(self.turn).into_iter()).any(|from| self.can_move(from))
     }
 
-    /// Whether the mover's piece on `from` has a legal move. A king that can castle can also step.
+    /// Whether the mover's piece on `from` has a legal move, or a part in one.
     fn can_move(&self, from: Square) -> bool {
         let targets = self.targets(from) & !self.board.kings();
         targets
             .into_iter()
             .any(|to| !self.leaves_king_attacked(self.step(from, to)))
+            || (self.legal_castlings()).any(|mv| mv.carried().any(|(left, _)| left == from))
     }
 
     /// Where the piece on `from` could go, the kings' safety and castling aside.
@@ -230,7 +231,7 @@ impl Position {
         right_kind && self.reach(mv.from, self.board.occupied()).contains(mv.to)
     }
 
-    fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
+    pub(super) fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
         self.board.attacks_to(square, !self.turn, occupied)
     }
 
@@ -247,54 +248,52 @@ impl Position {
             self.attackers(king, occupied).without(victim).any()
         })
     }
-
-    fn castling_fault(&self, mv: Move) -> Option<Illegality> {
-        let two_steps = mv.from.rank() == mv.to.rank() && mv.from.distance(mv.to) == 2;
-        let is_king =
-            self.board.kings().contains(mv.from) && mv.from.rank() == self.turn.backrank();
-        let Some((corner, crossed)) = mv.castling_rook().filter(|_| two_steps && is_king) else {
-            return Some(Illegality::Shape);
-        };
-        let occupied = self.board.occupied().without(mv.from);
-        if !self.castling.contains(corner) {
-            Some(Illegality::CastlingRightLost)
-        } else if (attacks::between(mv.from, corner) & occupied).any() {
-            Some(Illegality::Blocked)
-        } else {
-            let path = [mv.from, crossed, mv.to];
-            let attacked = path
-                .into_iter()
-                .any(|square| self.attackers(square, occupied).any());
-            attacked.then_some(Illegality::CastlesThroughCheck)
-        }
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use shakmaty::fen::Fen;
-    use shakmaty::{CastlingMode, Chess, EnPassantMode, Position as _};
+    use shakmaty::{Chess, EnPassantMode, Position as _};
 
     use super::*;
+    use crate::chess::{Side, StartNumber, Variant};
 
     #[test]
     fn moves_positions_and_notation_agree_with_shakmaty_in_random_games() {
         let mut rng = fastrand::Rng::with_seed(1);
-        for _ in 0..40 {
-            let (mut ours, mut theirs) = (Position::default(), Chess::default());
+        let mut castled = 0;
+        for game in 0..120 {
+            let (number, variant) = match game % 3 {
+                0 => (518, Variant::Standard),
+                _ => (rng.i64(0..960), Variant::Chess960),
+            };
+            let board = StartNumber::try_from(number).unwrap().board();
+            let mut ours = Position::as_it_stands(board, Side::White, variant, false);
+            let mode = variant.castling_mode();
+            let mut theirs: Chess = ours.fen().into_position(mode).unwrap();
             while !theirs.is_game_over() && ours.fullmoves() < 120 {
-                let uci = |mv: &shakmaty::Move| mv.to_uci(CastlingMode::Standard).to_string();
+                let uci = |mv: &shakmaty::Move| mv.to_uci(mode).to_string();
                 let mut expected = theirs.legal_moves().to_vec();
                 expected.sort_by_key(uci);
                 let mut found: Vec<Move> = ours.legal_moves().collect();
-                found.sort_by_key(|mv| mv.uci());
+                found.sort_by_key(|&mv| ours.uci(mv));
                 assert!(
-                    found.iter().map(|mv| mv.uci()).eq(expected.iter().map(uci)),
+                    found
+                        .iter()
+                        .map(|&mv| ours.uci(mv))
+                        .eq(expected.iter().map(uci)),
                     "{}",
                     ours.fen()
                 );
 
-                let pick = rng.usize(..found.len());
+                // Kings and rooks tend to wait, so that many games come to castle.
+                let loses_right = |mv: Move| ours.after(mv).castling != ours.castling;
+                let castling = found.iter().position(|mv| mv.is_castling());
+                let picks = [(); 3].map(|()| rng.usize(..found.len()));
+                let pick = (castling.filter(|_| rng.u8(..4) == 0))
+                    .or(picks.into_iter().find(|&it| !loses_right(found[it])))
+                    .unwrap_or(picks[0]);
+                castled += u32::from(found[pick].is_castling());
                 assert_eq!(
                     found[pick].to_string().parse::<Move>().unwrap(),
                     found[pick]
@@ -314,6 +313,17 @@ mod tests {
                 assert_eq!(ours.is_stalemate(), theirs.is_stalemate());
             }
         }
+        assert!(castled > 80, "{castled}");
+    }
+
+    #[test]
+    fn a_rook_that_shields_its_king_cannot_castle_away() {
+        let castlings = |fen: &str| {
+            let position = Position::from_fen(fen.parse().unwrap(), Variant::Chess960);
+            Vec::from_iter(position.legal_castlings().map(|mv| position.uci(mv)))
+        };
+        assert_eq!(castlings("4k3/8/8/8/8/8/8/nRK5 w B -"), ["c1b1"]);
+        assert!(castlings("4k3/8/8/8/8/8/8/qRK5 w B -").is_empty());
     }
 
     #[test]
@@ -348,7 +358,7 @@ mod tests {
                 Illegality::CastlesThroughCheck,
             ),
         ] {
-            let position = Position::from(fen.parse::<Fen>().unwrap());
+            let position = Position::from_fen(fen.parse().unwrap(), Variant::Standard);
             assert_eq!(
                 position.illegality(mv.parse().unwrap()),
                 Some(why),

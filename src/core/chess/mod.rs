@@ -1,17 +1,20 @@
 //! Chess as it is played over a board, where an illegal position can stand.
 
 mod boards;
+mod castling;
 mod legality;
 mod moves;
 mod notation;
 mod outcome;
 mod position;
+mod set_up;
 mod side;
 
-pub use boards::{beside, differences, is_home, kings_signal, looks_set_up};
+pub use boards::{beside, differences, kings_signal, looks_set_up};
 pub use legality::Illegality;
 pub use moves::{Move, MoveKind};
 pub use notation::{piece_name, role_name};
 pub use outcome::Outcome;
 pub use position::Position;
+pub use set_up::{SetUpRule, StartNumber, Variant};
 pub use side::{BySide, Side};

@@ -5,12 +5,20 @@ use shakmaty::{Piece, Role, Square};
 use super::{Move, MoveKind, Position, Side};
 
 impl Position {
+    /// UCI, which writes Chess960's castling as the king taking its rook.
+    pub fn uci(&self, mv: Move) -> String {
+        match mv.castling_rook() {
+            Some((rook, _)) if !self.variant.is_standard() => format!("{}{rook}", mv.from),
+            _ => mv.coordinates(),
+        }
+    }
+
     /// SAN for a legal move. An illegal one has none, so it gets both its squares, as in `Ng1-g3`.
     pub fn san(&self, mv: Move) -> String {
         let legal = self.is_legal(mv);
         let mut san = match mv.kind {
-            MoveKind::Castle if mv.to > mv.from => "O-O".to_owned(),
-            MoveKind::Castle => "O-O-O".to_owned(),
+            MoveKind::Castle { rook } if rook > mv.from.file() => "O-O".to_owned(),
+            MoveKind::Castle { .. } => "O-O-O".to_owned(),
             _ => self.spell(mv, legal),
         };
         let after = self.after(mv);

@@ -5,11 +5,10 @@ use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 use shakmaty::fen::Fen;
 use shakmaty::{
-    Bitboard, Board, CastlingMode, Chess, Color, File, FromSetup, Piece, PositionError, Role,
-    Setup, Square,
+    Bitboard, Board, Chess, Color, FromSetup, Piece, PositionError, Role, Setup, Square,
 };
 
-use super::{Move, MoveKind, Side};
+use super::{Move, MoveKind, Side, Variant, castling, looks_set_up};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "Stored", into = "Stored")]
@@ -19,6 +18,7 @@ pub struct Position {
     /// rook stands in for a promoted piece, or where the board cannot see that piece.
     shown: Board,
     pub(super) turn: Color,
+    pub(super) variant: Variant,
     /// The rooks that may still castle.
     pub(super) castling: Bitboard,
     /// The square that a pawn has just crossed, whether or not it can be taken.
@@ -29,34 +29,53 @@ pub struct Position {
 
 impl Default for Position {
     fn default() -> Self {
-        Self::as_it_stands(Board::new(), Side::White, false)
+        Self::as_it_stands(Board::new(), Side::White, Variant::Standard, false)
     }
 }
 
 impl Position {
     /// A position with no known past: castling is allowed wherever king and rook are at home.
     /// With `swapped_kings`, the queen's square counts as a king's home too.
-    pub fn as_it_stands(board: Board, turn: Side, swapped_kings: bool) -> Self {
-        let at_home = |color: Color| {
-            board.king_of(color).is_some_and(|king| {
-                king.rank() == color.backrank()
-                    && (king.file() == File::E || (swapped_kings && king.file() == File::D))
-            })
-        };
-        let castling = Color::ALL
-            .into_iter()
-            .filter(|&color| at_home(color))
-            .flat_map(|color| board.by_piece(color.rook()) & Bitboard::CORNERS & color.backrank())
-            .collect();
+    pub fn as_it_stands(board: Board, turn: Side, variant: Variant, swapped_kings: bool) -> Self {
         Self {
             shown: board.clone(),
+            castling: castling::rights(&board, Bitboard::FULL, variant, swapped_kings),
             board,
             turn: turn.color(),
-            castling,
+            variant,
             crossed: None,
             halfmoves: 0,
             fullmoves: 1,
         }
+    }
+
+    /// A FEN does not name its variant. Any rights that it cannot have in this one are dropped.
+    pub fn from_fen(fen: Fen, variant: Variant) -> Self {
+        let setup = fen.into_setup();
+        Self {
+            castling: castling::rights(&setup.board, setup.castling_rights, variant, true),
+            crossed: setup.ep_square,
+            halfmoves: setup.halfmoves,
+            fullmoves: setup.fullmoves.get(),
+            ..Self::as_it_stands(setup.board, setup.turn.into(), variant, true)
+        }
+    }
+
+    /// The same pieces in another variant. If they are set up for a game, they get all its rights.
+    pub fn in_variant(&self, variant: Variant, swapped_kings: bool) -> Self {
+        let unmoved = match looks_set_up(&self.board) {
+            true => Bitboard::FULL,
+            false => self.castling,
+        };
+        Self {
+            castling: castling::rights(&self.board, unmoved, variant, swapped_kings),
+            variant,
+            ..self.clone()
+        }
+    }
+
+    pub fn variant(&self) -> Variant {
+        self.variant
     }
 
     pub fn board(&self) -> &Board {
@@ -91,7 +110,7 @@ impl Position {
     pub fn victim(&self, mv: Move) -> Option<Piece> {
         self.shown
             .piece_at(mv.victim_square())
-            .filter(|_| mv.kind != MoveKind::Castle)
+            .filter(|_| !mv.is_castling())
     }
 
     /// The position after `mv`, legal or not.
@@ -116,10 +135,14 @@ impl Position {
                 next.clear(mv.victim_square());
                 next.carry(mv.from, mv.to);
             }
-            MoveKind::Castle => {
-                next.carry(mv.from, mv.to);
-                if let Some((corner, crossed)) = mv.castling_rook() {
-                    next.carry(corner, crossed);
+            MoveKind::Castle { .. } => {
+                // Both leave before either lands, since each may land where the other stood.
+                let pieces = [(mv.from, mv.to)].into_iter().chain(mv.castling_rook());
+                pieces.clone().for_each(|(from, _)| next.clear(from));
+                for (from, to) in pieces {
+                    if let Some(piece) = self.board.piece_at(from) {
+                        next.put(to, piece, self.shown.piece_at(from));
+                    }
                 }
             }
             MoveKind::Promotion { role, shown } => {
@@ -193,7 +216,7 @@ impl Position {
 
     /// The position as shakmaty has it, if it could arise in a legal game.
     pub fn to_chess(&self) -> Option<Chess> {
-        Chess::from_setup(self.setup(), CastlingMode::Standard)
+        Chess::from_setup(self.setup(), self.variant.castling_mode())
             .or_else(PositionError::ignore_invalid_castling_rights)
             .or_else(PositionError::ignore_invalid_ep_square)
             .or_else(PositionError::ignore_impossible_check)
@@ -224,18 +247,6 @@ impl Position {
     }
 }
 
-impl From<Fen> for Position {
-    fn from(fen: Fen) -> Self {
-        let setup = fen.into_setup();
-        let mut position = Self::as_it_stands(setup.board, setup.turn.into(), true);
-        position.castling &= setup.castling_rights;
-        position.crossed = setup.ep_square;
-        position.halfmoves = setup.halfmoves;
-        position.fullmoves = setup.fullmoves.get();
-        position
-    }
-}
-
 #[serde_as]
 #[derive(Serialize, Deserialize)]
 struct Stored {
@@ -244,12 +255,15 @@ struct Stored {
     #[serde_as(as = "Option<DisplayFromStr>")]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     shown: Option<Board>,
+    #[serde(default, skip_serializing_if = "Variant::is_standard")]
+    variant: Variant,
 }
 
 impl From<Position> for Stored {
     fn from(position: Position) -> Self {
         Self {
             fen: position.fen(),
+            variant: position.variant,
             shown: (position.shown != position.board).then_some(position.shown),
         }
     }
@@ -257,7 +271,7 @@ impl From<Position> for Stored {
 
 impl From<Stored> for Position {
     fn from(stored: Stored) -> Self {
-        let mut position = Self::from(stored.fen);
+        let mut position = Self::from_fen(stored.fen, stored.variant);
         if let Some(shown) = stored
             .shown
             .filter(|it| it.occupied().is_subset(position.board.occupied()))

@@ -1,12 +1,13 @@
 //! The moves that the pieces' squares suggest, and how the sensors saw each one made.
 
-use shakmaty::{Piece, Role, Square};
+use shakmaty::{Role, Square};
 
 use super::hypothesis::Hypothesis;
 use super::{BoardFit, ObservedMove};
 use crate::chess::{Move, MoveKind, Position};
 use crate::sensing::SensorHistory;
 use crate::settings::{Cost, when};
+use crate::time::Moment;
 
 /// Adds to `children` the `hypothesis` with `mv` played, and with any replies that are on the board
 /// already.
@@ -41,10 +42,39 @@ pub fn candidates<'a>(
         fit.strays & sensors.board.sensed().by_color(ours),
         fit.vacated & position.board().by_color(ours),
     );
-    arrived.into_iter().flat_map(move |to| {
-        left.into_iter()
-            .filter_map(move |from| move_between(from, to, position, fit, sensors))
-    })
+    let castlings = (left & ours.backrank()).any().then(|| {
+        let castlings = position.castlings();
+        castlings.filter(move |&mv| is_on_the_board(mv, position, sensors))
+    });
+    // A piece whose partner has its place too has castled, and has made no move of its own.
+    let is_part = move |from: Square, to| {
+        let mut castlings = position.castlings();
+        from.rank() == ours.backrank()
+            && castlings.any(|mv| {
+                mv.carried().next() == Some((from, to)) && is_on_the_board(mv, position, sensors)
+            })
+    };
+    let steps = arrived.into_iter().flat_map(move |to| {
+        (left.into_iter())
+            .filter(move |&from| !is_part(from, to))
+            .filter_map(move |from| move_between(from, to, position, sensors))
+    });
+    steps.chain(castlings.into_iter().flatten())
+}
+
+/// Whether king and rook are both sensed where `castling` puts them, and neither where it was.
+fn is_on_the_board(castling: Move, position: &Position, sensors: &SensorHistory) -> bool {
+    let (shown, board) = (position.shown(), &sensors.board);
+    let mut pieces = [(castling.from, castling.to)]
+        .into_iter()
+        .chain(castling.castling_rook());
+    castling.carried().next().is_some()
+        && pieces.all(|(from, to)| {
+            let piece = shown.piece_at(from);
+            piece.is_some()
+                && board.piece_at(to) == piece
+                && (from == to || (board.piece_at(from) != piece && shown.piece_at(to) != piece))
+        })
 }
 
 /// The move that would take the position's piece on `from` to what is sensed on `to`.
@@ -52,7 +82,6 @@ fn move_between(
     from: Square,
     to: Square,
     position: &Position,
-    fit: BoardFit,
     sensors: &SensorHistory,
 ) -> Option<Move> {
     let sensed = sensors.board.sensed();
@@ -81,34 +110,21 @@ fn move_between(
             return Some(promotion);
         }
     }
-    if left != arrived {
-        return None;
-    }
-    let castling = Move::new(from, to, MoveKind::Castle);
-    let rook = Some(Piece {
-        role: Role::Rook,
-        ..left
-    });
-    let castles = left.role == Role::King
-        && (from.rank(), to.rank(), from.distance(to)) == (left.color.backrank(), from.rank(), 2)
-        && castling.castling_rook().is_some_and(|(corner, crossed)| {
-            fit.vacated.contains(corner)
-                && position.shown().piece_at(corner) == rook
-                && sensed.piece_at(crossed) == rook
-        });
-    Some(if castles {
-        castling
-    } else {
-        position.step(from, to)
-    })
+    (left == arrived).then(|| position.step(from, to))
 }
 
 /// How the sensors saw `mv` being made, and the cost of anything odd in that.
 pub fn observe(mv: Move, sensors: &SensorHistory) -> (ObservedMove, Cost) {
     let since = |square| sensors.board.since(square);
     let (mut lifted, mut landed) = (since(mv.from), since(mv.to));
-    if let Some((corner, crossed)) = mv.castling_rook() {
-        (lifted, landed) = (lifted.min(since(corner)), landed.max(since(crossed)));
+    let mut scan = sensors.board.scan_of(mv.to);
+    if let Some((_, rook_to)) = mv.castling_rook() {
+        landed = landed.max(since(rook_to));
+        scan = scan.max(sensors.board.scan_of(rook_to));
+        let departures = mv
+            .carried()
+            .map(|(from, _)| castled_from(from, mv, sensors));
+        lifted = departures.min().unwrap_or(lifted);
     }
     let extra_cost = if mv.promotes_unseen() {
         landed = landed.max(lifted);
@@ -122,7 +138,6 @@ pub fn observe(mv: Move, sensors: &SensorHistory) -> (ObservedMove, Cost) {
     } else {
         0
     };
-    let scan = sensors.board.scan_of(mv.to);
     (
         ObservedMove {
             scan,
@@ -131,4 +146,17 @@ pub fn observe(mv: Move, sensors: &SensorHistory) -> (ObservedMove, Cost) {
         },
         extra_cost + when(mv.kind == MoveKind::EnPassant, sensors.costs().en_passant),
     )
+}
+
+/// When the king or the rook of `castling` left `square`, where the other may have landed since.
+fn castled_from(square: Square, castling: Move, sensors: &SensorHistory) -> Moment {
+    let board = &sensors.board;
+    let role = if square == castling.from {
+        Role::King
+    } else {
+        Role::Rook
+    };
+    let mut changes = board.changes_from(Moment::LONG_AGO);
+    let left = changes.rfind(|it| it.square == square && it.was.is_some_and(|it| it.role == role));
+    left.map_or(board.since(square), |change| change.at)
 }

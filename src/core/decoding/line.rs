@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 use shakmaty::{Bitboard, Piece, Role, Square};
 
-use crate::chess::{Illegality, Move, Position, Side, is_home};
+use crate::chess::{Illegality, Move, Position, Side};
 use crate::sensing::{Press, SensorHistory, SquareChange};
 use crate::time::Moment;
 
@@ -114,9 +114,11 @@ impl Ply {
 
     /// Whether it is as likely to be setting up, or the kings' signal, as play.
     pub fn is_tidying(&self) -> bool {
-        let to = self.mv().to;
-        self.piece().is_some_and(|piece| {
-            is_home(piece, to) || (piece.role == Role::King && Bitboard::CENTER.contains(to))
+        let (to, variant) = (self.mv().to, self.before.position().variant());
+        let piece = self.piece().filter(|_| !self.mv().is_castling());
+        piece.is_some_and(|piece| {
+            variant.is_home(piece, to)
+                || (piece.role == Role::King && Bitboard::CENTER.contains(to))
         })
     }
 
@@ -130,6 +132,10 @@ impl Ply {
     pub fn was_fleeting(&self, sensors: &SensorHistory) -> bool {
         self.departure(sensors)
             .is_some_and(|change| change.lasted < sensors.thresholds().captured_ms)
+    }
+
+    pub fn uci(&self) -> String {
+        self.before.position().uci(self.mv())
     }
 
     /// The ply as it is written, such as `2.Nc3`.
@@ -352,12 +358,12 @@ impl Line {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    /// Whether the two have come to the same pieces and the same turn.
+    /// Whether the two have come to the same pieces and the same turn, in one variant.
     pub fn ends_like(&self, other: &Self) -> bool {
         let (ours, theirs) = (self.position(), other.position());
         // Rival lines nearly always differ in which squares are occupied, which is quick to compare.
         ours.board().occupied() == theirs.board().occupied()
-            && ours.turn() == theirs.turn()
+            && (ours.turn(), ours.variant()) == (theirs.turn(), theirs.variant())
             && (self.is(other) || ours.board() == theirs.board())
     }
 }

@@ -12,7 +12,7 @@ pub fn landed_beside(line: &Line, read: Square, truly: Square) -> Option<Line> {
     let mv = match seen.kind {
         MoveKind::Plain => position.step(seen.from, truly),
         MoveKind::Promotion { .. } => Move { to: truly, ..seen },
-        MoveKind::Castle | MoveKind::EnPassant => return None,
+        MoveKind::Castle { .. } | MoveKind::EnPassant => return None,
     };
     if landing.victim.is_some() || position.victim(mv).is_some() || !position.is_legal(mv) {
         return None;

@@ -22,7 +22,7 @@ pub use crate::rules::{AlertKind, AlertLevel};
 
 use crate::chess::{Outcome, Side};
 use crate::ids::{ActionId, GameNumber};
-use crate::rules::TimeControl;
+use crate::rules::{EventTerms, TimeControl};
 use crate::time::{Millis, Moment};
 
 /// One thing that the referee has decided. Its JSON form is described in `docs/events.md`.
@@ -48,6 +48,8 @@ pub enum EventKind {
         fen: String,
         book: String,
         time_control: Option<TimeControl>,
+        #[serde(flatten)]
+        terms: EventTerms,
     },
     /// A move goes on record.
     Move(MoveMade),

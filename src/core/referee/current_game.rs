@@ -36,17 +36,26 @@ pub enum GameStatus {
 
 impl CurrentGame {
     pub fn new(
-        tracker: GameTracker,
+        mut tracker: GameTracker,
         details: GameDetails,
         settings: &Settings,
         sensors: &SensorHistory,
     ) -> Self {
+        let terms = GameTerms::new(settings, &details);
+        tracker.follow_rule(terms.event.set_up(), &terms.book);
         Self {
-            terms: GameTerms::new(settings, &details),
+            terms,
             details,
             tracker,
             arbiter: Arbiter::new(sensors.clock.reading()),
         }
+    }
+
+    /// Works the terms out again, after a change to the settings or the details.
+    pub fn renew_terms(&mut self, settings: &Settings) {
+        self.terms = GameTerms::new(settings, &self.details);
+        let (set_up, book) = (self.terms.event.set_up(), &self.terms.book);
+        self.tracker.follow_rule(set_up, book);
     }
 
     pub fn restore(stored: StoredGame, settings: &Settings, sensors: &SensorHistory) -> Self {
@@ -128,8 +137,8 @@ impl CurrentGame {
             next: false,
         } = &action.kind
         {
-            self.terms = GameTerms::new(settings, details);
             self.details = GameDetails::clone(details);
+            self.renew_terms(settings);
         }
         if matches!(action.kind, ActionKind::Claim(_)) {
             self.prepare_for_claim(sensors, sink);

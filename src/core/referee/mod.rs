@@ -24,12 +24,13 @@ pub use view::{BoardView, GamePhase};
 
 use self::current_game::{CurrentGame, GameStatus};
 use self::equipment::{Trouble, Troubles};
+use crate::chess::Position;
 use crate::events::{AlertKind, Event, EventSink};
 use crate::ids::ActionId;
 use crate::rules::SearchQuestion;
 use crate::sensing::{ClockReading, SensorHistory};
 use crate::settings::{Model, Settings};
-use crate::terms::{GameDetails, GameTerms};
+use crate::terms::GameDetails;
 use crate::time::Moment;
 use crate::tracking::GameTracker;
 use crate::violations::Incident;
@@ -86,7 +87,8 @@ impl Referee {
             Input::ClockTurned => self.sensors.clock.disconnect(),
             Input::Game(fen) => {
                 self.game.tracker.finish(&self.sensors);
-                self.replace_game(GameTracker::given((*fen).into(), &self.sensors));
+                let start = Position::from_fen(*fen, self.game.terms.event.set_up().variant());
+                self.replace_game(GameTracker::given(start, &self.sensors));
             }
             Input::Claim(claim) => {
                 self.catch_up();
@@ -103,7 +105,7 @@ impl Referee {
             Input::Fault(fault, text) => self.report_trouble(Trouble::Fault(fault), &text),
             Input::Mended(fault) => self.troubles.end(Trouble::Fault(fault), &mut self.sink),
             Input::Settings(settings) => {
-                self.game.terms = GameTerms::new(&settings, &self.game.details);
+                self.game.renew_terms(&settings);
                 self.sensors.set_thresholds(settings.thresholds);
                 self.settings = *settings;
             }

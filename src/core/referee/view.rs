@@ -6,7 +6,7 @@ use super::Referee;
 use crate::chess::Outcome;
 use crate::events::AlertKind;
 use crate::ids::GameNumber;
-use crate::rules::TimeControl;
+use crate::rules::{EventTerms, TimeControl};
 use crate::sensing::ClockReading;
 use crate::terms::GameDetails;
 use crate::tracking::Phase;
@@ -35,6 +35,9 @@ pub struct BoardView {
     pub book: String,
     /// What the clock should be set to, with any handicap.
     pub time_control: Option<TimeControl>,
+    /// The event's terms that are in force.
+    #[serde(default)]
+    pub terms: EventTerms,
     /// The plies that count toward 50 moves, once a delay clock has been put on the game.
     pub fifty_move_count: Option<u32>,
     /// What is wrong with the equipment.
@@ -84,6 +87,7 @@ impl BoardView {
             details: game.details.clone(),
             book: game.terms.book.name.clone(),
             time_control: game.terms.time_control.clone(),
+            terms: game.terms.event,
             fifty_move_count: game.arbiter.fifty_move_count(&sheet.line),
             troubles: referee.troubles.kinds(),
         }

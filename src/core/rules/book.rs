@@ -10,8 +10,8 @@ use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{
-    AlertKind, Allowance, ClaimWindow, Draws, FlagRules, Handicap, Offence, OffenceKind, Offences,
-    TimeControl, length,
+    AlertKind, Allowance, ClaimWindow, Draws, EventTerms, FlagRules, Handicap, Offence,
+    OffenceKind, Offences, TimeControl, length,
 };
 use crate::chess::{BySide, Side};
 use crate::time::Millis;
@@ -54,6 +54,9 @@ pub struct Book {
         skip_serializing_if = "Vec::is_empty"
     )]
     pub(crate) detectors_off: Vec<AlertKind>,
+    /// The terms of every event that is played under this book, unless it gives others.
+    #[serde(default, skip_serializing_if = "EventTerms::is_empty")]
+    pub(crate) event: EventTerms,
     pub(crate) director: DirectorRules,
     pub(crate) time_pressure: TimePressure,
     pub(crate) moves: MoveRules,

@@ -6,6 +6,7 @@ mod alert_kind;
 mod book;
 mod describe;
 mod draws;
+mod event_terms;
 mod flag;
 mod handicap;
 mod length;
@@ -16,6 +17,7 @@ mod time_control;
 
 pub use alert_kind::{AlertKind, AlertLevel};
 pub use book::{Book, ClockRules};
+pub use event_terms::EventTerms;
 pub use flag::MatingMaterial;
 pub use handicap::{Entrant, Handicap, HandicapError, RatingStatus};
 pub use load::BookError;

@@ -148,7 +148,8 @@ fn record_effect(
             decisions.add(None, effect.clone(), DecisionStatus::Binding, Some(id));
         }
         ActionKind::SetPosition { fen } => {
-            return Some(set_position(fen.clone().into(), id, decisions, game));
+            let position = Position::from_fen(fen.clone(), game.line().position().variant());
+            return Some(set_position(position, id, decisions, game));
         }
         ActionKind::Undo { action } => return decisions.undo(action),
         ActionKind::Claim(_)

@@ -1,7 +1,6 @@
 //! The alerts of a game, and what has become of each.
 
 use serde::{Deserialize, Serialize};
-use shakmaty::Board;
 
 use super::context::GameContext;
 use super::decisions::Decisions;
@@ -12,7 +11,7 @@ use crate::decoding::{Line, Ply};
 use crate::events::{Alert, AlertKind, AlertLevel, AlertStatus, AlertUpdate, EventKind, EventSink};
 use crate::ids::AlertId;
 use crate::rules::{Book, ClaimWindow, OffenceKind, WhoActs};
-use crate::tracking::Rewrite;
+use crate::tracking::{Rewrite, Scoresheet};
 use crate::violations::{Incident, Nature};
 
 /// Bounds memory. It is far more than any game needs.
@@ -269,13 +268,13 @@ impl AlertLog {
     }
 
     /// Notes each offence that has been put right, or whose window has closed.
-    pub fn follow_offences(&mut self, windows: &ClaimWindows, line: &Line) {
+    pub fn follow_offences(&mut self, windows: &ClaimWindows, sheet: &Scoresheet) {
         use SubjectState::{Over, Stands, TakenBack, TooLate};
         for alert in &mut self.0 {
             alert.subject = match (alert.subject, alert.offence) {
-                (Stands, Some(_)) if alert.is_put_right(line) => Over,
+                (Stands, Some(_)) if alert.is_put_right(sheet) => Over,
                 (Stands, Some(offence)) if windows.is_closed(offence, alert.ply) => TooLate,
-                (TakenBack, Some(_)) if line.len() > alert.ply => Over,
+                (TakenBack, Some(_)) if sheet.line.len() > alert.ply => Over,
                 (unchanged, _) => unchanged,
             };
         }
@@ -363,10 +362,11 @@ impl LoggedAlert {
     }
 
     /// Whether the players have corrected a wrong set-up, or a pawn left on the last rank.
-    fn is_put_right(&self, line: &Line) -> bool {
+    fn is_put_right(&self, sheet: &Scoresheet) -> bool {
+        let line = &sheet.line;
         match self.kind {
             AlertKind::WrongSetup => {
-                line.len() > 0 && *line.up_to(0).position().board() == Board::new()
+                line.len() > 0 && sheet.set_up.allows(line.up_to(0).position().board())
             }
             AlertKind::Promotion => line.position().shown() == line.position().board(),
             _ => false,

@@ -83,6 +83,7 @@ impl Arbiter {
                 fen: start.fen_text(),
                 book: game.book().name.clone(),
                 time_control: game.terms.time_control.clone(),
+                terms: game.terms.event,
             }),
             Finding::Recorded { was, is, why } => {
                 record::announce(&was, &is, sink);
@@ -293,7 +294,7 @@ impl Arbiter {
         // Finding the windows is costly, and most of the time there is nothing to claim.
         if self.alerts.has_claimable() {
             let windows = ClaimWindows::new(&self.decisions, &self.observations, game);
-            self.alerts.follow_offences(&windows, game.line());
+            self.alerts.follow_offences(&windows, game.sheet());
         }
         self.alerts.announce_statuses(&self.decisions, game, sink);
         if self.alerts.has_claimable() && self.decisions.in_time_pressure(game) {

@@ -1,7 +1,6 @@
 //! What a later claim may turn on, but the scoresheet does not keep.
 
 use serde::{Deserialize, Serialize};
-use shakmaty::Board;
 
 use super::context::GameContext;
 use crate::chess::Side;
@@ -68,5 +67,5 @@ pub fn is_broken_since(line: &Line, plies: u32) -> bool {
 /// Whether the record starts in the middle of the game, with no count of the moves before.
 pub fn was_joined_late(game: GameContext) -> bool {
     let start = game.line().up_to(0).position();
-    game.sheet().is_given() && start.fullmoves() == 1 && *start.board() != Board::new()
+    game.sheet().is_given() && start.fullmoves() == 1 && !game.sheet().set_up.allows(start.board())
 }

@@ -29,7 +29,7 @@ pub fn announce(was: &Line, is: &Line, sink: &mut EventSink) {
 
 /// The record of a game that has left the board.
 pub fn of(line: &Line, conclusion: Option<&Conclusion>) -> FinalRecord {
-    let mut moves: Vec<String> = line.plies_back().map(|ply| ply.mv().uci()).collect();
+    let mut moves: Vec<String> = line.plies_back().map(Ply::uci).collect();
     moves.reverse();
     FinalRecord {
         start: line.up_to(0).position().fen_text(),
@@ -52,7 +52,7 @@ fn move_made(ply: &Ply) -> MoveMade {
     MoveMade {
         ply: ply.number(),
         side: ply.side(),
-        uci: ply.mv().uci(),
+        uci: ply.uci(),
         san: before.san(ply.mv()),
         fen: before.after(ply.mv()).fen_text(),
         legal: ply.legal,

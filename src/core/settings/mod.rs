@@ -30,7 +30,7 @@ pub(crate) use costs::when;
 pub use costs::{Cost, Costs};
 pub use model::{BlameModel, DecodingModel, Model, SensingModel, Thresholds, TrackingModel};
 
-use crate::rules::{Book, TimeControl};
+use crate::rules::{Book, EventTerms, TimeControl};
 
 /// What a TD chooses for a board. A trace records it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -40,6 +40,9 @@ pub struct Settings {
     pub book: Book,
     /// `None` is sudden death of unknown length.
     pub time_control: Option<TimeControl>,
+    /// The terms that hold on this board, over the book's.
+    #[serde(flatten)]
+    pub terms: EventTerms,
     /// The part of the [`Model`] that can be configured.
     pub thresholds: Thresholds,
 }

@@ -2,13 +2,18 @@
 
 use super::phase::SyncLoss;
 use super::scoresheet::Origin;
-use super::{GameTracker, Rewrite, completion, ending, replacement, resync};
-use crate::chess::Position;
+use super::{GameTracker, Rewrite, completion, ending, replacement, resync, setup};
+use crate::chess::{Position, SetUpRule};
 use crate::decoding::{Hypotheses, Line, Ply};
 use crate::rules::Book;
 use crate::sensing::SensorHistory;
 
 impl GameTracker {
+    /// Takes in how the pieces should stand at the start, and so which variant is played.
+    pub fn follow_rule(&mut self, rule: SetUpRule, book: &Book) {
+        setup::follow_rule(rule, &mut self.recorder, book);
+    }
+
     /// Records a mate or stalemate that is on the board, which cannot wait once a flag has fallen.
     pub fn record_final_move(&mut self, sensors: &SensorHistory) {
         let line = self.on_the_board(sensors);
@@ -98,8 +103,14 @@ impl GameTracker {
     /// The line that the TD means by setting `position`: the game as it was when it last stood so,
     /// or else a jump to it.
     pub fn line_to(&self, position: Position) -> Line {
-        let line = &self.sheet().line;
-        let jump = line.rearranged(position);
+        let (sheet, line) = (self.sheet(), &self.sheet().line);
+        // In Chess960 only this game's start shows which squares are a king's and a rook's own.
+        let knows_homes = !position.variant().is_standard() && line.len() > 0 && !sheet.is_given();
+        let is_restart = sheet.set_up.allows(position.board());
+        let jump = line.rearranged(match knows_homes && !is_restart {
+            true => position.with_rights_from(line.up_to(0).position()),
+            false => position,
+        });
         line.back()
             .find(|line| line.ends_like(&jump))
             .cloned()

@@ -171,7 +171,16 @@ impl BoardEvidence<'_> {
             !ply.mv().leaves_pawn() && !ply.mv().promotes_unseen() && !self.best.is_rearranged();
         let is_still =
             self.fit.is_close(self.sensors) && self.stood >= self.sensors.thresholds().rest_ms;
-        self.is_last(ply) && self.stands(ply) && is_plain && is_still
+        self.is_last(ply) && self.stands(ply) && is_plain && is_still && !self.may_be_castling(ply)
+    }
+
+    /// Whether the ply is one half of castling, and the piece for the other half is in hand.
+    fn may_be_castling(&self, ply: &Ply) -> bool {
+        let (played, in_hand) = ((ply.mv().from, ply.mv().to), self.fit.vacated);
+        (ply.before.position().legal_castlings()).any(|mv| {
+            mv.carried().any(|half| half == played)
+                && mv.carried().any(|(from, _)| in_hand.contains(from))
+        })
     }
 
     /// Whether play has gone on, and for long enough that a press would have been seen. A king

@@ -6,7 +6,7 @@ use shakmaty::Square;
 use super::phase::SyncLoss;
 use super::recorder::Recorder;
 use super::resync;
-use crate::chess::{is_home, kings_signal};
+use crate::chess::kings_signal;
 use crate::events::AlertKind;
 use crate::sensing::SensorHistory;
 use crate::time::Moment;
@@ -51,7 +51,7 @@ fn began(recorder: &Recorder, sensors: &SensorHistory) -> Option<Moment> {
     let is_astray = |&square: &Square| {
         board
             .piece_at(square)
-            .is_some_and(|it| !is_home(it, square))
+            .is_some_and(|it| !sheet.set_up.variant().is_home(it, square))
     };
     let strays = recorder
         .fit(&sheet.line, sensors)

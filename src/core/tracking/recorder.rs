@@ -164,7 +164,8 @@ impl Recorder {
             self.add_finding(Finding::Began(start.position().clone()));
         }
         if self.sheet.origin == Origin::SetUp
-            && let Some(incident) = violations::wrong_setup(self.sheet.turn_after(&start, sensors))
+            && let Some(incident) =
+                violations::wrong_setup(self.sheet.turn_after(&start, sensors), self.sheet.set_up)
         {
             self.sheet.origin = Origin::SetUpWrongly;
             self.report(incident);

@@ -6,8 +6,8 @@ use shakmaty::Board;
 use super::phase::{OutOfSync, SyncLoss};
 use super::recorder::Recorder;
 use super::scoresheet::Origin;
-use super::{Rewrite, ending};
-use crate::chess::{Position, Side, differences};
+use super::{Rewrite, ending, setup};
+use crate::chess::{Position, SetUpRule, Side, differences};
 use crate::decoding::{Line, Ply, Proposal, recover, revision};
 use crate::events::AlertKind;
 use crate::rules::Book;
@@ -61,7 +61,7 @@ pub fn propose(recorder: &mut Recorder, sensors: &SensorHistory, book: &Book) {
         .all(|side| sensed.king_of(side.color()).is_some());
     if has_kings && !plausible {
         for turn in Side::BOTH {
-            let position = Position::as_it_stands(sensed.clone(), turn, book.castling.swapped_king);
+            let position = setup::position(sensed.clone(), turn, &recorder.sheet, book);
             let jump = recorder.sheet.line.rearranged(position);
             recorder
                 .hypotheses
@@ -80,6 +80,7 @@ fn unseen_moves(recorder: &Recorder, target: &Board, sensors: &SensorHistory) ->
         model.decoding.recovery_plies
     };
     let recover = |start: &Line| recover(start, target, max_plies, sensors);
+    let start = sheet.set_up.nearest(target);
     if !sheet.is_over() {
         let seen = recorder
             .last_seen
@@ -94,13 +95,14 @@ fn unseen_moves(recorder: &Recorder, target: &Board, sensors: &SensorHistory) ->
         if let Some(line) = starts.find_map(recover) {
             return UnseenMoves::ThisGame(line);
         }
-        let at_home = |board: &Board| board.occupied() & !differences(board, &Board::new());
+        let at_home = |board: &Board| board.occupied() & !differences(board, &start);
         let sent_home = at_home(target) & !at_home(line.position().shown());
         if sent_home.count() < sensors.model().tracking.sent_home_squares {
             return UnseenMoves::Unknown;
         }
     }
-    let is_opening = || recover(&Line::start(Position::default())).is_some();
+    let start = Position::as_it_stands(start, Side::White, sheet.set_up.variant(), false);
+    let is_opening = || recover(&Line::start(start)).is_some();
     if line.position().shown() != target && is_opening() {
         UnseenMoves::NewGame
     } else {
@@ -217,6 +219,11 @@ fn rejoin(recorder: &mut Recorder, sensors: &SensorHistory) -> bool {
             // A post-mortem. Forgetting it spares searching for its start again.
             recorder.hypotheses.keep_only(line, sensors);
             return false;
+        }
+        // With no start seen or announced, any king and rook on the first rank may be unmoved.
+        _ if !recorder.sheet.has_begun() && recorder.sheet.set_up == SetUpRule::AnyChess960 => {
+            recorder.sheet.origin = Origin::Given;
+            jump.clone()
         }
         _ => {
             report_lost(recorder, sensors);

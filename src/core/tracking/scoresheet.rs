@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Phase;
-use crate::chess::{Move, Position};
+use crate::chess::{Move, Position, SetUpRule};
 use crate::decoding::{Line, Ply};
 use crate::sensing::SensorHistory;
 use crate::time::Moment;
@@ -14,6 +14,8 @@ pub struct Scoresheet {
     pub line: Line,
     pub phase: Phase,
     pub(super) origin: Origin,
+    /// How the pieces should stand at the start. The terms give it, so it is not stored.
+    pub set_up: SetUpRule,
     pub(super) clock_start: ClockStart,
     /// When the clock was paused, if it still is. A clock can be paused in any phase.
     pub(super) paused: Option<Moment>,
@@ -45,6 +47,7 @@ impl Scoresheet {
             line: Line::start(start),
             phase: Phase::unseen(false, None, now),
             origin,
+            set_up: SetUpRule::default(),
             clock_start: ClockStart::NotYet,
             paused: None,
             judged: 0,

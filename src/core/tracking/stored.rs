@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::doubt::Doubt;
 use super::scoresheet::Origin;
 use super::{GameTracker, Phase, Scoresheet};
-use crate::chess::{Move, Outcome};
+use crate::chess::{Move, Outcome, SetUpRule};
 use crate::decoding::Line;
 use crate::time::Moment;
 use crate::violations::ClockStart;
@@ -62,6 +62,7 @@ impl GameTracker {
             line: stored.line,
             phase: Phase::unseen(stored.begun, stored.ended, now),
             origin: stored.origin,
+            set_up: SetUpRule::default(),
             clock_start: stored.clock_start,
             paused: stored.paused,
             judged: stored.judged,

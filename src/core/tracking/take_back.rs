@@ -46,7 +46,10 @@ fn is_undone_in_reverse(line: &Line, sensors: &SensorHistory) -> bool {
     let Some((last, answered)) = line.last().and_then(|it| Some((it, it.before.last()?))) else {
         return false;
     };
-    let went_back = |ply: &Ply| sensors.board.since(ply.mv().from);
+    let went_back = |ply: &Ply| {
+        let left = ply.mv().carried().next().map(|(from, _)| from);
+        sensors.board.since(left.unwrap_or(ply.mv().from))
+    };
     // If the second piece could be taking the first, that may be a victim on its way off.
     let lead = if answered.mv().from == last.mv().to {
         sensors.thresholds().captured_ms

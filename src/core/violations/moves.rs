@@ -3,7 +3,9 @@
 use shakmaty::{Bitboard, Board};
 
 use super::{Incident, Nature, Turn, listed, seconds};
-use crate::chess::{Illegality, Move, MoveKind, beside, differences, role_name};
+use crate::chess::{
+    Illegality, Move, MoveKind, SetUpRule, StartNumber, beside, differences, role_name,
+};
 use crate::decoding::{BoardFit, Ply};
 use crate::events::AlertKind;
 use crate::rules::{Book, OffenceKind};
@@ -176,10 +178,10 @@ pub fn move_changed(turn: Turn, first: &Ply, second: &Ply, later: Millis) -> Inc
     incident
 }
 
-/// What is wrong with the position in which `first` is the first turn.
-pub fn wrong_setup(first: Turn) -> Option<Incident> {
+/// What is wrong, by `rule`, with the position in which `first` is the first turn.
+pub fn wrong_setup(first: Turn, rule: SetUpRule) -> Option<Incident> {
     let board = first.position().board();
-    let wrong = differences(board, &Board::new());
+    let wrong = differences(board, &rule.nearest(board));
     let faults = wrong
         .into_iter()
         .map(|square| match board.piece_at(square) {
@@ -187,7 +189,28 @@ pub fn wrong_setup(first: Turn) -> Option<Incident> {
             None => format!("nothing on {square}"),
         });
     wrong.any().then(|| {
-        let account = format!("The game began with {}.", listed(faults, "and"));
+        let named = |number: StartNumber| format!("position {number} ({})", number.letters());
+        let began = format!("The game began with {}.", listed(faults, "and"));
+        let account = match (rule, StartNumber::of(board)) {
+            (SetUpRule::Chess960(due), Some(is)) => {
+                format!(
+                    "The game began from {}, not from {}.",
+                    named(is),
+                    named(due)
+                )
+            }
+            (SetUpRule::Chess960(due), None) => format!("{began} The start is {}.", named(due)),
+            (SetUpRule::AnyChess960, _) => format!(
+                "{began} In Chess960 the sides mirror each other, with the king between the rooks \
+                 and a bishop on each colour."
+            ),
+            // Two pieces that change places on both sides are an everyday slip.
+            (SetUpRule::Standard, Some(is)) if wrong.count() > 4 => format!(
+                "The game began from Chess960's {}, but is set to be standard chess.",
+                named(is)
+            ),
+            (SetUpRule::Standard, _) => began,
+        };
         Incident {
             side: None,
             ..first.offence(OffenceKind::WrongSetup, wrong, account)

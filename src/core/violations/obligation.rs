@@ -53,19 +53,18 @@ impl Obligation {
             if !is_ours(&square) {
                 return Self::new(vec![square], position.legal_captures_of(square), None);
             }
-            let castling = castling_with(square, position).filter(|_| book.castling.rook_first);
-            Self::new(
-                vec![square],
-                position.legal_moves_from(square).chain(castling),
-                None,
-            )
+            // Castling is a move of the king, so a rook that has no move of its own obliges nothing.
+            let mut moves = position.legal_moves_from(square).peekable();
+            moves.peek()?;
+            // Where the king stays on its square, there is no way to castle but by the rook.
+            let castling = castling_with(square, position)
+                .filter(|mv| book.castling.rook_first || mv.from == mv.to);
+            Self::new(vec![square], moves.chain(castling), None)
         })
     }
 
     pub fn is_met_by(&self, played: Move) -> bool {
-        self.moves
-            .iter()
-            .any(|mv| (mv.from, mv.to) == (played.from, played.to))
+        self.moves.iter().any(|mv| mv.has_squares_of(played))
     }
 
     fn new(
@@ -83,8 +82,6 @@ impl Obligation {
 }
 
 fn castling_with(rook: Square, position: &Position) -> Option<Move> {
-    let king = position.board().king_of(position.turn().color())?;
-    position
-        .legal_moves_from(king)
-        .find(|mv| mv.castling_rook().is_some_and(|(corner, _)| corner == rook))
+    let mut castlings = position.legal_castlings();
+    castlings.find(|mv| mv.castling_rook().is_some_and(|(from, _)| from == rook))
 }

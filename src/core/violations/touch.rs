@@ -5,9 +5,10 @@ use shakmaty::{Bitboard, Piece, Square};
 
 use super::obligation::Obligation;
 use super::turn::Handover;
-use super::{ClockStart, Incident, Turn, listed, seconds};
+use super::{ClockStart, Incident, Nature, Turn, listed, seconds};
 use crate::chess::piece_name;
 use crate::decoding::Ply;
+use crate::events::AlertKind;
 use crate::rules::{Book, OffenceKind};
 use crate::time::{Millis, Moment};
 
@@ -218,6 +219,11 @@ pub fn touch_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
     } else {
         obligation.rule
     };
+    if rook_first && !turn.position().variant().is_standard() {
+        incident.nature = Nature::Notice(AlertKind::TouchMove);
+        let doubt = "Chess960's rules only recommend an order for castling, so the TD decides.";
+        incident.doubts.push(doubt.into());
+    }
     Some(incident)
 }
 

@@ -1,6 +1,7 @@
 //! The referee tells moves from fiddling, and keeps the game through mishaps. Each scenario is one
 //! that `hands` plays at random, told plainly.
 
+mod chess960;
 mod endings;
 mod evidence;
 mod fiddling;

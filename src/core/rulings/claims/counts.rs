@@ -174,8 +174,8 @@ fn read_move(text: &str, position: &Position) -> Option<Move> {
     let text = bare(text);
     let spellings = |mv: Move| {
         let letter = position.board().role_at(mv.from).map(|it| it.upper_char());
-        let long = format!("{}{}", letter.unwrap_or('P'), mv.uci());
-        [bare(&position.san(mv)), mv.uci(), long]
+        let long = format!("{}{}", letter.unwrap_or('P'), position.uci(mv));
+        [bare(&position.san(mv)), position.uci(mv), long]
     };
     let only = |is_same: &dyn Fn(&String) -> bool| {
         let mut moves = position

@@ -1,7 +1,7 @@
 //! Claims that a rule has been broken: what each is about, whether it is in time, and what the
 //! record says of it.
 
-use shakmaty::{Board, Role};
+use shakmaty::Role;
 
 use super::remedies::{UpheldOffence, moves_left, uphold};
 use super::sightings::{board_fit, differences_in_words, handling_in_words};
@@ -365,7 +365,7 @@ fn set_up_wrongly(facts: Facts) -> Fact {
         0 => game.sensors.board.sensed(),
         _ => line.up_to(0).position().board(),
     };
-    if !game.sheet().is_given() && *start == Board::new() {
+    if !game.sheet().is_given() && game.sheet().set_up.allows(start) {
         let why = "The pieces were set up rightly, though no sensor sees who has which colour.";
         Fact::Disproved(why.to_owned())
     } else {

@@ -9,6 +9,7 @@ use crate::rulings::alert_log::LoggedAlert;
 use crate::rulings::conclusion::Conclusion;
 use crate::rulings::draft::DraftRuling;
 use crate::time::{Millis, display};
+use crate::tracking::Scoresheet;
 use crate::violations::listed;
 
 /// An offence that has been upheld, and the alert behind it if there is one.
@@ -98,7 +99,7 @@ fn put_right(draft: &mut DraftRuling, upheld: UpheldOffence, facts: Facts) {
     let handling = &facts.book().offences[upheld.offence];
     let has_not_moved = upheld.offence == OffenceKind::NoMove && upheld.ply > facts.line().len();
     match (
-        upheld.correction(handling.remedy, facts.line()),
+        upheld.correction(handling.remedy, facts.game.sheet()),
         handling.remedy,
     ) {
         (Some(correction), _) => {
@@ -169,7 +170,8 @@ fn time_then(side: Side, line: &Line, facts: Facts) -> Option<Millis> {
 
 impl UpheldOffence<'_> {
     /// How the pieces are put back, if they are and the record shows how.
-    fn correction(self, remedy: Remedy, line: &Line) -> Option<Correction> {
+    fn correction(self, remedy: Remedy, sheet: &Scoresheet) -> Option<Correction> {
+        let (line, set_up) = (&sheet.line, sheet.set_up);
         let Self {
             side, ply, alert, ..
         } = self;
@@ -179,7 +181,9 @@ impl UpheldOffence<'_> {
             Remedy::None | Remedy::CorrectClock => return None,
             Remedy::Restart => {
                 let sentence = "Set the pieces up rightly, and start the game again.";
-                (sentence.to_owned(), Position::default(), 0)
+                let board = set_up.nearest(line.up_to(0).position().board());
+                let start = Position::as_it_stands(board, Side::White, set_up.variant(), false);
+                (sentence.to_owned(), start, 0)
             }
             Remedy::ReplayMove => {
                 let sentence = match line.ply(ply) {
