@@ -9,6 +9,7 @@ import { sentence } from "./words.js";
 /** @import { Fetched, LegView, PairingView, Path, Reply, Score, TournamentReply, TournamentRequest } from "./types.js" */
 
 const POLL_MS = 1_500;
+const DOUBLE_TAP_MS = 400;
 
 /**
  * Fetches a path again and again while it is in view. After a failure it gives the error alone,
@@ -55,26 +56,38 @@ export function useRound(number) {
   return usePolled(`/tournament/rounds/${number}`, POLL_MS);
 }
 
+let isPosting = false;
+let settling = 0;
+
 /**
- * Gives the answer, or null after telling the TD why there is none.
- * @template {Path<"POST">} P
- * @param {P} path What follows `/api`.
+ * Tells the TD if it is not done.
+ * @param {Path<"POST">} path What follows `/api`.
  * @param {unknown} body
+ * @param {() => unknown} [again] What to offer if no answer comes.
+ * @returns {Promise<"done" | "refused" | "unknown">}
  */
-export async function post(path, body) {
-  if (isSending.value) return null;
+export async function post(path, body, again) {
+  if (isPosting) return "unknown";
+  isPosting = true;
+  clearTimeout(settling);
   isSending.set(true);
   try {
-    const answer = await request("POST", path, body);
+    await request("POST", path, body);
     toast.set(null);
-    return answer;
+    return "done";
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
-    const opening = error.status === 0 ? "Not confirmed." : "Not done.";
-    toast.set({ text: `${opening} ${sentence(error.message)}`, isError: true });
-    return null;
+    const isUnknown = error.status === 0;
+    toast.set({
+      text: `${isUnknown ? "Not confirmed." : "Not done."} ${sentence(error.message)}`,
+      isError: true,
+      offer: isUnknown && again ? { label: "Send again", run: again } : undefined,
+    });
+    return isUnknown ? "unknown" : "refused";
   } finally {
-    isSending.set(false);
+    isPosting = false;
+    // By then the button may do the opposite, which the second half of a double tap must not reach.
+    settling = setTimeout(() => isSending.set(false), DOUBLE_TAP_MS);
     outdated.set({});
   }
 }
@@ -82,15 +95,42 @@ export async function post(path, body) {
 /**
  * @param {TournamentRequest} change
  * @param {string} [done] What to tell the TD.
- * @param {TournamentRequest} [undo] The command that reverses it.
+ * @param {TournamentRequest[]} undo The commands that reverse it.
+ */
+function send(change, done, ...undo) {
+  // With the same id, it is carried out once even if the first did arrive.
+  const id = crypto.getRandomValues(new BigUint64Array(1))[0].toString(16);
+  const reverse = async () => {
+    for (const step of undo) if (!(await command(step, "Undone."))) return;
+  };
+  const attempt = async () => {
+    const body = { ...change, id, td: session.value.name };
+    const outcome = await post("/tournament/commands", body, () => void attempt());
+    const offer = undo.length > 0 ? { label: "Undo", run: reverse } : undefined;
+    if (outcome === "done" && done) toast.set({ text: done, offer });
+    return outcome;
+  };
+  return attempt();
+}
+
+/**
+ * Whether it was done.
+ * @param {Parameters<typeof send>} order
  * @returns {Promise<boolean>}
  */
-export async function command(change, done, undo) {
-  const isDone =
-    (await post("/tournament/commands", { ...change, td: session.value.name })) !== null;
-  const offer = undo && { label: "Undo", run: () => command(undo, "Undone.") };
-  if (isDone && done) toast.set({ text: done, offer });
-  return isDone;
+export async function command(...order) {
+  return (await send(...order)) === "done";
+}
+
+/**
+ * Sends a form's command, and says whether it was done.
+ * @param {Pick<ReturnType<typeof import("./draft.js").useDraft>, "settle">} draft
+ * @param {TournamentRequest} change
+ */
+export async function save(draft, change, done = "Saved.") {
+  const outcome = await send(change, done);
+  draft.settle(outcome);
+  return outcome === "done";
 }
 
 /**
@@ -99,10 +139,10 @@ export async function command(change, done, undo) {
  * @param {string} done
  */
 export function confirmResults(games, done) {
-  const results = games.map(([{ pairing }, { game }, result]) => ({ pairing, game, result }));
-  const before = games.map(([{ pairing }, { game, state, result }]) => {
-    return { pairing, game, result: state === "confirmed" ? result : null };
+  const results = games.map(([{ pairing }, leg, result]) => {
+    return { pairing, game: leg.game, result, seen: leg.state === "confirmed" ? leg.result : null };
   });
+  const before = results.map((it) => ({ ...it, result: it.seen, seen: it.result }));
   return command({ do: "confirm", results }, done, { do: "confirm", results: before });
 }
 

@@ -30,7 +30,7 @@ export function ImportScreen() {
   const save = async () => {
     // The round that was shown, even if another TD has started one since.
     query.set("round", `${round?.round}`);
-    if (!(await post(`/tournament/pairings?${query}`, file))) return;
+    if ((await post(`/tournament/pairings?${query}`, file)) !== "done") return;
     toast.set({ text: `Round ${round?.round} is imported.` });
     replace(`/rounds/${round?.round}`);
   };
@@ -73,7 +73,7 @@ export function RosterImportScreen() {
   const preview = usePreview("/tournament/roster?", file);
   const { players, added = 0 } = preview.data ?? {};
   const save = async () => {
-    if (await post("/tournament/roster?", file)) replace("/rounds/roster");
+    if ((await post("/tournament/roster?", file)) === "done") replace("/rounds/roster");
   };
   const actions = html`<${Send} look="primary" disabled=${!preview.isCurrent || !players} onClick=${save}>
     ${players ? `Import ${counted(players.length, "player")}` : "Import"}

@@ -46,8 +46,8 @@ function OneGame({ round, pairing, leg }) {
   const isConfirmed = leg.state === "confirmed";
   const enter = (/** @type {Score} */ result) =>
     confirmResults([[pairing, leg, result]], `${scoreText(result)} confirmed.`);
-  /** @type {TournamentRequest} */
-  const swap = { do: "swap_colours", ...at };
+  /** @type {(side: "white" | "black") => TournamentRequest} */
+  const giveWhite = (side) => ({ do: "swap_colours", ...at, white: leg[side].name });
   /** @type {(to: LegId | null) => TournamentRequest} */
   const assign = (to) => ({
     do: "assign_game",
@@ -80,7 +80,7 @@ function OneGame({ round, pairing, leg }) {
       ${
         isConfirmed
           ? html`<${Send} onClick=${() => confirmResults([[pairing, leg, null]], "The result is taken back.")}>Take the result back<//>`
-          : html`<${Send} onClick=${() => command(swap, "The colours are swapped.", swap)}><${Icon} name="flip" />Swap colours<//>`
+          : html`<${Send} onClick=${() => command(giveWhite("black"), "The colours are swapped.", giveWhite("white"))}><${Icon} name="flip" />Swap colours<//>`
       }
       ${leg.game === 1 && round.stage !== "closed" && html`<${HandicapButton} pairing=${pairing} />`}
       ${

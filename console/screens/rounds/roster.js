@@ -1,7 +1,8 @@
 // The club's players, with what the handicap goes by.
 
 import { useFetched } from "../../lib/api.js";
-import { command, useOverview } from "../../lib/tournament.js";
+import { useDraft } from "../../lib/draft.js";
+import { command, save, useOverview } from "../../lib/tournament.js";
 import { html, submitted, typed, useState } from "../../lib/ui.js";
 import { counted } from "../../lib/words.js";
 import { Empty, Missing, Page, Send, Tick } from "../../parts/page.js";
@@ -74,21 +75,23 @@ export function RosterScreen() {
 
 /** @param {{ member: Member, overview?: TournamentReply, close: () => void }} props */
 function Form({ member, overview, close }) {
-  const [player, setPlayer] = useState(member);
-  const change = (/** @type {Partial<Member>} */ part) => setPlayer((old) => ({ ...old, ...part }));
+  const draft = useDraft(member);
+  const { value: player, seen, change } = draft;
   const number = (/** @type {"rating" | "games"} */ key) =>
     typed((text) => change({ [key]: text === "" ? null : Number(text) }));
   const { name } = member;
   /** @type {typeof command} */
   const send = async (...args) => (await command(...args)) && (close(), true);
-  const save = () =>
-    send({ do: "set_player", was: name || null, ...player }, `${player.name} is saved.`);
+  const submit = async () => {
+    const saved = `${player.name} is saved.`;
+    if (await save(draft, { do: "set_player", was: name || null, ...player, seen }, saved)) close();
+  };
   const remove = () =>
     send({ do: "remove_player", name }, `${name} is removed.`, { do: "set_player", ...member });
   /** @type {(expelled: boolean) => TournamentRequest} */
   const expel = (expelled) => ({ do: "expel", name, expelled });
   const canExpel = overview?.rounds.some((round) => round.stage !== "planned");
-  return html`<form class="member" onSubmit=${submitted(save)}>
+  return html`<form class="member" onSubmit=${submitted(submit)}>
     <label class="field whole">
       Name
       <input name="name" required maxlength="100" autocomplete="off" value=${player.name} onInput=${typed((text) => change({ name: text }))} />

@@ -11,6 +11,7 @@ import {
 } from "../../lib/tournament.js";
 import { html, typed, useState } from "../../lib/ui.js";
 import { counted, sentence } from "../../lib/words.js";
+import { Doubts } from "../../parts/doubts.js";
 import { Icon } from "../../parts/icon.js";
 import { Callout, Empty, Missing, Page, Send, Tick } from "../../parts/page.js";
 import {
@@ -52,6 +53,7 @@ export function RoundScreen({ round }) {
     <a class="button primary" href="#/rounds/import">Import pairings</a>
   `;
   return html`<${Page} title="Rounds" tools=${overview.number > 1 && MORE} actions=${actions}>
+    <${Doubts} doubts=${overview.doubts} />
     <${Empty} icon="rounds" title="No pairings yet">
       Bring in a file from your pairing program, and each game gets its names, times and result.
       Until then, every game is watched.
@@ -76,6 +78,7 @@ function OneRound({ number, overview }) {
     ${overview.rounds.length > 1 && html`<${OtherRounds} overview=${overview} here=${round.round} />`}
     <div class="round-screen">
       <div class="stack tight">
+        <${Doubts} doubts=${overview.doubts} />
         <${Readiness} round=${round} />
         ${round.stage === "planned" && html`<${Terms} overview=${overview} />`}
         ${round.stage === "planned" && html`<${ColourWarnings} pairings=${round.pairings} />`}

@@ -1,8 +1,10 @@
 // The whole tournament: its sections' terms, its exports and its broadcast.
 
+import { toast } from "../../lib/actions.js";
 import { useFetched } from "../../lib/api.js";
+import { useDraft } from "../../lib/draft.js";
 import { go } from "../../lib/router.js";
-import { command, useOverview } from "../../lib/tournament.js";
+import { command, save, useOverview } from "../../lib/tournament.js";
 import { html, submitted, typed, useState } from "../../lib/ui.js";
 import { counted, sentence } from "../../lib/words.js";
 import { Callout, Missing, Page, Send, Tick } from "../../parts/page.js";
@@ -63,31 +65,28 @@ function Exports({ overview }) {
 
 /** @param {{ section: SectionView, books: BookSummary[], overview: TournamentReply }} props */
 function Terms({ section, books, overview }) {
-  const [book, setBook] = useState(section.book ?? "");
-  const [text, setText] = useState(section.time_control ?? "");
-  const written = text.trim() || null;
+  const draft = useDraft(section);
+  const { value: terms, seen, change } = draft;
+  const written = terms.time_control?.trim() || null;
   const control = useFetched(written ? `/time-control?text=${encodeURIComponent(written)}` : null);
   const isWrong = control.error?.status === 400;
-  const save = () =>
-    command(
-      { do: "set_section", section: section.name, book: book || null, time_control: written },
-      "Saved.",
-    );
+  const submit = () =>
+    save(draft, { do: "set_section", section: section.name, ...terms, time_control: written, seen });
   const planned =
     overview.sections.length > 1 && overview.rounds.find((round) => round.stage === "planned");
   return html`<section class="stack tight">
     <h2>${section.name || "Book and time control"}</h2>
-    <form class="stack tight" onSubmit=${submitted(save)}>
+    <form class="stack tight" onSubmit=${submitted(submit)}>
       <label class="field">
         Rule book
-        <select value=${book} onChange=${typed(setBook)}>
+        <select value=${terms.book ?? ""} onChange=${typed((book) => change({ book: book || null }))}>
           <option value="">The boards’ own (${overview.own_book})</option>
           ${books.map(({ name, title }) => html`<option value=${name}>${title}</option>`)}
         </select>
       </label>
       <label class="field">
         Time control
-        <input maxlength="100" autocapitalize="off" placeholder="The boards’ own" aria-invalid=${isWrong} value=${text} onInput=${typed(setText)} />
+        <input maxlength="100" autocapitalize="off" placeholder="The boards’ own" aria-invalid=${isWrong} value=${terms.time_control ?? ""} onInput=${typed((time_control) => change({ time_control }))} />
         <small aria-live="polite">${control.error ? sentence(control.error.message) : (control.data?.words ?? "Such as G/5, or G/90 inc30.")}</small>
       </label>
       <${Send} disabled=${isWrong}>Save<//>
@@ -99,12 +98,12 @@ function Terms({ section, books, overview }) {
 /** @param {{ round: number, section: string }} props */
 function FirstBoard({ round, section }) {
   const [board, setBoard] = useState("");
-  const save = () =>
+  const renumber = () =>
     command(
       { do: "number_from", round, section, board: Number(board) },
       `The section starts at board ${board}.`,
     );
-  return html`<form class="beside" onSubmit=${submitted(save)}>
+  return html`<form class="beside" onSubmit=${submitted(renumber)}>
     <label class="field">
       First board in round ${round}
       <input type="number" inputmode="numeric" min="1" max="65535" required value=${board} onInput=${typed(setBoard)} />
@@ -131,18 +130,25 @@ function Expelled({ names }) {
 
 /** @param {{ overview: TournamentReply }} props */
 function Broadcast({ overview: { broadcast, broadcast_folder } }) {
-  const [minutes, setMinutes] = useState(`${broadcast.delay_s / 60}`);
-  const set = (/** @type {object} */ part, /** @type {string} */ done) =>
-    command({ do: "set_broadcast", ...broadcast, ...part }, done);
-  const delay_s = Math.round(Number(minutes) * 60);
-  const turn = (/** @type {boolean} */ on) => set({ on }, `The broadcast is ${on ? "on" : "off"}.`);
-  return html`<form class="stack tight" onSubmit=${submitted(() => set({ delay_s }, "Saved."))}>
+  const draft = useDraft({ minutes: `${broadcast.delay_s / 60}` });
+  const { minutes } = draft.value;
+  const seconds = (/** @type {string} */ text) => Math.round(Number(text) * 60);
+  const delay_s = seconds(minutes);
+  // The switch takes the delay that the field shows, saved or not.
+  const set = (/** @type {boolean} */ on, /** @type {string} */ done) => {
+    if (minutes === "" || !(delay_s >= 0))
+      return toast.set({ text: "Say first how many minutes behind play.", isError: true });
+    const seen = { on: broadcast.on, delay_s: seconds(draft.seen.minutes) };
+    return save(draft, { do: "set_broadcast", on, delay_s, seen }, done);
+  };
+  const turn = (/** @type {boolean} */ on) => set(on, `The broadcast is ${on ? "on" : "off"}.`);
+  return html`<form class="stack tight" onSubmit=${submitted(() => set(broadcast.on, "Saved."))}>
     <h2>Broadcast</h2>
     <${Tick} value=${broadcast.on} set=${turn}>Write PGN for the Lichess Broadcaster<//>
     <div class="beside">
       <label class="field">
         Minutes behind play
-        <input type="number" inputmode="decimal" min="0" max="360" step="any" required value=${minutes} onInput=${typed(setMinutes)} />
+        <input type="number" inputmode="decimal" min="0" max="360" step="any" required value=${minutes} onInput=${typed((minutes) => draft.change({ minutes }))} />
       </label>
       <${Send} disabled=${delay_s === broadcast.delay_s}>Save<//>
     </div>
@@ -152,13 +158,13 @@ function Broadcast({ overview: { broadcast, broadcast_folder } }) {
 
 /** @param {{ overview: TournamentReply }} props */
 function Naming({ overview }) {
-  const [name, setName] = useState(overview.name);
-  const [site, setSite] = useState(overview.site);
-  return html`<form class="stack tight" onSubmit=${submitted(() => command({ do: "set_name", name, site }, "Saved."))}>
+  const draft = useDraft({ name: overview.name, site: overview.site });
+  const { name, site } = draft.value;
+  return html`<form class="stack tight" onSubmit=${submitted(() => save(draft, { do: "set_name", name, site, seen: draft.seen }))}>
     <h2>On PGN and printed pairings</h2>
-    <label class="field">Name<input maxlength="100" value=${name} onInput=${typed(setName)} /></label>
-    <label class="field">Place<input maxlength="100" value=${site} onInput=${typed(setSite)} /></label>
-    <${Send} disabled=${name === overview.name && site === overview.site}>Save<//>
+    <label class="field">Name<input maxlength="100" value=${name} onInput=${typed((name) => draft.change({ name }))} /></label>
+    <label class="field">Place<input maxlength="100" value=${site} onInput=${typed((site) => draft.change({ site }))} /></label>
+    <${Send} disabled=${!draft.isChanged}>Save<//>
   </form>`;
 }
 

@@ -24,6 +24,7 @@ use crate::tournament::views::RoundView;
 
 /// The limit on a command's bytes, which is enough to confirm a whole round at once.
 const MAX_COMMAND_BYTES: usize = 512 << 10;
+const MAX_ID_BYTES: usize = 100;
 
 pub fn routes<S>(tournament: TournamentHandle) -> Router<S> {
     let upload = DefaultBodyLimit::max(MAX_FILE_BYTES);
@@ -93,6 +94,8 @@ async fn roster(State(handle): State<TournamentHandle>) -> Result<Json<RosterRep
 pub struct TournamentCommandRequest {
     /// The TD's name. A sign-in link that has a name of its own overrides it.
     td: Option<String>,
+    /// A command that is sent again with the same id is carried out once.
+    id: Option<String>,
     #[serde(flatten)]
     command: TournamentCommand,
 }
@@ -111,15 +114,29 @@ async fn command(
     if let Err(JsonRejection::JsonDataError(error)) = &body {
         return Err(no_command(error.source().unwrap_or(error).to_string()));
     }
-    let Json(TournamentCommandRequest { td, command }) = body?;
+    let Json(TournamentCommandRequest { td, id, command }) = body?;
     let td = caller.name().map(Into::into).or(td);
     let td = td.ok_or_else(|| no_command("missing field `td`".to_owned()))?;
+    if id
+        .as_ref()
+        .is_some_and(|id| !(1..=MAX_ID_BYTES).contains(&id.len()))
+    {
+        return Err(no_command(format!(
+            "`id` must have 1 to {MAX_ID_BYTES} bytes"
+        )));
+    }
     let reply = handle.call(move |service| {
+        if let Some(id) = &id
+            && service.read(|it, _, _| it.setup.has_carried_out(id))?
+        {
+            return service.overview();
+        }
         let entry = LogEntry::Command {
             td: &td,
             command: &command.clone(),
         };
         let commands = service.change(&entry, |it, hall, defaults| {
+            id.into_iter().for_each(|id| it.setup.note_carried_out(id));
             command.execute(it, &td, hall, defaults)
         })?;
         service.send(commands);

@@ -1,6 +1,5 @@
 //! What the TD can do to a tournament.
 
-use boardwatch_core::rules::TimeControl;
 use serde::{Deserialize, Serialize};
 
 use super::board_commands::AddressedCommand;
@@ -8,15 +7,18 @@ use super::hall::HallSnapshot;
 use super::refusal::{Refused, optional_name, refuse};
 use super::roster::Member;
 use super::round::{LegId, PairingId};
-use super::setup::{BroadcastSettings, Section};
+use super::setup::{BroadcastSettings, Naming, Section};
 use super::state::Tournament;
 use super::terms::DefaultSettings;
-use super::{corrections, expulsion, matching, results};
+use super::watching::DoubtKind;
+use super::{corrections, edits, expulsion, matching, results};
 use crate::games::{BoardNumber, GameId};
 use crate::tournament::pairings::{Name, RoundNumber, Score};
 
 const LONGEST_DELAY_S: u32 = 6 * 3_600;
 
+/// A command that comes from a form has what the TD had `seen` in it, and changes only what differs
+/// from that.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "do", rename_all = "snake_case")]
@@ -50,7 +52,12 @@ pub enum TournamentCommand {
         pairing: PairingId,
         declined: bool,
     },
-    SwapColours(LegId),
+    SwapColours {
+        #[serde(flatten)]
+        leg: LegId,
+        /// Who is to have White. Without it, whoever has Black.
+        white: Option<Name>,
+    },
     MovePairing {
         pairing: PairingId,
         board: BoardNumber,
@@ -65,13 +72,15 @@ pub enum TournamentCommand {
     },
     SetSection {
         section: String,
-        book: Option<String>,
-        time_control: Option<TimeControl>,
+        #[serde(flatten)]
+        terms: Section,
+        seen: Option<Section>,
     },
     SetPlayer {
         was: Option<Name>,
         #[serde(flatten)]
         player: Member,
+        seen: Option<Member>,
     },
     RemovePlayer {
         name: Name,
@@ -80,10 +89,20 @@ pub enum TournamentCommand {
         name: Name,
         expelled: bool,
     },
-    SetBroadcast(BroadcastSettings),
+    SetBroadcast {
+        #[serde(flatten)]
+        broadcast: BroadcastSettings,
+        seen: Option<BroadcastSettings>,
+    },
     SetName {
-        name: String,
-        site: String,
+        #[serde(flatten)]
+        naming: Naming,
+        seen: Option<Naming>,
+    },
+    /// Puts away a doubt about a leg or, with none, about the whole tournament.
+    NoteDoubt {
+        kind: DoubtKind,
+        leg: Option<LegId>,
     },
     Finish,
 }
@@ -96,6 +115,11 @@ pub struct Confirmation {
     /// Null takes a confirmation back, so the field cannot be left out.
     #[serde(deserialize_with = "Option::deserialize")]
     pub result: Option<Score>,
+    /// The confirmed result that the TD was looking at, or null for none.
+    #[serde(default, with = "serde_with::rust::double_option")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional, type = "Score | null"))]
+    pub seen: Option<Option<Score>>,
 }
 
 impl TournamentCommand {
@@ -131,7 +155,7 @@ impl TournamentCommand {
             Self::CloseRound {
                 round,
                 leave_unconfirmed,
-            } => rounds.get_mut(round)?.close(leave_unconfirmed, hall.now)?,
+            } => rounds.get_mut(round)?.close(leave_unconfirmed, hall)?,
             Self::RemoveRound { round } => rounds.remove(round)?,
             Self::SetDouble { round, double } => rounds.get_mut(round)?.set_double(double)?,
             Self::NumberFrom {
@@ -140,36 +164,53 @@ impl TournamentCommand {
                 board,
             } => rounds.get_mut(round)?.number_from(&section, board)?,
             Self::Confirm { results } => {
-                for Confirmation { leg, result } in results {
+                for Confirmation { leg, result, seen } in results {
+                    rounds.note_if_out_of_touch(leg.pairing, hall)?;
                     let leg = rounds.started_leg_mut(leg)?;
-                    commands.extend(results::confirm(leg, games, result, td.as_str()));
+                    seen.map_or(Ok(()), |seen| results::check_seen(leg, seen, result))?;
+                    commands.extend(results::confirm(leg, games, result, td.as_str(), hall));
                 }
             }
             Self::DeclineHandicap { pairing, declined } => {
                 rounds.pairing_mut(pairing)?.handicap_declined = declined
             }
-            Self::SwapColours(leg) => rounds.pairing_mut(leg.pairing)?.swap_colours(leg.game)?,
+            Self::SwapColours { leg, white } => {
+                let pairing = rounds.pairing_mut(leg.pairing)?;
+                match white {
+                    Some(name) => pairing.give_white(leg.game, &name)?,
+                    None => pairing.swap_colours(leg.game)?,
+                }
+            }
             Self::MovePairing {
                 pairing,
                 board,
                 resume,
-            } => corrections::move_pairing(rounds, games, pairing, board, resume)?,
+            } => {
+                rounds.note_if_out_of_touch(pairing, hall)?;
+                corrections::move_pairing(rounds, games, pairing, board, resume)?;
+                rounds.note_if_out_of_touch(pairing, hall)?;
+            }
             Self::AssignGame { game_id, board, to } => {
-                corrections::assign_game(rounds, games, &games.find(&game_id, board)?, to)?
+                let key = games.find(&game_id, board)?;
+                corrections::assign_game(rounds, games, &key, to)?
             }
             Self::SetSection {
                 section,
-                book,
-                time_control,
+                terms,
+                seen,
             } => {
-                if let Some(book) = book.as_ref().filter(|it| !defaults.has_built_in_book(it)) {
+                if let Some(book) = terms
+                    .book
+                    .as_ref()
+                    .filter(|it| !defaults.has_built_in_book(it))
+                {
                     return refuse(format!(
                         "{:?} is not a built-in book.",
                         optional_name(book)?
                     ));
                 }
                 match setup.sections.get_mut(&section) {
-                    Some(old) => *old = Section { book, time_control },
+                    Some(old) => *old = edits::merge(old, seen, terms)?,
                     None => {
                         return refuse(format!(
                             "There is no section {:?}.",
@@ -178,7 +219,17 @@ impl TournamentCommand {
                     }
                 }
             }
-            Self::SetPlayer { was, player } => {
+            Self::SetPlayer { was, player, seen } => {
+                let player = match was
+                    .as_ref()
+                    .map(|was| (was, roster.by_name().get(&was.key())))
+                {
+                    Some((_, Some(current))) => edits::merge(current, seen, player)?,
+                    Some((was, None)) if seen.is_some() => {
+                        return refuse(format!("Another TD has renamed or removed {was}."));
+                    }
+                    _ => player,
+                };
                 roster.set(was.as_ref(), player.clone())?;
                 if let Some(was) = was.filter(|was| *was != player.name) {
                     rename_player(tournament, &was, &player.name);
@@ -188,12 +239,21 @@ impl TournamentCommand {
             Self::Expel { name, expelled } => {
                 expulsion::set(&mut setup.expelled, rounds, name, expelled)?
             }
-            Self::SetBroadcast(broadcast) if broadcast.delay_s > LONGEST_DELAY_S => {
+            Self::SetBroadcast { broadcast, .. } if broadcast.delay_s > LONGEST_DELAY_S => {
                 let hours = LONGEST_DELAY_S / 3_600;
                 return refuse(format!("The delay is at most {hours} hours."));
             }
-            Self::SetBroadcast(broadcast) => setup.broadcast = broadcast,
-            Self::SetName { name, site } => {
+            Self::SetBroadcast { broadcast, seen } => {
+                setup.broadcast = edits::merge(&setup.broadcast, seen, broadcast)?
+            }
+            Self::NoteDoubt { kind, leg } => match leg {
+                Some(leg) => drop(rounds.leg_mut(leg)?.noted.insert(kind)),
+                None if kind == DoubtKind::Recovered => setup.recovery = None,
+                None => return refuse("Say which game in `leg`."),
+            },
+            Self::SetName { naming, seen } => {
+                let (name, site) = (setup.name.clone(), setup.site.clone());
+                let Naming { name, site } = edits::merge(&Naming { name, site }, seen, naming)?;
                 (setup.name, setup.site) = (optional_name(&name)?, optional_name(&site)?)
             }
             Self::Finish => tournament.finish()?,

@@ -11,13 +11,15 @@ use crate::games::{BoardNumber, GameKey};
 /// Gives a game to a leg, whose own game becomes casual. With `None`, makes the game casual.
 pub fn assign_game(
     rounds: &mut Rounds,
-    games: &TrackedGames,
+    games: &mut TrackedGames,
     key: &GameKey,
     to: Option<LegId>,
 ) -> Result<(), Refused> {
-    if let Some(from) = rounds.leg_of(key) {
-        rounds.leg_mut(from)?.segments.retain(|it| it.game != *key);
+    games.settle(key);
+    if rounds.leg_of(key) == to {
+        return Ok(());
     }
+    rounds.take_game(key);
     let Some(to) = to else { return Ok(()) };
     rounds.started_leg_mut(to)?.segments = vec![GameSegment::whole(key)];
     // The players are where their game is, and so will their return game be.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::hall::HallTime;
 use super::refusal::{Refused, refuse};
-use crate::games::{BoardNumber, GameId, GameKey, GameSummary, Offset, StoredEvent};
+use crate::games::{BoardNumber, GameId, GameKey, GameSummary, JournalId, Offset, StoredEvent};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TrackedGames(BTreeMap<GameKey, TrackedGame>);
@@ -17,6 +17,7 @@ pub struct TrackedGames(BTreeMap<GameKey, TrackedGame>);
 /// As much of a game as the round needs. Its moves stay in the journal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TrackedGame {
+    /// When its start arrived or, if it is `late`, the latest that it can have begun.
     pub began: HallTime,
     /// The offset before the game's start, if that was seen. It orders games that arrived together.
     #[serde(rename = "after")]
@@ -28,7 +29,19 @@ pub struct TrackedGame {
     pub reason: Option<EndReason>,
     /// When the pieces were set up again.
     pub closed: Option<Moment>,
+    /// The journal of its latest event, which tells one Pi's games from another's.
+    pub journal: Option<JournalId>,
+    /// When it began by its board's clock, if it came in late and the TD has not said whose it is.
+    pub late: Option<Moment>,
+    /// How many plies it had when the journal was replaced, until they have come again.
+    pub lost_plies: Option<u32>,
+    /// The hub closed it, since its board never did.
+    #[serde(default)]
+    pub abandoned: bool,
 }
+
+/// A game that ends with no result after no more plies than this was a false start.
+pub(super) const FALSE_START_PLIES: u32 = 4;
 
 impl TrackedGames {
     pub fn by_key(&self) -> &BTreeMap<GameKey, TrackedGame> {
@@ -64,13 +77,46 @@ impl TrackedGames {
             result: Outcome::Unknown,
             reason: None,
             closed: None,
+            journal: None,
+            late: None,
+            lost_plies: None,
+            abandoned: false,
         })
+    }
+
+    pub fn late(&self) -> impl Iterator<Item = (&GameKey, &TrackedGame)> {
+        self.0.iter().filter(|(_, game)| game.late.is_some())
+    }
+
+    /// Notes that there is no more doubt about whose a game is.
+    pub(super) fn settle(&mut self, key: &GameKey) {
+        self.0.entry(key.clone()).and_modify(|it| it.late = None);
+    }
+
+    /// Learns from an event that its board's late games are at least so old. Returns whether any is
+    /// older than was known.
+    pub(super) fn age_late_games(&mut self, event: &StoredEvent, now: HallTime) -> bool {
+        let (board, game_id) = (event.game.board, GameId::default());
+        let from_board = self.0.range_mut(GameKey { board, game_id }..);
+        let mut is_older = false;
+        for (_, game) in from_board.take_while(|(key, _)| key.board == board) {
+            if let Some(start) = game.late
+                && game.journal.as_ref() == Some(&event.id.journal)
+                && now.ms - (event.ms() - start) < game.began.ms
+            {
+                (game.began, is_older) = (now.earlier_by(event.ms() - start), true);
+            }
+        }
+        is_older
     }
 
     pub(super) fn apply(&mut self, event: &StoredEvent, now: HallTime) {
         let is_new = self.get(&event.game).is_none();
         let game = self.track(&event.game, now);
         game.summarise(event);
+        if !event.is_hubs() {
+            game.journal = Some(event.id.journal.clone());
+        }
         // A summary has no position, offsets or time of closing, and hides a withdrawn result.
         match event.kind() {
             Some(EventKind::GameStart { fen, .. }) if is_new => {
@@ -82,10 +128,14 @@ impl TrackedGames {
                 | EventKind::Position { fen, .. },
             ) => game.fen.clone_from(fen),
             Some(EventKind::Move(made)) => {
-                (game.fen, game.last_move) = (made.fen.clone(), event.offset)
+                (game.fen, game.last_move) = (made.fen.clone(), event.offset);
+                game.lost_plies.take_if(|plies| *plies == made.ply);
             }
             Some(EventKind::Result { reason, .. }) => game.reason = Some(*reason),
-            Some(EventKind::Game(_)) => game.closed = Some(now.ms),
+            Some(EventKind::Game(_)) => {
+                game.closed = Some(now.ms);
+                game.abandoned = event.is_hubs() && game.result == Outcome::Unknown;
+            }
             _ => {}
         }
     }
@@ -93,6 +143,7 @@ impl TrackedGames {
     pub(super) fn forget_offsets(&mut self) {
         for game in self.0.values_mut() {
             (game.began_after, game.last_move) = (Offset::START, Offset::START);
+            game.lost_plies = game.lost_plies.or(Some(game.plies).filter(|&it| it > 0));
         }
     }
 }
@@ -106,6 +157,17 @@ impl FromIterator<(GameKey, TrackedGame)> for TrackedGames {
 impl TrackedGame {
     pub fn is_in_play(&self) -> bool {
         self.closed.is_none() && self.result == Outcome::Unknown && !self.is_annulled()
+    }
+
+    /// Whether it is more than a started clock, a false start or an annulled game.
+    pub fn was_played(&self) -> bool {
+        let least = self.closed.map_or(0, |_| FALSE_START_PLIES);
+        !self.is_annulled() && (self.result != Outcome::Unknown || self.plies > least)
+    }
+
+    /// Sorts games by when they began.
+    pub fn order(&self) -> (Moment, Offset) {
+        (self.began.ms, self.began_after)
     }
 
     pub(super) fn is_annulled(&self) -> bool {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use boardwatch_core::BoardView;
 use boardwatch_core::time::{Millis, Moment};
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::games::{BoardNumber, GameKey};
@@ -38,7 +38,26 @@ impl HallSnapshot<'_> {
     }
 }
 
+impl BoardSnapshot<'_> {
+    pub fn is_watched(&self) -> bool {
+        self.online && self.view.board.is_some()
+    }
+}
+
 impl HallTime {
+    /// Whether both clocks say so, since one stands while the program is down and the other can jump.
+    pub fn is_before(self, other: Self) -> bool {
+        self.ms < other.ms && self.at.zip(other.at).is_none_or(|(own, other)| own < other)
+    }
+
+    pub(super) fn earlier_by(self, time: Millis) -> Self {
+        let by_day = |at: Timestamp| at.checked_sub(SignedDuration::from_millis(time)).ok();
+        Self {
+            ms: self.ms - time,
+            at: self.at.and_then(by_day),
+        }
+    }
+
     pub fn since(self, earlier: Self) -> Millis {
         let by_day = self.at.zip(earlier.at);
         let by_day = by_day.map(|(now, then)| now.as_millisecond() - then.as_millisecond());

@@ -2,19 +2,18 @@
 
 use std::collections::HashSet;
 
-use boardwatch_core::chess::{Outcome, Side};
-use boardwatch_core::{Action, ActionKind, EventKind, GamePhase};
+use boardwatch_core::chess::{Outcome, Side, looks_set_up};
+use boardwatch_core::{Action, ActionKind, EventKind, GameDetails, GamePhase};
+use shakmaty::fen::Fen;
 
-use super::games::TrackedGames;
+use super::games::{FALSE_START_PLIES, TrackedGame, TrackedGames};
 use super::hall::{HallSnapshot, HallTime};
 use super::refusal::Refused;
-use super::round::{GameSegment, Leg, Round};
+use super::round::{GameSegment, Leg};
 use super::rounds::Rounds;
+use super::{late, no_show};
 use crate::games::{GameKey, StoredEvent};
 use crate::tournament::pairings::RoundNumber;
-
-/// Pieces that are set up again after no more plies than this, with no result, were a false start.
-const FALSE_START_PLIES: u32 = 4;
 
 /// Takes the hall's next event. Returns whether it may have changed who plays where.
 pub fn apply(
@@ -23,37 +22,52 @@ pub fn apply(
     event: &StoredEvent,
     now: HallTime,
 ) -> bool {
-    let known = games.get(&event.game);
-    let (has_begun, has_ended) = match event.kind() {
+    let has_aged = games.age_late_games(event, now);
+    let kind = match event.kind() {
         Some(EventKind::Action(taken)) => {
-            return apply_details(rounds, games, &event.game, &taken.action).is_some();
+            return apply_action(rounds, games, event, &taken.action) || has_aged;
         }
         None | Some(EventKind::Alert(_) | EventKind::AlertUpdate(_) | EventKind::Ruling(_)) => {
-            return false;
+            return has_aged;
         }
-        Some(EventKind::GameStart { .. }) => (true, false),
-        // A move that was tried and put back before the round has already had the game's start.
-        Some(EventKind::Move(made)) => {
-            (made.ply == 1 && known.is_none_or(|it| it.plies == 0), false)
-        }
-        Some(EventKind::Result { .. } | EventKind::Game(_)) => (false, true),
-        Some(_) => (false, false),
+        Some(kind) => kind,
     };
+    let known = games.get(&event.game);
     let is_new = known.is_none();
+    // A journal that has been refilled gives every game's start again.
+    let is_unplayed = known.is_none_or(|it| it.plies == 0 && it.closed.is_none());
     games.apply(event, now);
-    if has_begun {
-        match_new_game(rounds, event);
-    } else if has_ended {
-        drop_if_void(rounds, games, &event.game);
+    match kind {
+        EventKind::GameStart { fen, .. } if is_unplayed => {
+            let is_set_up = (fen.parse::<Fen>()).is_ok_and(|it| looks_set_up(&it.as_setup().board));
+            if is_set_up || continue_game(rounds, games, event).is_none() {
+                match_new_game(rounds, games, event, now);
+            }
+        }
+        // A game can have had its start long before: a move was tried, or a clock was left running.
+        EventKind::Move(made) if is_unplayed && made.ply == 1 => {
+            match_new_game(rounds, games, event, now);
+        }
+        EventKind::Move(_) if is_unplayed => drop(continue_game(rounds, games, event)),
+        EventKind::Result { .. } | EventKind::Game(_) => {
+            drop_if_void(rounds, games, &event.game);
+        }
+        EventKind::TakeBack { .. } => {}
+        _ => return is_new || has_aged,
     }
-    has_begun || has_ended || is_new
+    true
 }
 
-/// The games that decide no pairing: casual ones, and what is left at a board that a game left.
+/// The games that are known to decide no pairing: casual ones, and what is left at a board that a
+/// game left.
 pub fn casual_games(rounds: &Rounds, games: &TrackedGames) -> HashSet<GameKey> {
-    let counted: HashSet<_> = rounds.legs().filter_map(Leg::game).collect();
-    let casual = games.by_key().keys().filter(|key| !counted.contains(key));
-    casual.cloned().collect()
+    let segments = rounds.legs().flat_map(|leg| &leg.segments);
+    let counted: HashSet<_> = (segments.filter(|it| it.left.is_none()))
+        .map(|it| &it.game)
+        .collect();
+    let casual =
+        (games.by_key().iter()).filter(|(key, it)| !counted.contains(key) && it.late.is_none());
+    casual.map(|(key, _)| key.clone()).collect()
 }
 
 /// Gives a round's pairings the games that were begun at their boards before it started.
@@ -84,25 +98,38 @@ pub fn count_games_under_way(
     Ok(())
 }
 
+/// Returns whether the action changed a pairing.
+fn apply_action(
+    rounds: &mut Rounds,
+    games: &TrackedGames,
+    event: &StoredEvent,
+    action: &Action,
+) -> bool {
+    let ActionKind::Details { details, next } = &action.kind else {
+        return false;
+    };
+    let board = event.game.board;
+    if action.automatic {
+        let own = rounds.iter_mut().filter(|it| it.at(board).is_some());
+        for round in own.filter(|it| it.is_open() || it.journals.contains_key(&board)) {
+            round.journals.insert(board, event.id.journal.clone());
+        }
+    }
+    !action.automatic && !next && apply_details(rounds, games, &event.game, details).is_some()
+}
+
 /// Follows a TD who declines the handicap, or swaps the colours, on a board's own page.
 fn apply_details(
     rounds: &mut Rounds,
     games: &TrackedGames,
     key: &GameKey,
-    action: &Action,
+    details: &GameDetails,
 ) -> Option<()> {
-    let details = match &action.kind {
-        ActionKind::Details {
-            details,
-            next: false,
-        } if !action.automatic => details,
-        _ => return None,
-    };
     let has_moves = games.get(key).is_some_and(|game| game.plies > 0);
     let awaited = || Some(rounds.open_at(key.board)?.1.awaited().next()?.0);
     let id = rounds
         .leg_of(key)
-        .or_else(|| awaited().filter(|_| !has_moves))?;
+        .or_else(|| awaited().filter(|_| !has_moves && !rounds.is_out_of_touch(key.board)))?;
     let pairing = rounds.pairing_mut(id.pairing).ok()?;
     pairing.handicap_declined = details.handicap_declined;
     let leg = pairing.legs.get(id.game - 1)?;
@@ -116,38 +143,60 @@ fn apply_details(
 }
 
 /// Gives a game that has just begun to the pairing that awaits one at its board, if there is one.
-fn match_new_game(rounds: &mut Rounds, event: &StoredEvent) -> Option<()> {
-    let board = event.game.board;
-    // The time of day is believed over the order of events only for a board that was out of touch.
-    let is_older_than = |round: &Round| {
-        let times = event.at.zip(round.started().and_then(|started| started.at));
-        round.out_of_touch.contains(&board) && times.is_some_and(|(at, started)| at < started)
-    };
-    let open = rounds
-        .open_at(board)
-        .filter(|(round, _)| !is_older_than(round));
-    let (round, pairing) = open.or_else(|| {
-        let mut closed = rounds.iter().filter(|round| round.was_open_at(event.at));
-        closed.find_map(|round| Some((round, round.at(board)?)))
-    })?;
-    let is_changing_boards = pairing.legs.iter().any(|leg| leg.departure().is_some());
-    if is_changing_boards || rounds.leg_of(&event.game).is_some() {
+/// A game whose start may be old news is marked as late instead.
+fn match_new_game(
+    rounds: &mut Rounds,
+    games: &mut TrackedGames,
+    event: &StoredEvent,
+    now: HallTime,
+) -> Option<()> {
+    let (key, board) = (&event.game, event.game.board);
+    let game = games.track(key, now);
+    if game.late.take().is_some() {
+        rounds.take_game(key);
+    }
+    if !no_show::release(rounds, key) {
         return None;
     }
-    // A result that was entered while the board was away does not turn its game casual.
-    let was_played = |leg: &Leg| {
-        round.is_closed()
-            && leg.segments.is_empty()
-            && leg.confirmed_score().is_some_and(|it| !it.is_forfeit())
+    let journal = rounds
+        .iter()
+        .filter_map(|it| it.journals.get(&board))
+        .last();
+    if rounds.is_out_of_touch(board) || journal.is_some_and(|it| *it != event.id.journal) {
+        (game.began, game.late) = (now, Some(event.ms()));
+        return None;
+    }
+    // This event may have shown that a late game in the pairing's place is an older round's.
+    late::place(rounds, games);
+    let (_, pairing) = rounds.open_at(board)?;
+    let is_changing_boards = pairing.legs.iter().any(|leg| leg.departure().is_some());
+    let (id, _) = pairing.awaited().next().filter(|_| !is_changing_boards)?;
+    let leg = rounds.leg_mut(id).ok()?;
+    leg.segments.push(GameSegment::whole(key));
+    Some(())
+}
+
+/// Takes a game that was first seen in the middle for the rest of the one that another Pi, or an
+/// earlier journal, left unfinished at its board.
+fn continue_game(rounds: &mut Rounds, games: &TrackedGames, event: &StoredEvent) -> Option<()> {
+    let board = event.game.board;
+    let is_unfinished = |game: &TrackedGame| {
+        (game.is_in_play() || game.abandoned) && game.journal.as_ref() != Some(&event.id.journal)
     };
-    let (id, _) = pairing
-        .legs()
-        .find(|(_, leg)| leg.is_awaited() || was_played(leg))?;
-    rounds
-        .leg_mut(id)
-        .ok()?
-        .segments
-        .push(GameSegment::whole(&event.game));
+    let is_left = |leg: &Leg| {
+        let game = leg.game().filter(|key| key.board == board);
+        leg.confirmed.is_none()
+            && game
+                .and_then(|key| games.get(key))
+                .is_some_and(is_unfinished)
+    };
+    let (_, pairing) = rounds.open_at(board)?;
+    let (id, _) = pairing.legs().filter(|(_, leg)| is_left(leg)).last()?;
+    if rounds.is_out_of_touch(board) || rounds.leg_of(&event.game).is_some() {
+        return None;
+    }
+    let leg = rounds.leg_mut(id).ok()?;
+    leg.segments.push(GameSegment::whole(&event.game));
     Some(())
 }
 

@@ -5,6 +5,8 @@ use serde::Serialize;
 
 use super::board_commands::{self, AddressedCommand};
 use super::games::{TrackedGame, TrackedGames};
+use super::hall::HallSnapshot;
+use super::refusal::{Refused, refuse};
 use super::round::{ConfirmedResult, Leg};
 use crate::tournament::pairings::Score;
 
@@ -53,6 +55,29 @@ pub fn state(leg: &Leg, games: &TrackedGames) -> LegState {
     }
 }
 
+/// Whether the leg's game has no end on record, and its board has gone on to another.
+pub fn is_cut_short(leg: &Leg, games: &TrackedGames, hall: &HallSnapshot) -> bool {
+    let Some((key, game)) = leg.game().zip(deciding_game(leg, games)) else {
+        return false;
+    };
+    let board = hall.boards.get(&key.board).filter(|it| it.is_caught_up);
+    game.abandoned || game.is_in_play() && board.is_some_and(|it| it.game != key)
+}
+
+/// Refuses to put `wanted` in place of a confirmed score that the TD has not `seen`.
+pub(super) fn check_seen(
+    leg: &Leg,
+    seen: Option<Score>,
+    wanted: Option<Score>,
+) -> Result<(), Refused> {
+    match &leg.confirmed {
+        Some(ConfirmedResult { score, td, .. }) if ![seen, wanted].contains(&Some(*score)) => {
+            refuse(format!("{td} has just confirmed {score} for that game."))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Confirms a score, or with `None` takes it back. Returns the command that makes the board's
 /// record agree, if one is needed.
 pub(super) fn confirm(
@@ -60,11 +85,21 @@ pub(super) fn confirm(
     games: &TrackedGames,
     score: Option<Score>,
     td: &str,
+    hall: &HallSnapshot,
 ) -> Option<AddressedCommand> {
+    if leg.confirmed_score() == score {
+        return None;
+    }
+    // By the time a forfeit reached an absent board, its game could be the next pair's.
+    let may_be_reused = |game: &&TrackedGame| {
+        game.plies == 0 && leg.game().is_some_and(|key| !hall.is_caught_up(key.board))
+    };
+    let is_left = is_cut_short(leg, games, hall);
     let before = leg.confirmed.as_ref().and_then(|it| it.replaced);
     let wanted = score.map(Score::outcome).or(before);
     // A result that was sent before may not have come back from the board yet.
     let change = deciding_game(leg, games)
+        .filter(|game| before.is_some() || !(is_left || may_be_reused(game)))
         .zip(wanted)
         .filter(|(game, wanted)| before.is_some() || game.result != *wanted);
     leg.confirmed = score.map(|score| ConfirmedResult {

@@ -1,15 +1,16 @@
 //! A round and its pairings, as they are stored.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use boardwatch_core::chess::{BySide, Outcome, Side};
-use jiff::Timestamp;
+use boardwatch_core::time::Moment;
 use serde::{Deserialize, Serialize};
 
 use super::hall::{HallSnapshot, HallTime};
 use super::refusal::{Refused, refuse};
-use crate::games::{BoardNumber, GameKey};
+use super::watching::DoubtKind;
+use crate::games::{BoardNumber, GameKey, JournalId};
 use crate::tournament::pairings::{ListedPlayer, Name, RoundNumber, Score};
 
 /// Names a pairing. No id is used twice, so a stale command cannot reach another pairing.
@@ -24,9 +25,15 @@ pub struct Round {
     /// The pairings in order of board. No two have one board.
     pub pairings: Vec<Pairing>,
     pub byes: Vec<Bye>,
-    /// Boards that were out of touch when it started, whose older games may yet come in.
+    /// Boards that were out of touch when the TD changed who is due there. Until their backlog is
+    /// in, the order of events does not say whose a game is.
     #[serde(rename = "unheard")]
     pub out_of_touch: BTreeSet<BoardNumber>,
+    /// The journal in which each board last took its players. Any other is another Pi's.
+    #[serde(default)]
+    pub journals: BTreeMap<BoardNumber, JournalId>,
+    #[serde(default)]
+    pub unwatched_since: BTreeMap<BoardNumber, Moment>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,6 +90,10 @@ pub struct Leg {
     pub confirmed: Option<ConfirmedResult>,
     /// The game has been added to both players' club games.
     pub counted: bool,
+    /// While it was awaited, its board was unwatched for as long as a game can take.
+    pub unwatched: bool,
+    /// The doubts about it that the TD has seen, and put away.
+    pub noted: BTreeSet<DoubtKind>,
 }
 
 /// What one board saw of a game.
@@ -138,6 +149,8 @@ impl Round {
             pairings: Vec::new(),
             byes: Vec::new(),
             out_of_touch: BTreeSet::new(),
+            journals: BTreeMap::new(),
+            unwatched_since: BTreeMap::new(),
         }
     }
 
@@ -168,18 +181,14 @@ impl Round {
         self.pairings.iter().flat_map(|pairing| &pairing.legs)
     }
 
-    /// Whether the round, which is now closed, is known to have been open at this time of day.
-    pub(super) fn was_open_at(&self, at: Option<Timestamp>) -> bool {
-        let RoundStage::Closed { started, closed } = self.stage else {
-            return false;
-        };
-        at.is_some() && started.at.is_some() && (started.at..closed.at).contains(&at)
-    }
-
     /// Starts the round, or reopens it.
     pub(super) fn start(&mut self, hall: &HallSnapshot) {
         let started = self.started().unwrap_or(hall.now);
         self.stage = RoundStage::Open { started };
+        self.note_out_of_touch(hall);
+    }
+
+    fn note_out_of_touch(&mut self, hall: &HallSnapshot) {
         let boards = self.pairings.iter().map(|pairing| pairing.board);
         self.out_of_touch
             .extend(boards.filter(|&board| !hall.is_caught_up(board)));
@@ -188,7 +197,7 @@ impl Round {
     pub(super) fn close(
         &mut self,
         leave_unconfirmed: bool,
-        closed: HallTime,
+        hall: &HallSnapshot,
     ) -> Result<(), Refused> {
         let number = self.number;
         let Some(started) = self.started() else {
@@ -201,7 +210,9 @@ impl Round {
             ));
         }
         if self.is_open() {
+            let closed = hall.now;
             self.stage = RoundStage::Closed { started, closed };
+            self.note_out_of_touch(hall);
         }
         Ok(())
     }
@@ -278,6 +289,16 @@ impl Pairing {
         leg.ok_or_else(|| Refused(format!("That pairing has no game {game}.")))
     }
 
+    /// Gives this player White in one game, unless they have it.
+    pub(super) fn give_white(&mut self, game: usize, name: &Name) -> Result<(), Refused> {
+        let reversed = self.leg_mut(game)?.reversed;
+        match Side::BOTH.map(|side| self.players[side].name.key() == name.key()) {
+            [false, false] => refuse(format!("{name} is not in that pairing.")),
+            [_, was_black] if was_black == reversed => Ok(()),
+            _ => self.swap_colours(game),
+        }
+    }
+
     /// Swaps the colours of one game, and of its return game if that has not begun.
     pub(super) fn swap_colours(&mut self, game: usize) -> Result<(), Refused> {
         let leg = self.leg_mut(game)?;
@@ -289,7 +310,7 @@ impl Pairing {
             && game == 1
             && second.is_awaited()
         {
-            *second = first.return_game();
+            second.reversed = !first.reversed;
         }
         Ok(())
     }
@@ -302,6 +323,20 @@ impl Leg {
 
     pub fn is_awaited(&self) -> bool {
         !self.has_begun() && self.listed.is_none()
+    }
+
+    pub fn is_forfeit(&self) -> bool {
+        self.confirmed_score().is_some_and(Score::is_forfeit)
+    }
+
+    /// Whether it is known to have been played, and no board's game is its.
+    pub fn lacks_its_game(&self) -> bool {
+        let score = self.confirmed_score().or(self.listed);
+        self.segments.is_empty() && score.is_some_and(|it| !it.is_forfeit())
+    }
+
+    pub(super) fn has_told_its_board(&self) -> bool {
+        (self.confirmed.as_ref()).is_some_and(|it| it.replaced.is_some())
     }
 
     /// The game that decides the leg, unless play has left one board and not reached another.

@@ -82,6 +82,14 @@ impl Rounds {
         found.map(|(id, _)| id)
     }
 
+    /// Takes a game from its leg, and says which that was.
+    pub(super) fn take_game(&mut self, game: &GameKey) -> Option<LegId> {
+        let id = self.leg_of(game)?;
+        let leg = self.leg_mut(id).ok()?;
+        leg.segments.retain(|it| it.game != *game);
+        Some(id)
+    }
+
     pub fn insert(&mut self, round: Round) {
         self.0.insert(round.number, round);
     }
@@ -96,17 +104,30 @@ impl Rounds {
         Ok(())
     }
 
-    /// Notes whose backlog is in. The order of those boards' events places their games again.
+    /// Notes how the boards stand, now that no event is waiting.
     pub fn note_caught_up(&mut self, hall: &HallSnapshot) {
-        for round in self.iter_mut().filter(|round| round.is_open()) {
-            round
-                .out_of_touch
-                .retain(|&board| !hall.is_caught_up(board));
+        self.iter_mut().for_each(|round| round.watch(hall));
+    }
+
+    /// Call it when the TD changes who is due at a pairing's board.
+    pub(super) fn note_if_out_of_touch(
+        &mut self,
+        id: PairingId,
+        hall: &HallSnapshot,
+    ) -> Result<(), Refused> {
+        let (round, &Pairing { board, .. }) = self.pairing(id)?;
+        if round.started().is_some() && !hall.is_caught_up(board) {
+            self.get_mut(round.number)?.out_of_touch.insert(board);
         }
+        Ok(())
+    }
+
+    pub(super) fn is_out_of_touch(&self, board: BoardNumber) -> bool {
+        self.iter().any(|round| round.out_of_touch.contains(&board))
     }
 
     pub(super) fn note_all_out_of_touch(&mut self) {
-        for round in self.iter_mut() {
+        for round in self.iter_mut().filter(|it| it.started().is_some()) {
             round
                 .out_of_touch
                 .extend(round.pairings.iter().map(|it| it.board));

@@ -25,6 +25,9 @@ pub struct SentDetails {
     current: Option<GameDetails>,
     /// The next game's details, so that a board that is cut off begins it with the right names.
     next: Option<GameDetails>,
+    /// How many of the board's games had come in late.
+    #[serde(default)]
+    late: usize,
 }
 
 impl Seating {
@@ -51,9 +54,13 @@ impl Seating {
         let counted: HashMap<_, _> = legs.filter_map(|it| Some((it.1.game()?, it))).collect();
         let open = rounds.pairings().filter(|(round, _)| round.is_open());
         let open: HashMap<_, _> = open.map(|(_, pairing)| (pairing.board, pairing)).collect();
+        let mut late_games: HashMap<_, usize> = HashMap::new();
+        (games.late()).for_each(|(key, _)| *late_games.entry(key.board).or_default() += 1);
         let mut commands = Vec::new();
         for (&number, board) in hall.boards.iter().filter(|(_, board)| board.online) {
             let sent = self.0.remove(&number);
+            let late = late_games.get(&number).copied().unwrap_or(0);
+            let has_more_late = late > sent.as_ref().map_or(0, |sent| sent.late);
             let is_same_game = sent.as_ref().is_some_and(|sent| sent.game == *board.game);
             // A new game takes over the details that were sent as the next game's.
             let (had_current, had_next) = match sent {
@@ -87,10 +94,11 @@ impl Seating {
                 };
                 send(details, false);
             }
-            if next != had_next {
+            // The event that answers this shows how long ago the late games began.
+            if next != had_next || has_more_late {
                 send(next.clone().unwrap_or_default(), true);
             }
-            if current.is_some() || next.is_some() {
+            if current.is_some() || next.is_some() || late > 0 {
                 let game = board.game.clone();
                 self.0.insert(
                     number,
@@ -98,6 +106,7 @@ impl Seating {
                         game,
                         current,
                         next,
+                        late,
                     },
                 );
             }

@@ -1,12 +1,15 @@
 //! A tournament's name and settings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use boardwatch_core::rules::TimeControl;
 use serde::{Deserialize, Serialize};
 
 use super::round::PairingId;
 use crate::tournament::pairings::Name;
+
+/// How many ids are kept, to spot a command that is sent again.
+const COMMANDS_REMEMBERED: usize = 256;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -19,7 +22,19 @@ pub struct TournamentSetup {
     pub sections: BTreeMap<String, Section>,
     pub expelled: Vec<Name>,
     pub broadcast: BroadcastSettings,
+    /// What became of the database, until the TD has read it.
+    pub recovery: Option<String>,
     last_pairing: PairingId,
+    /// The ids of the latest commands, newest first.
+    commands: VecDeque<String>,
+}
+
+/// What goes on PGN and printed pairings.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Naming {
+    pub name: String,
+    pub site: String,
 }
 
 /// A section's terms. Where one is `None`, the boards' own setting holds.
@@ -51,6 +66,15 @@ impl TournamentSetup {
     /// The tournament's number in the API, which counts from 1.
     pub fn number(&self) -> u32 {
         self.serial + 1
+    }
+
+    pub fn has_carried_out(&self, command: &str) -> bool {
+        self.commands.iter().any(|id| id == command)
+    }
+
+    pub fn note_carried_out(&mut self, command: String) {
+        self.commands.push_front(command);
+        self.commands.truncate(COMMANDS_REMEMBERED);
     }
 
     pub fn new_pairing_id(&mut self) -> PairingId {

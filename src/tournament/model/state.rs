@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use super::board_commands::AddressedCommand;
 use super::games::TrackedGames;
 use super::hall::{HallSnapshot, HallTime};
-use super::matching;
 use super::refusal::{Refused, refuse};
 use super::roster::Roster;
 use super::rounds::Rounds;
 use super::seating::{self, Seating};
 use super::setup::TournamentSetup;
 use super::terms::DefaultSettings;
+use super::{late, matching, no_show};
 use crate::games::{GameKey, StoredEvent};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,7 +40,10 @@ impl Tournament {
         hall: &HallSnapshot,
         defaults: &DefaultSettings,
     ) -> Vec<AddressedCommand> {
-        let mut commands = seating::resume_moved_games(&mut self.rounds, &mut self.games, hall);
+        let (rounds, games) = (&mut self.rounds, &mut self.games);
+        late::place(rounds, games);
+        let mut commands = no_show::end_unplayed_games(rounds, games, hall);
+        commands.extend(seating::resume_moved_games(rounds, games, hall));
         let details = |pairing: &_, leg: &_| defaults.details(&self.setup, pairing, leg);
         commands.extend(
             self.seating

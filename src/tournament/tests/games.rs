@@ -6,13 +6,6 @@ use serde_json::json;
 
 use super::hall::*;
 
-fn open_round(boards: u16, pairs: &str) -> TestHall {
-    let mut hall = TestHall::of(boards);
-    hall.pair(1, pairs);
-    hall.start(1);
-    hall
-}
-
 #[test]
 fn with_no_round_no_game_is_casual_and_no_board_is_told_anything() {
     let mut hall = TestHall::of(1);

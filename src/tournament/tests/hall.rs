@@ -5,8 +5,8 @@ use std::convert::Infallible;
 use boardwatch_core::chess::{BySide, Side};
 use boardwatch_core::time::{Millis, Moment};
 use boardwatch_core::{
-    Action, ActionId, ActionKind, BoardView, ByNumber, ClockReading, GameNumber, Input, Referee,
-    Settings,
+    Action, ActionId, ActionKind, BoardView, ByNumber, ClockReading, EventKind, GameNumber, Input,
+    Referee, Settings,
 };
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -27,6 +27,8 @@ use crate::tournament::views::RoundView;
 pub const MATE_BY_BLACK: &str = "f3 e5 g4 Qh4#";
 pub const MATE_BY_WHITE: &str = "e4 e5 Qh5 Nc6 Bc4 Nf6 Qxf7#";
 
+const GAMES_A_PI: u32 = 1_000;
+
 pub struct TestHall {
     pub tournament: Tournament,
     defaults: DefaultSettings,
@@ -34,9 +36,20 @@ pub struct TestHall {
     events: Vec<StoredEvent>,
     now: Moment,
     actions_sent: u32,
+    /// How far the hub's date is ahead of the boards'.
+    pub date_ahead: Millis,
 }
 
-struct TestBoard {
+pub fn open_round(boards: u16, pairs: &str) -> TestHall {
+    let mut hall = TestHall::of(boards);
+    hall.pair(1, pairs);
+    hall.start(1);
+    hall
+}
+
+pub struct TestBoard {
+    /// Tells a spare Pi's journal and games from those of the first, which is 0.
+    pi: u32,
     referee: Referee,
     position: Chess,
     clock: BySide<Millis>,
@@ -46,6 +59,7 @@ struct TestBoard {
 impl TestHall {
     pub fn of(boards: u16) -> Self {
         let new_board = |_| TestBoard {
+            pi: 0,
             referee: Referee::new(Settings::default()),
             position: Chess::default(),
             clock: BySide::default(),
@@ -58,6 +72,7 @@ impl TestHall {
             events: Vec::new(),
             now: Moment(0),
             actions_sent: 0,
+            date_ahead: 0,
         };
         (1..=boards).for_each(|board| hall.set_up(board));
         hall
@@ -89,7 +104,46 @@ impl TestHall {
     }
 
     pub fn game_at(&self, board: u16) -> GameKey {
-        game_key(board, self.view(board).game_number)
+        let pi = self.boards[usize::from(board) - 1].pi;
+        game_key(board, pi, self.view(board).game_number)
+    }
+
+    /// Puts a spare Pi at a board, as its pieces stand. Returns the one that was there.
+    pub fn replace_pi(&mut self, board: u16) -> TestBoard {
+        let old = self.board_mut(board);
+        let spare = TestBoard {
+            pi: old.pi + 1,
+            referee: Referee::new(Settings::default()),
+            position: old.position.clone(),
+            clock: old.clock,
+            online: true,
+        };
+        let pieces = spare.position.board().clone();
+        let old = std::mem::replace(old, spare);
+        self.input(board, Input::Position(pieces));
+        self.wait(5_000);
+        old
+    }
+
+    /// A Pi that was replaced sends what it still had.
+    pub fn send_backlog(&mut self, board: u16, old: TestBoard) {
+        let spare = std::mem::replace(self.board_mut(board), old);
+        self.board_mut(board).online = true;
+        self.apply_events();
+        *self.board_mut(board) = spare;
+        self.wait(0);
+    }
+
+    /// The hub's journal is lost, and these boards send their events again.
+    pub fn refill_journal(&mut self, boards: &[u16]) {
+        self.tournament.forget_offsets();
+        let now = self.hub_time();
+        self.events
+            .retain(|it| boards.contains(&it.game.board.get()));
+        for event in &self.events {
+            self.tournament.apply(event, now);
+        }
+        self.wait(0);
     }
 
     pub fn is_casual(&self, game: &GameKey) -> bool {
@@ -114,7 +168,7 @@ impl TestHall {
         self.show_clock(board, None);
     }
 
-    fn show_clock(&mut self, board: u16, running: Option<Side>) {
+    pub fn show_clock(&mut self, board: u16, running: Option<Side>) {
         let (left, flags) = (self.board_mut(board).clock, BySide::default());
         self.input(
             board,
@@ -186,7 +240,7 @@ impl TestHall {
 
     fn deliver(&mut self, commands: Vec<AddressedCommand>) {
         for (board, command) in commands {
-            let number = command.game.game_id.as_str().parse().unwrap();
+            let number = command.game.game_id.as_str().parse::<u32>().unwrap() % GAMES_A_PI;
             if self.board_mut(board.get()).online {
                 let ply = self.view(board.get()).ply;
                 let action = Action {
@@ -200,7 +254,7 @@ impl TestHall {
 
     pub fn wait(&mut self, time: Millis) {
         self.now = self.now + time;
-        for _ in 0..2 {
+        for _ in 0..3 {
             self.apply_events();
             self.with_snapshot(|tournament, hall, _| tournament.rounds.note_caught_up(hall));
             let commands = self.with_snapshot(Tournament::seat_players);
@@ -213,18 +267,27 @@ impl TestHall {
         HallTime { ms: at, at: day }
     }
 
+    fn hub_time(&self) -> HallTime {
+        let at = Self::time(self.now + self.date_ahead).at;
+        HallTime { ms: self.now, at }
+    }
+
     fn apply_events(&mut self) {
+        let now = self.hub_time();
         for (number, board) in (1..).zip(&mut self.boards) {
             board.referee.advance(self.now);
             if !board.online {
                 continue;
             }
             for event in board.referee.drain() {
-                let (journal, seq) = ("journal".into(), self.events.len() as i64 + 1);
+                let (journal, seq) = (
+                    board.pi.to_string().as_str().into(),
+                    self.events.len() as i64 + 1,
+                );
                 let (id, at) = (EventId { journal, seq }, Self::time(event.ms).at);
-                let game = game_key(number, event.game_number);
+                let game = game_key(number, board.pi, event.game_number);
                 let event = StoredEvent::new(Offset(seq), id, game, at, event, true);
-                self.tournament.apply(&event, Self::time(self.now));
+                self.tournament.apply(&event, now);
                 self.events.push(event);
             }
         }
@@ -249,7 +312,7 @@ impl TestHall {
             )
         });
         let hall = HallSnapshot {
-            now: Self::time(self.now),
+            now: self.hub_time(),
             boards: boards.collect(),
         };
         work(&mut self.tournament, &hall, &self.defaults)
@@ -343,6 +406,36 @@ impl TestHall {
         games.collect()
     }
 
+    pub fn close(&mut self, round: u16) {
+        self.command(json!({"do": "close_round", "round": round, "leave_unconfirmed": true}));
+    }
+
+    /// The kind of each doubt in a round's view.
+    pub fn doubts(&mut self, round: u16) -> Vec<String> {
+        let round = self.round(round);
+        let doubts = round["doubts"].as_array().unwrap().iter();
+        (doubts.map(|it| it["kind"].as_str().unwrap().to_owned())).collect()
+    }
+
+    /// Gives a round's first doubt the answer with this label.
+    #[track_caller]
+    pub fn answer(&mut self, round: u16, label: &str) {
+        let doubt = self.round(round)["doubts"][0].take();
+        let mut answers = doubt["answers"].as_array().unwrap().iter();
+        let answer = answers.find(|it| it["label"] == label);
+        self.command(answer.unwrap_or_else(|| panic!("{doubt}"))["command"].clone());
+    }
+
+    /// The alerts of the games that are not casual.
+    pub fn alerts(&self) -> Vec<Value> {
+        let events = self.events.iter().filter(|it| !self.is_casual(&it.game));
+        let alerts = events.filter_map(|it| match it.kind()? {
+            EventKind::Alert(alert) => Some(json!(alert.kind)),
+            _ => None,
+        });
+        alerts.collect()
+    }
+
     pub fn confirm(&mut self, round: u16, board: u16, game: usize, result: impl Into<Value>) {
         let result =
             json!({"pairing": self.id(round, board), "game": game, "result": result.into()});
@@ -394,10 +487,10 @@ impl TestHall {
 }
 
 /// Every board gives its games the same ids, as cards that were copied from one can.
-fn game_key(board: u16, number: GameNumber) -> GameKey {
+fn game_key(board: u16, pi: u32, number: GameNumber) -> GameKey {
     GameKey {
         board: BoardNumber::new(board).unwrap(),
-        game_id: number.to_string().as_str().into(),
+        game_id: (pi * GAMES_A_PI + number.0).to_string().as_str().into(),
     }
 }
 

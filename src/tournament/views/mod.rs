@@ -1,5 +1,6 @@
 //! The tournament as the console and other programs are shown it.
 
+mod doubts;
 mod overview;
 mod readiness;
 mod round;

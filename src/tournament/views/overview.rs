@@ -6,6 +6,7 @@ use boardwatch_core::GamePhase;
 use boardwatch_core::rules::TimeControl;
 use serde::Serialize;
 
+use super::doubts::Doubt;
 use super::round::RoundSummary;
 use crate::tournament::model::{
     BroadcastSettings, DefaultSettings, HallSnapshot, Section, Tournament,
@@ -27,6 +28,8 @@ pub struct TournamentOverview {
     /// How many games are having their alerts kept out of the queue.
     casual_in_play: usize,
     own_book: String,
+    /// The doubts of every round.
+    doubts: Vec<Doubt>,
 }
 
 #[derive(Serialize)]
@@ -66,6 +69,7 @@ impl TournamentOverview {
             expelled: setup.expelled.clone(),
             broadcast: setup.broadcast,
             casual_in_play: in_play.filter(|it| casual.contains(it.game)).count(),
+            doubts: Doubt::list(tournament, hall),
             own_book: defaults.book().name.clone(),
         }
     }

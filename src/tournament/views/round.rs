@@ -8,6 +8,7 @@ use boardwatch_core::{EndReason, Player};
 use jiff::Timestamp;
 use serde::Serialize;
 
+use super::doubts::Doubt;
 use super::readiness::{self, ReadinessProblem};
 use crate::games::{BoardNumber, GameId};
 use crate::tournament::model::results::{self, LegState};
@@ -47,6 +48,7 @@ pub struct RoundView {
     byes: Vec<Bye>,
     /// The casual games, newest first.
     casual_games: Vec<CasualGameView>,
+    doubts: Vec<Doubt>,
 }
 
 #[derive(Serialize)]
@@ -122,7 +124,10 @@ impl RoundView {
             defaults,
             expulsions: Expulsions::new(&tournament.setup.expelled, &tournament.rounds),
         };
+        let mut doubts = Doubt::list(tournament, hall);
+        doubts.retain(|doubt| doubt.round.is_none_or(|it| it == number));
         Ok(Self {
+            doubts,
             summary: RoundSummary::of(round),
             pairings: round
                 .pairings
@@ -223,7 +228,11 @@ impl RoundViewBuilder<'_> {
         let details = self.defaults.details(setup, pairing, leg);
         let time_control = self.defaults.terms(&details).time_control;
         let game = results::deciding_game(leg, games);
-        let (state, result) = (results::state(leg, games), results::score(leg, games));
+        let state = match results::state(leg, games) {
+            LegState::Playing if results::is_cut_short(leg, games, self.hall) => LegState::NoResult,
+            state => state,
+        };
+        let result = results::score(leg, games);
         let is_waiting = state == LegState::NotStarted && self.round.is_open();
         let differs = |said: &Outcome| {
             leg.confirmed_score()
@@ -260,7 +269,7 @@ fn casual_games(tournament: &Tournament) -> Vec<CasualGameView> {
     let paired: BTreeSet<_> = segments.map(|segment| &segment.game).collect();
     let mut games = Vec::from_iter(tournament.games.by_key());
     games.retain(|(key, game)| game.plies > 0 && !paired.contains(key));
-    games.sort_by_key(|(_, game)| std::cmp::Reverse((game.began.ms, game.began_after)));
+    games.sort_by_key(|(_, game)| std::cmp::Reverse(game.order()));
     let games = games.into_iter().take(CASUAL_GAMES_SHOWN);
     let games = games.map(|(key, game)| CasualGameView {
         game_id: key.game_id.clone(),

@@ -1,0 +1,62 @@
+//! Places the games that come in late, from a board that was out of touch or from a replaced Pi.
+//!
+//! The order of events says nothing of when such a game began, and either machine's date may be
+//! wrong. The board's own clock does say how long before its next events the game began, which gives
+//! the latest that it can have begun here. It may have been earlier, since that clock stands while
+//! the board is off. So the place is a guess until the TD has given their word.
+
+use super::games::{TrackedGame, TrackedGames};
+use super::round::{GameSegment, Leg, LegId, PairingId, Round, RoundStage};
+use super::rounds::Rounds;
+use crate::games::GameKey;
+
+/// Places every late game afresh, by all that is now known of when it began.
+pub fn place(rounds: &mut Rounds, games: &mut TrackedGames) {
+    let mut late = Vec::from_iter(games.late().map(|(key, it)| (key.clone(), it.clone())));
+    late.sort_by_key(|(_, game)| game.order());
+    let mut loose = Vec::new();
+    for (key, game) in late {
+        let had = rounds.leg_of(&key);
+        match had.and_then(|id| rounds.leg_mut(id).ok()) {
+            // It has since gone on at another board, or on another Pi.
+            Some(leg) if leg.segments != [GameSegment::whole(&key)] => continue,
+            Some(leg) => leg.segments.clear(),
+            None => {}
+        }
+        loose.push((key, game, had.map(|id| id.pairing)));
+    }
+    for (key, game, had) in loose {
+        let is_older = |round: &Round| round.started().is_none_or(|it| game.began.is_before(it));
+        if rounds.iter().all(is_older) {
+            games.settle(&key);
+        } else if game.was_played()
+            && let Some(leg) = likeliest_leg(rounds, &key, &game, had)
+            && let Ok(leg) = rounds.leg_mut(leg)
+        {
+            leg.segments.push(GameSegment::whole(&key));
+        }
+    }
+}
+
+/// The first leg with no game in the last round to start before the game. `had` is the pairing that
+/// it was last given, which may have changed boards since.
+fn likeliest_leg(
+    rounds: &Rounds,
+    key: &GameKey,
+    game: &TrackedGame,
+    had: Option<PairingId>,
+) -> Option<LegId> {
+    let started = rounds.iter().filter_map(|round| {
+        let started = round.started().filter(|&it| !game.began.is_before(it))?;
+        let own = round.pairings.iter().find(|it| Some(it.id) == had);
+        Some((started.ms, round, own.or(round.at(key.board))?))
+    });
+    let (_, round, pairing) = started.max_by_key(|(started, ..)| *started)?;
+    let was_open = match round.stage {
+        RoundStage::Closed { closed, .. } => game.began.ms <= closed.ms,
+        _ => true,
+    };
+    let fits = |leg: &Leg| leg.lacks_its_game() || was_open && leg.is_awaited();
+    let (id, _) = pairing.legs().find(|(_, leg)| fits(leg))?;
+    Some(id)
+}

@@ -1,0 +1,68 @@
+//! Keeps track of the boards that a round cannot vouch for.
+
+use boardwatch_core::GamePhase;
+use boardwatch_core::time::Millis;
+use serde::{Deserialize, Serialize};
+
+use super::hall::{BoardSnapshot, HallSnapshot};
+use super::round::{Pairing, Round};
+
+/// No whole game is played in a shorter outage.
+const SHORTEST_GAME: Millis = 30_000;
+
+/// Why a game may be missing from the record, or be under the wrong players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum DoubtKind {
+    /// The tournament's database was damaged, and has been put back from a copy.
+    Recovered,
+    /// A game came in late, and has been given to the likeliest pairing.
+    Guessed,
+    /// A game came in late, and no pairing was waiting for it.
+    Unplaced,
+    /// The board was not watched when a game was due or in play.
+    Unwatched,
+    /// The record of a game breaks off, as when its Pi is replaced.
+    Unfinished,
+    /// A game has a result, and none of it was seen.
+    Unrecorded,
+    /// The journal has lost a game's moves.
+    Lost,
+}
+
+impl Round {
+    /// Notes whose backlog is in, and which games may have been played unseen.
+    pub(super) fn watch(&mut self, hall: &HallSnapshot) {
+        self.out_of_touch.retain(|&it| !hall.is_caught_up(it));
+        if !self.is_open() {
+            return self.unwatched_since.clear();
+        }
+        for pairing in &mut self.pairings {
+            let Some(board) = hall.boards.get(&pairing.board) else {
+                continue;
+            };
+            if board.is_watched() {
+                self.unwatched_since.remove(&pairing.board);
+                vouch_for_return_game(pairing, board);
+                continue;
+            }
+            let since = self.unwatched_since.entry(pairing.board);
+            if hall.now.ms - *since.or_insert(hall.now.ms) >= SHORTEST_GAME {
+                let awaited = pairing.legs.iter_mut().filter(|leg| leg.is_awaited());
+                awaited.for_each(|leg| leg.unwatched = true);
+            }
+        }
+    }
+}
+
+/// A return game was not missed if the first game began before the outage, and is still on the board.
+fn vouch_for_return_game(pairing: &mut Pairing, board: &BoardSnapshot) {
+    if let [first, second] = &mut pairing.legs[..]
+        && !first.unwatched
+        && first.game() == Some(board.game)
+        && matches!(board.view.phase, GamePhase::Playing | GamePhase::Over)
+    {
+        second.unwatched = false;
+    }
+}
