@@ -19,7 +19,7 @@ type Route =
   | ["GET", "/tournament", Api.TournamentReply]
   | ["GET", `/tournament/rounds/${string}`, Api.RoundView]
   | ["GET", "/tournament/roster", Api.RosterReply]
-  | ["POST", "/tournament/commands", Api.TournamentReply]
+  | ["POST", "/tournament/commands" | "/tournament/backup", Api.TournamentReply]
   | ["POST", `/tournament/pairings?${string}`, Api.PairingsImportReply]
   | ["POST", `/tournament/roster?${string}`, Api.RosterImportReply]
   | ["STREAM", "/queue/live", Api.QueueChange]

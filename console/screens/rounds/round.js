@@ -45,14 +45,15 @@ const PROBLEMS = {
 /** @param {{ round?: string }} props */
 export function RoundScreen({ round }) {
   const { data: overview, error } = useOverview();
-  if (!overview) return html`<${Page} title="Rounds"><${Missing} error=${error} /><//>`;
+  if (!overview)
+    return html`<${Page} title="Rounds" tools=${error && MORE}><${Missing} error=${error} /><//>`;
   const number = round ?? currentRound(overview)?.round;
   if (number) return html`<${OneRound} key=${number} number=${number} overview=${overview} />`;
   const actions = html`
     <a class="button" href="#/rounds/roster">Roster</a>
     <a class="button primary" href="#/rounds/import">Import pairings</a>
   `;
-  return html`<${Page} title="Rounds" tools=${overview.number > 1 && MORE} actions=${actions}>
+  return html`<${Page} title="Rounds" tools=${MORE} actions=${actions}>
     <${Doubts} doubts=${overview.doubts} />
     <${Empty} icon="rounds" title="No pairings yet">
       Bring in a file from your pairing program, and each game gets its names, times and result.

@@ -8,6 +8,7 @@ import { command, save, useOverview } from "../../lib/tournament.js";
 import { html, submitted, typed, useState } from "../../lib/ui.js";
 import { counted, sentence } from "../../lib/words.js";
 import { Callout, Missing, Page, Send, Tick } from "../../parts/page.js";
+import { Backup } from "./backup.js";
 
 /** @import { BookSummary, SectionView, TournamentReply } from "../../lib/types.js" */
 
@@ -15,7 +16,10 @@ export function TournamentScreen() {
   const { data: overview, error } = useOverview();
   const books = useFetched("/books").data ?? [];
   if (!overview)
-    return html`<${Page} title="Tournament" back="/rounds"><${Missing} error=${error} /><//>`;
+    return html`<${Page} title="Tournament" back="/rounds">
+      <${Missing} error=${error} />
+      ${error?.status === 503 && html`<${Backup} />`}
+    <//>`;
   return html`<${Page} title="Tournament" tools=${html`<a class="button small" href="#/rounds/roster">Roster</a>`} about=${overview.name} back="/rounds">
     ${overview.trouble && html`<${Callout} tone="now" icon="now" title="Trouble.">${sentence(overview.trouble)}<//>`}
     <div class="split even">
@@ -27,6 +31,7 @@ export function TournamentScreen() {
       <div class="stack">
         <${Broadcast} overview=${overview} />
         <${Naming} overview=${overview} />
+        <${Backup} canDownload=${overview.players > 0 || overview.number > 1} />
         ${overview.rounds.length > 0 && html`<${Finish} />`}
       </div>
     </div>
@@ -71,7 +76,13 @@ function Terms({ section, books, overview }) {
   const control = useFetched(written ? `/time-control?text=${encodeURIComponent(written)}` : null);
   const isWrong = control.error?.status === 400;
   const submit = () =>
-    save(draft, { do: "set_section", section: section.name, ...terms, time_control: written, seen });
+    save(draft, {
+      do: "set_section",
+      section: section.name,
+      ...terms,
+      time_control: written,
+      seen,
+    });
   const planned =
     overview.sections.length > 1 && overview.rounds.find((round) => round.stage === "planned");
   return html`<section class="stack tight">

@@ -24,6 +24,7 @@ use crate::tournament::views::RoundView;
 
 /// The limit on a command's bytes, which is enough to confirm a whole round at once.
 const MAX_COMMAND_BYTES: usize = 512 << 10;
+const MAX_BACKUP_BYTES: usize = 32 << 20;
 const MAX_ID_BYTES: usize = 100;
 
 pub fn routes<S>(tournament: TournamentHandle) -> Router<S> {
@@ -44,13 +45,21 @@ pub fn routes<S>(tournament: TournamentHandle) -> Router<S> {
             get(roster).post(import_roster).layer(upload),
         )
         .route("/api/tournament/exports/{file}", get(export))
+        .route(
+            "/api/tournament/backup",
+            get(backup)
+                .post(restore)
+                .layer(DefaultBodyLimit::max(MAX_BACKUP_BYTES)),
+        )
         .with_state(tournament)
 }
 
 impl From<TournamentError> for ApiError {
     fn from(error: TournamentError) -> Self {
         let status = match error {
-            TournamentError::Unreadable(_) => StatusCode::BAD_REQUEST,
+            TournamentError::Unreadable(_) | TournamentError::BadBackup(_) => {
+                StatusCode::BAD_REQUEST
+            }
             TournamentError::Refused(_) => StatusCode::CONFLICT,
             TournamentError::NotFound(_) => StatusCode::NOT_FOUND,
             TournamentError::Unavailable(_) => StatusCode::SERVICE_UNAVAILABLE,
@@ -235,16 +244,7 @@ async fn import<Change, Reply: Send + 'static>(
 where
     Change: FnOnce(&mut Tournament, &HallSnapshot, &DefaultSettings) -> Result<Reply, Refused>,
 {
-    let bytes = file.map_err(|rejection| {
-        let (status, megabytes) = (rejection.status(), MAX_FILE_BYTES >> 20);
-        let text = match status {
-            StatusCode::PAYLOAD_TOO_LARGE => {
-                format!("Nothing was imported: the file is over {megabytes} MB.")
-            }
-            _ => rejection.body_text(),
-        };
-        ApiError::new(status, text)
-    })?;
+    let bytes = uploaded(file, MAX_FILE_BYTES)?;
     let reply =
         handle.call(move |service| {
             let change = read(&bytes)?;
@@ -254,6 +254,34 @@ where
                 false => service.change(&entry, change),
             }
         });
+    Ok(Json(reply.await?))
+}
+
+fn uploaded(file: Result<Bytes, BytesRejection>, limit: usize) -> Result<Bytes, ApiError> {
+    file.map_err(|rejection| {
+        let (status, megabytes) = (rejection.status(), limit >> 20);
+        let text = match status {
+            StatusCode::PAYLOAD_TOO_LARGE => {
+                format!("Nothing was imported: the file is over {megabytes} MB.")
+            }
+            _ => rejection.body_text(),
+        };
+        ApiError::new(status, text)
+    })
+}
+
+async fn backup(State(handle): State<TournamentHandle>) -> Result<Response, ApiError> {
+    let file = handle.call(|service| service.backup()).await?;
+    Ok(attachment("application/vnd.sqlite3", file.into()))
+}
+
+async fn restore(
+    State(handle): State<TournamentHandle>,
+    file: Result<Bytes, BytesRejection>,
+) -> Result<Json<TournamentReply>, ApiError> {
+    let file = uploaded(file, MAX_BACKUP_BYTES)?;
+    let reply =
+        handle.call(move |service| service.restore(&file).and_then(|()| service.overview()));
     Ok(Json(reply.await?))
 }
 

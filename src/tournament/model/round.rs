@@ -14,7 +14,9 @@ use crate::games::{BoardNumber, GameKey, JournalId};
 use crate::tournament::pairings::{ListedPlayer, Name, RoundNumber, Score};
 
 /// Names a pairing. No id is used twice, so a stale command cannot reach another pairing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PairingId(u32);
 

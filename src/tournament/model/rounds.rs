@@ -104,9 +104,12 @@ impl Rounds {
         Ok(())
     }
 
-    /// Notes how the boards stand, now that no event is waiting.
-    pub fn note_caught_up(&mut self, hall: &HallSnapshot) {
+    /// Notes how the boards stand, now that no event is waiting. Returns whether there is a new doubt.
+    pub fn note_caught_up(&mut self, hall: &HallSnapshot) -> bool {
+        let unwatched = |rounds: &Self| rounds.legs().filter(|leg| leg.unwatched).count();
+        let before = unwatched(self);
         self.iter_mut().for_each(|round| round.watch(hall));
+        unwatched(self) > before
     }
 
     /// Call it when the TD changes who is due at a pairing's board.
@@ -126,7 +129,7 @@ impl Rounds {
         self.iter().any(|round| round.out_of_touch.contains(&board))
     }
 
-    pub(super) fn note_all_out_of_touch(&mut self) {
+    pub fn note_all_out_of_touch(&mut self) {
         for round in self.iter_mut().filter(|it| it.started().is_some()) {
             round
                 .out_of_touch

@@ -77,6 +77,12 @@ impl TournamentSetup {
         self.commands.truncate(COMMANDS_REMEMBERED);
     }
 
+    /// Makes sure that no id which `later` has seen is taken for a new one.
+    pub(super) fn keep_ids_of(&mut self, later: &Self) {
+        self.last_pairing = self.last_pairing.max(later.last_pairing);
+        self.commands.clone_from(&later.commands);
+    }
+
     pub fn new_pairing_id(&mut self) -> PairingId {
         self.last_pairing = self.last_pairing.next();
         self.last_pairing

@@ -62,6 +62,14 @@ impl Tournament {
         self.rounds.note_all_out_of_touch();
     }
 
+    /// Becomes an earlier state of itself, which knows of nothing that the TD has done since.
+    pub fn go_back_to(&mut self, mut earlier: Self) {
+        earlier.setup.keep_ids_of(&self.setup);
+        earlier.rounds.note_all_out_of_touch();
+        earlier.seating = std::mem::take(&mut self.seating);
+        *self = earlier;
+    }
+
     /// Call it after a command or an import: it checks the boards, and updates what follows from it.
     pub fn reconcile(&mut self) -> Result<(), Refused> {
         self.rounds.check_boards()?;

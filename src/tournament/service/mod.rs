@@ -4,11 +4,14 @@
 //! threads that may block, so a slow disk holds up no alert.
 
 mod broadcast;
+mod copies;
 mod delay;
 mod delivery;
 mod download;
 mod handle;
+mod recovery;
 mod state;
+mod storage;
 mod store;
 
 pub use handle::TournamentHandle;

@@ -5,7 +5,6 @@ use std::mem;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, anyhow};
 use boardwatch_core::time::{Millis, Moment};
 use boardwatch_core::{ActionKind, GamePhase, Settings};
 use serde::Serialize;
@@ -13,11 +12,12 @@ use tokio::sync::watch;
 
 use super::broadcast::Broadcaster;
 use super::download::{PgnStream, pgn_stream};
-use super::store::{self, Bookmark, LogEntry, TournamentStore};
+use super::storage::Storage;
+use super::store::{self, Bookmark, LogEntry};
 use crate::backend::{LiveBoards, SharedBackend};
 use crate::games::{BoardNumber, GameKey, Offset};
 use crate::machine;
-use crate::store::time_of_day;
+use crate::store::{Error as StoreError, time_of_day};
 use crate::tournament::export::{ExportFilter, ExportedGame};
 use crate::tournament::model::{
     AddressedCommand, BoardSnapshot, DefaultSettings, HallSnapshot, HallTime, Refused, Tournament,
@@ -44,6 +44,8 @@ pub type CasualGames = watch::Receiver<HashSet<GameKey>>;
 pub enum TournamentError {
     #[error("Nothing was imported: {0}.")]
     Unreadable(#[from] PairingsError),
+    #[error("That backup cannot be restored: {0}.")]
+    BadBackup(StoreError),
     #[error(transparent)]
     Refused(#[from] Refused),
     #[error("{0}")]
@@ -65,9 +67,7 @@ pub struct TournamentReply {
 pub struct TournamentService {
     backend: SharedBackend,
     defaults: DefaultSettings,
-    state_dir: PathBuf,
-    /// The database: `None` until there is something to store, or why it must not be written to.
-    store: Result<Option<TournamentStore>, String>,
+    storage: Storage,
     tournament: Tournament,
     bookmark: Bookmark,
     /// The offset of the bookmark's cursor, once the journal has been asked for it.
@@ -94,28 +94,12 @@ pub(super) struct StepOutput {
 
 impl TournamentService {
     pub(super) fn open(backend: SharedBackend, config: TournamentConfig) -> Self {
-        let path = config.state_dir.join(store::FILE);
-        let (store, tournament, bookmark) = match path
-            .exists()
-            .then(|| TournamentStore::open(&path))
-        {
-            None => (Ok(None), Tournament::default(), Bookmark::default()),
-            Some(Ok((store, tournament, bookmark))) => (Ok(Some(store)), tournament, bookmark),
-            Some(Err(error)) => {
-                let cause = format!(
-                    "{} cannot be used ({error:#}); to begin again without it, move it away and restart",
-                    path.display()
-                );
-                tracing::error!("every game is watched, but there are no rounds: {cause}");
-                (Err(cause), Tournament::default(), Bookmark::default())
-            }
-        };
+        let (storage, tournament, bookmark) = Storage::open(&config.state_dir);
         let default_folder = config.state_dir.join("broadcast");
         Self {
             backend,
             defaults: DefaultSettings::new(config.settings),
-            state_dir: config.state_dir,
-            store,
+            storage,
             casual: watch::Sender::new(tournament.casual_games()),
             tournament,
             offset: None,
@@ -140,7 +124,7 @@ impl TournamentService {
         &mut self,
         read: impl FnOnce(&Tournament, &HallSnapshot, &DefaultSettings) -> T,
     ) -> Result<T, TournamentError> {
-        self.store.as_ref().map_err(|cause| anyhow!("{cause}"))?;
+        self.storage.check()?;
         let boards = self.backend.boards().borrow().clone();
         if self.tournament.is_in_use() {
             self.catch_up()?;
@@ -187,7 +171,7 @@ impl TournamentService {
         Ok(TournamentReply {
             overview: self.read(TournamentOverview::of)?,
             broadcast_folder: folder.to_string_lossy().into_owned(),
-            trouble: self.trouble.clone(),
+            trouble: self.trouble.clone().or(self.storage.trouble.clone()),
         })
     }
 
@@ -200,8 +184,8 @@ impl TournamentService {
     ) -> Result<T, TournamentError> {
         let present = self.read(|tournament, _, _| tournament.setup.number())?;
         let finished = number.filter(|&it| it != present).map(|number| {
-            let found = match (&self.store, number.checked_sub(1)) {
-                (Ok(Some(store)), Some(serial)) => store.load(serial)?,
+            let found = match (self.storage.check()?, number.checked_sub(1)) {
+                (Some(store), Some(serial)) => store.load(serial)?,
                 _ => None,
             };
             found.ok_or_else(|| {
@@ -228,6 +212,29 @@ impl TournamentService {
         Ok(pgn_stream(history, games))
     }
 
+    /// Every tournament and the roster, as one file.
+    pub fn backup(&mut self) -> Result<Vec<u8>, TournamentError> {
+        if self.read(|it, _, _| it.is_in_use())? {
+            self.save(None)?;
+        }
+        let nothing = || TournamentError::NotFound("There is nothing to back up yet.".to_owned());
+        self.storage.backup()?.ok_or_else(nothing)
+    }
+
+    /// Goes back to a backup. The events since it are applied again.
+    pub fn restore(&mut self, backup: &[u8]) -> Result<(), TournamentError> {
+        let (tournament, bookmark) = self.storage.restore(backup).map_err(|error| match error {
+            StoreError::Disk(_) => TournamentError::Unavailable(error.into()),
+            _ => TournamentError::BadBackup(error),
+        })?;
+        self.tournament.go_back_to(tournament);
+        (self.opened, self.bookmark) = ((machine::now(), bookmark.ms), bookmark);
+        (self.offset, self.seated_for, self.broadcast_at) = (None, None, Moment::LONG_AGO);
+        self.save(Some(&LogEntry::Restore))?;
+        self.casual.send_replace(self.tournament.casual_games());
+        Ok(())
+    }
+
     /// Does the service's own work once. `unreached` are the boards that the last commands missed.
     pub(super) fn step(&mut self, unreached: Vec<BoardNumber>) -> StepOutput {
         for board in unreached {
@@ -236,7 +243,7 @@ impl TournamentService {
         }
         let has_work =
             self.tournament.is_in_use() || !self.tournament.seating.by_board().is_empty();
-        let is_idle = !has_work || self.store.is_err();
+        let is_idle = !has_work || self.storage.check().is_err();
         let outcome = if is_idle { Ok(()) } else { self.follow_hall() };
         let trouble = outcome.err().map(|error| format!("{error:#}"));
         if let Some(trouble) = trouble.as_ref().filter(|_| self.trouble.is_none()) {
@@ -251,17 +258,14 @@ impl TournamentService {
     /// Stores what is unsaved, and leaves it all in the one file. Later requests are refused.
     pub(super) fn stop(&mut self) {
         let mut saved = Ok(());
-        if matches!(self.store, Ok(Some(_))) && self.tournament.is_in_use() {
+        if matches!(self.storage.check(), Ok(Some(_))) && self.tournament.is_in_use() {
             // Whether the last commands arrived will never be known.
             for board in mem::take(&mut self.sending_to) {
                 self.tournament.seating.forget(board);
             }
             saved = self.catch_up().and_then(|()| self.save(None));
         }
-        if let Ok(Some(store)) =
-            mem::replace(&mut self.store, Err("boardwatch is stopping".to_owned()))
-            && let Err(error) = saved.and(store.close())
-        {
+        if let Err(error) = saved.and(self.storage.close()) {
             tracing::warn!("{} was not closed cleanly: {error:#}", store::FILE);
         }
     }
@@ -272,7 +276,7 @@ impl TournamentService {
         self.catch_up()?;
         let hall = snapshot(&boards, self.now());
         let now = hall.now.ms;
-        self.tournament.rounds.note_caught_up(&hall);
+        self.is_unsaved |= self.tournament.rounds.note_caught_up(&hall);
         let must_save = self.seat_players(&hall);
         let (broadcast, delay) = (self.tournament.setup.broadcast, &mut self.bookmark.delay);
         let must_publish = broadcast.on && now - self.broadcast_at >= BROADCAST_INTERVAL;
@@ -360,21 +364,12 @@ impl TournamentService {
 
     fn save(&mut self, entry: Option<&LogEntry>) -> anyhow::Result<()> {
         let now = self.now();
-        let path = self.state_dir.join(store::FILE);
-        let cannot = || format!("cannot write to {}", path.display());
-        let store = match &mut self.store {
-            Ok(Some(store)) => store,
-            Ok(none) => none.insert(TournamentStore::open(&path).with_context(cannot)?.0),
-            Err(cause) => return Err(anyhow!("{cause}")),
-        };
         let bookmark = Bookmark {
             ms: now.ms,
             ..self.bookmark.clone()
         };
         self.is_unsaved = true;
-        store
-            .save(&self.tournament, &bookmark, entry, now.at)
-            .with_context(cannot)?;
+        (self.storage).save(&mut self.tournament, &bookmark, entry, now.at)?;
         (self.bookmark, self.is_unsaved) = (bookmark, false);
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use boardwatch_core::time::Moment;
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Transaction};
@@ -81,6 +81,8 @@ pub struct Bookmark {
 pub enum LogEntry<'a> {
     ImportPairings,
     ImportRoster,
+    Recover,
+    Restore,
     #[serde(untagged)]
     Command {
         td: &'a str,
@@ -89,23 +91,51 @@ pub enum LogEntry<'a> {
     },
 }
 
+/// Counts the entries of the log, and so says which of two copies is the later.
+pub type Revision = i64;
+
+pub struct StoredTournament {
+    pub store: TournamentStore,
+    pub tournament: Tournament,
+    pub bookmark: Bookmark,
+}
+
 pub struct TournamentStore {
     database: Connection,
+    pub revision: Revision,
     /// What the file holds, so that only what differs is written.
     saved: Tournament,
 }
 
 impl TournamentStore {
     /// Opens the latest tournament. A file that is not ours, or is a newer release's, is left as it is.
-    pub fn open(path: &Path) -> anyhow::Result<(Self, Tournament, Bookmark)> {
+    pub fn open(path: &Path) -> anyhow::Result<StoredTournament> {
         let database = SCHEMA.open(path)?;
+        check_soundness(&database)?;
+        let last_entry = "SELECT coalesce(max(id), 0) FROM log";
+        let revision = database.query_row(last_entry, [], |row| row.get::<_, u32>(0))?;
         let latest = database.query_row("SELECT max(serial) FROM tournaments", [], |row| {
             row.get::<_, Option<u32>>(0)
         })?;
         let bookmark = query_json(&database, "SELECT json FROM bookmark", [])?.unwrap_or_default();
         let saved = load(&database, latest.unwrap_or(0))?.unwrap_or_default();
-        let tournament = saved.clone();
-        Ok((Self { database, saved }, tournament, bookmark))
+        Ok(StoredTournament {
+            tournament: saved.clone(),
+            bookmark,
+            store: Self {
+                database,
+                revision: revision.into(),
+                saved,
+            },
+        })
+    }
+
+    /// Writes all of the database to a new file that stands alone, and checks that.
+    pub fn copy_to(&self, path: &Path) -> anyhow::Result<()> {
+        let name = path.as_os_str().as_encoded_bytes();
+        self.database
+            .execute("VACUUM INTO CAST(? AS TEXT)", [name])?;
+        check_soundness(&Connection::open(path)?)
     }
 
     pub fn load(&self, serial: u32) -> anyhow::Result<Option<Tournament>> {
@@ -149,14 +179,26 @@ impl TournamentStore {
         if let Some(entry) = entry {
             let (at, json) = (at.map(|at| at.to_string()), serde_json::to_string(entry)?);
             writer.0.execute(
-                "INSERT INTO log (serial, at, json) VALUES (?, ?, ?)",
-                (serial, at, json),
+                "INSERT INTO log VALUES (?, ?, ?, ?)",
+                (self.revision + 1, serial, at, json),
             )?;
         }
         writer.0.commit()?;
         self.saved.clone_from(new);
+        self.revision += Revision::from(entry.is_some());
         Ok(())
     }
+}
+
+/// Reads every page, since loading reads only the latest tournament's.
+fn check_soundness(database: &Connection) -> anyhow::Result<()> {
+    let verdict: String = database.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+    ensure!(verdict == "ok", "a page is bad");
+    let garbled = "SELECT 1 FROM (
+        SELECT json FROM tournaments UNION ALL SELECT json FROM items UNION ALL SELECT json FROM log
+    ) WHERE NOT json_valid(json)";
+    ensure!(!database.prepare(garbled)?.exists([])?, "a row is garbled");
+    Ok(())
 }
 
 struct ItemWriter<'a>(Transaction<'a>);
@@ -267,7 +309,7 @@ mod tests {
     fn a_newer_releases_file_or_one_that_is_no_database_is_refused_untouched() {
         let directory = tempfile::tempdir().unwrap();
         let path = directory.path().join(FILE);
-        let (store, ..) = TournamentStore::open(&path).unwrap();
+        let store = TournamentStore::open(&path).unwrap().store;
         store
             .database
             .pragma_update(None, "user_version", 99)

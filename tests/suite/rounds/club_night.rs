@@ -107,18 +107,6 @@ fn at_each_board(rigs: &[Rig], work: impl Fn(usize, &Rig) + Sync) {
     });
 }
 
-fn choose_file(browser: &Browser, text: &str) {
-    browser.wait_for("Choose a file");
-    browser.run(&format!(
-        "const chosen = new DataTransfer();
-         chosen.items.add(new File([{}], 'club.csv'));
-         const input = document.querySelector('input[type=file]');
-         input.files = chosen.files;
-         input.dispatchEvent(new Event('change'));",
-        json!(text)
-    ));
-}
-
 /// What the link with these words gives.
 fn download(browser: &Browser, words: &str) -> String {
     browser.wait_for(words);

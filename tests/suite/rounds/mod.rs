@@ -2,8 +2,10 @@
 
 mod broadcast;
 mod club_night;
+mod damage;
 mod lone_board;
 mod pairings_check;
+mod screens;
 mod storage;
 
 use std::fs;
@@ -13,7 +15,7 @@ use boardwatch::unstable::demo::DemoStep::{self, *};
 use serde_json::{Value, json};
 use shakmaty::Square::*;
 
-use crate::harness::{Daemon, Rig, bearer, boardwatch, eventually, http, output_of};
+use crate::harness::{Browser, Daemon, Rig, bearer, boardwatch, eventually, http, output_of};
 
 pub const ONE_PAIRING: &str =
     "Board,White,Rating,Black,Rating\n1,Player One,1200,Player Two,1900\n";
@@ -72,4 +74,16 @@ fn export(daemon: &Daemon, file: &str) -> String {
     daemon
         .get(&format!("/api/tournament/exports/{file}"))
         .text()
+}
+
+fn choose_file(browser: &Browser, text: &str) {
+    browser.wait_for("Choose a file");
+    browser.run(&format!(
+        "const chosen = new DataTransfer();
+         chosen.items.add(new File([{}], 'club.csv'));
+         const input = document.querySelector('input[type=file]');
+         input.files = chosen.files;
+         input.dispatchEvent(new Event('change'));",
+        json!(text)
+    ));
 }
