@@ -140,13 +140,27 @@ export type Confirmation = {
 /**
  * Null takes a confirmation back, so the field cannot be left out.
  */
-result: Score | null, pairing: PairingId,
+result: Score | null,
+/**
+ * The confirmed result that the TD was looking at, or null for none.
+ */
+seen?: Score | null, pairing: PairingId,
 /**
  * 1, or 2 for the return game.
  */
 game: number, };
 
 export type DismissalReason = "adjustment" | "misread" | "other";
+
+export type Doubt = { kind: DoubtKind,
+/**
+ * `None` if it may bear on any round.
+ */
+round: number | null, board: BoardNumber | null, leg: LegId | null, game_id: GameId | null, text: string, answers: Array<DoubtAnswer>, };
+
+export type DoubtAnswer = { label: string, command: TournamentCommand, };
+
+export type DoubtKind = "recovered" | "guessed" | "unplaced" | "unwatched" | "unfinished" | "unrecorded" | "lost";
 
 export type EndReason = "checkmate" | "stalemate" | "kings_signal" | "flag" | "both_flags" | "no_mating_material" | "infraction" | "draw_claim" | "dead_position" | "fivefold" | "seventy_five_moves" | "td" | "annulled" | "withdrawn";
 
@@ -359,6 +373,8 @@ tags?: PlayerTags, };
 export type Moment = number;
 
 export type Name = string;
+
+export type Naming = { name: string, site: string, };
 
 export type NewClock = { white_ms: number, black_ms: number, delay_ms: number, };
 
@@ -597,7 +613,7 @@ export type RoundView = { pairings: Array<PairingView>, byes: Array<Bye>,
 /**
  * The casual games, newest first.
  */
-casual_games: Array<CasualGameView>, round: number, stage: RoundStageName, double: boolean, games: number, confirmed: number, };
+casual_games: Array<CasualGameView>, doubts: Array<Doubt>, round: number, stage: RoundStageName, double: boolean, games: number, confirmed: number, };
 
 export type RulingChange = { id: RulingId, status: RulingStatus, };
 
@@ -606,6 +622,8 @@ export type RulingId = number;
 export type RulingStatus = "pending" | "binding" | "set_aside";
 
 export type Score = "1-0" | "0-1" | "1/2-1/2" | "1F-0F" | "0F-1F" | "0F-0F";
+
+export type Section = { book: string | null, time_control: TimeControl | null, };
 
 export type SectionView = { name: string, in_words: string | null, book: string | null, time_control: TimeControl | null, };
 
@@ -639,11 +657,19 @@ export type TimeControl = string;
 
 export type TimeControlReading = { words: string, white: SideReading, black: SideReading, };
 
-export type TournamentCommand = { "do": "start_round", round: number, count_games_under_way: boolean, } | { "do": "close_round", round: number, leave_unconfirmed: boolean, } | { "do": "remove_round", round: number, } | { "do": "set_double", round: number, double: boolean, } | { "do": "number_from", round: number, section: string, board: BoardNumber, } | { "do": "confirm", results: Array<Confirmation>, } | { "do": "decline_handicap", pairing: PairingId, declined: boolean, } | { "do": "swap_colours" } & LegId | { "do": "move_pairing", pairing: PairingId, board: BoardNumber, resume: boolean, } | { "do": "assign_game", game_id: GameId,
+export type TournamentCommand = { "do": "start_round", round: number, count_games_under_way: boolean, } | { "do": "close_round", round: number, leave_unconfirmed: boolean, } | { "do": "remove_round", round: number, } | { "do": "set_double", round: number, double: boolean, } | { "do": "number_from", round: number, section: string, board: BoardNumber, } | { "do": "confirm", results: Array<Confirmation>, } | { "do": "decline_handicap", pairing: PairingId, declined: boolean, } | { "do": "swap_colours",
+/**
+ * Who is to have White. Without it, whoever has Black.
+ */
+white: Name | null, pairing: PairingId,
+/**
+ * 1, or 2 for the return game.
+ */
+game: number, } | { "do": "move_pairing", pairing: PairingId, board: BoardNumber, resume: boolean, } | { "do": "assign_game", game_id: GameId,
 /**
  * The game's board, which is needed only if several boards have that id.
  */
-board: BoardNumber | null, to: LegId | null, } | { "do": "set_section", section: string, book: string | null, time_control: TimeControl | null, } | { "do": "set_player", was: Name | null, name: Name, rating: number | null,
+board: BoardNumber | null, to: LegId | null, } | { "do": "set_section", section: string, seen: Section | null, book: string | null, time_control: TimeControl | null, } | { "do": "set_player", was: Name | null, seen: Member | null, name: Name, rating: number | null,
 /**
  * Club games played. A rated player with no count is taken to be established.
  */
@@ -651,11 +677,7 @@ games: number | null, beginner: boolean,
 /**
  * The rating came from pairings, and follows later ones until the TD sets it.
  */
-follows_pairings: boolean,
-/**
- * They come only from files, and a command that changes the player keeps them.
- */
-tags?: PlayerTags, } | { "do": "remove_player", name: Name, } | { "do": "expel", name: Name, expelled: boolean, } | { "do": "set_broadcast" } & BroadcastSettings | { "do": "set_name", name: string, site: string, } | { "do": "finish" };
+follows_pairings: boolean, } | { "do": "remove_player", name: Name, } | { "do": "expel", name: Name, expelled: boolean, } | { "do": "set_broadcast", seen: BroadcastSettings | null, on: boolean, delay_s: number, } | { "do": "set_name", seen: Naming | null, name: string, site: string, } | { "do": "note_doubt", kind: DoubtKind, leg: LegId | null, } | { "do": "finish" };
 
 export type TournamentReply = { broadcast_folder: string,
 /**
@@ -669,7 +691,11 @@ number: number, name: string, site: string, sections: Array<SectionView>, rounds
 /**
  * How many games are having their alerts kept out of the queue.
  */
-casual_in_play: number, own_book: string, };
+casual_in_play: number, own_book: string,
+/**
+ * The doubts of every round.
+ */
+doubts: Array<Doubt>, };
 
 export type UnfinishedDecision = { alert: RecordedAlert, command: Action<ById>, reason: string, };
 

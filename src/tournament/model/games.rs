@@ -165,6 +165,10 @@ impl TrackedGame {
         !self.is_annulled() && (self.result != Outcome::Unknown || self.plies > least)
     }
 
+    pub(super) fn is_from_another_pi(&self, event: &StoredEvent) -> bool {
+        (self.journal.as_ref()).is_some_and(|it| *it != event.id.journal)
+    }
+
     /// Sorts games by when they began.
     pub fn order(&self) -> (Moment, Offset) {
         (self.began.ms, self.began_after)

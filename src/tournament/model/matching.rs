@@ -11,7 +11,7 @@ use super::hall::{HallSnapshot, HallTime};
 use super::refusal::Refused;
 use super::round::{GameSegment, Leg};
 use super::rounds::Rounds;
-use super::{late, no_show};
+use super::{late, no_show, results};
 use crate::games::{GameKey, StoredEvent};
 use crate::tournament::pairings::RoundNumber;
 
@@ -170,9 +170,14 @@ fn match_new_game(
     late::place(rounds, games);
     let (_, pairing) = rounds.open_at(board)?;
     let is_changing_boards = pairing.legs.iter().any(|leg| leg.departure().is_some());
-    let (id, _) = pairing.awaited().next().filter(|_| !is_changing_boards)?;
-    let leg = rounds.leg_mut(id).ok()?;
-    leg.segments.push(GameSegment::whole(key));
+    // A guess at what another Pi saw gives way to the Pi that the players are at.
+    let is_guess = |game: &TrackedGame| game.late.is_some() && game.is_from_another_pi(event);
+    let has_guess = |leg: &Leg| {
+        leg.confirmed.is_none() && results::deciding_game(leg, games).is_some_and(is_guess)
+    };
+    let guessed = || pairing.legs().filter(|(_, leg)| has_guess(leg)).last();
+    let (id, _) = (pairing.awaited().next().or_else(guessed)).filter(|_| !is_changing_boards)?;
+    rounds.leg_mut(id).ok()?.segments = vec![GameSegment::whole(key)];
     Some(())
 }
 
@@ -181,7 +186,7 @@ fn match_new_game(
 fn continue_game(rounds: &mut Rounds, games: &TrackedGames, event: &StoredEvent) -> Option<()> {
     let board = event.game.board;
     let is_unfinished = |game: &TrackedGame| {
-        (game.is_in_play() || game.abandoned) && game.journal.as_ref() != Some(&event.id.journal)
+        (game.is_in_play() || game.abandoned) && game.is_from_another_pi(event)
     };
     let is_left = |leg: &Leg| {
         let game = leg.game().filter(|key| key.board == board);
