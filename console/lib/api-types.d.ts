@@ -677,7 +677,11 @@ games: number | null, beginner: boolean,
 /**
  * The rating came from pairings, and follows later ones until the TD sets it.
  */
-follows_pairings: boolean, } | { "do": "remove_player", name: Name, } | { "do": "expel", name: Name, expelled: boolean, } | { "do": "set_broadcast", seen: BroadcastSettings | null, on: boolean, delay_s: number, } | { "do": "set_name", seen: Naming | null, name: string, site: string, } | { "do": "note_doubt", kind: DoubtKind, leg: LegId | null, } | { "do": "finish" };
+follows_pairings: boolean,
+/**
+ * They come only from files, and a command that changes the player keeps them.
+ */
+tags?: PlayerTags, } | { "do": "remove_player", name: Name, } | { "do": "expel", name: Name, expelled: boolean, } | { "do": "set_broadcast", seen: BroadcastSettings | null, on: boolean, delay_s: number, } | { "do": "set_name", seen: Naming | null, name: string, site: string, } | { "do": "note_doubt", kind: DoubtKind, leg: LegId | null, } | { "do": "finish" };
 
 export type TournamentReply = { broadcast_folder: string,
 /**

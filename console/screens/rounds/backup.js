@@ -3,12 +3,13 @@
 import { toast } from "../../lib/actions.js";
 import { replace } from "../../lib/router.js";
 import { post } from "../../lib/tournament.js";
-import { html } from "../../lib/ui.js";
+import { html, useRef } from "../../lib/ui.js";
 
 const MAX_MB = 32;
 
 /** @param {{ canDownload: boolean }} props */
 export function Backup({ canDownload }) {
+  const chooser = useRef(/** @type {HTMLInputElement | null} */ (null));
   const restore = async (/** @type {{ currentTarget: HTMLInputElement }} */ event) => {
     const input = event.currentTarget;
     const file = input.files?.[0];
@@ -27,7 +28,8 @@ export function Backup({ canDownload }) {
     <p class="quiet">It has the roster, pairings and results of every tournament, but not the moves.</p>
     <div class="buttons">
       ${canDownload && html`<a class="button" href="/api/tournament/backup" download="tournament-backup.db">Download a backup</a>`}
-      <label class="button"><input class="unseen" type="file" onChange=${restore} />Restore a backup</label>
+      <button class="button" onClick=${() => chooser.current?.click()}>Restore a backup</button>
     </div>
+    <input ref=${chooser} type="file" style=${{ display: "none" }} onChange=${restore} />
   </section>`;
 }
