@@ -38,6 +38,8 @@ record?: GameRecord, };
 
 export type BoardNumber = number;
 
+export type BoardSpans = Array<[BoardNumber, BoardNumber]>;
+
 export type BoardView = {
 /**
  * The game's number on this board, from 1.
@@ -149,6 +151,32 @@ seen?: Score | null, pairing: PairingId,
  * 1, or 2 for the return game.
  */
 game: number, };
+
+export type Coverage = {
+/**
+ * A violation at one of these would reach the queue now.
+ */
+watched: BoardSpans,
+/**
+ * The others that should be watched, the urgent ones first.
+ */
+unwatched: Array<UnwatchedBoards>,
+/**
+ * The boards that the TD has said are being packed up, whether or not they are still on.
+ */
+packing_up: BoardSpans,
+/**
+ * The round that is waiting to be started, if none is open.
+ */
+next_round: number | null,
+/**
+ * How many doubts the rounds have that a game is on record, or is under the right players.
+ */
+doubts: number,
+/**
+ * Some board is watched, none is unwatched, and the range has no doubt and nothing in the queue.
+ */
+all_well: boolean, };
 
 export type DismissalReason = "adjustment" | "misread" | "other";
 
@@ -282,7 +310,11 @@ catching_up: boolean,
 /**
  * The hub had every event, and the evidence of every violation, when it last heard.
  */
-all_sent: boolean, duplicate: boolean, packing_up: boolean,
+all_sent: boolean, duplicate: boolean, packing_up: boolean, switch_off: SwitchOff,
+/**
+ * Its Pi has been shut out, and no other has been heard since.
+ */
+revoked: boolean,
 /**
  * The TD's commands that the board has not answered.
  */
@@ -326,7 +358,7 @@ squares: Array<string>, steps: Array<EvidenceStep>,
  */
 obliged?: Array<string>, };
 
-export type LinkState = "online" | "catching_up" | "all_sent" | "duplicate" | "packing_up" | "pending";
+export type LinkState = "online" | "catching_up" | "all_sent" | "duplicate" | "packing_up" | "pending" | "revoked";
 
 export type ListedGame = { board: BoardNumber, game_id: GameId,
 /**
@@ -426,7 +458,11 @@ gone: Array<string>,
 /**
  * The number of every board, if they have changed.
  */
-boards?: Array<BoardNumber>, };
+boards?: Array<BoardNumber>,
+/**
+ * That of the reader's range, if it has changed.
+ */
+coverage?: Coverage, };
 
 export type QueueItem = {
 /**
@@ -643,6 +679,8 @@ name: string | null, };
 
 export type StartNumber = number;
 
+export type SwitchOff = "playing" | "sending" | "no_result" | "safe";
+
 export type Tile = { board: BoardNumber, phase: GamePhase, result: Outcome,
 /**
  * White's time, then Black's.
@@ -651,7 +689,11 @@ left: [number, number] | null, running: Side | null,
 /**
  * How many kings stand on the board. Lifting one shows which board this is.
  */
-kings: number | null, link: Array<LinkState>, };
+kings: number | null, link: Array<LinkState>,
+/**
+ * `None` at a lone board.
+ */
+switch_off: SwitchOff | null, };
 
 export type TimeControl = string;
 
@@ -703,6 +745,12 @@ doubts: Array<Doubt>, };
 
 export type UnfinishedDecision = { alert: RecordedAlert, command: Action<ById>, reason: string, };
 
+export type UnwatchedBoards = { why: WhyUnwatched,
+/**
+ * They were lost while a game was in play or due there, or with much of the hall.
+ */
+urgent: boolean, boards: BoardSpans, };
+
 export type Urgency = "clock_stopped" | "now" | "await_claim" | "notice";
 
 export type Variant = "standard" | "chess960";
@@ -710,3 +758,5 @@ export type Variant = "standard" | "chess960";
 export type Verdict = "correct" | "incorrect" | "unclear";
 
 export type WhoActs = "intervene" | "await_claim" | "inform";
+
+export type WhyUnwatched = "offline" | "no_board" | "revoked" | "duplicate" | "catching_up" | "adrift" | "not_set_up" | "casual" | "no_result" | "never_heard";

@@ -4,22 +4,21 @@ import { useFetched } from "./api.js";
 import { follow } from "./stream.js";
 import { useEffect, useState } from "./ui.js";
 
-/** @import { RequestError } from "./api.js" */
 /** @import { BoardChange, Game, GameRecord, LiveBoard } from "./types.js" */
-/** @typedef {{ live?: LiveBoard, record?: GameRecord, error?: RequestError }} Watched */
+/** @typedef {{ live?: LiveBoard, record?: GameRecord, error?: Error }} Watched */
 
 /**
  * Gives neither a game nor an error while it is loading.
  * @param {number} board Give the component this as its key.
  * @param {string} [gameId] Without it, whichever game is on the board.
- * @returns {{ game?: Game, error?: RequestError }}
+ * @returns {{ game?: Game, error?: Error }}
  */
 export function useGame(board, gameId) {
   const [watched, setWatched] = useState(/** @type {Watched} */ ({}));
   useEffect(() => {
     const receive = (/** @type {BoardChange} */ { live, record }) =>
       setWatched((old) => ({ live, record: record ?? old.record }));
-    return follow(`/boards/${board}/watch`, receive, { refused: (error) => setWatched({ error }) });
+    return follow(`/boards/${board}/watch`, receive, (error) => setWatched({ error }));
   }, [board]);
 
   const live = watched.live ?? null;

@@ -2,9 +2,19 @@
 
 import { remembered } from "./store.js";
 
+/** @import { BoardSpans } from "./types.js" */
 /** @typedef {{ first?: number, last?: number }} Range */
 
+export const LAST_BOARD = 65535;
+
+/** It lasts as long as the sign-in. */
 export const myRange = remembered("range", /** @type {Range} */ ({}));
+
+/** @param {Range} range */
+export function rangeQuery(range) {
+  const ends = Object.entries(range).filter(([, board]) => board);
+  return ends.map((end) => end.join("=")).join("&");
+}
 
 /** @param {number} board */
 export function isMine(board) {
@@ -21,18 +31,28 @@ export function rangeName({ first, last }) {
   return first ? `boards ${first} and up` : "";
 }
 
+/** @param {number[]} boards In order. */
+export function spansOf(boards) {
+  /** @type {BoardSpans} */
+  const spans = [];
+  for (const board of boards) {
+    const span = spans.at(-1);
+    if (span && span[1] + 1 === board) span[1] = board;
+    else spans.push([board, board]);
+  }
+  return spans;
+}
+
+/** @param {BoardSpans} spans */
+export function sizeOf(spans) {
+  return spans.reduce((count, [first, last]) => count + last - first + 1, 0);
+}
+
 /**
  * As "1–4, 7, 9–12", cut short if it is long.
- * @param {number[]} boards In order.
+ * @param {BoardSpans} spans
  */
-export function listed(boards, most = 12) {
-  /** @type {[number, number][]} */
-  const runs = [];
-  for (const board of boards) {
-    const run = runs.at(-1);
-    if (run && run[1] + 1 === board) run[1] = board;
-    else runs.push([board, board]);
-  }
-  const shown = runs.slice(0, most).map(([from, to]) => (from === to ? from : `${from}–${to}`));
-  return shown.join(", ") + (runs.length > shown.length ? " and more" : "");
+export function listed(spans, most = 12) {
+  const shown = spans.slice(0, most).map(([from, to]) => (from === to ? from : `${from}–${to}`));
+  return shown.join(", ") + (spans.length > shown.length ? " and more" : "");
 }

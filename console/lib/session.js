@@ -1,6 +1,7 @@
 // Who is signed in.
 
 import { RequestError, request, unauthorized } from "./api.js";
+import { myRange } from "./range.js";
 import { match, path, replace } from "./router.js";
 import { Store, remembered } from "./store.js";
 
@@ -23,6 +24,11 @@ unauthorized.subscribe(() => {
   session.set({ status: "out", error: "This device has been signed out." });
 });
 
+// The next TD to use this device, or this one at the next event, must not be shown only some boards.
+session.subscribe(() => {
+  if (session.value.status === "out") myRange.set({});
+});
+
 /** Signs in with the link in the address, if there is one, or else with the cookie. */
 export function openSession() {
   const token = match("/sign-in/:token", path.value)?.token;
@@ -37,6 +43,7 @@ export async function signIn(token) {
   try {
     const asked = token ? request("POST", "/session", { token }) : request("GET", "/session");
     const { name } = await asked;
+    if (token) myRange.set({});
     session.set({ status: "in", name: name ?? ownName.value, isNamedByLink: name !== null });
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;

@@ -40,7 +40,7 @@ export function useStore(store) {
 }
 
 /**
- * A store that this browser remembers, if it lets us.
+ * A store that this browser remembers and shares among its tabs, if it lets us.
  * @template T
  * @param {string} key
  * @param {T} usual
@@ -53,7 +53,15 @@ export function remembered(key, usual) {
   } catch {
     // It is then forgotten when the page closes.
   }
+  let isFromAnotherTab = false;
+  addEventListener("storage", (event) => {
+    if (event.key !== key) return;
+    isFromAnotherTab = true;
+    store.set(JSON.parse(event.newValue ?? "null") ?? usual);
+    isFromAnotherTab = false;
+  });
   store.subscribe(() => {
+    if (isFromAnotherTab) return;
     try {
       localStorage.setItem(key, JSON.stringify(store.value));
     } catch {

@@ -1,6 +1,6 @@
 // This TD's boards, each in a few words, for as long as a screen shows them.
 
-import { myRange } from "./range.js";
+import { myRange, rangeQuery } from "./range.js";
 import { useStore } from "./store.js";
 import { follow } from "./stream.js";
 import { useEffect, useState } from "./ui.js";
@@ -32,10 +32,7 @@ export function useTiles() {
       for (const tile of over) known.set(tile.board, { ...tile, liftedAt: undefined });
       if (over.length > 0) show();
     }, 1_000);
-    const query = Object.entries(range)
-      .filter(([, board]) => board)
-      .map((it) => it.join("="));
-    const stop = follow(`/grid/live?${query.join("&")}`, receive);
+    const stop = follow(`/grid/live?${rangeQuery(range)}`, receive);
     return () => {
       stop();
       clearInterval(timer);
@@ -66,10 +63,9 @@ export function isInPlay(tile) {
 }
 
 /**
- * The hub has all that it saw, and no clock is running there.
+ * It was switched off when that was safe.
  * @param {Tile} tile
  */
-export function isDone(tile) {
-  const isRunning = tile.phase === "playing" && tile.running !== null;
-  return tile.link.includes("all_sent") && !tile.link.includes("pending") && !isRunning;
+export function isPacked(tile) {
+  return !isOnline(tile) && tile.link.includes("packing_up") && tile.switch_off === "safe";
 }

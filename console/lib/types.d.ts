@@ -22,7 +22,7 @@ type Route =
   | ["POST", "/tournament/commands" | "/tournament/backup", Api.TournamentReply]
   | ["POST", `/tournament/pairings?${string}`, Api.PairingsImportReply]
   | ["POST", `/tournament/roster?${string}`, Api.RosterImportReply]
-  | ["STREAM", "/queue/live", Api.QueueChange]
+  | ["STREAM", `/queue/live?${string}`, Api.QueueChange]
   | ["STREAM", `/grid/live?${string}`, Api.Tile[]]
   | ["STREAM", `/boards/${number}/watch`, Api.BoardChange];
 

@@ -4,9 +4,11 @@ import { toast } from "../lib/actions.js";
 import { useGame } from "../lib/game.js";
 import { followHall, hall, isUrgent, useMyHall } from "../lib/hall.js";
 import { match, path } from "../lib/router.js";
+import { hasBeenTapped, wantsBuzz, wantsSound } from "../lib/sound.js";
 import { Store, useStore } from "../lib/store.js";
 import { staleSince } from "../lib/stream.js";
 import { classes, html, useEffect, useLayoutEffect, useRef } from "../lib/ui.js";
+import { forgetVisits, restoreScroll } from "../lib/visits.js";
 import { timeOfDay } from "../lib/words.js";
 import { SCREENS, TABS } from "../screens.js";
 import { Pending } from "./hall.js";
@@ -27,8 +29,8 @@ export function Frame() {
   const main = useRef(/** @type {HTMLElement | null} */ (null));
   useEffect(followHall, []);
   useLayoutEffect(() => {
-    scrollTo(0, 0);
     main.current?.focus({ preventScroll: true });
+    return restoreScroll();
   }, [here]);
   return html`
     <${Tabs} here=${here} />
@@ -39,6 +41,7 @@ export function Frame() {
           html`<p><strong>Not live.</strong> Last heard at ${timeOfDay(since)}. Reconnecting…</p>`
         }
       </div>
+      <${Muted} />
       <main ref=${main} tabindex="-1" class=${classes(since && "stale")}>
         ${isHeard ? screenAt(here) : html`<${Missing} />`}
       </main>
@@ -51,6 +54,7 @@ export function Frame() {
 function screenAt(here) {
   for (const [pattern, screen] of SCREENS) {
     const named = match(pattern, here);
+    if (named?.board && !/^\d+$/.test(named.board)) break;
     if (named?.board) {
       return html`<${AtBoard} key=${named.board} screen=${screen} named=${named} here=${here} />`;
     }
@@ -87,26 +91,35 @@ function AtBoard({ screen, named, here }) {
 /** @param {{ here: string }} props */
 function Tabs({ here }) {
   const { items, boards } = useMyHall();
-  const count = items.filter((item) => item.urgency !== "notice").length;
+  const isLost = useStore(staleSince) !== null;
+  const count = isLost ? "!" : items.filter((item) => item.urgency !== "notice").length;
   useEffect(() => {
     document.title = count ? `(${count}) boardwatch` : "boardwatch";
     return () => (document.title = "boardwatch");
   }, [count]);
   const section = useStore(isInThePast) ? "/games" : `/${here.split("/")[1]}`;
-  const badge = html`<b class=${classes("count", items.some(isUrgent) && "urgent")}>${count}</b>`;
+  const badge = html`<b class=${classes("count", (isLost || items.some(isUrgent)) && "urgent")}>${count}</b>`;
   return html`<nav class="tabs" aria-label="Sections">
     <p class="brand"><img src="icon.svg" alt="" />boardwatch</p>
     ${TABS.map((tab) => {
       const isLone = tab.path === "/boards" && boards.length === 1;
       return html`<a
         href="#${isLone ? `/boards/${boards[0]}` : tab.path}"
+        onClick=${forgetVisits}
         aria-current=${tab.path === section ? "page" : undefined}
       >
         <${Icon} name=${tab.icon} />${isLone ? "Board" : tab.label}
-        ${tab.path === "/" && count > 0 && badge}
+        ${tab.path === "/" && count !== 0 && badge}
       </a>`;
     })}
   </nav>`;
+}
+
+/** After a reload, a TD who relies on the tone must know that it cannot play yet. */
+function Muted() {
+  const isWanted = [useStore(wantsSound), useStore(wantsBuzz)].includes(true);
+  if (useStore(hasBeenTapped) || !isWanted) return null;
+  return html`<button class="muted">Tap here, or this page cannot sound or vibrate.</button>`;
 }
 
 function Toast() {

@@ -1,41 +1,13 @@
 // What only a hall of many boards shows.
 
-import { listed, myRange, rangeName } from "../lib/range.js";
+import { LAST_BOARD, myRange, rangeName } from "../lib/range.js";
 import { useStore } from "../lib/store.js";
 import { html, submitted, typed, useState } from "../lib/ui.js";
 import { capital, counted, kindName } from "../lib/words.js";
 import { Icon } from "./icon.js";
 import { Callout } from "./page.js";
 
-/** @import { HubLink, QueueItem } from "../lib/types.js" */
-
-/** With so many offline, the cause is likely one and the same. */
-const OUTAGE = 3;
-
-/**
- * The boards of a general outage, and the items that are left to show one by one.
- * @param {QueueItem[]} items
- */
-export function foldOutage(items) {
-  const isOffline = (/** @type {QueueItem} */ item) => item.alert?.kind === "board_offline";
-  const offline = items.filter(isOffline).map((item) => item.board);
-  if (offline.length < OUTAGE) return { offline: [], rest: items };
-  return { offline: offline.sort((a, b) => a - b), rest: items.filter((it) => !isOffline(it)) };
-}
-
-/** @param {{ offline: number[] }} props */
-export function Outage({ offline }) {
-  if (offline.length === 0) return null;
-  return html`<div class="items"><a class="item now" href="#/boards">
-    <span class="number"><small>Boards</small>${offline.length}</span>
-    <span class="what">
-      <strong>Offline: ${listed(offline)}</strong>
-      <span class="text">
-        No alert can come from them. Check the Wi-Fi and the broker. Each keeps its own record meanwhile.
-      </span>
-    </span>
-  </a></div>`;
-}
+/** @import { HubLink } from "../lib/types.js" */
 
 /** Says which boards this TD sees, and lets them choose. */
 export function RangePicker() {
@@ -56,7 +28,7 @@ export function RangePicker() {
   const field = (/** @type {"first" | "last"} */ end, /** @type {string} */ words) =>
     html`<label class="field">
       ${words}
-      <input type="number" inputmode="numeric" min="1" max="65535" placeholder="Any" value=${draft[end]}
+      <input type="number" inputmode="numeric" min="1" max=${LAST_BOARD} placeholder="Any" value=${draft[end]}
         onInput=${typed((text) => setDraft({ ...draft, [end]: text }))} />
     </label>`;
   return html`<form class="range" onSubmit=${submitted(choose)}>

@@ -1,6 +1,6 @@
 // An open alert or a waiting ruling, as a card.
 
-import { hall } from "../lib/hall.js";
+import { hall, isLostBoard } from "../lib/hall.js";
 import { useStore } from "../lib/store.js";
 import { html } from "../lib/ui.js";
 import { capital, accountOf, kindName, timeOfDay, verdictOf } from "../lib/words.js";
@@ -9,12 +9,18 @@ import { Icon } from "./icon.js";
 /** @import { QueueItem, Urgency } from "../lib/types.js" */
 
 /** @type {Record<Urgency, { tone: string, icon: string, words: string }>} */
-export const LOOKS = {
+const LOOKS = {
   clock_stopped: { tone: "now", icon: "stopped", words: "Go to the board" },
   now: { tone: "now", icon: "now", words: "Step in" },
   await_claim: { tone: "wait", icon: "wait", words: "Do not step in" },
   notice: { tone: "notice", icon: "notice", words: "" },
 };
+
+/** @param {QueueItem} item */
+export function lookOf(item) {
+  const look = LOOKS[item.urgency];
+  return isLostBoard(item) ? { ...look, words: "Not watched" } : look;
+}
 
 /**
  * What is open at one board, less its notices.
@@ -38,7 +44,7 @@ export function ItemCard({ item }) {
   if (!subject) return null;
   const { tone, icon, words } = ruling
     ? { tone: "now", icon: "ask", words: "Your decision" }
-    : LOOKS[item.urgency];
+    : lookOf(item);
   const side = alert?.side ? ` · ${capital(alert.side)}` : "";
   const claim = ruling ? ` claim · ${capital(ruling.by)}` : "";
   const path = `/boards/${item.board}/games/${item.game_id}/${alert ? "alerts" : "rulings"}`;

@@ -2,6 +2,7 @@
 
 import { isSending } from "../lib/actions.js";
 import { useStore } from "../lib/store.js";
+import { staleSince } from "../lib/stream.js";
 import { classes, html } from "../lib/ui.js";
 import { pairing, sentence } from "../lib/words.js";
 import { Icon } from "./icon.js";
@@ -66,8 +67,10 @@ export function Empty({ title, icon = "notice", children }) {
  * @param {{ error?: Error }} props
  */
 export function Missing({ error }) {
-  if (!error) return html`<p class="loading" role="status">Loading…</p>`;
-  return html`<${Empty} title="Nothing to show">${sentence(error.message)}<//>`;
+  const isLost = useStore(staleSince) !== null;
+  if (!error && !isLost) return html`<p class="loading" role="status">Loading…</p>`;
+  const cause = error?.message ?? "boardwatch cannot be reached. This page keeps trying.";
+  return html`<${Empty} title="Nothing to show">${sentence(cause)}<//>`;
 }
 
 /**

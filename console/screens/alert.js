@@ -2,9 +2,10 @@
 
 import { act } from "../lib/actions.js";
 import { SIDES, other, piecesOf, positionAfter } from "../lib/chess.js";
-import { hall } from "../lib/hall.js";
+import { hall, isLostBoard } from "../lib/hall.js";
 import { session } from "../lib/session.js";
 import { useStore } from "../lib/store.js";
+import { staleSince } from "../lib/stream.js";
 import { html } from "../lib/ui.js";
 import { RESULTS, capital, accountOf, kindName, timeOfDay } from "../lib/words.js";
 import { Diagram, Flip } from "../parts/diagram.js";
@@ -29,6 +30,7 @@ const HUB_KINDS = ["board_offline", "board_duplicate", "action_refused"];
 export function AlertScreen({ game, id }) {
   const key = `${game.board}/${game.id}/alerts/${id}`;
   const item = useStore(hall)?.items.find((it) => it.key === key);
+  const isLive = useStore(staleSince) === null;
   const stored = game.record.alerts.find((it) => it.id === Number(id));
   // The queue also hears of a trouble that began in an earlier game.
   const alert = stored ? { ...stored, ...item?.alert } : item?.alert;
@@ -50,6 +52,8 @@ export function AlertScreen({ game, id }) {
     <${WhoMayAct}
       alert=${alert}
       isCurrent=${Boolean(game.view || item)}
+      isLive=${isLive && !game.isCutOff}
+      isUnwatched=${item?.urgency === "now" && isLostBoard(item)}
       isClaimed=${rulingOn(game, alert)?.status === "pending"}
     />
     ${
@@ -82,9 +86,9 @@ function rulingOn({ record }, alert) {
 
 /**
  * Whether the TD may act, and whether a claim is in time.
- * @param {{ alert: RecordedAlert, isCurrent: boolean, isClaimed: boolean }} props
+ * @param {{ alert: RecordedAlert, isCurrent: boolean, isLive: boolean, isUnwatched: boolean, isClaimed: boolean }} props
  */
-function WhoMayAct({ alert, isCurrent, isClaimed }) {
+function WhoMayAct({ alert, isCurrent, isLive, isUnwatched, isClaimed }) {
   const claimant = alert.side ? `${capital(other(alert.side))}’s claim` : "A claim";
   let [tone, icon, title, text] = ["notice", "notice", "For your information.", ""];
   if (alert.status !== "open") {
@@ -94,6 +98,13 @@ function WhoMayAct({ alert, isCurrent, isClaimed }) {
     title = "This game has left the board.";
   } else if (isClaimed) {
     [tone, icon, title, text] = ["now", "ask", "Your decision.", "The ruling on it is waiting."];
+  } else if (isUnwatched) {
+    [tone, icon, title, text] = [
+      "now",
+      "now",
+      "Not watched.",
+      "No alert can come from this board.",
+    ];
   } else if (alert.kind === "clock_stopped") {
     [tone, icon, title, text] = ["now", "stopped", "Go to the board.", ""];
   } else if (alert.action === "intervene") {
@@ -101,14 +112,14 @@ function WhoMayAct({ alert, isCurrent, isClaimed }) {
       "now",
       "now",
       "Step in.",
-      "The book needs no claim, and there is still time.",
+      `The book needs no claim${isLive ? ", and there is still time" : ""}.`,
     ];
   } else if (alert.action === "await_claim" || alert.level === "violation") {
     [tone, icon, title, text] = [
       "wait",
       "wait",
       "Do not step in.",
-      `${claimant} would be in time now.`,
+      isLive ? `${claimant} would be in time now.` : "Whether a claim is still in time is unknown.",
     ];
   }
   return html`<div role="status">

@@ -1,17 +1,18 @@
 // The hall at a glance: who is short of time, and every board.
 
-import { hall } from "../lib/hall.js";
-import { listed, myRange } from "../lib/range.js";
+import { hall, isLostBoard } from "../lib/hall.js";
+import { listed, myRange, spansOf } from "../lib/range.js";
 import { remembered, useStore } from "../lib/store.js";
-import { isInPlay, isOnline, useTiles } from "../lib/tiles.js";
+import { staleSince } from "../lib/stream.js";
+import { isInPlay, isOnline, isPacked, useTiles } from "../lib/tiles.js";
 import { classes, html, typed } from "../lib/ui.js";
 import { clockTime, score } from "../lib/words.js";
 import { RangePicker } from "../parts/hall.js";
 import { Icon } from "../parts/icon.js";
-import { LOOKS } from "../parts/item.js";
+import { lookOf } from "../parts/item.js";
 import { Empty, Missing, Page } from "../parts/page.js";
 
-/** @import { Tile, Urgency } from "../lib/types.js" */
+/** @import { QueueItem, Tile } from "../lib/types.js" */
 
 const MAX_SHORT = 12;
 const LIMITS = [15, 30, 60, 120, 300];
@@ -28,14 +29,15 @@ const shortOf = remembered("short-of", 60);
 
 export function BoardsScreen() {
   const tiles = useTiles();
+  const isLive = useStore(staleSince) === null;
   const { items = [] } = useStore(hall) ?? {};
   if (!tiles) return html`<${Missing} />`;
-  const worst = new Map([...items].reverse().map((item) => [item.board, item.urgency]));
-  const online = tiles.filter(isOnline);
+  const worst = new Map([...items].reverse().map((item) => [item.board, item]));
+  const online = isLive ? tiles.filter(isOnline) : [];
   const about = `${online.length} of ${tiles.length} online · ${online.filter(isInPlay).length} in play`;
-  return html`<${Page} title="Boards" about=${about} tools=${html`<${RangePicker} />`}>
+  return html`<${Page} title="Boards" about=${isLive ? about : "Not live"} tools=${html`<${RangePicker} />`}>
     <${Lifted} tiles=${online} />
-    <${ShortOfTime} tiles=${online} worst=${worst} />
+    ${isLive && html`<${ShortOfTime} tiles=${online} worst=${worst} />`}
     <section class="boards-part">
       <div class="line">
         <h2>Every board</h2>
@@ -53,11 +55,11 @@ export function BoardsScreen() {
 function Lifted({ tiles }) {
   const boards = tiles.filter((tile) => tile.liftedAt).map((tile) => tile.board);
   return html`<div class="lifted" role="status">
-    ${boards.length > 0 && html`<p><${Icon} name="lift" />A king is lifted at board <b>${listed(boards)}</b></p>`}
+    ${boards.length > 0 && html`<p><${Icon} name="lift" />A king is lifted at board <b>${listed(spansOf(boards))}</b></p>`}
   </div>`;
 }
 
-/** @param {{ tiles: Tile[], worst: Map<number, Urgency> }} props */
+/** @param {{ tiles: Tile[], worst: Map<number, QueueItem> }} props */
 function ShortOfTime({ tiles, worst }) {
   const limit = useStore(shortOf);
   const least = (/** @type {Tile} */ tile) => Math.min(...(tile.left ?? []));
@@ -84,7 +86,8 @@ function Unheard({ tiles }) {
   const all = Array.from({ length: Math.max(0, end - first + 1) }, (_, index) => first + index);
   const unheard = all.filter((board) => !heard.has(board));
   return (
-    unheard.length > 0 && html`<p class="quiet hint">Never heard from: ${listed(unheard)}.</p>`
+    unheard.length > 0 &&
+    html`<p class="quiet hint">Never heard from: ${listed(spansOf(unheard))}.</p>`
   );
 }
 
@@ -93,34 +96,35 @@ const drawnBefore = new WeakMap();
 
 /**
  * Preact leaves alone what it is handed again, so only the tiles that have changed cost anything.
- * @param {{ tiles: Tile[], worst: Map<number, Urgency> }} props
+ * @param {{ tiles: Tile[], worst: Map<number, QueueItem> }} props
  */
 function Grid({ tiles, worst }) {
   const limit = shortOf.value * 1000;
+  const isLive = useStore(staleSince) === null;
   const draw = (/** @type {Tile} */ tile) => {
-    const urgency = worst.get(tile.board);
-    const look = `${urgency} ${limit}`;
+    const item = worst.get(tile.board);
+    const look = `${item?.key} ${item?.urgency} ${limit} ${isLive}`;
     const before = drawnBefore.get(tile);
     if (before?.look === look) return before.drawn;
-    const drawn = html`<${BoardTile} key=${tile.board} tile=${tile} urgency=${urgency} limit=${limit} />`;
+    const drawn = html`<${BoardTile} key=${tile.board} tile=${tile} item=${item} limit=${limit} isLive=${isLive} />`;
     drawnBefore.set(tile, { look, drawn });
     return drawn;
   };
   return html`<div class="tiles">${tiles.map(draw)}</div>`;
 }
 
-/** @param {{ tile: Tile, urgency?: Urgency, limit: number }} props */
-function BoardTile({ tile, urgency, limit }) {
-  const look = urgency && isOnline(tile) ? LOOKS[urgency] : undefined;
+/** @param {{ tile: Tile, item?: QueueItem, limit: number, isLive: boolean }} props */
+function BoardTile({ tile, item, limit, isLive }) {
+  const look = item && (isOnline(tile) || isLostBoard(item)) ? lookOf(item) : undefined;
   const state = stateOf(tile);
   const time = (/** @type {number} */ ms, /** @type {number} */ index) => {
     const side = index === 0 ? "white" : "black";
-    return html`<span class=${classes("time", tile.running === side && "running", ms < limit && "low")}>
-      <i class="disc ${side}" role="img" aria-label=${side} />${clockTime(ms)}
+    return html`<span class=${classes("time", isLive && tile.running === side && "running", isLive && ms < limit && "low")}>
+      <i class="disc ${side}" role="img" aria-label=${side} />${isLive ? clockTime(ms) : "–:––"}
     </span>`;
   };
   return html`<a
-    class=${classes("tile", look?.tone, !isOnline(tile) && "off", Boolean(tile.liftedAt) && "up")}
+    class=${classes("tile", look?.tone, !isOnline(tile) && look?.tone !== "now" && "off", Boolean(tile.liftedAt) && "up")}
     href="#/boards/${tile.board}"
     title=${look && (look.words || "A notice")}
   >
@@ -134,7 +138,8 @@ function BoardTile({ tile, urgency, limit }) {
  * @param {Tile} tile
  */
 function stateOf(tile) {
-  if (!isOnline(tile)) return tile.link.includes("packing_up") ? "Packed" : "Offline";
+  if (tile.link.includes("revoked")) return "Revoked";
+  if (!isOnline(tile)) return isPacked(tile) ? "Packed" : "Offline";
   if (tile.link.includes("duplicate")) return "Two Pis";
   if (tile.link.includes("catching_up")) return "Catching up";
   if (tile.kings === null) return "No board";

@@ -4,6 +4,7 @@ import { SIDES } from "../lib/chess.js";
 import { hall } from "../lib/hall.js";
 import { useStore } from "../lib/store.js";
 import { html } from "../lib/ui.js";
+import { cameFrom } from "../lib/visits.js";
 import { capital, dayOf, ending, kindName, score, timeOfDay } from "../lib/words.js";
 import { Flip } from "../parts/diagram.js";
 import { Log, Moves, logEntries } from "../parts/history.js";
@@ -41,7 +42,7 @@ export function GameScreen({ game }) {
   return html`<${Page}
     title="Board ${board}"
     about=${view ? phaseOf(view) : began}
-    back=${view ? boards.length > 1 && "/boards" : "/games"}
+    back=${cameFrom(`/boards/${board}`) ?? (view ? boards.length > 1 && "/boards" : "/games")}
     tools=${html`<${Flip} />`}
     actions=${[link(second), link(first, "primary")]}
   >

@@ -3,8 +3,10 @@
 import { useFetched } from "../lib/api.js";
 import { SIDES } from "../lib/chess.js";
 import { hall } from "../lib/hall.js";
+import { parseSearch } from "../lib/search.js";
 import { useStore } from "../lib/store.js";
 import { html, typed, useState } from "../lib/ui.js";
+import { useKept } from "../lib/visits.js";
 import { counted, dayOf, ending, score, timeOfDay } from "../lib/words.js";
 import { Icon } from "../parts/icon.js";
 import { Empty, Missing, Page } from "../parts/page.js";
@@ -16,13 +18,12 @@ import { Who } from "../parts/table.js";
 const PAGE = 50;
 
 export function GamesScreen() {
-  const [search, setSearch] = useState("");
+  const [search, setSearch] = useKept("search", "");
   const [askedAt, setAskedAt] = useState(new Date());
   const isHall = (useStore(hall)?.boards.length ?? 0) > 1;
-  const text = search.trim();
-  const query = /^[1-9]\d{0,3}$/.test(text)
-    ? `board=${text}`
-    : text && `player=${encodeURIComponent(text)}`;
+  const { board, name } = parseSearch(search);
+  const parts = [board && `board=${board}`, name && `${new URLSearchParams({ player: name })}`];
+  const query = parts.filter(Boolean).join("&");
   const refresh = html`<button class="button small" onClick=${() => setAskedAt(new Date())}>
     Refresh
   </button>`;
@@ -30,6 +31,7 @@ export function GamesScreen() {
     <div class="stack tight wide">
       <input
         type="search"
+        maxlength="100"
         aria-label="Search"
         placeholder=${isHall ? "Player or board number" : "Player"}
         value=${search}
@@ -42,7 +44,7 @@ export function GamesScreen() {
 
 /** @param {{ query: string, askedAt: Date, after?: ListedGame }} props */
 function Games({ query, askedAt, after }) {
-  const [hasMore, setMore] = useState(false);
+  const [hasMore, setMore] = useKept(`more of ${query} after ${after?.game_id}`, false);
   const { data: games, error } = useFetched(
     `/games?${query}${after ? `&before=${after.game_id}` : ""}`,
     askedAt,

@@ -2,8 +2,10 @@
 
 import { toast } from "../lib/actions.js";
 import { request } from "../lib/api.js";
-import { listed, myRange } from "../lib/range.js";
-import { isDone, isOnline, useTiles } from "../lib/tiles.js";
+import { listed, myRange, spansOf } from "../lib/range.js";
+import { useStore } from "../lib/store.js";
+import { staleSince } from "../lib/stream.js";
+import { isOnline, isPacked, useTiles } from "../lib/tiles.js";
 import { html } from "../lib/ui.js";
 import { counted } from "../lib/words.js";
 import { RangePicker } from "../parts/hall.js";
@@ -13,28 +15,46 @@ import { Callout, Missing, Page, Send } from "../parts/page.js";
 
 const GROUPS = {
   away: ["now", "now", "offline, and may have more.", "Switch them on near the hub."],
-  busy: ["wait", "wait", "still playing or sending.", "Leave them on."],
-  done: ["good", "yes", "with nothing left to send.", ""],
+  no_result: ["now", "ask", "with no result.", "Enter it, or annul the game, with the board on."],
+  playing: ["wait", "wait", "still in play.", "Leave them on until each has a result."],
+  sending: ["wait", "wait", "still sending.", "Leave them on."],
+  restarted: ["wait", "wait", "not being packed up.", "A restart ends it. Start packing up again."],
+  safe: ["good", "yes", "with nothing left to send.", ""],
   packed: ["notice", "yes", "packed up.", ""],
+  revoked: ["notice", "no", "revoked.", ""],
 };
 
 /** @param {Tile} tile */
-function groupOf(tile) {
-  if (isOnline(tile)) return isDone(tile) ? "done" : "busy";
-  return isDone(tile) && tile.link.includes("packing_up") ? "packed" : "away";
+function isPacking(tile) {
+  return tile.link.includes("packing_up");
+}
+
+/**
+ * @param {Tile} tile
+ * @param {boolean} hasBegun Some board is being packed up.
+ */
+function groupOf(tile, hasBegun) {
+  const state = tile.switch_off ?? "playing";
+  if (tile.link.includes("revoked")) return "revoked";
+  if (isPacked(tile)) return "packed";
+  if (!isOnline(tile)) return state === "no_result" && isPacking(tile) ? state : "away";
+  return state === "safe" && hasBegun && !isPacking(tile) ? "restarted" : state;
 }
 
 export function PackingUpScreen() {
   const tiles = useTiles();
-  if (!tiles) return html`<${Missing} />`;
-  const isOn = tiles.length > 0 && tiles.every((tile) => tile.link.includes("packing_up"));
-  const turn = () =>
-    request("POST", "/packing-up", { ...myRange.value, on: !isOn }).catch((error) =>
+  // With the hub out of reach, no board may be called safe.
+  if (useStore(staleSince) || !tiles)
+    return html`<${Page} title="Packing up" back="/boards"><${Missing} /><//>`;
+  const [hasBegun, isOn] = [tiles.some(isPacking), tiles.length > 0 && tiles.every(isPacking)];
+  const turn = (/** @type {boolean} */ on) => () =>
+    request("POST", "/packing-up", { ...myRange.value, on }).catch((error) =>
       toast.set({ text: error.message, isError: true }),
     );
-  const action = html`<${Send} look=${isOn ? "" : "primary"} onClick=${turn}>
-    ${isOn ? "Stop packing up" : "Start packing up"}
-  <//>`;
+  const action = html`
+    ${hasBegun && html`<${Send} onClick=${turn(false)}>Stop packing up<//>`}
+    ${!isOn && html`<${Send} look="primary" onClick=${turn(true)}>Start packing up<//>`}
+  `;
   return html`<${Page} title="Packing up" back="/boards" tools=${html`<${RangePicker} />`} actions=${action}>
     <div class="stack tight wide">
       <p>
@@ -45,11 +65,13 @@ export function PackingUpScreen() {
         }
       </p>
       ${Object.entries(GROUPS).map(([group, [tone, icon, state, advice]]) => {
-        const boards = tiles.filter((tile) => groupOf(tile) === group).map((tile) => tile.board);
+        const boards = tiles
+          .filter((tile) => groupOf(tile, hasBegun) === group)
+          .map((tile) => tile.board);
         return (
           boards.length > 0 &&
           html`<${Callout} key=${group} tone=${tone} icon=${icon} title="${counted(boards.length, "board")} ${state}">
-            ${advice} <span class="boards">${listed(boards, Infinity)}</span>
+            ${advice} <span class="boards">${listed(spansOf(boards), Infinity)}</span>
           <//>`
         );
       })}

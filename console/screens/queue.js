@@ -2,59 +2,88 @@
 
 import { useGame } from "../lib/game.js";
 import { isUrgent, useMyHall } from "../lib/hall.js";
-import { isMine } from "../lib/range.js";
+import { listed, myRange, rangeName, sizeOf } from "../lib/range.js";
 import { useStore } from "../lib/store.js";
 import { staleSince } from "../lib/stream.js";
-import { classes, html, useEffect, useState } from "../lib/ui.js";
+import { classes, html } from "../lib/ui.js";
+import { useKept } from "../lib/visits.js";
 import { counted } from "../lib/words.js";
-import { CasualNotice } from "../parts/casual.js";
-import { Outage, RangePicker, foldOutage } from "../parts/hall.js";
+import { Unwatched, alertsOf, watchedCount } from "../parts/coverage.js";
+import { RangePicker } from "../parts/hall.js";
 import { Icon } from "../parts/icon.js";
 import { ItemCard } from "../parts/item.js";
-import { Empty, Page } from "../parts/page.js";
+import { Callout, Empty, Missing, Page } from "../parts/page.js";
 import { Table, phaseOf } from "../parts/table.js";
 
-/** @import { QueueItem } from "../lib/types.js" */
+/** @import { Coverage, QueueItem } from "../lib/types.js" */
 
 export function QueueScreen() {
-  const { items, boards } = useMyHall();
-  const { offline, rest } = foldOutage(items);
+  const { items, boards, coverage } = useMyHall();
+  const isLive = useStore(staleSince) === null;
+  const hasChoice =
+    boards.length > 1 ||
+    rangeName(myRange.value) ||
+    coverage?.unwatched.some((it) => it.why === "never_heard");
+  const tools = hasChoice && html`<${RangePicker} />`;
+  if (!coverage) return html`<${Page} title="Queue" tools=${tools}><${Missing} /><//>`;
+  const lost = new Set(coverage.unwatched.flatMap((it) => alertsOf(it, items)));
+  const rest = items.filter((item) => !lost.has(item));
   const of = (/** @type {string} */ urgency) => rest.filter((item) => item.urgency === urgency);
-  const urgent = items.filter(isUrgent);
   const isLone = boards.length === 1;
-  const [hasNoBoard, setHasNoBoard] = useState(false);
-  const watched = isLone ? boards : boards.filter(isMine);
-  const tools = boards.length > 1 && html`<${RangePicker} />`;
-  return html`<${Page} title="Queue" about="Watching ${counted(watched.length, "board")}" tools=${tools}>
-    <p class="unseen" role="status">${urgent.length} urgent, ${items.length} in all.</p>
+  return html`<${Page} title="Queue" about=${isLive ? watchedCount(coverage) : "Not live"} tools=${tools}>
+    <p class="unseen" role="status">${items.filter(isUrgent).length} urgent, ${items.length} in all.</p>
     <div class=${classes(isLone && "split mirrored")}>
       <div class="stack">
-        <${Outage} offline=${offline} />
-        <${Group} title="Needs you now" items=${urgent} most=${20} />
+        <${Unwatched} coverage=${coverage} items=${items} urgent=${true} />
+        <${Group} title="Needs you now" items=${rest.filter(isUrgent)} most=${20} />
         <${Group} title="Awaiting a claim" items=${of("await_claim")} most=${10}>
           Say nothing unless the opponent claims.
         <//>
-        <${CasualNotice} />
+        <${Unwatched} coverage=${coverage} items=${items} urgent=${false} />
+        <${RecordInDoubt} coverage=${coverage} />
+        <${PackingUp} coverage=${coverage} />
         <${Group} title="Notices" items=${of("notice")} most=${5} />
-        ${items.length === 0 && html`<${Quiet} hasNoBoard=${isLone && hasNoBoard} />`}
+        ${items.length === 0 && html`<${Quiet} coverage=${coverage} isLive=${isLive} />`}
       </div>
-      ${isLone && html`<${BoardPreview} key=${boards[0]} board=${boards[0]} onNoBoard=${setHasNoBoard} />`}
+      ${isLone && html`<${BoardPreview} key=${boards[0]} board=${boards[0]} />`}
     </div>
   <//>`;
 }
 
 /**
- * An empty queue is good news only while something is being watched.
- * @param {{ hasNoBoard?: boolean }} props
+ * An empty queue is good news only if the daemon says so.
+ * @param {{ coverage: Coverage, isLive: boolean }} props
  */
-function Quiet({ hasNoBoard }) {
-  if (useStore(staleSince) !== null)
+function Quiet({ coverage, isLive }) {
+  if (!isLive)
     return html`<${Empty} icon="ask" title="The queue is unknown">It was empty when last heard.<//>`;
-  return hasNoBoard
-    ? html`<${Empty} icon="ask" title="Nothing is being watched">
-      Switch the board on, and check its cable.
-    <//>`
-    : html`<${Empty} icon="yes" title="Nothing needs you">Alerts appear here by themselves.<//>`;
+  if (coverage.all_well)
+    return html`<${Empty} icon="yes" title="Nothing needs you">Alerts appear here by themselves.<//>`;
+  if (coverage.watched.length === 0)
+    return html`<${Empty} icon="ask" title="Nothing is being watched">No alert can come.<//>`;
+  return html`<p class="quiet">No alert is open at the boards that are watched.</p>`;
+}
+
+/** @param {{ coverage: Coverage }} props */
+function RecordInDoubt({ coverage: { doubts } }) {
+  if (doubts === 0) return null;
+  return html`<div class="wide">
+    <${Callout} tone="now" icon="ask" title="Check the record.">
+      A game may be missing from it, or be under the wrong players.${" "}
+      <a href="#/rounds">See ${counted(doubts, "doubt")}</a>
+    <//>
+  </div>`;
+}
+
+/** @param {{ coverage: Coverage }} props */
+function PackingUp({ coverage: { packing_up: boards } }) {
+  if (boards.length === 0) return null;
+  const title = `Packing up ${sizeOf(boards) === 1 ? "board" : "boards"} ${listed(boards)}.`;
+  return html`<div class="wide">
+    <${Callout} tone="notice" icon="notice" title=${title}>
+      <a href="#/boards/packing-up">See which may be switched off</a>
+    <//>
+  </div>`;
 }
 
 /**
@@ -62,7 +91,7 @@ function Quiet({ hasNoBoard }) {
  * @param {{ title: string, items: QueueItem[], most: number, children?: string }} props
  */
 function Group({ title, items, most, children }) {
-  const [isWhole, setWhole] = useState(false);
+  const [isWhole, setWhole] = useKept(title, false);
   if (items.length === 0) return null;
   const shown = isWhole ? items : items.slice(0, most);
   return html`<section>
@@ -80,11 +109,9 @@ function Group({ title, items, most, children }) {
   </section>`;
 }
 
-/** @param {{ board: number, onNoBoard: (hasNoBoard: boolean) => void }} props */
-function BoardPreview({ board, onNoBoard }) {
+/** @param {{ board: number }} props */
+function BoardPreview({ board }) {
   const { game } = useGame(board);
-  const hasNoBoard = game?.view?.board === null;
-  useEffect(() => onNoBoard(hasNoBoard), [hasNoBoard, onNoBoard]);
   if (!game?.view) return null;
   return html`<a class="card glance" href="#/boards/${board}">
     <span class="line">

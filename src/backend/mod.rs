@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use boardwatch_core::BoardView;
+use boardwatch_core::chess::Outcome;
+use boardwatch_core::{BoardView, GamePhase};
 use futures_util::future::BoxFuture;
 use futures_util::stream::BoxStream;
 use serde::Serialize;
@@ -43,8 +44,52 @@ pub struct HubLink {
     pub all_sent: bool,
     pub duplicate: bool,
     pub packing_up: bool,
+    pub switch_off: SwitchOff,
+    /// Its Pi has been shut out, and no other has been heard since.
+    pub revoked: bool,
     /// The TD's commands that the board has not answered.
     pub pending: Vec<BoardCommand>,
+}
+
+/// Whether a board may be switched off, or else why not.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum SwitchOff {
+    /// Its game is going on, or has gone on since packing up began.
+    Playing,
+    /// It has events that the hub lacks, or commands to answer.
+    Sending,
+    /// Its game has stopped, and has no result.
+    NoResult,
+    Safe,
+}
+
+impl LiveBoard {
+    /// Whether its game has begun and has no result, as far as was last heard.
+    pub fn has_game_in_play(&self) -> bool {
+        has_game_in_play(&self.view)
+    }
+
+    /// It is being packed up and nobody has played on, so it may be unplugged.
+    pub fn is_released(&self) -> bool {
+        (self.link.as_ref()).is_some_and(|it| it.packing_up && it.switch_off != SwitchOff::Playing)
+    }
+
+    /// It is offline for good: packed up, or shut out.
+    pub fn has_left(&self) -> bool {
+        (self.link.as_ref()).is_some_and(|it| it.revoked || !it.online && self.is_released())
+    }
+
+    /// It may hold events that the hub lacks.
+    pub fn may_have_more(&self) -> bool {
+        self.link.as_ref().is_some_and(|it| !it.all_sent)
+    }
+}
+
+pub fn has_game_in_play(view: &BoardView) -> bool {
+    matches!(view.phase, GamePhase::Playing | GamePhase::Adrift)
+        && view.result == Outcome::default()
 }
 
 /// A board that has not changed keeps its `Arc`, which is how readers tell.

@@ -21,6 +21,6 @@ pub use ids::{BoardNumber, EventId, GameId, GameKey, JournalId, Offset, random_i
 pub use lifts::{HandMovements, Lifts};
 pub use open::{OpenGames, Records};
 pub use pgn::Pgn;
-pub use queue::{QueueItem, QueueSubject, UnfinishedDecision};
+pub use queue::{QueueItem, QueueSubject, UnfinishedDecision, Urgency};
 pub use record::GameRecord;
 pub use summary::{GameSummary, ListedGame};

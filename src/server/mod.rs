@@ -1,5 +1,6 @@
 //! Shows a [`Backend`](crate::backend::Backend) to people and programs, and never holds it up.
 
+mod attention;
 pub mod http;
 pub mod phones;
 mod systemd;

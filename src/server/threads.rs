@@ -84,7 +84,7 @@ impl ServerThreads {
             self.end,
             phones,
             &directory,
-            &handle.casual(),
+            &handle.in_play(),
         ) {
             self.add(task);
         }

@@ -10,6 +10,7 @@ mod broker;
 mod hub_backend;
 mod hub_loop;
 mod mqtt_thread;
+mod revocations;
 mod setup;
 mod state;
 mod traces;
@@ -84,11 +85,13 @@ impl Hub {
         mqtt.runtime.spawn(hub.listen(connection.nearby()));
         let backend = hub.backend();
         let sender = backend.inbox.clone();
+        let revocations = revocations::follow(self.config.directory, sender.clone());
         let stop = move || {
             let sender = sender.clone();
             tokio::spawn(async move { sender.send(HubInput::Stop).await.is_ok() });
         };
         let threads = ServerThreads::prepare(self.runtime, backend, stop)?;
+        threads.add(revocations);
         let (phones, state_dir) = (&self.config.phones, &self.config.state_dir);
         let tournament = TournamentConfig {
             state_dir: state_dir.clone(),

@@ -24,14 +24,16 @@ use tokio::sync::watch;
 use tokio::task::{self, AbortHandle, JoinSet};
 
 use super::Certificate;
+use super::limits::MAX_HEADERS;
 
 /// These two limits together stay well under the 1,024 files that a process may usually have open.
 const MAX_ANONYMOUS: usize = 128;
 const MAX_SIGNED_IN: usize = 512;
 /// How long a request's headers may take, and so also how long a connection may lie idle.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
-/// The most that a request's headers may hold, and about what waits for a reader who does not read.
-const BUFFER_BYTES: usize = 32 << 10;
+/// About what waits for a reader who does not read. It has room for headers that are over their
+/// limit, so that the refusal can name it.
+const BUFFER_BYTES: usize = 2 * MAX_HEADERS;
 
 /// Whether a request on this connection has had a good token. Each request has it as an extension.
 #[derive(Clone, Default)]

@@ -1,7 +1,6 @@
 //! How a request fails: a status, and a sentence in JSON.
 
 use axum::Json;
-use axum::extract::rejection::{JsonRejection, PathRejection, QueryRejection};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
@@ -27,6 +26,10 @@ impl ApiError {
         Self::new(StatusCode::NOT_FOUND, text)
     }
 
+    pub fn into_text(self) -> String {
+        self.text
+    }
+
     pub fn unless_among(
         boards: &watch::Receiver<LiveBoards>,
         board: BoardNumber,
@@ -48,31 +51,6 @@ impl From<anyhow::Error> for ApiError {
 impl From<store::Error> for ApiError {
     fn from(error: store::Error) -> Self {
         anyhow::Error::from(error).into()
-    }
-}
-
-impl From<PathRejection> for ApiError {
-    fn from(rejection: PathRejection) -> Self {
-        Self::new(rejection.status(), rejection.body_text())
-    }
-}
-
-impl From<QueryRejection> for ApiError {
-    fn from(rejection: QueryRejection) -> Self {
-        Self::new(rejection.status(), rejection.body_text())
-    }
-}
-
-impl From<JsonRejection> for ApiError {
-    fn from(rejection: JsonRejection) -> Self {
-        let status = match rejection.status() {
-            StatusCode::UNPROCESSABLE_ENTITY => StatusCode::BAD_REQUEST,
-            status @ StatusCode::PAYLOAD_TOO_LARGE => {
-                return Self::new(status, "The request is too large, so nothing was done.");
-            }
-            status => status,
-        };
-        Self::new(status, rejection.body_text())
     }
 }
 

@@ -4,34 +4,18 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use axum::extract::rejection::QueryRejection;
-use axum::extract::{Query, State};
+use axum::extract::State;
 use axum::response::Response;
 use boardwatch_core::GamePhase;
 use boardwatch_core::chess::{Outcome, Side};
 use boardwatch_core::time::Millis;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::ApiError;
+use super::range::AskedRange;
 use super::streams::{LiveState, Subscription, live_stream};
-use crate::backend::LiveBoard;
+use crate::backend::{LiveBoard, SwitchOff};
 use crate::games::BoardNumber;
-
-#[derive(Deserialize)]
-pub struct BoardRange {
-    first: Option<BoardNumber>,
-    last: Option<BoardNumber>,
-}
-
-impl BoardRange {
-    pub fn boards(&self) -> Result<RangeInclusive<BoardNumber>, ApiError> {
-        let boards = self.first.unwrap_or(BoardNumber::MIN)..=self.last.unwrap_or(BoardNumber::MAX);
-        let status = axum::http::StatusCode::BAD_REQUEST;
-        (!boards.is_empty())
-            .then_some(boards)
-            .ok_or_else(|| ApiError::new(status, "`first` comes after `last`."))
-    }
-}
+use crate::server::attention::BoardRange;
 
 #[derive(Clone, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -45,6 +29,8 @@ pub struct Tile {
     /// How many kings stand on the board. Lifting one shows which board this is.
     kings: Option<usize>,
     link: Vec<LinkState>,
+    /// `None` at a lone board.
+    switch_off: Option<SwitchOff>,
 }
 
 /// A field of a board's link that is true, or not empty.
@@ -58,6 +44,7 @@ pub enum LinkState {
     Duplicate,
     PackingUp,
     Pending,
+    Revoked,
 }
 
 impl Tile {
@@ -70,6 +57,7 @@ impl Tile {
                 (LinkState::Duplicate, link.duplicate),
                 (LinkState::PackingUp, link.packing_up),
                 (LinkState::Pending, !link.pending.is_empty()),
+                (LinkState::Revoked, link.revoked),
             ]
         });
         let states = states.filter_map(|(state, holds)| holds.then_some(state));
@@ -83,21 +71,25 @@ impl Tile {
             link: states
                 .chain(link.is_none().then_some(LinkState::Online))
                 .collect(),
+            switch_off: link.as_ref().map(|link| link.switch_off),
         }
     }
 }
 
-pub async fn live(
-    State(state): State<LiveState>,
-    range: Result<Query<BoardRange>, QueryRejection>,
-) -> Result<Response, ApiError> {
-    let (wanted, sent) = (range?.boards()?, None);
-    Ok(live_stream(state, GridSubscription { wanted, sent }))
+pub async fn live(State(state): State<LiveState>, AskedRange(range): AskedRange) -> Response {
+    live_stream(state, GridSubscription::new(range))
 }
 
-struct GridSubscription {
+pub struct GridSubscription {
     wanted: RangeInclusive<BoardNumber>,
     sent: Option<BTreeMap<BoardNumber, Tile>>,
+}
+
+impl GridSubscription {
+    pub fn new(range: BoardRange) -> Self {
+        let (wanted, sent) = (range.boards(), None);
+        Self { wanted, sent }
+    }
 }
 
 impl Subscription for GridSubscription {

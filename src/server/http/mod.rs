@@ -2,15 +2,19 @@
 
 mod access;
 mod actions;
+mod combined;
 mod connections;
 mod console;
 mod error;
 mod feed;
 mod games;
 mod grid;
+mod limits;
 mod live;
 mod packing_up;
 mod queue;
+mod range;
+mod rejections;
 mod state;
 mod streams;
 mod terms;
@@ -40,7 +44,6 @@ use access::{Caller, session};
 use error::ApiError;
 use state::ApiState;
 
-const MAX_BODY: usize = 32 << 10;
 /// A page may load our own files and nothing else, and cannot turn text into markup or code.
 const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
     img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; \
@@ -96,7 +99,8 @@ pub fn routes(backend: SharedBackend, access: Access, rounds: TournamentHandle) 
         })
         .merge(sign_in)
         .merge(console::routes())
-        .layer(DefaultBodyLimit::max(MAX_BODY))
+        .layer(DefaultBodyLimit::max(limits::MAX_BODY))
+        .layer(middleware::map_request(limits::check_headers))
         .layer(middleware::map_response(keep_private))
 }
 
@@ -109,6 +113,8 @@ fn api() -> Router<ApiState> {
         .route("/api/live", get(live::all_boards))
         .route("/api/queue", get(queue::list))
         .route("/api/queue/live", get(queue::live))
+        .route("/api/coverage", get(queue::coverage))
+        .route("/api/streams", get(combined::follow))
         .route("/api/games", get(games::list))
         .route("/api/books", get(terms::books))
         .route("/api/time-control", get(terms::time_control))

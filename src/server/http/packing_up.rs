@@ -7,8 +7,9 @@ use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 
 use super::ApiError;
-use super::grid::BoardRange;
+use super::range::AskedRange;
 use crate::backend::SharedBackend;
+use crate::server::attention::BoardRange;
 
 #[derive(Deserialize)]
 pub struct PackingUp {
@@ -28,7 +29,8 @@ pub async fn set(
     request: Result<Json<PackingUp>, JsonRejection>,
 ) -> Result<Json<PackingUpState>, ApiError> {
     let Json(PackingUp { on, range }) = request?;
-    let done = backend.pack_up(range.boards()?, on).await;
+    let AskedRange(range) = AskedRange::new(range)?;
+    let done = backend.pack_up(range.boards(), on).await;
     let status = StatusCode::SERVICE_UNAVAILABLE;
     done.map_err(|error| ApiError::new(status, format!("It was not done, since {error}.")))?;
     Ok(Json(PackingUpState { on }))

@@ -1,5 +1,5 @@
-//! What is open in the hall. Its stream begins with the whole, so a reader that comes back after a
-//! break misses nothing and doubles nothing.
+//! What is open in the hall, and which boards are watched. The stream begins with the whole, so a
+//! reader that comes back after a break misses nothing and doubles nothing.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -9,31 +9,24 @@ use axum::extract::State;
 use axum::response::Response;
 use serde::Serialize;
 
+use super::range::AskedRange;
 use super::streams::{LiveState, Subscription, live_stream};
-use crate::games::{BoardNumber, QueueItem, QueueSubject};
+use crate::games::{BoardNumber, QueueItem};
+use crate::server::attention::{BoardRange, Coverage};
 
 pub async fn list(State(state): State<LiveState>) -> Json<Vec<QueueItem>> {
-    Json(items(&state))
+    Json(state.read(|hall| hall.queue()))
 }
 
-pub async fn live(State(state): State<LiveState>) -> Response {
-    live_stream(state, QueueSubscription::default())
+pub async fn coverage(
+    State(state): State<LiveState>,
+    AskedRange(range): AskedRange,
+) -> Json<Coverage> {
+    Json(state.read(|hall| Coverage::of(hall, &hall.queue(), range)))
 }
 
-fn items(state: &LiveState) -> Vec<QueueItem> {
-    let games = state.games.borrow().clone();
-    let (boards, casual) = (state.boards.borrow(), state.casual.borrow());
-    let is_shown = |item: &&QueueItem| {
-        let live = boards.get(&item.game.board);
-        // A claim that a TD has entered in a casual game still awaits their word.
-        let is_about_play = !item.trouble && matches!(item.subject, QueueSubject::Alert(_));
-        live.is_none_or(|live| item.fits(&live.game.game_id, &live.view))
-            && !(is_about_play && casual.contains(&item.game))
-    };
-    let all = games.queues().flat_map(|(_, items)| items);
-    let mut items: Vec<_> = all.filter(is_shown).cloned().collect();
-    items.sort_by_key(QueueItem::rank);
-    items
+pub async fn live(State(state): State<LiveState>, AskedRange(range): AskedRange) -> Response {
+    live_stream(state, QueueSubscription::new(range))
 }
 
 #[derive(Serialize)]
@@ -47,12 +40,27 @@ pub struct QueueChange {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     boards: Option<Vec<BoardNumber>>,
+    /// That of the reader's range, if it has changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    coverage: Option<Coverage>,
 }
 
 #[derive(Default)]
-struct QueueSubscription {
+pub struct QueueSubscription {
+    range: BoardRange,
     items: HashMap<String, QueueItem>,
     boards: Option<Vec<BoardNumber>>,
+    coverage: Option<Coverage>,
+}
+
+impl QueueSubscription {
+    pub fn new(range: BoardRange) -> Self {
+        Self {
+            range,
+            ..Self::default()
+        }
+    }
 }
 
 impl Subscription for QueueSubscription {
@@ -61,21 +69,29 @@ impl Subscription for QueueSubscription {
     type Message = QueueChange;
 
     async fn update(&mut self, state: &LiveState) -> anyhow::Result<Vec<QueueChange>> {
-        let mut items = items(state);
+        let (mut items, coverage, boards) = state.read(|hall| {
+            let items = hall.queue();
+            let coverage = Coverage::of(hall, &items, self.range);
+            (items, coverage, hall.boards.keys().copied().collect())
+        });
         let keyed = items.iter().map(|item| (item.key.clone(), item.clone()));
         let mut before = std::mem::replace(&mut self.items, keyed.collect());
         items.retain(|item| before.remove(&item.key).as_ref() != Some(item));
-        let gone: Vec<_> = before.into_keys().collect();
-
-        let now = Some(state.boards.borrow().keys().copied().collect());
-        let boards = (self.boards != now).then(|| now.clone()).flatten();
-        self.boards = now;
-
-        let has_news = !items.is_empty() || !gone.is_empty() || boards.is_some();
-        Ok(Vec::from_iter(has_news.then_some(QueueChange {
+        let change = QueueChange {
             items,
-            gone,
-            boards,
-        })))
+            gone: before.into_keys().collect(),
+            boards: if_changed(&mut self.boards, boards),
+            coverage: if_changed(&mut self.coverage, coverage),
+        };
+        let has_news = !change.items.is_empty()
+            || !change.gone.is_empty()
+            || change.boards.is_some()
+            || change.coverage.is_some();
+        Ok(Vec::from_iter(has_news.then_some(change)))
     }
+}
+
+/// Remembers `now` as sent, and returns it if it is news.
+fn if_changed<T: Clone + PartialEq>(sent: &mut Option<T>, now: T) -> Option<T> {
+    (sent.as_ref() != Some(&now)).then(|| sent.insert(now).clone())
 }

@@ -7,7 +7,7 @@ use axum::BoxError;
 use axum::extract::FromRef;
 use axum::response::sse::{self, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
-use futures_util::{Stream, TryStreamExt, stream};
+use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 use tokio::sync::watch;
 use tokio::{select, time};
@@ -15,7 +15,8 @@ use tokio::{select, time};
 use super::state::ApiState;
 use crate::backend::LiveBoards;
 use crate::games::OpenGames;
-use crate::tournament::service::CasualGames;
+use crate::server::attention::HallState;
+use crate::tournament::service::RoundsInPlay;
 
 /// Often enough for a phone's connection to stay up, and for a dead one to be noticed.
 const KEEP_ALIVE: Duration = Duration::from_secs(5);
@@ -28,10 +29,11 @@ pub fn event_stream<E: Into<BoxError>>(
 }
 
 /// How things stand, as it changes.
+#[derive(Clone)]
 pub struct LiveState {
     pub boards: watch::Receiver<LiveBoards>,
     pub games: watch::Receiver<OpenGames>,
-    pub casual: CasualGames,
+    pub rounds: watch::Receiver<RoundsInPlay>,
 }
 
 impl FromRef<ApiState> for LiveState {
@@ -39,22 +41,33 @@ impl FromRef<ApiState> for LiveState {
         Self {
             boards: state.backend.boards(),
             games: state.backend.history().open_games(),
-            casual: state.tournament.casual(),
+            rounds: state.tournament.in_play(),
         }
     }
 }
 
 impl LiveState {
+    /// `read` must be quick, since the boards cannot be updated meanwhile.
+    pub fn read<T>(&self, read: impl FnOnce(HallState) -> T) -> T {
+        let games = self.games.borrow().clone();
+        let (boards, rounds) = (self.boards.borrow(), self.rounds.borrow());
+        read(HallState {
+            boards: &boards,
+            games: &games,
+            rounds: &rounds,
+        })
+    }
+
     /// Waits for a change since it was last called. False once there will be no more.
     async fn changed(&mut self) -> bool {
         let changed = select! {
             changed = self.boards.changed() => changed,
             changed = self.games.changed() => changed,
-            changed = self.casual.changed() => changed,
+            changed = self.rounds.changed() => changed,
         };
         self.boards.mark_unchanged();
         self.games.mark_unchanged();
-        self.casual.mark_unchanged();
+        self.rounds.mark_unchanged();
         changed.is_ok()
     }
 }
@@ -73,8 +86,16 @@ pub trait Subscription: Send + 'static {
     ) -> impl Future<Output = anyhow::Result<Vec<Self::Message>>> + Send;
 }
 
+pub fn live_stream(state: LiveState, subscription: impl Subscription) -> Response {
+    let messages = messages(state, subscription);
+    event_stream(messages.map(|it| anyhow::Ok(sse::Event::default().json_data(it?)?)))
+}
+
 /// A slow reader gets the latest state, and misses those in between.
-pub fn live_stream<S: Subscription>(state: LiveState, subscription: S) -> Response {
+pub fn messages<S: Subscription>(
+    state: LiveState,
+    subscription: S,
+) -> impl Stream<Item = anyhow::Result<S::Message>> + Send {
     let updates = stream::try_unfold(
         (state, subscription, true),
         async |(mut state, mut subscription, is_first)| {
@@ -86,12 +107,11 @@ pub fn live_stream<S: Subscription>(state: LiveState, subscription: S) -> Respon
                     return anyhow::Ok(None);
                 }
             }
-            let messages = subscription.update(&state).await?.into_iter();
-            let events = messages.map(|it| anyhow::Ok(sse::Event::default().json_data(it)?));
-            Ok(Some((stream::iter(events), (state, subscription, false))))
+            let messages = subscription.update(&state).await?.into_iter().map(Ok);
+            Ok(Some((stream::iter(messages), (state, subscription, false))))
         },
     );
-    event_stream(updates.try_flatten())
+    updates.try_flatten()
 }
 
 /// Remembers `now` as sent, and returns whether it is news. What has not changed keeps its `Arc`.

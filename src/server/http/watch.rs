@@ -19,13 +19,7 @@ pub async fn board(
     path: Result<Path<BoardNumber>, PathRejection>,
 ) -> Result<Response, ApiError> {
     let Path(board) = path?;
-    ApiError::unless_among(&state.boards, board)?;
-    let subscription = WatchSubscription {
-        board,
-        history,
-        live: None,
-        latest: None,
-    };
+    let subscription = WatchSubscription::new(board, &state, history)?;
     Ok(live_stream(state, subscription))
 }
 
@@ -39,12 +33,24 @@ pub struct BoardChange {
     record: Option<GameRecord>,
 }
 
-struct WatchSubscription {
+pub struct WatchSubscription {
     board: BoardNumber,
     history: History,
     live: Option<Arc<LiveBoard>>,
     /// The board's latest record when one was last sent. It is replaced at each of its events.
     latest: Option<Arc<GameRecord>>,
+}
+
+impl WatchSubscription {
+    pub fn new(board: BoardNumber, state: &LiveState, history: History) -> Result<Self, ApiError> {
+        ApiError::unless_among(&state.boards, board)?;
+        Ok(Self {
+            board,
+            history,
+            live: None,
+            latest: None,
+        })
+    }
 }
 
 impl Subscription for WatchSubscription {

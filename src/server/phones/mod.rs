@@ -16,6 +16,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
+use tokio::sync::watch;
 use tokio::task::{spawn_blocking, yield_now};
 use tokio::time::{Instant, sleep};
 
@@ -24,7 +25,7 @@ pub use service::Service;
 
 use crate::backend::SharedBackend;
 use crate::games::Offset;
-use crate::tournament::service::CasualGames;
+use crate::tournament::service::RoundsInPlay;
 use pace::Pace;
 use waiting::WaitingAlerts;
 
@@ -42,7 +43,7 @@ struct Progress {
 struct Notifier {
     backend: SharedBackend,
     phones: PhonesConfig,
-    casual: CasualGames,
+    rounds: watch::Receiver<RoundsInPlay>,
     file: PathBuf,
     progress: Progress,
     offset: Offset,
@@ -56,7 +57,7 @@ pub fn tasks(
     end: Offset,
     sections: &[PhonesConfig],
     directory: &Path,
-    casual: &CasualGames,
+    rounds: &watch::Receiver<RoundsInPlay>,
 ) -> Vec<impl Future<Output = ()> + use<>> {
     let task = |(index, phones): (usize, &PhonesConfig)| {
         let sharers = sections.iter().map(|other| &other.service);
@@ -64,7 +65,7 @@ pub fn tasks(
         let notifier = Notifier {
             backend: backend.clone(),
             phones: phones.clone(),
-            casual: casual.clone(),
+            rounds: rounds.clone(),
             file: directory.join(format!("phones-{}.json", index + 1)),
             progress: Progress::default(),
             offset: end,
@@ -144,8 +145,10 @@ impl Notifier {
         if self.progress.waiting.is_empty() || !self.pace.allows(Instant::now()) {
             return;
         }
-        self.progress.waiting.drop_casual(&self.casual.borrow());
-        let notes = (self.progress.waiting).due(&self.backend.boards().borrow(), Instant::now());
+        let boards = self.backend.boards().borrow().clone();
+        let waiting = &mut self.progress.waiting;
+        waiting.drop_needless(&boards, &self.rounds.borrow());
+        let notes = waiting.due(&boards, Instant::now());
         if notes.is_empty() {
             return;
         }

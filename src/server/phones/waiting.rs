@@ -1,7 +1,5 @@
 //! The alerts that phones have yet to be told of.
 
-use std::collections::HashSet;
-
 use boardwatch_core::rules::WhoActs;
 use boardwatch_core::{AlertId, AlertKind, AlertStatus, EventKind};
 use serde::{Deserialize, Serialize};
@@ -11,7 +9,9 @@ use super::config::PhonesConfig;
 use super::note::PhoneNote;
 use crate::backend::LiveBoards;
 use crate::games::{GameId, GameKey, StoredEvent};
+use crate::server::attention::is_needed;
 use crate::server::json_name;
+use crate::tournament::service::RoundsInPlay;
 
 /// So many notes, with their text, fit in ntfy's 4,096 bytes.
 const MAX_AT_ONCE: usize = 12;
@@ -24,6 +24,9 @@ struct WaitingAlert {
     note: PhoneNote,
     game_id: GameId,
     id: AlertId,
+    /// It is of a board that was lost, which is news only if a game needs that board.
+    #[serde(default)]
+    only_if_needed: bool,
     /// `None` after a restart, by when it is overdue.
     #[serde(skip)]
     due: Option<Instant>,
@@ -44,7 +47,9 @@ impl WaitingAlerts {
                 let is_stop = alert.kind == AlertKind::ClockStopped;
                 let names = [json_name(alert.kind), json_name(alert.action)];
                 let is_asked_for = phones.also.iter().any(|also| names.contains(also));
-                if is_stop || alert.action == WhoActs::Intervene || is_asked_for {
+                let is_wanted = is_stop || alert.action == WhoActs::Intervene || is_asked_for;
+                if is_wanted || matches!(alert.kind, AlertKind::BoardLost | AlertKind::BoardOffline)
+                {
                     let text = &alert.text[..alert.text.floor_char_boundary(LONGEST_TEXT)];
                     let note = PhoneNote {
                         board: *board,
@@ -57,6 +62,7 @@ impl WaitingAlerts {
                         note,
                         game_id: game_id.clone(),
                         id: alert.id,
+                        only_if_needed: !is_wanted,
                         due: is_stop.then(|| now + phones.stopped_for),
                     });
                 }
@@ -90,10 +96,14 @@ impl WaitingAlerts {
     }
 
     /// A warm-up needs no TD, but its board's troubles may.
-    pub fn drop_casual(&mut self, casual: &HashSet<GameKey>) {
+    pub fn drop_needless(&mut self, boards: &LiveBoards, rounds: &RoundsInPlay) {
         self.0.retain(|alert| {
             let (board, game_id) = (alert.note.board, alert.game_id.clone());
-            alert.note.kind.is_trouble() || !casual.contains(&GameKey { board, game_id })
+            let live = boards.get(&board);
+            if alert.only_if_needed {
+                return live.is_some_and(|live| is_needed(live, rounds));
+            }
+            alert.note.kind.is_trouble() || !rounds.casual.contains(&GameKey { board, game_id })
         });
     }
 

@@ -3,11 +3,12 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use tokio::sync::Notify;
+use tokio::sync::{Notify, watch};
 use tokio::{runtime, select, time};
 
 use super::delivery::deliver;
-use super::state::{CasualGames, TournamentConfig, TournamentError, TournamentService};
+use super::in_play::RoundsInPlay;
+use super::state::{TournamentConfig, TournamentError, TournamentService};
 use crate::backend::SharedBackend;
 use crate::machine;
 
@@ -20,7 +21,7 @@ const IDLE_INTERVAL: Duration = Duration::from_secs(1);
 pub struct TournamentHandle {
     backend: SharedBackend,
     service: Arc<StopOnDrop>,
-    casual: CasualGames,
+    in_play: watch::Receiver<RoundsInPlay>,
     wake: Arc<Notify>,
 }
 
@@ -41,14 +42,14 @@ impl TournamentHandle {
         let service = TournamentService::open(backend.clone(), config);
         Self {
             backend,
-            casual: service.casual(),
+            in_play: service.in_play(),
             service: Arc::new(StopOnDrop(Mutex::new(service))),
             wake: Arc::default(),
         }
     }
 
-    pub fn casual(&self) -> CasualGames {
-        self.casual.clone()
+    pub fn in_play(&self) -> watch::Receiver<RoundsInPlay> {
+        self.in_play.clone()
     }
 
     /// Runs `work` on the service, and then has whatever follows from it sent to the boards.

@@ -9,11 +9,13 @@ mod delay;
 mod delivery;
 mod download;
 mod handle;
+mod in_play;
 mod recovery;
 mod state;
 mod storage;
 mod store;
 
 pub use handle::TournamentHandle;
-pub use state::{CasualGames, TournamentConfig, TournamentError, TournamentReply};
+pub use in_play::RoundsInPlay;
+pub use state::{TournamentConfig, TournamentError, TournamentReply};
 pub use store::LogEntry;

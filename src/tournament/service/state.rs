@@ -1,6 +1,5 @@
 //! The tournament with its database, its clock and its place in the hall's events.
 
-use std::collections::HashSet;
 use std::mem;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -12,6 +11,7 @@ use tokio::sync::watch;
 
 use super::broadcast::Broadcaster;
 use super::download::{PgnStream, pgn_stream};
+use super::in_play::RoundsInPlay;
 use super::storage::Storage;
 use super::store::{self, Bookmark, LogEntry};
 use crate::backend::{LiveBoards, SharedBackend};
@@ -36,9 +36,6 @@ pub struct TournamentConfig {
     pub broadcast_dir: Option<PathBuf>,
     pub settings: Settings,
 }
-
-/// The games that stay out of the queue and off the TDs' phones.
-pub type CasualGames = watch::Receiver<HashSet<GameKey>>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum TournamentError {
@@ -82,7 +79,7 @@ pub struct TournamentService {
     sending_to: Vec<BoardNumber>,
     broadcaster: Broadcaster,
     broadcast_at: Moment,
-    casual: watch::Sender<HashSet<GameKey>>,
+    in_play: watch::Sender<RoundsInPlay>,
     trouble: Option<String>,
 }
 
@@ -96,11 +93,11 @@ impl TournamentService {
     pub(super) fn open(backend: SharedBackend, config: TournamentConfig) -> Self {
         let (storage, tournament, bookmark) = Storage::open(&config.state_dir);
         let default_folder = config.state_dir.join("broadcast");
-        Self {
+        let service = Self {
             backend,
             defaults: DefaultSettings::new(config.settings),
             storage,
-            casual: watch::Sender::new(tournament.casual_games()),
+            in_play: watch::Sender::default(),
             tournament,
             offset: None,
             opened: (machine::now(), bookmark.ms),
@@ -112,11 +109,13 @@ impl TournamentService {
             broadcaster: Broadcaster::new(config.broadcast_dir.unwrap_or(default_folder)),
             broadcast_at: Moment::LONG_AGO,
             trouble: None,
-        }
+        };
+        service.show_rounds();
+        service
     }
 
-    pub(super) fn casual(&self) -> CasualGames {
-        self.casual.subscribe()
+    pub(super) fn in_play(&self) -> watch::Receiver<RoundsInPlay> {
+        self.in_play.subscribe()
     }
 
     /// Reads the tournament as it is now.
@@ -157,7 +156,7 @@ impl TournamentService {
             return Err(error.into());
         }
         self.seated_for = None;
-        self.casual.send_replace(self.tournament.casual_games());
+        self.show_rounds();
         Ok(outcome)
     }
 
@@ -231,7 +230,7 @@ impl TournamentService {
         (self.opened, self.bookmark) = ((machine::now(), bookmark.ms), bookmark);
         (self.offset, self.seated_for, self.broadcast_at) = (None, None, Moment::LONG_AGO);
         self.save(Some(&LogEntry::Restore))?;
-        self.casual.send_replace(self.tournament.casual_games());
+        self.show_rounds();
         Ok(())
     }
 
@@ -250,6 +249,7 @@ impl TournamentService {
             tracing::error!("the tournament is in trouble: {trouble}");
         }
         self.trouble = trouble;
+        self.show_rounds();
         let commands = mem::take(&mut self.outbox);
         self.sending_to = commands.iter().map(|(board, _)| *board).collect();
         StepOutput { commands, is_idle }
@@ -318,10 +318,16 @@ impl TournamentService {
             .any(|(_, it)| matches!(it.kind, ActionKind::SetPosition { .. }));
         self.is_unsaved |= !commands.is_empty();
         self.send(commands);
-        let casual = self.tournament.casual_games();
-        self.casual
-            .send_if_modified(|old| mem::replace(old, casual) != *old);
         sets_position
+    }
+
+    fn show_rounds(&self) {
+        let boards = self.backend.boards().borrow().clone();
+        let mut now = RoundsInPlay::of(&self.tournament, &snapshot(&boards, self.now()));
+        // A database that cannot be used may hold any round.
+        now.doubts
+            .extend(self.storage.check().is_err().then_some(None));
+        (self.in_play).send_if_modified(|old| mem::replace(old, now) != *old);
     }
 
     /// Applies the events after the bookmark. With no pairings, it reads only the newest.

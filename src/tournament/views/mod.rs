@@ -5,5 +5,6 @@ mod overview;
 mod readiness;
 mod round;
 
+pub use doubts::Doubt;
 pub use overview::TournamentOverview;
 pub use round::RoundView;

@@ -4,6 +4,7 @@ mod access;
 mod disputes;
 mod games;
 mod outages;
+mod tabs;
 
 use boardwatch::unstable::demo::DemoStep::{self, *};
 use serde_json::Value;

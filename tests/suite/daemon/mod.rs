@@ -3,6 +3,7 @@
 mod actions;
 mod bad_input;
 mod feed;
+mod requests;
 mod service;
 mod watching;
 

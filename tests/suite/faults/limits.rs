@@ -186,8 +186,8 @@ fn a_huge_upload_name_or_note_is_refused_and_the_board_is_still_watched() {
         ("/api/tournament/pairings", "over 4 MB"),
         ("/api/tournament/roster", "over 4 MB"),
         ("/api/tournament/commands", "too large"),
-        ("/api/boards/1/actions", "too large"),
-        ("/api/session", "too large"),
+        ("/api/boards/1/actions", "over 32 KB"),
+        ("/api/session", "over 32 KB"),
     ] {
         let answer = post_huge(&daemon, path);
         assert!(

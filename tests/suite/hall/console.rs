@@ -76,6 +76,7 @@ fn an_outage_is_one_notice_an_action_waits_and_packing_up_is_quiet() {
     boards.iter_mut().for_each(|(_, daemon)| daemon.kill());
     browser.wait_for("3 boards packed up");
     browser.tap("Queue");
-    browser.wait_for("Nothing needs you");
+    browser.wait_for("Nothing is being watched");
+    assert!(!browser.text().contains("Offline"));
     assert_eq!(browser.errors(), [] as [Value; 0]);
 }

@@ -1,6 +1,7 @@
 //! The hub, real Mosquitto, and daemons at simulated boards.
 
 mod console;
+mod coverage;
 mod finding;
 mod first_release;
 mod orders;

@@ -129,6 +129,24 @@ fn ntfy_hears_silently_of_a_clock_that_stays_stopped_and_not_of_what_awaits_a_cl
 }
 
 #[test]
+fn losing_a_board_is_sent_only_while_a_game_is_in_play_there() {
+    let (rig, hook) = (Rig::new(), Mock::start());
+    let daemon = lone_board(&rig, &format!("[[phones]]\nwebhook = '{}/in'", hook.url));
+    first_place(&rig.path("state/phones-1.json"));
+    let mut feed = daemon.feed();
+    rig.table.unplug();
+    feed.until_alert("board_lost");
+    rig.table.replug().unwrap();
+    rig.wait_until_seen_by(&daemon);
+    rig.play(FIRST_MOVES);
+    feed.until_move("e7e5");
+    rig.table.unplug();
+    let in_play = feed.until_alert("board_lost");
+    let (_, first_sent) = hook.until_taken(1).remove(0);
+    assert_eq!(first_sent["alerts"][0]["seq"], in_play["seq"]);
+}
+
+#[test]
 fn a_hub_retries_from_its_journal_and_tells_each_td_of_their_own_boards() {
     let (hall, all, second) = (Hall::of(2), Mock::start(), Mock::start());
     let sections = format!(

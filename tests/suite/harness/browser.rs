@@ -4,6 +4,8 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use ureq::Body;
+use ureq::http::Response;
 
 use super::{DEADLINE, Daemon, eventually};
 
@@ -52,17 +54,36 @@ impl Browser {
 
     fn send(&self, path: &str, body: &Value) -> Result<Value, Value> {
         let request = self.agent.post(format!("{}{path}", self.session));
-        let mut response = request.send(body.to_string()).unwrap();
-        let text = response.body_mut().read_to_string().unwrap();
-        let value = serde_json::from_str::<Value>(&text).unwrap()["value"].take();
-        match response.status().is_success() {
-            true => Ok(value),
-            false => Err(value),
-        }
+        value_of(request.send(body.to_string()))
     }
 
     pub fn visit(&self, url: &str) {
         self.send("/url", &json!({"url": url})).unwrap();
+    }
+
+    /// Names the tab that is being driven.
+    pub fn tab(&self) -> Value {
+        value_of(self.agent.get(format!("{}/window", self.session)).call()).unwrap()
+    }
+
+    pub fn switch_to(&self, tab: &Value) {
+        self.send("/window", &json!({"handle": tab})).unwrap();
+    }
+
+    /// Opens a screen of the same console beside the others, so that all are in view, and drives it.
+    pub fn open_window(&self, screen: &str) {
+        let origin = self.run("return location.origin");
+        let window = self
+            .send("/window/new", &json!({"type": "window"}))
+            .unwrap();
+        self.switch_to(&window["handle"]);
+        self.visit(&format!("{}/{screen}", origin.as_str().unwrap()));
+    }
+
+    /// Closes the tab that is being driven, and drives another.
+    pub fn close_tab(&self) {
+        let left = value_of(self.agent.delete(format!("{}/window", self.session)).call());
+        self.switch_to(&left.unwrap()[0]);
     }
 
     /// What a function with this body returns.
@@ -147,6 +168,16 @@ impl Drop for Browser {
     }
 }
 
+fn value_of(answer: Result<Response<Body>, ureq::Error>) -> Result<Value, Value> {
+    let mut response = answer.unwrap();
+    let text = response.body_mut().read_to_string().unwrap();
+    let value = serde_json::from_str::<Value>(&text).unwrap()["value"].take();
+    match response.status().is_success() {
+        true => Ok(value),
+        false => Err(value),
+    }
+}
+
 fn id_of(element: &Value) -> Option<&str> {
     element.as_object()?.values().next()?.as_str()
 }
@@ -161,6 +192,8 @@ fn capabilities() -> Value {
         "--disable-sync",
         "--no-first-run",
         "--no-proxy-server",
+        // A name for this machine that gets what a page on a hall's network does: no secure context.
+        "--host-resolver-rules=MAP hall.test 127.0.0.1",
     ];
     // Chromium will not start as root with its sandbox on.
     args.extend(

@@ -123,10 +123,15 @@ impl Hall {
 
     /// The running hub's console, signed in as Chief.
     pub fn console(&self) -> Browser {
+        Browser::open(&self.link())
+    }
+
+    /// A new sign-in link for Chief.
+    pub fn link(&self) -> String {
         let mut link = boardwatch();
         link.args(["link", "--json", "--name", "Chief", "--state-dir"]);
         let link = json_lines(&output_of(link.arg(self.path("state")))).remove(0);
-        Browser::open(link["url"].as_str().unwrap())
+        link["url"].as_str().unwrap().to_owned()
     }
 
     pub fn stored_events(&self) -> Vec<Value> {

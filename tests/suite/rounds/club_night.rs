@@ -187,9 +187,10 @@ fn warm_up(browser: &Browser, hub: &Daemon, rig: &Rig) {
     hub.feed().until_alert("illegal_move");
     browser.wait_for("Another game in play Board 1");
     browser.tap("Queue");
-    browser.wait_for("1 casual game in play");
-    browser.wait_for("Nothing needs you");
-    browser.tap("See the round");
+    browser.wait_for("Watching 7 of");
+    browser.wait_for("Round 1 has not been started.");
+    assert!(!browser.text().contains("Illegal move"));
+    browser.tap("Casual game in play: 1");
     rig.play(&[SetUp]);
     set_clock(rig, MINUTES[0]);
     browser.wait_for("Ready. 8 sensor boards checked.");

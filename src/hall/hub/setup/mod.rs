@@ -8,7 +8,8 @@ pub mod file_names;
 mod register;
 mod texts;
 
-use std::fs::DirBuilder;
+use std::collections::BTreeMap;
+use std::fs::{self, DirBuilder};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
@@ -60,6 +61,12 @@ pub fn revoke(path: &Path, board: BoardNumber) -> anyhow::Result<PathBuf> {
     ensure!(hall.register.revoke(board), "it has no board {board}");
     hall.issue_credentials(&[board])?;
     Ok(path.join(file_of(board)))
+}
+
+/// How many of each board's credentials have been revoked.
+pub fn revocations(path: &Path) -> anyhow::Result<BTreeMap<BoardNumber, usize>> {
+    let text = fs::read_to_string(path.join(REGISTER))?;
+    Ok(CredentialRegister::parse(&text)?.revocations())
 }
 
 fn file_of(board: BoardNumber) -> String {

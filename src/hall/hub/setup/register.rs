@@ -1,5 +1,7 @@
 //! Every credential that a board has been given. The broker's lists are made from it.
 
+use std::collections::BTreeMap;
+
 use anyhow::ensure;
 use serde::{Deserialize, Serialize};
 
@@ -68,6 +70,15 @@ impl CredentialRegister {
 
     pub fn valid(&self) -> impl Iterator<Item = &IssuedCredential> {
         self.credentials.iter().filter(|c| !c.revoked)
+    }
+
+    /// How many of each board's credentials have been revoked. A board with none is left out.
+    pub fn revocations(&self) -> BTreeMap<BoardNumber, usize> {
+        let mut counts = BTreeMap::new();
+        for credential in self.credentials.iter().filter(|c| c.revoked) {
+            *counts.entry(credential.board).or_default() += 1;
+        }
+        counts
     }
 
     pub fn revoked_serials(&self) -> Vec<u64> {

@@ -1,24 +1,25 @@
 //! What the hub knows of one board's number, and what it tells the TD about it.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::mem;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use boardwatch_core::time::Moment;
 use boardwatch_core::{
     Alert, AlertId, AlertKind, AlertLevel, AlertStatus, AlertUpdate, BoardView, Event, EventKind,
-    GameNumber, GamePhase,
+    GameNumber,
 };
 use serde::{Deserialize, Serialize};
 
 use super::presence::{Presence, SILENCE};
-use crate::backend::{BoardCommand, HubLink, LiveBoard};
+use crate::backend::{BoardCommand, HubLink, LiveBoard, SwitchOff, has_game_in_play};
 use crate::games::{BoardNumber, GameId, GameKey, Offset, StoredEvent};
 use crate::hall::protocol::topic::RunId;
 use crate::store::HubJournal;
 
 const MAX_WANTED: usize = 4096;
+/// How long the broker may take to disconnect a Pi that has been revoked.
+const SHUT_OUT_WITHIN: Duration = Duration::from_secs(5);
 
 pub struct BoardState {
     pub board: BoardNumber,
@@ -26,6 +27,8 @@ pub struct BoardState {
     pub presence: Presence,
     /// When the hub began to listen for it.
     since: Instant,
+    /// When the hub learned that its Pi was revoked, if that was in this run.
+    revoked_at: Option<Instant>,
     /// When the first of the commands was last sent.
     pub command_sent: Option<Instant>,
     pub fetch: FetchState,
@@ -47,7 +50,14 @@ pub struct SavedBoard {
     pub view: Option<BoardView>,
     /// The moment of the board's latest event.
     ms: Moment,
+    /// The run that was last new to the hub.
+    run: RunId,
     pub packing_up: bool,
+    /// The game is going on or, during packing up, has gone on since that began.
+    is_played_on: bool,
+    /// How many of its credentials had been revoked when the hub last looked.
+    revocations: Option<usize>,
+    is_revoked: bool,
     /// Whether the hub had everything when it last heard from the board.
     all_sent: bool,
     /// The hub's own alerts that stand until their cause has gone.
@@ -82,6 +92,7 @@ impl BoardState {
             saved,
             presence: Presence::default(),
             since: now,
+            revoked_at: None,
             command_sent: None,
             fetch: FetchState::NotBefore(now),
             is_unsaved: false,
@@ -90,8 +101,13 @@ impl BoardState {
 
     pub fn receive(&mut self, run: &RunId, now: Instant) -> anyhow::Result<()> {
         // A board that was packed up, and has started again, is at a new tournament.
-        if !self.presence.knows(run) {
-            self.is_unsaved |= mem::take(&mut self.saved.packing_up);
+        if !self.presence.knows(run) && self.saved.run != *run {
+            self.saved.run.clone_from(run);
+            (self.saved.packing_up, self.is_unsaved) = (false, true);
+        }
+        // The revoked Pi's last words can come after the news. Any later are from one that is let in.
+        if self.saved.is_revoked && self.revoked_at.is_none_or(|at| now >= at + SHUT_OUT_WITHIN) {
+            (self.saved.is_revoked, self.is_unsaved) = (false, true);
         }
         let heard = self.presence.receive(run, now);
         heard.map(drop).context("too many Pis use its number")
@@ -102,8 +118,25 @@ impl BoardState {
             run.game_id.clone_from(&game_id);
         }
         if (self.presence.running().next()).is_some_and(|newest| newest.id == *run) {
-            self.is_unsaved |= self.saved.game_id != game_id;
+            let is_same_game = self.saved.game_id == game_id;
+            let before = self.saved.view.as_ref().filter(|_| is_same_game);
+            // Only a stopped clock shows that play has stopped, and not once packing up has begun.
+            let still_holds = is_same_game && (self.saved.packing_up || view.clock.is_none());
+            let is_played_on = has_game_in_play(&view)
+                && (self.saved.is_played_on && still_holds || is_going_on(&view, before));
+            self.is_unsaved |=
+                !is_same_game || self.saved.packing_up && self.saved.is_played_on != is_played_on;
+            self.saved.is_played_on = is_played_on;
             (self.saved.game_id, self.saved.view) = (game_id, Some(view));
+        }
+    }
+
+    /// Takes the count of its revoked credentials. A rise shuts out the Pi that was last heard.
+    pub fn note_revocations(&mut self, count: usize, now: Instant) {
+        let before = self.saved.revocations.replace(count);
+        self.is_unsaved |= before != Some(count);
+        if before.is_some_and(|before| count > before) {
+            (self.saved.is_revoked, self.revoked_at) = (true, Some(now));
         }
     }
 
@@ -145,7 +178,9 @@ impl BoardState {
             self.is_unsaved |= self.saved.packing_up && self.saved.all_sent != all_sent;
             self.saved.all_sent = all_sent;
             self.resolve(AlertKind::BoardOffline, "It is back.", journal);
-        } else if self.may_leave() {
+        } else if self.saved.is_revoked {
+            self.resolve(AlertKind::BoardOffline, "It has been revoked.", journal);
+        } else if self.saved.packing_up && self.saved.all_sent && !self.saved.is_played_on {
             self.resolve(AlertKind::BoardOffline, "It is packed up.", journal);
         } else if has_listened {
             let text = || {
@@ -169,12 +204,17 @@ impl BoardState {
         }
     }
 
-    fn may_leave(&self) -> bool {
-        let is_in_play = self.saved.view.as_ref().is_some_and(|view| {
-            view.phase == GamePhase::Playing
-                && view.clock.is_some_and(|clock| clock.running.is_some())
-        });
-        self.saved.packing_up && self.saved.all_sent && !is_in_play
+    fn switch_off(&self) -> SwitchOff {
+        let saved = &self.saved;
+        if saved.is_played_on {
+            SwitchOff::Playing
+        } else if !saved.all_sent || !saved.commands.is_empty() {
+            SwitchOff::Sending
+        } else if saved.view.as_ref().is_some_and(has_game_in_play) {
+            SwitchOff::NoResult
+        } else {
+            SwitchOff::Safe
+        }
     }
 
     /// Raises an alert of this kind, unless one stands or the board has never been shown.
@@ -284,9 +324,16 @@ impl BoardState {
             all_sent: self.saved.all_sent,
             duplicate: self.presence.is_doubled(),
             packing_up: self.saved.packing_up,
+            switch_off: self.switch_off(),
+            revoked: self.saved.is_revoked && !self.presence.is_online(),
             pending: self.saved.commands.iter().cloned().collect(),
         }
     }
+}
+
+fn is_going_on(view: &BoardView, before: Option<&BoardView>) -> bool {
+    view.clock.is_some_and(|clock| clock.running.is_some())
+        || before.map_or(view.clock.is_none(), |before| view.ply > before.ply)
 }
 
 fn update(id: AlertId, status: AlertStatus, text: &str) -> EventKind {

@@ -1,5 +1,6 @@
 //! What other threads send to the hub's state.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use tokio::sync::oneshot;
@@ -15,6 +16,8 @@ pub enum HubInput {
     Fetched(Box<FetchedEvidence>),
     Command(BoardNumber, Box<BoardCommand>, oneshot::Sender<Receipt>),
     PackUp(RangeInclusive<BoardNumber>, bool, oneshot::Sender<()>),
+    /// How many of each board's credentials have been revoked.
+    Revocations(BTreeMap<BoardNumber, usize>),
     /// Which Pis can be asked about this board?
     Locate(BoardNumber, oneshot::Sender<Vec<BoardRun>>),
     Stop,

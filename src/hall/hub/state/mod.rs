@@ -48,6 +48,8 @@ pub struct HubState {
     commands: PendingCommands,
     evidence: EvidenceFetcher,
     outbox: Outbox,
+    /// How many of each board's credentials have been revoked, once the register has been read.
+    revocations: Option<BTreeMap<BoardNumber, usize>>,
     /// Boards that have sent a message that cannot be used. Each gets one line in the log.
     garbled: BTreeSet<BoardNumber>,
     /// Boards that a message has concerned since the last commit.
@@ -82,6 +84,7 @@ impl HubState {
             commands: PendingCommands::default(),
             evidence,
             outbox,
+            revocations: None,
             garbled: BTreeSet::new(),
             touched: Vec::new(),
             replies: Vec::new(),
@@ -164,6 +167,7 @@ impl HubState {
                 }
                 self.packing_up_replies.push(reply);
             }
+            HubInput::Revocations(counts) => self.revocations = Some(counts),
             HubInput::Locate(board, reply) => {
                 let runs = self
                     .boards
@@ -298,6 +302,9 @@ impl HubState {
         for quiet in state.presence.expire(now) {
             let run = quiet.id;
             self.backlogs.leave(&BoardRun { board, run });
+        }
+        if let Some(counts) = &self.revocations {
+            state.note_revocations(counts.get(&board).copied().unwrap_or(0), now);
         }
         state.review(now, &mut self.journal);
         commands::send_next(state, now, &self.outbox);

@@ -1,0 +1,53 @@
+//! The queue as the TD is shown it: what is open, as far as the boards now bear it out.
+
+use boardwatch_core::AlertKind;
+
+use super::{HallState, is_needed};
+use crate::games::{QueueItem, QueueSubject, Urgency};
+use crate::store::is_hubs_alert;
+
+impl HallState<'_> {
+    /// The most urgent first.
+    pub fn queue(self) -> Vec<QueueItem> {
+        let has_outage = self.has_outage();
+        let open = self.games.queues().flat_map(|(_, items)| items);
+        let shown = open.filter_map(|item| {
+            let urgency = self.urgency_of(item, has_outage)?;
+            let mut item = item.clone();
+            item.urgency = urgency;
+            Some(item)
+        });
+        let mut items: Vec<_> = shown.collect();
+        items.sort_by_key(QueueItem::rank);
+        items
+    }
+
+    /// `None` if the item is not shown.
+    fn urgency_of(self, item: &QueueItem, has_outage: bool) -> Option<Urgency> {
+        let alert = item.subject.alert().map(|recorded| &recorded.alert);
+        // A claim that a TD has entered in a casual game still awaits their word.
+        if alert.is_some() && !item.trouble && self.rounds.casual.contains(&item.game) {
+            return None;
+        }
+        let Some(live) = self.boards.get(&item.game.board) else {
+            return Some(item.urgency);
+        };
+        // Only a board can say that its alert or ruling is over, and one that has left never will.
+        let is_the_boards = matches!(item.subject, QueueSubject::Ruling(_))
+            || alert.is_some_and(|it| !is_hubs_alert(it.id));
+        if !item.fits(&live.game.game_id, &live.view) || is_the_boards && live.has_left() {
+            return None;
+        }
+        match alert.map(|it| it.kind) {
+            Some(AlertKind::BoardLost | AlertKind::ClockLost) if live.is_released() => None,
+            Some(AlertKind::ClockStopped) if live.is_released() => Some(Urgency::Notice),
+            Some(AlertKind::BoardLost | AlertKind::BoardOffline)
+                if is_needed(live, self.rounds) =>
+            {
+                Some(Urgency::Now)
+            }
+            Some(AlertKind::BoardOffline) if has_outage => Some(Urgency::Now),
+            _ => Some(item.urgency),
+        }
+    }
+}
