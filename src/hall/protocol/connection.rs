@@ -7,17 +7,20 @@ use rumqttc::{
     AsyncClient, ConnectionError, Event, EventLoop, MqttOptions, Packet, QoS, Request, Subscribe,
     TlsConfiguration, Transport,
 };
+use tokio::net::TcpStream;
+use tokio::time::{sleep, timeout};
 
 use super::credential::BrokerConfig;
 use super::discovery::HubSearch;
 use super::message::MAX_BYTES;
+use super::retries::{Failure, Retries};
 use super::transport::{Connection, ConnectionEvent, Outbox};
 use crate::games::random_id;
 
 /// MQTT's keep-alive. A dead connection is noticed within twice this.
 const KEEP_ALIVE: Duration = Duration::from_secs(5);
-const FIRST_RETRY_DELAY: Duration = Duration::from_millis(200);
-const MAX_RETRY_DELAY: Duration = Duration::from_secs(4);
+/// A machine's kernel accepts a connection at once, however busy the program that listens.
+const ACCEPTED_WITHIN: Duration = Duration::from_secs(1);
 const OUTBOX_CAPACITY: usize = 4096;
 /// The largest packet: a message, and room for its topic and header.
 const MAX_PACKET_BYTES: usize = MAX_BYTES + 1024;
@@ -36,6 +39,7 @@ pub struct BrokerConnection {
     /// An address to try before the configured one: the last that worked, or a likely one.
     preferred: Option<BrokerAddress>,
     search: Option<HubSearch>,
+    retries: Retries,
     is_up: bool,
     /// The error that was last logged, so that an outage is reported once.
     last_error: String,
@@ -52,6 +56,7 @@ impl BrokerConnection {
             events,
             preferred: None,
             search: None,
+            retries: Retries::default(),
             is_up: false,
             last_error: String::new(),
         };
@@ -74,27 +79,26 @@ impl BrokerConnection {
     }
 
     async fn connect(&mut self) {
-        let mut pause = FIRST_RETRY_DELAY;
-        while let Err(error) = self.try_each_address().await {
-            // The first failures are not logged, since the broker may only be starting.
-            if pause > 2 * FIRST_RETRY_DELAY && error != self.last_error {
+        while let Err((failure, error)) = self.try_each_address().await {
+            if self.retries.is_outage() && error != self.last_error {
                 tracing::warn!("{error}; still trying");
                 self.last_error = error;
             }
             self.keep_searching();
-            // The delay is random, so that a hall's boards do not all come back at once.
-            tokio::time::sleep(pause.mul_f32(0.5 + fastrand::f32() / 2.0)).await;
-            pause = MAX_RETRY_DELAY.min(pause * 2);
+            sleep(self.retries.after(failure, fastrand::f32())).await;
         }
         let subscribe = Subscribe::new(&self.subscription, QoS::AtMostOnce);
         self.events.pending.push_back(Request::Subscribe(subscribe));
+        self.retries = Retries::default();
         self.is_up = true;
         self.search = None;
         self.last_error.clear();
     }
 
-    async fn try_each_address(&mut self) -> Result<(), String> {
-        let mut errors = Vec::new();
+    async fn try_each_address(&mut self) -> Result<(), (Failure, String)> {
+        let (mut failure, mut errors) = (Failure::Absent, Vec::new());
+        let seconds = self.retries.timeout().as_secs();
+        self.events.network_options.set_connection_timeout(seconds);
         for address in self.addresses() {
             // What was queued during the outage is stale.
             self.events.clean();
@@ -108,11 +112,18 @@ impl BrokerConnection {
                     self.preferred = Some(address);
                     return Ok(());
                 }
+                Err(ConnectionError::NetworkTimeout) if is_listening(&address).await => {
+                    failure = Failure::Busy;
+                    errors.push(format!("{place} (it is too busy to answer)"));
+                }
                 Err(error) => errors.push(format!("{place} ({})", explain(&error))),
             }
         }
         let places = errors.join(" or ");
-        Err(format!("cannot reach the hall's broker at {places}"))
+        Err((
+            failure,
+            format!("cannot reach the hall's broker at {places}"),
+        ))
     }
 
     fn addresses(&mut self) -> Vec<BrokerAddress> {
@@ -155,12 +166,17 @@ impl Connection for BrokerConnection {
                 Err(error) => {
                     tracing::warn!("the hall's broker is lost: {error}");
                     self.is_up = false;
-                    tokio::time::sleep(FIRST_RETRY_DELAY).await;
+                    sleep(self.retries.after(Failure::Absent, fastrand::f32())).await;
                     return ConnectionEvent::Lost;
                 }
             }
         }
     }
+}
+
+async fn is_listening((host, port): &BrokerAddress) -> bool {
+    let accepted = timeout(ACCEPTED_WITHIN, TcpStream::connect((host.as_str(), *port))).await;
+    matches!(accepted, Ok(Ok(_)))
 }
 
 fn options(broker: &BrokerConfig, (host, port): &BrokerAddress) -> MqttOptions {

@@ -8,6 +8,7 @@ mod connection;
 mod credential;
 mod discovery;
 pub mod message;
+mod retries;
 pub mod topic;
 mod transport;
 
