@@ -18,18 +18,33 @@ use crate::games::{
 use crate::store::{GameFilter, History};
 
 pub async fn list(
-    State(history): State<History>,
+    State(backend): State<SharedBackend>,
     filter: Result<Query<GameFilter>, QueryRejection>,
 ) -> Result<Json<Vec<ListedGame>>, ApiError> {
     let Query(filter) = filter?;
-    Ok(Json(history.off_thread(move |it| it.games(&filter)).await?))
+    let mut games = (backend.history().off_thread(move |it| it.games(&filter))).await?;
+    for listed in &mut games {
+        listed.summary.closed |= is_off_the_board(&backend, &listed.game);
+    }
+    Ok(Json(games))
 }
 
 pub async fn record(
-    State(history): State<History>,
+    State(backend): State<SharedBackend>,
     path: Result<Path<GameKey>, PathRejection>,
 ) -> Result<Json<GameRecord>, ApiError> {
-    Ok(Json(find(&history, path?.0).await?))
+    let Path(game) = path?;
+    let mut record = find(backend.history(), game.clone()).await?;
+    record.summary.closed |= is_off_the_board(&backend, &game);
+    Ok(Json(record))
+}
+
+/// No event closes a game whose Pi was replaced, or whose journal was restored. It goes on if that
+/// Pi is put back, so this is not stored.
+fn is_off_the_board(backend: &SharedBackend, game: &GameKey) -> bool {
+    let boards = backend.boards();
+    let live = boards.borrow().get(&game.board).cloned();
+    live.is_some_and(|live| live.game != *game)
 }
 
 pub async fn pgn(

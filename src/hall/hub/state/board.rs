@@ -114,10 +114,7 @@ impl BoardState {
     }
 
     pub fn show(&mut self, run: &RunId, game_id: GameId, view: BoardView) {
-        if let Some(run) = self.presence.run(run) {
-            run.game_id.clone_from(&game_id);
-        }
-        if (self.presence.running().next()).is_some_and(|newest| newest.id == *run) {
+        if self.presence.note_view(run, &game_id, &view) {
             let is_same_game = self.saved.game_id == game_id;
             let before = self.saved.view.as_ref().filter(|_| is_same_game);
             // Only a stopped clock shows that play has stopped, and not once packing up has begun.

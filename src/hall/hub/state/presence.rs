@@ -1,7 +1,10 @@
 //! Which Pis answer to one board's number. As a rule there is one, or none.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
+
+use boardwatch_core::BoardView;
 
 use crate::games::GameId;
 use crate::hall::protocol::topic::RunId;
@@ -10,6 +13,8 @@ use crate::hall::protocol::topic::RunId;
 pub const SILENCE: Duration = Duration::from_secs(10);
 /// A daemon's last words can arrive this long after the first of the one that replaced it.
 const OVERLAP: Duration = Duration::from_secs(4);
+/// Two Pis that have both seen a move this lately are both being played at.
+const LATELY: Duration = Duration::from_secs(60);
 const MAX_RUNS: usize = 64;
 
 /// One run of a daemon.
@@ -20,6 +25,9 @@ pub struct PresentRun {
     pub is_caught_up: bool,
     /// Games whose evidence it has said that it lacks.
     pub lacks: BTreeSet<GameId>,
+    sees_board: bool,
+    ply: u32,
+    last_move: Option<Instant>,
     first_heard: Instant,
     last_heard: Instant,
 }
@@ -41,6 +49,9 @@ impl Presence {
                 game_id: GameId::default(),
                 is_caught_up: false,
                 lacks: BTreeSet::new(),
+                sees_board: false,
+                ply: 0,
+                last_move: None,
                 first_heard: now,
                 last_heard: now,
             });
@@ -60,11 +71,43 @@ impl Presence {
         self.0.extract_if(.., is_quiet).collect()
     }
 
-    /// The runs that are thought to be running, newest first. The first is the one that is shown.
+    /// The runs that are thought to be running, newest first.
     pub fn running(&self) -> impl Iterator<Item = &PresentRun> {
         let began = self.0.last().map(|newest| newest.first_heard);
         let outlives = move |run: &&PresentRun| began.is_some_and(|began| run.last_heard >= began);
         self.0.iter().rev().filter(outlives)
+    }
+
+    /// Notes a run's status, and returns whether that is the Pi to show.
+    pub fn note_view(&mut self, id: &RunId, game_id: &GameId, view: &BoardView) -> bool {
+        let Some(run) = self.run(id) else {
+            return false;
+        };
+        let now = run.last_heard;
+        // A Pi that has just started may be working out moves that were made long ago.
+        if run.game_id == *game_id && view.ply > run.ply && now >= run.first_heard + OVERLAP {
+            run.last_move = Some(now);
+        }
+        run.game_id.clone_from(game_id);
+        (run.sees_board, run.ply) = (view.board.is_some(), view.ply);
+        self.at_the_table(now).is_some_and(|run| run.id == *id)
+    }
+
+    /// The Pi that the players are at: one that sees a board, and that has seen play most lately.
+    /// A replaced Pi that is switched on again, to send what it has, is neither.
+    fn at_the_table(&self, now: Instant) -> Option<&PresentRun> {
+        let is_replaced = |old: &PresentRun| {
+            self.0.iter().any(|new| {
+                let takes_over = new.game_id == old.game_id || new.sees_board && new.ply == 0;
+                takes_over && new.first_heard > old.last_heard
+            })
+        };
+        let runs = self.0.iter();
+        let heard = runs.filter(|run| now < run.last_heard + OVERLAP && !is_replaced(run));
+        heard.max_by_key(|run| {
+            let played = (run.last_move).map(|at| (Reverse(LATELY.max(now - at)), run.first_heard));
+            (run.sees_board, played, Reverse(run.first_heard))
+        })
     }
 
     pub fn is_online(&self) -> bool {
@@ -82,6 +125,8 @@ impl Presence {
 
 #[cfg(test)]
 mod tests {
+    use boardwatch_core::{Referee, Settings};
+
     use super::*;
 
     fn heard(beats: &[(&str, u64)]) -> Presence {
@@ -90,6 +135,51 @@ mod tests {
             presence.receive(&run.into(), start + Duration::from_secs(second));
         }
         presence
+    }
+
+    /// Each status is of a run, at a second, with its game and, if it sees a board, its ply.
+    fn shown(statuses: &[(&str, u64, &str, Option<u32>)]) -> Vec<bool> {
+        let (start, mut presence) = (Instant::now(), Presence::default());
+        let mut view = Referee::new(Settings::default()).view();
+        let note = |&(run, second, game, ply): &(&str, u64, &str, Option<u32>)| {
+            (view.board, view.ply) = (ply.map(|_| String::new()), ply.unwrap_or(0));
+            presence.receive(&run.into(), start + Duration::from_secs(second));
+            presence.note_view(&run.into(), &game.into(), &view)
+        };
+        statuses.iter().map(note).collect()
+    }
+
+    #[test]
+    fn a_replaced_pi_that_is_switched_on_again_is_shown_only_once_the_spare_has_gone() {
+        for old in [None, Some(30)] {
+            let spare = |second| ("spare", second, "live", Some(2));
+            let broken = |second| ("broken", second, "old", old);
+            let shown = shown(&[spare(0), broken(1), spare(3), broken(4), broken(7)]);
+            assert_eq!(shown, [true, false, true, false, true]);
+        }
+    }
+
+    #[test]
+    fn a_restart_or_a_fresh_spare_is_shown_at_once() {
+        for (game, ply) in [("same", None), ("same", Some(9)), ("other", Some(0))] {
+            let shown = shown(&[("a", 0, "same", Some(9)), ("b", 1, game, ply)]);
+            assert_eq!(shown, [true, true]);
+        }
+    }
+
+    #[test]
+    fn of_two_pis_that_see_boards_the_one_that_is_played_at_is_shown() {
+        let left = |second| ("left", second, "old", Some(30));
+        let spare = |second, ply| ("spare", second, "live", Some(ply));
+        let shown = shown(&[
+            left(0),
+            spare(1, 1),
+            left(3),
+            spare(4, 1),
+            spare(5, 2),
+            left(6),
+        ]);
+        assert_eq!(shown, [true, false, true, false, true, false]);
     }
 
     #[test]
