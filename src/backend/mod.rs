@@ -16,7 +16,7 @@ use tokio::sync::watch;
 pub use command::{BoardCommand, ById, Receipt};
 
 use crate::games::{BoardNumber, GameKey};
-use crate::store::History;
+use crate::store::{HeldEvents, History};
 
 /// A board as it is now.
 #[derive(Debug, PartialEq, Serialize)]
@@ -114,6 +114,11 @@ pub trait Backend: Send + Sync {
         board: BoardNumber,
         command: BoardCommand,
     ) -> BoxFuture<'_, anyhow::Result<Receipt>>;
+
+    /// Has a board give new ids to any of its events that clash with the hub's.
+    fn compare(&self, _hub: HeldEvents) -> BoxFuture<'_, anyhow::Result<()>> {
+        Box::pin(async { Ok(()) })
+    }
 
     /// Says whether these boards may go offline with no alert. A lone board raises none anyway.
     fn pack_up(

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use boardwatch_core::rules::SearchQuestion;
 use boardwatch_core::time::Moment;
 use boardwatch_core::{
-    BoardView, Checkpoint, EquipmentFault, Event, GameNumber, Input, Referee, Settings,
+    BoardView, Checkpoint, EquipmentFault, Event, EventKind, GameNumber, Input, Referee, Settings,
 };
 use tokio::sync::watch;
 
@@ -16,7 +16,11 @@ use crate::backend::{BoardCommand, LiveBoard, LiveBoards, Receipt};
 use crate::devices::trace::TraceLine;
 use crate::devices::{DeviceSignal, Sensors};
 use crate::games::{BoardNumber, GameId, GameKey};
-use crate::store::{BoardJournal, History, StoreReport};
+use crate::store::{self, BoardJournal, HeldEvents, History, Origin, RunStart, StoreReport};
+
+const ROLLED_BACK: &str = "This board's journal has gone back to an earlier state, as when a backup \
+    is restored. What it has lost is on record only if a hub has it. The game on the board is \
+    recorded as a new one, so check its players and its position.";
 
 pub struct BoardLoop {
     board: BoardNumber,
@@ -36,6 +40,8 @@ pub struct BoardLoop {
     /// The sensors have learnt something that the stored checkpoint lacks.
     has_calibrated: bool,
     at_risk: bool,
+    is_inherited: bool,
+    uncompared: Option<RunStart>,
     journal: BoardJournal,
     recording: Recording,
     live: watch::Sender<LiveBoards>,
@@ -65,6 +71,8 @@ impl BoardLoop {
             events: Vec::new(),
             has_calibrated: false,
             at_risk: from.at_risk,
+            is_inherited: from.is_inherited,
+            uncompared: from.uncompared,
             journal,
             recording,
             live: watch::Sender::default(),
@@ -96,8 +104,19 @@ impl BoardLoop {
         self.recording.add(self.now, self.settings());
         self.recording
             .add(self.now, self.sensors.calibration().clone());
+        // The original may have finished the stored game, or played another under its id.
+        let origin = self.journal.origin();
+        let is_copy = matches!(origin, Origin::Copied | Origin::RolledBack);
+        if is_copy {
+            tracing::info!("the journal is a copy, so the game on the board gets a new id");
+            (self.game_id, self.is_inherited) = (GameId::random(), true);
+        }
+        if origin != Origin::Own || self.uncompared.is_none() {
+            let (after, game_id) = (self.history().end(), self.game_id.clone());
+            self.uncompared = Some(RunStart { after, game_id });
+        }
         match self.resume.take() {
-            Some(checkpoint) => self.resume(checkpoint),
+            Some(checkpoint) => self.resume(checkpoint, is_copy || self.lost_game.is_some()),
             None => self.open_trace(),
         }
         if let Some(cause) = self.lost_game.take() {
@@ -105,6 +124,8 @@ impl BoardLoop {
                 "The game that was in play cannot be resumed, since its checkpoint is damaged \
                  ({cause:.200}). Its moves so far, and every earlier game, are still on record."
             )));
+        } else if origin == Origin::RolledBack {
+            self.report(StoreReport::AtRisk(ROLLED_BACK.to_owned()));
         } else if self.at_risk {
             // If the record is still at risk, the commit will say so afresh.
             self.report(StoreReport::Restored);
@@ -113,7 +134,7 @@ impl BoardLoop {
         self.publish();
     }
 
-    fn resume(&mut self, checkpoint: Checkpoint) {
+    fn resume(&mut self, checkpoint: Checkpoint, has_new_id: bool) {
         let resume = Input::Resume(Box::new(checkpoint));
         self.recording.add(self.now, resume.clone());
         // At the checkpoint's own moment, so that a replay fires no deadline that we did not.
@@ -121,10 +142,38 @@ impl BoardLoop {
         self.journal.add_evidence(&self.game_id, &lines);
         self.referee.handle(self.now, resume);
         self.view = self.referee.view();
-        if self.lost_game.is_some() {
+        if has_new_id {
             self.open_trace();
         }
         self.collect();
+    }
+
+    /// Sees that no event or game of this board's shares its id with another that the hub has.
+    pub fn compare(&mut self, hub: &HeldEvents) -> Result<(), store::Error> {
+        let Some(start) = self.uncompared.clone() else {
+            return Ok(());
+        };
+        self.commit();
+        if self.journal.differs_from(hub)? {
+            let id = GameId::random();
+            self.journal.branch(&start, &id)?;
+            if let Some((_, last)) = self.last_game.as_mut().filter(|it| it.1 == start.game_id) {
+                last.clone_from(&id);
+            }
+            if self.game_id == start.game_id {
+                let board = self.board;
+                let record = self.history().latest_record(&GameKey {
+                    board,
+                    game_id: id.clone(),
+                });
+                self.is_inherited = record.is_ok_and(|it| !it.summary.is_a_game());
+                self.game_id = id;
+            }
+            self.report(StoreReport::AtRisk(ROLLED_BACK.to_owned()));
+        }
+        self.uncompared = None;
+        self.commit();
+        Ok(())
     }
 
     pub fn sense(&mut self, now: Moment, signal: DeviceSignal) {
@@ -184,8 +233,19 @@ impl BoardLoop {
             self.open_trace();
         }
         for event in self.referee.drain().collect::<Vec<_>>() {
+            if self.is_inherited && event.game_number == before.game_number {
+                match event.kind {
+                    // How it ended is for the original to say.
+                    EventKind::Game(_) => continue,
+                    EventKind::GameStart { .. } | EventKind::Move(_) | EventKind::Result { .. } => {
+                        self.is_inherited = false;
+                    }
+                    _ => {}
+                }
+            }
             self.events.push((self.id_of(event.game_number), event));
         }
+        self.is_inherited &= before.game_number == self.view.game_number;
     }
 
     /// A game's id. One whose record has been lost gets a new one, since the TD can still give it
@@ -250,7 +310,7 @@ impl BoardLoop {
         self.live.send_if_modified(|boards| {
             let is_new = boards
                 .get(&self.board)
-                .is_none_or(|live| live.view != self.view);
+                .is_none_or(|live| live.view != self.view || live.game.game_id != self.game_id);
             if is_new {
                 let live = LiveBoard {
                     game: GameKey {
@@ -286,6 +346,8 @@ impl BoardLoop {
             referee: Some(self.referee.checkpoint()),
             sensors: self.sensors.calibration().clone(),
             at_risk: self.at_risk,
+            is_inherited: self.is_inherited,
+            uncompared: self.uncompared.clone(),
             lost_game: None,
         };
         self.journal

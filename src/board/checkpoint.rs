@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::devices::Calibration;
 use crate::games::{GameId, Offset};
-use crate::store::{self, History};
+use crate::store::{self, History, RunStart};
 
 pub const VERSION: u32 = 1;
 
@@ -23,6 +23,12 @@ pub struct DaemonCheckpoint {
     pub sensors: Calibration,
     /// The TD has been told that the record is at risk, and not yet that it is safe.
     pub at_risk: bool,
+    /// The game came with a copy of a journal, and nothing has been played in it here.
+    #[serde(default)]
+    pub is_inherited: bool,
+    /// The first start since the journal was last compared with a hub's. A restore can only have
+    /// been before a start.
+    pub uncompared: Option<RunStart>,
     /// Why the game that was in play could not be resumed, if it could not.
     #[serde(skip)]
     pub lost_game: Option<String>,
@@ -37,6 +43,8 @@ impl Default for DaemonCheckpoint {
             game_id: GameId::random(),
             sensors: Calibration::default(),
             at_risk: false,
+            is_inherited: false,
+            uncompared: None,
             lost_game: None,
         }
     }

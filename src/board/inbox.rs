@@ -14,6 +14,7 @@ use super::BoardLoop;
 use crate::backend::{BoardCommand, Receipt};
 use crate::devices::StampedSignal;
 use crate::machine;
+use crate::store::{self, HeldEvents};
 
 /// The inbox holds minutes of play, should the disk stall. Past that the drivers wait.
 const CAPACITY: usize = 4096;
@@ -23,6 +24,7 @@ pub enum BoardInput {
     /// An input that comes from no device.
     Input(Input),
     Command(Box<BoardCommand>, oneshot::Sender<Receipt>),
+    Compare(HeldEvents, oneshot::Sender<Result<(), store::Error>>),
     /// Store the evidence that is waiting, and then say so.
     Flush(oneshot::Sender<()>),
     Stop,
@@ -39,11 +41,24 @@ impl BoardHandle {
 
     /// Answers once what the command led to has been stored and shown.
     pub async fn act(&self, command: BoardCommand) -> anyhow::Result<Receipt> {
-        let (reply, receipt) = oneshot::channel();
+        self.ask(|reply| BoardInput::Command(Box::new(command), reply))
+            .await
+    }
+
+    /// Returns once no event in the journal clashes with those that the hub has.
+    pub async fn compare(&self, hub: HeldEvents) -> anyhow::Result<()> {
+        Ok(self.ask(|reply| BoardInput::Compare(hub, reply)).await??)
+    }
+
+    async fn ask<T>(
+        &self,
+        ask: impl FnOnce(oneshot::Sender<T>) -> BoardInput,
+    ) -> anyhow::Result<T> {
+        let (reply, answer) = oneshot::channel();
         self.0
-            .try_send(BoardInput::Command(Box::new(command), reply))
+            .try_send(ask(reply))
             .map_err(|_| anyhow!("it is stopping, or its disk has stalled"))?;
-        receipt.await.context("it is stopping")
+        answer.await.context("it is stopping")
     }
 
     /// Returns once the trace of the game in play reaches the present, if it can.
@@ -115,6 +130,7 @@ impl Inbox {
                     // The sender may have gone, and will then send it again.
                     let _ = reply.send(receipt);
                 }
+                BoardInput::Compare(hub, reply) => _ = reply.send(board_loop.compare(&hub)),
                 BoardInput::Flush(reply) => {
                     board_loop.commit();
                     let _ = reply.send(());

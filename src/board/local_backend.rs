@@ -8,7 +8,7 @@ use super::board_loop::BoardLoop;
 use super::inbox::BoardHandle;
 use crate::backend::{Backend, BoardCommand, LiveBoards, Receipt, TraceStream};
 use crate::games::{BoardNumber, GameKey};
-use crate::store::{History, StoredTrace, off_thread};
+use crate::store::{HeldEvents, History, StoredTrace, off_thread};
 
 pub struct LocalBackend {
     history: History,
@@ -56,5 +56,9 @@ impl Backend for LocalBackend {
 
     fn act(&self, _: BoardNumber, command: BoardCommand) -> BoxFuture<'_, anyhow::Result<Receipt>> {
         Box::pin(self.handle.act(command))
+    }
+
+    fn compare(&self, hub: HeldEvents) -> BoxFuture<'_, anyhow::Result<()>> {
+        Box::pin(self.handle.compare(hub))
     }
 }

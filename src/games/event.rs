@@ -3,6 +3,7 @@
 use boardwatch_core::time::Moment;
 use boardwatch_core::{Event, EventKind, GameNumber};
 use jiff::Timestamp;
+use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -121,6 +122,11 @@ impl StoredEvent {
     /// The very text that its board wrote, with any fields that this release does not know.
     pub fn json(&self) -> &str {
         &self.json
+    }
+
+    /// Tells it from another event that has been given the same id.
+    pub fn digest(&self) -> String {
+        hex::encode(&digest(&SHA256, self.json.as_bytes()).as_ref()[..8])
     }
 
     pub fn known(&self) -> Option<&Event> {

@@ -5,7 +5,6 @@ use std::fs::{self, DirBuilder, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, bail};
 
@@ -95,24 +94,7 @@ fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
-/// Tells a file from a copy of it, or from another that took its name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct FileId {
-    inode: u64,
-    /// In microseconds, where the file system keeps it. Unlike an inode number, it holds across
-    /// reboots on all of those.
-    pub born: Option<i64>,
-}
-
-impl FileId {
-    pub fn of(path: &Path) -> io::Result<Self> {
-        let file = fs::metadata(path)?;
-        let born = file.created().ok();
-        Ok(Self {
-            inode: file.ino(),
-            born: born
-                .and_then(|born| born.duration_since(UNIX_EPOCH).ok())
-                .and_then(|age| age.as_micros().try_into().ok()),
-        })
-    }
+/// Tells a file from another that has taken its name. `None` if there is no such file.
+pub fn inode(path: &Path) -> Option<u64> {
+    fs::metadata(path).ok().map(|file| file.ino())
 }

@@ -202,6 +202,17 @@ pub fn write_queues(
     Ok(())
 }
 
+/// Has the events after `after` indexed again, and all of a game whose id some of them had.
+pub fn forget(database: &Connection, after: Offset, game_id: &GameId) -> Result<(), Error> {
+    let query = "SELECT coalesce(min(min(first) - 1, ?2), ?2) FROM summaries WHERE game_id = ?1";
+    let after: Offset = database.query_row(query, (game_id, after), |row| row.get(0))?;
+    database.execute("DELETE FROM summaries WHERE first > ?", [after])?;
+    let query = "DELETE FROM queue WHERE json ->> 'game_id' = ? AND NOT json ->> 'trouble'";
+    database.execute(query, [game_id])?;
+    database.execute("INSERT INTO unindexed VALUES (?)", [after])?;
+    Ok(())
+}
+
 /// The offset after which events are not indexed yet, as when release 0.1.0 stored them.
 pub fn unindexed(database: &Connection) -> Result<Option<Offset>, Error> {
     Ok(database
@@ -209,13 +220,13 @@ pub fn unindexed(database: &Connection) -> Result<Option<Offset>, Error> {
         .optional()?)
 }
 
-/// Indexes an older release's events, and returns whether there were any. If it is cut short, the
+/// Indexes the events that are not yet, and returns whether there were any. If it is cut short, the
 /// next call goes on from there.
 pub fn catch_up(database: &mut Connection) -> Result<bool, Error> {
     let Some(mut after) = unindexed(database)? else {
         return Ok(false);
     };
-    tracing::info!("indexing the games that an earlier release stored; this is done once");
+    tracing::info!("indexing the journal's games; this is done once");
     let mut games = OpenGames::default();
     read_queue(database, &mut games)?;
     loop {

@@ -12,7 +12,7 @@ use rusqlite::Connection;
 use tokio::sync::watch;
 
 use super::error::Error;
-use super::files::{self, FileId, StateDir};
+use super::files::{self, StateDir};
 use super::history::History;
 use super::reader::JournalReader;
 use super::recent::RecentEvents;
@@ -45,8 +45,8 @@ pub struct Journal {
     directory: StateDir,
     /// `None` until the first commit, and while the disk fails.
     database: Option<Connection>,
-    /// The file that offsets count from.
-    file: Option<FileId>,
+    /// The inode of the file that offsets count from.
+    file: Option<u64>,
     /// What became of the last file, until there is a new one.
     loss: Option<String>,
     /// The file's queue is not the one in memory.
@@ -88,7 +88,7 @@ impl Journal {
         let journal = Self {
             directory,
             database: None,
-            file: end.and_then(|_| FileId::of(&path).ok()),
+            file: end.and_then(|_| files::inode(&path)),
             loss: None,
             is_queue_unsaved: false,
             failed_at: None,
@@ -120,10 +120,6 @@ impl Journal {
         self.directory.path()
     }
 
-    pub fn file(&self) -> Option<FileId> {
-        self.file
-    }
-
     pub fn is_failing(&self) -> bool {
         self.failed_at.is_some()
     }
@@ -150,8 +146,11 @@ impl Journal {
             ));
         }
         // SQLite would go on writing to a file that has been deleted.
-        let is_in_place = self.file == FileId::of(&self.path()).ok();
-        let (database, new_file) = match self.database.take().filter(|_| is_in_place) {
+        if self.file.is_some() && self.file != files::inode(&self.path()) {
+            (self.database, self.file) = (None, None);
+            self.loss = Some(format!("{} was removed", self.path().display()));
+        }
+        let (database, new_file) = match self.database.take() {
             Some(database) => (database, None),
             None => self
                 .reconnect()
@@ -164,8 +163,7 @@ impl Journal {
         self.history.drop_readers();
         files::create(self.directory())?;
         let mut database = JOURNAL.open(&self.path())?;
-        let file = FileId::of(&self.path())?;
-        let is_new = self.file != Some(file);
+        let is_new = self.file.is_none();
         if index::catch_up(&mut database)? || is_new {
             let mut games = self.games.borrow().clone();
             index::read_queue(&database, &mut games)?;
@@ -175,12 +173,8 @@ impl Journal {
             return Ok((database, None));
         }
         let last = index::last_offset(&database)?;
-        let removed = self
-            .file
-            .replace(file)
-            .map(|_| format!("{} was removed", self.path().display()));
-        self.is_queue_unsaved = true;
-        let loss = self.loss.take().or(removed);
+        (self.file, self.is_queue_unsaved) = (files::inode(&self.path()), true);
+        let loss = self.loss.take();
         Ok((database, Some(NewFile { last, loss })))
     }
 
@@ -191,10 +185,7 @@ impl Journal {
         events: &[Arc<StoredEvent>],
         write_more: impl FnOnce(&Connection) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let mut database = self
-            .database
-            .take()
-            .ok_or(Error::Disk("it is not open".to_owned()))?;
+        let mut database = self.take_database()?;
         let written = self.write(&mut database, events, write_more);
         let games = written.inspect_err(|error| self.note_damage(error))?;
         (self.database, self.failed_at, self.is_queue_unsaved) = (Some(database), None, false);
@@ -243,6 +234,28 @@ impl Journal {
         write_more(&transaction)?;
         transaction.commit()?;
         Ok(games)
+    }
+
+    /// Changes stored events, of which `change` must mark the index as out of date. The next commit
+    /// brings that up to date.
+    pub fn rewrite<T>(
+        &mut self,
+        change: impl FnOnce(&Connection) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut database = self.take_database()?;
+        let transaction = database.transaction()?;
+        let outcome = change(&transaction)?;
+        transaction.commit()?;
+        let end = self.history.end();
+        *self.history.recent() = RecentEvents::after(end);
+        self.games.send_replace(OpenGames::default());
+        Ok(outcome)
+    }
+
+    /// The connection is put back only after a commit that succeeds.
+    fn take_database(&mut self) -> Result<Connection, Error> {
+        let database = self.database.take();
+        database.ok_or(Error::Disk("it is not open".to_owned()))
     }
 
     /// Notes that the disk has failed, and returns whether that is news.

@@ -21,11 +21,13 @@ mod schema;
 mod tests;
 pub mod time_of_day;
 
-pub use board::BoardJournal;
+pub use board::{BoardJournal, Origin, RunStart};
 pub use error::Error;
 pub use files::{StateDir, database_in};
 pub use history::{GameFilter, History};
-pub use hub::{HighWaterMarks, HubJournal, KeptTrace, SavedBoards, is_hubs_alert, is_hubs_offset};
+pub use hub::{
+    HeldEvents, HighWaterMarks, HubJournal, KeptTrace, SavedBoards, is_hubs_alert, is_hubs_offset,
+};
 pub use journal::StoreReport;
 pub use off_thread::off_thread;
 pub use reader::{JournalReader, StoredTrace};

@@ -12,7 +12,7 @@ use crate::games::{BoardNumber, GameId, JournalId, Offset};
 pub const JOURNAL: Schema = Schema {
     name: "journal",
     application_id: 0x4264_5774, // "BdWt"
-    migrations: &[VERSION_1, VERSION_2, VERSION_3],
+    migrations: &[VERSION_1, VERSION_2, VERSION_3, VERSION_4],
 };
 
 const VERSION_1: &str = "
@@ -112,6 +112,12 @@ const VERSION_3: &str = "
     ) AS dated WHERE summaries.first = dated.first;
     CREATE INDEX summaries_in_order ON summaries (began);
     CREATE INDEX summaries_of_board_in_order ON summaries (board, began);
+";
+
+const VERSION_4: &str = "
+    ALTER TABLE state DROP COLUMN file_born;
+    -- Of the event at `seq`. Earlier releases kept none.
+    ALTER TABLE heard ADD COLUMN digest TEXT;
 ";
 
 /// Stores a newtype as the value inside it.

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use crate::backend::{BoardCommand, Receipt};
 use crate::games::{EventId, GameId};
-use crate::store::HighWaterMarks;
+use crate::store::HeldEvents;
 
 const VERSION: u32 = 1;
 /// The most that a message may hold. Batches and pieces are cut far smaller.
@@ -38,10 +38,7 @@ pub enum BoardMessage {
 #[serde(rename_all = "snake_case")]
 pub enum HubMessage {
     /// Asks for one batch, from the first event that the hub lacks.
-    Send {
-        #[serde(rename = "have")]
-        marks: HighWaterMarks,
-    },
+    Send(HeldEvents),
     /// The hub has this event, and all before it.
     Ack(EventId),
     Act(Box<BoardCommand>),

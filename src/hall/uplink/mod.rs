@@ -1,5 +1,5 @@
-//! A board's line to the hub. It only reads the journal, so the board referees
-//! just the same when it is cut off.
+//! A board's line to the hub. The board loop never waits for it, and so referees just the same
+//! when it is cut off.
 
 mod backlog;
 
@@ -34,6 +34,8 @@ struct Uplink {
     outbox: Outbox,
     topic: String,
     is_connected: bool,
+    /// The journal has been compared with the hub's, which comes before any event is sent.
+    has_compared: bool,
     /// What the last status said, and when.
     last_status: (Option<Arc<LiveBoard>>, Flow, Instant),
 }
@@ -56,6 +58,7 @@ pub fn run<C: Connection, F: FnOnce(String) -> (C, Outbox)>(
         outbox,
         topic: topic::up(board, &run),
         is_connected: false,
+        has_compared: false,
         last_status: (None, Flow::Behind, Instant::now()),
     };
     async move {
@@ -111,8 +114,12 @@ impl Uplink {
 
     async fn answer(&mut self, message: HubMessage) -> anyhow::Result<()> {
         match message {
-            HubMessage::Send { marks } => {
-                let batch = self.backlog.after(&marks).await?;
+            HubMessage::Send(held) => {
+                if !self.has_compared {
+                    self.backend.compare(held.clone()).await?;
+                    self.has_compared = true;
+                }
+                let batch = self.backlog.after(&held.marks).await?;
                 self.send(BoardMessage::Events(batch));
             }
             HubMessage::Ack(mark) => self.backlog.acknowledge(&mark),

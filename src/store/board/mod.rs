@@ -2,9 +2,11 @@
 //!
 //! A `journal` id and a `seq` name one event for good. So the id is renewed whenever the next
 //! start could count from an earlier `seq` than was shown: when the disk begins to fail, and when
-//! the database is new, a copy, or another board's.
+//! the database is new, or not as this board left it. An image of the whole card that has been put
+//! back shows no sign of that, so the journal is also compared with what the hub has.
 
 mod evidence;
+mod mark;
 mod tables;
 
 use std::mem;
@@ -12,15 +14,18 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use boardwatch_core::{Event, EventKind, GameNumber};
+use serde::{Deserialize, Serialize};
 
 use super::error::Error;
 use super::files::StateDir;
 use super::history::History;
+use super::hub::HeldEvents;
 use super::journal::{Journal, StoreReport};
 use super::numbering::Numbering;
-use crate::games::{BoardNumber, GameId, JournalId};
+use crate::games::{BoardNumber, GameId, JournalId, Offset};
 use crate::machine;
 use evidence::WaitingEvidence;
+pub use mark::Origin;
 
 /// Evidence with no event waits this long, or until there is this much, to spare the SD card.
 const BATCH_TIME: Duration = Duration::from_secs(30);
@@ -28,8 +33,19 @@ const BATCH_BYTES: usize = 64 << 10;
 /// How much evidence is kept while the disk fails: about a dozen blitz games.
 pub(super) const UNSTORED_EVIDENCE_BYTES: usize = 1 << 20;
 
+/// Where the journal stood when a daemon started.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct RunStart {
+    pub after: Offset,
+    /// The game that was on the board.
+    pub game_id: GameId,
+}
+
 pub struct BoardJournal {
     journal: Journal,
+    origin: Origin,
+    /// The event that the mark names, if it is known to be right.
+    marked: Option<Offset>,
     numbering: Numbering,
     evidence: WaitingEvidence,
     evidence_cap: i64,
@@ -52,16 +68,19 @@ impl BoardJournal {
         let (journal, state) = Journal::open(directory, tables::read_state)?;
         let state = state.flatten();
         let mut numbering = Numbering::new(board, JournalId::random(), journal.history().end());
-        // A copy may be an old backup, or one of many cards made from a single one.
-        let born = journal.file().and_then(|file| file.born);
-        if let Some(state) = state
-            .as_ref()
-            .filter(|it| it.board == board && it.file_born == born)
-        {
+        let origin = match (mark::origin(journal.directory(), journal.history()), &state) {
+            (Origin::Own | Origin::Unmarked, Some(state)) if state.board != board => Origin::Copied,
+            // The damage is reported, and says more.
+            (_, None) if journal.history().damage().is_some() => Origin::Unmarked,
+            (origin, _) => origin,
+        };
+        if let (Origin::Own, Some(state)) = (origin, &state) {
             numbering.last = state.last.clone();
         }
         let journal = Self {
             journal,
+            origin,
+            marked: None,
             numbering,
             evidence: WaitingEvidence::default(),
             evidence_cap,
@@ -84,6 +103,34 @@ impl BoardJournal {
 
     pub fn directory(&self) -> &Path {
         self.journal.directory()
+    }
+
+    pub fn origin(&self) -> Origin {
+        self.origin
+    }
+
+    /// Whether the hub has other events than ours under the present journal id.
+    pub fn differs_from(&self, hub: &HeldEvents) -> Result<bool, Error> {
+        let Numbering { last, offset, .. } = &self.numbering;
+        let Some(&seq) = hub.marks.get(&last.journal) else {
+            return Ok(false);
+        };
+        if seq > last.seq {
+            return Ok(true);
+        }
+        let page = (self.history()).events_after(offset.plus(seq.max(0) - last.seq - 1))?;
+        let ours = (page.first()).filter(|it| it.id.journal == last.journal && it.id.seq == seq);
+        let both = ours.zip(hub.digests.get(&last.journal));
+        Ok(both.is_some_and(|(ours, theirs)| ours.digest() != *theirs))
+    }
+
+    /// Gives the events since `start` a journal id of their own, and the game that was then on the
+    /// board the id `game_id`. Commit before it, and again after it.
+    pub fn branch(&mut self, start: &RunStart, game_id: &GameId) -> Result<(), Error> {
+        let last = &self.numbering.last;
+        let rename = |database: &_| tables::rename_events(database, last, start, game_id);
+        (self.numbering.last, self.marked) = (self.journal.rewrite(rename)?, None);
+        Ok(())
     }
 
     /// Whether evidence was lost, so that the game's trace needs [`Self::open_trace`] again.
@@ -125,6 +172,9 @@ impl BoardJournal {
             return self.show_unstored(events, &error);
         }
         (self.evidence, self.waiting_since) = Default::default();
+        if let Err(error) = self.mark() {
+            tracing::debug!("the journal's mark stays as it is: {error}");
+        }
         self.reports
             .extend(was_failing.then_some(StoreReport::Restored));
         self.reports.extend(self.loss.take().map(|how| {
@@ -153,10 +203,20 @@ impl BoardJournal {
         self.journal.close();
     }
 
+    fn mark(&mut self) -> Result<(), Error> {
+        let end = self.history().end();
+        if self.marked != Some(end) {
+            mark::write(self.directory(), self.history().cursor_at(end)?.as_deref())?;
+            self.marked = Some(end);
+        }
+        Ok(())
+    }
+
     fn store(&mut self, events: &[(GameId, Event)], checkpoint: &str) -> Result<(), Error> {
         if let (_, Some(new_file)) = self.journal.connect()? {
             let shift = self.history().recent().move_after(new_file.last);
             self.numbering.offset = self.numbering.offset.plus(shift);
+            self.marked = None;
             if new_file.loss.is_some() {
                 self.numbering.renew();
                 self.lacks_opening = !self.evidence.ends_with_opening();
@@ -166,10 +226,9 @@ impl BoardJournal {
         let mut numbering = self.numbering.clone();
         let stamp = |(game_id, event)| numbering.stamp(game_id, event, true);
         let events: Vec<_> = events.iter().cloned().map(stamp).collect();
-        let born = self.journal.file().and_then(|file| file.born);
         self.journal.store(&events, |database| {
             let bytes = tables::add_evidence(database, self.evidence.batches(), self.evidence_cap)?;
-            tables::write_state(database, &numbering, born, bytes, checkpoint)
+            tables::write_state(database, &numbering, bytes, checkpoint)
         })?;
         self.numbering = numbering;
         Ok(())

@@ -2,9 +2,11 @@
 
 use rusqlite::{Connection, OptionalExtension};
 
+use super::RunStart;
 use super::evidence::EvidenceBatch;
-use crate::games::{BoardNumber, EventId};
+use crate::games::{BoardNumber, EventId, GameId, JournalId};
 use crate::store::error::Error;
+use crate::store::index;
 use crate::store::numbering::Numbering;
 use crate::store::reader::JournalReader;
 
@@ -17,7 +19,6 @@ const CHECKPOINT_PAGE_BYTES: usize = 1900;
 pub struct SavedState {
     pub board: BoardNumber,
     pub last: EventId,
-    pub file_born: Option<i64>,
     pub checkpoint: String,
 }
 
@@ -28,9 +29,8 @@ pub fn read_state(reader: &JournalReader) -> Result<Option<SavedState>, Error> {
         true => "coalesce((SELECT group_concat(text, '' ORDER BY page) FROM checkpoint_pages), '')",
         false => "''",
     };
-    let query = format!(
-        "SELECT board, journal, seq, file_born, CAST({pages} || checkpoint AS BLOB) FROM state"
-    );
+    let query =
+        format!("SELECT board, journal, seq, CAST({pages} || checkpoint AS BLOB) FROM state");
     let state = reader.database.query_row(&query, [], |row| {
         Ok(SavedState {
             board: row.get(0)?,
@@ -38,8 +38,7 @@ pub fn read_state(reader: &JournalReader) -> Result<Option<SavedState>, Error> {
                 journal: row.get(1)?,
                 seq: row.get(2)?,
             },
-            file_born: row.get(3)?,
-            checkpoint: String::from_utf8_lossy(&row.get::<_, Vec<u8>>(4)?).into_owned(),
+            checkpoint: String::from_utf8_lossy(&row.get::<_, Vec<u8>>(3)?).into_owned(),
         })
     });
     Ok(state.optional()?)
@@ -50,7 +49,6 @@ pub fn read_state(reader: &JournalReader) -> Result<Option<SavedState>, Error> {
 pub fn write_state(
     database: &Connection,
     numbering: &Numbering,
-    file_born: Option<i64>,
     evidence_bytes: i64,
     checkpoint: &str,
 ) -> Result<(), Error> {
@@ -71,16 +69,45 @@ pub fn write_state(
         .execute([pages])?;
     let Numbering { board, last, .. } = numbering;
     database
-        .prepare_cached("INSERT OR REPLACE INTO state VALUES (1, ?, ?, ?, ?, ?, ?)")?
-        .execute((
-            board,
-            &last.journal,
-            last.seq,
-            file_born,
-            evidence_bytes,
-            rest,
-        ))?;
+        .prepare_cached("INSERT OR REPLACE INTO state VALUES (1, ?, ?, ?, ?, ?)")?
+        .execute((board, &last.journal, last.seq, evidence_bytes, rest))?;
     Ok(())
+}
+
+/// Moves the events of `last`'s journal id that follow `start` to a new one, and those of the game
+/// that was on the board then to `game_id`. Returns what `last` has become.
+pub fn rename_events(
+    database: &Connection,
+    last: &EventId,
+    start: &RunStart,
+    game_id: &GameId,
+) -> Result<EventId, Error> {
+    let query = "SELECT coalesce(min(seq) - 1, ?) FROM events WHERE position > ? AND journal = ?";
+    let shared: i64 = database.query_row(query, (last.seq, start.after, &last.journal), |row| {
+        row.get(0)
+    })?;
+    let (journal, seq) = (JournalId::random(), last.seq - shared);
+    database.execute(
+        "UPDATE events
+         SET journal = ?1, seq = seq - ?2, json = json_set(json, '$.journal', ?1, '$.seq', seq - ?2)
+         WHERE position > ?3 AND journal = ?4",
+        (&journal, shared, start.after, &last.journal),
+    )?;
+    database.execute("UPDATE state SET journal = ?, seq = ?", (&journal, seq))?;
+    database.execute(
+        "UPDATE events SET game_id = ?1, json = json_set(json, '$.game_id', ?1)
+         WHERE game_id = ?2 AND position > ?3",
+        (game_id, &start.game_id, start.after),
+    )?;
+    let ids = (game_id, &start.game_id);
+    database.execute(
+        "UPDATE evidence SET game_id = ?1
+         WHERE game_id = ?2 AND id >= (SELECT opening FROM games WHERE games.id = ?2)",
+        ids,
+    )?;
+    database.execute("UPDATE games SET id = ?1 WHERE id = ?2", ids)?;
+    index::forget(database, start.after, &start.game_id)?;
+    Ok(EventId { journal, seq })
 }
 
 /// Adds evidence, drops the oldest beyond `cap`, and returns the size of all that is kept.

@@ -22,7 +22,7 @@ use super::index;
 use super::journal::{Journal, StoreReport};
 use super::numbering::Numbering;
 use crate::games::{BoardNumber, EventId, GameKey, JournalId, Offset, StoredEvent};
-pub use tables::{HighWaterMarks, KeptTrace, SavedBoards};
+pub use tables::{HeldEvents, HighWaterMarks, KeptTrace, SavedBoards};
 
 /// No board's alert has an id so high, so one of the hub's can take its offset for an id.
 const FIRST_OFFSET: Offset = Offset(1 << 32);
@@ -39,7 +39,7 @@ pub fn is_hubs_offset(offset: Offset) -> bool {
 
 pub struct HubJournal {
     journal: Journal,
-    marks: BTreeMap<BoardNumber, HighWaterMarks>,
+    held: BTreeMap<BoardNumber, HeldEvents>,
     /// For the events that the hub itself adds about each board.
     numberings: BTreeMap<BoardNumber, Numbering>,
     /// The offset of the last event that was added.
@@ -67,7 +67,7 @@ impl HubJournal {
         let journal = Self {
             end: journal.history().end().max(FIRST_OFFSET).plus(leap),
             journal,
-            marks: found.marks,
+            held: found.held,
             numberings: BTreeMap::new(),
             events: Vec::new(),
             boards: SavedBoards::new(),
@@ -88,13 +88,16 @@ impl HubJournal {
         self.journal.is_failing()
     }
 
-    pub fn marks(&self, board: BoardNumber) -> &HighWaterMarks {
-        static NONE: HighWaterMarks = HighWaterMarks::new();
-        self.marks.get(&board).unwrap_or(&NONE)
+    pub fn held(&self, board: BoardNumber) -> &HeldEvents {
+        static NONE: HeldEvents = HeldEvents {
+            marks: BTreeMap::new(),
+            digests: BTreeMap::new(),
+        };
+        self.held.get(&board).unwrap_or(&NONE)
     }
 
     pub fn has(&self, board: BoardNumber, id: &EventId) -> bool {
-        let last = self.marks(board).get(&id.journal);
+        let last = self.held(board).marks.get(&id.journal);
         last.is_some_and(|&last| last >= id.seq)
     }
 
@@ -103,8 +106,10 @@ impl HubJournal {
         if self.has(event.game.board, &event.id) || event.is_hubs() {
             return None;
         }
-        let marks = self.marks.entry(event.game.board).or_default();
-        marks.insert(event.id.journal.clone(), event.id.seq);
+        let held = self.held.entry(event.game.board).or_default();
+        held.marks.insert(event.id.journal.clone(), event.id.seq);
+        held.digests
+            .insert(event.id.journal.clone(), event.digest());
         self.end = self.end.plus(1);
         event.offset = self.end;
         self.events.push(Arc::new(event));
@@ -144,13 +149,13 @@ impl HubJournal {
     }
 
     fn try_to_store(&mut self) -> Option<StoreReport> {
-        let (was_failing, file) = (self.is_failing(), self.journal.file());
+        let was_failing = self.is_failing();
         let stored = match self.store() {
             Err(Error::Damaged(_)) => self.store(),
             stored => stored,
         };
         match stored {
-            Ok(()) => (was_failing || file != self.journal.file()).then_some(StoreReport::Restored),
+            Ok(is_new_file) => (was_failing || is_new_file).then_some(StoreReport::Restored),
             Err(error) => self.journal.fail().then(|| {
                 StoreReport::AtRisk(format!(
                     "The hub cannot store events in {} ({error}). They are still shown, and each \
@@ -161,14 +166,16 @@ impl HubJournal {
         }
     }
 
-    fn store(&mut self) -> Result<(), Error> {
+    /// Returns whether the database is another file than it was.
+    fn store(&mut self) -> Result<bool, Error> {
         let has_hole = self.history().recent().has_dropped_unstored();
         let (database, new_file) = self.journal.connect()?;
+        let is_new_file = new_file.is_some();
         let is_replaced = new_file
             .as_ref()
             .is_some_and(|it| it.loss.is_some() || it.last > Offset::START);
         if is_replaced || has_hole {
-            let (marks, last) = (tables::marks(database)?, index::last_offset(database)?);
+            let (held, last) = (tables::held(database)?, index::last_offset(database)?);
             let how = new_file
                 .and_then(|it| it.loss)
                 .map(|how| format!(": {how}"));
@@ -176,7 +183,7 @@ impl HubJournal {
                 "the hub's journal has lost events, which the boards will now send again{}",
                 how.unwrap_or_default()
             );
-            self.start_over(marks, last);
+            self.start_over(held, last);
         }
         let backlog: Vec<_> = self.history().recent().unstored().cloned().collect();
         self.journal.store(&self.events, |database| {
@@ -184,14 +191,14 @@ impl HubJournal {
             tables::write(database, events, &self.boards, &self.traces)
         })?;
         (self.events, self.boards, self.traces) = Default::default();
-        Ok(())
+        Ok(is_new_file)
     }
 
     /// Goes back to what the disk has. Storing later events would hide the hole before them, so
     /// those are dropped too.
-    fn start_over(&mut self, marks: BTreeMap<BoardNumber, HighWaterMarks>, last: Offset) {
+    fn start_over(&mut self, held: BTreeMap<BoardNumber, HeldEvents>, last: Offset) {
         let end = self.history().end().max(last);
-        self.marks = marks;
+        self.held = held;
         self.numberings.clear();
         self.events.retain(|it| it.is_hubs() && it.offset > end);
         self.end = self.end.max(end);

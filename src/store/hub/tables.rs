@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use boardwatch_core::GameNumber;
 use rusqlite::{Connection, OptionalExtension};
+use serde::{Deserialize, Serialize};
 
 use crate::games::{BoardNumber, GameKey, JournalId, StoredEvent};
 use crate::store::error::Error;
@@ -12,6 +13,16 @@ use crate::store::reader::JournalReader;
 
 /// The last `seq` that the hub holds of each of a board's journal ids.
 pub type HighWaterMarks = BTreeMap<JournalId, i64>;
+
+/// What the hub holds of one board's events.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct HeldEvents {
+    #[serde(rename = "have")]
+    pub marks: HighWaterMarks,
+    /// Of the event at each mark. Release 0.1.0 kept and sent none.
+    #[serde(default)]
+    pub digests: BTreeMap<JournalId, String>,
+}
 
 /// What the hub remembers about each board, as JSON of its own.
 pub type SavedBoards = BTreeMap<BoardNumber, String>;
@@ -27,7 +38,7 @@ pub struct KeptTrace {
 #[derive(Default)]
 pub struct SavedHub {
     pub is_a_boards: bool,
-    pub marks: BTreeMap<BoardNumber, HighWaterMarks>,
+    pub held: BTreeMap<BoardNumber, HeldEvents>,
     pub boards: SavedBoards,
 }
 
@@ -37,19 +48,26 @@ pub fn read(reader: &JournalReader) -> Result<SavedHub, Error> {
     let boards = boards.query_map([], |row| row.try_into())?;
     Ok(SavedHub {
         is_a_boards: database.prepare("SELECT 1 FROM state")?.exists([])?,
-        marks: marks(database)?,
+        held: held(database)?,
         boards: boards.collect::<Result<_, _>>()?,
     })
 }
 
-pub fn marks(database: &Connection) -> Result<BTreeMap<BoardNumber, HighWaterMarks>, Error> {
-    let mut marks = BTreeMap::<_, HighWaterMarks>::new();
-    let mut query = database.prepare("SELECT board, journal, seq FROM heard")?;
+pub fn held(database: &Connection) -> Result<BTreeMap<BoardNumber, HeldEvents>, Error> {
+    let mut boards = BTreeMap::<_, HeldEvents>::new();
+    // A journal that is not migrated yet has no column of digests.
+    let mut query = database.prepare("SELECT * FROM heard")?;
+    let has_digests = query.column_index("digest").is_ok();
     let mut rows = query.query([])?;
     while let Some(row) = rows.next()? {
-        (marks.entry(row.get(0)?).or_default()).insert(row.get(1)?, row.get(2)?);
+        let held = boards.entry(row.get("board")?).or_default();
+        let journal: JournalId = row.get("journal")?;
+        if has_digests && let Some(digest) = row.get("digest")? {
+            held.digests.insert(journal.clone(), digest);
+        }
+        held.marks.insert(journal, row.get("seq")?);
     }
-    Ok(marks)
+    Ok(boards)
 }
 
 /// A kept trace's row of evidence, and its lines.
@@ -69,8 +87,13 @@ pub fn write<'a>(
 ) -> Result<(), Error> {
     for event in events.filter(|it| !it.is_hubs()) {
         database
-            .prepare_cached("INSERT OR REPLACE INTO heard VALUES (?, ?, ?)")?
-            .execute((event.game.board, &event.id.journal, event.id.seq))?;
+            .prepare_cached("INSERT OR REPLACE INTO heard VALUES (?, ?, ?, ?)")?
+            .execute((
+                event.game.board,
+                &event.id.journal,
+                event.id.seq,
+                event.digest(),
+            ))?;
     }
     for board in boards {
         database

@@ -17,7 +17,11 @@ fn open(directory: &Path) -> HubJournal {
 
 /// Adds a board's next event. `minute` gives its time of day.
 fn add(hub: &mut HubJournal, board: u16, game_id: &str, minute: Option<u16>, kind: &str) {
-    let last = hub.marks(board.try_into().unwrap()).values().sum::<i64>();
+    let last = hub
+        .held(board.try_into().unwrap())
+        .marks
+        .values()
+        .sum::<i64>();
     let at = minute.map(|it| format!("2026-03-01T{:02}:{:02}:00.250Z", it / 60, it % 60));
     let event: Value = json!({"type": kind, "fen": "", "book": "fide", "ms": 0, "game_number": 1,
         "board": board, "journal": "j", "seq": last + 1, "game_id": game_id, "at": at});

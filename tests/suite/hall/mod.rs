@@ -8,6 +8,7 @@ mod orders;
 mod phones;
 mod presence;
 mod record;
+mod restores;
 mod setup;
 mod strangers;
 
@@ -36,6 +37,16 @@ fn until_journals_agree(hall: &Hall, board: u16, rig: &Rig) -> Vec<Value> {
         let (at_hub, at_board) = (of_board(&hall.stored_events(), board), rig.stored_events());
         assert_eq!(Some(&at_hub[..]), at_board.get(..at_hub.len()));
         (at_hub.len() == at_board.len()).then_some(at_board)
+    })
+}
+
+/// The queue's item for an alert of this kind.
+#[track_caller]
+fn until_queued(daemon: &Daemon, kind: &str) -> Value {
+    eventually(&format!("{kind} in the queue"), || {
+        let queue = daemon.get("/api/queue").json();
+        let mut items = queue.as_array()?.iter();
+        items.find(|it| it["alert"]["kind"] == kind).cloned()
     })
 }
 

@@ -176,6 +176,34 @@ fn a_spare_pi_takes_over_a_number_and_overwrites_nothing() {
 }
 
 #[test]
+fn a_replaced_pi_that_sends_its_backlog_leaves_the_spares_game_on_the_board() {
+    let hall = Hall::of(1);
+    let (mut hub, (broken, mut daemon)) = (hall.hub(), hall.board(1));
+    broken.play(FIRST_MOVES);
+    let left = hub.feed().until_move("e7e5")["game_id"].clone();
+    hub.stop();
+    broken.play(&[Play(G1, F3)]);
+    daemon.feed().until_move("g1f3");
+    daemon.kill();
+
+    let (hub, (spare, _daemon)) = (hall.hub(), hall.board(1));
+    spare.play(&[StartClock(300_000), Play(E2, E4), Play(D7, D5)]);
+    spare.play(TOUCH_MOVE);
+    let alert = until_queued(&hub, "touch_move");
+    let _mended = hall.start_board(1, &broken);
+    hub.feed().until_move("g1f3");
+    let live = hub.until_live(1, |live| live["link"]["duplicate"] == true);
+    assert_eq!(live["game_id"], alert["game_id"]);
+    assert_eq!(until_queued(&hub, "touch_move")["key"], alert["key"]);
+
+    let games = hub.get("/api/games").json();
+    let games = games.as_array().unwrap().iter();
+    let closed = games.map(|it| json!([it["game_id"], it["closed"]]));
+    let expected = [json!([alert["game_id"], false]), json!([left, true])];
+    assert_eq!(Vec::from_iter(closed), expected);
+}
+
+#[test]
 fn the_hub_refuses_a_boards_journal() {
     let (hall, rig) = (Hall::without_broker(1), Rig::new());
     rig.start().stop();

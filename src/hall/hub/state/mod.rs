@@ -245,7 +245,7 @@ impl HubState {
             return Ok(());
         }
         for event in events {
-            let journals = self.journal.marks(sender.board).len();
+            let journals = self.journal.held(sender.board).marks.len();
             ensure!(journals < MAX_JOURNALS, "it has too many journals");
             if let (Some(event), Some(state)) =
                 (self.journal.add(event), self.boards.get_mut(&sender.board))
@@ -279,8 +279,8 @@ impl HubState {
         while let Some(sender) = self.backlogs.next(now) {
             // Phones must know that a board is catching up before they hear its old alerts.
             self.show([sender.board].iter());
-            let marks = self.journal.marks(sender.board).clone();
-            self.replies.push((sender, HubMessage::Send { marks }));
+            let held = self.journal.held(sender.board).clone();
+            self.replies.push((sender, HubMessage::Send(held)));
         }
         for (sender, message) in self.replies.drain(..) {
             self.outbox

@@ -1,3 +1,5 @@
+mod restores;
+
 use std::fs;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
@@ -9,7 +11,6 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::board::UNSTORED_EVIDENCE_BYTES;
-use super::files::FileId;
 use super::*;
 use crate::games::{BoardNumber, GameId, Offset, StoredEvent};
 
@@ -252,24 +253,13 @@ fn a_database_that_is_deleted_while_in_use_is_made_again() {
 }
 
 #[test]
-fn another_board_number_or_a_copy_gets_a_journal_id_of_its_own() {
-    let (directory, copy) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+fn another_board_number_gets_a_journal_id_of_its_own() {
+    let directory = TempDir::new().unwrap();
     commit(&mut open(&directory), [1]);
     let (mut journal, _) = open_as(directory.path(), 2, 1 << 20);
     commit(&mut journal, [2]);
-    journal.close();
+    assert_eq!(journal.origin(), Origin::Copied);
     assert_eq!(field(&on_disk(&directory), "seq"), [1, 1]);
-
-    let [original, copied] = [&directory, &copy].map(|it| database_in(it.path()));
-    let born = |path| FileId::of(path).unwrap().born;
-    // Birth times are coarse, and some file systems have none to tell a copy by.
-    while !copied.exists() || born(&copied).is_some() && born(&copied) == born(&original) {
-        fs::remove_file(&copied).ok();
-        fs::copy(&original, &copied).unwrap();
-    }
-    commit(&mut open_as(copy.path(), 2, 1 << 20).0, [3]);
-    let seq = if born(&copied).is_some() { 1 } else { 2 };
-    assert_eq!(field(&on_disk(&copy), "seq"), [1, 1, seq]);
 }
 
 #[test]
@@ -280,15 +270,15 @@ fn a_newer_database_is_refused_untouched() {
     let other = rusqlite::Connection::open(&path).unwrap();
     other.execute_batch("PRAGMA user_version = 999").unwrap();
     drop(other);
-    let before = fs::read(&path).unwrap();
+    let count_files = || fs::read_dir(directory.path()).unwrap().count();
+    let before = (fs::read(&path).unwrap(), count_files());
 
     let claimed = StateDir::claim(directory.path()).unwrap();
     let refusal = BoardJournal::open(claimed, BoardNumber::MIN, 1)
         .err()
         .unwrap();
     assert!(matches!(refusal.downcast_ref(), Some(Error::Newer)));
-    assert_eq!(fs::read(&path).unwrap(), before);
-    assert_eq!(fs::read_dir(directory.path()).unwrap().count(), 1);
+    assert_eq!((fs::read(&path).unwrap(), count_files()), before);
 }
 
 #[test]
