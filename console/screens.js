@@ -21,6 +21,7 @@ import { RoundScreen } from "./screens/rounds/round.js";
 import { TournamentScreen } from "./screens/rounds/tournament.js";
 import { RulingScreen } from "./screens/ruling.js";
 import { SettingsScreen } from "./screens/settings.js";
+import { UnfinishedScreen } from "./screens/unfinished.js";
 
 /** @import { Screen, Tab } from "./lib/types.js" */
 
@@ -44,12 +45,14 @@ export const SCREENS = [
   ["/boards", BoardsScreen],
   ["/boards/packing-up", PackingUpScreen],
   ["/boards/:board", GameScreen],
+  ["/boards/:board/unfinished/:id", UnfinishedScreen],
   [GAME, GameScreen],
   [`${GAME}/alerts/:id`, AlertScreen],
   [`${GAME}/moves/:ply`, LiftsScreen],
   [`${GAME}/claim`, ClaimScreen],
   [`${GAME}/rulings/:id`, RulingScreen],
   [`${GAME}/claims/:askedBy`, RulingScreen],
+  [`${GAME}/claims/:askedBy/:by/:kind`, RulingScreen],
   [`${GAME}/result`, ResultScreen],
   [`${GAME}/penalty`, PenaltyScreen],
   [`${GAME}/mate`, MateScreen],

@@ -12,11 +12,23 @@ automatic?: boolean,
 /**
  * How many plies that game had.
  */
-ply: number, } & G & ({ "do": "claim" } & Claim | { "do": "accept", ruling: RulingId, } | { "do": "overrule", ruling: RulingId, upheld: boolean | null, } | { "do": "dismiss", alert: AlertId, reason: DismissalReason, } | { "do": "penalty", side: Side, offence: OffenceKind | null, penalty: Penalty | null, } | { "do": "note", text: string, } | { "do": "result", result: Outcome, } | { "do": "annul" } | { "do": "set_position", fen: string, } | { "do": "take", alert: AlertId, } | { "do": "details", details: GameDetails, next: boolean, } | { "do": "undo", action: ActionId, });
+ply: number,
+/**
+ * The TD knows of all that was decided up to this moment, and means a further penalty or claim.
+ */
+again_after?: Moment | null, } & G & ({ "do": "claim" } & Claim | { "do": "accept", ruling: RulingId, } | { "do": "overrule", ruling: RulingId, upheld: boolean | null, } | { "do": "dismiss", alert: AlertId, reason: DismissalReason, } | { "do": "penalty", side: Side, offence: OffenceKind | null, penalty: Penalty | null, } | { "do": "note", text: string, } | { "do": "result", result: Outcome, } | { "do": "annul" } | { "do": "set_position", fen: string, } | { "do": "take", alert: AlertId, } | { "do": "details", details: GameDetails, next: boolean,
+/**
+ * The details that the TD was changing. If they have changed since, the action is refused.
+ */
+was?: GameDetails | null, } | { "do": "undo", action: ActionId, });
 
 export type ActionId = string;
 
-export type ActionKind = { "do": "claim" } & Claim | { "do": "accept", ruling: RulingId, } | { "do": "overrule", ruling: RulingId, upheld: boolean | null, } | { "do": "dismiss", alert: AlertId, reason: DismissalReason, } | { "do": "penalty", side: Side, offence: OffenceKind | null, penalty: Penalty | null, } | { "do": "note", text: string, } | { "do": "result", result: Outcome, } | { "do": "annul" } | { "do": "set_position", fen: string, } | { "do": "take", alert: AlertId, } | { "do": "details", details: GameDetails, next: boolean, } | { "do": "undo", action: ActionId, };
+export type ActionKind = { "do": "claim" } & Claim | { "do": "accept", ruling: RulingId, } | { "do": "overrule", ruling: RulingId, upheld: boolean | null, } | { "do": "dismiss", alert: AlertId, reason: DismissalReason, } | { "do": "penalty", side: Side, offence: OffenceKind | null, penalty: Penalty | null, } | { "do": "note", text: string, } | { "do": "result", result: Outcome, } | { "do": "annul" } | { "do": "set_position", fen: string, } | { "do": "take", alert: AlertId, } | { "do": "details", details: GameDetails, next: boolean,
+/**
+ * The details that the TD was changing. If they have changed since, the action is refused.
+ */
+was?: GameDetails | null, } | { "do": "undo", action: ActionId, };
 
 export type AddedTime = { white?: number, black?: number, };
 
@@ -486,13 +498,21 @@ export type Receipt = { "status": "taken" } | { "status": "already_taken" } | { 
 
 export type RecordedAction = { undone: boolean,
 /**
- * Whether the referee would undo it, for as long as the game is on the board.
+ * Whether it would be undone. Unless it `amends`, that holds only while the game is on the board.
  */
-can_undo: boolean, action: Action<ByNumber>, text: string,
+can_undo: boolean,
+/**
+ * It was carried out on the record, and not by the game's referee.
+ */
+amends: boolean, action: Action<ByNumber>, text: string,
 /**
  * The earlier rulings whose status the action changed. `None` in events of release 0.1.0.
  */
-rulings?: Array<RulingChange> | null, add_time?: AddedTime, ms: Moment, at: string | null, };
+rulings?: Array<RulingChange> | null, add_time?: AddedTime,
+/**
+ * For a penalty, what its offence takes the game back to.
+ */
+restore?: RestorePoint | null, ms: Moment, at: string | null, };
 
 export type RecordedAlert = { status: AlertStatus,
 /**
@@ -615,7 +635,15 @@ alert: AlertId | null,
 /**
  * The result that the ruling gives the game.
  */
-result: Outcome | null, add_time?: AddedTime, clock?: NewClock | null, restore?: RestorePoint | null, ms: Moment, at: string | null, };
+result: Outcome | null,
+/**
+ * Why the game would have that result. `None` in events of release 0.1.0.
+ */
+reason?: EndReason | null,
+/**
+ * The pending rulings that have nothing left to decide, now that this one is given.
+ */
+sets_aside?: Array<RulingId>, add_time?: AddedTime, clock?: NewClock | null, restore?: RestorePoint | null, ms: Moment, at: string | null, };
 
 export type RestorePoint = { after_ply: number, fen: string,
 /**

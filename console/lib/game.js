@@ -25,7 +25,9 @@ export function useGame(board, gameId) {
   const id = gameId ?? live?.game_id;
   const view = live && live.game_id === id ? live.view : null;
   const path = /** @type {Game["path"]} */ (`/boards/${board}/games/${id}`);
-  const past = useFetched(gameId && !view && (live || watched.error) ? path : null);
+  const isPast = gameId && !view && (live || watched.error);
+  // It changes when its board answers an action that was pending.
+  const past = useFetched(isPast ? path : null, live?.link?.pending.length);
   const record = view ? watched.record : past.data;
   if (!id || !record) return { error: gameId ? past.error : watched.error };
 

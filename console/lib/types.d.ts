@@ -56,7 +56,7 @@ export interface Fetched<T> {
 
 /** In a request, a field that has a default may be left out. */
 type Request<T extends { do: string }> = T extends unknown ? Pick<T, "do"> & Partial<T> : never;
-export type ActionRequest = Request<Api.ActionKind>;
+export type ActionRequest = Request<Api.ActionKind> & { id?: string; again_after?: number | null };
 export type TournamentRequest = Request<Api.TournamentCommand>;
 
 /** It has an `alert` or a `ruling`. */

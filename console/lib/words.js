@@ -17,6 +17,7 @@ const KINDS = {
   result_conflict: "Kings signal another result",
   board_lost: "Board unplugged",
   board_duplicate: "Two Pis with one number",
+  action_refused: "Decision not carried out",
   clock_lost: "Clock unplugged",
   lever_disagrees: "Clock’s lever disagrees",
   threefold: "Repetition",

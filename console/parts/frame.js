@@ -1,6 +1,6 @@
 // What is around every screen: the tabs, the warning of a lost connection, and the toast.
 
-import { toast } from "../lib/actions.js";
+import { canUndo, toast, undoable } from "../lib/actions.js";
 import { useGame } from "../lib/game.js";
 import { followHall, hall, isUrgent, useMyHall } from "../lib/hall.js";
 import { match, path } from "../lib/router.js";
@@ -74,6 +74,11 @@ function AtBoard({ screen, named, here }) {
     isInThePast.set(isPast);
     return () => isInThePast.set(false);
   }, [isPast]);
+  useEffect(() => {
+    const actions = game?.record.actions.filter((it) => canUndo(game, it)) ?? [];
+    undoable.set(actions.map((it) => it.action.id));
+    return () => undoable.set([]);
+  }, [game?.record]);
   if (!game) return html`<${Missing} error=${error} />`;
   return html`
     ${
@@ -124,6 +129,8 @@ function Muted() {
 
 function Toast() {
   const shown = useStore(toast);
+  const undoables = useStore(undoable);
+  const offer = shown?.undoes && !undoables.includes(shown.undoes) ? undefined : shown?.offer;
   const close = () => toast.set(null);
   useEffect(() => {
     const timer = shown && !shown.isError ? setTimeout(close, TOAST_MS) : 0;
@@ -134,7 +141,7 @@ function Toast() {
       shown &&
       html`<div class=${classes("toast", shown.isError && "error")}>
       <p>${shown.text}</p>
-      ${shown.offer && html`<button onClick=${shown.offer.run}>${shown.offer.label}</button>`}
+      ${offer && html`<button onClick=${offer.run}>${offer.label}</button>`}
       <button aria-label="Close" onClick=${close}><${Icon} name="no" /></button>
     </div>`
     }

@@ -1,6 +1,6 @@
 // A game's moves, and everything else that happened in it.
 
-import { act } from "../lib/actions.js";
+import { act, canUndo } from "../lib/actions.js";
 import { moveNumber } from "../lib/chess.js";
 import { classes, html } from "../lib/ui.js";
 import { capital, clockTime, kindName, timeOfDay } from "../lib/words.js";
@@ -81,8 +81,8 @@ export function Log({ game }) {
           ${title && html`<span class="quiet">${text}</span>`}
         </span>
         ${
-          game.view &&
-          done?.can_undo &&
+          done &&
+          canUndo(game, done) &&
           html`<${Send} look="small" onClick=${() => undo(done)}>Undo<//>`
         }
       <//>

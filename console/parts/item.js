@@ -42,12 +42,15 @@ export function ItemCard({ item }) {
   const { alert, ruling } = item;
   const subject = alert ?? ruling;
   if (!subject) return null;
-  const { tone, icon, words } = ruling
-    ? { tone: "now", icon: "ask", words: "Your decision" }
-    : lookOf(item);
+  const { tone, icon, words } =
+    ruling || alert?.unfinished
+      ? { tone: "now", icon: "ask", words: "Your decision" }
+      : lookOf(item);
   const side = alert?.side ? ` · ${capital(alert.side)}` : "";
   const claim = ruling ? ` claim · ${capital(ruling.by)}` : "";
-  const path = `/boards/${item.board}/games/${item.game_id}/${alert ? "alerts" : "rulings"}`;
+  const path = alert?.unfinished
+    ? `/boards/${item.board}/unfinished`
+    : `/boards/${item.board}/games/${item.game_id}/${alert ? "alerts" : "rulings"}`;
   return html`<a class="item ${tone}" href="#${path}/${subject.id}">
     <span class="number"><small>Board</small>${item.board}</span>
     <span class="what">

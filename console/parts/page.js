@@ -143,8 +143,13 @@ export function Choice({ label, options, value, set }) {
 
 /** @param {{ value: boolean, set: (value: boolean) => void, children: Children }} props */
 export function Tick({ value, set, children }) {
+  // The box shows `value`, even if `set` ignores the tap.
+  const toggle = (/** @type {{ currentTarget: HTMLInputElement }} */ event) => {
+    event.currentTarget.checked = value;
+    set(!value);
+  };
   return html`<label class="tick">
-    <input type="checkbox" checked=${value} onChange=${() => set(!value)} />
+    <input type="checkbox" checked=${value} onChange=${toggle} />
     <span>${children}</span>
   </label>`;
 }

@@ -1,6 +1,6 @@
 // Who claims what. With the tap that leads here, it takes three.
 
-import { act } from "../lib/actions.js";
+import { submit } from "../lib/actions.js";
 import { SIDES } from "../lib/chess.js";
 import { go, replace } from "../lib/router.js";
 import { html, typed, useState } from "../lib/ui.js";
@@ -8,7 +8,7 @@ import { kindName } from "../lib/words.js";
 import { Choice, GamePage, OffTheBoard, Send } from "../parts/page.js";
 import { Who } from "../parts/table.js";
 
-/** @import { ClaimKind, Game, OffenceKind, Side } from "../lib/types.js" */
+/** @import { ActionRequest, ClaimKind, Game, OffenceKind, Side } from "../lib/types.js" */
 
 /**
  * The kinds that are both an alert and a claim.
@@ -41,9 +41,22 @@ export const CONDUCT = ["clock_knocked", "blocked_press", "banging", "annoyance"
  * @param {(path: string) => void} [show]
  * @param {string} [move] The move that the claimant has written and not played.
  */
-export async function claim(game, by, kind, show = go, move = undefined) {
-  const id = await act(game, { do: "claim", by, kind, move, pending: true });
-  if (id) show(`${game.path}/claims/${id}`);
+export function claim(game, by, kind, show = go, move = undefined) {
+  return askForRuling(game, { do: "claim", by, kind, move, pending: true }, { by, kind }, show);
+}
+
+/**
+ * Sends an action, and shows the ruling that it leads to. If the action repeats another, that is
+ * known only by its claim.
+ * @param {Game} game
+ * @param {ActionRequest} action
+ * @param {{ by: Side, kind: ClaimKind }} claim
+ * @param {(path: string) => void} show
+ */
+export async function askForRuling(game, action, { by, kind }, show) {
+  const sent = await submit(game, action);
+  if (sent)
+    show(`${game.path}/claims/${sent.id}${sent.status === "taken" ? "" : `/${by}/${kind}`}`);
 }
 
 /** @param {{ game: Game }} props */

@@ -1,15 +1,25 @@
 // What a TD can decide with no claim: a result, a penalty, a note.
 
-import { act } from "../lib/actions.js";
-import { SIDES } from "../lib/chess.js";
+import { act, canUndo, further, pendingIn } from "../lib/actions.js";
+import { SIDES, other } from "../lib/chess.js";
 import { replace } from "../lib/router.js";
 import { html, submitted, typed, useState } from "../lib/ui.js";
-import { RESULTS, ending, kindName, playerName, score } from "../lib/words.js";
-import { Choice, GamePage, OffTheBoard, Send, homeOf } from "../parts/page.js";
+import { RESULTS, ending, kindName, playerName, score, timeOfDay } from "../lib/words.js";
+import {
+  Callout,
+  Choice,
+  Empty,
+  GamePage,
+  OffTheBoard,
+  Send,
+  Tick,
+  homeOf,
+} from "../parts/page.js";
+import { PositionToRestore, Restoring } from "../parts/restoring.js";
 import { Who } from "../parts/table.js";
 import { CONDUCT } from "./claim.js";
 
-/** @import { ActionRequest, Game, OffenceKind, Outcome, Side } from "../lib/types.js" */
+/** @import { ActionRequest, Game, OffenceKind, Outcome, RestorePoint, Side } from "../lib/types.js" */
 
 /** @type {OffenceKind[]} */
 const OFFENCES = ["other", "touch_move", "illegal_move", "displaced_pieces", "no_move", ...CONDUCT];
@@ -59,25 +69,80 @@ export function ResultScreen({ game }) {
   <//>`;
 }
 
+/** @typedef {{ id: string | null, text: string, ms: number, at: string | null, restore?: RestorePoint | null }} Given */
+
+/**
+ * The penalties in force against a player for one offence, by a TD or by a ruling, oldest first.
+ * @param {Game} game
+ * @param {Side | null} side
+ * @param {OffenceKind} offence
+ * @returns {Given[]}
+ */
+function penaltiesOn({ record }, side, offence) {
+  const given = record.actions.filter(
+    ({ action, undone }) =>
+      action.do === "penalty" &&
+      action.side === side &&
+      (action.offence ?? "other") === offence &&
+      !undone,
+  );
+  const ruled = record.rulings.filter(
+    (it) => it.upheld && it.status === "binding" && other(it.by) === side && it.kind === offence,
+  );
+  return [
+    ...given.map((it) => ({ ...it, id: it.action.id })),
+    ...ruled.map((it) => ({ ...it, id: null })),
+  ].sort((a, b) => a.ms - b.ms);
+}
+
+/** @param {{ game: Game, given: Given, onUndone: () => void }} props */
+function PenaltyGiven({ game, given: { id, text, ms, restore }, onUndone }) {
+  const undo = async () =>
+    (await act(game, { do: "undo", action: id ?? "" }, "Undone.")) && onUndone();
+  const mayUndo = game.record.actions.some((it) => it.action.id === id && canUndo(game, it));
+  const done = html`<a class="button primary" href="#${homeOf(game)}">Done</a>`;
+  const actions = [mayUndo && html`<${Send} onClick=${undo}>Undo<//>`, done];
+  return html`<${GamePage} game=${game} title="Penalty given" actions=${actions}>
+    <p class="lead" role="status">${text}</p>
+    <p class="quiet">boardwatch never changes a clock, so any time is yours to add.</p>
+    ${
+      restore &&
+      html`<div class="stack narrow">
+        <${Restoring} game=${game} restore=${restore} since=${ms} isBinding />
+        <${PositionToRestore} game=${game} restore=${restore} since=${ms} />
+      </div>`
+    }
+  <//>`;
+}
+
 /** @param {{ game: Game }} props */
 export function PenaltyScreen({ game }) {
   const [side, setSide] = useState(/** @type {Side | null} */ (null));
   const [offence, setOffence] = useState(OFFENCES[0]);
   const [penalty, setPenalty] = useState("");
-  const [sent, setSent] = useState(/** @type {string | null} */ (null));
+  const [isFurther, setFurther] = useState(false);
+  const [sent, setSent] = useState(/** @type {{ again_after?: number } | null} */ (null));
   if (!game.view) return html`<${OffTheBoard} game=${game} title="Give a penalty" />`;
-  const given = game.record.actions.find((it) => it.action.id === sent && !it.undone);
-  if (given) {
-    const undo = () => act(game, { do: "undo", action: given.action.id }, "Undone.");
+  const latest = penaltiesOn(game, side, offence).pop();
+  if (sent && pendingIn(game).some((it) => it.do === "penalty" && it.side === side)) {
     const done = html`<a class="button primary" href="#${homeOf(game)}">Done</a>`;
-    const actions = [html`<${Send} onClick=${undo}>Undo<//>`, done];
-    return html`<${GamePage} game=${game} title="Penalty given" actions=${actions}>
-      <p class="lead" role="status">${given.text}</p>
-      <p class="quiet">boardwatch never changes a clock, so any time is yours to add.</p>
+    return html`<${GamePage} game=${game} title="Penalty pending" actions=${done}>
+      <${Empty} icon="wait" title="The penalty is kept">It is given once, when the board answers.<//>
     <//>`;
   }
-  const give = () =>
-    side && act(game, { do: "penalty", side, offence, penalty: penalty || null }).then(setSent);
+  // It may be another TD's, which this one repeated.
+  if (sent && latest && latest.ms > (sent.again_after ?? -Infinity)) {
+    return html`<${PenaltyGiven} game=${game} given=${latest} onUndone=${() => setSent(null)} />`;
+  }
+  const give = async () => {
+    const again = latest && isFurther ? further(game) : {};
+    const isSent =
+      side &&
+      (await act(game, { do: "penalty", side, offence, penalty: penalty || null, ...again }));
+    if (!isSent) return;
+    setSent(again);
+    setFurther(false);
+  };
   const words = (/** @type {string} */ kind) =>
     kind === "other" ? "Any other breach" : kindName(kind);
   const sides = SIDES.map((it) => [it, html`<${Who} game=${game} side=${it} />`]);
@@ -100,6 +165,13 @@ export function PenaltyScreen({ game }) {
           ${PENALTIES.map(([value, words]) => html`<option value=${value}>${words}</option>`)}
         </select>
       </label>
+      ${
+        latest &&
+        html`<${Callout} tone="wait" icon="notice" title="Penalised already ${timeOfDay(latest.at)}">
+          ${latest.text}
+        <//>
+        <${Tick} value=${isFurther} set=${setFurther}>This is a further offence<//>`
+      }
     </div>
   <//>`;
 }

@@ -1,8 +1,9 @@
 // Before a game: who plays, on what terms, and whether the clock is set to them.
 
-import { act } from "../lib/actions.js";
+import { act, once, pendingIn } from "../lib/actions.js";
 import { useFetched } from "../lib/api.js";
 import { SIDES } from "../lib/chess.js";
+import { useDraft } from "../lib/draft.js";
 import { html, submitted, typed, useState } from "../lib/ui.js";
 import { capital, clockTime, sentence } from "../lib/words.js";
 import { Icon } from "../parts/icon.js";
@@ -21,7 +22,12 @@ export function DetailsScreen({ game }) {
   const [isNext, setNext] = useState(false);
   const books = useFetched("/books").data ?? [];
   if (!view) return html`<${OffTheBoard} game=${game} title="Players and clock" />`;
-  const next = record.next_details ?? {
+  // What a hub keeps for the board comes before anything that is saved now.
+  const kept = pendingIn(game).flatMap((it) =>
+    it.do === "details" && it.next === isNext ? [it.details] : [],
+  );
+  const saved = kept.pop() ?? (isNext ? record.next_details : view.details);
+  const blank = {
     ...view.details,
     white: NOBODY,
     black: NOBODY,
@@ -43,7 +49,8 @@ export function DetailsScreen({ game }) {
           game=${game}
           books=${books}
           isNext=${isNext}
-          saved=${isNext ? next : view.details}
+          saved=${saved ?? blank}
+          isBlank=${!saved}
         />
       </div>
       <section id="clock-check" class="stack tight">
@@ -64,11 +71,9 @@ export function DetailsScreen({ game }) {
   <//>`;
 }
 
-/** @param {{ game: Game, books: BookSummary[], isNext: boolean, saved: GameDetails }} props */
-function Form({ game, books, isNext, saved }) {
-  const [details, setDetails] = useState(saved);
-  const change = (/** @type {Partial<GameDetails>} */ part) =>
-    setDetails((old) => ({ ...old, ...part }));
+/** @param {{ game: Game, books: BookSummary[], isNext: boolean, saved: GameDetails, isBlank: boolean }} props */
+function Form({ game, books, isNext, saved, isBlank }) {
+  const { value: details, seen, change, settle } = useDraft(saved);
   const setter = (/** @type {keyof GameDetails} */ field) => (/** @type {unknown} */ value) =>
     change({ [field]: value });
   const written = details.time_control?.trim() || null;
@@ -86,15 +91,15 @@ function Form({ game, books, isNext, saved }) {
       black: tidy(details.black),
       time_control: written,
     };
-    if (
-      await act(
-        game,
-        { do: "details", details: whole, next: isNext },
-        isNext ? "Saved." : undefined,
-      )
-    ) {
-      document.getElementById("clock-check")?.scrollIntoView({ block: "nearest" });
-    }
+    // Where nothing has been saved, the board has no details at all.
+    const was = isBlank ? /** @type {GameDetails} */ ({}) : seen;
+    const id = await act(
+      game,
+      { do: "details", details: whole, next: isNext, was },
+      isNext ? "Saved." : undefined,
+    );
+    settle(id ? "done" : "refused");
+    if (id) document.getElementById("clock-check")?.scrollIntoView({ block: "nearest" });
   };
   return html`<form class="stack" onSubmit=${submitted(save)}>
     ${SIDES.map(
@@ -103,13 +108,13 @@ function Form({ game, books, isNext, saved }) {
     <button
       type="button"
       class="button"
-      onClick=${() => change({ white: details.black, black: details.white })}
+      onClick=${() => once("swap", () => change({ white: details.black, black: details.white }))}
     >
       <${Icon} name="flip" />Swap colours
     </button>
     ${
       book?.has_handicap !== false &&
-      html`<${Tick} value=${details.handicap_declined} set=${setter("handicap_declined")}>
+      html`<${Tick} value=${details.handicap_declined} set=${(/** @type {boolean} */ value) => once("decline", () => change({ handicap_declined: value }))}>
       The handicap is declined
     <//>`
     }

@@ -1,34 +1,38 @@
 // The answer to a claim, and what to put back.
 
-import { act } from "../lib/actions.js";
-import { SIDES, differences, marking, piecesOf, positionAfter, turnOf } from "../lib/chess.js";
+import { act, canUndo, further, pendingIn } from "../lib/actions.js";
+import { SIDES, turnOf } from "../lib/chess.js";
 import { replace } from "../lib/router.js";
 import { html, useState } from "../lib/ui.js";
-import {
-  RESULTS,
-  capital,
-  clockTime,
-  counted,
-  kindName,
-  pieceName,
-  score,
-  verdictOf,
-} from "../lib/words.js";
-import { Diagram, Flip } from "../parts/diagram.js";
+import { RESULTS, capital, clockTime, kindName, score, verdictOf } from "../lib/words.js";
+import { Flip } from "../parts/diagram.js";
+import { OpenAt } from "../parts/item.js";
 import { Callout, Empty, Facts, GamePage, Send, homeOf } from "../parts/page.js";
+import { PositionToRestore, Restoring } from "../parts/restoring.js";
 import { Table } from "../parts/table.js";
+import { askForRuling } from "./claim.js";
 
-/** @import { ActionRequest, Game, RecordedRuling, RestorePoint } from "../lib/types.js" */
+/** @import { ActionRequest, ClaimKind, Game, RecordedRuling, Side } from "../lib/types.js" */
 
-/** More than this are easier to see on the diagram. */
-const MAX_SQUARES_LISTED = 8;
-
-/** @param {{ game: Game, id?: string, askedBy?: string }} props */
-export function RulingScreen({ game, id, askedBy }) {
+/** @param {{ game: Game, id?: string, askedBy?: string, by?: Side, kind?: ClaimKind }} props */
+export function RulingScreen({ game, id, askedBy, by, kind }) {
   const [isOverruling, setOverruling] = useState(false);
-  const ruling = game.record.rulings.find((it) =>
-    id ? it.id === Number(id) : it.asked_by === askedBy,
-  );
+  const { rulings, actions } = game.record;
+  const isRepeat =
+    by &&
+    !actions.some((it) => it.action.id === askedBy) &&
+    !pendingIn(game).some((it) => it.do === "claim" || it.do === "overrule");
+  const isIt = (/** @type {RecordedRuling} */ it) => {
+    if (isRepeat) return it.by === by && it.kind === kind && it.status !== "set_aside";
+    return id ? it.id === Number(id) : it.asked_by === askedBy;
+  };
+  const ruling = rulings.filter(isIt).pop();
+  const repeat = isRepeat && kind && html`<${Repeat} game=${game} by=${by} kind=${kind} />`;
+  if (!ruling && repeat) {
+    return html`<${GamePage} game=${game} title="Ruling">
+      <${OpenAt} board=${game.board} />${repeat}
+    <//>`;
+  }
   if (!ruling) {
     return html`<${GamePage} game=${game} title="Ruling">
       ${
@@ -43,7 +47,6 @@ export function RulingScreen({ game, id, askedBy }) {
   const restore = ruling.status === "set_aside" ? undefined : ruling.restore;
   const reasons = ruling.reasons ?? ruling.text;
   const seen = ruling.question ? reasons.slice(0, -ruling.question.length) : reasons;
-  const wrong = marking(wrongSquares(game, ruling) ?? [], "wrong");
   return html`<${GamePage}
     game=${game}
     title="${capital(ruling.by)}: ${kindName(ruling.kind).toLowerCase()}"
@@ -53,20 +56,18 @@ export function RulingScreen({ game, id, askedBy }) {
     <div role="status">
       <${Verdict} ruling=${ruling} />
     </div>
+    ${repeat}
     <div class="split mirrored">
       <div class="stack">
         <p>${seen}</p>
         ${ruling.question && html`<h2 class="question">${ruling.question}</h2>`}
         <${Consequences} ruling=${ruling} />
-        ${restore && html`<${Restoring} game=${game} ruling=${ruling} restore=${restore} />`}
+        ${restore && html`<${Restoring} game=${game} restore=${restore} since=${ruling.ms} isBinding=${ruling.status === "binding"} />`}
       </div>
       <div class="stack tight">
         ${
           restore
-            ? html`<section>
-              <h2>The position to restore</h2>
-              <${Diagram} pieces=${piecesOf(restore.fen)} marks=${wrong} />
-            </section>`
+            ? html`<${PositionToRestore} game=${game} restore=${restore} since=${ruling.ms} />`
             : game.view && html`<${Table} game=${game} />`
         }
         <a class="button" href="#${game.path}/${evidenceOf(game, ruling)}">See the evidence</a>
@@ -108,23 +109,27 @@ function actionsFor(game, ruling, isOverruling, setOverruling) {
     ({ action }) =>
       ("ruling" in action && action.ruling === ruling.id) || action.id === ruling.asked_by,
   );
-  const last = decided.filter((it) => it.can_undo).pop()?.action;
+  const last = decided.filter((it) => canUndo(game, it)).pop()?.action;
   const undo = async () => {
     const isUndone = await act(game, { do: "undo", action: last?.id }, "Undone.");
     if (isUndone && last?.do === "overrule") replace(`${game.path}/rulings/${last.ruling}`);
   };
-  if (!game.view) return done;
   if (ruling.status !== "pending") return [last && html`<${Send} onClick=${undo}>Undo<//>`, done];
 
-  const ask = async (/** @type {ActionRequest} */ action) => {
-    const id = await act(game, action);
-    if (id) replace(`${game.path}/claims/${id}`);
-  };
+  const ask = (/** @type {ActionRequest} */ action) => askForRuling(game, action, ruling, replace);
   const find = (/** @type {boolean} */ upheld) =>
     ask({ do: "overrule", ruling: ruling.id, upheld });
   const setAside = () =>
     act(game, { do: "overrule", ruling: ruling.id }).finally(() => setOverruling(false));
   const aside = html`<${Send} onClick=${setAside}>Set aside<//>`;
+  const accept = html`<${Send} look="primary" onClick=${() => act(game, { do: "accept", ruling: ruling.id })}>
+    Accept
+  <//>`;
+  // A claim cannot be heard again without its board.
+  if (!game.view) {
+    const result = html`<a class="button primary" href="#${game.path}/result">Enter the result</a>`;
+    return [aside, ruling.upheld === null ? result : accept];
+  }
   if (ruling.upheld === null) {
     const { by, kind } = ruling;
     const [no, yes] = ruling.question ? ["No", "Yes"] : ["Deny", "Uphold"];
@@ -147,10 +152,26 @@ function actionsFor(game, ruling, isOverruling, setOverruling) {
   }
   return [
     html`<button class="button" onClick=${() => setOverruling(true)}>Overrule…</button>`,
-    html`<${Send} look="primary" onClick=${() => act(game, { do: "accept", ruling: ruling.id })}>
-      Accept
-    <//>`,
+    accept,
   ];
+}
+
+/**
+ * For a claim that got no ruling of its own.
+ * @param {{ game: Game, by: Side, kind: ClaimKind }} props
+ */
+function Repeat({ game, by, kind }) {
+  const again = () =>
+    askForRuling(
+      game,
+      { do: "claim", by, kind, pending: true, ...further(game) },
+      { by, kind },
+      replace,
+    );
+  return html`<div class="stack tight">
+    <p class="quiet">There is no second ruling on what has been entered or decided already.</p>
+    ${game.view && html`<${Send} onClick=${again}>This is a further claim<//>`}
+  </div>`;
 }
 
 /**
@@ -185,58 +206,4 @@ function Consequences({ ruling: { result, restore, add_time, clock } }) {
       `${both(clock.white_ms, clock.black_ms)}, delay ${clock.delay_ms / 1000} s`,
     ]);
   return html`<${Facts} rows=${facts} />`;
-}
-
-/**
- * Null if the board cannot be seen, or play has gone on since the ruling.
- * @param {Game} game
- * @param {RecordedRuling} ruling
- */
-function wrongSquares({ view, record, isCutOff }, { restore, ms }) {
-  const isNewer = record.moves.some(
-    (played) => played.ms > ms && played.ply > (restore?.after_ply ?? 0),
-  );
-  if (!restore || !view?.board || isCutOff || isNewer) return null;
-  return differences(piecesOf(view.board), piecesOf(restore.fen));
-}
-
-/**
- * Follows the board as the players put it right.
- * @param {{ game: Game, ruling: RecordedRuling, restore: RestorePoint }} props
- */
-function Restoring({ game, ruling, restore }) {
-  const squares = wrongSquares(game, ruling);
-  if (!squares) return null;
-  const wanted = piecesOf(restore.fen);
-  if (squares.length > 0) {
-    const cure = (/** @type {string} */ square) => {
-      const piece = wanted[square];
-      return `${square}: ${piece ? pieceName(piece) : "empty"}`;
-    };
-    const title = `${counted(squares.length, "square")} still differ${squares.length > 1 ? "" : "s"}.`;
-    return html`<${Callout} tone="wait" icon="place" title=${title}>
-      ${squares.length <= MAX_SQUARES_LISTED && `${squares.map(cure).join(", ")}. `}
-      Keep the clock stopped while the pieces go back.
-    <//>`;
-  }
-  const brief = (/** @type {string} */ fen) => fen.split(" ", 2).join(" ");
-  const isOnRecord = brief(game.view?.fen ?? "") === brief(restore.fen);
-  const isEarlier = brief(positionAfter(game.record, restore.after_ply)) === brief(restore.fen);
-  // The referee takes moves back by itself when play resumes after a pause.
-  const follows = isOnRecord || (isEarlier && game.view?.clock?.running === null);
-  const goOn = () => act(game, { do: "set_position", fen: restore.fen }, "Play goes on from here.");
-  return html`
-    <${Callout} tone="good" icon="yes" title="The board is right.">
-      ${
-        follows
-          ? `Play goes on with ${capital(turnOf(restore.fen))}’s clock running.`
-          : "The record has not gone back yet."
-      }
-    <//>
-    ${
-      !follows &&
-      ruling.status === "binding" &&
-      html`<${Send} onClick=${goOn}>Go on from this position<//>`
-    }
-  `;
 }

@@ -1,6 +1,6 @@
 //! What a TD asks of a board, and the board's answer.
 
-use boardwatch_core::{ActionRefusal, Admission};
+use boardwatch_core::{ActionRefusal, Admission, Amendment};
 use serde::{Deserialize, Serialize};
 
 pub use crate::games::{BoardCommand, ById};
@@ -11,12 +11,24 @@ pub use crate::games::{BoardCommand, ById};
 pub enum Receipt {
     /// It has been carried out, and its events are on the feed.
     Taken,
+    /// It has been carried out before, or another action has decided the same thing.
     AlreadyTaken,
     /// It is kept for a board that cannot be reached, which may yet refuse it.
     Pending,
     /// The TD was looking at something that is no longer so.
     Stale(String),
     Invalid(String),
+}
+
+impl Receipt {
+    /// For what [`GameRecord::amend`](crate::games::GameRecord::amend) has answered.
+    pub fn of_amendment(amendment: &Result<Option<Amendment>, ActionRefusal>) -> Self {
+        match amendment {
+            Ok(Some(_)) => Self::Taken,
+            Ok(None) => Self::AlreadyTaken,
+            Err(refusal) => Err(refusal.clone()).into(),
+        }
+    }
 }
 
 impl From<Result<Admission, ActionRefusal>> for Receipt {

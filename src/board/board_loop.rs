@@ -6,7 +6,8 @@ use std::sync::Arc;
 use boardwatch_core::rules::SearchQuestion;
 use boardwatch_core::time::Moment;
 use boardwatch_core::{
-    BoardView, Checkpoint, EquipmentFault, Event, EventKind, GameNumber, Input, Referee, Settings,
+    Action, Admission, BoardView, Checkpoint, EquipmentFault, Event, EventKind, GameNumber, Input,
+    Referee, Settings,
 };
 use tokio::sync::watch;
 
@@ -198,10 +199,32 @@ impl BoardLoop {
         self.advance(now);
         // No game has the number 0, so the referee finds such a command stale.
         let number = self.number_of(&command.game.game_id).unwrap_or_default();
+        let game = GameKey {
+            board: self.board,
+            game_id: command.game.game_id.clone(),
+        };
         let action = command.numbered(number);
-        let receipt = self.referee.admit(&action).into();
-        if receipt == Receipt::Taken {
+        let admission = self.referee.admit(&action);
+        let has_left = (GameNumber(1)..self.view.game_number).contains(&number);
+        if has_left && admission != Ok(Admission::AlreadyTaken) {
+            return self.amend(&game, action);
+        }
+        if admission == Ok(Admission::New) {
             self.enter(now, Input::Action(Box::new(action)));
+        }
+        admission.into()
+    }
+
+    fn amend(&mut self, game: &GameKey, action: Action) -> Receipt {
+        if !self.events.is_empty() {
+            self.commit();
+        }
+        // A game whose record cannot be read can still be given a result.
+        let record = self.history().latest_record(game).unwrap_or_default();
+        let amendment = record.amend(action);
+        let receipt = Receipt::of_amendment(&amendment);
+        if let Ok(Some(amendment)) = amendment {
+            self.enter(self.now, Input::Amendment(Box::new(amendment)));
         }
         receipt
     }

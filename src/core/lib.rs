@@ -96,7 +96,8 @@ pub use events::{
     Ruling, RulingChange, RulingStatus, Verdict,
 };
 pub use ids::{ActionId, AlertId, GameNumber, RulingId};
-pub use referee::{BoardView, Checkpoint, EquipmentFault, GamePhase, Input, Referee};
+pub use referee::{Amendment, BoardView, Checkpoint, EquipmentFault, GamePhase, Input, Referee};
+pub use rulings::Conclusion;
 pub use sensing::ClockReading;
 pub use settings::*;
 pub use terms::{GameDetails, GameTerms, Player, Players};

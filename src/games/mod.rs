@@ -1,5 +1,6 @@
 //! What stored events add up to: each game's record, the TD's queue, and PGN. It does no I/O.
 
+mod amendment;
 mod command;
 mod event;
 mod first_release;

@@ -1,7 +1,7 @@
 //! What is open at a board, and how soon it needs the TD.
 
 use boardwatch_core::rules::WhoActs;
-use boardwatch_core::{AlertKind, AlertLevel, AlertStatus, BoardView, EventKind, RulingStatus};
+use boardwatch_core::{AlertKind, AlertLevel, AlertStatus, BoardView, EventKind};
 use serde::{Deserialize, Serialize};
 
 use super::command::{BoardCommand, ById};
@@ -137,7 +137,8 @@ impl QueueItem {
         match self.as_trouble() {
             Some(_) if self.journal.as_ref().is_some_and(JournalId::is_hubs) => true,
             Some(trouble) => view.troubles.contains(&trouble.alert.kind),
-            None => self.game.game_id == *game_id,
+            // A ruling can be decided wherever its game has gone.
+            None => self.game.game_id == *game_id || self.subject.alert().is_none(),
         }
     }
 
@@ -174,15 +175,14 @@ impl BoardQueue {
     /// Replaces a game's items with what is open in its record. Troubles are not a game's.
     pub fn set_game(&mut self, game: &GameKey, record: &GameRecord) {
         self.0.retain(|item| item.trouble || item.game != *game);
-        if record.summary.closed {
-            return;
-        }
+        let is_closed = record.summary.closed;
         let pending =
-            (record.rulings.iter()).filter(|it| it.ruling.status == Some(RulingStatus::Pending));
+            (record.pending_rulings()).filter(|it| !is_closed || record.bears_on_result(it));
         // Once an alert has been claimed, the ruling stands in for it.
         let is_claimed = |id| pending.clone().any(|it| it.ruling.alert == Some(id));
         let open = record.alerts.iter().filter(|it| {
             it.status == AlertStatus::Open
+                && !is_closed
                 && !it.alert.kind.is_trouble()
                 && !is_claimed(it.alert.id)
         });

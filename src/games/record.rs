@@ -1,12 +1,15 @@
 //! The one fold of a game's events into what the console, reports and PGN show.
 
-use boardwatch_core::{ActionKind, ActionTaken, EventKind, Ruling};
+use boardwatch_core::{
+    ActionId, ActionKind, ActionTaken, Conclusion, EventKind, GameNumber, Ruling, RulingChange,
+    RulingStatus,
+};
 use serde::Serialize;
 
 use super::event::StoredEvent;
 use super::first_release;
 use super::recorded::{
-    AlertChange, RecordedAction, RecordedAlert, RecordedMove, RecordedRuling, When,
+    AlertChange, RecordedAction, RecordedAlert, RecordedMove, RecordedRuling, Replaced, When,
 };
 use super::summary::GameSummary;
 
@@ -26,6 +29,15 @@ pub struct GameRecord {
     /// Whether any of its events came from its board. The hub can name a game before then.
     #[serde(skip)]
     is_heard_of: bool,
+    /// Its number at its board.
+    #[serde(skip)]
+    number: GameNumber,
+    /// The latest result that its referee or an action gave it. The hub can show one ahead of that.
+    #[serde(skip)]
+    pub(super) conclusion: Option<Conclusion>,
+    /// Its last event was an action.
+    #[serde(skip)]
+    follows_action: bool,
 }
 
 impl GameRecord {
@@ -44,12 +56,27 @@ impl GameRecord {
         self.is_heard_of
     }
 
+    pub fn number(&self) -> GameNumber {
+        self.number
+    }
+
+    pub fn action(&self, id: &ActionId) -> Option<&RecordedAction> {
+        self.actions.iter().find(|it| it.taken.action.id == *id)
+    }
+
+    pub(super) fn pending_rulings(&self) -> impl Iterator<Item = &RecordedRuling> + Clone {
+        (self.rulings.iter()).filter(|it| it.ruling.status == Some(RulingStatus::Pending))
+    }
+
     /// Takes the game's next event.
     pub fn apply(&mut self, stored: &StoredEvent) {
         self.is_heard_of |= !stored.is_hubs();
         let Some(event) = stored.known() else {
             return;
         };
+        if !stored.is_hubs() {
+            self.number = event.game_number;
+        }
         let when = When::of(stored);
         self.summary.apply(&event.kind, when.at);
         match &event.kind {
@@ -63,10 +90,21 @@ impl GameRecord {
             EventKind::Position { after_ply, fen } => self.go_on_from(fen, *after_ply),
             EventKind::Alert(alert) => self.alerts.push(RecordedAlert::new(alert, when)),
             EventKind::Ruling(ruling) => {
-                let ruling = Ruling::clone(ruling);
-                self.rulings.push(RecordedRuling { ruling, when });
+                self.rulings.push(RecordedRuling {
+                    ruling: Ruling::clone(ruling),
+                    when,
+                });
+                for &id in &ruling.sets_aside {
+                    let status = RulingStatus::SetAside;
+                    self.change_ruling(RulingChange { id, status });
+                }
             }
-            EventKind::Action(taken) => self.add_action(taken, when),
+            EventKind::Action(taken) => {
+                self.add_action(taken, when, self.summary.closed || stored.is_hubs());
+            }
+            EventKind::Result { .. } if self.follows_action || !stored.is_hubs() => {
+                self.conclusion = Conclusion::of(&event.kind).filter(|it| !it.is_withdrawal());
+            }
             EventKind::AlertUpdate(_) | EventKind::Result { .. } | EventKind::Game(_) => {}
         }
         if let Some(change) = AlertChange::of(&event.kind)
@@ -83,6 +121,12 @@ impl GameRecord {
             }
         }
         first_release::fill_in(&event.kind, &mut self.rulings, &mut self.actions);
+        let latest = self.undoable_since_it_left().cloned();
+        for action in self.actions.iter_mut().filter(|it| it.amends) {
+            action.can_undo = latest.as_ref() == Some(&action.taken.action.id);
+        }
+        self.follows_action = matches!(&event.kind, EventKind::Action(taken)
+            if !matches!(taken.action.kind, ActionKind::Take { .. } | ActionKind::Note { .. }));
     }
 
     fn go_on_from(&mut self, fen: &str, after_ply: u32) {
@@ -93,16 +137,26 @@ impl GameRecord {
         }
     }
 
-    fn add_action(&mut self, taken: &ActionTaken, when: When) {
-        for change in taken.rulings.iter().flatten() {
-            if let Some(it) = self
-                .rulings
-                .iter_mut()
-                .rfind(|it| it.ruling.id == change.id)
-            {
-                it.ruling.status = Some(change.status);
-            }
+    /// Returns the status that the ruling had.
+    fn change_ruling(&mut self, RulingChange { id, status }: RulingChange) -> Option<RulingChange> {
+        let recorded = self.rulings.iter_mut().rfind(|it| it.ruling.id == id)?;
+        let status = recorded.ruling.status.replace(status)?;
+        Some(RulingChange { id, status })
+    }
+
+    fn add_action(&mut self, taken: &ActionTaken, when: When, amends: bool) {
+        // The hub can stand in for a board that did take the action, and had not been heard to.
+        if self
+            .action(&taken.action.id)
+            .is_some_and(|it| it.amends != amends)
+        {
+            return;
         }
+        let changes = taken.rulings.iter().flatten();
+        let before = Replaced {
+            rulings: changes.filter_map(|&it| self.change_ruling(it)).collect(),
+            conclusion: self.conclusion.clone(),
+        };
         if let ActionKind::Undo { action } = &taken.action.kind {
             for earlier in &mut self.actions {
                 earlier.undone |= earlier.taken.action.id == *action;
@@ -113,6 +167,8 @@ impl GameRecord {
             when,
             undone: false,
             can_undo: false,
+            amends,
+            before,
         });
     }
 }

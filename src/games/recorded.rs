@@ -2,7 +2,8 @@
 
 use boardwatch_core::time::Moment;
 use boardwatch_core::{
-    ActionKind, ActionTaken, Alert, AlertId, AlertStatus, AlertUpdate, EventKind, MoveMade, Ruling,
+    ActionKind, ActionTaken, Alert, AlertId, AlertStatus, AlertUpdate, Conclusion, EventKind,
+    MoveMade, Ruling, RulingChange,
 };
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -62,8 +63,19 @@ pub struct RecordedAction {
     #[serde(flatten)]
     pub when: When,
     pub undone: bool,
-    /// Whether the referee would undo it, for as long as the game is on the board.
+    /// Whether it would be undone. Unless it `amends`, that holds only while the game is on the board.
     pub can_undo: bool,
+    /// It was carried out on the record, and not by the game's referee.
+    pub amends: bool,
+    #[serde(skip)]
+    pub(super) before: Replaced,
+}
+
+/// What an action replaced, and so what undoing it brings back.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Replaced {
+    pub conclusion: Option<Conclusion>,
+    pub rulings: Vec<RulingChange>,
 }
 
 impl When {

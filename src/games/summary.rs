@@ -67,7 +67,7 @@ impl GameSummary {
                 self.set_result(game.result, game.reason);
             }
             EventKind::Action(taken) => match &taken.action.kind {
-                ActionKind::Details { details, next } if *next => {
+                ActionKind::Details { details, next, .. } if *next => {
                     self.next_details = Some(details.clone());
                 }
                 ActionKind::Details { details, .. } => self.set_details(details),

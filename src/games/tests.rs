@@ -6,8 +6,8 @@ use std::sync::Arc;
 use boardwatch_core::chess::{BySide, Side};
 use boardwatch_core::time::Moment;
 use boardwatch_core::{
-    Action, Admission, AlertStatus, ClockReading, EvidenceStep, GameDetails, Input, Referee,
-    Settings,
+    Action, ActionRefusal, Admission, AlertStatus, ClockReading, EvidenceStep, GameDetails, Input,
+    Referee, Settings,
 };
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
@@ -151,6 +151,20 @@ impl Table {
         let action = self.action(id, deed);
         assert_eq!(self.referee.admit(&action), Ok(Admission::New), "{id}");
         self.tell(Input::Action(Box::new(action)));
+    }
+
+    /// Acts on the first game, which has left the board. Returns whether that was new.
+    fn amend(&mut self, id: &str, mut deed: Value) -> Result<bool, ActionRefusal> {
+        deed["game_number"] = 1.into();
+        let amendment = self.record("1").amend(self.action(id, deed))?;
+        Ok(amendment
+            .map(|it| self.tell(Input::Amendment(it.into())))
+            .is_some())
+    }
+
+    fn ending(&self) -> String {
+        let summary = self.record("1").summary;
+        format!("{} {:?}", summary.result, summary.reason)
     }
 
     fn record(&self, game_id: &str) -> GameRecord {
@@ -315,6 +329,7 @@ fn the_queue_is_most_urgent_first_and_only_troubles_outlast_the_game() {
     let claim = json!({"do": "claim", "by": "black", "kind": "touch_move", "pending": true});
     table.act("a", claim);
     assert_eq!(table.queue(), [stopped, "now ruling", battery]);
+    table.act("b", json!({"do": "overrule", "ruling": 1}));
     table.set_up();
     table.play("d2d4");
     assert_eq!(table.queue(), [battery]);
@@ -442,4 +457,83 @@ fn a_newer_boards_event_keeps_its_text_whatever_is_unknown_in_it() {
     let mut table = Table::new();
     let Ok(_) = (table.games).apply(&events, |_| Ok::<_, Infallible>(GameRecord::default()));
     assert_eq!(table.queue(), ["now two_hands"]);
+}
+
+/// White's illegal move has been claimed, and the players have set up again with the ruling waiting.
+fn set_up_before_accepting() -> Table {
+    let mut table = Table::new();
+    table.play("e2e4 e7e5 g1g3");
+    table.act(
+        "claim",
+        json!({"do": "claim", "by": "black", "kind": "illegal_move", "pending": true}),
+    );
+    table.set_up();
+    table.play("d2d4");
+    table
+}
+
+#[test]
+fn a_ruling_waits_in_the_queue_and_ends_its_game_after_that_has_left_the_board() {
+    let mut table = set_up_before_accepting();
+    let accept = || json!({"do": "accept", "ruling": 1});
+    assert_eq!(table.queue(), ["now ruling"]);
+    assert_eq!(table.amend("a", accept()), Ok(true));
+    assert_eq!(
+        (table.ending(), table.queue()),
+        ("0-1 Some(Infraction)".into(), vec![])
+    );
+    assert_eq!(table.amend("b", accept()), Ok(false));
+    assert_eq!(
+        table.amend("c", json!({"do": "undo", "action": "a"})),
+        Ok(true)
+    );
+    assert_eq!((table.ending(), table.queue().len()), ("* None".into(), 1));
+    assert_eq!(table.amend("a", accept()), Ok(false));
+    assert_eq!(table.record("2").summary.reason, None);
+}
+
+#[test]
+fn a_result_for_a_game_that_has_left_the_board_sets_its_waiting_ruling_aside() {
+    let mut table = set_up_before_accepting();
+    assert_eq!(
+        table.amend("a", json!({"do": "result", "result": "1/2-1/2"})),
+        Ok(true)
+    );
+    assert!(table.queue().is_empty());
+    assert!(
+        table
+            .amend("b", json!({"do": "accept", "ruling": 1}))
+            .is_err()
+    );
+    assert_eq!(table.ending(), "1/2-1/2 Some(Td)");
+}
+
+#[test]
+fn undoing_a_past_games_result_brings_the_earlier_one_back_with_its_reason() {
+    let mut table = Table::new();
+    table.play("f2f3 e7e5 g2g4 d8h4");
+    table.act("live", json!({"do": "penalty", "side": "white"}));
+    table.set_up();
+    let undoable = |table: &Table| {
+        table.records_of_each_release().map(|record| {
+            let actions = record
+                .actions
+                .into_iter()
+                .filter(|it| it.can_undo && it.amends);
+            Vec::from_iter(actions.map(|it| it.taken.action.id.0)).join(" ")
+        })
+    };
+    let undo = |id| json!({"do": "undo", "action": id});
+    assert_eq!(undoable(&table), ["", ""]);
+    table
+        .amend("a", json!({"do": "result", "result": "1-0"}))
+        .unwrap();
+    table.amend("b", json!({"do": "annul"})).unwrap();
+    assert_eq!(undoable(&table), ["b", "b"]);
+    assert!(table.amend("x", undo("a")).is_err() && table.amend("y", undo("live")).is_err());
+    table.amend("c", undo("b")).unwrap();
+    assert_eq!(table.ending(), "1-0 Some(Td)");
+    table.amend("d", undo("a")).unwrap();
+    assert_eq!(table.ending(), "0-1 Some(Checkmate)");
+    assert_eq!(undoable(&table), ["", ""]);
 }

@@ -11,7 +11,7 @@ pub use systemd::{Systemd, listen_ahead};
 pub use threads::{ServerThreads, runtime};
 
 /// What a variant with no fields is called in JSON, and so in configs.
-fn json_name(variant: impl serde::Serialize) -> String {
+pub fn json_name(variant: impl serde::Serialize) -> String {
     serde_json::json!(variant)
         .as_str()
         .unwrap_or_default()

@@ -178,6 +178,15 @@ pub fn write(
             set_began.execute((began, &game.game_id, game.board))?;
         }
     }
+    // It can change the result of one that is listed.
+    let amended = events.iter().filter(|it| it.is_hubs());
+    for game in amended.map(|it| &it.game).filter(|&it| written.insert(it)) {
+        database
+            .prepare_cached(
+                "UPDATE summaries SET json = ?1 WHERE game_id = ?2 AND board = ?3 AND json != ?1",
+            )?
+            .execute((to_json(&records[game].summary), &game.game_id, game.board))?;
+    }
     let boards: BTreeSet<_> = events.iter().map(|it| it.game.board).collect();
     write_queues(database, games, |board| boards.contains(&board))
 }

@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 use shakmaty::fen::Fen;
 
-use super::{AddedTime, Claim, RulingChange};
+use super::{AddedTime, Claim, RestorePoint, RulingChange};
 use crate::chess::{Outcome, Side};
 use crate::ids::{ActionId, AlertId, GameNumber, RulingId};
 use crate::rules::{OffenceKind, Penalty};
 use crate::terms::GameDetails;
+use crate::time::Moment;
 
 /// A TD's command. `G` says which game it is for: a referee knows its games only [`ByNumber`], but
 /// whoever stores them may have better names.
@@ -26,6 +27,9 @@ pub struct Action<G = ByNumber> {
     pub game: G,
     /// How many plies that game had.
     pub ply: u32,
+    /// The TD knows of all that was decided up to this moment, and means a further penalty or claim.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub again_after: Option<Moment>,
     #[serde(flatten)]
     pub kind: ActionKind,
 }
@@ -85,6 +89,9 @@ pub enum ActionKind {
         details: Box<GameDetails>,
         #[serde(default)]
         next: bool,
+        /// The details that the TD was changing. If they have changed since, the action is refused.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        was: Option<Box<GameDetails>>,
     },
     /// Reverses an earlier action of this game.
     Undo { action: ActionId },
@@ -111,12 +118,29 @@ pub struct ActionTaken {
     pub rulings: Option<Vec<RulingChange>>,
     #[serde(default, skip_serializing_if = "AddedTime::is_none")]
     pub add_time: AddedTime,
+    /// For a penalty, what its offence takes the game back to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub restore: Option<RestorePoint>,
+}
+
+impl ActionTaken {
+    /// An action from which nothing more follows.
+    pub fn plain(action: Action) -> Self {
+        Self {
+            text: action.in_words(),
+            action,
+            rulings: Some(Vec::new()),
+            add_time: AddedTime::default(),
+            restore: None,
+        }
+    }
 }
 
 /// Whether an action that is in order has anything left to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Admission {
     New,
+    /// It has been carried out, or another action has decided the same thing.
     AlreadyTaken,
 }
 
@@ -148,6 +172,7 @@ impl<G> Action<G> {
             automatic: self.automatic,
             game,
             ply: self.ply,
+            again_after: self.again_after,
             kind: self.kind,
         }
     }
@@ -216,16 +241,29 @@ impl<G> Action<G> {
 }
 
 impl ActionKind {
-    /// Whether the action could mean something else once another move has been made.
-    pub(crate) fn depends_on_ply(&self) -> bool {
-        !matches!(
+    /// Whether the action enters a result, or decides what becomes of a ruling.
+    pub fn is_verdict(&self) -> bool {
+        matches!(
             self,
-            Self::Note { .. }
-                | Self::Take { .. }
-                | Self::Dismiss { .. }
-                | Self::Details { .. }
-                | Self::Undo { .. }
+            Self::Result { .. } | Self::Annul | Self::Accept { .. } | Self::Overrule { .. }
         )
+    }
+
+    /// For [`Self::Details`], whether it is in order where the details in force are `current`.
+    pub fn check_details(&self, current: &GameDetails) -> Result<Admission, ActionRefusal> {
+        match self {
+            Self::Details {
+                details,
+                was: Some(was),
+                ..
+            } if **was != *current => {
+                let cause = "someone else has changed the players or the terms meanwhile";
+                (**details == *current)
+                    .then_some(Admission::AlreadyTaken)
+                    .ok_or_else(|| ActionRefusal::Stale(cause.into()))
+            }
+            _ => Ok(Admission::New),
+        }
     }
 }
 

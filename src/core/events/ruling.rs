@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::ClaimKind;
+use super::{ClaimKind, EndReason};
 use crate::chess::{Outcome, Side};
 use crate::ids::{ActionId, AlertId, RulingId};
 use crate::time::Millis;
@@ -36,6 +36,12 @@ pub struct Ruling {
     pub alert: Option<AlertId>,
     /// The result that the ruling gives the game.
     pub result: Option<Outcome>,
+    /// Why the game would have that result. `None` in events of release 0.1.0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<EndReason>,
+    /// The pending rulings that have nothing left to decide, now that this one is given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sets_aside: Vec<RulingId>,
     #[serde(default, skip_serializing_if = "AddedTime::is_none")]
     pub add_time: AddedTime,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -52,7 +58,7 @@ pub enum RulingStatus {
     /// The ruling waits for the TD to accept it, or to make a finding.
     Pending,
     Binding,
-    /// The TD has overruled the ruling, or undone the claim.
+    /// The TD has overruled the ruling, or undone the claim, or decided the matter otherwise.
     SetAside,
 }
 

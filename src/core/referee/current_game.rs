@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::events::{Action, ActionKind, EventSink};
+use crate::rules::OffenceKind;
 use crate::rulings::{Arbiter, GameContext};
 use crate::sensing::SensorHistory;
 use crate::settings::Settings;
@@ -74,6 +75,15 @@ impl CurrentGame {
         }
     }
 
+    /// The facts that the arbiter rules on.
+    pub fn context<'a>(&'a self, sensors: &'a SensorHistory) -> GameContext<'a> {
+        GameContext {
+            terms: &self.terms,
+            tracker: &self.tracker,
+            sensors,
+        }
+    }
+
     /// The arbiter, with the facts that it rules on.
     pub fn arbiter_and_context<'a>(
         &'a mut self,
@@ -135,12 +145,20 @@ impl CurrentGame {
         if let ActionKind::Details {
             details,
             next: false,
+            ..
         } = &action.kind
         {
             self.details = GameDetails::clone(details);
             self.renew_terms(settings);
         }
-        if matches!(action.kind, ActionKind::Claim(_)) {
+        if matches!(
+            action.kind,
+            ActionKind::Claim(_)
+                | ActionKind::Penalty {
+                    offence: Some(OffenceKind::IllegalMove),
+                    ..
+                }
+        ) {
             self.prepare_for_claim(sensors, sink);
         }
         let (arbiter, game) = self.arbiter_and_context(sensors);

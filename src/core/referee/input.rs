@@ -3,8 +3,8 @@
 use shakmaty::fen::Fen;
 use shakmaty::{Board, Piece, Square};
 
-use super::Checkpoint;
 use super::equipment::EquipmentFault;
+use super::{Amendment, Checkpoint};
 use crate::events::{Action, Claim};
 use crate::rules::{SearchAnswer, SearchQuestion};
 use crate::sensing::ClockReading;
@@ -31,6 +31,8 @@ pub enum Input {
     Claim(Claim),
     /// What a TD has done. [`Referee::admit`](super::Referee::admit) says whether it will be taken.
     Action(Box<Action>),
+    /// What a TD has done to a game that has left the board.
+    Amendment(Box<Amendment>),
     /// What a search has found.
     Answer(SearchQuestion, SearchAnswer),
     /// Something is wrong with the equipment. The TD is told once, until it has `Mended`.

@@ -7,6 +7,7 @@
 //! a replay of its trace agree.
 
 mod admission;
+mod amendment;
 mod checkpoint;
 mod current_game;
 mod equipment;
@@ -17,6 +18,7 @@ use std::collections::VecDeque;
 
 use shakmaty::Board;
 
+pub use amendment::Amendment;
 pub use checkpoint::Checkpoint;
 pub use equipment::EquipmentFault;
 pub use input::Input;
@@ -98,6 +100,7 @@ impl Referee {
                 arbiter.claim(claim, game, &mut self.sink);
             }
             Input::Action(action) => self.act(*action),
+            Input::Amendment(amendment) => self.amend(*amendment),
             Input::Answer(question, answer) => {
                 let (arbiter, game) = self.game.arbiter_and_context(&self.sensors);
                 arbiter.learn(question, answer, game, &mut self.sink);

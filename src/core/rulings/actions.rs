@@ -1,104 +1,80 @@
-//! The TD's own decisions: whether each is in order, and what it does.
+//! What the TD's own decisions do.
 
-use super::alert_log::AlertLog;
-use super::claims::OpenClaim;
+use super::alert_log::SubjectState;
+use super::claims::{Facts, OpenClaim, UpheldOffence, put_right};
 use super::conclusion::Conclusion;
 use super::context::GameContext;
-use super::decisions::{DecisionStatus, Decisions, Effect, ReplacedLine};
+use super::decisions::{DecisionStatus, Decisions, Effect, Occasion, ReplacedLine};
 use super::draft::DraftRuling;
+use super::repeats::{self, Precedent};
 use super::searches::Searches;
 use crate::chess::{BySide, Position, Side};
 use crate::decoding::Line;
-use crate::events::{
-    Action, ActionKind, ActionRefusal, ActionTaken, AlertStatus, DismissalReason, EventSink,
-};
+use crate::events::{Action, ActionKind, ActionTaken, AlertStatus, DismissalReason, EventSink};
 use crate::ids::{ActionId, AlertId, RulingId};
 use crate::rules::{OffenceKind, Penalty, in_words};
 use crate::time::Millis;
 
-/// Whether the ruling, alert or action that `kind` names is in a state to allow it. The game has
-/// `plies` plies.
-pub fn check(
-    kind: &ActionKind,
-    decisions: &Decisions,
-    alerts: &AlertLog,
-    plies: u32,
-) -> Result<(), ActionRefusal> {
-    let stale = |what: &str| Err(ActionRefusal::Stale(what.to_owned()));
-    match *kind {
-        ActionKind::Accept { ruling } => match status_of(ruling, decisions)? {
-            DecisionStatus::Pending if decisions.is_overtaken(ruling) => {
-                stale("a later decision has overtaken that ruling")
-            }
-            DecisionStatus::Pending => Ok(()),
-            DecisionStatus::Undecided => Err(ActionRefusal::Invalid(
-                "that ruling needs a finding; overrule it with one".into(),
-            )),
-            DecisionStatus::Binding | DecisionStatus::SetAside => {
-                stale("that ruling has been dealt with")
-            }
-        },
-        ActionKind::Overrule { ruling, .. }
-            if status_of(ruling, decisions)? == DecisionStatus::SetAside =>
-        {
-            stale("that ruling has been set aside")
-        }
-        ActionKind::Dismiss { alert, .. } if decisions.settled(alert).is_some() => {
-            stale("that alert has been dealt with")
-        }
-        ActionKind::Dismiss { alert, .. } | ActionKind::Take { alert }
-            if alerts.get(alert).is_none() =>
-        {
-            Err(ActionRefusal::Invalid(format!(
-                "this game has no alert {alert}"
-            )))
-        }
-        ActionKind::Undo { ref action } if !decisions.can_undo(action, plies) => {
-            stale("that action has nothing left to undo, or something later rests on it")
-        }
-        _ => Ok(()),
-    }
+/// What an action is going to do, by the facts as they stand before it.
+pub struct ActionPlan {
+    draft: DraftRuling,
+    /// The ruling that a claim takes the place of.
+    outdated: Option<RulingId>,
 }
 
-fn status_of(ruling: RulingId, decisions: &Decisions) -> Result<DecisionStatus, ActionRefusal> {
-    let status = decisions.ruling(ruling).map(|it| it.status);
-    status.ok_or_else(|| ActionRefusal::Invalid(format!("this game has no ruling {ruling}")))
+pub fn plan(action: &Action, facts: Facts) -> ActionPlan {
+    let draft = match action.kind {
+        ActionKind::Dismiss { alert, reason } => dismissal(alert, reason, facts.game),
+        ActionKind::Penalty {
+            side,
+            offence,
+            penalty,
+        } => td_penalty(side, offence, penalty, action, facts),
+        _ => DraftRuling {
+            effect: Effect::concluding(action.conclusion()),
+            ..DraftRuling::default()
+        },
+    };
+    let outdated = match action.kind {
+        ActionKind::Claim(claim) => match repeats::of_claim(claim, action, facts) {
+            Precedent::Outdated(ruling) => Some(ruling),
+            _ => None,
+        },
+        _ => None,
+    };
+    ActionPlan { draft, outdated }
 }
 
 /// Enters an action among the decisions. Returns its event, and the line that is to replace the
 /// tracker's, if there is one.
 pub fn apply(
     action: Action,
+    ActionPlan {
+        mut draft,
+        outdated,
+    }: ActionPlan,
     decisions: &mut Decisions,
-    alerts: &AlertLog,
     searches: &mut Searches,
     game: GameContext,
     sink: &mut EventSink,
 ) -> (ActionTaken, Option<Line>) {
     let time_before = BySide::from_fn(|side| decisions.time_added(side));
     let statuses_before: Vec<_> = decisions.ruling_statuses().collect();
-    let mut draft = match action.kind {
-        ActionKind::Dismiss { alert, reason } => dismissal(alert, reason, game),
-        ActionKind::Penalty {
-            side,
-            offence,
-            penalty,
-        } => {
-            let mut draft = td_penalty(side, offence, penalty, decisions, alerts, game);
-            if draft.complete(searches, game.book(), sink).is_err() {
-                let winner = !side;
-                draft.add(format!(
-                    "Enter the result: a loss, or a draw if {winner} cannot mate."
-                ));
-            }
-            draft
-        }
-        _ => DraftRuling {
-            effect: Effect::concluding(action.conclusion()),
-            ..DraftRuling::default()
-        },
-    };
+    if let ActionKind::Penalty { side, .. } = action.kind
+        && draft.complete(searches, game.book(), sink).is_err()
+    {
+        let winner = !side;
+        draft.add(format!(
+            "Enter the result: a loss, or a draw if {winner} cannot mate."
+        ));
+    }
+    if let Some(ruling) = outdated {
+        decisions.overrule(ruling, None, &action.id);
+    }
     let new_line = record_effect(&action, &draft.effect, decisions, game);
+    // An undo cannot itself be undone.
+    let is_undo = matches!(action.kind, ActionKind::Undo { .. });
+    decisions.set_aside_overtaken((!is_undo).then_some(&action.id));
     if !matches!(action.kind, ActionKind::Penalty { .. }) {
         remind_of_time(&mut draft, time_before, decisions);
     }
@@ -113,6 +89,7 @@ pub fn apply(
                 .collect(),
         ),
         add_time: draft.effect.add_time,
+        restore: draft.restore,
     };
     (taken, new_line)
 }
@@ -138,9 +115,7 @@ fn record_effect(
     let id = &action.id;
     match &action.kind {
         ActionKind::Accept { ruling } => decisions.set_status(*ruling, DecisionStatus::Binding, id),
-        ActionKind::Overrule { ruling, .. } => {
-            decisions.set_status(*ruling, DecisionStatus::SetAside, id)
-        }
+        ActionKind::Overrule { ruling, upheld } => decisions.overrule(*ruling, *upheld, id),
         ActionKind::Dismiss { .. }
         | ActionKind::Penalty { .. }
         | ActionKind::Result { .. }
@@ -180,30 +155,46 @@ fn set_position(
 }
 
 /// A penalty that the TD gives unasked: with no `penalty`, the book's for that offence. It settles
-/// the offence's alert, so that a claim cannot count it again.
+/// the offence's alert, so that a claim cannot count it again, and puts back what a ruling would.
 fn td_penalty(
     side: Side,
     offence: Option<OffenceKind>,
     penalty: Option<Penalty>,
-    decisions: &Decisions,
-    alerts: &AlertLog,
-    game: GameContext,
+    action: &Action,
+    facts: Facts,
 ) -> DraftRuling {
+    let Facts {
+        game, decisions, ..
+    } = facts;
     let book = game.book();
     let counted =
         decisions.next_offence(side, book.counts_as(offence.unwrap_or(OffenceKind::Other)));
     let by_book = book.offences[counted.kind].penalty(counted.earlier);
-    let alert = alerts
-        .unsettled_against(side, counted.kind, decisions, book)
-        .find(|it| it.is_claimable());
+    let alert = repeats::alert_penalised(side, counted.kind, action, facts);
+    let open = alert.filter(|it| it.is_claimable());
     let mut draft = DraftRuling::default();
     draft.effect.offence = Some(counted);
-    draft.settle(alert.map(|it| it.id), AlertStatus::Resolved);
-    match penalty.unwrap_or(by_book) {
+    draft.effect.occasion = Some(Occasion::now(alert.map(|it| it.id), game));
+    draft.effect.chosen_penalty = penalty;
+    draft.settle(open.map(|it| it.id), AlertStatus::Resolved);
+    let penalty = penalty.unwrap_or(by_book);
+    if let Some(alert) = open.filter(|it| it.subject == SubjectState::Stands)
+        && alert.can_be_acted_on(decisions, game)
+        && !penalty.ends_game()
+    {
+        let upheld = UpheldOffence {
+            offence: alert.offence.unwrap_or(counted.kind),
+            side,
+            ply: alert.ply,
+            alert: Some(alert),
+        };
+        put_right(&mut draft, upheld, facts);
+    }
+    match penalty {
         Penalty::None => draft.add("It is noted, and costs nothing."),
         penalty => draft.penalise(side, penalty, game.line().position(), book),
     }
-    if let Some(conclusion) = &mut draft.effect.conclusion {
+    if let Some(conclusion) = (draft.effect.conclusion.as_mut()).filter(|it| !it.is_withdrawal()) {
         conclusion.text = format!("The TD penalises {side}. {}", conclusion.text);
     }
     draft

@@ -315,6 +315,11 @@ impl LoggedAlert {
         self.can_lapse() && matches!(self.subject, SubjectState::Stands | SubjectState::TakenBack)
     }
 
+    /// Whether it is about nothing later than the turn that follows this many plies.
+    pub fn was_raised_by(&self, plies: u32) -> bool {
+        self.ply <= plies.saturating_add(1)
+    }
+
     /// Whether the game is still in progress as far as this alert goes. A mate does not cure the
     /// move that gives it, nor, in some books, a flag that fell before it.
     pub fn can_be_acted_on(&self, decisions: &Decisions, game: GameContext) -> bool {

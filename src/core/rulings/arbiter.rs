@@ -1,5 +1,7 @@
 //! The arbiter of one game, which passes each finding, claim and action to the parts that it concerns.
 
+use std::mem::take;
+
 use serde::{Deserialize, Serialize};
 
 use super::alert_log::{AlertLog, SubjectState};
@@ -14,10 +16,10 @@ use super::observations::Observations;
 use super::searches::Searches;
 use super::timekeeping::Timekeeping;
 use super::windows::ClaimWindows;
-use super::{actions, endings, record, signal};
+use super::{actions, admission, endings, record, signal};
 use crate::decoding::Line;
 use crate::events::{
-    Action, ActionKind, ActionRefusal, AlertKind, Claim, ClaimKind, EventKind, EventSink,
+    Action, ActionKind, ActionRefusal, Admission, AlertKind, Claim, ClaimKind, EventKind, EventSink,
 };
 use crate::ids::ActionId;
 use crate::rules::{SearchAnswer, SearchQuestion};
@@ -71,9 +73,9 @@ impl Arbiter {
         self.searches.unanswered()
     }
 
-    /// Whether an action can be carried out in this game, which has `plies` plies.
-    pub fn check(&self, action: &ActionKind, plies: u32) -> Result<(), ActionRefusal> {
-        actions::check(action, &self.decisions, &self.alerts, plies)
+    /// Whether an action can be carried out in this game, and has anything left to do.
+    pub fn check(&self, action: &Action, game: GameContext) -> Result<Admission, ActionRefusal> {
+        admission::check(action, &self.claims, self.facts(game))
     }
 
     /// Acts on something that the tracker has found.
@@ -191,10 +193,11 @@ impl Arbiter {
         {
             self.audit.forgive();
         }
+        let plan = actions::plan(&action, self.facts(game));
         let (taken, new_line) = actions::apply(
             action,
+            plan,
             &mut self.decisions,
-            &self.alerts,
             &mut self.searches,
             game,
             sink,
@@ -254,21 +257,23 @@ impl Arbiter {
     /// Rules on claims in the order that they were made, until one needs a search.
     fn rule_on_claims(&mut self, game: GameContext, sink: &mut EventSink) {
         self.update_alerts(game, sink);
-        loop {
-            let facts = Facts {
-                game,
-                alerts: &self.alerts,
-                decisions: &self.decisions,
-                flags: &self.flags,
-                setting: &self.setting,
-                audit: &self.audit,
-                timekeeping: &self.timekeeping,
-                observations: &self.observations,
-            };
-            match self.claims.pop_decided(facts, &mut self.searches, sink) {
-                Some((claim, draft)) => claim.deliver(draft, &mut self.decisions, sink),
-                None => return,
-            }
+        let (mut claims, mut searches) = (take(&mut self.claims), take(&mut self.searches));
+        while let Some((claim, draft)) = claims.pop_decided(self.facts(game), &mut searches, sink) {
+            claim.deliver(draft, &mut self.decisions, sink);
+        }
+        (self.claims, self.searches) = (claims, searches);
+    }
+
+    fn facts<'a>(&'a self, game: GameContext<'a>) -> Facts<'a> {
+        Facts {
+            game,
+            alerts: &self.alerts,
+            decisions: &self.decisions,
+            flags: &self.flags,
+            setting: &self.setting,
+            audit: &self.audit,
+            timekeeping: &self.timekeeping,
+            observations: &self.observations,
         }
     }
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::chess::Outcome;
 use crate::events::{Action, ActionKind, EndReason, EventKind};
 
+/// What a `result` event says.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Conclusion {
     pub result: Outcome,
@@ -18,6 +19,18 @@ impl Conclusion {
             result,
             reason,
             text: text.into(),
+        }
+    }
+
+    /// What an event says, if it is a `result`.
+    pub fn of(event: &EventKind) -> Option<Self> {
+        match event {
+            EventKind::Result {
+                result,
+                reason,
+                text,
+            } => Some(Self::new(*result, *reason, text)),
+            _ => None,
         }
     }
 
@@ -57,7 +70,7 @@ impl From<Conclusion> for EventKind {
 
 impl Action {
     /// The result that this action enters, if it enters one.
-    pub(crate) fn conclusion(&self) -> Option<Conclusion> {
+    pub fn conclusion(&self) -> Option<Conclusion> {
         let (result, reason) = match self.kind {
             ActionKind::Result { result } if result == Outcome::Unknown => {
                 (result, EndReason::Withdrawn)

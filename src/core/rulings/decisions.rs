@@ -9,8 +9,8 @@ use crate::chess::{BySide, Side};
 use crate::decoding::Line;
 use crate::events::{AddedTime, AlertStatus, Claim, EndReason, RulingChange, RulingStatus};
 use crate::ids::{ActionId, AlertId, RulingId};
-use crate::rules::OffenceKind;
-use crate::time::Millis;
+use crate::rules::{OffenceKind, Penalty};
+use crate::time::{Millis, Moment};
 
 /// Bounds memory. It is far more than any game needs.
 const MAX_DECISIONS: usize = 200;
@@ -32,6 +32,31 @@ pub struct Effect {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub closes_period: Option<u32>,
     pub replaced: Option<ReplacedLine>,
+    /// What a ruling or a penalty was about. Release 0.1.0 did not store this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub occasion: Option<Occasion>,
+    /// The penalty that the TD chose in place of the book's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chosen_penalty: Option<Penalty>,
+}
+
+/// When a claim was heard or a penalty given, by which a repeat of it is known.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Occasion {
+    pub at: Moment,
+    pub plies: u32,
+    /// The alert that it concerned, even if it left that open.
+    pub alert: Option<AlertId>,
+}
+
+impl Occasion {
+    pub fn now(alert: Option<AlertId>, game: GameContext) -> Self {
+        Self {
+            at: game.sensors.now,
+            plies: game.line().len(),
+            alert,
+        }
+    }
 }
 
 /// An offence that counts against a player.
@@ -52,6 +77,11 @@ pub struct ReplacedLine {
 }
 
 impl Effect {
+    /// The alert that it settles, and is about.
+    pub fn alert(&self) -> Option<AlertId> {
+        self.settles.first().map(|&(alert, _)| alert)
+    }
+
     pub fn concluding(conclusion: Option<Conclusion>) -> Self {
         Self {
             conclusion,
@@ -69,9 +99,17 @@ pub struct Decision {
     pub status: DecisionStatus,
     /// The TD's actions that changed `status`, each with what it was before.
     changed_by: Vec<(ActionId, DecisionStatus)>,
+    /// The finding with which the TD has overruled it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overruled_with: Option<bool>,
 }
 
 impl Decision {
+    /// Whether it is a ruling that waits for the TD.
+    pub fn is_waiting(&self) -> bool {
+        RulingStatus::from(self.status) == RulingStatus::Pending
+    }
+
     fn is_ruling(&self, id: RulingId) -> bool {
         self.ruling.is_some_and(|(ruling, _)| ruling == id)
     }
@@ -128,6 +166,7 @@ impl Decisions {
             effect,
             status,
             changed_by: Vec::from_iter(action.map(|id| (id.to_owned(), DecisionStatus::SetAside))),
+            overruled_with: None,
         });
     }
 
@@ -155,6 +194,37 @@ impl Decisions {
         }
     }
 
+    pub fn overrule(&mut self, id: RulingId, finding: Option<bool>, action: &ActionId) {
+        self.set_status(id, DecisionStatus::SetAside, action);
+        if let Some(decision) = self.0.iter_mut().find(|it| it.is_ruling(id)) {
+            decision.overruled_with = finding;
+        }
+    }
+
+    /// Sets aside each waiting ruling that has been overtaken, and returns them. They come back if
+    /// `action` is undone.
+    pub fn set_aside_overtaken(&mut self, action: Option<&ActionId>) -> Vec<RulingId> {
+        let waiting = self.0.iter().filter(|it| it.is_waiting());
+        let ids = waiting.filter_map(|it| Some(it.ruling?.0));
+        let overtaken: Vec<_> = ids.filter(|&id| self.is_overtaken(id)).collect();
+        for decision in &mut self.0 {
+            if overtaken.iter().any(|&id| decision.is_ruling(id)) {
+                let was = std::mem::replace(&mut decision.status, DecisionStatus::SetAside);
+                let cause = action.filter(|it| !decision.last_changed_by(it));
+                decision
+                    .changed_by
+                    .extend(cause.map(|it| (it.clone(), was)));
+            }
+        }
+        overtaken
+    }
+
+    /// The rulings and penalties that have not been set aside, newest first.
+    pub fn standing(&self) -> impl Iterator<Item = (&Decision, Occasion)> {
+        let standing = (self.0.iter().rev()).filter(|it| it.status != DecisionStatus::SetAside);
+        standing.filter_map(|it| Some((it, it.effect.occasion?)))
+    }
+
     /// Whether something that a pending ruling rests on has been decided otherwise since. What
     /// the players did in the meantime does not count, since the claim came first.
     pub fn is_overtaken(&self, id: RulingId) -> bool {
@@ -162,14 +232,14 @@ impl Decisions {
         let Some(Decision { effect, .. }) = since.next() else {
             return false;
         };
-        let is_settled = |&(alert, _): &(AlertId, AlertStatus)| self.settled(alert).is_some();
+        let alert = effect.alert().or(effect.occasion.and_then(|it| it.alert));
         let recounted = |it: CountedOffence| self.offences(it.side, it.kind) != it.earlier;
         let by_players =
             |it: &Conclusion| it.is_on_the_board() || it.reason == EndReason::KingsSignal;
         let concluded = since
             .any(|it| it.status == DecisionStatus::Binding && it.effect.conclusion.is_some())
             && self.conclusion().is_some_and(|it| !by_players(it));
-        effect.settles.first().is_some_and(is_settled)
+        alert.is_some_and(|it| self.settled(it).is_some())
             || effect.offence.is_some_and(recounted)
             || concluded
     }
@@ -214,7 +284,7 @@ impl Decisions {
                 // It followed from the position that is being taken away.
                 decision.status = DecisionStatus::SetAside;
             } else if let Some((_, status)) = decision.changed_by.pop_if(|(id, _)| id == action) {
-                decision.status = status;
+                (decision.status, decision.overruled_with) = (status, None);
                 replaced = replaced.or(decision.effect.replaced.take());
             }
         }

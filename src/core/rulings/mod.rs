@@ -41,9 +41,14 @@ mod signal;
 
 mod claims;
 
+mod repeats;
+
+mod admission;
+
 mod actions;
 
 mod arbiter;
 
 pub use arbiter::Arbiter;
+pub use conclusion::Conclusion;
 pub use context::GameContext;

@@ -2,7 +2,7 @@
 
 use boardwatch_core::rules::{SearchAnswer, SearchQuestion};
 use boardwatch_core::time::Moment;
-use boardwatch_core::{Action, Checkpoint, Claim, EquipmentFault, Input, Settings};
+use boardwatch_core::{Action, Amendment, Checkpoint, Claim, EquipmentFault, Input, Settings};
 use serde::{Deserialize, Serialize};
 use shakmaty::fen::Fen;
 use shakmaty::{Piece, Square};
@@ -39,6 +39,7 @@ enum Wire {
     },
     Claim(Claim),
     Action(Box<Action>),
+    Amendment(Box<Amendment>),
     Answer {
         question: SearchQuestion,
         answer: SearchAnswer,
@@ -100,6 +101,7 @@ impl From<Input> for Wire {
             },
             Input::Claim(claim) => Self::Claim(claim),
             Input::Action(action) => Self::Action(action),
+            Input::Amendment(amendment) => Self::Amendment(amendment),
             Input::Answer(question, answer) => Self::Answer { question, answer },
             Input::Fault(fault, text) => Self::Fault { fault, text },
             Input::Mended(fault) => Self::Mended { fault },
@@ -149,6 +151,7 @@ impl TryFrom<Wire> for TraceEntry {
             Wire::Game { fen } => game(&fen)?,
             Wire::Claim(claim) => Input::Claim(claim).into(),
             Wire::Action(action) => Input::Action(action).into(),
+            Wire::Amendment(amendment) => Input::Amendment(amendment).into(),
             Wire::Answer { question, answer } => Input::Answer(question, answer).into(),
             Wire::Fault { fault, text } => Input::Fault(fault, text).into(),
             Wire::Mended { fault } => Input::Mended(fault).into(),

@@ -21,7 +21,7 @@ use super::history::History;
 use super::index;
 use super::journal::{Journal, StoreReport};
 use super::numbering::Numbering;
-use crate::games::{BoardNumber, EventId, GameKey, JournalId, Offset, StoredEvent};
+use crate::games::{BoardNumber, EventId, GameKey, GameRecord, JournalId, Offset, StoredEvent};
 pub use tables::{HeldEvents, HighWaterMarks, KeptTrace, SavedBoards};
 
 /// No board's alert has an id so high, so one of the hub's can take its offset for an id.
@@ -123,6 +123,15 @@ impl HubJournal {
         numbering.offset = self.end;
         self.events.push(numbering.stamp(game_id, event, true));
         self.end = numbering.offset;
+    }
+
+    /// All that can be read of a game, with the events that wait for the next commit.
+    pub fn record(&self, game: &GameKey) -> GameRecord {
+        let stored = self.history().latest_record(game).unwrap_or_default();
+        let mut record = Arc::unwrap_or_clone(stored);
+        let waiting = self.events.iter().filter(|it| it.game == *game);
+        waiting.for_each(|event| record.apply(event));
+        record
     }
 
     /// The id for an alert that is the next event to be added.

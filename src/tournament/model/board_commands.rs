@@ -16,6 +16,7 @@ pub fn from_td(td: &str, game: &GameKey, kind: ActionKind) -> AddressedCommand {
         id: ActionId(random_id()),
         td: td.to_owned(),
         automatic: false,
+        again_after: None,
         game: ById {
             game_id: game.game_id.clone(),
         },

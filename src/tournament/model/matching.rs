@@ -105,7 +105,7 @@ fn apply_action(
     event: &StoredEvent,
     action: &Action,
 ) -> bool {
-    let ActionKind::Details { details, next } = &action.kind else {
+    let ActionKind::Details { details, next, .. } = &action.kind else {
         return false;
     };
     let board = event.game.board;

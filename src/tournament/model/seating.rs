@@ -83,7 +83,14 @@ impl Seating {
 
             let mut send = |details, next| {
                 let details = Box::new(details);
-                commands.push(automatic(board.game, ActionKind::Details { details, next }));
+                commands.push(automatic(
+                    board.game,
+                    ActionKind::Details {
+                        details,
+                        next,
+                        was: None,
+                    },
+                ));
             };
             // A new game is sent the details that it took over, so that its own record has them.
             if current != had_current || !is_same_game && current.is_some() {

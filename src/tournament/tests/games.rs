@@ -148,6 +148,7 @@ fn colours_that_are_swapped_on_the_boards_own_page_are_swapped_in_the_round() {
         ActionKind::Details {
             details,
             next: false,
+            was: None,
         },
     );
     assert_eq!(hall.pairing(1, 1)["games"][0]["white"]["name"], "B");

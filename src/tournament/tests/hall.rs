@@ -228,6 +228,7 @@ impl TestHall {
             id: ActionId(self.actions_sent.to_string()),
             td: td.to_owned(),
             automatic: false,
+            again_after: None,
             game: ByNumber {
                 game_number: view.game_number,
             },

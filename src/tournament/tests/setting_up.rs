@@ -49,6 +49,7 @@ fn the_handicap_can_be_declined_in_the_round_or_at_the_board() {
         ActionKind::Details {
             details,
             next: false,
+            was: None,
         },
     );
     assert_eq!(minutes(&mut hall, 1, 1), [7, 3]);

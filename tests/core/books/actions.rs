@@ -26,8 +26,8 @@ fn overrule(ruling: RulingId, upheld: Option<bool>) -> ActionKind {
     ActionKind::Overrule { ruling, upheld }
 }
 
-/// One of each, and whether it depends on the ply that the TD saw.
-fn action_kinds() -> [(ActionKind, bool); 11] {
+/// One of each.
+fn action_kinds() -> [ActionKind; 11] {
     let claim = Claim {
         by: Black,
         kind: ClaimKind::Banging,
@@ -36,47 +36,38 @@ fn action_kinds() -> [(ActionKind, bool); 11] {
         pending: false,
     };
     [
-        (ActionKind::Claim(claim), true),
-        (
-            ActionKind::Accept {
-                ruling: RulingId(1),
-            },
-            true,
-        ),
-        (overrule(RulingId(1), Some(false)), true),
-        (
-            ActionKind::Penalty {
-                side: White,
-                offence: None,
-                penalty: None,
-            },
-            true,
-        ),
-        (ActionKind::Result { result: Draw }, true),
-        (ActionKind::Annul, true),
-        (set_position(ROOKS_AND_PAWNS), true),
-        (
-            ActionKind::Dismiss {
-                alert: AlertId(1),
-                reason: DismissalReason::Misread,
-            },
-            false,
-        ),
-        (
-            ActionKind::Note {
-                text: "Seen".into(),
-            },
-            false,
-        ),
-        (ActionKind::Take { alert: AlertId(1) }, false),
-        (
-            ActionKind::Details {
-                details: Box::default(),
-                next: true,
-            },
-            false,
-        ),
+        ActionKind::Claim(claim),
+        ActionKind::Accept {
+            ruling: RulingId(1),
+        },
+        overrule(RulingId(1), Some(false)),
+        ActionKind::Penalty {
+            side: White,
+            offence: None,
+            penalty: None,
+        },
+        ActionKind::Result { result: Draw },
+        ActionKind::Annul,
+        set_position(ROOKS_AND_PAWNS),
+        ActionKind::Dismiss {
+            alert: AlertId(1),
+            reason: DismissalReason::Misread,
+        },
+        ActionKind::Note {
+            text: "Seen".into(),
+        },
+        ActionKind::Take { alert: AlertId(1) },
+        ActionKind::Details {
+            details: Box::default(),
+            next: true,
+            was: None,
+        },
     ]
+}
+
+fn is_done_already(scene: &mut Scene, kind: ActionKind) -> bool {
+    let action = scene.action(kind);
+    scene.referee.admit(&action) == Ok(Admission::AlreadyTaken)
 }
 
 fn is_stale(scene: &mut Scene, kind: ActionKind) -> bool {
@@ -86,7 +77,7 @@ fn is_stale(scene: &mut Scene, kind: ActionKind) -> bool {
 
 #[test]
 fn an_action_that_is_sent_again_is_carried_out_once_even_after_a_restart() {
-    for (kind, _) in action_kinds() {
+    for kind in action_kinds() {
         let mut scene = disputed(CLUB);
         let action = scene.act(kind);
         let rulings = scene.rulings().len();
@@ -100,8 +91,9 @@ fn an_action_that_is_sent_again_is_carried_out_once_even_after_a_restart() {
 }
 
 #[test]
-fn an_action_that_rests_on_an_earlier_ply_is_refused() {
-    for (kind, depends_on_ply) in action_kinds() {
+fn a_move_that_the_td_has_not_seen_stops_only_the_setting_of_a_position() {
+    for kind in action_kinds() {
+        let depends_on_ply = matches!(kind, ActionKind::SetPosition { .. });
         let mut scene = disputed(CLUB);
         let action = scene.action(kind);
         let admission = scene.play("Nc6").referee.admit(&action);
@@ -118,8 +110,8 @@ fn an_action_that_rests_on_an_earlier_ply_is_refused() {
 }
 
 #[test]
-fn only_a_result_an_annulment_or_a_note_reaches_a_game_that_has_left_the_board() {
-    for (kind, _) in action_kinds() {
+fn with_no_record_only_a_result_an_annulment_or_a_note_reaches_a_game_that_has_left() {
+    for kind in action_kinds() {
         let outlasts = matches!(
             kind,
             ActionKind::Result { .. } | ActionKind::Annul | ActionKind::Note { .. }
@@ -152,6 +144,7 @@ fn an_action_that_names_nothing_real_is_invalid() {
         ActionKind::Details {
             details: unknown_book,
             next: false,
+            was: None,
         },
     ] {
         let action = scene.action(kind);
@@ -176,7 +169,7 @@ fn a_pending_ruling_has_no_effect_until_it_is_accepted_and_that_can_be_undone() 
         ruling: RulingId(1),
     });
     assert_eq!(state(&scene), (BlackWins, AlertStatus::Resolved));
-    assert!(is_stale(
+    assert!(is_done_already(
         &mut scene,
         ActionKind::Accept {
             ruling: RulingId(1)
@@ -249,7 +242,8 @@ fn a_ruling_that_needs_a_finding_is_decided_by_overruling_it() {
         gist(scene.rulings().pop().unwrap()),
         UpheldAdding(White, MINUTE)
     );
-    assert!(is_stale(&mut scene, overrule(ruling, Some(true))));
+    assert!(is_done_already(&mut scene, overrule(ruling, Some(true))));
+    assert!(is_stale(&mut scene, overrule(ruling, Some(false))));
 }
 
 #[test]
@@ -422,6 +416,7 @@ fn details_choose_the_book_for_one_game() {
     scene.play("e4 e5 Nf3").act(ActionKind::Details {
         details,
         next: true,
+        was: None,
     });
     let mut next_game = || {
         scene

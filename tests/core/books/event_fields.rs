@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use boardwatch_core::RulingStatus::{Binding, Pending, SetAside};
 use boardwatch_core::{
-    Action, ActionId, AlertId, Claim, DismissalReason, EventKind, GameNumber, RulingId,
+    Action, ActionId, Admission, AlertId, Claim, DismissalReason, EventKind, GameNumber, RulingId,
     RulingStatus,
 };
 
@@ -196,11 +196,14 @@ fn any_action(dice: &Dice, scene: &Scene, taken: &[Action]) -> ActionKind {
 }
 
 /// Each ruling's status, as a reader of the events has it.
-fn statuses(scene: &Scene) -> BTreeMap<RulingId, RulingStatus> {
+pub fn statuses(scene: &Scene) -> BTreeMap<RulingId, RulingStatus> {
     let mut statuses = BTreeMap::new();
     for event in &scene.events {
         match &event.kind {
-            EventKind::Ruling(it) => statuses.extend([(it.id, it.status.unwrap())]),
+            EventKind::Ruling(it) => {
+                statuses.insert(it.id, it.status.unwrap());
+                statuses.extend(it.sets_aside.iter().map(|&id| (id, SetAside)));
+            }
             EventKind::Action(it) => {
                 assert!(event.undoable.is_some());
                 statuses.extend(it.rulings.iter().flatten().map(|it| (it.id, it.status)));
@@ -247,7 +250,7 @@ fn a_reader_of_the_events_agrees_with_what_the_referee_admits() {
                 });
                 let accept = scene.action(ActionKind::Accept { ruling });
                 let [overrule, accept] =
-                    [overrule, accept].map(|it| scene.referee.admit(&it).is_ok());
+                    [overrule, accept].map(|it| scene.referee.admit(&it) == Ok(Admission::New));
                 assert_eq!(overrule, status != SetAside, "seed {seed}, {ruling}");
                 assert!(!accept || status == Pending, "seed {seed}, {ruling}");
                 set_aside += usize::from(status == SetAside);

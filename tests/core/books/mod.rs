@@ -11,6 +11,7 @@ mod extremes;
 mod facts;
 mod flags;
 mod offences;
+mod repeats;
 mod scholastic;
 mod searches;
 mod touch;
@@ -123,6 +124,7 @@ pub mod cast {
             self.act(ActionKind::Details {
                 details,
                 next: false,
+                was: None,
             });
             self
         }

@@ -34,6 +34,7 @@ fn enter(scene: &mut Scene, terms: EventTerms) {
     scene.act(ActionKind::Details {
         details,
         next: false,
+        was: None,
     });
 }
 

@@ -42,6 +42,7 @@ impl Scene {
             id: ActionId(format!("action-{}", self.actions)),
             td: "The TD".into(),
             automatic: false,
+            again_after: None,
             game: ByNumber {
                 game_number: view.game_number,
             },

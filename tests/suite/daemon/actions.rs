@@ -85,7 +85,12 @@ fn a_stale_malformed_or_unsigned_action_changes_nothing() {
     let (earlier, latest) = (feed.until_move("e2e4"), feed.until_move("e7e5"));
     let elsewhere = json!({"game_id": "another", "ply": 2});
     for (seen, deed, status, cause) in [
-        (&earlier, json!({"do": "annul"}), 409, "at ply 2"),
+        (
+            &earlier,
+            json!({"do": "claim", "by": "black", "kind": "threefold"}),
+            409,
+            "at ply 2",
+        ),
         (&elsewhere, json!({"do": "annul"}), 409, "no longer"),
         (
             &latest,
@@ -120,4 +125,32 @@ fn a_result_reaches_a_game_that_left_the_board_before_a_restart() {
     assert_eq!(act(&daemon, "a", &seen, draw), ok("taken"));
     let result = daemon.feed().until(|event| event["type"] == "result");
     assert_eq!(result["game_id"], seen["game_id"]);
+}
+
+#[test]
+fn a_ruling_ends_a_game_that_left_the_board_before_a_restart_and_the_recording_says_so() {
+    let rig = Rig::new();
+    let mut daemon = rig.start();
+    let mut feed = daemon.feed();
+    rig.play(&[FIRST_MOVES, &[Play(G1, G3)]].concat());
+    let seen = feed.until_alert("illegal_move");
+    let claim = json!({"do": "claim", "by": "black", "kind": "illegal_move", "pending": true});
+    assert_eq!(act(&daemon, "a", &seen, claim), ok("taken"));
+    rig.play(&[SetUp]);
+    feed.until(|event| event["type"] == "game");
+    daemon.kill();
+
+    let recording = rig.path("recording.jsonl");
+    let mut daemon = rig.start_with(rig.run().arg("--record").arg(&recording));
+    let ruling = daemon.get("/api/queue").json()[0]["ruling"]["id"].take();
+    let accept = || json!({"do": "accept", "ruling": ruling});
+    assert_eq!(act(&daemon, "b", &seen, accept()), ok("taken"));
+    assert_eq!(act(&daemon, "c", &seen, accept()), ok("already_taken"));
+    let game = daemon.get("/api/games").json()[0].take();
+    assert_eq!([&game["result"], &game["reason"]], ["0-1", "infraction"]);
+    daemon.stop();
+    assert_eq!(
+        each(&replay(&recording), "result", "reason"),
+        ["infraction"]
+    );
 }

@@ -2,6 +2,7 @@
 
 mod console;
 mod coverage;
+mod decisions;
 mod finding;
 mod first_release;
 mod orders;

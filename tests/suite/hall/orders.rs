@@ -38,7 +38,11 @@ fn actions_wait_for_a_board_across_a_restart_of_the_hub() {
     for (seen, id, deed) in [
         (&live, "a", note("First")),
         (&live, "a", note("First")),
-        (&earlier, "b", json!({"do": "annul"})),
+        (
+            &earlier,
+            "b",
+            json!({"do": "claim", "by": "black", "kind": "threefold"}),
+        ),
         (&live, "c", note("Last")),
     ] {
         assert_eq!(act(&hub, seen, id, deed)["status"], "pending");
@@ -57,7 +61,10 @@ fn actions_wait_for_a_board_across_a_restart_of_the_hub() {
     assert_eq!(notes, ["Chief notes: First", "Chief notes: Last"]);
     let refused = hub.feed().until_alert("action_refused");
     let text = refused["text"].as_str().unwrap();
-    assert!(text.contains("Chief annuls the game."), "{text}");
+    assert!(
+        text.contains("Chief enters a claim by Black (threefold)."),
+        "{text}"
+    );
     drop(hub);
     let item = hall.hub().get("/api/queue").json()[0].take();
     assert_eq!(item["urgency"], "now");

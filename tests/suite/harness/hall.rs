@@ -123,13 +123,21 @@ impl Hall {
 
     /// The running hub's console, signed in as Chief.
     pub fn console(&self) -> Browser {
-        Browser::open(&self.link())
+        self.console_of("Chief")
+    }
+
+    pub fn console_of(&self, td: &str) -> Browser {
+        Browser::open(&self.link_for(td))
     }
 
     /// A new sign-in link for Chief.
     pub fn link(&self) -> String {
+        self.link_for("Chief")
+    }
+
+    fn link_for(&self, td: &str) -> String {
         let mut link = boardwatch();
-        link.args(["link", "--json", "--name", "Chief", "--state-dir"]);
+        link.args(["link", "--json", "--name", td, "--state-dir"]);
         let link = json_lines(&output_of(link.arg(self.path("state")))).remove(0);
         link["url"].as_str().unwrap().to_owned()
     }

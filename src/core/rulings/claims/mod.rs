@@ -11,8 +11,9 @@ mod time;
 use serde::{Deserialize, Serialize};
 
 pub use facts::Facts;
+pub use remedies::{UpheldOffence, put_right};
 
-use super::decisions::{DecisionStatus, Decisions};
+use super::decisions::{DecisionStatus, Decisions, Effect, Occasion};
 use super::draft::DraftRuling;
 use super::searches::Searches;
 use crate::chess::Side;
@@ -36,6 +37,10 @@ impl ClaimQueue {
         self.0.is_empty()
     }
 
+    pub fn contains(&self, claim: Claim) -> bool {
+        self.0.iter().any(|it| it.claim == claim)
+    }
+
     pub fn is_overfull(&self) -> bool {
         self.0.len() > MAX_WAITING
     }
@@ -48,13 +53,27 @@ impl ClaimQueue {
         sink: &mut EventSink,
     ) -> Option<(OpenClaim, DraftRuling)> {
         let oldest = self.0.first_mut()?;
-        let mut draft = oldest.draft.take().unwrap_or_else(|| oldest.rule_on(facts));
+        let mut draft = oldest.draft.take().unwrap_or_else(|| {
+            let mut draft = oldest.rule_on(facts);
+            let alert = effect_if_upheld(oldest.claim, facts).alert();
+            draft.effect.occasion = Some(Occasion::now(alert, facts.game));
+            draft
+        });
         if draft.complete(searches, facts.book(), sink).is_err() {
             oldest.draft = Some(draft);
             return None;
         }
         Some((self.0.remove(0), draft))
     }
+}
+
+/// What upholding a claim would do, which shows the alert and the offence that it is about.
+pub fn effect_if_upheld(claim: Claim, facts: Facts) -> Effect {
+    let upheld = OpenClaim {
+        overruled: Some(true),
+        ..OpenClaim::new(claim, None)
+    };
+    upheld.rule_on(facts).effect
 }
 
 /// A claim that has no ruling yet.
@@ -157,7 +176,7 @@ impl OpenClaim {
             Some(false) if draft.effect.delay_clock.is_some() => "Not upheld",
             Some(false) => "Denied",
         };
-        sink.emit(EventKind::Ruling(Box::new(Ruling {
+        let mut ruling = Ruling {
             id,
             kind: claim.kind,
             by: claim.by,
@@ -168,14 +187,21 @@ impl OpenClaim {
             status: Some(status.into()),
             asked_by: self.action.clone(),
             pending: status != DecisionStatus::Binding,
-            alert: draft.effect.settles.first().map(|&(alert, _)| alert),
+            alert: draft.effect.alert(),
             result: draft.result(),
+            reason: draft
+                .result()
+                .and(draft.effect.conclusion.as_ref())
+                .map(|it| it.reason),
+            sets_aside: Vec::new(),
             add_time: draft.effect.add_time,
             rule: draft.rule,
             clock: draft.clock,
             restore: draft.restore,
-        })));
+        };
         let action = self.action.as_ref();
         decisions.add(Some((id, claim)), draft.effect, status, action);
+        ruling.sets_aside = decisions.set_aside_overtaken(action);
+        sink.emit(EventKind::Ruling(Box::new(ruling)));
     }
 }

@@ -94,8 +94,8 @@ pub fn moves_left(illegal: &Ply, book: &Book) -> Option<String> {
     })
 }
 
-/// The remedy is that of the narrower rule: a pawn left on the last rank is not taken back.
-fn put_right(draft: &mut DraftRuling, upheld: UpheldOffence, facts: Facts) {
+/// Adds what is put back. The remedy is that of the narrower rule: a pawn left on the last rank is not taken back.
+pub fn put_right(draft: &mut DraftRuling, upheld: UpheldOffence, facts: Facts) {
     let handling = &facts.book().offences[upheld.offence];
     let has_not_moved = upheld.offence == OffenceKind::NoMove && upheld.ply > facts.line().len();
     match (

@@ -2,7 +2,7 @@
 
 use super::{Facts, OpenClaim};
 use crate::chess::Side;
-use crate::events::{AlertStatus, Verdict};
+use crate::events::AlertStatus;
 use crate::rules::OffenceKind::{DisplacedPieces, IllegalMove};
 use crate::rulings::draft::DraftRuling;
 use crate::rulings::fact::Fact;
@@ -14,6 +14,9 @@ pub fn rule_on(open: &OpenClaim, facts: Facts) -> DraftRuling {
     let (book, side) = (facts.book(), open.accused());
     let bar = denial_even_if_down(side, facts);
     let is_barred = bar.is_some();
+    // Only a claim that must wait for another leaves the flag to be claimed again once it is denied.
+    let must_wait = own_illegal_move(open.claim.by, facts).is_some()
+        || awaits_ruling_against(open.claim.by, facts);
     let found = || {
         DraftRuling::on(
             lost_on_time(side, facts),
@@ -32,17 +35,17 @@ pub fn rule_on(open: &OpenClaim, facts: Facts) -> DraftRuling {
             .flags
             .add_outcome(&mut draft, side, facts.decisions, facts.game);
     } else if draft.upheld == Some(false) && !is_barred {
-        // A claim that is only not proven, or that must wait, leaves the flag to be claimed again.
-        let is_wrong = open.overruled.is_some() || open.claim.verdict == Some(Verdict::Incorrect);
         if let Some(due) = fallen
             .and_then(|it| it.moves_due)
             .filter(|_| facts.fallen(!side).is_none())
         {
             draft.settle(alert, AlertStatus::Dismissed);
             penalise_wrong_claim(&mut draft, open.claim.by, due, facts);
-        } else if is_wrong && own_illegal_move(open.claim.by, facts).is_none() {
+        } else if !must_wait {
             draft.settle(alert, AlertStatus::Dismissed);
         }
+    } else if draft.upheld == Some(false) && !must_wait && !facts.decisions.is_over() {
+        draft.settle(alert, AlertStatus::Lapsed);
     }
     draft
 }
@@ -157,12 +160,18 @@ fn flag_with_no_alert(side: Side, facts: Facts) -> Fact {
     }
 }
 
+/// Whether an illegal move by `claimant` has been claimed, in a book where that goes before a flag.
+fn awaits_ruling_against(claimant: Side, facts: Facts) -> bool {
+    let is_illegal = |kind| matches!(kind, IllegalMove | DisplacedPieces);
+    facts.book().flag.illegal_mover_cannot_win
+        && facts.decisions.pending_against(claimant).any(is_illegal)
+}
+
 /// The denial, if `side`'s flag cannot be claimed even if it is down.
 fn denial_even_if_down(side: Side, facts: Facts) -> Option<DraftRuling> {
     let (flag, fallen) = (&facts.book().flag, facts.fallen(side));
     let alert = fallen.and_then(|it| facts.alerts.get(it.alert));
     let stands = alert.is_some_and(|alert| facts.can_act_on(alert));
-    let is_illegal = |kind| matches!(kind, IllegalMove | DisplacedPieces);
     let closed = facts.decisions.closed_period().filter(|&due| match fallen {
         Some(fallen) => fallen.moves_due == Some(due),
         None => moves_completed(facts.line(), side) < due,
@@ -173,9 +182,7 @@ fn denial_even_if_down(side: Side, facts: Facts) -> Option<DraftRuling> {
             Some(DraftRuling::denied(&flag.late_mate_rule, reason))
         }
         Some(_) => Some(DraftRuling::game_over(facts.book())),
-        None if flag.illegal_mover_cannot_win
-            && facts.decisions.pending_against(!side).any(is_illegal) =>
-        {
+        None if awaits_ruling_against(!side, facts) => {
             let reason = format!(
                 "{}'s illegal move has been claimed, and that goes first.",
                 !side

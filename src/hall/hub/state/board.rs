@@ -11,6 +11,7 @@ use boardwatch_core::{
 };
 use serde::{Deserialize, Serialize};
 
+use super::commands::{self, CommandLedger};
 use super::presence::{Presence, SILENCE};
 use crate::backend::{BoardCommand, HubLink, LiveBoard, SwitchOff, has_game_in_play};
 use crate::games::{BoardNumber, GameId, GameKey, Offset, StoredEvent};
@@ -64,6 +65,7 @@ pub struct SavedBoard {
     alerts: Vec<StandingAlert>,
     #[serde(rename = "orders")]
     pub commands: VecDeque<BoardCommand>,
+    pub ledger: CommandLedger,
     pub wanted: BTreeMap<GameId, WantedEvidence>,
 }
 
@@ -139,6 +141,7 @@ impl BoardState {
 
     pub fn note_event(&mut self, event: &StoredEvent) {
         self.saved.ms = event.ms();
+        commands::note_event(self, event);
         let (wanted, game_id) = (&mut self.saved.wanted, &event.game.game_id);
         let is_violation =
             matches!(event.kind(), Some(EventKind::Alert(it)) if it.level == AlertLevel::Violation);
@@ -279,13 +282,19 @@ impl BoardState {
             game_number,
             undoable: None,
         };
-        journal.add_own(
-            GameKey {
-                board: self.board,
-                game_id: game_id.clone(),
-            },
-            event,
-        );
+        journal.add_own(self.key_of(game_id), event);
+    }
+
+    pub fn key_of(&self, game_id: &GameId) -> GameKey {
+        GameKey {
+            board: self.board,
+            game_id: game_id.clone(),
+        }
+    }
+
+    /// The moment that the hub's own events about the board are given.
+    pub fn ms(&self) -> Moment {
+        self.saved.ms
     }
 
     pub fn game_number(&self) -> GameNumber {

@@ -307,7 +307,7 @@ impl HubState {
             state.note_revocations(counts.get(&board).copied().unwrap_or(0), now);
         }
         state.review(now, &mut self.journal);
-        commands::send_next(state, now, &self.outbox);
+        (self.commands).review(state, now, &self.outbox, &mut self.journal);
         if !self.journal.is_failing() {
             self.evidence.fetch_next(state, now);
             state.resolve(AlertKind::RecordAtRisk, "It can again.", &mut self.journal);

@@ -1,26 +1,45 @@
 //! Gets the TD's commands to each board, in turn. A command is stored, and sent until the board
-//! answers; the board carries out each id once.
+//! answers; the board carries out each id once. What a board cannot do, the hub does in its place if
+//! it can, and otherwise brings back to the TDs.
 
+mod stand_in;
+#[cfg(test)]
+mod tests;
 mod unfinished;
 
-use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use boardwatch_core::{ActionId, ActionKind, ActionTaken, AlertId, EventKind};
+use boardwatch_core::{ActionId, ActionKind};
+use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
 use super::board::BoardState;
 use crate::backend::{BoardCommand, Receipt};
-use crate::games::BoardNumber;
+use crate::games::{BoardNumber, GameRecord};
 use crate::hall::protocol::message::HubMessage;
 use crate::hall::protocol::{Outbox, topic};
-use crate::store::{HubJournal, is_hubs_alert};
+use crate::store::HubJournal;
+pub use stand_in::note_event;
 
 /// How long the TD waits before being told that a command is pending.
 const RECEIPT_WITHIN: Duration = Duration::from_secs(3);
 const SEND_AGAIN_AFTER: Duration = Duration::from_secs(2);
+/// A decision that has waited this long comes back to the TDs, though it is still kept.
+const OVERDUE_AFTER: Duration = Duration::from_secs(120);
 const MAX_PENDING: usize = 32;
-const REMEMBERED: usize = 256;
+/// How release 0.1.0 begins to refuse any decision that a move has overtaken.
+const MOVED_ON: &str = "the game is at ply";
+
+/// What the hub keeps for a board, besides the commands themselves.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CommandLedger {
+    results: Vec<stand_in::HeldResult>,
+    unfinished: Vec<unfinished::Reported>,
+    /// When this run of the hub first had each pending command.
+    #[serde(skip)]
+    waiting_since: Vec<(ActionId, Instant)>,
+}
 
 /// A TD who is waiting for a receipt.
 struct WaitingTd {
@@ -34,8 +53,6 @@ struct WaitingTd {
 #[derive(Default)]
 pub struct PendingCommands {
     waiting_tds: Vec<WaitingTd>,
-    /// The latest commands that the hub carried out itself.
-    taken_here: VecDeque<ActionId>,
 }
 
 impl PendingCommands {
@@ -47,15 +64,16 @@ impl PendingCommands {
         now: Instant,
         journal: &mut HubJournal,
     ) {
-        let (id, pending) = (command.id.clone(), &mut state.saved.commands);
+        let mut id = command.id.clone();
         let receipt = if let Err(receipt) = check_form(&command) {
             Some(receipt)
-        } else if let Some(alert) = hub_alert_of(&command) {
-            Some(self.carry_out(state, command, alert, journal))
-        } else if pending.iter().any(|other| other.id == id) {
+        } else if let Some(receipt) = stand_in::answer_at_once(state, &command, journal) {
+            Some(receipt)
+        } else if let Some(first) = pending_twin(state, &command) {
+            id = first;
             None
-        } else if pending.len() < MAX_PENDING {
-            pending.push_back(command);
+        } else if state.saved.commands.len() < MAX_PENDING {
+            state.saved.commands.push_back(command);
             state.is_unsaved = true;
             None
         } else {
@@ -71,62 +89,90 @@ impl PendingCommands {
         });
     }
 
-    /// The board knows nothing of the hub's own alerts, and may well be offline.
-    fn carry_out(
-        &mut self,
-        state: &mut BoardState,
-        command: BoardCommand,
-        alert: AlertId,
-        journal: &mut HubJournal,
-    ) -> Receipt {
-        if self.taken_here.contains(&command.id) {
-            return Receipt::AlreadyTaken;
-        }
-        self.taken_here.push_front(command.id.clone());
-        self.taken_here.truncate(REMEMBERED);
-        let (game_id, number) = (command.game.game_id.clone(), state.game_number());
-        let dismisses = matches!(command.kind, ActionKind::Dismiss { .. });
-        let verb = if dismisses { "dismisses" } else { "takes" };
-        let text = format!("{} {verb} the hub's alert.", command.td);
-        let taken = ActionTaken {
-            action: command.numbered(number),
-            text: text.clone(),
-            rulings: Some(Vec::new()),
-            add_time: Default::default(),
-        };
-        state.add_event((&game_id, number), EventKind::Action(taken.into()), journal);
-        if dismisses {
-            state.dismiss(alert, &game_id, &text, journal);
-        }
-        Receipt::Taken
-    }
-
     pub fn receive(
         &mut self,
         state: &mut BoardState,
         id: &ActionId,
-        receipt: Receipt,
+        mut receipt: Receipt,
         journal: &mut HubJournal,
     ) {
-        let Some(command) = state
-            .saved
-            .commands
-            .pop_front_if(|command| command.id == *id)
-        else {
+        let Some(mut command) = state.saved.commands.pop_front_if(|it| it.id == *id) else {
             return;
         };
         (state.command_sent, state.is_unsaved) = (None, true);
+        if let Some(ply) = ply_to_try(state, &command, &receipt) {
+            command.ply = ply;
+            return state.saved.commands.push_front(command);
+        }
+        stand_in::release_result(state, id);
+        let is_on_board = (state.presence.running()).any(|run| run.game_id == command.game.game_id);
+        if matches!(receipt, Receipt::Stale(_)) && !is_on_board {
+            receipt = stand_in::amend(state, &command, journal).unwrap_or(receipt);
+        }
+        self.conclude(state, command, receipt, journal);
+    }
+
+    /// Gives a command's receipt to whoever waits for it. A refusal that nobody does comes back.
+    fn conclude(
+        &mut self,
+        state: &mut BoardState,
+        command: BoardCommand,
+        receipt: Receipt,
+        journal: &mut HubJournal,
+    ) {
         let mut is_told = false;
         for waiting in &mut self.waiting_tds {
-            if waiting.board == state.board && waiting.command == *id && !waiting.reply.is_closed()
+            if (waiting.board, &waiting.command) == (state.board, &command.id)
+                && !waiting.reply.is_closed()
             {
                 waiting.receipt = Some(receipt.clone());
                 is_told = true;
             }
         }
-        if let (Receipt::Stale(cause) | Receipt::Invalid(cause), false) = (receipt, is_told) {
-            unfinished::raise(state, command, &cause, journal);
+        match receipt {
+            Receipt::Stale(_) | Receipt::Invalid(_) if is_told => {}
+            Receipt::Stale(cause) | Receipt::Invalid(cause) => {
+                let cause = cause.trim_end_matches("; look at the board again");
+                let reason = format!("It was refused: {cause:.300}.");
+                unfinished::report(state, command, &reason, journal);
+            }
+            _ => unfinished::resolve(state, &command.id, "It has been carried out.", journal),
         }
+    }
+
+    /// Does what is due for a board's commands. Call it before each commit that concerns the board.
+    pub fn review(
+        &mut self,
+        state: &mut BoardState,
+        now: Instant,
+        outbox: &Outbox,
+        journal: &mut HubJournal,
+    ) {
+        let known = std::mem::take(&mut state.saved.ledger.waiting_since);
+        for command in state.saved.commands.clone() {
+            let since = known.iter().find(|(id, _)| *id == command.id);
+            let since = since.map_or(now, |&(_, since)| since);
+            (state.saved.ledger.waiting_since).push((command.id.clone(), since));
+            let is_unanswered = !state.presence.is_online() || now >= since + SEND_AGAIN_AFTER;
+            match command.kind {
+                ActionKind::Take { alert } if is_unanswered => {
+                    withdraw(state, &command.id);
+                    let receipt = stand_in::take(state, &command, alert, journal);
+                    self.conclude(state, command, receipt, journal);
+                }
+                ActionKind::Result { .. } | ActionKind::Annul => {
+                    if !state.presence.is_online() {
+                        stand_in::show_result(state, &command, journal);
+                    }
+                }
+                _ if now >= since + OVERDUE_AFTER => {
+                    unfinished::report_overdue(state, command, journal)
+                }
+                _ => {}
+            }
+        }
+        stand_in::restate_results(state, journal);
+        send_next(state, now, outbox);
     }
 
     pub fn has_receipts(&self) -> bool {
@@ -154,15 +200,47 @@ fn check_form(command: &BoardCommand) -> Result<(), Receipt> {
     form.map_err(|refusal| Err(refusal).into())
 }
 
-fn hub_alert_of(command: &BoardCommand) -> Option<AlertId> {
-    let (ActionKind::Dismiss { alert, .. } | ActionKind::Take { alert }) = command.kind else {
-        return None;
+/// The pending command that this one repeats. One that a later command could have reversed is none.
+fn pending_twin(state: &BoardState, command: &BoardCommand) -> Option<ActionId> {
+    let pending = &state.saved.commands;
+    let is_twin = |it: &&BoardCommand| {
+        (&it.kind, it.again_after, it.automatic)
+            == (&command.kind, command.again_after, command.automatic)
+            && (it.td == command.td
+                || !matches!(it.kind, ActionKind::Note { .. } | ActionKind::Take { .. }))
     };
-    is_hubs_alert(alert).then_some(alert)
+    let mut of_game = pending.iter().rev().filter(|it| it.game == command.game);
+    let twin = match command.kind {
+        ActionKind::Claim(_) | ActionKind::Penalty { .. } => of_game.find(is_twin),
+        _ => of_game.next().filter(is_twin),
+    };
+    let resent = pending.iter().find(|it| it.id == command.id);
+    resent.or(twin).map(|it| it.id.clone())
+}
+
+/// The ply that a board of release 0.1.0 wants, if that is all that keeps it from a verdict.
+fn ply_to_try(state: &BoardState, command: &BoardCommand, receipt: &Receipt) -> Option<u32> {
+    let has_moved_on = matches!(receipt, Receipt::Stale(cause) if cause.starts_with(MOVED_ON));
+    let ply = state.saved.view.as_ref()?.ply;
+    (has_moved_on && command.kind.is_verdict() && ply != command.ply).then_some(ply)
+}
+
+/// Gives a pending command up.
+fn withdraw(state: &mut BoardState, id: &ActionId) {
+    if let Some(place) = state.saved.commands.iter().position(|it| it.id == *id) {
+        state.saved.commands.remove(place);
+        state.command_sent = state.command_sent.filter(|_| place > 0);
+        state.is_unsaved = true;
+    }
+}
+
+/// The command's game, as far as the hub has heard.
+fn record_of(state: &BoardState, command: &BoardCommand, journal: &HubJournal) -> GameRecord {
+    journal.record(&state.key_of(&command.game.game_id))
 }
 
 /// Sends the board's first command if that is due: to the Pi that has its game, if there are two.
-pub fn send_next(state: &mut BoardState, now: Instant, outbox: &Outbox) {
+fn send_next(state: &mut BoardState, now: Instant, outbox: &Outbox) {
     let is_due = (state.command_sent).is_none_or(|sent| now >= sent + SEND_AGAIN_AFTER);
     let Some(command) = state.saved.commands.front().filter(|_| is_due) else {
         return;

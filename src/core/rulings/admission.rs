@@ -1,0 +1,99 @@
+//! Whether a TD's action is in order. It belongs to its game, alert or ruling, so moves that the TD has
+//! not seen matter only where they would change what it means.
+
+use super::claims::{ClaimQueue, Facts, effect_if_upheld};
+use super::decisions::{Decision, DecisionStatus};
+use super::repeats::{self, Precedent};
+use crate::events::{Action, ActionKind, ActionRefusal, Admission, AlertStatus, Claim, EndReason};
+use crate::ids::RulingId;
+use crate::rules::OffenceKind::{self, Annoyance, Banging, BlockedPress, ClockKnocked};
+
+type Answer = Result<Admission, ActionRefusal>;
+
+pub fn check(action: &Action, waiting: &ClaimQueue, facts: Facts) -> Answer {
+    let (decisions, plies) = (facts.decisions, facts.game.line().len());
+    let moved_on = || stale(&format!("the game is at ply {plies}, not {}", action.ply));
+    match action.kind {
+        ActionKind::Claim(claim) if waiting.contains(claim) => Ok(Admission::AlreadyTaken),
+        ActionKind::Claim(claim) => match admit(repeats::of_claim(claim, action, facts))? {
+            Admission::New if action.ply != plies && !can_wait(claim, action, facts) => moved_on(),
+            admission => Ok(admission),
+        },
+        ActionKind::Penalty {
+            side,
+            offence,
+            penalty,
+        } => {
+            let kind = (facts.game.book()).counts_as(offence.unwrap_or(OffenceKind::Other));
+            admit(repeats::of_penalty(side, kind, penalty, action, facts))
+        }
+        ActionKind::Accept { ruling } => match find(ruling, facts)?.status {
+            DecisionStatus::Pending if decisions.is_overtaken(ruling) => {
+                stale("a later decision has overtaken that ruling")
+            }
+            DecisionStatus::Pending => Ok(Admission::New),
+            DecisionStatus::Binding => Ok(Admission::AlreadyTaken),
+            DecisionStatus::SetAside => stale("that ruling has been set aside"),
+            DecisionStatus::Undecided => Err(ActionRefusal::Invalid(
+                "that ruling needs a finding; overrule it with one".into(),
+            )),
+        },
+        ActionKind::Overrule { ruling, upheld } => match find(ruling, facts)? {
+            it if it.status != DecisionStatus::SetAside => Ok(Admission::New),
+            it if it.overruled_with == upheld => Ok(Admission::AlreadyTaken),
+            _ => stale("that ruling has been set aside"),
+        },
+        ActionKind::Dismiss { alert, .. } | ActionKind::Take { alert }
+            if facts.alerts.get(alert).is_none() =>
+        {
+            Err(ActionRefusal::Invalid(format!(
+                "this game has no alert {alert}"
+            )))
+        }
+        ActionKind::Dismiss { alert, .. } => match decisions.settled(alert) {
+            None => Ok(Admission::New),
+            Some(AlertStatus::Dismissed) => Ok(Admission::AlreadyTaken),
+            Some(_) => stale("that alert has been dealt with"),
+        },
+        ActionKind::Result { result }
+            if (decisions.conclusion())
+                .is_some_and(|it| (it.result, it.reason) == (result, EndReason::Td)) =>
+        {
+            Ok(Admission::AlreadyTaken)
+        }
+        ActionKind::SetPosition { .. } if action.ply != plies => moved_on(),
+        ActionKind::Undo { ref action } if !decisions.can_undo(action, plies) => {
+            stale("that action has nothing left to undo, or something later rests on it")
+        }
+        _ => Ok(Admission::New),
+    }
+}
+
+/// Whether a claim means the same after further moves: it is about conduct, or about an alert that
+/// can still be claimed.
+fn can_wait(claim: Claim, action: &Action, facts: Facts) -> bool {
+    let upheld = effect_if_upheld(claim, facts);
+    let alert = upheld.alert().and_then(|it| facts.alerts.get(it));
+    let offence = upheld.offence.map(|it| it.kind);
+    matches!(
+        offence,
+        Some(ClockKnocked | BlockedPress | Banging | Annoyance)
+    ) || alert.is_some_and(|it| it.is_claimable() && it.was_raised_by(action.ply))
+}
+
+fn admit(precedent: Precedent) -> Answer {
+    match precedent {
+        Precedent::None | Precedent::Outdated(_) => Ok(Admission::New),
+        Precedent::Same => Ok(Admission::AlreadyTaken),
+        Precedent::Conflict(cause) => stale(cause),
+    }
+}
+
+fn find(ruling: RulingId, facts: Facts<'_>) -> Result<&Decision, ActionRefusal> {
+    let unknown = || ActionRefusal::Invalid(format!("this game has no ruling {ruling}"));
+    facts.decisions.ruling(ruling).ok_or_else(unknown)
+}
+
+fn stale(cause: &str) -> Answer {
+    Err(ActionRefusal::Stale(cause.to_owned()))
+}
