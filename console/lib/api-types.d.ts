@@ -208,7 +208,23 @@ export type EventTerms = { variant?: Variant,
 /**
  * The announced Chess960 position, which implies that variant.
  */
-start_position?: StartNumber, };
+start_position?: StartNumber,
+/**
+ * There is no clock that can be read, so none is looked for.
+ */
+no_clock?: boolean,
+/**
+ * A player who comes later than this after the round's start loses.
+ */
+default_minutes?: number,
+/**
+ * Any draw is a win for Black, as in Armageddon.
+ */
+draw_odds?: boolean,
+/**
+ * No draw may be agreed until each player has made this many moves.
+ */
+agreed_draw_after?: number, };
 
 export type Evidence = {
 /**
@@ -246,11 +262,31 @@ may_shorten: boolean | null,
 /**
  * The announced delay was not set on this clock.
  */
-delay_not_set: boolean, white: Player, black: Player, variant?: Variant,
+delay_not_set: boolean,
+/**
+ * Whether this board has no clock. It holds for later games too, until other details say.
+ */
+board_has_no_clock?: boolean, white: Player, black: Player, variant?: Variant,
 /**
  * The announced Chess960 position, which implies that variant.
  */
-start_position?: StartNumber, };
+start_position?: StartNumber,
+/**
+ * There is no clock that can be read, so none is looked for.
+ */
+no_clock?: boolean,
+/**
+ * A player who comes later than this after the round's start loses.
+ */
+default_minutes?: number,
+/**
+ * Any draw is a win for Black, as in Armageddon.
+ */
+draw_odds?: boolean,
+/**
+ * No draw may be agreed until each player has made this many moves.
+ */
+agreed_draw_after?: number, };
 
 export type GameId = string;
 
@@ -342,7 +378,7 @@ game: number, };
 
 export type LegState = "not_started" | "playing" | "no_result" | "proposed" | "confirmed";
 
-export type LegView = { game: number, time_control: TimeControl | null, state: LegState,
+export type LegView = { game: number, time_control: TimeControl | null, terms: EventTerms, state: LegState, not_moved: NotMoved | null,
 /**
  * How long the game has been due and not started.
  */
@@ -421,6 +457,16 @@ export type Name = string;
 export type Naming = { name: string, site: string, };
 
 export type NewClock = { white_ms: number, black_ms: number, delay_ms: number, };
+
+export type NotMoved = {
+/**
+ * With White, Black has not moved either.
+ */
+side: Side,
+/**
+ * How long until the default time. It is zero or less once that has come.
+ */
+default_in_s: number, };
 
 export type OffenceKind = "touch_move" | "move_changed" | "illegal_move" | "displaced_pieces" | "wrong_setup" | "clock_setting" | "no_move" | "pawn_left" | "clock_knocked" | "blocked_press" | "banging" | "annoyance" | "other";
 
@@ -687,9 +733,53 @@ export type RulingStatus = "pending" | "binding" | "set_aside";
 
 export type Score = "1-0" | "0-1" | "1/2-1/2" | "1F-0F" | "0F-1F" | "0F-0F";
 
-export type Section = { book: string | null, time_control: TimeControl | null, };
+export type Section = { book: string | null, time_control: TimeControl | null, variant?: Variant,
+/**
+ * The announced Chess960 position, which implies that variant.
+ */
+start_position?: StartNumber,
+/**
+ * There is no clock that can be read, so none is looked for.
+ */
+no_clock?: boolean,
+/**
+ * A player who comes later than this after the round's start loses.
+ */
+default_minutes?: number,
+/**
+ * Any draw is a win for Black, as in Armageddon.
+ */
+draw_odds?: boolean,
+/**
+ * No draw may be agreed until each player has made this many moves.
+ */
+agreed_draw_after?: number, };
 
-export type SectionView = { name: string, in_words: string | null, book: string | null, time_control: TimeControl | null, };
+export type SectionView = { name: string, in_words: string | null,
+/**
+ * The event's terms that hold, with those of the book and the boards.
+ */
+terms_in_force: EventTerms, book: string | null, time_control: TimeControl | null, variant?: Variant,
+/**
+ * The announced Chess960 position, which implies that variant.
+ */
+start_position?: StartNumber,
+/**
+ * There is no clock that can be read, so none is looked for.
+ */
+no_clock?: boolean,
+/**
+ * A player who comes later than this after the round's start loses.
+ */
+default_minutes?: number,
+/**
+ * Any draw is a win for Black, as in Armageddon.
+ */
+draw_odds?: boolean,
+/**
+ * No draw may be agreed until each player has made this many moves.
+ */
+agreed_draw_after?: number, };
 
 export type Side = "white" | "black";
 
@@ -706,6 +796,16 @@ export type SignedIn = {
 name: string | null, };
 
 export type StartNumber = number;
+
+export type StartReading = { number: StartNumber,
+/**
+ * White's first rank, as in `RNBQKBNR`.
+ */
+letters: string,
+/**
+ * A FEN's first field.
+ */
+board: string, };
 
 export type SwitchOff = "playing" | "sending" | "no_result" | "safe";
 
@@ -739,7 +839,27 @@ game: number, } | { "do": "move_pairing", pairing: PairingId, board: BoardNumber
 /**
  * The game's board, which is needed only if several boards have that id.
  */
-board: BoardNumber | null, to: LegId | null, } | { "do": "set_section", section: string, seen: Section | null, book: string | null, time_control: TimeControl | null, } | { "do": "set_player", was: Name | null, seen: Member | null, name: Name, rating: number | null,
+board: BoardNumber | null, to: LegId | null, } | { "do": "set_section", section: string, seen: Section | null, book: string | null, time_control: TimeControl | null, variant?: Variant,
+/**
+ * The announced Chess960 position, which implies that variant.
+ */
+start_position?: StartNumber,
+/**
+ * There is no clock that can be read, so none is looked for.
+ */
+no_clock?: boolean,
+/**
+ * A player who comes later than this after the round's start loses.
+ */
+default_minutes?: number,
+/**
+ * Any draw is a win for Black, as in Armageddon.
+ */
+draw_odds?: boolean,
+/**
+ * No draw may be agreed until each player has made this many moves.
+ */
+agreed_draw_after?: number, } | { "do": "set_player", was: Name | null, seen: Member | null, name: Name, rating: number | null,
 /**
  * Club games played. A rated player with no count is taken to be established.
  */

@@ -65,9 +65,22 @@ export function marking(squares, mark) {
   return Object.fromEntries(squares.map((square) => [square, mark]));
 }
 
-/** @param {RecordedMove | undefined} played */
+/**
+ * Chess960's castling is written as king takes rook, so the king's new square is added.
+ * @param {RecordedMove | undefined} played
+ */
 export function squaresOf(played) {
-  return played ? [played.uci.slice(0, 2), played.uci.slice(2, 4)] : [];
+  if (!played) return [];
+  const king = played.san.startsWith("O-O") ? kingOf(piecesOf(played.fen), played.side) : undefined;
+  return [played.uci.slice(0, 2), played.uci.slice(2, 4), ...(king ? [king] : [])];
+}
+
+/**
+ * @param {Pieces} pieces
+ * @param {Side} side
+ */
+export function kingOf(pieces, side) {
+  return SQUARES.find((square) => pieces[square] === (side === "white" ? "K" : "k"));
 }
 
 /**

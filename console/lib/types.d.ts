@@ -10,6 +10,7 @@ type Route =
   | ["GET" | "POST", "/session", Api.SignedIn]
   | ["DELETE", "/session", unknown]
   | ["GET", "/books", Api.BookSummary[]]
+  | ["GET", `/start-position?${string}`, Api.StartReading]
   | ["GET", `/time-control?${string}`, Api.TimeControlReading]
   | ["GET", `/games?${string}`, Api.ListedGame[]]
   | ["GET", `${GamePath}/lifts/${number}`, Api.Lifts]

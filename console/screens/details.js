@@ -8,6 +8,7 @@ import { html, submitted, typed, useState } from "../lib/ui.js";
 import { capital, clockTime, sentence } from "../lib/words.js";
 import { Icon } from "../parts/icon.js";
 import { Callout, Choice, GamePage, OffTheBoard, Send, Tick } from "../parts/page.js";
+import { TermsFields } from "../parts/terms.js";
 import { Who } from "../parts/table.js";
 
 /** @import { BoardView, BookSummary, Game, GameDetails, Player, Side } from "../lib/types.js" */
@@ -32,6 +33,7 @@ export function DetailsScreen({ game }) {
     white: NOBODY,
     black: NOBODY,
     handicap_declined: false,
+    board_has_no_clock: undefined,
   };
   const which = [
     [false, "This game"],
@@ -139,6 +141,13 @@ function Form({ game, books, isNext, saved, isBlank }) {
         ${readBack ?? "Such as G/5, or G/90 inc30."}
       </small>
     </label>
+    <${TermsFields} terms=${details} inForce=${game.view?.terms ?? {}} change=${change} />
+    ${
+      !isNext &&
+      html`<${Tick} value=${details.board_has_no_clock ?? (!details.no_clock && game.view?.terms.no_clock) ?? false} set=${setter("board_has_no_clock")}>
+        This board has no clock to read, in this game and later ones
+      <//>`
+    }
     <${Send} look="primary" disabled=${control.error?.status === 400}>
       ${isNext ? "Save for the next game" : "Save and check the clock"}
     <//>
@@ -201,6 +210,11 @@ function useTimeControl(text, mayShorten) {
 function ClockCheck({ game, view, book }) {
   const mayShorten = view.details.may_shorten ?? book?.may_shorten ?? false;
   const { data: control } = useTimeControl(view.time_control, mayShorten);
+  if (view.terms.no_clock) {
+    return html`<p class="card quiet">
+      No clock is read at this ${view.details.no_clock ? "section’s boards" : "board"}, so no press or flag is seen. Check the times by eye.
+    </p>`;
+  }
   if (!view.time_control) {
     const orRatings = book?.has_handicap !== false && ", or both ratings for the handicap,";
     return html`<p class="card quiet">

@@ -12,6 +12,7 @@ import { Icon } from "../parts/icon.js";
 import { OpenAt } from "../parts/item.js";
 import { Callout, Facts, Page } from "../parts/page.js";
 import { Table, phaseOf } from "../parts/table.js";
+import { termsText } from "../parts/terms.js";
 
 /** @import { BoardView, Game, GameRecord } from "../lib/types.js" */
 
@@ -113,9 +114,11 @@ function Scoresheet({ game }) {
 /** @param {{ game: Game }} props */
 function Terms({ game: { view, record, isCutOff } }) {
   const { book, time_control } = view ?? record;
+  const terms = termsText((view ?? record).terms);
   const plies = view?.fifty_move_count ?? null;
   const rows = [
     ["Rule book", book ?? "Unknown"],
+    ["Terms", terms],
     ["Time control", time_control ?? "Not given"],
     ["Illegal moves", illegalMoves(record)],
     ["Toward 50 moves", plies !== null && `${Math.floor(plies / 2)}`],
@@ -145,14 +148,15 @@ function illegalMoves({ alerts }) {
 }
 
 /** @param {BoardView} view */
-function devices({ board, clock, troubles }) {
+function devices({ board, clock, terms, troubles }) {
   const well = (/** @type {string} */ words) => html`<${Icon} name="yes" />${words}`;
   const unwell = (/** @type {string} */ words) =>
     html`<span class="label now"><${Icon} name="now" />${words}</span>`;
+  const noClock = terms.no_clock ? "None is read" : unwell("Not connected");
   const faults = troubles.filter((kind) => !["board_lost", "clock_lost"].includes(kind));
   return [
     ["Board", board ? well("Connected") : unwell("Not connected")],
-    ["Clock", clock ? well("Connected") : unwell("Not connected")],
+    ["Clock", clock ? well("Connected") : noClock],
     ["Faults", faults.length ? unwell(faults.map(kindName).join(", ")) : well("None")],
   ];
 }

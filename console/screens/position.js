@@ -3,7 +3,9 @@
 import { act } from "../lib/actions.js";
 import {
   SIDES,
+  SQUARES,
   differences,
+  kingOf,
   marking,
   piecesOf,
   placement,
@@ -17,17 +19,6 @@ import { Diagram, Flip, Piece } from "../parts/diagram.js";
 import { Choice, GamePage, OffTheBoard, Send, homeOf } from "../parts/page.js";
 
 /** @import { ActionRequest, Game, Pieces, Side } from "../lib/types.js" */
-
-/**
- * The squares of the king and the rook that each right to castle needs.
- * @type {Record<string, Pieces | undefined>}
- */
-const HOMES = {
-  K: { e1: "K", h1: "R" },
-  Q: { e1: "K", a1: "R" },
-  k: { e8: "k", h8: "r" },
-  q: { e8: "k", a8: "r" },
-};
 
 /** @param {{ game: Game, ply?: string }} props */
 export function PositionScreen({ game, ply }) {
@@ -125,15 +116,26 @@ export function PositionScreen({ game, ply }) {
 function edited(base, pieces, turn) {
   const [board, , rights = "", , halfmoves = "0", number = "1"] = base.split(" ");
   if (board === placement(pieces) && turn === turnOf(base)) return base;
-  const isKept = (/** @type {string} */ right) =>
-    HOMES[right] &&
-    Object.entries(HOMES[right]).every(([square, piece]) => pieces[square] === piece);
-  return [
-    placement(pieces),
-    turn[0],
-    [...rights].filter(isKept).join("") || "-",
-    "-",
-    halfmoves,
-    number,
-  ].join(" ");
+  const kept = [...rights].map((right) => keptRight(right, piecesOf(base), pieces));
+  return [placement(pieces), turn[0], kept.join("") || "-", "-", halfmoves, number].join(" ");
+}
+
+/**
+ * A right to castle lasts while its king and rook stay where they were. K and Q stand for the
+ * outermost rook, and any other is named by its file.
+ * @param {string} right A letter of a FEN's third field.
+ * @param {Pieces} before
+ * @param {Pieces} after
+ */
+function keptRight(right, before, after) {
+  const [isWhite, letter] = [right < "a", right.toLowerCase()];
+  const [side, rank] = isWhite ? [SIDES[0], "1"] : [SIDES[1], "8"];
+  const cased = (/** @type {string} */ text) => (isWhite ? text.toUpperCase() : text);
+  const rookOf = (/** @type {Pieces} */ pieces) => {
+    const rooks = SQUARES.filter((square) => square[1] === rank && pieces[square] === cased("r"));
+    return { k: rooks.at(-1), q: rooks[0] }[letter] ?? letter + rank;
+  };
+  const rook = rookOf(before);
+  if (after[rook] !== cased("r") || kingOf(before, side) !== kingOf(after, side)) return "";
+  return rookOf(after) === rook ? right : cased(rook[0]);
 }

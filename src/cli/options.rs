@@ -59,6 +59,10 @@ pub struct RulesArgs {
     #[arg(long, value_name = "NUMBER")]
     start_position: Option<StartNumber>,
 
+    /// The table has no clock that can be read, so none is looked for
+    #[arg(long)]
+    no_clock: bool,
+
     /// A directory of Syzygy endgame tables
     #[arg(long, value_name = "DIR", value_parser = |path: &str| config::find_tables(path.into()))]
     syzygy: Option<PathBuf>,
@@ -70,6 +74,8 @@ impl RulesArgs {
         let terms = EventTerms {
             variant: self.variant,
             start_position: self.start_position,
+            no_clock: self.no_clock.then_some(true),
+            ..EventTerms::default()
         };
         Ok(RefereeOptions {
             terms: terms.or(config.terms),

@@ -119,6 +119,7 @@ struct BoardKeys {
     time_control: OptionalKey<String>,
     variant: OptionalKey<String>,
     start_position: OptionalKey<i64>,
+    no_clock: Option<bool>,
     syzygy: OptionalKey<String>,
     thresholds: Option<Thresholds>,
     hub: Option<BrokerKeys>,
@@ -149,6 +150,8 @@ fn parse(text: &str, directory: &Path) -> Result<Config, ConfigError> {
             terms: EventTerms {
                 variant: value(keys.variant, |text| text.parse())?,
                 start_position: value(keys.start_position, StartNumber::try_from)?,
+                no_clock: keys.no_clock,
+                ..EventTerms::default()
             },
             syzygy: value(keys.syzygy, |text| find_tables(path(text)?))?,
             thresholds: keys

@@ -23,6 +23,10 @@ pub struct GameDetails {
     pub may_shorten: Option<bool>,
     /// The announced delay was not set on this clock.
     pub delay_not_set: bool,
+    /// Whether this board has no clock. It holds for later games too, until other details say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub board_has_no_clock: Option<bool>,
     #[serde(flatten)]
     pub terms: EventTerms,
 }
@@ -55,6 +59,12 @@ impl std::ops::Index<Side> for Players {
 }
 
 impl GameDetails {
+    /// These details, with what `earlier` ones said of the board where these are silent.
+    pub(crate) fn after(mut self, earlier: &Self) -> Self {
+        self.board_has_no_clock = self.board_has_no_clock.or(earlier.board_has_no_clock);
+        self
+    }
+
     pub(crate) fn check_book(&self) -> Result<(), String> {
         match self
             .book
@@ -111,6 +121,13 @@ impl GameTerms {
         });
         let minutes =
             table.and_then(|table| table.minutes(entrants, details.handicap_declined).ok());
+        let board = EventTerms {
+            no_clock: details.board_has_no_clock.or(settings.terms.no_clock),
+            ..settings.terms
+        };
+        let mut event = details.terms.or(board).or(book.event);
+        // No event can give a board the clock that it lacks.
+        event.no_clock = board.no_clock.filter(|&it| it).or(event.no_clock);
         let odds = minutes.filter(|minutes| minutes.white != minutes.black || announced.is_none());
         Self {
             time_control: odds
@@ -118,7 +135,7 @@ impl GameTerms {
                 .or(announced.cloned()),
             may_shorten: details.may_shorten.unwrap_or(book.clock.delay_may_shorten),
             delay_not_set: details.delay_not_set,
-            event: details.terms.or(settings.terms).or(book.event),
+            event,
             book,
         }
     }

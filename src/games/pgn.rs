@@ -249,6 +249,8 @@ fn tags(summary: &GameSummary, zone: &TimeZone) -> Vec<(String, String)> {
         tags.extend(rating.map(|rating| (format!("{side}Elo"), rating.to_string())));
     }
     tags.extend(started.map(|at| ("Time".to_owned(), at.strftime("%H:%M:%S").to_string())));
+    let odds = summary.terms.has_draw_odds();
+    tags.extend(odds.then(|| ("DrawOdds".to_owned(), "Black".to_owned())));
     tags.extend(summary.time_control.iter().flat_map(|it| it.pgn_tags()));
     tags
 }

@@ -78,7 +78,8 @@ impl GameSummary {
     }
 
     fn set_result(&mut self, result: Outcome, reason: Option<EndReason>) {
-        self.result = result;
+        // The referee no longer has the terms of a game that has left the board.
+        self.result = self.terms.scored(result);
         self.reason = reason.filter(|&reason| reason != EndReason::Withdrawn);
     }
 

@@ -6,6 +6,7 @@ import { counted, score, timeOfDay } from "../../lib/words.js";
 import { Icon } from "../../parts/icon.js";
 import { Callout, Empty, Missing, Page, Send, Tick } from "../../parts/page.js";
 import { ColourWarnings, HandicapButton, Players, State, remarksOn } from "../../parts/pairing.js";
+import { termsText } from "../../parts/terms.js";
 
 /** @import { LegId, LegView, PairingView, RoundView, Score, TournamentRequest } from "../../lib/types.js" */
 
@@ -44,8 +45,11 @@ export function PairingScreen({ round: number, id }) {
 function OneGame({ round, pairing, leg }) {
   const at = { pairing: pairing.pairing, game: leg.game };
   const isConfirmed = leg.state === "confirmed";
-  const enter = (/** @type {Score} */ result) =>
-    confirmResults([[pairing, leg, result]], `${scoreText(result)} confirmed.`);
+  const isOdds = (/** @type {Score} */ result) => result === "1/2-1/2" && leg.terms.draw_odds;
+  const enter = (/** @type {Score} */ tapped) => {
+    const result = isOdds(tapped) ? "0-1" : tapped;
+    return confirmResults([[pairing, leg, result]], `${scoreText(result)} confirmed.`);
+  };
   /** @type {(side: "white" | "black") => TournamentRequest} */
   const giveWhite = (side) => ({ do: "swap_colours", ...at, white: leg[side].name });
   /** @type {(to: LegId | null) => TournamentRequest} */
@@ -59,6 +63,7 @@ function OneGame({ round, pairing, leg }) {
     ${pairing.games.length > 1 && html`<h2>Game ${leg.game}</h2>`}
     <div class="card leg">
       <${Players} leg=${leg} />
+      ${termsText(leg.terms) && html`<p class="quiet">${termsText(leg.terms)}</p>`}
       <div class="standing">
         <${State} pairing=${pairing} leg=${leg} />
         ${leg.confirmed_by && html`<span class="quiet by">by ${leg.confirmed_by}</span>`}
@@ -71,7 +76,7 @@ function OneGame({ round, pairing, leg }) {
       ${SCORES.map(
         ([result, words]) =>
           html`<${Send} look=${result !== leg.result ? undefined : isConfirmed ? "good" : "primary"} onClick=${() => enter(result)}>
-            <b>${scoreText(result)}</b> ${words}
+            <b>${scoreText(result)}</b> ${words}${isOdds(result) && ", counted 0–1"}
           <//>`,
       )}
     </div>`

@@ -4,6 +4,7 @@ import { minutesText, scoreText, useOverview, useRound } from "../../lib/tournam
 import { html } from "../../lib/ui.js";
 import { Missing, Page } from "../../parts/page.js";
 import { ratingText } from "../../parts/pairing.js";
+import { termsText } from "../../parts/terms.js";
 
 /** @import { PlayerView, RoundView } from "../../lib/types.js" */
 
@@ -25,8 +26,10 @@ export function PairingTable({ round }) {
   return sections.map((section) => {
     const pairings = round.pairings.filter((it) => it.section === section);
     const byes = round.byes.filter((it) => it.section === section);
+    const terms = new Set(pairings.map(({ games }) => termsText(games[0].terms)));
+    const caption = [section, terms.size === 1 && [...terms][0]].filter(Boolean).join(" · ");
     return html`<table class="wall">
-      ${section && html`<caption>${section}</caption>`}
+      ${caption && html`<caption>${caption}</caption>`}
       <thead><tr><th scope="col">Board</th><th scope="col">White</th><th scope="col">Black</th><th scope="col" class="result">Result</th></tr></thead>
       <tbody>
         ${pairings.map(({ board, games }) => {

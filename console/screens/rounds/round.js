@@ -13,6 +13,7 @@ import { html, typed, useState } from "../../lib/ui.js";
 import { counted, sentence } from "../../lib/words.js";
 import { Doubts } from "../../parts/doubts.js";
 import { Icon } from "../../parts/icon.js";
+import { NotMoved } from "../../parts/not-moved.js";
 import { Callout, Empty, Missing, Page, Send, Tick } from "../../parts/page.js";
 import {
   ColourWarnings,
@@ -22,6 +23,7 @@ import {
   State,
   remarksOn,
 } from "../../parts/pairing.js";
+import { termsText } from "../../parts/terms.js";
 
 /** @import { LegView, PairingView, RoundView, Score, TournamentReply, TournamentRequest } from "../../lib/types.js" */
 
@@ -81,6 +83,7 @@ function OneRound({ number, overview }) {
       <div class="stack tight">
         <${Doubts} doubts=${overview.doubts} />
         <${Readiness} round=${round} />
+        <${NotMoved} round=${round} />
         ${round.stage === "planned" && html`<${Terms} overview=${overview} />`}
         ${round.stage === "planned" && html`<${ColourWarnings} pairings=${round.pairings} />`}
       </div>
@@ -224,6 +227,7 @@ function Card({ round, pairing }) {
   const isPlanned = round.stage === "planned";
   const isUnbegun = round.stage !== "closed" && pairing.games[0].state === "not_started";
   const remarks = remarksOn(pairing);
+  const terms = termsText(pairing.games[0].terms);
   return html`<div class="card pairing" data-board=${pairing.board}>
     <a class="number" href=${href}><small>Board</small>${pairing.board}</a>
     <div class="what">
@@ -242,6 +246,7 @@ function Card({ round, pairing }) {
         </div>`,
       )}
       ${remarks.length > 0 && html`<p class="remark">${remarks.join(" ")}</p>`}
+      ${terms && html`<p class="quiet">${terms}</p>`}
       ${!pairing.has_sensors && html`<p class="quiet">No sensor board</p>`}
       ${isUnbegun && html`<${HandicapButton} pairing=${pairing} />`}
     </div>
@@ -281,7 +286,7 @@ function Terms({ overview }) {
     [name && `${name}:`, book ?? overview.own_book, time_control].filter(Boolean).join(" "),
   );
   return html`<a class="card terms" href="#/rounds/tournament">
-      <span><strong>Book and time control</strong><br /><span class="quiet">${terms.join(" · ")}</span></span>
+      <span><strong>Book and terms</strong><br /><span class="quiet">${terms.join(" · ")}</span></span>
       <${Icon} name="next" />
     </a>`;
 }

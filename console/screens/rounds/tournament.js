@@ -8,6 +8,7 @@ import { command, save, useOverview } from "../../lib/tournament.js";
 import { html, submitted, typed, useState } from "../../lib/ui.js";
 import { counted, sentence } from "../../lib/words.js";
 import { Callout, Missing, Page, Send, Tick } from "../../parts/page.js";
+import { NumberTerm, TermsFields } from "../../parts/terms.js";
 import { Backup } from "./backup.js";
 
 /** @import { BookSummary, SectionView, TournamentReply } from "../../lib/types.js" */
@@ -75,6 +76,10 @@ function Terms({ section, books, overview }) {
   const written = terms.time_control?.trim() || null;
   const control = useFetched(written ? `/time-control?text=${encodeURIComponent(written)}` : null);
   const isWrong = control.error?.status === 400;
+  const inForce = section.terms_in_force;
+  const fields = { terms, inForce, change };
+  const ofBook = section.default_minutes === undefined ? inForce.default_minutes : undefined;
+  const lateText = ofBook === undefined ? "As the book says" : `The book’s own (${ofBook})`;
   const submit = () =>
     save(draft, {
       do: "set_section",
@@ -86,7 +91,7 @@ function Terms({ section, books, overview }) {
   const planned =
     overview.sections.length > 1 && overview.rounds.find((round) => round.stage === "planned");
   return html`<section class="stack tight">
-    <h2>${section.name || "Book and time control"}</h2>
+    <h2>${section.name || "Book and terms"}</h2>
     <form class="stack tight" onSubmit=${submitted(submit)}>
       <label class="field">
         Rule book
@@ -100,6 +105,11 @@ function Terms({ section, books, overview }) {
         <input maxlength="100" autocapitalize="off" placeholder="The boards’ own" aria-invalid=${isWrong} value=${terms.time_control ?? ""} onInput=${typed((time_control) => change({ time_control }))} />
         <small aria-live="polite">${control.error ? sentence(control.error.message) : (control.data?.words ?? "Such as G/5, or G/90 inc30.")}</small>
       </label>
+      <${TermsFields} ...${fields} label=${section.name ? `Game in ${section.name}` : "Game"} />
+      <${NumberTerm} ...${fields} term="default_minutes" otherwise=${lateText}>Default time, in minutes<//>
+      <${Tick} value=${terms.no_clock ?? inForce.no_clock ?? false} set=${(/** @type {boolean} */ no_clock) => change({ no_clock })}>
+        These tables have no clock to read
+      <//>
       <${Send} disabled=${isWrong}>Save<//>
     </form>
     ${planned && html`<${FirstBoard} round=${planned.round} section=${section.name} />`}

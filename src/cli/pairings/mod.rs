@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use boardwatch_core::rules::EventTerms;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
@@ -121,6 +122,8 @@ struct RowJson<'a> {
     section: Option<&'a str>,
     result: Option<Score>,
     bye: Option<&'a str>,
+    #[serde(flatten)]
+    terms: EventTerms,
 }
 
 impl<'a> RowJson<'a> {
@@ -141,6 +144,7 @@ impl<'a> RowJson<'a> {
             section: row.section.as_deref(),
             result,
             bye,
+            terms: row.terms,
         }
     }
 }
@@ -148,6 +152,12 @@ impl<'a> RowJson<'a> {
 fn in_words(row: &PairingRow) -> String {
     let board = row.board.map(|board| board.to_string()).unwrap_or_default();
     let section = row.section.as_ref().map(|name| format!("  [{name}]"));
+    let terms: String = row
+        .terms
+        .in_words()
+        .iter()
+        .map(|it| format!("  {it}"))
+        .collect();
     let (white, middle, black) = match &row.fixture {
         GameOrBye::Game { players, score } => {
             let middle = score.map_or("v".to_owned(), |score| score.to_string());
@@ -156,7 +166,7 @@ fn in_words(row: &PairingRow) -> String {
         GameOrBye::Bye { player, why } => (player, String::new(), why.clone()),
     };
     format!(
-        "{board:>4}  {:<34} {middle:^7} {black}{}",
+        "{board:>4}  {:<34} {middle:^7} {black}{}{terms}",
         rated(white),
         section.unwrap_or_default()
     )

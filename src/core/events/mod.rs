@@ -4,6 +4,7 @@
 mod action;
 mod alert;
 mod claim;
+mod draw_odds;
 mod ruling;
 mod sink;
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ActionTaken, Alert, AlertStatus, AlertUpdate, Event, EventKind};
 use crate::ids::{ActionId, AlertId, GameNumber, RulingId};
-use crate::rules::SearchQuestion;
+use crate::rules::{EventTerms, SearchQuestion};
 use crate::time::Moment;
 
 /// The referee's output that its caller has not yet taken.
@@ -12,6 +12,8 @@ use crate::time::Moment;
 pub struct EventSink {
     /// The time to stamp on events.
     pub now: Moment,
+    /// The terms by which the results of the game on the board are scored.
+    pub terms: EventTerms,
     pub last_ids: LastIds,
     pub events: Vec<Event>,
     /// Searches that have been asked for.
@@ -47,7 +49,8 @@ impl EventSink {
     }
 
     /// Emits an event of the game on the board.
-    pub fn emit(&mut self, kind: EventKind) {
+    pub fn emit(&mut self, mut kind: EventKind) {
+        kind.score_by(&self.terms);
         self.emit_for(self.game_number(), kind);
     }
 
@@ -101,17 +104,14 @@ impl EventSink {
     /// Gives a flag's alert the result and text of `revised`. An alert that has not been drained
     /// yet, as in a replay, is changed in place and needs no update.
     pub fn revise_alert(&mut self, id: AlertId, revised: Alert) {
-        let unsent = self
-            .events
-            .iter_mut()
-            .find_map(|event| match &mut event.kind {
-                EventKind::Alert(alert) if alert.id == id => Some(alert),
-                _ => None,
-            });
-        match unsent {
-            Some(alert) => {
-                (alert.result, alert.text) = (revised.result, revised.text);
-                (alert.account, alert.advice) = (revised.account, revised.advice);
+        let is_it = |kind: &&mut EventKind| matches!(kind, EventKind::Alert(it) if it.id == id);
+        match self.events.iter_mut().map(|it| &mut it.kind).find(is_it) {
+            Some(unsent) => {
+                if let EventKind::Alert(alert) = unsent {
+                    (alert.result, alert.text) = (revised.result, revised.text);
+                    (alert.account, alert.advice) = (revised.account, revised.advice);
+                }
+                unsent.score_by(&self.terms);
             }
             None => {
                 let update = AlertUpdate {

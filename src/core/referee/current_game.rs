@@ -53,8 +53,9 @@ impl CurrentGame {
     }
 
     /// Works the terms out again, after a change to the settings or the details.
-    pub fn renew_terms(&mut self, settings: &Settings) {
+    pub fn renew_terms(&mut self, settings: &Settings, sink: &mut EventSink) {
         self.terms = GameTerms::new(settings, &self.details);
+        sink.terms = self.terms.event;
         let (set_up, book) = (self.terms.event.set_up(), &self.terms.book);
         self.tracker.follow_rule(set_up, book);
     }
@@ -148,8 +149,13 @@ impl CurrentGame {
             ..
         } = &action.kind
         {
-            self.details = GameDetails::clone(details);
-            self.renew_terms(settings);
+            let mut details = GameDetails::clone(details).after(&self.details);
+            if self.tracker.sheet().has_begun() {
+                // A game that leaves its pairing has still been played on the pairing's terms.
+                details.terms = details.terms.or(self.details.terms);
+            }
+            self.details = details;
+            self.renew_terms(settings, sink);
         }
         if matches!(
             action.kind,

@@ -12,6 +12,7 @@ mod checkpoint;
 mod current_game;
 mod equipment;
 mod input;
+mod no_clock;
 mod view;
 
 use std::collections::VecDeque;
@@ -45,6 +46,8 @@ pub struct Referee {
     /// What the TD has said about the game after this one.
     next_details: Option<GameDetails>,
     troubles: Troubles,
+    /// What a clock last showed while the terms said that there is none.
+    ignored_clock: Option<ClockReading>,
     /// The ids of the latest actions.
     actions_taken: VecDeque<ActionId>,
     sink: EventSink,
@@ -68,6 +71,7 @@ impl Referee {
             sensors,
             next_details: None,
             troubles: Troubles::default(),
+            ignored_clock: None,
             actions_taken: VecDeque::new(),
             sink: EventSink::default(),
         }
@@ -76,6 +80,10 @@ impl Referee {
     /// Decides what was due up to `now`, then takes the input in.
     pub fn handle(&mut self, now: Moment, input: Input) {
         self.advance(now);
+        self.sink.terms = self.game.terms.event;
+        if self.ignores_clock(&input) {
+            return;
+        }
         match input {
             Input::Position(board) => return self.read_board(board),
             // One square says nothing of the other 63 if the board has been away.
@@ -108,13 +116,14 @@ impl Referee {
             Input::Fault(fault, text) => self.report_trouble(Trouble::Fault(fault), &text),
             Input::Mended(fault) => self.troubles.end(Trouble::Fault(fault), &mut self.sink),
             Input::Settings(settings) => {
-                self.game.renew_terms(&settings);
+                self.game.renew_terms(&settings, &mut self.sink);
                 self.sensors.set_thresholds(settings.thresholds);
                 self.settings = *settings;
             }
             Input::Restart => self.resume(self.checkpoint()),
             Input::Resume(checkpoint) => self.resume(*checkpoint),
         }
+        self.follow_terms();
         self.sensors.is_slow = self.troubles.includes(EquipmentFault::SlowBoard);
         self.sensors.has_unknown_piece = self.troubles.includes(EquipmentFault::UnknownPiece);
         self.review();
@@ -167,6 +176,12 @@ impl Referee {
     /// The settings in force.
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// Brings what outlasts a game in step with the terms of the one on the board.
+    fn follow_terms(&mut self) {
+        self.sink.terms = self.game.terms.event;
+        self.follow_clock_term();
     }
 
     fn set_time(&mut self, now: Moment) {
@@ -282,12 +297,14 @@ impl Referee {
         let old = self.game.tracker.sheet();
         let details = if old.has_begun() || old.is_over() {
             self.sink.last_ids.games = self.sink.game_number();
-            self.next_details.take().unwrap_or_default()
+            let next = self.next_details.take().unwrap_or_default();
+            next.after(&self.game.details)
         } else {
             self.game.details.clone()
         };
         self.sensors.board.clear_faults();
         self.game = CurrentGame::new(tracker, details, &self.settings, &self.sensors);
+        self.follow_terms();
         if self.sensors.board.is_present() {
             self.game
                 .tracker

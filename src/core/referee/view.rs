@@ -82,7 +82,7 @@ impl BoardView {
             result: game
                 .arbiter
                 .conclusion()
-                .map(|conclusion| conclusion.result)
+                .map(|conclusion| game.terms.event.scored(conclusion.result))
                 .unwrap_or_default(),
             details: game.details.clone(),
             book: game.terms.book.name.clone(),

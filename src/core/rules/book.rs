@@ -56,7 +56,7 @@ pub struct Book {
     pub(crate) detectors_off: Vec<AlertKind>,
     /// The terms of every event that is played under this book, unless it gives others.
     #[serde(default, skip_serializing_if = "EventTerms::is_empty")]
-    pub(crate) event: EventTerms,
+    pub event: EventTerms,
     pub(crate) director: DirectorRules,
     pub(crate) time_pressure: TimePressure,
     pub(crate) moves: MoveRules,

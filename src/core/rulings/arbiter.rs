@@ -308,9 +308,14 @@ impl Arbiter {
     }
 
     fn announce_result(&mut self, sink: &mut EventSink) {
-        if self.conclusion() != self.announced_result.as_ref() {
-            self.announced_result = self.conclusion().cloned();
-            let result = self.announced_result.clone();
+        // What is kept is the score, so that a change of terms announces a draw again.
+        let scored = self.conclusion().map(|it| Conclusion {
+            result: sink.terms.scored(it.result),
+            ..it.clone()
+        });
+        if scored != self.announced_result {
+            self.announced_result = scored;
+            let result = self.conclusion().cloned();
             sink.emit(result.unwrap_or_else(Conclusion::withdrawn).into());
         }
     }

@@ -44,21 +44,23 @@ pub fn result(
 /// The notice for a signal that differs from the game's result.
 pub fn conflict(signalled: Outcome, decisions: &Decisions, game: GameContext) -> Option<Alert> {
     let conclusion = decisions.conclusion()?;
-    (conclusion.result != signalled && conclusion.reason != EndReason::Annulled).then(|| {
-        let (but, action) = match conclusion.is_left_to_td() {
-            true => ("that needs the TD".to_owned(), WhoActs::Intervene),
-            false => (
-                format!("the result is {}", conclusion.result),
-                WhoActs::Inform,
-            ),
-        };
-        let account = format!("The kings signal {signalled}, but {but}.");
-        let notice = Alert::notice(AlertKind::ResultConflict, game.line().len(), account);
-        Alert {
-            action,
-            ..notice.advise(&conclusion.text)
-        }
-    })
+    let scored = |outcome| game.terms.event.scored(outcome);
+    (scored(conclusion.result) != scored(signalled) && conclusion.reason != EndReason::Annulled)
+        .then(|| {
+            let (but, action) = match conclusion.is_left_to_td() {
+                true => ("that needs the TD".to_owned(), WhoActs::Intervene),
+                false => (
+                    format!("the result is {}", scored(conclusion.result)),
+                    WhoActs::Inform,
+                ),
+            };
+            let account = format!("The kings signal {signalled}, but {but}.");
+            let notice = Alert::notice(AlertKind::ResultConflict, game.line().len(), account);
+            Alert {
+                action,
+                ..notice.advise(&conclusion.text)
+            }
+        })
 }
 
 /// Why the TD must decide, if a claim on a fallen flag would give another result than the signal.
@@ -69,9 +71,11 @@ fn against_a_flag(
     game: GameContext,
 ) -> Option<String> {
     let flag = &game.book().flag;
+    let scored = |outcome| game.terms.event.scored(outcome);
     let (side, result) = flags
         .unclaimed(decisions, game)
-        .find(|it| it.1 != signalled)?;
+        .map(|(side, result)| (side, scored(result)))
+        .find(|it| it.1 != scored(signalled))?;
     let seen = format!("{side}'s flag had fallen, and a claim would give {result}.");
     match signalled {
         Outcome::Draw if flag.late_agreement_stands => None,
@@ -85,17 +89,19 @@ fn against_a_flag(
     }
 }
 
-/// Why the TD must decide, if a draw is agreed sooner than the book allows.
+/// Why the TD must decide, if a draw is agreed sooner than the event or the book allows.
 fn early_agreement(signalled: Outcome, game: GameContext) -> Option<String> {
-    let agreement = game.book().draws.agreement.as_ref()?;
+    let (after_moves, rule) = match game.terms.event.agreed_draw_after {
+        Some(moves) => (moves.into(), "the event's terms".to_owned()),
+        None => (game.book().draws.agreement.as_ref())
+            .map(|it| (it.after_moves, format!("rule {}", it.rule)))?,
+    };
     let made = game.line().position().fullmoves().saturating_sub(1);
-    let is_early =
-        signalled == Outcome::Draw && made < agreement.after_moves && !was_joined_late(game);
+    let is_early = signalled == Outcome::Draw && made < after_moves && !was_joined_late(game);
     is_early.then(|| {
         format!(
-            "A draw can be agreed only once both have made move {}, and the record is short of \
-             that (rule {}). Enter the result, or * to have them play on.",
-            agreement.after_moves, agreement.rule
+            "A draw can be agreed only once both have made move {after_moves}, and the record is \
+             short of that ({rule}). Enter the result, or * to have them play on."
         )
     })
 }

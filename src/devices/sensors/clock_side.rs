@@ -8,7 +8,7 @@ use boardwatch_core::chess::{BySide, Side};
 use boardwatch_core::time::{Millis, Moment};
 use shakmaty::{Board, Piece, Square};
 
-use super::squares::{differences, is_set_up, set_square};
+use super::squares::{differences, has_castled, is_set_up, set_square};
 use crate::devices::protocols::{ClockFace, ClockHalf};
 
 /// A press can be seen this long after its move, so it may not belong to a later one.
@@ -115,7 +115,7 @@ impl ClockSideTracker {
         };
         self.to_begin = match &self.given {
             Some((start, to_move)) if stands_as(start) => Some(*to_move),
-            _ => is_set_up(&self.board).then_some(Side::White),
+            _ => (is_set_up(&self.board) && !has_castled(&self.board)).then_some(Side::White),
         };
         if self.to_begin.is_some() {
             (self.votes, self.unstarted) = (0, !self.running);

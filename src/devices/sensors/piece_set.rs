@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use boardwatch_core::chess::StartNumber;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Bitboard, Board, Color, File, Piece, Rank, Square};
 
-use super::squares::{FAR, NEAR};
+use super::squares::{FAR, NEAR, differences};
 use crate::devices::protocols::{RfidTag, TagScan};
 
 /// The most games whose set-up counts towards a calibration.
@@ -85,6 +86,8 @@ impl PieceSet {
     pub fn begin(&mut self, lineup: &TagScan, turned: bool) {
         if self.trust == 0 {
             self.pieces.extend(labels(lineup, turned));
+        } else if self.reads_as_chess960(lineup, turned) {
+            return;
         }
         self.trust =
             if labels(lineup, turned).all(|(tag, piece)| self.pieces.get(&tag) == Some(&piece)) {
@@ -92,6 +95,19 @@ impl PieceSet {
             } else {
                 self.trust - 1
             };
+    }
+
+    /// Whether the lineup is another start than the standard one, and so says nothing against the
+    /// table. Kings and queens that have changed places are more likely a set learnt wrongly.
+    fn reads_as_chess960(&self, lineup: &TagScan, turned: bool) -> bool {
+        let placed = tags(lineup).filter(|(square, _)| !SPARES.contains(*square));
+        let known = placed.filter_map(|(square, tag)| Some((square, *self.pieces.get(&tag)?)));
+        let mut board: Board = known.collect();
+        if turned {
+            board.rotate_180();
+        }
+        let royals = Board::new().kings() | Board::new().queens();
+        !differences(&board, &Board::new()).is_subset(royals) && StartNumber::of(&board).is_some()
     }
 }
 

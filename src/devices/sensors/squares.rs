@@ -1,6 +1,6 @@
 //! Small questions about sensed boards.
 
-use shakmaty::{Bitboard, Board, Piece, Role, Square};
+use shakmaty::{Bitboard, Board, Color, Piece, Role, Square};
 
 /// The two ranks on which White sets up, and Black's two.
 pub const NEAR: Bitboard = Bitboard(0xffff);
@@ -14,6 +14,17 @@ pub fn at_home(board: &Board) -> usize {
 /// Whether a board is ready for a game, though pieces may be swapped or a few missing.
 pub fn is_set_up(board: &Board) -> bool {
     at_home(board) >= 28 && board.occupied().is_subset(NEAR | FAR)
+}
+
+/// Whether White's king and rook stand as castling leaves them and as no game starts, with both
+/// rooks on one side. In Chess960 that can be the first move, which leaves the board looking set up.
+pub fn has_castled(board: &Board) -> bool {
+    let rooks = board.white() & board.rooks();
+    match board.king_of(Color::White) {
+        Some(Square::G1) => rooks.more_than_one() && rooks.last() == Some(Square::F1),
+        Some(Square::C1) => rooks.more_than_one() && rooks.first() == Some(Square::D1),
+        _ => false,
+    }
 }
 
 pub fn set_square(board: &mut Board, square: Square, piece: Option<Piece>) {

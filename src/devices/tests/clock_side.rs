@@ -172,3 +172,16 @@ fn a_lever_that_moves_while_the_clock_is_away_is_no_press() {
     assert_eq!(rig.inputs.others, ["ClockLost"]);
     assert_eq!(rig.inputs.presses, [White]);
 }
+
+#[test]
+fn castling_as_chess960s_first_move_turns_nothing() {
+    let mut rig = SensorRig::new();
+    rig.set_up(board("qnbrnkrb/pppppppp/8/8/8/8/PPPPPPPP/QNBRNKRB"));
+    rig.clock(LEFT_RUNS);
+    for squares in ["f1f3", "g1f1", "f3g1"] {
+        rig.play(squares);
+    }
+    rig.clock(RIGHT_RUNS);
+    assert_eq!(rig.inputs.presses, [White]);
+    assert!(rig.white_is_left());
+}

@@ -155,3 +155,13 @@ fn what_version_1_stored_is_read_and_a_later_version_is_refused() {
     let error = serde_json::from_str::<Calibration>(r#"{"version":2}"#).unwrap_err();
     assert!(error.to_string().contains("version 2"), "{error}");
 }
+
+#[test]
+fn a_chess960_start_is_read_the_same_however_the_board_lies() {
+    let start = board("bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR");
+    for turns in 0..4 {
+        let mut rig = SensorRig::new();
+        rig.set_up(quartered(start.clone(), turns));
+        assert_eq!(rig.inputs.board.as_ref(), Some(&start));
+    }
+}

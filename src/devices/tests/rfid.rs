@@ -205,3 +205,16 @@ fn a_calibration_from_a_wrong_set_up_is_replaced_within_three_games() {
     rfid.play("e2e4");
     assert_eq!(rfid.shown(), board(AFTER_E4));
 }
+
+#[test]
+fn a_set_that_is_known_stays_so_through_games_of_chess960() {
+    let mut rfid = RfidRig::new();
+    rfid.play("e2e4 e7e5");
+    for _ in 0..5 {
+        rfid.set_up(1);
+        rfid.swap("a1", "d1");
+        rfid.swap("a8", "d8");
+        rfid.play("e2e4 e7e5");
+        assert_eq!(rfid.shown_on("a1"), Piece::from_char('Q'));
+    }
+}

@@ -118,6 +118,7 @@ fn api() -> Router<ApiState> {
         .route("/api/games", get(games::list))
         .route("/api/books", get(terms::books))
         .route("/api/time-control", get(terms::time_control))
+        .route("/api/start-position", get(terms::start_position))
         .route("/api/grid/live", get(grid::live))
         .route("/api/packing-up", post(packing_up::set))
         .route("/api/boards", get(live::list))

@@ -1,10 +1,10 @@
-//! What a game can be played under: the built-in books, and time controls read back.
+//! What a game can be played under: the built-in books, and time controls and starts read back.
 
 use axum::Json;
 use axum::extract::Query;
 use axum::extract::rejection::QueryRejection;
 use axum::http::StatusCode;
-use boardwatch_core::chess::{BySide, Side};
+use boardwatch_core::chess::{BySide, Side, StartNumber};
 use boardwatch_core::rules::{Book, TimeControl};
 use boardwatch_core::time::Millis;
 use serde::{Deserialize, Serialize};
@@ -71,4 +71,32 @@ pub async fn time_control(
     });
     let words = control.in_words();
     Ok(Json(TimeControlReading { sides, words }))
+}
+
+#[derive(Deserialize)]
+pub struct StartQuery {
+    text: String,
+}
+
+/// A Chess960 position, as the daemon has read it.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct StartReading {
+    number: StartNumber,
+    /// White's first rank, as in `RNBQKBNR`.
+    letters: String,
+    /// A FEN's first field.
+    board: String,
+}
+
+pub async fn start_position(
+    query: Result<Query<StartQuery>, QueryRejection>,
+) -> Result<Json<StartReading>, ApiError> {
+    let number = query?.text.parse::<StartNumber>();
+    let number = number.map_err(|why| ApiError::new(StatusCode::BAD_REQUEST, why.to_string()))?;
+    Ok(Json(StartReading {
+        number,
+        letters: number.letters(),
+        board: number.board().to_string(),
+    }))
 }

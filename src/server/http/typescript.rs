@@ -49,6 +49,7 @@ fn the_consoles_types_are_the_apis() {
     types.visit::<(
         access::session::SignedIn,
         terms::BookSummary,
+        terms::StartReading,
         terms::TimeControlReading,
     )>();
     types.visit::<(

@@ -115,6 +115,7 @@ fn result_row(
         status.to_owned(),
         adjusted
             .map(|it| format!("expulsion: {}", it.why))
+            .or_else(|| (leg.terms.has_draw_odds()).then(|| "Black had draw odds".to_owned()))
             .unwrap_or_default(),
     ]
 }

@@ -1,7 +1,7 @@
 //! The tournament's games as PGN, one at a time.
 
 use boardwatch_core::chess::Side;
-use boardwatch_core::rules::TimeControl;
+use boardwatch_core::rules::{EventTerms, TimeControl};
 use boardwatch_core::{EndReason, GameDetails};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -19,6 +19,8 @@ pub struct ExportedGame {
     details: GameDetails,
     /// The pairing's time control, for a game whose record has none for these players.
     time_control: Option<TimeControl>,
+    /// The pairing's terms, for a game that no board has seen begin.
+    terms: EventTerms,
     round_started_at: Option<Timestamp>,
     pub(super) segments: Vec<GameSegment>,
     score: Option<Score>,
@@ -65,9 +67,11 @@ impl ExportedGame {
             }));
         }
         let details = defaults.details(setup, pairing, leg);
+        let terms = defaults.terms(&details);
         Self {
             tags,
-            time_control: defaults.terms(&details).time_control,
+            time_control: terms.time_control,
+            terms: terms.event,
             details,
             round_started_at: game.round.started().and_then(|started| started.at),
             segments: leg.segments.clone(),
@@ -107,8 +111,12 @@ impl ExportedGame {
     ) -> Result<GameRecord, E> {
         let mut whole = GameRecord::default();
         let summary = &mut whole.summary;
+        summary.terms = self.terms;
         for (index, segment) in self.segments.iter().enumerate() {
             let record = read(&segment.game)?;
+            if record.summary.begun {
+                summary.terms = record.summary.terms;
+            }
             if index == 0 {
                 (whole.start, summary.started_at) = (record.start, record.summary.started_at);
             }
@@ -126,6 +134,7 @@ impl ExportedGame {
         }
         summary.time_control = summary.time_control.take().or(self.time_control.clone());
         summary.started_at = summary.started_at.or(self.round_started_at);
+        summary.terms.draw_odds = self.details.terms.draw_odds.or(summary.terms.draw_odds);
         summary.details = self.details.clone();
         Ok(whole)
     }

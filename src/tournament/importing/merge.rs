@@ -143,6 +143,7 @@ fn pairings_of(
         };
         let mut leg = Leg {
             listed: *score,
+            listed_terms: row.terms,
             ..Leg::default()
         };
         let [white, black] = Side::BOTH.map(|side| players[side].name.as_str());
@@ -268,6 +269,7 @@ fn carry_over(
             let listed = std::mem::replace(new, old).legs;
             for (leg, file) in new.legs.iter_mut().zip(listed) {
                 leg.listed = file.listed.filter(|_| file.reversed == leg.reversed);
+                leg.listed_terms = file.listed_terms;
             }
         }
     }

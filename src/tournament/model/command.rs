@@ -258,6 +258,7 @@ impl TournamentCommand {
             }
             Self::Finish => tournament.finish()?,
         }
+        defaults.renew_terms(&tournament.setup, &mut tournament.rounds);
         tournament.reconcile()?;
         Ok(commands)
     }

@@ -40,7 +40,8 @@ pub fn plies(leg: &Leg, games: &TrackedGames) -> u32 {
 /// The confirmed score, or else the board's, or else the file's.
 pub fn score(leg: &Leg, games: &TrackedGames) -> Option<Score> {
     let played = || Score::played(deciding_game(leg, games)?.result);
-    leg.confirmed_score().or_else(played).or(leg.listed)
+    let proposed = || played().or(leg.listed).map(|it| it.under(&leg.terms));
+    leg.confirmed_score().or_else(proposed)
 }
 
 pub fn state(leg: &Leg, games: &TrackedGames) -> LegState {
@@ -87,6 +88,7 @@ pub(super) fn confirm(
     td: &str,
     hall: &HallSnapshot,
 ) -> Option<AddressedCommand> {
+    let score = score.map(|it| it.under(&leg.terms));
     if leg.confirmed_score() == score {
         return None;
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use boardwatch_core::chess::{BySide, Outcome, Side};
+use boardwatch_core::rules::EventTerms;
 use boardwatch_core::time::Moment;
 use serde::{Deserialize, Serialize};
 
@@ -89,6 +90,12 @@ pub struct Leg {
     pub segments: Vec<GameSegment>,
     /// The score that the file of pairings gave.
     pub listed: Option<Score>,
+    /// The terms that the file of pairings gave.
+    #[serde(skip_serializing_if = "EventTerms::is_empty")]
+    pub listed_terms: EventTerms,
+    /// The file's terms and the section's, as they were when the game was last undecided.
+    #[serde(skip_serializing_if = "EventTerms::is_empty")]
+    pub terms: EventTerms,
     pub confirmed: Option<ConfirmedResult>,
     /// The game has been added to both players' club games.
     pub counted: bool,
@@ -360,6 +367,7 @@ impl Leg {
     pub fn return_game(&self) -> Self {
         Self {
             reversed: !self.reversed,
+            listed_terms: self.listed_terms,
             ..Self::default()
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use boardwatch_core::rules::TimeControl;
+use boardwatch_core::rules::{EventTerms, TimeControl};
 use serde::{Deserialize, Serialize};
 
 use super::round::PairingId;
@@ -44,6 +44,8 @@ pub struct Naming {
 pub struct Section {
     pub book: Option<String>,
     pub time_control: Option<TimeControl>,
+    #[serde(flatten)]
+    pub event: EventTerms,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -40,15 +40,18 @@ impl Tournament {
         hall: &HallSnapshot,
         defaults: &DefaultSettings,
     ) -> Vec<AddressedCommand> {
+        defaults.renew_terms(&self.setup, &mut self.rounds);
         let (rounds, games) = (&mut self.rounds, &mut self.games);
         late::place(rounds, games);
         let mut commands = no_show::end_unplayed_games(rounds, games, hall);
-        commands.extend(seating::resume_moved_games(rounds, games, hall));
+        let positions = seating::resume_moved_games(rounds, games, hall);
         let details = |pairing: &_, leg: &_| defaults.details(&self.setup, pairing, leg);
         commands.extend(
             self.seating
                 .update(&self.rounds, &self.games, hall, details),
         );
+        // A position is read in the variant that the details give, so it goes after them.
+        commands.extend(positions);
         commands
     }
 

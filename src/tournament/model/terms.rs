@@ -3,10 +3,11 @@
 use std::sync::OnceLock;
 
 use boardwatch_core::chess::{BySide, Side};
-use boardwatch_core::rules::{Book, RatingStatus, TimeControl};
+use boardwatch_core::rules::{Book, EventTerms, RatingStatus, TimeControl};
 use boardwatch_core::{GameDetails, GameTerms, Player, Players, Settings};
 
 use super::round::{Competitor, Leg, Pairing};
+use super::rounds::Rounds;
 use super::setup::{Section, TournamentSetup};
 
 /// The settings that the boards go by where a section does not say.
@@ -50,10 +51,37 @@ impl DefaultSettings {
         GameTerms::new(self.settings(details.book.as_deref()), details)
     }
 
+    /// The event's terms that hold in a section.
+    pub fn event_terms(&self, section: &Section) -> EventTerms {
+        let settings = self.settings(section.book.as_deref());
+        section.event.or(settings.terms).or(settings.book.event)
+    }
+
+    /// Gives each undecided game the terms of its section. A decided one keeps its own, since the
+    /// next round may have another position, or be an Armageddon.
+    pub(super) fn renew_terms(&self, setup: &TournamentSetup, rounds: &mut Rounds) {
+        let open = rounds.iter_mut().filter(|round| !round.is_closed());
+        for pairing in open.flat_map(|round| &mut round.pairings) {
+            let Some(section) = setup.sections.get(&pairing.section) else {
+                continue;
+            };
+            // Draw odds decide the score, so they are kept even where they are a book's.
+            let given = EventTerms {
+                draw_odds: self.event_terms(section).draw_odds,
+                ..section.event
+            };
+            for leg in pairing.legs.iter_mut().filter(|it| it.confirmed.is_none()) {
+                leg.terms = leg.listed_terms.or(given);
+            }
+        }
+    }
+
     /// What a board is told about one game of a pairing.
     pub fn details(&self, setup: &TournamentSetup, pairing: &Pairing, leg: &Leg) -> GameDetails {
         let section = setup.sections.get(&pairing.section);
-        let Section { book, time_control } = section.cloned().unwrap_or_default();
+        let Section {
+            book, time_control, ..
+        } = section.cloned().unwrap_or_default();
         let settings = self.settings(book.as_deref());
         let table = settings.book.handicap();
         let established = table.map_or(0, |table| table.established_games);
@@ -66,6 +94,7 @@ impl DefaultSettings {
             handicap_declined: pairing.handicap_declined,
             book,
             time_control,
+            terms: leg.terms,
             ..GameDetails::default()
         };
         // Where the table has nothing to say of a new player, the times are even.

@@ -1,6 +1,7 @@
 //! What a file says about pairings and players, whatever its format.
 
 use boardwatch_core::chess::BySide;
+use boardwatch_core::rules::EventTerms;
 use serde::{Deserialize, Serialize};
 
 use super::{Location, Name, PlayerTags, Score};
@@ -23,6 +24,8 @@ pub struct PairingRow {
     pub section: Option<String>,
     pub board: Option<BoardNumber>,
     pub fixture: GameOrBye,
+    /// The variant and the starting position, where the file gives them.
+    pub terms: EventTerms,
 }
 
 #[derive(Clone, Debug, PartialEq)]

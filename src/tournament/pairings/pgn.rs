@@ -4,7 +4,9 @@
 
 use std::collections::BTreeMap;
 
-use boardwatch_core::chess::{BySide, Side};
+use boardwatch_core::chess::{BySide, Side, StartNumber, Variant};
+use boardwatch_core::rules::EventTerms;
+use shakmaty::Board;
 
 use super::cells::{self, ordinal};
 use super::text::{quoted, tidy};
@@ -89,7 +91,25 @@ impl PgnGame {
             section: known(self.tag(&["section", "group"])).or(event),
             board: board.map(Into::into),
             fixture,
+            terms: self.terms()?,
         }))
+    }
+
+    /// Chess960 and its position. Any other variant, and a FEN from the middle of a game, say nothing.
+    fn terms(&self) -> Result<EventTerms, String> {
+        let (variant, fen) = (self.tag(&["variant"]).parse().ok(), self.tag(&["fen"]));
+        let start = fen.parse::<StartNumber>().ok();
+        let is_chess960 = variant == Some(Variant::Chess960);
+        let is_first_move = fen.split(' ').nth(5).is_none_or(|number| number == "1");
+        if is_chess960 && start.is_none() && !fen.is_empty() && is_first_move {
+            return Err("the FEN of the game that begins here is no Chess960 start".to_owned());
+        }
+        let is_shuffled = |start: &StartNumber| variant.is_none() && start.board() != Board::new();
+        Ok(EventTerms {
+            variant: variant.filter(|_| is_chess960),
+            start_position: start.filter(|it| is_chess960 || is_shuffled(it)),
+            ..EventTerms::default()
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use boardwatch_core::chess::{Outcome, Side};
+use boardwatch_core::rules::EventTerms;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,6 +40,14 @@ impl Score {
             Self::BlackWins | Self::WhiteForfeits => Outcome::BlackWins,
             Self::Draw => Outcome::Draw,
             Self::BothForfeit => Outcome::Unknown,
+        }
+    }
+
+    /// What the score counts as: under draw odds, a draw is Black's win.
+    pub fn under(self, terms: &EventTerms) -> Self {
+        match self {
+            Self::Draw if terms.has_draw_odds() => Self::BlackWins,
+            other => other,
         }
     }
 

@@ -117,6 +117,7 @@ impl TrfReport {
             section: None,
             board,
             fixture,
+            terms: Default::default(),
         };
         let (mut games, mut byes) = (Vec::new(), Vec::new());
         for entrant in self.players.values() {

@@ -5,4 +5,5 @@ mod hall;
 mod no_shows;
 mod rules_of_1999;
 mod setting_up;
+mod terms;
 mod two_tds;

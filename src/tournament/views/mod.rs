@@ -1,6 +1,7 @@
 //! The tournament as the console and other programs are shown it.
 
 mod doubts;
+mod lateness;
 mod overview;
 mod readiness;
 mod round;

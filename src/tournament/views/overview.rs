@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use boardwatch_core::GamePhase;
-use boardwatch_core::rules::TimeControl;
+use boardwatch_core::rules::{EventTerms, TimeControl};
 use serde::Serialize;
 
 use super::doubts::Doubt;
@@ -39,6 +39,8 @@ struct SectionView {
     #[serde(flatten)]
     section: Section,
     in_words: Option<String>,
+    /// The event's terms that hold, with those of the book and the boards.
+    terms_in_force: EventTerms,
 }
 
 impl TournamentOverview {
@@ -52,6 +54,7 @@ impl TournamentOverview {
         let sections = sections.map(|(name, section)| SectionView {
             name: name.clone(),
             in_words: section.time_control.as_ref().map(TimeControl::in_words),
+            terms_in_force: defaults.event_terms(section),
             section: section.clone(),
         });
         let casual = tournament.casual_games();

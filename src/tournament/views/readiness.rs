@@ -1,6 +1,6 @@
 //! What should be put right at a board before its game begins.
 
-use boardwatch_core::chess::Side;
+use boardwatch_core::chess::{SetUpRule, Side};
 use boardwatch_core::time::display;
 use boardwatch_core::{AlertKind, BoardView, ClockReading, GamePhase, GameTerms};
 use serde::Serialize;
@@ -41,9 +41,17 @@ pub fn problems(board: Option<&BoardSnapshot>, terms: &GameTerms) -> Vec<Readine
             vec![Some(offline), no_delay(terms, false)]
         }
         Some(&BoardSnapshot { view, .. }) => {
-            let pieces = pieces(view);
+            // A board may have a variant of its own, which a hub does not know of.
+            let says_variant = terms.event.variant.is_some();
+            let event = if says_variant {
+                terms.event
+            } else {
+                view.terms
+            };
+            let pieces = pieces(view, event.set_up());
+            let has_clock = !terms.event.has_no_clock() && !view.terms.has_no_clock();
             let is_busy = matches!(pieces, Some((ProblemKind::GameUnderWay, _)));
-            let clock = clock(view.clock, terms).filter(|_| !is_busy);
+            let clock = clock(view.clock, terms).filter(|_| has_clock && !is_busy);
             let mut found = vec![pieces, clock, no_delay(terms, view.details.delay_not_set)];
             found.extend(view.troubles.iter().map(trouble));
             found
@@ -55,7 +63,7 @@ pub fn problems(board: Option<&BoardSnapshot>, terms: &GameTerms) -> Vec<Readine
         .collect()
 }
 
-fn pieces(view: &BoardView) -> Option<(ProblemKind, String)> {
+fn pieces(view: &BoardView, rule: SetUpRule) -> Option<(ProblemKind, String)> {
     let Some(sensed) = view
         .board
         .as_ref()
@@ -66,11 +74,15 @@ fn pieces(view: &BoardView) -> Option<(ProblemKind, String)> {
             "The sensor board is not connected.".to_owned(),
         ));
     };
-    let right = Board::new();
+    let right = rule.nearest(&sensed);
     let wrong = Square::ALL
         .into_iter()
         .filter(|&square| sensed.piece_at(square) != right.piece_at(square));
     let wrong: Vec<_> = wrong.map(|square| square.to_string()).collect();
+    let start = match rule {
+        SetUpRule::Chess960(number) => format!(" The start is {}.", number.letters()),
+        _ => String::new(),
+    };
     Some(match wrong.len() {
         0 => return None,
         _ if view.ply > 0 && view.phase == GamePhase::Playing => (
@@ -79,11 +91,11 @@ fn pieces(view: &BoardView) -> Option<(ProblemKind, String)> {
         ),
         1..=SQUARES_NAMED => (
             ProblemKind::WrongSetup,
-            format!("The pieces are wrong on {}.", wrong.join(", ")),
+            format!("The pieces are wrong on {}.{start}", wrong.join(", ")),
         ),
         _ => (
             ProblemKind::WrongSetup,
-            "The pieces are not set up.".to_owned(),
+            format!("The pieces are not set up.{start}"),
         ),
     })
 }

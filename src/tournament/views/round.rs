@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use boardwatch_core::chess::{BySide, Outcome, Side};
-use boardwatch_core::rules::TimeControl;
-use boardwatch_core::{EndReason, Player};
+use boardwatch_core::rules::{EventTerms, TimeControl};
+use boardwatch_core::{EndReason, GameTerms, Player};
 use jiff::Timestamp;
 use serde::Serialize;
 
 use super::doubts::Doubt;
+use super::lateness::NotMoved;
 use super::readiness::{self, ReadinessProblem};
 use crate::games::{BoardNumber, GameId};
 use crate::tournament::model::results::{self, LegState};
@@ -74,7 +75,9 @@ struct LegView {
     #[serde(flatten)]
     players: BySide<PlayerView>,
     time_control: Option<TimeControl>,
+    terms: EventTerms,
     state: LegState,
+    not_moved: Option<NotMoved>,
     /// How long the game has been due and not started.
     waiting_s: Option<i64>,
     game_id: Option<GameId>,
@@ -226,7 +229,11 @@ impl RoundViewBuilder<'_> {
     fn leg(&self, pairing: &Pairing, id: LegId, leg: &Leg) -> LegView {
         let Tournament { setup, games, .. } = self.tournament;
         let details = self.defaults.details(setup, pairing, leg);
-        let time_control = self.defaults.terms(&details).time_control;
+        let GameTerms {
+            time_control,
+            event: terms,
+            ..
+        } = self.defaults.terms(&details);
         let game = results::deciding_game(leg, games);
         let state = match results::state(leg, games) {
             LegState::Playing if results::is_cut_short(leg, games, self.hall) => LegState::NoResult,
@@ -238,6 +245,8 @@ impl RoundViewBuilder<'_> {
             leg.confirmed_score()
                 .is_some_and(|it| it.outcome() != *said)
         };
+        let waited = self.due_for(pairing, id).filter(|_| is_waiting);
+        let board = self.hall.boards.get(&pairing.board);
         LegView {
             game: id.game,
             players: BySide::from_fn(|side: Side| PlayerView {
@@ -248,10 +257,10 @@ impl RoundViewBuilder<'_> {
             }),
             time_control,
             state,
-            waiting_s: self
-                .due_for(pairing, id)
-                .filter(|_| is_waiting)
-                .map(|time| time / 1_000),
+            terms,
+            waiting_s: waited.map(|time| time / 1_000),
+            not_moved: (board.zip(waited))
+                .and_then(|(board, waited)| NotMoved::of(leg, board, waited, &terms)),
             game_id: leg.game().map(|key| key.game_id.clone()),
             played_on: leg.game().map(|key| key.board),
             plies: results::plies(leg, games),

@@ -7,6 +7,7 @@ mod clocks;
 mod club;
 mod draws;
 mod event_fields;
+mod event_terms;
 mod extremes;
 mod facts;
 mod flags;

@@ -1,6 +1,6 @@
 //! A trace with its answers, made from a seed.
 
-use boardwatch_core::chess::{Outcome, Side};
+use boardwatch_core::chess::{Outcome, Side, Variant};
 use boardwatch_core::time::Millis;
 use boardwatch_core::{AlertKind, Input};
 use serde::Serialize;
@@ -102,6 +102,11 @@ impl Case {
     }
 
     pub fn with_habits(seed: u64, habits: &Habits) -> Self {
+        Self::in_variant(Variant::Standard, seed, habits)
+    }
+
+    /// In Chess960 each game has a start of its own, which the referee is not told.
+    pub fn in_variant(variant: Variant, seed: u64, habits: &Habits) -> Self {
         let dice = Dice::new(seed);
         let sensors = SensorModel::choose(&dice);
         let plant = (seed % 2 == 1).then(|| {
@@ -111,10 +116,11 @@ impl Case {
             )
         });
         // A game can end before it gives the plant a chance.
-        let play =
-            std::iter::repeat_with(|| ModelPlayers::act(dice.fork(), sensors, habits, plant))
-                .find(|play| play.answers.violation.is_some() == plant.is_some())
-                .expect("the search has no end");
+        let play = std::iter::repeat_with(|| {
+            ModelPlayers::act(dice.fork(), sensors, habits, plant, variant)
+        })
+        .find(|play| play.answers.violation.is_some() == plant.is_some())
+        .expect("the search has no end");
         let trace = sensors.sense(&play.table, &dice);
         let mut answers = play.answers;
         for violation in answers.violation.iter_mut().chain(&mut answers.oversights) {

@@ -6,7 +6,7 @@ use shakmaty::{Bitboard, Board, Piece, Position, Role, Square};
 
 use super::case::{ExpectedMoves, ExpectedRecord};
 use super::clock::ClockAction;
-use super::games::{Game, Ply, around, is_stuck, legal};
+use super::games::{Game, Ply, around, choose_start, is_stuck, legal};
 use super::habits::Habit;
 use super::moving::Pace;
 use super::play::ModelPlayers;
@@ -18,7 +18,7 @@ impl ModelPlayers {
             || self.game.last().is_some_and(|ply| {
                 ply.piece.role != Role::King
                     && !Bitboard::CENTER.contains(ply.from)
-                    && Board::new().piece_at(ply.to) != Some(ply.piece)
+                    && !self.variant.is_home(ply.piece, ply.to)
             })
     }
 
@@ -190,12 +190,13 @@ impl ModelPlayers {
     }
 
     fn set_up_again(&mut self, must: bool, plainly_over: bool) {
+        self.start = choose_start(self.variant, &self.dice);
+        let home = self.start.clone();
         if self.does(Habit::SlidingHome) {
             // Where nothing marks the end, a legal move toward home could be one more ply.
             let moves = legal(&self.game.position).filter(|_| !plainly_over);
-            self.arrange(&Board::new(), &moves.collect::<Vec<_>>());
+            self.arrange(&home, &moves.collect::<Vec<_>>());
         } else if self.does(Habit::Clearing) || must {
-            let home = Board::new();
             let thorough = self.dice.percent(30);
             for (square, piece) in self.dice.shuffled(self.table.board.clone()) {
                 if thorough || home.piece_at(square) != Some(piece) {

@@ -1,9 +1,9 @@
 //! Legal games, weighted toward the moves that are hard to read.
 
-use boardwatch_core::chess::Side;
+use boardwatch_core::chess::{Side, StartNumber, Variant};
 use shakmaty::{
     Bitboard, Board, CastlingMode, Chess, Color, EnPassantMode, Move, Piece, Position,
-    PositionError, Rank, Role, Square, attacks,
+    PositionError, Rank, Role, Setup, Square, attacks,
 };
 
 use super::dice::Dice;
@@ -103,7 +103,26 @@ pub struct Game {
     pub past: Vec<(Chess, Ply)>,
 }
 
+pub fn choose_start(variant: Variant, dice: &Dice) -> Board {
+    match variant {
+        Variant::Standard => Board::new(),
+        Variant::Chess960 => StartNumber::try_from(dice.ms(0..=959)).unwrap().board(),
+    }
+}
+
 impl Game {
+    pub fn new(start: Board, variant: Variant) -> Self {
+        let setup = Setup {
+            castling_rights: start.rooks(),
+            board: start,
+            ..Setup::default()
+        };
+        Self {
+            position: setup.position(variant.castling_mode()).unwrap(),
+            past: Vec::new(),
+        }
+    }
+
     pub fn turn(&self) -> Side {
         self.position.turn().into()
     }
@@ -117,7 +136,11 @@ impl Game {
     }
 
     pub fn uci(&self) -> Vec<String> {
-        self.past.iter().map(|(_, ply)| ply.uci()).collect()
+        let written = |(before, ply): &(Chess, Ply)| match (before.castles().mode(), ply.rook) {
+            (CastlingMode::Chess960, Some((rook, _))) => format!("{}{rook}", ply.from),
+            _ => ply.uci(),
+        };
+        self.past.iter().map(written).collect()
     }
 
     pub fn play(&mut self, ply: Ply) {
@@ -138,9 +161,13 @@ impl Game {
 
     pub fn choose_among(&self, dice: &Dice, allowed: impl Fn(Ply) -> bool) -> Option<Ply> {
         // Without presses, a return to the starting position could be a new game.
+        let start = self
+            .past
+            .first()
+            .map_or(self.board(), |(start, _)| start.board());
         let choices = successors(&self.position)
             .filter(|(ply, next)| allowed(*ply) && !is_stuck(next))
-            .filter(|(_, next)| *next.board() != Board::new())
+            .filter(|(_, next)| next.board() != start)
             .map(|(ply, next)| (ply, self.weight(ply, &next)));
         dice.weighted(choices)
     }
@@ -263,7 +290,7 @@ pub fn rearranged(position: &Chess, board: Board, turn: Side) -> Option<Chess> {
     setup.turn = turn.color();
     setup.ep_square = None;
     let next: Chess = setup
-        .position(CastlingMode::Standard)
+        .position(position.castles().mode())
         .or_else(PositionError::ignore_invalid_castling_rights)
         .or_else(PositionError::ignore_impossible_check)
         .or_else(PositionError::ignore_too_much_material)

@@ -32,9 +32,11 @@ impl IllegalKind {
     ];
 
     pub fn choose(self, game: &Game, dice: &Dice) -> Option<Ply> {
-        let lawful: Vec<Ply> = legal(&game.position).collect();
+        // In Chess960 a king or a rook that jumps may have castled.
+        let after = |ply: Ply| ply.made_on(game.board());
+        let lawful: Vec<Board> = legal(&game.position).map(after).collect();
         let mut plies = dice.shuffled(self.candidates(game)).into_iter();
-        plies.find(|&ply| !lawful.contains(&ply) && is_beyond_doubt(game, ply))
+        plies.find(|&ply| !lawful.contains(&after(ply)) && is_beyond_doubt(game, ply))
     }
 
     fn candidates(self, game: &Game) -> Vec<Ply> {

@@ -163,7 +163,12 @@ impl ModelPlayers {
     /// The king always goes first, since some books hold a player to a rook that is touched first.
     fn castle(&mut self, king: Ply, (from, to): (Square, Square), pace: Pace) {
         let rook = Ply::quiet(king.piece.color.rook(), from, to);
-        if self.does(Habit::TwoHandedCastling) {
+        let is_in_the_way = king.to == rook.from;
+        if !self.variant.is_standard() && (is_in_the_way || self.dice.percent(40)) {
+            self.castle_with_the_king_aside(king, rook, pace);
+        } else if let Some(stays) = [king, rook].iter().position(|it| it.from == it.to) {
+            self.carry_out([rook, king][stays], pace);
+        } else if self.does(Habit::TwoHandedCastling) {
             self.table.lift(king.from);
             self.wait(0..=150);
             self.table.lift(rook.from);
@@ -179,6 +184,18 @@ impl ModelPlayers {
             self.travel(rook, if pace.dithers() { Pace::Plain } else { pace });
             self.land(rook.to, rook.piece);
         }
+    }
+
+    /// The way that is recommended for Chess960: the king waits off the board for the rook.
+    fn castle_with_the_king_aside(&mut self, king: Ply, rook: Ply, pace: Pace) {
+        self.table.lift(king.from);
+        self.beat(pace);
+        if rook.from != rook.to {
+            self.travel(rook, if pace.dithers() { Pace::Plain } else { pace });
+            self.land(rook.to, rook.piece);
+        }
+        self.beat(pace);
+        self.land(king.to, king.piece);
     }
 
     /// Lifts the piece, and brings it to just above its square.

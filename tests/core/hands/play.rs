@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use boardwatch_core::AlertKind;
-use boardwatch_core::chess::{BySide, Side};
+use boardwatch_core::chess::{BySide, Side, Variant};
 use boardwatch_core::time::Millis;
-use shakmaty::{Bitboard, Position, Role};
+use shakmaty::{Bitboard, Board, Position, Role};
 
 use super::case::{Expected, PRESS_DEADLINE};
 use super::clock::ClockAction;
@@ -25,6 +25,9 @@ pub struct ModelPlayers {
     pub answers: Expected,
     habits: Habits,
     pub shown: Habits,
+    pub variant: Variant,
+    /// How the pieces are set up for this game, or for the next once it is over.
+    pub start: Board,
     pub game: Game,
     pub turn_state: TurnState,
 }
@@ -56,11 +59,20 @@ pub struct TurnState {
 }
 
 impl ModelPlayers {
-    pub fn act(dice: Dice, sensors: SensorModel, habits: &Habits, plant: Option<Plant>) -> Self {
+    pub fn act(
+        dice: Dice,
+        sensors: SensorModel,
+        habits: &Habits,
+        plant: Option<Plant>,
+        variant: Variant,
+    ) -> Self {
+        let start = games::choose_start(variant, &dice);
         let mut play = Self {
             dice,
             sensors,
-            table: TableHistory::new(sensors.increment),
+            table: TableHistory::new(sensors.increment, start.clone()),
+            variant,
+            start,
             answers: Expected::default(),
             habits: habits.clone(),
             shown: Habits::new(),
@@ -85,7 +97,7 @@ impl ModelPlayers {
         let length = self.dice.count(10..=70) + self.dice.count(0..=60);
         let plant_from = self.dice.count(0..=length - 1);
         let seeks_mate = self.dice.percent(35);
-        self.game = Game::default();
+        self.game = Game::new(self.start.clone(), self.variant);
         self.turn_state = TurnState {
             length,
             scramble_from: (self.inclined(Habit::Scramble))
@@ -136,7 +148,8 @@ impl ModelPlayers {
             self.handle_some_pieces();
         }
         self.table.work_clock(ClockAction::Run(self.game.turn()));
-        if self.game.past.is_empty() && self.does(Habit::KnightsHome) {
+        let is_usual = self.game.past.is_empty() && self.variant.is_standard();
+        if is_usual && self.does(Habit::KnightsHome) {
             self.knights_out_and_home();
         }
     }

@@ -70,7 +70,7 @@ impl SensorModel {
     }
 
     pub fn sense(self, table: &TableHistory, dice: &Dice) -> Vec<TimedInput> {
-        let mut trace = vec![(0, Input::Position(Board::new()))];
+        let mut trace = vec![(0, Input::Position(table.start.clone()))];
         trace.extend(self.read_board(table, dice));
         trace.extend(self.read_clock(table, dice));
         trace.sort_by_key(|&(at, _)| at);
@@ -98,6 +98,7 @@ impl SensorModel {
         }
 
         let mut seen = DeviceState::default();
+        seen.take(&Input::Position(table.start.clone()));
         let mut lines = Vec::new();
         for (at, mut squares) in reads {
             squares.retain(|&square, piece| seen.board.piece_at(square) != *piece);

@@ -27,6 +27,8 @@ pub enum Outage {
 /// order, because a hand waits for a square that another is still using.
 pub struct TableHistory {
     pub now: Millis,
+    /// The pieces before any change.
+    pub start: Board,
     /// The pieces in range of the sensors, once every change so far has happened.
     pub board: Board,
     /// The clock counts down from zero, since its setting is chosen once the game's length is known.
@@ -38,10 +40,11 @@ pub struct TableHistory {
 }
 
 impl TableHistory {
-    pub fn new(increment: Millis) -> Self {
+    pub fn new(increment: Millis, start: Board) -> Self {
         Self {
             now: 0,
-            board: Board::new(),
+            board: start.clone(),
+            start,
             clock: ModelClock::new(increment),
             changes: Vec::new(),
             clock_actions: Vec::new(),
@@ -92,7 +95,7 @@ impl TableHistory {
         let piece = changes()
             .filter(|change| change.at < span.start)
             .max_by_key(|change| change.at)
-            .map_or(Board::new().piece_at(square), |change| change.piece);
+            .map_or(self.start.piece_at(square), |change| change.piece);
         if piece.is_none() || changes().any(|change| near.contains(&change.at)) {
             return false;
         }

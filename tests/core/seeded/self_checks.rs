@@ -48,7 +48,7 @@ fn boards(trace: &[TimedInput]) -> impl Iterator<Item = (Millis, Board)> {
 
 /// How long the sensors show a lift of this true length, if they show it at all.
 fn seen_length(sensors: SensorModel, length: Millis, dice: &Dice) -> Option<Millis> {
-    let mut table = TableHistory::new(0);
+    let mut table = TableHistory::new(0, Board::new());
     let start = dice.ms(1_000..=2_000);
     assert!(table.insert_lift(Square::G1, start..start + length, 0));
     let trace = sensors.sense(&table, dice);

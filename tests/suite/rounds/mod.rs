@@ -7,6 +7,7 @@ mod lone_board;
 mod pairings_check;
 mod screens;
 mod storage;
+mod terms;
 
 use std::fs;
 use std::process::Command;

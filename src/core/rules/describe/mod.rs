@@ -13,6 +13,7 @@ impl Book {
     /// The book as a sheet for the wall: plain text under headings, one paragraph a rule.
     pub fn in_words(&self) -> String {
         let sections = [
+            ("The event", self.event.in_words()),
             ("Handicap", play::handicap(self)),
             ("Moves", play::moves(self)),
             ("The clock", play::clock(self)),

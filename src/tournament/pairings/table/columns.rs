@@ -16,6 +16,8 @@ pub enum ColumnKind {
     Number,
     Round,
     Section,
+    /// A Chess960 position.
+    Start,
     Name,
     FirstName,
     LastName,
@@ -54,6 +56,7 @@ const FIELDS: &[(ColumnKind, &[&str])] = &[
     ]),
     (ColumnKind::Round, &["round", "rd", "rnd", "runde", "ronde", "ronda", "turno", "тур"]),
     (ColumnKind::Section, &["section", "sect", "sec", "sectionname", "division", "group", "gruppe", "groupe", "grupo"]),
+    (ColumnKind::Start, &["startposition", "startingposition", "fen"]),
     (ColumnKind::Name, &[
         "name", "names", "player", "players", "playername", "playersname", "fullname", "member",
         "membername", "participant", "spieler", "teilnehmer", "joueur", "jugador", "nom", "nombre",

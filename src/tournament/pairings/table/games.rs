@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use boardwatch_core::chess::{BySide, Side};
+use boardwatch_core::rules::EventTerms;
 
 use super::columns::{self, ColumnKind, HeaderRow, PlayerColumns};
 use super::grid::{Grid, TableRow, no_header};
@@ -125,6 +126,7 @@ struct PairingsLayout {
     board: Option<usize>,
     round: Option<usize>,
     section: Option<usize>,
+    start: Option<usize>,
     /// The result columns: one for the game, or White's and then Black's.
     results: Vec<usize>,
     assumptions: Vec<&'static str>,
@@ -186,6 +188,7 @@ impl PairingsLayout {
             board: find(ColumnKind::Board).or(lone_number),
             round: find(ColumnKind::Round),
             section: find(ColumnKind::Section),
+            start: find(ColumnKind::Start),
             results,
             assumptions,
         })
@@ -249,12 +252,21 @@ impl PairingsLayout {
             text => Ok(ordinal(text)),
         };
         let section = line.cell(self.section);
+        let start = Some(line.cell(self.start)).filter(|text| is_game && !text.is_empty());
+        let read = |text: &str| {
+            text.parse()
+                .map_err(|why| format!("{}: {why}", quoted(text)))
+        };
         Ok(Some(PairingRow {
             location: line.location.clone(),
             round: number(self.round, "round")?.or(round),
             section: (!section.is_empty()).then(|| section.chars().take(60).collect()),
             board: number(self.board, "board")?.map(Into::into),
             fixture,
+            terms: EventTerms {
+                start_position: start.map(read).transpose()?,
+                ..EventTerms::default()
+            },
         }))
     }
 }
