@@ -20,6 +20,17 @@ pub fn play(
 ) {
     let (made, extra_cost) = observe(mv, sensors);
     let child = hypothesis.then(made, extra_cost, sensors);
+    add_with_replies(child, plies, sensors, children);
+}
+
+/// Adds `child` to `children`, and the same with any replies that are on the board already. Its
+/// last ply counts as one of `plies`.
+pub fn add_with_replies(
+    child: Hypothesis,
+    plies: u32,
+    sensors: &SensorHistory,
+    children: &mut Vec<Hypothesis>,
+) {
     let position = child.line.position();
     let fit = BoardFit::of(position, sensors);
     for reply in candidates(position, fit, sensors).filter(|_| plies > 1) {

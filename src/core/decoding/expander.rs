@@ -5,7 +5,7 @@
 
 use shakmaty::{Bitboard, Square};
 
-use super::candidates::{candidates, observe, play};
+use super::candidates::{add_with_replies, candidates, observe, play};
 use super::exchange::exchanges;
 use super::hypothesis::Hypothesis;
 use super::{BoardFit, ObservedMove, revision, unseen};
@@ -52,6 +52,7 @@ impl Expander<'_> {
         if (fit.strays & changed & theirs).any() {
             // With no press, a reply is what shows that a pawn will land nowhere.
             unseen::promote(hypothesis, self.sensors, &mut self.children);
+            unseen::answer(hypothesis, self.sensors, &mut self.children);
         }
         for square in fit.strays & (fit.vacated | position.unseen()) & changed {
             let swapped = self.sensors.board.piece_at(square);
@@ -148,7 +149,8 @@ impl Expander<'_> {
                 .then(made, 0, self.sensors);
             // A mate gets no press or reply.
             child.is_revised = !child.line.is_final();
-            self.children.push(child);
+            let plies = self.sensors.model().decoding.revealed_plies;
+            add_with_replies(child, plies, self.sensors, &mut self.children);
         }
     }
 

@@ -5,7 +5,7 @@ use shakmaty::{Bitboard, Piece};
 use super::misfit::Misfit;
 use super::timing::cost_of_timing;
 use super::{BoardFit, Line, ObservedMove, Ply};
-use crate::chess::BySide;
+use crate::chess::{BySide, differences};
 use crate::sensing::{Press, SensorHistory, SquareChange};
 use crate::settings::{Cost, when};
 
@@ -153,7 +153,9 @@ impl Hypothesis {
         let mut fixed_cost =
             self.fixed_cost + extra_cost + cost_of_timing(&made, &self.line, sensors);
         if !self.is_taken_by(&made, sensors) {
-            fixed_cost += when(self.has_moved_on(sensors), sensors.costs().moved_on);
+            // An unseen promotion shows only once it is answered, perhaps by that same piece.
+            let moved_on = self.has_moved_on(sensors) && !made.mv.promotes_unseen();
+            fixed_cost += when(moved_on, sensors.costs().moved_on);
         } else if self.left_lately(sensors) {
             fixed_cost -= sensors.costs().refund_to_victim(self.wandering_cost);
         }
@@ -167,8 +169,13 @@ impl Hypothesis {
                 .line
                 .last()
                 .is_some_and(|ply| made.lifted < ply.made.lifted);
-            fixed_cost +=
-                sensors.costs().illegal + when(long_gone, sensors.costs().long_gone_and_illegal);
+            let costs = sensors.costs();
+            fixed_cost += when(long_gone, costs.long_gone_and_illegal);
+            fixed_cost += if line.last().is_some_and(Ply::overlooks_check_again) {
+                costs.check_overlooked_again
+            } else {
+                costs.illegal
+            };
         }
         let mut next = Self {
             spare_press: self.spare_press,
@@ -255,5 +262,16 @@ fn cost_of_passing(
             && change.at - change.lasted >= capture.made.lifted;
         carried_off || capture.mv().victim_square() == change.square
     });
-    when(!is_victim, sensors.costs().of_passing(change.lasted))
+    if is_victim {
+        return 0;
+    }
+    let was_answered = change.lasted >= sensors.thresholds().captured_ms && {
+        let (board, arrived) = (sensors.board.sensed(), change.at - change.lasted);
+        let new = differences(
+            &sensors.board.before(arrived + sensors.thresholds().scan_ms),
+            board,
+        );
+        (new & board.by_color(!piece.color)).any()
+    };
+    sensors.costs().of_passing(change.lasted) + when(was_answered, sensors.costs().passing_answered)
 }

@@ -1,5 +1,6 @@
 //! A game from its start to some ply. Rival lines share their past, so copying one is cheap.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -92,6 +93,19 @@ impl Ply {
         self.made.press.is_some()
     }
 
+    /// Whether its press could be a late one, for that side's move before.
+    pub fn may_have_anothers_press(&self, sensors: &SensorHistory) -> bool {
+        let (Some(press), Some(own)) = (self.made.press, self.before.plies_back().nth(1)) else {
+            return false;
+        };
+        let seen_after = press.at - sensors.thresholds().clock_lag_ms;
+        let is_owed = seen_after <= self.made.landed
+            || seen_after - own.made.landed <= sensors.model().blame.late_press_ms;
+        press.at < self.made.lifted
+            || own.made.press == Some(press)
+            || (!own.is_pressed() && is_owed)
+    }
+
     /// Whether the piece moved as such a piece does. That is so of a player who has overlooked a
     /// check, and seldom of a hand that is putting the pieces away.
     pub fn has_shape(&self) -> bool {
@@ -106,10 +120,20 @@ impl Ply {
         (self.before.last()).is_some_and(|answered| self.made.landed < answered.made.lifted - scan)
     }
 
-    /// Whether it is legal, and was made in its turn or had a press. Moves are taken back in reverse
-    /// order, so even if each step of that is legal, the second side's is early.
-    pub fn is_orderly(&self, sensors: &SensorHistory) -> bool {
-        self.legal && (self.is_pressed() || !self.is_early(sensors))
+    /// Whether it was made in its turn or had a press. Moves are taken back in reverse order, so
+    /// even if each step of that is legal, the second side's is early.
+    pub fn is_in_turn(&self, sensors: &SensorHistory) -> bool {
+        self.is_pressed() || !self.is_early(sensors)
+    }
+
+    /// Whether it ignores a check that its player has ignored already.
+    pub fn overlooks_check_again(&self) -> bool {
+        let ignores = |ply: &Self| {
+            !ply.legal
+                && ply.before.position().illegality(ply.mv()) == Some(Illegality::CheckIgnored)
+        };
+        let own_last = self.before.plies_back().nth(1);
+        own_last.is_some_and(|it| !it.legal && it.has_shape()) && ignores(self)
     }
 
     /// Whether it is as likely to be setting up, or the kings' signal, as play.
@@ -334,6 +358,35 @@ impl Line {
         self.plies_back()
             .take(2)
             .find(|ply| ply.victim == Some(piece))
+    }
+
+    /// The pieces that were set down in this span where the position does not have them, apart from
+    /// victims on their way off.
+    pub fn strays_seen<'a>(
+        &'a self,
+        span: RangeInclusive<Moment>,
+        sensors: &'a SensorHistory,
+    ) -> impl Iterator<Item = Piece> + 'a {
+        let changes = sensors.board.changes_from(*span.start());
+        changes
+            .take_while(move |it| span.contains(&it.at))
+            .filter_map(|change| {
+                let is_stray = self.position().shown().piece_at(change.square) != change.is;
+                change
+                    .is
+                    .filter(|&piece| is_stray && self.capture_of(piece).is_none())
+            })
+    }
+
+    /// Whether the opponent may have answered the last ply before `other` was made in its place.
+    pub fn may_be_answered_before(&self, other: &Ply, sensors: &SensorHistory) -> bool {
+        self.last().is_some_and(|ply| {
+            let mut strays = self.strays_seen(ply.made.landed + 1..=other.made.landed, sensors);
+            let next_press =
+                (ply.made.press).and_then(|it| sensors.clock.presses_from(it.at + 1).next());
+            strays.any(|it| it.color != ply.side().color() && Some(it) != other.victim)
+                || next_press.is_some_and(|it| it.at < other.made.landed)
+        })
     }
 
     /// How many plies the two begin with alike: the same moves, from the same positions.

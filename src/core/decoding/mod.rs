@@ -189,7 +189,7 @@ impl Hypotheses {
                 && it
                     .line
                     .plies_beyond(line.len())
-                    .all(|ply| ply.is_orderly(sensors))
+                    .all(|ply| ply.legal && ply.is_in_turn(sensors))
         };
         let known = known.map(|index| self.ranked.remove(index)).filter(same);
         let mut hypothesis =

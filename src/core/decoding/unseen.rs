@@ -3,9 +3,9 @@
 
 use shakmaty::{Rank, Role};
 
-use super::Ply;
-use super::candidates::play;
+use super::candidates::{candidates, play};
 use super::hypothesis::Hypothesis;
+use super::{BoardFit, Ply};
 use crate::chess::{Move, MoveKind};
 use crate::sensing::{Press, SensorHistory};
 
@@ -34,15 +34,35 @@ pub fn promote(hypothesis: &Hypothesis, sensors: &SensorHistory, children: &mut 
     }
 }
 
-/// `hypothesis` with the turn passed, if `press` may be for a move by an unseen piece. Where that
-/// went is unknown, so it is no ply.
+/// `hypothesis` with the turn passed, if `press` may be for a move by an unseen piece.
 pub fn moved(hypothesis: &Hypothesis, press: Press, sensors: &SensorHistory) -> Option<Hypothesis> {
+    let line = &hypothesis.line;
+    (line.position().turn() == press.side && line.last().is_some_and(Ply::is_pressed))
+        .then(|| passed(hypothesis, sensors))?
+}
+
+/// Adds to `children` each ply that could answer a move by an unseen piece. With no press, only the
+/// answer shows that there was one.
+pub fn answer(hypothesis: &Hypothesis, sensors: &SensorHistory, children: &mut Vec<Hypothesis>) {
+    let last = hypothesis.line.last().filter(|ply| !ply.is_pressed());
+    let (Some(last), Some(passed)) = (last, passed(hypothesis, sensors)) else {
+        return;
+    };
+    let position = passed.line.position();
+    for mv in candidates(position, BoardFit::of(position, sensors), sensors) {
+        // Sooner than this, it is the last ply's piece sliding on.
+        if sensors.board.since(mv.from) - last.made.landed >= sensors.thresholds().rest_ms {
+            play(&passed, mv, 1, sensors, children);
+        }
+    }
+}
+
+/// `hypothesis` with the turn passed, if the side to move has an unseen piece. Where that went is
+/// unknown, so it is no ply.
+fn passed(hypothesis: &Hypothesis, sensors: &SensorHistory) -> Option<Hypothesis> {
     let (line, position) = (&hypothesis.line, hypothesis.line.position());
-    let may_have_moved = position.turn() == press.side
-        && (position.unseen() & position.board().by_color(press.side.color())).any()
-        && line.last().is_some_and(Ply::is_pressed);
-    may_have_moved.then(|| {
-        let passed = line.rearranged(position.clone().with_turn(!press.side));
-        hypothesis.with_line(passed, sensors.costs().unseen_move)
-    })
+    let side = position.turn();
+    (position.unseen() & position.board().by_color(side.color())).first()?;
+    let passed = line.rearranged(position.clone().with_turn(!side));
+    Some(hypothesis.with_line(passed, sensors.costs().unseen_move))
 }

@@ -104,6 +104,10 @@ impl ClockHistory {
                     .max(pressed);
                 (self.burst.0, self.burst.1.saturating_add(fallen))
             }
+            // The first reading of a backlog is stale, so only the silence before it shows the wait.
+            Some((then, was)) if was.running.is_some() && at - then > model.stall_ms => {
+                (at, model.stall_ms / 2)
+            }
             _ => (at, 0),
         };
         let press = |side| Press {

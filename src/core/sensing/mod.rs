@@ -5,7 +5,7 @@ mod clock;
 
 use std::collections::VecDeque;
 
-use shakmaty::{Board, Piece};
+use shakmaty::Board;
 
 pub use board::{BoardHistory, SquareChange};
 pub use clock::{ClockChange, ClockHistory, ClockReading, Press};
@@ -97,14 +97,6 @@ impl SensorHistory {
         !self.stalls.overlap(from, to) && !self.unwatched.overlap(from, to)
     }
 
-    /// Whether such a piece has been put on some square within the last scan.
-    pub fn has_just_arrived(&self, piece: Option<Piece>) -> bool {
-        let mut changes = self
-            .board
-            .changes_from(self.now - self.thresholds().scan_ms);
-        changes.any(|change| change.is == piece && self.board.piece_at(change.square) == piece)
-    }
-
     /// Whether the board has been still for long enough that no piece is in the air.
     pub fn is_settled(&self) -> bool {
         self.is_still_for(self.model.tracking.settled_ms)
@@ -124,19 +116,16 @@ impl TimeSpans {
     const KEPT: usize = 16;
 
     pub fn add(&mut self, from: Moment, to: Moment) {
-        self.0.push_back((from, to));
+        let joined = self
+            .0
+            .pop_back_if(|latest| latest.0 <= to && from <= latest.1);
+        let span = joined.map_or((from, to), |it| (it.0.min(from), it.1.max(to)));
+        self.0.push_back(span);
         // Merging the oldest two errs on the side of blaming nobody.
         if self.0.len() > Self::KEPT
             && let (Some(oldest), Some(next)) = (self.0.pop_front(), self.0.front_mut())
         {
             *next = (oldest.0.min(next.0), oldest.1.max(next.1));
-        }
-    }
-
-    /// Makes the latest span last until `to`.
-    pub fn prolong(&mut self, to: Moment) {
-        if let Some(latest) = self.0.back_mut() {
-            latest.1 = to;
         }
     }
 

@@ -31,6 +31,8 @@ parameters! {
 
         /// An illegal ply. It is less than leaving the piece unexplained, `vacated` plus `stray`.
         illegal: Cost = 22,
+        /// In place of `illegal`, for a king that stays in a check which nobody has noticed.
+        check_overlooked_again: Cost = 8,
         /// A ply that landed before the one that it answers was begun.
         out_of_turn: Cost = 26,
         /// A ply that landed while the one that it answers was under way.
@@ -89,6 +91,8 @@ parameters! {
         lingering: Cost = 2,
         /// A piece that leaves a square on which the hypothesis never had it.
         passing: Cost = 2,
+        /// Added to `passing` if the opponent moved while the piece rested there.
+        passing_answered: Cost = 15,
         /// `passing` rises by one for each such time that the piece stayed, so that of two squares
         /// in a slide the one where it rested is the move.
         passing_step_ms: Millis = 200,

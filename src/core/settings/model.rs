@@ -166,14 +166,14 @@ parameters! {
         pressed_play_plies: usize = 2,
         /// As `pressed_play_plies`, for plies with no press that do not look like setting up.
         unpressed_play_plies: usize = 4,
+        /// With more recovered plies than this, almost any position can be reached by made-up ones.
+        sure_recovery_plies: usize = 4,
         /// For how long nobody is blamed after a gap that leaves only the turn in doubt.
         turn_doubt_plies: u32 = 2,
         /// For how long nobody is blamed after a gap that ended with a piece in the air.
         piece_doubt_plies: u32 = 4,
         /// For how long nobody is blamed after a position was taken as it stood.
         position_doubt_plies: u32 = 6,
-        /// A stray piece casts doubt on a recovered move up to this far back.
-        stray_doubt_plies: u32 = 6,
     }
 }
 
@@ -190,6 +190,8 @@ parameters! {
         dropout_ms: Millis = 2_900,
         /// A piece must have stood this long on its square for moving it on to be a changed move.
         move_stood_ms: Millis = 500,
+        /// Plies that land closer together than this are a scramble.
+        scramble_ms: Millis = 1_300,
         /// How long after a move its press may be made, and be mistaken for the next move's.
         late_press_ms: Millis = 900,
         /// For a press to have had no move, the board must have been watched this long before it.

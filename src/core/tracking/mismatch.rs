@@ -19,6 +19,8 @@ pub struct Mismatch {
     pub due: Option<Moment>,
     /// How many plies were on record when the TD was last told.
     reported: Option<u32>,
+    /// When the board was last unwatched. A doubt does not count, or it would silence this for good.
+    watched_from: Option<Moment>,
 }
 
 impl Mismatch {
@@ -28,9 +30,12 @@ impl Mismatch {
             recorder.sheet.line.len(),
             sensors.model().tracking.mismatch_ms,
         );
+        if recorder.doubt.until_ply == 0 {
+            self.watched_from = Some(sensors.unwatched.end() + 1);
+        }
         self.due = began(recorder, sensors)
             .filter(|_| self.reported != Some(len))
-            .map(|at| at + wait);
+            .map(|at| self.watched_from.map_or(at, |from| from.max(at)) + wait);
         let is_due = self.due.is_some_and(|due| due <= sensors.now);
         if !is_due || recorder.is_best_sound(sensors) {
             return;
@@ -45,7 +50,8 @@ impl Mismatch {
 }
 
 /// Since when a stray piece has stood in a game that is in play. Pieces that have been sent home,
-/// and kings in the centre, are more likely the end of the game.
+/// and kings in the centre, are more likely the end of the game, unless it is one piece and nothing
+/// follows.
 fn began(recorder: &Recorder, sensors: &SensorHistory) -> Option<Moment> {
     let (sheet, board) = (&recorder.sheet, &sensors.board);
     let is_astray = |&square: &Square| {
@@ -53,17 +59,15 @@ fn began(recorder: &Recorder, sensors: &SensorHistory) -> Option<Moment> {
             .piece_at(square)
             .is_some_and(|it| !sheet.set_up.variant().is_home(it, square))
     };
-    let strays = recorder
-        .fit(&sheet.line, sensors)
-        .strays
-        .into_iter()
-        .filter(is_astray);
-    let since = strays.map(|square| board.since(square)).min()?;
+    let fit = recorder.fit(&sheet.line, sensors);
+    let strays = fit.strays.into_iter().filter(is_astray);
+    let is_left_so = fit.strays.count() == 1 && fit.vacated.count() == 1;
+    let since = (strays.map(|square| board.since(square)).min())
+        .or(is_left_so.then(|| board.changed_at()))?;
     let awaits_set_up =
         (sheet.phase.out_of_sync()).is_some_and(|it| it.cause == SyncLoss::PositionSet);
     let in_play = sheet.has_begun() && !sheet.is_over() && sheet.paused.is_none() && !awaits_set_up;
-    (in_play && kings_signal(board.sensed()).is_none())
-        .then_some(since.max(sensors.unwatched.end() + 1))
+    (in_play && kings_signal(board.sensed()).is_none()).then_some(since)
 }
 
 fn notice(recorder: &Recorder, sensors: &SensorHistory) -> Incident {
@@ -86,6 +90,11 @@ fn notice(recorder: &Recorder, sensors: &SensorHistory) -> Incident {
             number,
             account,
         );
+    }
+    if let Some(len) = recorder.progress.agreed_len() {
+        let account = "The pieces have been put back to an earlier position. The moves since then \
+                       stay on record until play is seen to go on.";
+        return Incident::notice(AlertKind::PositionLost, len + 1, account.into());
     }
     let wrong = recorder.fit(&sheet.line, sensors).wrong();
     let account = format!(

@@ -146,11 +146,8 @@ impl GameTracker {
                 self.lose_board(sensors);
             }
             self.examine_board(sensors, book);
-        } else if changes
-            .iter()
-            .any(|change| sensors.has_just_arrived(change.was))
-        {
-            // A scan can show a piece's arrival before its departure.
+        } else {
+            // A piece can be seen to arrive before it leaves, and a promotion is undone by a lift.
             take_back::propose(&mut self.recorder, sensors);
         }
     }
@@ -241,6 +238,7 @@ impl GameTracker {
             return setup::start_afresh(recorder, sensors, book);
         }
         if !signal.watch(recorder, sensors) && recorder.is_live() {
+            take_back::follow(recorder, sensors);
             judge.note_misplaced_pieces(recorder, sensors);
             if !judge.awaits_misplaced_pieces(recorder.best()) {
                 ending::remember_exact_fit(recorder, sensors);
@@ -255,11 +253,12 @@ impl GameTracker {
         judge.judge_presses(recorder, sensors, book);
         mismatch.watch(recorder, sensors);
 
+        let standing = recorder.standing_line().clone();
         let Recorder {
             sheet, hypotheses, ..
         } = recorder;
         // The scoresheet must always be able to win again, and so must its last move being undone.
-        for line in sheet.line.back().take(2) {
+        for line in standing.back().take(2) {
             hypotheses.propose(line, Proposal::Fallback, sensors);
         }
         // A missing piece that has since moved or been taken leaves nothing to excuse.
@@ -287,9 +286,16 @@ impl GameTracker {
         let mut next = board
             .map(|wait| changed + wait)
             .filter(|&due| due > sensors.now);
+        let unrecorded = self
+            .recorder
+            .best()
+            .plies_beyond(self.sheet().line.len())
+            .next();
+        let rested = unrecorded.map(|ply| ply.made.landed + thresholds.rest_ms);
         let presses = self.judge.pending_presses().chain(self.sheet().paused);
         for due in presses
             .map(|at| at + thresholds.judge_after_ms)
+            .chain(rested)
             .chain(self.mismatch.due)
         {
             if due > sensors.now && next.is_none_or(|next| due < next) {

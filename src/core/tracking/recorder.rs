@@ -4,12 +4,12 @@ use shakmaty::{Bitboard, Board};
 
 use super::doubt::Doubt;
 use super::scoresheet::Origin;
+use super::take_back::Progress;
 use super::{Finding, Rewrite, Scoresheet};
 use crate::chess::role_name;
 use crate::decoding::{BoardFit, Hypotheses, Line, Ply, revision};
 use crate::events::AlertKind;
 use crate::sensing::SensorHistory;
-use crate::time::Moment;
 use crate::violations::{self, ClockStart, Incident};
 
 /// What is on record, what may be so, and what has yet to be told.
@@ -20,8 +20,7 @@ pub struct Recorder {
     /// The latest line that the board showed exactly, for when the game ends before its last move
     /// has had a press, a reply or a rest.
     pub last_seen: Option<Line>,
-    /// The length of an earlier line to which the pieces have been put back, and when they were.
-    pub rewound: Option<(u32, Moment)>,
+    pub progress: Progress,
     findings: Vec<Finding>,
 }
 
@@ -29,16 +28,23 @@ impl Recorder {
     pub fn new(sheet: Scoresheet) -> Self {
         Self {
             hypotheses: Hypotheses::new(sheet.line.clone()),
+            progress: Progress::new(sheet.line.clone()),
             sheet,
             doubt: Doubt::default(),
             last_seen: None,
-            rewound: None,
             findings: Vec::new(),
         }
     }
 
     pub fn best(&self) -> &Line {
         self.hypotheses.best()
+    }
+
+    /// The scoresheet, without any plies that have been taken back by agreement. Those leave it
+    /// only when play goes on.
+    pub fn standing_line(&self) -> &Line {
+        let len = self.progress.agreed_len();
+        self.sheet.line.up_to(len.unwrap_or(u32::MAX))
     }
 
     /// How the board fits `line`, the excused squares aside.
@@ -118,7 +124,7 @@ impl Recorder {
         if let Some(answer) = self.sheet.line.plies_beyond(shared).find(answers_illegal) {
             self.hypotheses.drop_rivals_of(&answer.before);
         }
-        self.rewound = None;
+        self.progress.note_recorded(&self.sheet.line, why);
         let same = (was.len(), is.len()) == (shared, shared) && was.ends_like(&is);
         if self.sheet.has_begun() && !same {
             let misreads = new_misreads(&was, &is, shared);
@@ -133,7 +139,7 @@ impl Recorder {
         self.hypotheses.drop_undone(undone);
         let illegal = undone
             .last()
-            .filter(|ply| !ply.legal && self.rewound.is_none());
+            .filter(|ply| !ply.legal && self.progress.agreed_len().is_none());
         // In one turn, the first piece that was touched binds.
         let earlier = self.sheet.attempt.filter(|it| it.0 <= undone.len());
         let same_turn = earlier.filter(|it| it.0 == undone.len());

@@ -1,28 +1,25 @@
 //! Putting new plies on the scoresheet in place of old ones: when that is allowed, and when it
 //! means that a player has changed a move.
 
+use super::Rewrite;
 use super::recorder::Recorder;
-use super::{Rewrite, take_back};
 use crate::chess::beside;
 use crate::decoding::{Line, Ply};
 use crate::events::AlertKind;
-use crate::sensing::{Press, SensorHistory};
+use crate::sensing::SensorHistory;
 use crate::violations::{self, Incident, Nature};
 
 /// Puts the best hypothesis's first `len` plies on the scoresheet, which has `shared` of them.
 pub fn record_best(recorder: &mut Recorder, shared: u32, len: u32, sensors: &SensorHistory) {
     recorder.begin_play(sensors);
     let line = recorder.best().up_to(len).clone();
-    recorder
-        .doubt
-        .doubt_guesses_beyond(shared, &recorder.sheet, &recorder.hypotheses, sensors);
     let rivals = recorder
         .sheet
         .line
         .ply(shared + 1)
         .zip(line.ply(shared + 1));
     let changed = rivals.and_then(|(first, second)| changed_move(recorder, first, second, sensors));
-    let taken_back = take_back::played_on(recorder, &line, shared);
+    let taken_back = recorder.progress.played_on(&line);
     let undone = changed.is_some()
         || taken_back.is_some()
         || rivals.is_some_and(|(first, second)| came_after(first, second));
@@ -31,6 +28,10 @@ pub fn record_best(recorder: &mut Recorder, shared: u32, len: u32, sensors: &Sen
     } else {
         Rewrite::Reread
     };
+    let is_agreed = taken_back.is_some() && recorder.progress.agreed_len() <= Some(shared);
+    if changed.is_none() && !is_agreed && recorder.sheet.faulted <= Some(shared) {
+        (recorder.doubt).doubt_rereading(shared, &recorder.sheet, &recorder.hypotheses, sensors);
+    }
     recorder.record(line, why, sensors);
     if let Some(notice) = taken_back {
         recorder.report(notice);
@@ -109,16 +110,23 @@ fn changed_move(
         second.made.landed
     };
 
+    let stands = if is_last {
+        sensors.board.piece_at(second.mv().to).is_some()
+    } else {
+        !second.was_fleeting(sensors)
+    };
+
     let was_completed = first.number() == recorder.sheet.line.len()
         && recorder.sheet.faulted != Some(first.number())
         && left.lasted >= sensors.model().blame.move_stood_ms
         && left.at - press.at > thresholds.scan_ms;
     let was_replaced = first.mv().to != second.mv().to
         && second.made.read_on.is_none()
-        && (is_last || !second.was_fleeting(sensors))
+        && stands
         && landed - press.at > sensors.model().board_lag_ms();
-    let is_unsure =
-        sensors.unwatched.overlap(press.at, landed) || first.before.may_have_unseen_piece();
+    let is_unsure = sensors.unwatched.overlap(press.at, landed)
+        || first.before.may_have_unseen_piece()
+        || recorder.sheet.line.may_be_answered_before(second, sensors);
     if !was_completed || !was_replaced || is_unsure {
         return None;
     }
@@ -128,21 +136,12 @@ fn changed_move(
     if beside(first.mv().to).contains(second.mv().to) && in_hand <= sensors.model().same_scan_ms() {
         // It never left the board, which is how a piece looks when it is centred.
         incident.nature = Nature::Notice(AlertKind::MisreadSquare);
-    } else if may_be_another_press(first, press, sensors) {
+    } else if first.may_have_anothers_press(sensors) {
         incident.nature = Nature::Notice(AlertKind::MoveChanged);
         let doubt = "The press may have been a late one, for the move before.";
         incident.doubts.push(doubt.into());
     }
     Some(incident)
-}
-
-/// Whether the press that is paired with `ply` could belong to that side's last move instead.
-fn may_be_another_press(ply: &Ply, press: Press, sensors: &SensorHistory) -> bool {
-    let (own_last, thresholds) = (ply.before.plies_back().nth(1), sensors.thresholds());
-    let is_recent = |own: &Ply| {
-        press.at - own.made.landed <= thresholds.clock_lag_ms + sensors.model().blame.late_press_ms
-    };
-    own_last.is_some_and(|own| press.at < ply.made.lifted || (!own.is_pressed() && is_recent(own)))
 }
 
 /// Whether `second` was made after `first` had been completed, and so is no other account of it.

@@ -70,9 +70,7 @@ impl GameTracker {
             attempt: stored.attempt,
             joined: stored.joined,
         });
-        tracker.recorder.doubt = Doubt {
-            until_ply: stored.doubted,
-        };
+        tracker.recorder.doubt = Doubt::until(stored.doubted);
         tracker.recorder.hypotheses.excuse(stored.missing.into());
         tracker.judge.last_out_of_turn = stored.out_of_turn;
         tracker.signal.last = stored.signalled;

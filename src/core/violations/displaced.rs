@@ -5,6 +5,7 @@ use shakmaty::{Bitboard, Square};
 use super::turn::Handover;
 use super::{Incident, Turn, listed};
 use crate::chess::{Position, Side, beside, piece_name, role_name};
+use crate::decoding::revision::landed_beside;
 use crate::decoding::{BoardFit, Line, Ply};
 use crate::events::AlertKind;
 use crate::rules::OffenceKind;
@@ -87,7 +88,19 @@ impl<'a> WrongSquares<'a> {
             }
             .push(piece);
         }
+        // A piece that nobody misplaced may be a move that was missed, and then so may the rest.
+        if (found.blameless.iter()).any(|piece| !matches!(piece, WrongPiece::Missing(_))) {
+            found.blame_nobody();
+        }
         Some(found)
+    }
+
+    pub fn is_blamed(&self) -> bool {
+        !self.blamed.is_empty()
+    }
+
+    pub fn blame_nobody(&mut self) {
+        self.blameless.append(&mut self.blamed);
     }
 
     /// The squares whose piece is nowhere on the board.
@@ -179,8 +192,10 @@ impl<'a> WrongSquares<'a> {
             || sensors.now - since < thresholds.captured_ms
             || in_reply
             || matches!(piece, WrongPiece::Missing(square) if square == self.ply.mv().to)
+            || matches!(piece, WrongPiece::Misplaced { home, .. } if home == self.ply.mv().to && made.press.is_none())
             || (reply_under_way && self.may_be_in_hand(piece))
             || self.may_be_next_move(piece)
+            || self.may_be_early_reply(piece)
     }
 
     /// Whether the mover, who has a clock but did not press it, may have moved again too soon.
@@ -205,8 +220,12 @@ impl<'a> WrongSquares<'a> {
         };
         let lifted = sensors.board.since(home);
         if self.position.board().color_at(home) == Some(self.turn.side().color()) {
+            // The ply may date from when its piece was centred.
+            let mut changes = sensors.board.changes_from(made.lifted);
+            let arrival = changes.find(|it| (it.square, it.is) == (made.mv.to, self.ply.piece()));
+            let landed = arrival.map_or(made.landed, |it| it.at.min(made.landed));
             return !at_rest
-                && lifted >= made.landed - thresholds.scan_ms
+                && lifted >= landed - thresholds.scan_ms
                 && self.position.can_play(home);
         }
         // A king is also laid down to resign, and any piece may be adjusted after the press.
@@ -215,6 +234,41 @@ impl<'a> WrongSquares<'a> {
             .is_none_or(|press| lifted >= press.at - thresholds.clock_lag_ms - thresholds.scan_ms);
         let wanted = self.position.can_play(home) || self.position.board().kings().contains(home);
         lifted >= made.lifted - thresholds.scan_ms && (wanted || after_press)
+    }
+
+    /// Whether a piece that seems to be missing has stood on another square as a reply that was
+    /// made too soon, and has just been picked up again.
+    fn may_be_early_reply(&self, piece: WrongPiece) -> bool {
+        let (WrongPiece::Missing(home), sensors) = (piece, self.turn.sensors) else {
+            return false;
+        };
+        let mut changes = sensors.board.changes_from(sensors.board.since(home));
+        changes.any(|left| {
+            left.was == self.position.shown().piece_at(home)
+                && left.lasted >= sensors.model().blame.move_stood_ms
+                && self
+                    .position
+                    .is_legal(self.position.step(home, left.square))
+        })
+    }
+
+    /// Whether the piece that `square` lacks may have stood on the next square, and been taken
+    /// there by this ply or by one just before it.
+    fn may_be_misread_victim(&self, square: Square) -> bool {
+        let sensors = self.turn.sensors;
+        let mut plies = [self.ply].into_iter().chain(self.turn.line.last());
+        plies.any(|ply| {
+            let (mv, position) = (ply.mv(), ply.before.position());
+            let carried_off = ply.made.landed + sensors.thresholds().captured_ms;
+            beside(mv.to).contains(square)
+                && !sensors
+                    .board
+                    .before(carried_off)
+                    .occupied()
+                    .contains(square)
+                && position.is_legal_if_misread(mv, square, mv.to)
+                && landed_beside(&ply.before, square, mv.to).is_some()
+        })
     }
 
     fn is_movers_doing(&self, piece: WrongPiece) -> bool {
@@ -234,7 +288,7 @@ impl<'a> WrongSquares<'a> {
         since >= began
             && !self.may_be_last_movers(piece)
             && !matches!(piece, WrongPiece::Extra(on) if !was_taken(on))
-            && !matches!(piece, WrongPiece::Missing(square) if self.may_have_dropped_out(square, began))
+            && !matches!(piece, WrongPiece::Missing(square) if self.may_have_dropped_out(square, began) || self.may_be_misread_victim(square))
             && (piece.squares() & sensors.board.faulty()).is_empty()
             && !self.turn.may_have_unseen_piece()
             && !sensors.unwatched.overlap(since, since)

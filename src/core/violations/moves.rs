@@ -6,7 +6,8 @@ use super::{Incident, Nature, Turn, listed, seconds};
 use crate::chess::{
     Illegality, Move, MoveKind, SetUpRule, StartNumber, beside, differences, role_name,
 };
-use crate::decoding::{BoardFit, Ply};
+use crate::decoding::revision::landed_beside;
+use crate::decoding::{BoardFit, Line, Ply};
 use crate::events::AlertKind;
 use crate::rules::{Book, OffenceKind};
 use crate::time::Millis;
@@ -66,27 +67,33 @@ fn rests_on_the_unseen(turn: Turn, ply: &Ply, why: Illegality) -> Option<&'stati
     if turn.may_have_unseen_piece() {
         return Some("The board does not know one of the pieces, so the position may be wrong.");
     }
+    let position = turn.position();
+    let upside_down = position.board().queens() & position.shown().rooks();
+    if (position.rearranged(upside_down, position.shown())).is_legal(ply.mv()) {
+        return Some("It is legal if the rook that was taken for a queen is a rook.");
+    }
     if why == Illegality::CastlingRightLost && right_was_lost_by_a_guess(ply) {
         return Some("The king or rook moved only in a gap, where the moves are a guess.");
     }
     if sensors.board.since(ply.mv().from) <= sensors.board.connected_at() {
         return Some("The board has not shown that piece since a gap, in which it may have moved.");
     }
-    if may_be_misread_unseen(ply) {
-        return Some(
-            "It is legal if a piece that was not seen to arrive stood on the next square.",
-        );
+    if may_be_misread(ply, turn) {
+        return Some("It is legal if a piece that may have been misread stood on the next square.");
     }
-    let vacated = BoardFit::of(turn.position(), sensors)
-        .excusing(ply.mv().squares())
+    let (mv, was_empty) = (ply.mv(), |at| !sensors.board.before(at).occupied());
+    let vacated = BoardFit::of(position, sensors)
+        .excusing(mv.squares())
         .vacated;
-    let missing = vacated
-        .into_iter()
-        .filter(|&square| Some(sensors.board.since(square)) < turn.opened());
-    let mut missing: Bitboard = missing.collect();
-    let to = ply.mv().to;
-    let was_empty = |at| !sensors.board.before(at).occupied().contains(to);
-    missing.set(to, turn.opened().is_some_and(was_empty));
+    let mut missing: Bitboard = (vacated.into_iter())
+        .filter(|&it| sensors.board.since(it) <= ply.made.landed + sensors.thresholds().scan_ms)
+        .collect();
+    // A victim is no victim if it was gone before the turn, or has only just been seen there.
+    let may_be_gone =
+        |last: &Ply| last.mv().to == mv.to || was_empty(last.made.landed + 1).contains(mv.to);
+    if turn.line.last().is_some_and(may_be_gone) {
+        missing |= was_empty(ply.made.lifted) & mv.to;
+    }
     let without = turn.position().rearranged(missing, &Board::empty());
     without
         .is_legal(ply.mv())
@@ -97,21 +104,25 @@ fn right_was_lost_by_a_guess(castling: &Ply) -> bool {
     let corner = castling.mv().castling_rook().map(|(corner, _)| corner);
     let homes: Bitboard = corner.into_iter().chain([castling.mv().from]).collect();
     let plies = castling.before.plies_back();
+    let has_jumped = castling.before.back().any(Line::is_rearranged);
     let mut departures = plies.filter(|ply| homes.contains(ply.mv().from)).peekable();
-    departures.peek().is_some() && departures.all(|ply| ply.made.recovered)
+    (has_jumped || departures.peek().is_some()) && departures.all(|ply| ply.made.recovered)
 }
 
-/// Whether `ply` is legal if a piece that was not seen to arrive stood on the next square.
-/// Decoding corrects a misread square if the piece could have moved to the true one. It cannot
-/// tell that of a piece which it did not see arrive.
-fn may_be_misread_unseen(ply: &Ply) -> bool {
+/// Whether `ply` is legal if its piece or its victim stood on the next square. Decoding corrects
+/// the record only if it saw the piece arrive, and the rest of the board bears that out.
+fn may_be_misread(ply: &Ply, turn: Turn) -> bool {
     let (position, mv) = (ply.before.position(), ply.mv());
+    let carried_off = ply.made.landed + turn.sensors.thresholds().captured_ms;
+    let vacated = (!turn.sensors.board.before(carried_off).occupied()).with(mv.from);
     let is_legal_if = |read, truly, from| {
         // A bishop that legal moves brought to one colour is not on the other.
         let is_bishop = position.board().bishops().contains(read);
-        ply.before.came_unseen_to(read)
-            && !(is_bishop && ply.before.arrival_on(read).is_some())
-            && position.is_legal_if_misread(Move { from, ..mv }, read, truly)
+        let came_unseen = ply.before.came_unseen_to(read)
+            && !(is_bishop && ply.before.arrival_on(read).is_some());
+        position.is_legal_if_misread(Move { from, ..mv }, read, truly)
+            && (came_unseen
+                || (vacated.contains(read) && landed_beside(&ply.before, read, truly).is_some()))
     };
     let mut homes = beside(mv.from).into_iter();
     let mut victims = (beside(mv.to) & position.board().by_color(!ply.side().color())).into_iter();

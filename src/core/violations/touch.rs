@@ -6,7 +6,7 @@ use shakmaty::{Bitboard, Piece, Square};
 use super::obligation::Obligation;
 use super::turn::Handover;
 use super::{ClockStart, Incident, Nature, Turn, listed, seconds};
-use crate::chess::piece_name;
+use crate::chess::{Side, beside, piece_name};
 use crate::decoding::Ply;
 use crate::events::AlertKind;
 use crate::rules::{Book, OffenceKind};
@@ -193,6 +193,12 @@ pub fn touch_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
     if turn.line.may_have_unseen_piece() {
         return None; // That piece may pin the touched one, or give check.
     }
+    // A piece that the board has not shown all this turn may be no part of the game.
+    let board = &turn.sensors.board;
+    let is_there = |from| board.piece_at(from).is_some() || Some(board.since(from)) > turn.opened();
+    if may_hide_moves(turn, ply) || !obligation.moves.iter().any(|mv| is_there(mv.from)) {
+        return None;
+    }
 
     let squares = obligation
         .because
@@ -225,6 +231,16 @@ pub fn touch_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
         incident.doubts.push(doubt.into());
     }
     Some(incident)
+}
+
+/// Whether other pieces of both sides stood on new squares in the turn. They may have made moves
+/// that cancelled out, or that were taken back.
+fn may_hide_moves(turn: Turn, ply: &Ply) -> bool {
+    let span = turn.began().unwrap_or(ply.made.lifted)..=ply.made.lifted;
+    Side::BOTH.into_iter().all(|side| {
+        let mut strays = turn.line.strays_seen(span.clone(), turn.sensors);
+        strays.any(|it| it.color == side.color() && Some(it) != ply.victim)
+    })
 }
 
 /// Each time that one of the position's pieces left its square in this turn, before the move.
@@ -320,8 +336,12 @@ fn binds(lift: Lift, turn: Turn) -> bool {
         .line
         .last()
         .is_some_and(|ply| ply.mv().to == lift.square);
+    let may_be_misread_victim = turn.line.last().is_some_and(|ply| {
+        beside(ply.mv().to).contains(lift.square)
+            && lift.from <= ply.made.landed + thresholds.scan_ms
+    });
     let early = turn.began().is_none_or(|began| lift.from < began);
-    if early && (just_moved || lift.length() > blame.dropout_ms) {
+    if early && (just_moved || may_be_misread_victim || lift.length() > blame.dropout_ms) {
         return false; // More likely the last mover's hand, or a sensor that lost the piece.
     }
     match turn.handover() {
@@ -338,7 +358,9 @@ fn binds(lift: Lift, turn: Turn) -> bool {
                 blame.tidying_ms
             };
             let at = last_set_down(turn, lift.from).unwrap_or(at);
-            !just_moved && lift.from >= at + tidying && lift.length() >= thresholds.touch_ms
+            // While their clock runs, they may be trying the piece on one square after another.
+            let is_theirs = just_moved && sensors.clock.reading().is_some();
+            !is_theirs && lift.from >= at + tidying && lift.length() >= thresholds.touch_ms
         }
         None => false,
     }

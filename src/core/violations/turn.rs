@@ -74,8 +74,9 @@ impl<'a> Turn<'a> {
             .opened()
             .into_iter()
             .flat_map(|at| self.sensors.clock.presses_from(at));
+        let seen_by = self.until + self.sensors.thresholds().clock_lag_ms;
         let theirs = since
-            .filter(|it| it.side != self.side() && it.at <= self.until)
+            .filter(|it| it.side != self.side() && it.at <= seen_by)
             .take(1);
         let press = paired.iter().chain(theirs).map(|it| it.at).max();
         let started = self

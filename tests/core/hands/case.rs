@@ -52,6 +52,9 @@ pub struct ExpectedViolation {
     /// The true time of the press or flag that sets the deadline.
     #[serde(skip)]
     pub completed: Option<Millis>,
+    /// The true time at which the ply landed.
+    #[serde(skip)]
+    pub landed: Millis,
 }
 
 /// What a `game` event must say. What is `None` is left to the referee.

@@ -119,8 +119,27 @@ habits! {
 impl Habit {
     /// The habits of children, which a seed never picks for itself.
     pub const CHILDREN: [Self; 3] = [Self::Unhurried, Self::TakeBack, Self::OverlookedCheck];
+}
 
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|habit| habit.name() == name)
-    }
+const EVERYDAY: &str = "slide victim-first capturer-first dragged-victim quick-recapture \
+    early-reply adjusting flicker forgotten-press centring";
+const FUSSY: &str = "everyday resting-slide overshoot hover long-think slow-capture \
+    pawn-then-piece piece-then-pawn two-handed-castling scramble late-press early-handling \
+    knocked-over free-touch honoured-touch kings-signal clearing";
+const CHILDREN: &str = "unhurried take-back overlooked-check adjusting capturer-first clearing \
+    dragged-victim forgotten-press slide victim-first";
+
+/// The habit of this name, or those of a row of the survey.
+pub fn named(name: &str) -> Option<Habits> {
+    let all = Habit::ALL.iter().copied();
+    let names = match name {
+        "all" => return Some(all.collect()),
+        "adults" => return Some(all.filter(|it| !Habit::CHILDREN.contains(it)).collect()),
+        "everyday" => EVERYDAY,
+        "fussy" => FUSSY,
+        "children" => CHILDREN,
+        _ => return Some([all.into_iter().find(|it| it.name() == name)?].into()),
+    };
+    let parts: Option<Vec<Habits>> = names.split(' ').map(named).collect();
+    Some(parts?.into_iter().flatten().collect())
 }

@@ -96,6 +96,10 @@ impl ModelPlayers {
         self.turn_state.unsensed = real.to.into();
         self.take_turn_shown_as(real, shown);
         plies.into_iter().for_each(|ply| self.take_turn(ply));
+        if telling.victim.is_some() {
+            // As the board has it nothing can take the victim, so at the press it would be displaced.
+            self.settle();
+        }
         self.take_turn_shown_as(telling, told);
         self.turn_state.unsensed = Bitboard::EMPTY;
         Some(())

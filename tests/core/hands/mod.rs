@@ -23,4 +23,5 @@ pub mod plants;
 mod play;
 pub mod scoring;
 pub mod sensors;
+pub mod story;
 pub mod table;

@@ -97,6 +97,7 @@ impl ModelPlayers {
             ply: u32::try_from(self.game.past.len() + 1).expect("games are short"),
             result: None,
             by_ms: None,
+            landed: self.turn_state.landed,
             completed: self.sensors.poll.map(|_| self.table.last_lever()),
         })
     }
@@ -252,6 +253,13 @@ impl ModelPlayers {
         targets &= !next.might_stand_on(from).with(ply.from);
         if piece.role == Role::Pawn {
             targets &= !Bitboard::BACKRANKS;
+        }
+        if !self.relies_on_presses() {
+            // With no press, a step that the piece may take is the next move, made out of turn.
+            targets &= !next.board().attacks_from(from);
+            if piece.role == Role::Pawn {
+                targets &= !Bitboard::from_file(from.file());
+            }
         }
         let to = self.dice.pick(targets)?;
         let board = Ply::quiet(piece, from, to).made_on(next.board());

@@ -7,11 +7,14 @@ use boardwatch_core::{
 
 use super::case::{Expected, ExpectedMoves, ExpectedRecord, ExpectedViolation};
 use super::sensors::TimedInput;
+use super::story::{Story, drain};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FailureKind {
     /// A violation that did not happen.
     False,
+    /// A true violation has another move number, because the record before it is wrong.
+    Number,
     /// A violation was not raised.
     Missed,
     /// A notice that was due was not raised.
@@ -23,13 +26,19 @@ pub enum FailureKind {
     Feed,
 }
 
+/// No sensor sees a piece land later than this.
+const SAME_LANDING: Millis = 600;
+
 pub type Failure = (FailureKind, String);
 
 pub fn feed(referee: &mut Referee, lines: &[TimedInput]) -> Vec<Event> {
-    let mut events = Vec::new();
-    for (at, input) in lines {
+    let (mut events, mut story) = (Vec::new(), Story::default());
+    for line @ (at, input) in lines {
+        referee.advance(Moment(*at));
+        events.extend(drain(referee));
+        story.input(line);
         referee.handle(Moment(*at), input.clone());
-        events.extend(referee.drain());
+        events.extend(drain(referee));
     }
     events
 }
@@ -37,7 +46,7 @@ pub fn feed(referee: &mut Referee, lines: &[TimedInput]) -> Vec<Event> {
 pub fn feed_to_the_end(mut referee: Referee, lines: &[TimedInput]) -> Vec<Event> {
     let mut events = feed(&mut referee, lines);
     referee.finish();
-    events.extend(referee.drain());
+    events.extend(drain(&mut referee));
     events
 }
 
@@ -77,10 +86,24 @@ fn violation_failures(mut due: Vec<ExpectedViolation>, events: &[Event]) -> Vec<
             "{:?} by {:?} in ply {} at {at} ms",
             alert.kind, alert.side, alert.ply
         );
-        let matched = due.iter().position(|due| {
-            (due.kind, Some(due.side), due.ply) == (alert.kind, alert.side, alert.ply)
+        let is_alike = |due: &ExpectedViolation| {
+            (due.kind, Some(due.side)) == (alert.kind, alert.side)
                 && due.result.is_none_or(|result| alert.result == Some(result))
-        });
+        };
+        // A flag's ply was never made, so the one before it places it.
+        let ply = alert.ply - u32::from(alert.kind == AlertKind::FlagFall);
+        let landed = landing(ply, at, events);
+        let is_that_move = |due: &ExpectedViolation| {
+            landed.is_some_and(|landed| (landed - due.landed).abs() <= SAME_LANDING)
+        };
+        if let Some(index) = due.iter().position(|it| is_alike(it) && is_that_move(it))
+            && due[index].ply != alert.ply
+        {
+            let text = format!("{said}, for ply {}", due.remove(index).ply);
+            failures.push((FailureKind::Number, text));
+            continue;
+        }
+        let matched = (due.iter()).position(|it| is_alike(it) && it.ply == alert.ply);
         match matched.map(|index| due.remove(index).by_ms) {
             None => failures.push((FailureKind::False, said)),
             Some(Some(by)) if at > by => {
@@ -95,6 +118,15 @@ fn violation_failures(mut due: Vec<ExpectedViolation>, events: &[Event]) -> Vec<
         (FailureKind::Missed, text)
     }));
     failures
+}
+
+/// When the move landed that the referee had as `ply`, at this moment.
+fn landing(ply: u32, at: Millis, events: &[Event]) -> Option<Millis> {
+    let mut earlier = events.iter().rev().filter(|event| event.ms.0 <= at);
+    earlier.find_map(|event| match &event.kind {
+        EventKind::Move(made) if made.ply == ply => Some(made.landed_ms?.0),
+        _ => None,
+    })
 }
 
 fn record_failure(expected: &[ExpectedRecord], events: &[Event]) -> Option<String> {

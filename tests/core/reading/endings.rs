@@ -75,3 +75,20 @@ fn a_kings_move_that_came_before_the_clock_was_stopped_is_no_part_of_the_signal(
     scene.signal(Outcome::Draw);
     assert_eq!(scene.record().moves, ["d2d4", "d7d5", "e1d2"]);
 }
+
+#[test]
+fn setting_up_again_is_no_move_whichever_piece_goes_home_first() {
+    let steps = [
+        "f4c1", "e3e2", "f6g8", "c3b1", "d5d7", "d4d2", "f5c8", "e6e7",
+    ];
+    for (first, pause) in (0..steps.len()).zip([0, 1, 2].into_iter().cycle()) {
+        for mut scene in [game(), game_with_no_clock()] {
+            scene.play_slowly("d4 d5 Bf4 Bf5 Nc3 Nf6 e3 e6");
+            for step in (0..steps.len()).map(|index| (first + 3 * index) % steps.len()) {
+                scene.shift(steps[step]).wait(pause * SECOND);
+            }
+            assert_eq!(scene.wait(5 * SECOND).violations(), []);
+            assert_eq!(scene.games()[0].moves.len(), 8, "from step {first}");
+        }
+    }
+}

@@ -129,3 +129,15 @@ fn doubt_lasts_longer_when_play_contradicts_the_guess() {
     scene.play("Kg8 Kg2 Kh7").touch("c3").play("Kg1");
     assert_eq!(scene.alert(TouchMove).side, Some(White));
 }
+
+#[test]
+fn castling_is_no_violation_if_its_rook_was_only_unseen_when_the_game_was_found() {
+    let mut scene = game();
+    scene.play("e4 e5").lose_board();
+    scene.arrange("r1bqk2r/ppp2ppp/2n2n2/2b1p3/N3P2B/2B2N2/PPP2PPP/R3K3");
+    scene.find_board().play("a3 a6 h3 h6").place("h1", 'R');
+    scene.play("b3 b6 g3 g6 b4 b5 g4 g5 a4b2 h5 b2d3");
+    scene.play("h8g8 e1g1");
+    assert_eq!(scene.violations(), []);
+    assert_eq!(scene.notices().last(), Some(&IllegalMove));
+}

@@ -123,3 +123,62 @@ fn setting_up_slowly_changes_no_move() {
     assert_eq!(scene.violations(), []);
     assert_eq!(scene.games()[0].moves.len(), 8);
 }
+
+#[test]
+fn each_violation_is_the_same_at_every_table() {
+    use AlertKind::DisplacedPieces;
+    type Offence = fn(&mut Scene) -> &mut Scene;
+    let offences: [(AlertKind, Offence); 8] = [
+        (TouchMove, |it| it.touch("f1").make("Nf3")),
+        (TouchMove, |it| it.touch("d5").make("Nf3")),
+        (IllegalMove, |it| it.make("c1f4")),
+        (IllegalMove, |it| it.make("e1g1")),
+        (IllegalMove, |it| it.make("d1d5")),
+        (IllegalMove, |it| it.make("e4e3")),
+        (DisplacedPieces, |it| it.make("Nf3").lift("a2")),
+        (DisplacedPieces, |it| it.make("Nf3").shift("a1b3")),
+    ];
+    for (index, (kind, offend)) in offences.into_iter().enumerate() {
+        let fen = match index {
+            3 => "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQK2R w Qkq - 0 1",
+            _ => START,
+        };
+        at_every_table(fen, |scene, me| {
+            offend(scene.play_slowly("e4 d5")).end_turn();
+            scene.play_slowly("h7h6 h2h3 g7g6 g2g3");
+            assert_eq!(scene.violations(), [(kind, me, 3)], "offence {index}");
+            assert_eq!(scene.plies(), 7, "offence {index}");
+        });
+    }
+}
+
+#[test]
+fn a_piece_that_is_sent_home_and_left_there_is_reported_after_20_seconds() {
+    let mut scene = game_with_no_clock();
+    scene.make_slowly("Nc3 e6 Ne4 b6").shift("e4b1");
+    assert_eq!(scene.wait(19 * SECOND).notices(), []);
+    assert_eq!(scene.wait(SECOND).notices(), [IllegalMove]);
+}
+
+#[test]
+fn a_move_goes_on_record_after_its_rest_though_another_piece_is_adjusted() {
+    let mut scene = game_with_no_clock();
+    scene.make("c4").wait(1_500).hold("a8", 200).wait(600);
+    assert_eq!(scene.moves(), "c4");
+}
+
+#[test]
+fn a_piece_that_rested_while_the_opponent_moved_was_not_sliding() {
+    let mut scene = game_with_no_clock();
+    scene.make_slowly("e3 e6 Qh5 Nc6 Qxf7+ a7a6 f7f4 a6a5 h2h3");
+    assert_eq!(scene.record().moves.len(), 9);
+    assert_eq!(scene.violations(), [(IllegalMove, Black, 6)]);
+}
+
+#[test]
+fn a_touch_move_is_raised_once_though_the_piece_then_slides_on() {
+    let mut scene = game_with_no_clock();
+    scene.make_slowly("d4 d5").touch("b1").make_slowly("Be3");
+    scene.shift("e3f4").wait(4 * SECOND).make_slowly("h6 a3 a6");
+    assert_eq!(scene.violations(), [(TouchMove, White, 3)]);
+}

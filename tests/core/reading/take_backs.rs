@@ -4,7 +4,7 @@ use super::AlertKind::{IllegalMove, TakenBack, TouchMove};
 use super::*;
 
 impl Scene {
-    fn shift_slowly(&mut self, steps: &str) -> &mut Self {
+    pub(super) fn shift_slowly(&mut self, steps: &str) -> &mut Self {
         for squares in steps.split(' ') {
             self.shift(squares).wait(SECOND);
         }
@@ -101,4 +101,132 @@ fn play_after_a_no_show_is_a_new_game() {
     assert_eq!(scene.games().len(), 1);
     assert_eq!(scene.moves(), "d4 d5 Nb1-b3");
     assert_eq!(scene.violations(), [(IllegalMove, White, 3)]);
+}
+
+#[test]
+fn a_take_back_of_eight_plies_is_followed_step_by_step() {
+    at_every_table(START, |scene, _| {
+        scene.play_slowly("c4 e5 Nc3 Nf6 g3 d5 Bg2 Be6 e3 Nc6");
+        scene.shift_slowly("c6b8 e3e2 e6c8 g2f1 d5d7 g3g2 f6g8 c3b1");
+        scene.play_slowly("b2b3 b7b6");
+        assert_eq!(scene.violations(), []);
+        assert_eq!((scene.plies(), scene.notices()), (4, vec![TakenBack]));
+    });
+}
+
+#[test]
+fn a_promotion_is_taken_back_by_putting_the_pawn_down_first() {
+    at_every_table("8/1P3pk1/6p1/8/8/r7/5PPP/6K1 w - - 0 40", |scene, _| {
+        scene.play_slowly("h3 Ra2 b8=Q Ra3").shift_slowly("a3a2");
+        scene.place("b7", 'P').lift("b8").wait(SECOND);
+        scene.play_slowly("g2g3 a2b2");
+        assert_eq!(scene.violations(), []);
+        assert_eq!((scene.plies(), scene.notices()), (4, vec![TakenBack]));
+    });
+}
+
+#[test]
+fn a_capture_is_taken_back_by_moving_the_taker_home_first() {
+    at_every_table(START, |scene, _| {
+        scene.play_slowly("e4 c5 Nf3 Nc6 Bb5 Nd4 Nxd4 Qb6");
+        scene.shift_slowly("b6d8 d4f3").place("d4", 'n');
+        scene.wait(SECOND).play_slowly("b5c4 e7e6");
+        assert_eq!(scene.violations(), []);
+        assert_eq!((scene.plies(), scene.notices()), (8, vec![TakenBack]));
+    });
+}
+
+#[test]
+fn castling_and_en_passant_are_taken_back() {
+    at_every_table(
+        "r3k2r/ppp2ppp/8/4P3/8/8/PPP2PPP/R3K2R w KQkq - 0 12",
+        |scene, _| {
+            scene
+                .play_slowly("a3 f5 exf6 O-O")
+                .shift_slowly("f8h8 g8e8 f6e5");
+            scene.place("f5", 'p').wait(SECOND).play_slowly("e1g1 e8g8");
+            assert_eq!(scene.violations(), []);
+            assert_eq!((scene.plies(), scene.notices()), (4, vec![TakenBack]));
+        },
+    );
+}
+
+#[test]
+fn a_reply_that_is_undone_before_it_is_on_record_is_part_of_the_take_back() {
+    let mut scene = game_with_no_clock();
+    scene
+        .make_slowly("e4 c6 Qh5 Nf6 a3")
+        .make("Nxh5")
+        .wait(SECOND);
+    scene.shift("h5f6").place("h5", 'Q').shift_slowly("a3a2");
+    scene.make_slowly("h5e2 d5");
+    scene.assert_innocent("e4 c6 Qh5 Nf6 Qe2 d5", &[TakenBack]);
+}
+
+#[test]
+fn moves_that_are_undone_in_any_order_bind_no_one_once_play_goes_on() {
+    at_every_table(START, |scene, _| {
+        scene.play_slowly("d4 f5 g3 e6").shift_slowly("g3g2 e6e7");
+        scene.wait(SECOND).play_slowly("c2c4 d7d6 b1c3");
+        assert_eq!(scene.violations(), []);
+        assert_eq!((scene.plies(), scene.notices()), (5, vec![TakenBack]));
+    });
+}
+
+#[test]
+fn play_that_repeats_a_position_after_a_take_back_is_no_further_take_back() {
+    at_every_table(START, |scene, _| {
+        scene
+            .play_slowly("d4 d5 Bf4 Bf5 a3 a6")
+            .shift_slowly("a6a7 a3a2");
+        scene.play_slowly("f4c1 f5c8 c2c4");
+        assert_eq!(scene.violations(), []);
+        assert_eq!((scene.plies(), scene.notices()), (7, vec![TakenBack]));
+    });
+}
+
+#[test]
+fn moves_that_overlook_a_check_and_repeat_a_position_are_no_take_back() {
+    let mut scene = game_with_no_clock();
+    scene.make_slowly("c4 d5 Qa4+ g8f6 b1c3 c8g4 a1b1 h8g8 b1a1 g8h8 h2h3 c7c6");
+    assert_eq!(scene.record().moves.len(), 12);
+    assert_eq!(
+        scene.violations(),
+        [4, 6, 8, 10].map(|ply| (IllegalMove, Black, ply))
+    );
+}
+
+#[test]
+fn an_illegal_move_is_taken_back_with_the_move_before_it() {
+    let mut scene = game();
+    scene
+        .play("e4 f5 Qh5+ a7a6")
+        .shift_slowly("a6a7")
+        .wait(SECOND);
+    scene.shift_slowly("h5d1").play("e4f5 g8f6");
+    assert_eq!(scene.violations(), [(IllegalMove, Black, 4)]);
+    assert_eq!(scene.moves(), "e4 f5 exf5 Nf6");
+}
+
+#[test]
+fn an_illegal_move_is_raised_after_a_result_is_undone_at_every_table() {
+    at_every_table(START, |scene, me| {
+        scene.play_slowly("b3 g6");
+        let result = scene.act(ActionKind::Result { result: Draw });
+        scene.wait(10 * SECOND).undo(&result);
+        scene.play_slowly("c1c3 d7d6");
+        assert_eq!(scene.violations(), [(IllegalMove, me, 3)]);
+    });
+}
+
+#[test]
+fn a_take_back_to_a_repeated_position_goes_no_further_than_its_latest_time() {
+    at_every_table(START, |scene, _| {
+        scene.play_slowly("e3 e6 Be2 Be7 Bd3 Bd6 Be2 Be7 Bd3 Bd6 a3");
+        for step in ["a3a2", "d6e7", "d3e2"] {
+            scene.shift(step).wait(3 * SECOND);
+        }
+        scene.play_slowly("h2h3 h7h6");
+        assert_eq!((scene.plies(), scene.notices()), (10, vec![TakenBack]));
+    });
 }

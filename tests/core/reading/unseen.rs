@@ -78,3 +78,72 @@ fn a_game_that_is_joined_in_the_middle_gets_no_made_up_opening() {
     assert_eq!(scene.wait(10 * SECOND).moves(), "");
     assert_eq!(scene.play("d3 Bc5 c3").moves(), "d3 Bc5 c3");
 }
+
+#[test]
+fn a_piece_that_is_taken_before_any_scan_shows_it_has_moved_at_every_table() {
+    for (opening, from, taker, then) in [
+        ("e4 c5 Nf3 d6", "d2", "c5d4", "f3d4 g8f6 b1c3"),
+        ("d4 d5 Nf3 Nf6", "c2", "d5c4", "e2e3 e7e6 f1c4"),
+        ("e4 e5 Nc3 Nc6", "f2", "e5f4", "g1f3 g7g5 h2h4"),
+    ] {
+        at_every_table(START, |scene, _| {
+            scene.play_slowly(opening).lift(from);
+            if scene.referee.view().clock.is_some() {
+                scene.press_quickly();
+            }
+            scene.shift(taker).end_turn().play_slowly(then);
+            assert_eq!((scene.violations(), scene.notices()), (vec![], vec![]));
+            assert_eq!(scene.plies(), 9);
+        });
+    }
+}
+
+#[test]
+fn an_unseen_queen_that_takes_moves_and_is_taken_gets_nobody_blamed_at_every_table() {
+    at_every_table("1n6/2P2pk1/p5p1/8/8/r7/5PPP/6K1 w - - 0 40", |scene, _| {
+        scene.play_slowly("h3 Ra4").lift("b8").lift("c7").end_turn();
+        // The queen goes to b6, takes on a6, and is taken there.
+        scene.play_slowly("a4a3").end_turn().play_slowly("a3a2");
+        scene
+            .lift("a6")
+            .end_turn()
+            .play_slowly("a2a6 g2g3 a6a5 h3h4 a5a4");
+        scene.wait(MINUTE).finish();
+        assert_eq!(scene.violations(), []);
+        assert!(scene.moves().contains("=Q"));
+        assert_eq!(scene.plies(), 10);
+    });
+}
+
+#[test]
+fn a_queen_that_replaced_its_pawn_stays_a_queen_though_it_moves_like_a_knight() {
+    at_every_table(ABOUT_TO_QUEEN, |scene, me| {
+        scene
+            .play_slowly("h3 Ra4")
+            .shift("c7c8")
+            .lift("c8")
+            .place("c8", 'Q');
+        scene.end_turn().play_slowly("a4a5 c8d6 a5a4 g2g3");
+        assert!(scene.moves().contains("=Q"));
+        assert_eq!(scene.violations(), [(AlertKind::IllegalMove, me, 5)]);
+    });
+}
+
+#[test]
+fn a_game_with_no_clock_is_joined_with_either_side_to_move() {
+    for moves in ["Bg5 Be7 e3 O-O Nf3 h6", "Be7 Bg5 O-O e3 h6 Bh4"] {
+        let mut scene = Scene::under(CLUB)
+            .at(&format!(
+                "rnbqkb1r/ppp2ppp/4pn2/3p4/2PP4/2N5/PP2PPPP/R1BQKBNR {} KQkq - 0 1",
+                if moves.starts_with("Bg5") { 'w' } else { 'b' }
+            ))
+            .untold()
+            .with_no_clock()
+            .set_up();
+        scene.make_slowly(moves);
+        assert_eq!(
+            (scene.moves().as_str(), scene.violations()),
+            (moves, vec![])
+        );
+    }
+}

@@ -105,6 +105,12 @@ impl Scene {
         self
     }
 
+    /// The referee is not given the position, and only finds it on the board. It goes after `at`.
+    pub fn untold(mut self) -> Self {
+        self.given = None;
+        self
+    }
+
     /// The players set the pieces up like this.
     pub fn with_pieces(mut self, board: &str) -> Self {
         self.board = board.parse().unwrap();

@@ -7,6 +7,7 @@ use boardwatch_core::{
 };
 
 use super::Scene;
+use crate::hands::story::describe;
 
 /// The payloads of one kind of event, oldest first.
 macro_rules! payloads {
@@ -109,7 +110,7 @@ impl Drop for Scene {
         if std::thread::panicking() || std::env::var_os("STORY").is_some() {
             println!("Under {}:", self.referee.settings().book.name);
             for event in &self.events {
-                println!("{:>8} {}", event.ms.0, line(&event.kind));
+                println!("{:>8} {}", event.ms.0, describe(&event.kind));
             }
         }
     }
@@ -124,21 +125,4 @@ pub fn assert_text_is_its_parts(event: &Event) {
     };
     let parts: Vec<_> = account.iter().chain(advice).map(String::as_str).collect();
     assert_eq!(text, account.as_ref().map(|_| parts.join(" ")).as_ref());
-}
-
-fn line(event: &EventKind) -> String {
-    match event {
-        EventKind::Move(made) if made.recovered => {
-            format!("move {} {}, unseen", made.ply, made.san)
-        }
-        EventKind::Move(made) => format!("move {} {}", made.ply, made.san),
-        EventKind::Alert(it) => {
-            format!("alert {} {:?}, ply {}: {}", it.id, it.kind, it.ply, it.text)
-        }
-        EventKind::Ruling(it) => {
-            format!("ruling {} {:?} by {}: {}", it.id, it.kind, it.by, it.text)
-        }
-        EventKind::Action(taken) => format!("action: {}", taken.text),
-        other => serde_json::to_string(other).unwrap(),
-    }
 }

@@ -1,14 +1,13 @@
 //! What should hold of the referee in any game, with or without a restart, tried on a few seeds.
 
-use std::ops::Range;
-
 use boardwatch_core::chess::Side;
 use boardwatch_core::time::Millis;
 use boardwatch_core::{AlertKind, AlertLevel, Checkpoint, Event, Input, Referee, Settings};
 
+use super::survey;
 use crate::hands::case::Case;
 use crate::hands::dice::Dice;
-use crate::hands::habits::{Habit, Habits};
+use crate::hands::habits::{self, Habits};
 use crate::hands::scoring::{
     FailureKind, alerts, failures, feed, feed_failure, feed_to_the_end, replay,
 };
@@ -56,21 +55,11 @@ fn on_20_seeds_with_lost_lines_the_moves_and_take_backs_lead_to_the_record() {
 }
 
 /// Children's games at tables with a clock, in which every violation is answered.
-fn childrens_games(seeds: Range<u64>) -> impl Iterator<Item = Case> {
-    use Habit::{
-        Adjusting, CapturerFirst, Clearing, DraggedVictim, ForgottenPress, Slide, VictimFirst,
-    };
-    let everyday = [
-        Adjusting,
-        CapturerFirst,
-        Clearing,
-        DraggedVictim,
-        ForgottenPress,
-        Slide,
-        VictimFirst,
-    ];
-    let habits = Habit::CHILDREN.into_iter().chain(everyday).collect();
-    let cases = seeds.map(move |seed| Case::with_habits(seed, &habits));
+fn childrens_games(seeds: impl IntoIterator<Item = u64>) -> impl Iterator<Item = Case> {
+    let habits = habits::named("children").unwrap();
+    let cases = seeds
+        .into_iter()
+        .map(move |seed| Case::with_habits(seed, &habits));
     cases.filter(|case| case.sensors.poll.is_some())
 }
 
@@ -79,9 +68,12 @@ fn change_without_clock(case: &Case) -> Option<String> {
     let raised = |trace: &[TimedInput]| {
         let events = replay(trace);
         let violations = alerts(&events, AlertLevel::Violation);
-        violations
-            .map(|(_, it)| (it.kind, it.side, it.ply))
-            .collect::<Vec<_>>()
+        let mut raised: Vec<_> = violations
+            .map(|(_, it)| (it.ply, it.side, it.kind))
+            .collect();
+        // With no clock, a touch is judged sooner than the move before it.
+        raised.sort_by_key(|it| it.0);
+        raised
     };
     let mut board_alone = case.trace.clone();
     board_alone.retain(|(_, input)| !matches!(input, Input::Clock(_)));
@@ -102,7 +94,7 @@ fn in_30_seeds_of_children_removing_the_clock_removes_no_violation_and_adds_none
 #[ignore = "a measurement, to be run by hand"]
 fn many_clocks_removed() {
     let (mut games, mut changed) = (0, 0);
-    for case in childrens_games(500_000..501_000) {
+    for case in childrens_games(survey::seeds()) {
         games += 1;
         if let Some(change) = change_without_clock(&case) {
             println!("{change}");
@@ -218,7 +210,7 @@ fn seven_seeds_whose_restart_leads_to_a_wrong_guess_add_no_violation() {
 #[test]
 #[ignore = "a measurement, to be run by hand"]
 fn many_restarts() {
-    let seeds = 400_000..402_500;
+    let seeds = survey::seeds();
     let harmful = harmful_restarts(seeds.clone(), from_storage);
     for restart in &harmful {
         println!("{restart}");
@@ -226,6 +218,6 @@ fn many_restarts() {
     println!(
         "{} of {} restarts added a violation",
         harmful.len(),
-        2 * seeds.count()
+        2 * seeds.len()
     );
 }

@@ -14,7 +14,7 @@ use shakmaty::{Board, Chess, Move, Position, Square};
 use crate::hands::case::{Case, Expected};
 use crate::hands::dice::Dice;
 use crate::hands::fiddling::TOUCH;
-use crate::hands::habits::{Habit, Habits};
+use crate::hands::habits::{self, Habit, Habits};
 use crate::hands::plants::Plant;
 use crate::hands::scoring::{FailureKind, failures, noise};
 use crate::hands::sensors::{DeviceState, SensorModel, TimedInput};
@@ -127,7 +127,7 @@ fn each_habit_can_be_shown_alone() {
         let alone = Habits::from([habit]);
         let mut shown = (0..60).map(|half| Case::with_habits(2 * half, &alone).habits);
         assert_eq!(shown.find(|it| !it.is_empty()), Some(alone.clone()));
-        assert_eq!(Habit::named(habit.name()), Some(habit));
+        assert_eq!(habits::named(habit.name()), Some(Habits::from([habit])));
     }
 }
 

@@ -9,8 +9,9 @@
 //! | `HANDS_FIRST` | The first seed (0) |
 //! | `HANDS_COUNT` | How many seeds (500) |
 //! | `HANDS_SEEDS` | Just these seeds, separated by commas |
-//! | `HANDS_HABITS` | Just these habits, separated by commas, or `none`. Unset, the seed picks |
+//! | `HANDS_HABITS` | Just these habits, separated by commas: their names, `everyday`, `fussy`, `children`, `adults`, `all` or `none`. Unset, the seed picks |
 //! | `HANDS_MODEL` | JSON for the parts of the referee's model to change, such as `{"costs": {"illegal": 25}}` |
+//! | `STORY` | If set, each change on the board and each event is printed |
 //! | `HANDS_WRITE` | A JSON Lines file for the traces and answers of failing and noisy games, or of all that `HANDS_SEEDS` names |
 
 use std::collections::BTreeMap;
@@ -22,11 +23,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use boardwatch_core::{Model, Referee, Settings};
 
 use crate::hands::case::Case;
-use crate::hands::habits::{Habit, Habits};
+use crate::hands::habits::{self, Habits};
 use crate::hands::scoring::{Failure, FailureKind, failures, feed_to_the_end, noise};
 
-const FAILURE_KINDS: [FailureKind; 6] = [
+const FAILURE_KINDS: [FailureKind; 7] = [
     FailureKind::False,
+    FailureKind::Number,
     FailureKind::Missed,
     FailureKind::Late,
     FailureKind::Notice,
@@ -42,8 +44,9 @@ struct SurveyTally {
     clean: u32,
     /// Clean games with a false violation.
     accused: u32,
-    /// Planted games whose violation was missed or late.
-    missed: u32,
+    /// The violations that were made, and how many of them were missed or late.
+    due: usize,
+    missed: usize,
     /// Clean games with a needless notice.
     noisy: u32,
 }
@@ -59,7 +62,9 @@ impl SurveyTally {
         let is_clean = case.plant.is_none();
         self.clean += u32::from(is_clean);
         self.accused += u32::from(is_clean && has(FailureKind::False));
-        self.missed += u32::from(!is_clean && (has(FailureKind::Missed) || has(FailureKind::Late)));
+        self.due += case.answers.violations().len();
+        let is_missed = |it: &&Failure| matches!(it.0, FailureKind::Missed | FailureKind::Late);
+        self.missed += failures.iter().filter(is_missed).count();
         self.noisy += u32::from(noisy);
     }
 
@@ -74,10 +79,9 @@ impl SurveyTally {
 #[test]
 #[ignore = "a measurement, to be run by hand"]
 fn survey() {
-    let chosen = list("HANDS_SEEDS", |seed| seed.parse().ok());
-    let first = number("HANDS_FIRST", 0);
-    let range = || (first..first + number("HANDS_COUNT", 500)).collect();
-    let habits: Option<Habits> = list("HANDS_HABITS", Habit::named).map(Habits::from_iter);
+    let writes_all = env::var_os("HANDS_SEEDS").is_some();
+    let habits: Option<Habits> =
+        list("HANDS_HABITS", habits::named).map(|all| all.into_iter().flatten().collect());
     let mut file = env::var_os("HANDS_WRITE").map(|path| File::create(path).expect("HANDS_WRITE"));
     let model = env::var("HANDS_MODEL").map_or_else(
         |_| Model::default(),
@@ -86,7 +90,7 @@ fn survey() {
 
     let mut tallies: BTreeMap<String, SurveyTally> = BTreeMap::new();
     let mut total = SurveyTally::default();
-    for seed in chosen.clone().unwrap_or_else(range) {
+    for seed in seeds() {
         let case =
             (habits.as_ref()).map_or_else(|| Case::new(seed), |it| Case::with_habits(seed, it));
         let (failures, noisy) = examine(&case, model);
@@ -96,14 +100,14 @@ fn survey() {
             tally.add(&case, &failures, noisy);
         }
         if let Some(file) = &mut file
-            && (chosen.is_some() || noisy || !failures.is_empty())
+            && (writes_all || noisy || !failures.is_empty())
         {
             writeln!(file, "{}", case.to_json()).expect("HANDS_WRITE");
         }
     }
 
     let heads = [
-        "games", "right", "false", "missed", "late", "notice", "record", "feed", "noisy",
+        "games", "right", "false", "number", "missed", "late", "notice", "record", "feed", "noisy",
     ];
     println!("\n{:36}{}", "", heads.map(|it| format!("{it:>8}")).concat());
     for (label, tally) in &tallies {
@@ -115,6 +119,7 @@ fn survey() {
         right,
         clean,
         accused,
+        due,
         missed,
         noisy,
         ..
@@ -123,10 +128,7 @@ fn survey() {
     println!(
         "{accused} of {clean} clean seeds had a false violation, and {noisy} a needless notice"
     );
-    println!(
-        "{missed} of {} planted violations were missed or late",
-        games - clean
-    );
+    println!("{missed} of {due} violations were missed or late");
 }
 
 /// Prints what is wrong, and gives the failures and whether a clean game had a needless notice.
@@ -151,6 +153,14 @@ fn examine(case: &Case, model: Model) -> (Vec<Failure>, bool) {
         println!("{name}: Noise: {:?}", &noise[..noise.len().min(4)]);
     }
     (failures, noisy)
+}
+
+/// The seeds that a measurement is asked to take.
+pub fn seeds() -> Vec<u64> {
+    list("HANDS_SEEDS", |seed| seed.parse().ok()).unwrap_or_else(|| {
+        let first = number("HANDS_FIRST", 0);
+        (first..first + number("HANDS_COUNT", 500)).collect()
+    })
 }
 
 fn labels(case: &Case) -> Vec<String> {

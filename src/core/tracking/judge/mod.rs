@@ -1,19 +1,23 @@
 //! Checks each completed ply and each press for violations, and reports each once.
 
+mod certainty;
 mod presses;
 mod squares;
 
 use std::collections::VecDeque;
 
+use shakmaty::Square;
+
+use self::certainty::{is_unclear, is_unwatched};
 use super::recorder::Recorder;
 use super::{Finding, Rewrite};
-use crate::chess::Illegality;
-use crate::decoding::{Line, Ply};
+use crate::chess::{Illegality, Move};
+use crate::decoding::Ply;
 use crate::events::AlertKind;
 use crate::rules::Book;
 use crate::sensing::{Press, SensorHistory};
 use crate::time::Moment;
-use crate::violations::{self, Incident};
+use crate::violations::{self, Incident, Nature};
 
 /// What awaits judgement, and what has been reported already.
 #[derive(Default)]
@@ -26,6 +30,10 @@ pub struct Judge {
     pub last_out_of_turn: Option<u32>,
     /// When the latest ply landed whose touches were judged ahead of the rest of it.
     touches_judged: Option<Moment>,
+    /// The number of the latest ply that broke touch-move, and the square that its piece left.
+    last_touch_move: Option<(u32, Square)>,
+    /// The latest illegal move that was reported, and when it landed.
+    last_illegal: Option<(Move, Moment)>,
 }
 
 impl Judge {
@@ -69,9 +77,7 @@ impl Judge {
             }) else {
                 return;
             };
-            if !is_unwatched(ply, sensors)
-                && let Some(fault) = self.touch_move(ply, recorder, sensors, book)
-            {
+            if let Some(fault) = self.touch_move(ply, recorder, sensors, book) {
                 recorder.report_fault(number, fault);
             }
             self.touches_judged = self.touches_judged.max(Some(ply.made.landed));
@@ -80,15 +86,20 @@ impl Judge {
 
     /// The breach of touch-move in a legal ply, unless its touches have been judged already.
     fn touch_move(
-        &self,
+        &mut self,
         ply: &Ply,
         recorder: &Recorder,
         sensors: &SensorHistory,
         book: &Book,
     ) -> Option<Incident> {
         let turn = recorder.sheet.turn_of(ply, sensors);
-        (Some(ply.made.landed) > self.touches_judged)
+        let fault = (Some(ply.made.landed) > self.touches_judged)
             .then(|| violations::touch_move(turn, ply, book))?
+            .filter(|_| !is_unclear(ply, recorder, sensors))?;
+        // With no press, a piece that rests and then slides on has still made one move.
+        let made = Some((ply.number(), ply.mv().from));
+        let is_new = std::mem::replace(&mut self.last_touch_move, made) != made;
+        (is_new || ply.is_pressed()).then_some(fault)
     }
 
     /// Judges the last moves of a game that has its result, and ends it.
@@ -116,36 +127,56 @@ impl Judge {
         if ply.mv().promotes_unseen() {
             recorder.report(violations::unseen_promotion(ply));
         }
-        let unconfirmed = ply
-            .made
-            .press
-            .is_none_or(|press| press.at < ply.made.landed)
-            && !stood_when_answered(ply, recorder.best(), sensors);
-        if is_unwatched(ply, sensors) || (!ply.legal && unconfirmed && ply.was_fleeting(sensors)) {
-            if !ply.legal {
-                let account = format!(
-                    "{} is illegal, but it was not seen clearly, so nobody is blamed.",
-                    ply.written()
-                );
-                recorder.report(Incident::notice(AlertKind::PositionLost, number, account));
-                recorder.doubt.renew(&recorder.hypotheses, sensors);
-            }
+        if !ply.legal {
+            return self.judge_illegal_move(ply, recorder, sensors, book);
+        }
+        if is_unwatched(ply, recorder, sensors) {
             return;
         }
-        if ply.legal && ply.is_early(sensors) {
+        if ply.is_early(sensors) {
             self.report_out_of_turn(ply, number, recorder);
         }
-        let turn = recorder.sheet.turn_of(ply, sensors);
-        let fault = if ply.legal {
-            self.touch_move(ply, recorder, sensors, book)
-        } else {
-            violations::illegal_move(turn, ply, book)
-        };
-        if let Some(fault) = fault {
+        if let Some(fault) = self.touch_move(ply, recorder, sensors, book) {
             recorder.report_fault(number, fault);
         }
-        if ply.legal && ply.mv().leaves_pawn() {
+        if ply.mv().leaves_pawn() {
+            let turn = recorder.sheet.turn_of(ply, sensors);
             recorder.report_fault(number, violations::pawn_left(turn, ply));
+        }
+    }
+
+    /// Reports an illegal ply. If it may not be what was played, the position after it is in doubt.
+    fn judge_illegal_move(
+        &mut self,
+        ply: &Ply,
+        recorder: &mut Recorder,
+        sensors: &SensorHistory,
+        book: &Book,
+    ) {
+        let is_clear = !is_unclear(ply, recorder, sensors);
+        let turn = recorder.sheet.turn_of(ply, sensors);
+        let fault = violations::illegal_move(turn, ply, book).filter(|_| is_clear);
+        let is_offence = (fault.as_ref()).is_some_and(|it| matches!(it.nature, Nature::Offence(_)));
+        // A check that is overlooked again and again must not keep a doubt alive.
+        if !is_offence && !ply.overlooks_check_again() && !turn.may_have_unseen_piece() {
+            recorder.doubt.doubt_position(&recorder.hypotheses, sensors);
+        }
+        if let Some(fault) = fault {
+            // The same ply comes up again if a rival has had its place for a moment.
+            let made = Some((ply.mv(), ply.made.landed));
+            if std::mem::replace(&mut self.last_illegal, made) != made {
+                recorder.report_fault(ply.number(), fault);
+            }
+        } else {
+            let account = format!(
+                "{} is illegal, but it was not seen clearly, so nobody is blamed.",
+                ply.written()
+            );
+            recorder.report(Incident::notice(
+                AlertKind::PositionLost,
+                ply.number(),
+                account,
+            ));
         }
     }
 }
@@ -170,7 +201,7 @@ fn take_king_as_claim(
     let claim = recorder.sheet.line.ply(number).filter(|ply| {
         book.moves.taking_king_claims
             && !ply.legal
-            && !is_unwatched(ply, sensors)
+            && !is_unwatched(ply, recorder, sensors)
             && ply.before.position().illegality(ply.mv()) == Some(Illegality::TakesKing)
     });
     let Some((before, side)) = claim.map(|ply| (ply.before.clone(), ply.side())) else {
@@ -179,16 +210,4 @@ fn take_king_as_claim(
     recorder.record_unranked(before, Rewrite::Reread);
     recorder.add_finding(Finding::KingTaken(side));
     true
-}
-
-/// Whether the ply's piece was on its square when the reply that `line` has was begun.
-fn stood_when_answered(ply: &Ply, line: &Line, sensors: &SensorHistory) -> bool {
-    let begun = line.ply(ply.number() + 1).map(|reply| reply.made.lifted);
-    begun.is_some_and(|at| {
-        at > ply.made.landed && sensors.board.before(at).piece_at(ply.mv().to) == ply.piece()
-    })
-}
-
-fn is_unwatched(ply: &Ply, sensors: &SensorHistory) -> bool {
-    ply.made.recovered || sensors.unwatched.overlap(ply.made.landed, ply.made.landed)
 }

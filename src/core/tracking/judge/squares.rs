@@ -2,7 +2,8 @@
 
 use shakmaty::Bitboard;
 
-use super::{Judge, is_unwatched};
+use super::Judge;
+use super::certainty::{is_unclear, is_unwatched};
 use crate::decoding::{Line, Ply, revision};
 use crate::sensing::SensorHistory;
 use crate::tracking::recorder::Recorder;
@@ -27,22 +28,15 @@ impl Judge {
         // One wrong position is one violation.
         if ply.legal
             && let Some(displaced) = wrong.displaced_pieces()
-            && !is_unwatched(ply, sensors)
         {
             recorder.report_fault(number, displaced);
         }
         if let Some(notice) = wrong.unexplained() {
             recorder.report(notice);
-            let Recorder {
-                doubt,
-                sheet,
-                hypotheses,
-                ..
-            } = recorder;
-            doubt.renew(hypotheses, sensors);
             if wrong.misplaced().any() {
-                let trusted = number.saturating_sub(sensors.model().tracking.stray_doubt_plies);
-                doubt.doubt_guesses_beyond(trusted, sheet, hypotheses, sensors);
+                recorder.doubt.doubt_position(&recorder.hypotheses, sensors);
+            } else {
+                recorder.doubt.renew(&recorder.hypotheses, sensors);
             }
         }
         recorder
@@ -67,7 +61,7 @@ impl Judge {
         let unjudged = best
             .plies_beyond(recorder.sheet.judged)
             .take(2)
-            .filter(|ply| ply.legal && !ply.is_pressed() && !is_unwatched(ply, sensors));
+            .filter(|ply| ply.legal && !ply.is_pressed() && !is_unwatched(ply, recorder, sensors));
         for number in unjudged.map(Ply::number) {
             if let Some(wrong) = wrong_squares(&best, number, recorder, sensors)
                 && wrong.misplaced().any()
@@ -110,9 +104,11 @@ fn wrong_squares<'a>(
     sensors: &'a SensorHistory,
 ) -> Option<WrongSquares<'a>> {
     let suspect = recorder.hypotheses.surely_wrong(sensors) & !recorder.hypotheses.excused();
-    WrongSquares::find(
-        recorder.sheet.turn_of(line.ply(number)?, sensors),
-        line,
-        suspect,
-    )
+    let ply = line.ply(number)?;
+    let mut wrong = WrongSquares::find(recorder.sheet.turn_of(ply, sensors), line, suspect)?;
+    let is_unfinished = line.len() == number && recorder.sheet.awaits_press(ply, sensors);
+    if wrong.is_blamed() && (is_unfinished || is_unclear(ply, recorder, sensors)) {
+        wrong.blame_nobody();
+    }
+    Some(wrong)
 }

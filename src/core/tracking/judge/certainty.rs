@@ -1,0 +1,109 @@
+//! Whether a ply was seen clearly enough for anyone to be blamed for it.
+
+use shakmaty::Bitboard;
+
+use crate::chess::differences;
+use crate::decoding::Ply;
+use crate::sensing::SensorHistory;
+use crate::tracking::recorder::Recorder;
+
+/// Whether the ply was made in a gap, or while the record was in doubt.
+pub fn is_unwatched(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bool {
+    ply.made.recovered
+        || ply.number() <= recorder.doubt.until_ply
+        || sensors.unwatched.overlap(ply.made.landed, ply.made.landed)
+}
+
+/// Whether a ply that seems to be an offence may as well be a wrong reading.
+pub fn is_unclear(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bool {
+    is_unwatched(ply, recorder, sensors)
+        || is_answered_in_passing(ply, recorder, sensors)
+        || began_in_doubt(ply, recorder, sensors)
+        || is_lost_in_a_scramble(ply, recorder, sensors)
+        || (!ply.legal
+            && (may_be_passing(ply, recorder, sensors) || follows_stray(ply, recorder, sensors)))
+}
+
+/// Whether a piece that no ply explains has stood on the board since before this one was begun.
+fn follows_stray(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bool {
+    let mut strays = recorder.best_fit(sensors).strays.into_iter();
+    strays.any(|square| sensors.board.since(square) < ply.made.lifted)
+}
+
+/// Whether the players are moving faster than their presses can be seen, so that the ply has
+/// neither a press nor a moment's rest to bear it out.
+fn is_lost_in_a_scramble(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bool {
+    let is_near = |other: Option<&Ply>| {
+        let apart = other.map(|it| (it.made.landed - ply.made.landed).saturating_abs());
+        apart.is_some_and(|apart| apart < sensors.model().blame.scramble_ms)
+    };
+    (ply.legal || sensors.clock.running().is_some())
+        && !has_own_press(ply, sensors)
+        && is_near(ply.before.last())
+        && is_near(recorder.best().ply(ply.number() + 1))
+}
+
+/// Whether the ply has no press, and was completed by a reply whose piece has come and gone.
+fn is_answered_in_passing(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bool {
+    let reply = recorder.best().ply(ply.number() + 1);
+    !has_own_press(ply, sensors)
+        && reply.is_some_and(|it| only_crossed(it, sensors) && is_gone(it, recorder, sensors))
+}
+
+/// Whether the ply's piece has left its square, and no later ply accounts for that.
+fn is_gone(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bool {
+    let to = ply.mv().to;
+    recorder.best_fit(sensors).vacated.contains(to)
+        && (recorder.best().arrival_on(to)).is_some_and(|it| it.number() == ply.number())
+}
+
+/// Whether the ply's piece left its square at once, and did not come back as if it were centred.
+fn only_crossed(ply: &Ply, sensors: &SensorHistory) -> bool {
+    let left = ply.departure(sensors);
+    left.is_some_and(|left| {
+        let mut later = sensors.board.changes_from(left.at);
+        left.lasted < sensors.model().blame.move_stood_ms
+            && !later.any(|it| (it.square, it.is) == (left.square, left.was))
+    })
+}
+
+fn has_own_press(ply: &Ply, sensors: &SensorHistory) -> bool {
+    ply.made.press.is_some_and(|it| it.at >= ply.made.landed)
+        && !ply.may_have_anothers_press(sensors)
+}
+
+/// Whether the board contradicted the record all through the ply's turn, on a square that has not
+/// been accounted for. The players may then have had another position before them.
+fn began_in_doubt(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bool {
+    let landed = ply.made.landed;
+    let opened = (ply.before.last()).map_or(ply.made.lifted, |it| it.made.landed + 1);
+    let from = opened.min(landed - sensors.thresholds().captured_ms);
+    let changes = sensors.board.changes_from(from);
+    let handled: Bitboard = (changes.take_while(|it| it.at < landed))
+        .map(|it| it.square)
+        .collect();
+    let wrong = differences(ply.before.position().shown(), &sensors.board.before(landed));
+    (wrong & !handled & !recorder.hypotheses.excused()).any()
+}
+
+/// Whether the ply's piece soon left its square, and neither a press nor a reply shows that it was
+/// more than passing.
+fn may_be_passing(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bool {
+    let (best, to) = (recorder.best(), ply.mv().to);
+    let begun = best.ply(ply.number() + 1).map(|reply| reply.made.lifted);
+    let stood_when_answered = begun.is_some_and(|at| {
+        at > ply.made.landed && sensors.board.before(at).piece_at(to) == ply.piece()
+    });
+    let is_borne_out =
+        has_own_press(ply, sensors) || (stood_when_answered && !is_gone(ply, recorder, sensors));
+    // Two shapeless plies in a row are more likely pieces in the air, or a victim and its taker.
+    let is_jumble = best.ply(ply.number() + 1).is_some_and(|it| !it.has_shape());
+    // A press that was seen before the piece left its square completes nothing.
+    let is_unfinished = begun.is_none() && ply.made.press.is_some_and(|it| it.at < ply.made.lifted);
+    let is_untimed =
+        !has_own_press(ply, sensors) && !sensors.can_time(ply.made.lifted, ply.made.landed);
+    is_unfinished
+        || is_untimed
+        || only_crossed(ply, sensors)
+        || (ply.was_fleeting(sensors) && (is_jumble || !is_borne_out))
+}
