@@ -114,6 +114,7 @@ fn a_section_or_a_board_with_no_clock_is_ready_without_one() {
         ActionKind::Details {
             details,
             next: false,
+            was: None,
         },
     );
     hall.start(1);

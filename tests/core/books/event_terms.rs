@@ -14,6 +14,7 @@ fn tell(scene: &mut Scene, details: GameDetails) {
     scene.act(ActionKind::Details {
         details,
         next: false,
+        was: None,
     });
 }
 
