@@ -44,8 +44,8 @@ impl OpenGames {
             }
             let record = records.get_mut(game).expect("it has just been put there");
             Arc::make_mut(record).apply(event);
-            // A late result, or the hub's word on a game to come, does not change which is in play.
-            let is_open = !record.summary.closed;
+            // A late result, or the hub's word on another game, does not change which is in play.
+            let is_open = !record.summary.closed && (!event.is_hubs() || board.latest.is_none());
             if record.is_heard_of() && (is_open || board.record_of(game).is_some()) {
                 latest.insert(game.board, game.clone());
             }

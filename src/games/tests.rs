@@ -537,3 +537,16 @@ fn undoing_a_past_games_result_brings_the_earlier_one_back_with_its_reason() {
     assert_eq!(table.ending(), "0-1 Some(Checkmate)");
     assert_eq!(undoable(&table), ["", ""]);
 }
+
+#[test]
+fn the_hubs_word_on_a_replaced_pis_game_leaves_the_game_in_play_as_the_latest() {
+    let (mut table, mut replaced) = (Table::new(), Table::new());
+    table.play("e2e4 e7e5");
+    replaced.play("d2d4");
+    replaced.act("a", json!({"do": "note", "text": "Its Pi broke."}));
+    let mut note = StoredEvent::clone(replaced.entries.last().unwrap());
+    (note.game, note.id.journal) = (key("other"), JournalId::random_for_hub());
+    let load = |_: &GameKey| Ok::<_, Infallible>(replaced.record("1"));
+    let Ok(_) = table.games.apply(&[Arc::new(note)], load);
+    assert_eq!(table.games.latest(BOARD).unwrap().summary.plies, 2);
+}

@@ -118,9 +118,8 @@ fn a_game_whose_pi_was_replaced_takes_a_result_that_the_pis_backlog_does_not_ove
     drop(hub);
 
     let (hub, _daemon) = (hall.hub(), hall.start_board(1, &rig));
-    eventually("the backlog", || {
-        (record(&hub, &live)["closed"] == true).then_some(())
-    });
+    hub.feed()
+        .until(|event| event["type"] == "game" && event["game_id"] == live["game_id"]);
     assert_eq!(listed_ending(&hub, &live), json!(["1-0", "td"]));
 }
 
