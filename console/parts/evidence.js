@@ -1,7 +1,7 @@
 // What the sensors showed, lift by lift, to step through or play back.
 
 import { marking, piecesOf } from "../lib/chess.js";
-import { html, useEffect, useState } from "../lib/ui.js";
+import { html, useEffect, useRef, useState } from "../lib/ui.js";
 import { capital, pieceName, seconds } from "../lib/words.js";
 import { Diagram } from "./diagram.js";
 import { Icon } from "./icon.js";
@@ -19,6 +19,10 @@ export function Replay({ evidence, doubts, children }) {
   const [chosen, setChosen] = useState(/** @type {number | null} */ (null));
   const [isPlaying, setPlaying] = useState(false);
   const shown = Math.min(chosen ?? steps.length, steps.length);
+  const replay = useRef(/** @type {HTMLElement | null} */ (null));
+  const showDiagram = () =>
+    replay.current?.querySelector(".diagram")?.scrollIntoView({ block: "nearest" });
+  useEffect(keepClearOfActions, []);
   const show = (/** @type {number} */ count) => {
     setPlaying(false);
     setChosen(Math.max(0, count));
@@ -50,9 +54,9 @@ export function Replay({ evidence, doubts, children }) {
   const touched = step && step.step !== "press" ? [step.square] : [];
   const marks = { ...marking(touched, "moved"), ...marking(evidence.squares, "marked") };
   return html`<div class="split">
-    <section class="stack tight" aria-label="Replay">
+    <section class="stack tight" aria-label="Replay" ref=${replay}>
       <${Diagram} ...${boardAfter(evidence, shown)} marks=${marks} />
-      <div class="player">
+      <div class="player" onClick=${showDiagram}>
         <p aria-live="polite">
           <small>Step ${shown} of ${steps.length}</small>
           ${step ? describe(steps, shown - 1) : "Before the first step"}
@@ -77,6 +81,17 @@ export function Replay({ evidence, doubts, children }) {
       ${children}
     </div>
   </div>`;
+}
+
+/** Tells the styles how tall the screen's bar of actions is, which comes and goes with an alert. */
+function keepClearOfActions() {
+  const measure = () => {
+    const height = document.querySelector(".actions")?.getBoundingClientRect().height ?? 0;
+    document.body.style.setProperty("--actions", `${height}px`);
+  };
+  const changes = new ResizeObserver(measure);
+  for (const part of document.querySelectorAll("main, .body, .actions")) changes.observe(part);
+  return () => changes.disconnect();
 }
 
 /** @param {{ steps: EvidenceStep[], shown?: number, show?: (count: number) => void }} props */

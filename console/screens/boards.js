@@ -14,6 +14,7 @@ import { Empty, Missing, Page } from "../parts/page.js";
 
 /** @import { QueueItem, Tile } from "../lib/types.js" */
 
+const HOUR_MS = 3_600_000;
 const MAX_SHORT = 12;
 const LIMITS = [15, 30, 60, 120, 300];
 /** @type {Record<Tile["phase"], string>} */
@@ -110,7 +111,8 @@ function Grid({ tiles, worst }) {
     drawnBefore.set(tile, { look, drawn });
     return drawn;
   };
-  return html`<div class="tiles">${tiles.map(draw)}</div>`;
+  const hasHours = tiles.some((tile) => tile.left?.some((ms) => ms >= HOUR_MS));
+  return html`<div class=${classes("tiles", hasHours && "hours")}>${tiles.map(draw)}</div>`;
 }
 
 /** @param {{ tile: Tile, item?: QueueItem, limit: number, isLive: boolean }} props */

@@ -34,7 +34,7 @@ function isPacking(tile) {
  * @param {boolean} hasBegun Some board is being packed up.
  */
 function groupOf(tile, hasBegun) {
-  const state = tile.switch_off ?? "playing";
+  const state = tile.switch_off;
   if (tile.link.includes("revoked")) return "revoked";
   if (isPacked(tile)) return "packed";
   if (!isOnline(tile)) return state === "no_result" && isPacking(tile) ? state : "away";
@@ -46,6 +46,11 @@ export function PackingUpScreen() {
   // With the hub out of reach, no board may be called safe.
   if (useStore(staleSince) || !tiles)
     return html`<${Page} title="Packing up" back="/boards"><${Missing} /><//>`;
+  if (tiles.some((tile) => tile.switch_off === null)) {
+    return html`<${Page} title="Packing up" back="/boards">
+      <p>A lone board needs no packing up. Enter its game’s result, and switch it off.</p>
+    <//>`;
+  }
   const [hasBegun, isOn] = [tiles.some(isPacking), tiles.length > 0 && tiles.every(isPacking)];
   const turn = (/** @type {boolean} */ on) => () =>
     request("POST", "/packing-up", { ...myRange.value, on }).catch((error) =>

@@ -4,6 +4,8 @@
 //! A method that returns a `Result` and is not `async` may wait for the disk. On the thread that
 //! serves the network, call it through [`History::off_thread`].
 
+mod name_search;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -21,6 +23,7 @@ use super::recent::RecentEvents;
 use crate::games::{
     BoardNumber, GameId, GameKey, GameRecord, ListedGame, Offset, OpenGames, StoredEvent,
 };
+use name_search::NameSearch;
 
 /// The most events that one reader holds at a time.
 const EVENTS_PAGE: u32 = 32;
@@ -54,7 +57,7 @@ struct FileState {
 #[derive(Default, Deserialize)]
 pub struct GameFilter {
     pub board: Option<BoardNumber>,
-    /// Part of either player's name.
+    /// A [`NameSearch`] for either player.
     pub player: Option<String>,
     /// The last game of the page before.
     pub before: Option<GameId>,
@@ -160,18 +163,13 @@ impl History {
 
     /// A page of games, newest first.
     pub fn games(&self, filter: &GameFilter) -> Result<Vec<ListedGame>, Error> {
-        let part = filter.player.as_deref().map(str::to_lowercase);
+        let search = filter.player.as_deref().map(NameSearch::new);
         let is_wanted = |ListedGame { game, summary }: &ListedGame| {
             let names = Side::BOTH.map(|side| summary.details.players[side].name.as_ref());
-            let has = |part| {
-                names
-                    .iter()
-                    .flatten()
-                    .any(|it| it.to_lowercase().contains(part))
-            };
+            let has = |search: &NameSearch| names.iter().flatten().any(|it| search.finds(it));
             summary.is_a_game()
                 && filter.board.is_none_or(|board| board == game.board)
-                && part.as_deref().is_none_or(has)
+                && search.as_ref().is_none_or(has)
         };
         let mut games = self.unstored_games()?;
         let unstored: BTreeSet<_> = games.iter().map(|it| it.game.clone()).collect();

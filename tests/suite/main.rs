@@ -16,4 +16,5 @@ mod records;
 mod rounds;
 mod rule_commands;
 mod samples;
+mod screens;
 mod searches;

@@ -50,6 +50,16 @@ fn no_board_a_wrong_range_a_lost_board_or_a_lost_hub_is_never_called_well() {
     browser.wait_for("Never heard from: 4–30");
     browser.visit(&hall.link());
     browser.wait_for("Watching 3 boards");
+    browser.tap("All boards");
+    browser.fill("From board", "41");
+    browser.tap("Show");
+    wait_for_no_all_clear(&browser, "Never heard from: 41");
+    browser.tap("Settings");
+    browser.tap("Sign out");
+    browser.wait_for("Or paste its link");
+    assert_eq!(browser.run("return localStorage.range"), "{}");
+    browser.visit(&hall.link());
+    browser.wait_for("Watching 3 boards");
 
     browser.tap("Settings");
     browser.run("window.buzzes = 0; navigator.vibrate = () => ++window.buzzes");
