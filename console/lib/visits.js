@@ -3,16 +3,19 @@
 import { path } from "./router.js";
 import { useState } from "./ui.js";
 
-/** @typedef {{ path: string, scroll: number, kept: Map<string, unknown> }} Visit */
+/** @typedef {{ path: string, isTab: boolean, scroll: number, kept: Map<string, unknown> }} Visit */
 
 const MAX_VISITS = 50;
 
 /** @type {Visit[]} */
 let visits = [];
+let tappedTab = "";
 
 function arrive() {
-  const earlier = visits.findIndex((visit) => visit.path === path.value);
-  const visit = { path: path.value, scroll: 0, kept: new Map() };
+  const isTab = tappedTab === path.value;
+  tappedTab = "";
+  const earlier = isTab ? -1 : visits.map((visit) => visit.path).lastIndexOf(path.value);
+  const visit = { path: path.value, isTab, scroll: 0, kept: new Map() };
   visits = earlier < 0 ? [...visits.slice(-MAX_VISITS), visit] : visits.slice(0, earlier + 1);
 }
 
@@ -24,17 +27,22 @@ path.subscribe(() => {
   arrive();
 });
 
-/** A tab opens at its top, where anything urgent is, and with nothing searched for. */
-export function forgetVisits() {
-  visits = visits.slice(-1);
+/**
+ * Call it as a tab is tapped. That opens at its top, where anything urgent is, and with no search.
+ * @param {string} to
+ */
+export function openAsTab(to) {
+  tappedTab = to;
 }
 
 /**
- * The latest screen on the way here that is not under this path.
+ * The latest screen on the way here that is not under this path, since a tab was last tapped.
  * @param {string} under
  */
 export function cameFrom(under) {
-  return visits.filter((visit) => !`${visit.path}/`.startsWith(`${under}/`)).pop()?.path;
+  const isUnder = (/** @type {Visit} */ visit) => `${visit.path}/`.startsWith(`${under}/`);
+  const last = visits.filter((visit) => visit.isTab || !isUnder(visit)).pop();
+  return last && !isUnder(last) ? last.path : undefined;
 }
 
 /**

@@ -8,7 +8,7 @@ import { hasBeenTapped, wantsBuzz, wantsSound } from "../lib/sound.js";
 import { Store, useStore } from "../lib/store.js";
 import { staleSince } from "../lib/stream.js";
 import { classes, html, useEffect, useLayoutEffect, useRef } from "../lib/ui.js";
-import { forgetVisits, restoreScroll } from "../lib/visits.js";
+import { openAsTab, restoreScroll } from "../lib/visits.js";
 import { timeOfDay } from "../lib/words.js";
 import { SCREENS, TABS } from "../screens.js";
 import { Pending } from "./hall.js";
@@ -108,9 +108,10 @@ function Tabs({ here }) {
     <p class="brand"><img src="icon.svg" alt="" />boardwatch</p>
     ${TABS.map((tab) => {
       const isLone = tab.path === "/boards" && boards.length === 1;
+      const to = isLone ? `/boards/${boards[0]}` : tab.path;
       return html`<a
-        href="#${isLone ? `/boards/${boards[0]}` : tab.path}"
-        onClick=${forgetVisits}
+        href="#${to}"
+        onClick=${() => openAsTab(to)}
         aria-current=${tab.path === section ? "page" : undefined}
       >
         <${Icon} name=${tab.icon} />${isLone ? "Board" : tab.label}
