@@ -102,6 +102,14 @@ terms: EventTerms,
  */
 fifty_move_count: number | null,
 /**
+ * How to set a replacement clock, in play, while the clock is stopped, away or wrong.
+ */
+clock_due?: ClockDue | null,
+/**
+ * Whether the board shows check or mate, unless it cannot tell.
+ */
+check?: KingsInCheck | null,
+/**
  * What is wrong with the equipment.
  */
 troubles: Array<AlertKind>, };
@@ -135,6 +143,20 @@ move?: string,
 pending: boolean, };
 
 export type ClaimKind = "touch_move" | "move_changed" | "illegal_move" | "displaced_pieces" | "flag_fall" | "wrong_setup" | "clock_setting" | "threefold" | "fifty_moves" | "identical_piece" | "blockade" | "bishop_corner" | "losing_chances" | "clock_knocked" | "blocked_press" | "banging" | "annoyance";
+
+export type ClockDue = { sides: BySide<SideDue>,
+/**
+ * Whose clock is to be started.
+ */
+to_move: Side,
+/**
+ * How many plies have been made since the times were last seen. Their time is not taken off.
+ */
+plies_untimed: number,
+/**
+ * Whether every move was seen, so that the counts and the periods can be trusted.
+ */
+is_count_sure: boolean, };
 
 export type ClockReading = {
 /**
@@ -322,7 +344,11 @@ time_control: TimeControl | null,
 /**
  * The event's terms that it is played under.
  */
-terms: EventTerms, plies: number, violations: number, result: Outcome, reason: EndReason | null, };
+terms: EventTerms, plies: number, violations: number, result: Outcome, reason: EndReason | null,
+/**
+ * The loser made no move.
+ */
+forfeit: boolean, };
 
 export type GameSummary = {
 /**
@@ -344,7 +370,11 @@ time_control: TimeControl | null,
 /**
  * The event's terms that it is played under.
  */
-terms: EventTerms, plies: number, violations: number, result: Outcome, reason: EndReason | null, };
+terms: EventTerms, plies: number, violations: number, result: Outcome, reason: EndReason | null,
+/**
+ * The loser made no move.
+ */
+forfeit: boolean, };
 
 export type HubLink = {
 /**
@@ -369,6 +399,12 @@ revoked: boolean,
 pending: Array<Action<ById>>, };
 
 export type JournalId = string;
+
+export type KingsInCheck = { in_check: BySide<boolean>,
+/**
+ * The side that is in check or, if neither is, the one on move has no legal move.
+ */
+has_no_move: boolean, };
 
 export type LegId = { pairing: PairingId,
 /**
@@ -428,7 +464,11 @@ time_control: TimeControl | null,
 /**
  * The event's terms that it is played under.
  */
-terms: EventTerms, plies: number, violations: number, result: Outcome, reason: EndReason | null, };
+terms: EventTerms, plies: number, violations: number, result: Outcome, reason: EndReason | null,
+/**
+ * The loser made no move.
+ */
+forfeit: boolean, };
 
 export type LiveBoard = { view: BoardView,
 /**
@@ -467,6 +507,20 @@ side: Side,
  * How long until the default time. It is zero or less once that has come.
  */
 default_in_s: number, };
+
+export type Occurrence = {
+/**
+ * The move that led to it, as in `5...Ng8`. `None` at the start of the record.
+ */
+after: string | null,
+/**
+ * That move, in UCI.
+ */
+uci: string | null, fen: string,
+/**
+ * That move is written down, and has not been played.
+ */
+is_written: boolean, };
 
 export type OffenceKind = "touch_move" | "move_changed" | "illegal_move" | "displaced_pieces" | "wrong_setup" | "clock_setting" | "no_move" | "pawn_left" | "clock_knocked" | "blocked_press" | "banging" | "annoyance" | "other";
 
@@ -689,7 +743,11 @@ reason?: EndReason | null,
 /**
  * The pending rulings that have nothing left to decide, now that this one is given.
  */
-sets_aside?: Array<RulingId>, add_time?: AddedTime, clock?: NewClock | null, restore?: RestorePoint | null, ms: Moment, at: string | null, };
+sets_aside?: Array<RulingId>, add_time?: AddedTime, clock?: NewClock | null, restore?: RestorePoint | null,
+/**
+ * For a repetition, each time that the position has stood, the earliest first.
+ */
+occurrences?: Array<Occurrence>, ms: Moment, at: string | null, };
 
 export type RestorePoint = { after_ply: number, fen: string,
 /**
@@ -782,6 +840,28 @@ draw_odds?: boolean,
 agreed_draw_after?: number, };
 
 export type Side = "white" | "black";
+
+export type SideDue = {
+/**
+ * With all that rulings have awarded. `None` if no clock has been read in this game.
+ */
+left_ms: number | null,
+/**
+ * The part of `left_ms` that is a period's time, which the old clock had yet to add.
+ */
+unadded_ms: number,
+/**
+ * The moves that the player has made.
+ */
+moves: number,
+/**
+ * The period of the player's next move, from 1. `None` with no time control.
+ */
+period: number | null,
+/**
+ * The move that ends that period, unless it is sudden death.
+ */
+moves_due: number | null, };
 
 export type SideReading = {
 /**

@@ -40,6 +40,9 @@ pub struct GameSummary {
     pub violations: u32,
     pub result: Outcome,
     pub reason: Option<EndReason>,
+    /// The loser made no move.
+    #[serde(default)]
+    pub forfeit: bool,
 }
 
 impl GameSummary {
@@ -61,7 +64,15 @@ impl GameSummary {
             }
             EventKind::TakeBack { ply, .. } => self.plies = ply.saturating_sub(1),
             EventKind::Position { after_ply, .. } => self.plies = *after_ply,
-            EventKind::Result { result, reason, .. } => self.set_result(*result, Some(*reason)),
+            EventKind::Result {
+                result,
+                reason,
+                forfeit,
+                ..
+            } => {
+                self.set_result(*result, Some(*reason));
+                self.forfeit = *forfeit;
+            }
             EventKind::Game(game) => {
                 self.closed = true;
                 self.set_result(game.result, game.reason);

@@ -140,6 +140,9 @@ fn describe_alert(alert: &Alert) -> String {
 fn describe_update(update: &AlertUpdate) -> String {
     let change = match update.status {
         AlertStatus::Lapsed => "has lapsed: it is too late to claim".to_owned(),
+        AlertStatus::Open if update.action == Some(WhoActs::Intervene) => {
+            "needs the TD now".to_owned()
+        }
         AlertStatus::Open => "still stands".to_owned(),
         status => format!("is {}", json_name(status)),
     };

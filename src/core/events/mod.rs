@@ -16,7 +16,9 @@ pub use action::{
 };
 pub use alert::{Alert, AlertStatus, AlertUpdate, Evidence, EvidenceStep};
 pub use claim::{Claim, ClaimKind, Verdict};
-pub use ruling::{AddedTime, NewClock, RestorePoint, Ruling, RulingChange, RulingStatus};
+pub use ruling::{
+    AddedTime, NewClock, Occurrence, RestorePoint, Ruling, RulingChange, RulingStatus,
+};
 pub use sink::{EventSink, LastIds};
 
 pub use crate::rules::{AlertKind, AlertLevel};
@@ -75,6 +77,9 @@ pub enum EventKind {
         result: Outcome,
         reason: EndReason,
         text: String,
+        /// The loser made no move, so no game was played.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        forfeit: bool,
     },
     /// The game has left the board.
     Game(FinalRecord),
@@ -113,6 +118,7 @@ pub struct MoveMade {
 pub enum EndReason {
     Checkmate,
     Stalemate,
+    /// The players signalled it, with the kings or with a result piece.
     KingsSignal,
     Flag,
     BothFlags,

@@ -48,6 +48,22 @@ pub struct Ruling {
     pub clock: Option<NewClock>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub restore: Option<RestorePoint>,
+    /// For a repetition, each time that the position has stood, the earliest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub occurrences: Vec<Occurrence>,
+}
+
+/// One time that a repeated position stood, or will once a written move is played.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Occurrence {
+    /// The move that led to it, as in `5...Ng8`. `None` at the start of the record.
+    pub after: Option<String>,
+    /// That move, in UCI.
+    pub uci: Option<String>,
+    pub fen: String,
+    /// That move is written down, and has not been played.
+    pub is_written: bool,
 }
 
 /// Whether a ruling has effect.

@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use super::Referee;
+use super::board_signs::BoardSigns;
 use super::current_game::{CurrentGame, StoredGame};
 use super::equipment::Troubles;
 use crate::events::{Event, LastIds};
@@ -29,6 +30,8 @@ pub struct Checkpoint {
     last_ids: LastIds,
     next_details: Option<GameDetails>,
     troubles: Troubles,
+    #[serde(default, skip_serializing_if = "BoardSigns::is_empty")]
+    signs: BoardSigns,
     actions_taken: VecDeque<ActionId>,
 }
 
@@ -59,6 +62,7 @@ impl Referee {
             game: self.game.store(),
             next_details: self.next_details.clone(),
             troubles: self.troubles.clone(),
+            signs: self.signs.clone(),
             actions_taken: self.actions_taken.clone(),
         }
     }
@@ -70,6 +74,7 @@ impl Referee {
         self.sink.questions = self.game.arbiter.open_questions().collect();
         self.next_details = checkpoint.next_details;
         self.troubles = checkpoint.troubles;
+        self.signs = checkpoint.signs;
         self.actions_taken = checkpoint.actions_taken;
     }
 }

@@ -5,6 +5,7 @@ use shakmaty::{Board, Piece, Square};
 
 use super::equipment::EquipmentFault;
 use super::{Amendment, Checkpoint};
+use crate::chess::Outcome;
 use crate::events::{Action, Claim};
 use crate::rules::{SearchAnswer, SearchQuestion};
 use crate::sensing::ClockReading;
@@ -17,6 +18,10 @@ pub enum Input {
     Position(Board),
     /// One square changed.
     Square(Square, Option<Piece>),
+    /// A piece that signals this result has been put on the board or, with `None`, taken off.
+    ResultPiece(Option<Outcome>),
+    /// Whether the board lies a quarter turn wrong. Squares are named as the players see them.
+    Sideways(bool),
     /// What the clock shows.
     Clock(ClockReading),
     /// The board is gone until its next `Position`.

@@ -8,6 +8,7 @@
 
 mod admission;
 mod amendment;
+mod board_signs;
 mod checkpoint;
 mod current_game;
 mod equipment;
@@ -25,6 +26,7 @@ pub use equipment::EquipmentFault;
 pub use input::Input;
 pub use view::{BoardView, GamePhase};
 
+use self::board_signs::BoardSigns;
 use self::current_game::{CurrentGame, GameStatus};
 use self::equipment::{Trouble, Troubles};
 use crate::chess::Position;
@@ -48,6 +50,7 @@ pub struct Referee {
     troubles: Troubles,
     /// What a clock last showed while the terms said that there is none.
     ignored_clock: Option<ClockReading>,
+    signs: BoardSigns,
     /// The ids of the latest actions.
     actions_taken: VecDeque<ActionId>,
     sink: EventSink,
@@ -72,6 +75,7 @@ impl Referee {
             next_details: None,
             troubles: Troubles::default(),
             ignored_clock: None,
+            signs: BoardSigns::default(),
             actions_taken: VecDeque::new(),
             sink: EventSink::default(),
         }
@@ -91,6 +95,8 @@ impl Referee {
                 return self.read_board(self.sensors.board.with(square, piece));
             }
             Input::Square(..) => return,
+            Input::ResultPiece(result) => self.signs.see_result_piece(result, self.sensors.now),
+            Input::Sideways(is_sideways) => self.signs.is_sideways = is_sideways,
             Input::Clock(reading) => return self.read_clock(reading),
             Input::BoardLost => self.lose_board(),
             Input::ClockLost => self.lose_clock(),
@@ -123,6 +129,7 @@ impl Referee {
             Input::Restart => self.resume(self.checkpoint()),
             Input::Resume(checkpoint) => self.resume(*checkpoint),
         }
+        self.sensors.is_sideways = self.signs.is_sideways;
         self.follow_terms();
         self.sensors.is_slow = self.troubles.includes(EquipmentFault::SlowBoard);
         self.sensors.has_unknown_piece = self.troubles.includes(EquipmentFault::UnknownPiece);
@@ -141,7 +148,17 @@ impl Referee {
     /// When to call [`Self::advance`] if no input comes first. `None` if nothing is pending.
     pub fn next_wake(&self) -> Option<Moment> {
         let due = self.game.tracker.next_wake(&self.sensors);
-        due.filter(|_| self.sensors.board.was_seen())
+        let others = [
+            self.game
+                .arbiter
+                .next_wake(self.game.context(&self.sensors)),
+            self.signs.result_due(&self.sensors),
+        ];
+        let others = others.into_iter().flatten();
+        others
+            .filter(|&due| due > self.sensors.now)
+            .chain(due.filter(|_| self.sensors.board.was_seen()))
+            .min()
     }
 
     /// Ends a trace: lets time run on until nothing is pending, and closes the game.
@@ -269,6 +286,13 @@ impl Referee {
     }
 
     fn review(&mut self) {
+        if let Some(result) = self.signs.take_result(&self.sensors)
+            && self.game.tracker.sheet().has_begun()
+        {
+            self.catch_up();
+            let (arbiter, game) = self.game.arbiter_and_context(&self.sensors);
+            arbiter.read_result_piece(result, game, &mut self.sink);
+        }
         self.game
             .tracker
             .review(&mut self.sensors, &self.game.terms.book);
@@ -303,7 +327,9 @@ impl Referee {
             self.game.details.clone()
         };
         self.sensors.board.clear_faults();
-        self.game = CurrentGame::new(tracker, details, &self.settings, &self.sensors);
+        let new = CurrentGame::new(tracker, details, &self.settings, &self.sensors);
+        let old = std::mem::replace(&mut self.game, new);
+        (self.game.arbiter).follow(&old.arbiter, old.context(&self.sensors));
         self.follow_terms();
         if self.sensors.board.is_present() {
             self.game

@@ -7,6 +7,7 @@ use crate::chess::Outcome;
 use crate::events::AlertKind;
 use crate::ids::GameNumber;
 use crate::rules::{EventTerms, TimeControl};
+use crate::rulings::{ClockDue, KingsInCheck};
 use crate::sensing::ClockReading;
 use crate::terms::GameDetails;
 use crate::tracking::Phase;
@@ -40,6 +41,12 @@ pub struct BoardView {
     pub terms: EventTerms,
     /// The plies that count toward 50 moves, once a delay clock has been put on the game.
     pub fifty_move_count: Option<u32>,
+    /// How to set a replacement clock, in play, while the clock is stopped, away or wrong.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock_due: Option<ClockDue>,
+    /// Whether the board shows check or mate, unless it cannot tell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub check: Option<KingsInCheck>,
     /// What is wrong with the equipment.
     pub troubles: Vec<AlertKind>,
 }
@@ -64,7 +71,7 @@ pub enum GamePhase {
 impl BoardView {
     pub(super) fn of(referee: &Referee) -> Self {
         let (game, board) = (&referee.game, &referee.sensors.board);
-        let sheet = game.tracker.sheet();
+        let (sheet, context) = (game.tracker.sheet(), game.context(&referee.sensors));
         let phase = match sheet.phase {
             Phase::Waiting(_) => GamePhase::Waiting,
             Phase::Ready => GamePhase::Ready,
@@ -89,6 +96,8 @@ impl BoardView {
             time_control: game.terms.time_control.clone(),
             terms: game.terms.event,
             fifty_move_count: game.arbiter.fifty_move_count(&sheet.line),
+            clock_due: game.arbiter.clock_due(context),
+            check: KingsInCheck::of(context),
             troubles: referee.troubles.kinds(),
         }
     }

@@ -185,6 +185,9 @@ pub struct MoveRules {
     /// wrong set-up.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reversed_colours: Option<WindowRule>,
+    /// How long a board that lies a quarter turn wrong is put right, where that differs likewise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sideways_board: Option<WindowRule>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -49,6 +49,12 @@ pub struct Draws {
     /// The rule that makes a claim of a draw an offer too, if the book has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub claim_is_offer_rule: Option<String>,
+    /// The rule that has a written move played after a denied claim, if not the claim's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub written_move_rule: Option<String>,
+    /// A 50-move claim cannot rest on a move that is only written down.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fifty_moves_must_be_played: bool,
     /// When a draw may first be agreed. `None` is at any time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub agreement: Option<Agreement>,

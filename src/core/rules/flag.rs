@@ -19,7 +19,7 @@ pub struct FlagRules {
     pub both_flags_rule: String,
     /// Who acts on the second flag.
     pub both_flags_acts: WhoActs,
-    /// With an increment of this much or more, two fallen flags are left to the TD.
+    /// An increment of this much or more is no sudden death, so play goes on after two flags.
     #[serde(with = "length::or_none")]
     pub both_flags_unless_increment: Option<Millis>,
     /// A mate or stalemate on the board after a flag fell, but before it was claimed or called,
@@ -40,7 +40,7 @@ pub struct FlagRules {
     /// In a period with a move count, only a scoresheet proves that the moves were not made.
     pub scoresheets_decide: bool,
     pub scoresheets_rule: String,
-    /// What to cite when both flags are down before sudden death, where that is another rule.
+    /// What to cite when play goes on after both flags have fallen, where that is another rule.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub both_flags_in_period_rule: Option<String>,
     /// What a denied claim of a period's flag costs. It also bars further claims for that period.
@@ -77,20 +77,19 @@ pub enum BothFlags {
     PlayOn,
     /// As if only the first had fallen.
     FirstLoses,
-    /// The book sets its usual draw aside and gives nothing in its place.
-    TdDecides,
+    /// The game goes on, with one move's increment on each clock.
+    PlayOnIncrement,
 }
 
 impl FlagRules {
     /// `order_known` is whether the record shows which flag fell first.
     pub fn both_down(&self, sudden_death: bool, increment: Millis, order_known: bool) -> BothFlags {
-        let exempt = self.both_flags_unless_increment;
         if order_known && !self.claimant_needs_time {
             BothFlags::FirstLoses
-        } else if exempt.is_some_and(|limit| increment >= limit) {
-            BothFlags::TdDecides
         } else if !sudden_death {
             BothFlags::PlayOn
+        } else if (self.both_flags_unless_increment).is_some_and(|limit| increment >= limit) {
+            BothFlags::PlayOnIncrement
         } else {
             BothFlags::Draw
         }
@@ -113,7 +112,11 @@ mod tests {
         assert_eq!(flag("uschess").both_down(false, 0, true), BothFlags::PlayOn);
         assert_eq!(
             flag("uschess").both_down(true, 30_000, true),
-            BothFlags::TdDecides
+            BothFlags::PlayOnIncrement
+        );
+        assert_eq!(
+            flag("uschess").both_down(false, 30_000, true),
+            BothFlags::PlayOn
         );
         assert_eq!(
             flag("fide").both_down(false, 0, true),

@@ -7,24 +7,30 @@ use serde::{Deserialize, Serialize};
 use super::alert_log::{AlertLog, SubjectState};
 use super::claims::{ClaimQueue, Facts, OpenClaim};
 use super::clock_audit::{AuditChange, AuditContext, ClockAudit};
+use super::clock_due::ClockDue;
 use super::clock_setting::SettingCheck;
 use super::conclusion::Conclusion;
 use super::context::GameContext;
 use super::decisions::Decisions;
 use super::flags::{self, Flags};
 use super::observations::Observations;
+use super::placement::PlacementCheck;
 use super::searches::Searches;
+use super::signal::SignalledBy;
 use super::timekeeping::Timekeeping;
 use super::windows::ClaimWindows;
-use super::{actions, admission, endings, record, signal};
+use super::{actions, admission, endings, record, signal, written_move};
+use crate::chess::Outcome;
 use crate::decoding::Line;
 use crate::events::{
     Action, ActionKind, ActionRefusal, Admission, AlertKind, Claim, ClaimKind, EventKind, EventSink,
 };
 use crate::ids::ActionId;
-use crate::rules::{SearchAnswer, SearchQuestion};
+use crate::rules::{OffenceKind, SearchAnswer, SearchQuestion};
 use crate::sensing::ClockReading;
+use crate::time::Moment;
 use crate::tracking::Finding;
+use crate::violations::{Incident, Nature};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Arbiter {
@@ -36,6 +42,8 @@ pub struct Arbiter {
     setting: SettingCheck,
     #[serde(default)]
     audit: ClockAudit,
+    #[serde(default)]
+    placement: PlacementCheck,
     searches: Searches,
     #[serde(rename = "waiting")]
     claims: ClaimQueue,
@@ -57,6 +65,20 @@ impl Arbiter {
             announced_undoable: Some(Vec::new()),
             ..Self::default()
         }
+    }
+
+    /// Takes over what bears on this game from the `old` one, which has just left the board.
+    pub fn follow(&mut self, old: &Self, old_game: GameContext) {
+        (self.setting).keep_times_if_restarted(&old.decisions, &old.alerts, old_game);
+    }
+
+    /// When a review could next decide something with no further input.
+    pub fn next_wake(&self, game: GameContext) -> Option<Moment> {
+        self.timekeeping.pause.summons_due(game)
+    }
+
+    pub fn clock_due(&self, game: GameContext) -> Option<ClockDue> {
+        ClockDue::of(&self.audit, &self.decisions, &self.observations, game)
     }
 
     pub fn conclusion(&self) -> Option<&Conclusion> {
@@ -90,9 +112,11 @@ impl Arbiter {
             Finding::Recorded { was, is, why } => {
                 record::announce(&was, &is, sink);
                 self.alerts.note_rewrite(&is, why);
+                self.check_written_moves(&was, &is, game, sink);
                 self.check_for_ending(&is, game, sink);
                 self.revise_flags(game, sink);
             }
+            Finding::Incident(incident) if self.is_touch_of_no_account(&incident, game) => {}
             Finding::Incident(incident) => {
                 self.alerts
                     .raise_incident(incident, &self.decisions, game, sink);
@@ -100,16 +124,53 @@ impl Arbiter {
             Finding::KingTaken(by) => {
                 self.claim(Claim::new(by, ClaimKind::IllegalMove), game, sink);
             }
-            Finding::Signal(outcome) => {
-                if let Some(result) = signal::result(outcome, &self.decisions, &self.flags, game) {
-                    self.decisions.declare(result);
-                }
-                if let Some(notice) = signal::conflict(outcome, &self.decisions, game) {
-                    self.alerts.raise(notice, game.book(), sink);
-                }
-            }
+            Finding::Signal(outcome) => self.read_signal(outcome, SignalledBy::Kings, game, sink),
             Finding::Closed => self.close(game, sink),
         }
+    }
+
+    /// Acts on a result piece that has stood on the board.
+    pub fn read_result_piece(&mut self, result: Outcome, game: GameContext, sink: &mut EventSink) {
+        self.read_signal(result, SignalledBy::ResultPiece, game, sink);
+    }
+
+    fn read_signal(
+        &mut self,
+        outcome: Outcome,
+        by: SignalledBy,
+        game: GameContext,
+        sink: &mut EventSink,
+    ) {
+        if let Some(result) = signal::result(outcome, by, &self.decisions, &self.flags, game) {
+            self.decisions.declare(result);
+        }
+        if let Some(notice) = signal::conflict(outcome, by, &self.decisions, game) {
+            self.alerts.raise(notice, game.book(), sink);
+        }
+    }
+
+    fn check_written_moves(
+        &mut self,
+        was: &Line,
+        is: &Line,
+        game: GameContext,
+        sink: &mut EventSink,
+    ) {
+        if self.decisions.written_moves().next().is_none() {
+            return;
+        }
+        for ply in is.plies_beyond(was.shared_with(is)) {
+            if let Some(breach) = written_move::breach(ply, &self.decisions, &self.alerts, game) {
+                (self.alerts).raise_incident(breach, &self.decisions, game, sink);
+            }
+        }
+    }
+
+    /// Whether `incident` is a touch in a turn whose move had been written down already.
+    fn is_touch_of_no_account(&self, incident: &Incident, game: GameContext) -> bool {
+        incident.nature == Nature::Offence(OffenceKind::TouchMove)
+            && (game.line().ply(incident.ply))
+                .is_some_and(|ply| written_move::binding(ply, &self.decisions).is_some())
     }
 
     /// Rules on a claim that no action of the TD's brought.
@@ -193,6 +254,9 @@ impl Arbiter {
         {
             self.audit.forgive();
         }
+        if shows_td_at_board(&action.kind) {
+            self.timekeeping.pause.attend(game);
+        }
         let plan = actions::plan(&action, self.facts(game));
         let (taken, new_line) = actions::apply(
             action,
@@ -219,9 +283,9 @@ impl Arbiter {
     pub fn review(&mut self, game: GameContext, sink: &mut EventSink) {
         let (alerts, decisions) = (&mut self.alerts, &self.decisions);
         self.observations.update(game);
-        self.flags.lapse_if_put_up(alerts, game);
-        self.timekeeping
-            .check_pause(&self.flags, decisions, alerts, game, sink);
+        self.flags.lapse_if_put_up(decisions, alerts, game);
+        (self.timekeeping.pause).check(&self.flags, decisions, alerts, game, sink);
+        (self.placement).check(decisions, &self.observations, alerts, game, sink);
         self.setting.check_start(decisions, alerts, game, sink);
         if let Some(notice) = self.setting.check_increment(game) {
             alerts.raise(notice, game.book(), sink);
@@ -247,6 +311,7 @@ impl Arbiter {
     }
 
     fn enter_claim(&mut self, claim: OpenClaim, game: GameContext, sink: &mut EventSink) {
+        self.timekeeping.pause.attend(game);
         self.claims.push(claim);
         self.rule_on_claims(game, sink);
         if self.claims.is_overfull() {
@@ -274,6 +339,7 @@ impl Arbiter {
             audit: &self.audit,
             timekeeping: &self.timekeeping,
             observations: &self.observations,
+            placement: &self.placement,
         }
     }
 
@@ -341,4 +407,15 @@ impl Arbiter {
         }
         self.announce_undoable(Vec::new(), sink);
     }
+}
+
+/// Whether a TD who takes this action is at the board, or on the way. A claim shows that too.
+fn shows_td_at_board(action: &ActionKind) -> bool {
+    matches!(
+        action,
+        ActionKind::Take { .. }
+            | ActionKind::Accept { .. }
+            | ActionKind::Penalty { .. }
+            | ActionKind::SetPosition { .. }
+    )
 }

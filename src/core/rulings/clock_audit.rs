@@ -9,8 +9,9 @@ use super::decisions::Decisions;
 use super::observations::Observations;
 use super::timekeeping::{LAST_SECONDS, moves_completed};
 use crate::chess::{BySide, Side};
+use crate::decoding::Ply;
 use crate::events::{Alert, AlertKind};
-use crate::rules::in_words;
+use crate::rules::{ClaimWindow, WhoActs, in_words};
 use crate::sensing::ClockReading;
 use crate::time::{Millis, Moment, display};
 
@@ -35,6 +36,9 @@ pub struct ClockAudit {
     was_stopped: bool,
     /// Some of the game could not be checked.
     has_gap: bool,
+    /// The latest reading of a clock that was in use, and not being set.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    in_use: Option<LatestReading>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -78,6 +82,49 @@ impl ClockAudit {
         !self.has_gap && game.clock().is_some_and(|it| self.fits(it.left))
     }
 
+    pub fn has_fault(&self) -> bool {
+        Side::BOTH.iter().any(|&side| self.sides[side].error != 0)
+    }
+
+    /// The time that `side` should have: what they had when the clock was last in use, or what a
+    /// ruling has set since, with all that they are owed.
+    pub fn time_due(&self, side: Side, decisions: &Decisions) -> Option<Millis> {
+        let audit = self.sides[side];
+        let set = decisions.clock_setting_after(self.settings_made);
+        let seen = self
+            .in_use
+            .map(|it| it.reading.left[side].saturating_sub(audit.error));
+        let owed = decisions.time_added(side).saturating_sub(audit.awarded);
+        Some(
+            set.and_then(|it| it[side])
+                .or(seen)?
+                .saturating_add(owed)
+                .max(0),
+        )
+    }
+
+    /// The plies that have been made since the clock was last in use.
+    pub fn plies_untimed(&self, game: GameContext) -> u32 {
+        // The press of the last move may have been read before that move went on record.
+        let unpressed = game.line().plies_back().take_while(|ply| !ply.is_pressed());
+        let is_later = |ply: &&Ply| self.in_use.is_some_and(|it| ply.made.landed > it.at);
+        unpressed.filter(is_later).count() as u32
+    }
+
+    /// The time of the period that `side` has reached with so many `moves`, if the clock is known
+    /// not to have added it. Many add it only when a time runs out.
+    pub fn period_unadded(&self, side: Side, moves: u32, game: GameContext) -> Millis {
+        let saw_all = !self.has_gap && self.in_use.is_some() && !game.sheet().is_given();
+        let Some(control) = game.terms.time_control.as_ref().filter(|_| saw_all) else {
+            return 0;
+        };
+        let after = |moves: u32| control[side].stage(moves.saturating_add(1));
+        let (on_clock, reached) = (after(self.sides[side].moves_behind), after(moves));
+        let earned = std::iter::successors(Some(on_clock), |it| it.moves_due.map(after));
+        let earned = earned.skip(1).take_while(|it| it.index <= reached.index);
+        earned.fold(0, |sum, it| sum.saturating_add(it.time))
+    }
+
     /// What is wrong with the clock, if anything is known to be.
     pub fn fault_in_words(&self) -> Option<String> {
         let wrong = Side::BOTH
@@ -99,13 +146,35 @@ impl ClockAudit {
     }
 
     pub fn read(&mut self, reading: ClockReading, context: AuditContext) -> Option<AuditChange> {
-        let game = context.game;
         let is = LatestReading {
-            at: game.sensors.now,
-            plies: game.line().len(),
+            at: context.game.sensors.now,
+            plies: context.game.line().len(),
             reading,
         };
         let was = self.latest.replace(is);
+        // A clock that has just been stopped still shows its times, unless a fault has reset it.
+        let has_just_stopped = was.is_some_and(|was| {
+            let is_near = |side: Side| {
+                was.reading.left[side].abs_diff(reading.left[side]) <= NO_TIME_TO_SET.unsigned_abs()
+            };
+            was.reading.running.is_some()
+                && is.at - was.at <= NO_TIME_TO_SET
+                && Side::BOTH.into_iter().all(is_near)
+        });
+        let change = self.compare(was, is, context);
+        if (reading.running.is_some() || has_just_stopped) && self.fits(reading.left) {
+            self.in_use = Some(is);
+        }
+        change
+    }
+
+    fn compare(
+        &mut self,
+        was: Option<LatestReading>,
+        is: LatestReading,
+        context: AuditContext,
+    ) -> Option<AuditChange> {
+        let (game, reading) = (context.game, is.reading);
         // The times that a game starts with are checked apart.
         let has_started = is.plies > 0 || game.sheet().is_given();
         let Some(was) = was.filter(|_| self.has_run && has_started) else {
@@ -195,16 +264,21 @@ impl ClockAudit {
         let is_worse = |side| after[side] != 0 && after[side] != before[side];
         if Side::BOTH.into_iter().any(is_worse) {
             self.accept(is);
-            let rule = &game.book().offences.clock_setting.rule;
+            let handling = &game.book().offences.clock_setting;
+            let rule = &handling.rule;
             let alert = Alert::notice(
                 AlertKind::ClockJump,
                 game.line().len() + 1,
                 self.fault_in_words()?,
             );
             let advice = format!("No period, increment or ruling explains that (rule {rule}).");
-            Some(AuditChange::WentWrong(Box::new(
-                alert.under(rule).advise(&advice),
-            )))
+            // Only some books have the TD correct a clock unasked at any point in the game.
+            let action = match (handling.acts(false), handling.window(false)) {
+                (WhoActs::Intervene, ClaimWindow::WholeGame) => WhoActs::Intervene,
+                _ => WhoActs::Inform,
+            };
+            let alert = alert.under(rule).advise(&advice);
+            Some(AuditChange::WentWrong(Box::new(Alert { action, ..alert })))
         } else {
             (after != before && after == BySide::default()).then_some(AuditChange::PutRight)
         }

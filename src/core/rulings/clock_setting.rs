@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::alert_log::{AlertLog, SubjectState};
 use super::context::GameContext;
 use super::decisions::Decisions;
+use super::start_allowances::{self, KeptTimes, START_SLACK, Wait};
 use crate::chess::{BySide, Side};
 use crate::decoding::Ply;
 use crate::events::{Alert, AlertKind, EventSink};
@@ -15,10 +16,6 @@ use crate::sensing::{ClockReading, Press};
 use crate::time::{Millis, display};
 use crate::violations::{ClockStart, listed, seconds};
 
-/// A clock shows whole seconds, and has run a little by the time that its start is seen.
-const START_SLACK: Millis = 3_000;
-/// Players who are both over an hour late have lost, so each has given up at most half of that.
-const MAX_SPLIT: Millis = 30 * 60_000;
 /// The increment is worked out over the plies up to this one, and is plainly wrong if it is out
 /// by more than the slack. Lag and rounding mostly cancel from one press to the next.
 const INCREMENT_PLIES: u32 = 10;
@@ -38,6 +35,11 @@ pub struct SettingCheck {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     was_left_running: bool,
     increment_checked: bool,
+    /// What the last game left on the clock, if this one starts it again with used time kept.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    kept: Option<KeptTimes>,
+    #[serde(default)]
+    wait: Wait,
 }
 
 /// How the clock's times at the start differ from the announced ones.
@@ -57,12 +59,35 @@ enum LikelyCause {
 }
 
 impl SettingCheck {
+    pub fn keep_times_if_restarted(
+        &mut self,
+        old_decisions: &Decisions,
+        old_alerts: &AlertLog,
+        old_game: GameContext,
+    ) {
+        self.kept = KeptTimes::of(old_decisions, old_alerts, old_game);
+    }
+
+    fn note_wait(&mut self, game: GameContext) {
+        if !game.sheet().has_begun() {
+            let is_right = announced(game)
+                .zip(game.clock())
+                .is_some_and(|(control, clock)| {
+                    let fits =
+                        |side| is_start(&control[side], clock.left[side], game.terms.may_shorten);
+                    Side::BOTH.into_iter().all(fits)
+                });
+            self.wait.note(is_right, game.sensors.now);
+        }
+    }
+
     /// Keeps the times in `reading`, if they are the ones that the clock started with.
     pub fn note_start(&mut self, reading: ClockReading, game: GameContext) {
         let (line, now) = (game.line(), game.sensors.now);
         if line.len() > 1 {
             return;
         }
+        self.note_wait(game);
         let first_press = line.last().and_then(|ply| ply.made.press);
         let has_gained = |side| self.started_with[side].is_some_and(|it| reading.left[side] > it);
         let is_reset =
@@ -79,7 +104,7 @@ impl SettingCheck {
     pub fn is_known_right(&self, game: GameContext) -> bool {
         self.expected(game).is_some()
             && self.started_with.white.is_some()
-            && self.wrong_start(game).is_none()
+            && self.wrong_times(game).is_empty()
     }
 
     /// How much more `side` started with than they should have, as the TD has been told.
@@ -99,6 +124,7 @@ impl SettingCheck {
         game: GameContext,
         sink: &mut EventSink,
     ) {
+        self.note_wait(game);
         let may_be_reset = self.was_left_running && game.line().len() == 0;
         if !game.sheet().has_begun() || decisions.is_over() || may_be_reset {
             return;
@@ -122,14 +148,17 @@ impl SettingCheck {
             return;
         }
         alerts.mark(SubjectState::Over, |it| it.kind == AlertKind::ClockSetting);
-        if let Some(wrong) = &wrong {
-            alerts.raise_offence(
-                OffenceKind::ClockSetting,
-                wrong.report(),
-                decisions,
-                game,
-                sink,
-            );
+        if let Some(report) = wrong.as_ref().map(WrongStart::report) {
+            if self
+                .shared_lateness(game)
+                .is_some_and(|each| self.wait.allows_split(each, game))
+            {
+                // Nobody is sent to step in on what may well be right.
+                let rule = game.book().clock.both_late_rule.clone();
+                alerts.raise(Alert { rule, ..report }, game.book(), sink);
+            } else {
+                alerts.raise_offence(OffenceKind::ClockSetting, report, decisions, game, sink);
+            }
         }
         self.reported = wrong;
     }
@@ -176,18 +205,35 @@ impl SettingCheck {
         Some(Cow::Owned(TimeControl::from_handicap(minutes, None)))
     }
 
-    fn wrong_start(&self, game: GameContext) -> Option<WrongStart> {
-        let control = &*self.expected(game)?;
+    /// Each side that did not start with the expected time, what it had, and that time.
+    fn wrong_times(&self, game: GameContext) -> Vec<(Side, Millis, Millis)> {
+        let Some(control) = self.expected(game) else {
+            return Vec::new();
+        };
         let fits = |side: Side, time| is_start(&control[side], time, game.terms.may_shorten);
         let wrong = Side::BOTH.into_iter().filter_map(|side| {
             let time = self.started_with[side].filter(|&time| !fits(side, time))?;
             Some((side, time.max(0) / 1_000 * 1_000, control[side].base()))
         });
-        let times: Vec<_> = wrong.collect();
-        (!times.is_empty()).then(|| WrongStart {
+        wrong.collect()
+    }
+
+    fn wrong_start(&self, game: GameContext) -> Option<WrongStart> {
+        let times = Some(self.wrong_times(game)).filter(|it| !it.is_empty())?;
+        let is_restart = self.kept.is_some_and(|it| it.explain(self.started_with));
+        let is_split =
+            (self.shared_lateness(game)).is_some_and(|each| self.wait.shows_split(each, game));
+        let control = self.expected(game).filter(|_| !is_restart && !is_split)?;
+        Some(WrongStart {
             times,
-            cause: self.likely_cause(control, game),
+            cause: self.likely_cause(&control, game),
         })
+    }
+
+    /// What each side is short by, if that may be the half of a time for which both were late.
+    fn shared_lateness(&self, game: GameContext) -> Option<Millis> {
+        game.book().clock.both_late_rule.as_ref()?;
+        start_allowances::equal_shortfall(self.started_with, announced(game)?)
     }
 
     fn likely_cause(&self, control: &TimeControl, game: GameContext) -> Option<LikelyCause> {
@@ -203,21 +249,9 @@ impl SettingCheck {
         if both(&|side, time| is_start(&control[side], time, true)) {
             return Some(LikelyCause::ShortenedForDelay { rule });
         }
-        let short = |side: Side| {
-            control[side]
-                .base()
-                .saturating_sub(self.started_with[side].unwrap_or(0))
-        };
-        let is_split = both(&|side, _| {
-            (1..=MAX_SPLIT).contains(&short(side))
-                && short(side).abs_diff(short(!side)) <= START_SLACK.unsigned_abs()
-        });
-        let rule = game
-            .book()
-            .clock
-            .both_late_rule
-            .clone()
-            .filter(|_| is_split)?;
+        let rule = self
+            .shared_lateness(game)
+            .and(game.book().clock.both_late_rule.clone())?;
         Some(LikelyCause::BothLate { rule })
     }
 }

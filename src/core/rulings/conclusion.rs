@@ -11,6 +11,9 @@ pub struct Conclusion {
     pub result: Outcome,
     pub reason: EndReason,
     pub text: String,
+    /// The loser made no move, so no game was played.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub forfeit: bool,
 }
 
 impl Conclusion {
@@ -19,6 +22,7 @@ impl Conclusion {
             result,
             reason,
             text: text.into(),
+            forfeit: false,
         }
     }
 
@@ -29,7 +33,11 @@ impl Conclusion {
                 result,
                 reason,
                 text,
-            } => Some(Self::new(*result, *reason, text)),
+                forfeit,
+            } => Some(Self {
+                forfeit: *forfeit,
+                ..Self::new(*result, *reason, text)
+            }),
             _ => None,
         }
     }
@@ -64,6 +72,7 @@ impl From<Conclusion> for EventKind {
             result: conclusion.result,
             reason: conclusion.reason,
             text: conclusion.text,
+            forfeit: conclusion.forfeit,
         }
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::conclusion::Conclusion;
 use super::context::GameContext;
-use crate::chess::{BySide, Side};
+use crate::chess::{BySide, Move, Position, Side};
 use crate::decoding::Line;
 use crate::events::{AddedTime, AlertStatus, Claim, EndReason, RulingChange, RulingStatus};
 use crate::ids::{ActionId, AlertId, RulingId};
@@ -31,6 +31,8 @@ pub struct Effect {
     /// No flag can be claimed any more for the period that ends with this move.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub closes_period: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub written_move: Option<WrittenMove>,
     pub replaced: Option<ReplacedLine>,
     /// What a ruling or a penalty was about. Release 0.1.0 did not store this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -57,6 +59,16 @@ impl Occasion {
             alert,
         }
     }
+}
+
+/// The move that a denied claim of a draw rested on, which must now be played.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct WrittenMove {
+    /// The ply that it is to be, and the position that it was written in.
+    pub ply: u32,
+    pub position: Position,
+    pub mv: Move,
+    pub rule: String,
 }
 
 /// An offence that counts against a player.
@@ -381,6 +393,19 @@ impl Decisions {
     /// accepting the ruling, or before setting it aside.
     pub fn clock_settings(&self) -> impl Iterator<Item = BySide<Option<Millis>>> + Clone {
         self.0.iter().filter_map(|it| it.effect.sets_clock)
+    }
+
+    /// The latest of [`Self::clock_settings`] that is in force, leaving out the first `made`.
+    pub fn clock_setting_after(&self, made: usize) -> Option<BySide<Option<Millis>>> {
+        let settings = self.0.iter().filter(|it| it.effect.sets_clock.is_some());
+        let in_force = settings
+            .skip(made)
+            .filter(|it| it.status == DecisionStatus::Binding);
+        in_force.last()?.effect.sets_clock
+    }
+
+    pub fn written_moves(&self) -> impl Iterator<Item = &WrittenMove> {
+        self.in_force().filter_map(|it| it.written_move.as_ref())
     }
 
     /// The last move of the latest period for which no flag can be claimed any more.

@@ -8,7 +8,9 @@ use super::decisions::Effect;
 use super::fact::Fact;
 use super::searches::{AwaitingSearch, Searches};
 use crate::chess::{Outcome, Position, Side};
-use crate::events::{AlertStatus, EndReason, EventSink, NewClock, RestorePoint, Verdict};
+use crate::events::{
+    AlertStatus, EndReason, EventSink, NewClock, Occurrence, RestorePoint, Verdict,
+};
 use crate::ids::AlertId;
 use crate::rules::{Book, DrawKind, Endgame, EndgameClaim, Penalty, SearchAnswer, in_words};
 
@@ -23,6 +25,8 @@ pub struct DraftRuling {
     pub effect: Effect,
     pub clock: Option<NewClock>,
     pub restore: Option<RestorePoint>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub occurrences: Vec<Occurrence>,
     pub open: Option<OpenPoint>,
     /// The TD has decided the claim, so a search that cannot does not stand in the way.
     pub overruled: bool,
@@ -123,6 +127,15 @@ impl DraftRuling {
     pub fn end_game(&mut self, result: Outcome, reason: EndReason, sentence: impl Into<String>) {
         self.add(sentence);
         self.effect.conclusion = Some(Conclusion::new(result, reason, self.text()));
+    }
+
+    /// Ends the game against a player who has not come.
+    pub fn forfeit(&mut self, absent: Side) {
+        let sentence = format!("{absent} has made no move, so {absent} loses by forfeit.");
+        self.end_game(Outcome::win_for(!absent), EndReason::Flag, sentence);
+        if let Some(conclusion) = &mut self.effect.conclusion {
+            conclusion.forfeit = true;
+        }
     }
 
     /// Adds a penalty for `side`. Mating material is judged in `position`.

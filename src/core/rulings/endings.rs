@@ -174,8 +174,12 @@ fn automatic_draws<'a>(line: &Line, draws: &'a Draws) -> Vec<DueDraw<'a>> {
     ];
     // A count of moves across a gap or a corrected position ends no game by itself.
     let is_sure = |kind| {
-        kind != DueDrawKind::SeventyFiveMoves
-            || !is_broken_since(line, line.len().saturating_sub(SEVENTY_FIVE_MOVES))
+        let counted_from = match kind {
+            DueDrawKind::SeventyFiveMoves => Some(line.len().saturating_sub(SEVENTY_FIVE_MOVES)),
+            DueDrawKind::Fivefold => occurrences(line).nth(4).map(Line::len),
+            _ => None,
+        };
+        counted_from.is_none_or(|plies| !is_broken_since(line, plies))
     };
     let due = candidates
         .into_iter()

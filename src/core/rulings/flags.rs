@@ -13,10 +13,11 @@ use crate::chess::{BySide, Outcome, Position, Side};
 use crate::decoding::Ply;
 use crate::events::{
     Alert, AlertKind, AlertLevel, AlertStatus, AlertUpdate, EndReason, EventKind, EventSink,
+    NewClock,
 };
 use crate::ids::AlertId;
 use crate::rules::{BothFlags, ClaimWindow, WhoActs};
-use crate::time::Moment;
+use crate::time::{Moment, display};
 use crate::violations::seconds;
 
 /// Each side's flag, if it has fallen and has not lapsed.
@@ -30,6 +31,9 @@ pub struct FallenFlag {
     /// The ply that was not completed.
     ply: u32,
     position: Position,
+    /// The board did not show the game when it fell, so `position` may be long out of date.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub was_unfollowed: bool,
     /// The move that ends its period, unless it fell in sudden death.
     pub moves_due: Option<u32>,
     /// What the TD has been told that a claim would yield. `None` while a search is running.
@@ -90,7 +94,7 @@ impl Flags {
                 let close =
                     unfinished.filter(|ply| is_within_lag(ply.made.landed, game.sensors.now, game));
                 alert.doubts.extend(close.map(order_unknown));
-                if game.line_on_board().len() == 0 && !game.sheet().is_given() {
+                if is_clock_side_a_guess(game) {
                     alert.doubts.push(
                         "With no move made, which side of the clock is whose is a guess.".into(),
                     );
@@ -128,11 +132,19 @@ impl Flags {
         }
     }
 
-    /// Lets a sudden-death flag lapse once it has been put up again and play has gone on.
-    pub fn lapse_if_put_up(&mut self, alerts: &mut AlertLog, game: GameContext) {
+    /// Lets a sudden-death flag lapse once it has been put up again, and play has gone on or a
+    /// ruling has said that it will.
+    pub fn lapse_if_put_up(
+        &mut self,
+        decisions: &Decisions,
+        alerts: &mut AlertLog,
+        game: GameContext,
+    ) {
         let is_up = |side| game.clock().is_some_and(|it| !it.flags[side]);
         self.lapse(alerts, |side, it| {
-            is_up(side) && game.line().len() > it.ply && it.moves_due.is_none()
+            let is_ruled_on = decisions.settled(it.alert) == Some(AlertStatus::Resolved);
+            let goes_on = game.line().len() > it.ply || (is_ruled_on && !decisions.is_over());
+            is_up(side) && goes_on && it.moves_due.is_none()
         });
     }
 
@@ -172,16 +184,11 @@ impl Flags {
         else {
             return self.add_loss(draft, side, decisions, game);
         };
-        let (sudden_death, ordered) = (ours.moves_due.is_none(), ours.at != theirs.at);
-        let in_period = flag
-            .both_flags_in_period_rule
-            .as_ref()
-            .filter(|_| !sudden_death);
-        draft
-            .rule
-            .clone_from(in_period.unwrap_or(&flag.both_flags_rule));
-        let increment = game.terms.increment(side, ours.position.fullmoves());
-        match flag.both_down(sudden_death, increment, ordered) {
+        let both_down = Self::both_down(side, ours, theirs, game);
+        let plays_on = matches!(both_down, BothFlags::PlayOn | BothFlags::PlayOnIncrement);
+        let rule = flag.both_flags_in_period_rule.as_ref().filter(|_| plays_on);
+        draft.rule.clone_from(rule.unwrap_or(&flag.both_flags_rule));
+        match both_down {
             BothFlags::Draw => draft.end_game(
                 Outcome::Draw,
                 EndReason::BothFlags,
@@ -191,9 +198,23 @@ impl Flags {
                 draft.upheld = Some(false);
                 draft.add("Both flags are down, so play goes on into the next period.");
             }
-            BothFlags::TdDecides => {
-                draft.upheld = None;
-                draft.add("Both flags are down. With this increment the book leaves that to the TD: enter the result.");
+            BothFlags::PlayOnIncrement => {
+                let left =
+                    BySide::from_fn(|side| game.terms.increment(side, ours.position.fullmoves()));
+                draft.upheld = Some(false);
+                draft.add(format!(
+                    "Both flags are down, but this increment is no sudden death. Set the clock to {} \
+                     for White and {} for Black, and play on.",
+                    display(left.white),
+                    display(left.black)
+                ));
+                draft.settle(Some(theirs.alert), AlertStatus::Resolved);
+                draft.effect.sets_clock = Some(BySide::from_fn(|side| Some(left[side])));
+                draft.clock = Some(NewClock {
+                    white_ms: left.white,
+                    black_ms: left.black,
+                    delay_ms: 0,
+                });
             }
             BothFlags::FirstLoses => {
                 let first = if theirs.at < ours.at { !side } else { side };
@@ -204,6 +225,17 @@ impl Flags {
         }
     }
 
+    fn both_down(
+        side: Side,
+        ours: &FallenFlag,
+        theirs: &FallenFlag,
+        game: GameContext,
+    ) -> BothFlags {
+        let increment = game.terms.increment(side, ours.position.fullmoves());
+        let (sudden_death, ordered) = (ours.moves_due.is_none(), ours.at != theirs.at);
+        game.book().flag.both_down(sudden_death, increment, ordered)
+    }
+
     fn add_loss(
         &self,
         draft: &mut DraftRuling,
@@ -212,6 +244,9 @@ impl Flags {
         game: GameContext,
     ) {
         let (flag, fallen) = (&game.book().flag, self.fallen(side, decisions));
+        if has_not_moved(side, game) {
+            return draft.forfeit(side);
+        }
         if let Some(due) = fallen.and_then(|it| it.moves_due) {
             draft.add(format!(
                 "{side} had not completed move {due}, by the board's count."
@@ -220,14 +255,6 @@ impl Flags {
                 let rule = &flag.scoresheets_rule;
                 draft.add(format!("Only the scoresheets decide that (rule {rule})."));
             }
-        }
-        if !game.sheet().is_given()
-            && game
-                .line_on_board()
-                .plies_back()
-                .all(|it| it.side() != side)
-        {
-            draft.add(format!("{side} has made no move: if {side} is absent, it is a forfeit, and not a game to rate."));
         }
         // A flag counts from when it is called, unless it is to undo what has ended the game since.
         let as_it_fell = fallen
@@ -266,6 +293,7 @@ impl Flags {
             at: game.sensors.now,
             ply: unfinished.map_or(line.len() + 1, Ply::number),
             position: line.position().clone(),
+            was_unfollowed: !game.tracker.is_live(),
             moves_due,
             result: None,
         });
@@ -290,8 +318,12 @@ impl Flags {
         sink: &mut EventSink,
     ) -> Option<Alert> {
         let (flag, fallen) = (&game.book().flag, self.fallen(side, decisions)?);
-        let both = self.fallen(!side, decisions).is_some();
-        let action = if both && fallen.moves_due.is_none() {
+        let theirs = self.fallen(!side, decisions);
+        let ends_game = theirs.is_some_and(|theirs| {
+            let both_down = Self::both_down(side, fallen, theirs, game);
+            matches!(both_down, BothFlags::Draw | BothFlags::FirstLoses)
+        });
+        let action = if ends_game {
             flag.both_flags_acts
         } else {
             flag.acts
@@ -307,7 +339,7 @@ impl Flags {
         } else if action != WhoActs::Intervene {
             outlook.sentences.insert(0, "If claimed:".to_owned());
         }
-        let offender = (!both).then_some(side);
+        let offender = theirs.is_none().then_some(side);
         let alert = Alert::notice(
             AlertKind::FlagFall,
             fallen.ply,
@@ -345,6 +377,17 @@ pub fn close_finish(side: Side, conclusion: &Conclusion, game: GameContext) -> O
                 .advise("The clock is seen late, so it may have fallen first.")
         }
     })
+}
+
+/// Whether the board has been seen to show no move by `side` since the game's start.
+fn has_not_moved(side: Side, game: GameContext) -> bool {
+    let mut plies = game.line_on_board().plies_back();
+    game.tracker.is_live() && !game.sheet().is_given() && plies.all(|it| it.side() != side)
+}
+
+/// Whether no move has yet shown which side of the clock is whose.
+pub fn is_clock_side_a_guess(game: GameContext) -> bool {
+    game.line_on_board().len() == 0 && !game.sheet().is_given()
 }
 
 fn is_within_lag(earlier: Moment, later: Moment, game: GameContext) -> bool {

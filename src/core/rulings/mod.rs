@@ -7,6 +7,8 @@
 // Each module uses only those above it.
 mod context;
 
+mod check;
+
 mod conclusion;
 
 mod record;
@@ -27,13 +29,23 @@ mod offence_alerts;
 
 mod alert_log;
 
+mod written_move;
+
+mod placement;
+
 mod flags;
 
+mod pause;
+
 mod timekeeping;
+
+mod start_allowances;
 
 mod clock_setting;
 
 mod clock_audit;
+
+mod clock_due;
 
 mod endings;
 
@@ -50,5 +62,7 @@ mod actions;
 mod arbiter;
 
 pub use arbiter::Arbiter;
+pub use check::KingsInCheck;
+pub use clock_due::{ClockDue, SideDue};
 pub use conclusion::Conclusion;
 pub use context::GameContext;

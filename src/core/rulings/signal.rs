@@ -1,4 +1,4 @@
-//! The result that the players signal with the kings. It gives way to any other.
+//! The result that the players signal with the kings, or with a result piece. It gives way to any other.
 
 use super::conclusion::Conclusion;
 use super::context::GameContext;
@@ -9,9 +9,17 @@ use crate::chess::{Outcome, Side};
 use crate::events::{Alert, AlertKind, EndReason};
 use crate::rules::{Inquiry, WhoActs};
 
+/// What the players have put on the board to signal a result.
+#[derive(Clone, Copy)]
+pub enum SignalledBy {
+    Kings,
+    ResultPiece,
+}
+
 /// The result that follows from the signal, unless the game has one already.
 pub fn result(
     signalled: Outcome,
+    by: SignalledBy,
     decisions: &Decisions,
     flags: &Flags,
     game: GameContext,
@@ -37,12 +45,20 @@ pub fn result(
         Outcome::BlackWins => futile_resignation(Side::Black, game),
         _ => None,
     };
-    let text = "The players signalled it with the kings.";
+    let text = match by {
+        SignalledBy::Kings => "The players signalled it with the kings.",
+        SignalledBy::ResultPiece => "The players signalled it with a result piece.",
+    };
     Some(by_book.unwrap_or_else(|| Conclusion::new(signalled, EndReason::KingsSignal, text)))
 }
 
 /// The notice for a signal that differs from the game's result.
-pub fn conflict(signalled: Outcome, decisions: &Decisions, game: GameContext) -> Option<Alert> {
+pub fn conflict(
+    signalled: Outcome,
+    by: SignalledBy,
+    decisions: &Decisions,
+    game: GameContext,
+) -> Option<Alert> {
     let conclusion = decisions.conclusion()?;
     let scored = |outcome| game.terms.event.scored(outcome);
     (scored(conclusion.result) != scored(signalled) && conclusion.reason != EndReason::Annulled)
@@ -54,7 +70,12 @@ pub fn conflict(signalled: Outcome, decisions: &Decisions, game: GameContext) ->
                     WhoActs::Inform,
                 ),
             };
-            let account = format!("The kings signal {signalled}, but {but}.");
+            let account = match by {
+                SignalledBy::Kings => format!("The kings signal {signalled}, but {but}."),
+                SignalledBy::ResultPiece => {
+                    format!("A result piece signals {signalled}, but {but}.")
+                }
+            };
             let notice = Alert::notice(AlertKind::ResultConflict, game.line().len(), account);
             Alert {
                 action,

@@ -2,15 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::alert_log::{AlertLog, SubjectState};
 use super::context::GameContext;
 use super::decisions::Decisions;
-use super::flags::{FlagFall, Flags};
+use super::flags::FlagFall;
+use super::pause::PauseWatch;
 use crate::chess::{BySide, Side, kings_signal};
 use crate::decoding::{Line, Ply};
-use crate::events::{Alert, AlertKind, EventSink};
 use crate::sensing::ClockReading;
-use crate::time::{Millis, Moment};
+use crate::time::Millis;
 
 /// The most time that a clock can have shown, if it then ran out and added the next period's.
 pub const LAST_SECONDS: Millis = 3_000;
@@ -23,9 +22,8 @@ pub struct Timekeeping {
     last: Option<ClockReading>,
     /// The last move of the latest period that each side's clock has been seen to leave.
     moves_behind: BySide<u32>,
-    /// The latest pause that the TD has been told of.
-    #[serde(rename = "told_of_pause")]
-    reported_pause: Option<Moment>,
+    #[serde(flatten)]
+    pub pause: PauseWatch,
     /// The latest period that ran out on each side's clock and raised no flag.
     #[serde(default)]
     period_ends: BySide<Option<PeriodEnd>>,
@@ -85,7 +83,12 @@ impl Timekeeping {
         let Some(due) = stage.moves_due else {
             return fell.then(|| fall(None));
         };
-        let added = adds_period_after(due) || (fell && is.left[side] > LAST_SECONDS);
+        // A stopped clock that is being set passes through any time, and that is no period.
+        let is_being_set = is.running.is_none()
+            && [was.flags, is.flags] == [BySide::default(); 2]
+            && moves_completed(game.line_on_board(), side) < due;
+        let added =
+            (adds_period_after(due) && !is_being_set) || (fell && is.left[side] > LAST_SECONDS);
         if added {
             self.moves_behind[side] = due;
         }
@@ -124,40 +127,6 @@ impl Timekeeping {
             .into_iter()
             .filter_map(|side| self.detect_fall(side, last, reading, game))
             .collect()
-    }
-
-    /// Raises a notice when the clock has been paused in play, and ends it when the clock runs.
-    pub fn check_pause(
-        &mut self,
-        flags: &Flags,
-        decisions: &Decisions,
-        alerts: &mut AlertLog,
-        game: GameContext,
-        sink: &mut EventSink,
-    ) {
-        let Some(paused) = game.sheet().paused_at() else {
-            return alerts.mark(SubjectState::Over, |it| it.kind == AlertKind::ClockStopped);
-        };
-        // The wait lets a last move be read, and ignores a slip of the finger.
-        let lasted = game.sensors.now - paused >= game.sensors.thresholds().judge_after_ms;
-        if !lasted || self.reported_pause.replace(paused) == Some(paused) {
-            return;
-        }
-        // Many clocks stop by themselves at a flag, of which the TD has been told.
-        let is_out = |side| {
-            flags.fallen(side, decisions).is_some()
-                && game.clock().is_some_and(|it| it.left[side] <= 0)
-        };
-        let in_play =
-            game.sheet().has_begun() && !decisions.is_over() && !game.tracker.is_cleared();
-        if in_play && !Side::BOTH.into_iter().any(is_out) {
-            let rule = &game.book().clock.stopped_rule;
-            let account = "The clock has been stopped.".to_owned();
-            let notice = Alert::notice(AlertKind::ClockStopped, game.line().len() + 1, account)
-                .under(rule)
-                .advise(&format!("Someone may want the TD (rule {rule})."));
-            alerts.raise(notice, game.book(), sink);
-        }
     }
 }
 

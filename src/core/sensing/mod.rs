@@ -32,6 +32,8 @@ pub struct SensorHistory {
     pub is_slow: bool,
     /// A piece that the board does not know reads as an empty square.
     pub has_unknown_piece: bool,
+    /// The board lies a quarter turn wrong. Its squares are named as the players see them.
+    pub is_sideways: bool,
 }
 
 impl SensorHistory {

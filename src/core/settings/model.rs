@@ -64,8 +64,10 @@ parameters! {
         rest_ms: Millis = 2_900,
         /// How long a wrong position with no press and no reply stands before it is a violation.
         patience_ms: Millis = 30_000,
-        /// How long the kings stand in the centre to signal a result.
+        /// How long the kings stand in the centre, or a result piece on the board, to signal a result.
         signal_ms: Millis = 3_000,
+        /// How long a clock stays stopped, with nothing to claim, before the TD is summoned.
+        stopped_ms: Millis = 20_000,
     }
 }
 

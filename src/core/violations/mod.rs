@@ -10,6 +10,7 @@ mod turn;
 
 pub use displaced::WrongSquares;
 pub use moves::{illegal_move, move_changed, no_move, pawn_left, unseen_promotion, wrong_setup};
+pub use obligation::Obligation;
 pub use touch::{Touches, touch_move};
 pub use turn::{ClockStart, Turn};
 

@@ -7,6 +7,7 @@
 
 use std::time::Duration;
 
+use boardwatch_core::chess::Outcome;
 use boardwatch_core::time::Millis;
 use shakmaty::Piece;
 
@@ -59,9 +60,13 @@ pub const CLOCK: Protocol = Protocol {
     ..BOARD
 };
 
-/// The FEN letter of each piece code. The last three are tokens that signal a result, and are no
-/// piece.
+/// The FEN letter of each piece code. The last three are the result pieces, which take no part
+/// in play.
 const PIECES: &[u8; 16] = b".PRNBKQprnbkq...";
+
+/// What each result piece signals, from this code up.
+const FIRST_RESULT_CODE: u8 = 0x0d;
+const RESULTS: [Outcome; 3] = [Outcome::Draw, Outcome::WhiteWins, Outcome::BlackWins];
 
 /// The longest message that is read. Longer ones are skipped without being held.
 const MAX_MESSAGE_BYTES: usize = 67;
@@ -69,6 +74,43 @@ const MAX_MESSAGE_BYTES: usize = 67;
 #[derive(Default)]
 struct DgtDecoder {
     message: Vec<u8>,
+    result_pieces: ResultPieces,
+}
+
+/// The squares that each of [`RESULTS`]' pieces stands on, a bit for each as the board counts them.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct ResultPieces([u64; 3]);
+
+impl ResultPieces {
+    fn set(&mut self, square: u8, code: u8) {
+        for (squares, own) in self.0.iter_mut().zip(FIRST_RESULT_CODE..) {
+            *squares = *squares & !(1 << square) | u64::from(code == own) << square;
+        }
+    }
+
+    /// Takes in a message about the squares, and reports the result pieces if it has news of them.
+    /// A whole board always has, since it may be the first.
+    fn follow(&mut self, message: &DeviceMessage, payload: &[u8]) -> Option<DeviceMessage> {
+        let before = *self;
+        match (message, payload) {
+            (DeviceMessage::Snapshot(_), codes) => {
+                (0..)
+                    .zip(codes)
+                    .for_each(|(square, &code)| self.set(square, code));
+            }
+            (DeviceMessage::Square(..), &[square, code]) => {
+                self.set(square, code);
+                (*self != before).then_some(())?;
+            }
+            _ => return None,
+        }
+        let mut shown = RESULTS
+            .into_iter()
+            .zip(self.0)
+            .filter(|&(_, squares)| squares != 0);
+        let only = shown.next().filter(|_| shown.next().is_none());
+        Some(DeviceMessage::ResultPiece(only.map(|(result, _)| result)))
+    }
 }
 
 impl Decoder for DgtDecoder {
@@ -82,8 +124,12 @@ impl Decoder for DgtDecoder {
             self.message.push(byte);
             if let [id, high, low, ref payload @ ..] = self.message[..] {
                 let length = usize::from(high) * 128 + usize::from(low);
-                if length == self.message.len() {
-                    messages.extend(message(id, payload));
+                if length == self.message.len()
+                    && let Some(message) = message(id, payload)
+                {
+                    let result = self.result_pieces.follow(&message, payload);
+                    messages.push(message);
+                    messages.extend(result);
                 }
                 if length <= self.message.len() || length > MAX_MESSAGE_BYTES {
                     self.message.clear();

@@ -9,6 +9,7 @@ pub mod millennium;
 use std::time::Duration;
 
 use boardwatch_core::ClockReading;
+use boardwatch_core::chess::Outcome;
 use boardwatch_core::time::Millis;
 use shakmaty::{Board, Piece, Square};
 
@@ -72,6 +73,8 @@ pub trait Decoder: Send {
 pub enum DeviceMessage {
     Snapshot(Board),
     Square(Square, Option<Piece>),
+    /// The result that the result pieces on the board signal, if there are any and they agree.
+    ResultPiece(Option<Outcome>),
     /// A snapshot of RFID tags, which mean nothing without a calibration.
     Tags(Box<TagScan>),
     /// The display of a clock that knows left from right, but not White from Black.

@@ -1,6 +1,7 @@
 //! What the sensors have worked out, and could not work out again in the middle of a game.
 
 use boardwatch_core::EquipmentFault;
+use boardwatch_core::chess::Outcome;
 use serde::{Deserialize, Serialize};
 
 use super::piece_set::PieceSet;
@@ -16,6 +17,9 @@ pub struct Calibration {
     /// Whether the board lies a quarter turn wrong. That turn is undone before `turned` applies.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) sideways: bool,
+    /// What the result piece on the board signals. The referee is told of each piece only once.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) result_piece: Option<Outcome>,
     /// Which half of the clock is White's.
     #[serde(default)]
     pub(super) white_half: Option<ClockHalf>,

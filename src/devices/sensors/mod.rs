@@ -225,6 +225,12 @@ impl Sensors {
         match message {
             DeviceMessage::Snapshot(board) => self.snapshot(now, board),
             DeviceMessage::Square(square, piece) => self.square(now, square, piece),
+            DeviceMessage::ResultPiece(result) => {
+                if std::mem::replace(&mut self.calibration.result_piece, result) != result {
+                    self.believe_lever();
+                    self.inputs.push(Input::ResultPiece(result));
+                }
+            }
             DeviceMessage::Tags(scan) => self.tags(now, &scan),
             DeviceMessage::Battery { percent, charging } => {
                 self.check(now, BoardBattery, health::battery(percent, charging));
@@ -278,9 +284,16 @@ impl Sensors {
 
     /// Tells the referee how the squares have changed.
     fn show(&mut self, now: Moment, sensed: Board, after_gap: bool) {
+        let was_sideways = self.calibration.sideways;
         let board = self
             .orientation
             .orient(&sensed, after_gap, &mut self.calibration);
+        let is_sideways = self.calibration.sideways;
+        // After a gap the calibration may be a stored one, of which the referee has not heard.
+        if is_sideways != was_sideways || (is_sideways && after_gap) {
+            self.believe_lever();
+            self.inputs.push(Input::Sideways(is_sideways));
+        }
         self.board.sensed = Some(sensed);
         let shown = self.board.shown.replace(board.clone());
         if shown.as_ref() != Some(&board) {

@@ -1,5 +1,7 @@
 //! Which way round the board lies. It can change between any two games.
 
+use std::collections::VecDeque;
+
 use boardwatch_core::chess::{Outcome, kings_signal};
 use shakmaty::{Bitboard, Board};
 
@@ -11,12 +13,19 @@ use super::squares::{at_home, differences, is_set_up, set_square};
 const MARGIN_WHILE_WATCHING: usize = 16;
 /// The margin after a gap, in which a new game may have been started and well advanced.
 const MARGIN_AFTER_A_GAP: usize = 8;
+/// How many of a sideways board's positions are kept: enough to take all the pieces off and put
+/// them on again, twice over.
+const POSITIONS_KEPT: usize = 256;
+/// With fewer pieces, play can bring about a turned copy of an earlier position.
+const FEWEST_TO_RECOGNISE: usize = 6;
 
 #[derive(Default)]
 pub struct OrientationTracker {
     /// A position that a game is to start from, until the board shows it or is set up anew.
     expected: Option<Board>,
     was_set_up: bool,
+    /// The latest positions of a board that lies sideways. The books have it turned in mid-game.
+    shown_sideways: VecDeque<Board>,
 }
 
 impl OrientationTracker {
@@ -28,14 +37,30 @@ impl OrientationTracker {
     pub fn orient(&mut self, sensed: &Board, after_gap: bool, lie: &mut Calibration) -> Board {
         let (mut kept, mut across) = (sensed.clone(), sensed.clone());
         if lie.sideways { &mut kept } else { &mut across }.rotate_90();
+        let carried_over = |board: &Board| self.shown_sideways.contains(board);
+        if lie.sideways
+            && let Some(position) = either_way(&across).into_iter().find(carried_over)
+        {
+            self.expected = Some(position);
+        }
         if self.lies_across(&kept, &across, after_gap, lie.sideways) {
             (lie.sideways, lie.turned, kept) = (!lie.sideways, None, across);
         }
         let mut board = self.white_below(kept, after_gap, &mut lie.turned);
         if lie.sideways {
+            self.remember(&board);
             keep_signal_colours(&mut board);
+        } else {
+            self.shown_sideways.clear();
         }
         board
+    }
+
+    fn remember(&mut self, board: &Board) {
+        if board.occupied().count() >= FEWEST_TO_RECOGNISE {
+            self.shown_sideways.truncate(POSITIONS_KEPT - 1);
+            self.shown_sideways.push_front(board.clone());
+        }
     }
 
     /// Whether the players sit at the other two edges. Armies often stand on opposite wings, and

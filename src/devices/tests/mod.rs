@@ -10,6 +10,7 @@ mod health;
 mod mangling;
 mod noise;
 mod orientation;
+mod result_pieces;
 mod rfid;
 mod sensor_rig;
 mod traces;

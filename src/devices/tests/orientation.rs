@@ -165,3 +165,17 @@ fn a_chess960_start_is_read_the_same_however_the_board_lies() {
         assert_eq!(rig.inputs.board.as_ref(), Some(&start));
     }
 }
+
+#[test]
+fn a_sideways_board_is_named_and_is_followed_when_it_is_turned_under_the_same_position() {
+    let middle = board("8/5k2/2r2p2/p5p1/P5P1/1R3PK1/8/8");
+    for (wrong, right) in [(1, 0), (1, 2), (3, 0), (3, 2)] {
+        let mut rig = SensorRig::empty();
+        rig.dump(quartered(Board::new(), wrong));
+        rig.set_up(quartered(middle.clone(), wrong));
+        assert_eq!(rig.inputs.others, ["Sideways(true)"]);
+        rig.set_up(quartered(middle.clone(), right));
+        assert_eq!(rig.inputs.others, ["Sideways(true)", "Sideways(false)"]);
+        assert_eq!(rig.inputs.board.as_ref(), Some(&middle));
+    }
+}

@@ -1,5 +1,6 @@
 //! How each kind of line is spelt.
 
+use boardwatch_core::chess::Outcome;
 use boardwatch_core::rules::{SearchAnswer, SearchQuestion};
 use boardwatch_core::time::Moment;
 use boardwatch_core::{Action, Amendment, Checkpoint, Claim, EquipmentFault, Input, Settings};
@@ -29,6 +30,13 @@ enum Wire {
         /// It may be null but not absent, so that a misspelt key is not a lift.
         #[serde(deserialize_with = "Option::deserialize")]
         piece: Option<char>,
+    },
+    ResultPiece {
+        #[serde(deserialize_with = "Option::deserialize")]
+        result: Option<Outcome>,
+    },
+    Sideways {
+        sideways: bool,
     },
     Clock(ClockLine),
     BoardLost,
@@ -92,6 +100,8 @@ impl From<Input> for Wire {
                 square: square.to_string(),
                 piece: piece.map(Piece::char),
             },
+            Input::ResultPiece(result) => Self::ResultPiece { result },
+            Input::Sideways(sideways) => Self::Sideways { sideways },
             Input::Clock(reading) => Self::Clock(reading.into()),
             Input::BoardLost => Self::BoardLost,
             Input::ClockLost => Self::ClockLost,
@@ -144,6 +154,8 @@ impl TryFrom<Wire> for TraceEntry {
                 square: name,
                 piece,
             } => square(&name, piece)?,
+            Wire::ResultPiece { result } => Input::ResultPiece(result).into(),
+            Wire::Sideways { sideways } => Input::Sideways(sideways).into(),
             Wire::Clock(line) => clock(line),
             Wire::BoardLost => Input::BoardLost.into(),
             Wire::ClockLost => Input::ClockLost.into(),

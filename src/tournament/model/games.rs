@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::hall::HallTime;
 use super::refusal::{Refused, refuse};
 use crate::games::{BoardNumber, GameId, GameKey, GameSummary, JournalId, Offset, StoredEvent};
+use crate::tournament::pairings::Score;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TrackedGames(BTreeMap<GameKey, TrackedGame>);
@@ -27,6 +28,9 @@ pub struct TrackedGame {
     pub fen: String,
     pub result: Outcome,
     pub reason: Option<EndReason>,
+    /// The loser made no move.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub forfeit: bool,
     /// When the pieces were set up again.
     pub closed: Option<Moment>,
     /// The journal of its latest event, which tells one Pi's games from another's.
@@ -76,6 +80,7 @@ impl TrackedGames {
             fen: String::new(),
             result: Outcome::Unknown,
             reason: None,
+            forfeit: false,
             closed: None,
             journal: None,
             late: None,
@@ -131,7 +136,9 @@ impl TrackedGames {
                 (game.fen, game.last_move) = (made.fen.clone(), event.offset);
                 game.lost_plies.take_if(|plies| *plies == made.ply);
             }
-            Some(EventKind::Result { reason, .. }) => game.reason = Some(*reason),
+            Some(EventKind::Result {
+                reason, forfeit, ..
+            }) => (game.reason, game.forfeit) = (Some(*reason), *forfeit),
             Some(EventKind::Game(_)) => {
                 game.closed = Some(now.ms);
                 game.abandoned = event.is_hubs() && game.result == Outcome::Unknown;
@@ -172,6 +179,15 @@ impl TrackedGame {
     /// Sorts games by when they began.
     pub fn order(&self) -> (Moment, Offset) {
         (self.began.ms, self.began_after)
+    }
+
+    /// The score that the board's result comes to.
+    pub(super) fn score(&self) -> Option<Score> {
+        match (self.result, self.forfeit) {
+            (Outcome::WhiteWins, true) => Some(Score::BlackForfeits),
+            (Outcome::BlackWins, true) => Some(Score::WhiteForfeits),
+            (result, _) => Score::played(result),
+        }
     }
 
     pub(super) fn is_annulled(&self) -> bool {

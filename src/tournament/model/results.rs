@@ -39,7 +39,7 @@ pub fn plies(leg: &Leg, games: &TrackedGames) -> u32 {
 
 /// The confirmed score, or else the board's, or else the file's.
 pub fn score(leg: &Leg, games: &TrackedGames) -> Option<Score> {
-    let played = || Score::played(deciding_game(leg, games)?.result);
+    let played = || deciding_game(leg, games)?.score();
     let proposed = || played().or(leg.listed).map(|it| it.under(&leg.terms));
     leg.confirmed_score().or_else(proposed)
 }

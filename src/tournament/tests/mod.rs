@@ -1,5 +1,6 @@
 mod doubts;
 mod exports;
+mod forfeits;
 mod games;
 mod hall;
 mod no_shows;

@@ -55,6 +55,22 @@ fn a_replacement_within_seconds_a_clock_that_was_away_and_a_restart_are_no_jump(
 }
 
 #[test]
+fn a_jump_sends_the_td_only_where_the_book_has_a_clock_corrected_all_game() {
+    for (book, action) in [
+        ("fide", Intervene),
+        ("uschess", Intervene),
+        ("fide-rapid", Inform),
+        (CLUB, Inform),
+    ] {
+        let mut scene = opened(book, "G/30");
+        assert_eq!(
+            scene.add_time(Black, -MINUTE).alert(ClockJump).action,
+            action
+        );
+    }
+}
+
+#[test]
 fn an_increment_that_nobody_announced_is_no_jump() {
     let mut scene = Scene::under("fide")
         .with_bonus(Bonus::Increment(30 * SECOND))

@@ -269,7 +269,10 @@ fn an_alert_has_what_happened_apart_from_what_to_do() {
     assert_says(&illegal.account.unwrap(), "Ng1-g3");
     assert!(illegal.advice.unwrap().starts_with("Rule 7.5"));
     let stopped = scene.alert(AlertKind::ClockStopped);
-    assert_eq!(stopped.account.unwrap(), "The clock has been stopped.");
+    assert_eq!(
+        stopped.account.unwrap(),
+        "The clock has been stopped, and there is something to claim."
+    );
     assert_says(&stopped.advice.unwrap(), "Someone may want the TD");
 }
 

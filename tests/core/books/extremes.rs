@@ -1,36 +1,29 @@
 //! Absurd clocks and positions, with every claim made on them.
 
-use boardwatch_core::ClaimKind::*;
+use boardwatch_core::ClaimKind::Banging;
 use boardwatch_core::chess::BySide;
 use boardwatch_core::{ClockReading, Input};
 
 use super::cast::*;
 
-const CLAIMS: [ClaimKind; 17] = [
-    TouchMove,
-    MoveChanged,
-    IllegalMove,
-    DisplacedPieces,
-    WrongSetup,
-    ClockSetting,
-    Threefold,
-    FiftyMoves,
-    IdenticalPiece,
-    Blockade,
-    BishopCorner,
-    LosingChances,
-    ClockKnocked,
-    Banging,
-    Annoyance,
-    FlagFall,
-    BlockedPress,
-];
 const TIMES: [Millis; 6] = [Millis::MIN, -1, 0, 1, 30 * MINUTE, Millis::MAX];
+
+/// Every kind of claim, as the error for an unknown one lists them.
+fn claim_kinds() -> Vec<ClaimKind> {
+    let read = |name: &str| serde_json::from_value::<ClaimKind>(name.into());
+    let listing = read("?").unwrap_err().to_string();
+    let kinds: Vec<_> = listing
+        .split('`')
+        .filter_map(|name| read(name).ok())
+        .collect();
+    assert!(kinds.contains(&Banging), "{listing}");
+    kinds
+}
 
 /// Each claim gets one ruling. They are left pending, so that none ends the game for the next.
 fn claim_everything(scene: &mut Scene, dice: &mut fastrand::Rng) {
     let earlier = scene.rulings().len();
-    for kind in CLAIMS {
+    for kind in claim_kinds() {
         let (by, verdict) = (
             dice.choice(Side::BOTH).unwrap(),
             dice.choice([Correct, Incorrect, Unclear]),
@@ -46,7 +39,7 @@ fn claim_everything(scene: &mut Scene, dice: &mut fastrand::Rng) {
     }
     assert_eq!(
         scene.restart().finish().rulings().len(),
-        earlier + CLAIMS.len()
+        earlier + claim_kinds().len()
     );
 }
 

@@ -23,7 +23,9 @@ fn with_no_clock_the_td_is_asked_whether_an_illegal_move_was_pressed() {
             ruling: asked.id,
             upheld: Some(answer),
         });
-        assert_eq!(gist(scene.rulings().pop().unwrap()), expected);
+        let ruling = scene.rulings().pop().unwrap();
+        assert_eq!(ruling.text.contains("put right at no cost"), !answer);
+        assert_eq!(gist(ruling), expected);
     }
 }
 
@@ -232,12 +234,104 @@ fn a_draw_agreed_sooner_than_the_book_allows_is_left_to_the_td() {
     }
 }
 
+fn is_forfeit(scene: &Scene) -> bool {
+    let latest = scene
+        .events
+        .iter()
+        .rev()
+        .find_map(|event| match event.kind {
+            boardwatch_core::EventKind::Result { forfeit, .. } => Some(forfeit),
+            _ => None,
+        });
+    latest.expect("no result")
+}
+
 #[test]
-fn with_no_move_made_a_flag_is_a_guess_and_may_be_a_forfeit() {
-    let mut scene = Scene::under("fide").start();
-    let text = scene.flag(White).claim(Black, FlagFall).text;
-    assert_says(&text, "only taken to be White's");
-    assert_says(&text, "forfeit");
+fn a_flag_on_a_player_who_has_not_moved_is_a_forfeit() {
+    for book in ALL {
+        for (moves, absent, expected) in [
+            ("", White, true),
+            ("d4", Black, true),
+            ("d4 d5", White, false),
+        ] {
+            let mut scene = Scene::under(book).start();
+            let ruling = scene.play(moves).flag(absent).claim(!absent, FlagFall);
+            assert_eq!(ruling.text.contains("only taken to be"), moves.is_empty());
+            assert_eq!(
+                (gist(ruling), is_forfeit(&scene)),
+                (won_by(!absent), expected)
+            );
+        }
+    }
+    let mut joined = Scene::under("fide").at(ROOKS_AND_PAWNS).start();
+    assert_eq!(joined.flag(White).ask(Black, FlagFall), won_by(Black));
+    assert!(!is_forfeit(&joined));
+}
+
+#[test]
+fn with_no_move_made_the_td_is_asked_if_the_flag_is_the_other_sides() {
+    let mut scene = Scene::under("uschess").start();
+    assert_asks(
+        scene.flag(White).claim(White, FlagFall),
+        "Is it Black's flag?",
+    );
+    assert_eq!(scene.ask_found(White, FlagFall, Correct), won_by(White));
+    assert!(is_forfeit(&scene));
+    assert_eq!(scene.status(AlertKind::FlagFall), AlertStatus::Resolved);
+}
+
+#[test]
+fn a_flag_that_falls_while_the_board_is_away_gets_no_result_from_the_stale_record() {
+    under(&ALL, |scene, me| {
+        scene.play("e4 e5").lose_board().play("d4 exd4").flag(me);
+        assert_eq!(scene.ask(!me, FlagFall), ForTheTd);
+        assert_eq!(scene.ask_found(!me, FlagFall, Correct), won_by(!me));
+    });
+    let mut unseen = Scene::under("fide").start();
+    unseen
+        .lose_board()
+        .play("e4 e5")
+        .flag(White)
+        .claim_found(Black, FlagFall, Correct);
+    assert!(!is_forfeit(&unseen));
+}
+
+#[test]
+fn with_no_clock_the_question_on_a_flag_names_the_periods_move() {
+    let mut scene = Scene::under("uschess")
+        .timed("40/90, SD/30")
+        .with_no_clock()
+        .set_up();
+    let ruling = scene.play("d4 d5 c4").claim(Black, FlagFall);
+    assert_says(&ruling.text, "If both flags are down");
+    assert_asks(
+        ruling,
+        "before move 40 was completed, by Black's scoresheet?",
+    );
+}
+
+#[test]
+fn an_illegal_rook_move_leaves_castling_only_where_the_rook_may_be_touched_first() {
+    for (book, may_castle) in [("uscf-1999", true), ("uschess", false), ("fide", false)] {
+        at(&[book], READY_TO_CASTLE, |scene, me| {
+            let text = scene.play("h1h3").pause().claim(!me, IllegalMove).text;
+            assert_says(&text, "Touch-move leaves");
+            assert_eq!(text.contains("O-O"), may_castle, "{text}");
+            assert!(!text.contains("O-O-O"), "{text}");
+        });
+    }
+}
+
+#[test]
+fn an_illegal_capture_leaves_the_pieces_other_moves_or_else_another_capture() {
+    let text = |fen, played| {
+        let mut scene = Scene::under("fide").at(fen).start();
+        scene.play(played).pause().claim(Black, IllegalMove).text
+    };
+    let free_pawn = text("4k3/8/8/8/3n4/8/3P4/R2RK3 w - - 0 9", "d2d4");
+    assert_says(&free_pawn, "leaves White d3,");
+    let pinned_knight = text("4r1k1/8/8/8/3p4/8/4N3/3RK3 w - - 0 9", "e2d4");
+    assert_says(&pinned_knight, "leaves White Rxd4,");
 }
 
 #[test]

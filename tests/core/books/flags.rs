@@ -107,11 +107,32 @@ fn under_fide_two_flags_in_no_known_order_draw() {
 
 #[test]
 fn us_flags_that_are_both_down_do_not_draw_before_sudden_death_or_with_a_long_increment() {
-    for (control, expected) in [("40/90, SD/30", Denied), ("G/90+30", ForTheTd)] {
+    for control in ["40/90, SD/30", "40/90, SD/30 +30", "G/90+30"] {
         let mut scene = Scene::under("uschess").timed(control).start();
-        scene.flag(White).play("e4").flag(Black);
-        assert_eq!(scene.ask(White, ClaimKind::FlagFall), expected);
+        scene.play("d4 d5").flag(White).play("e4").flag(Black);
+        assert_eq!(scene.alert(AlertKind::FlagFall).action, AwaitClaim);
+        let ruling = scene.claim(White, ClaimKind::FlagFall);
+        assert_eq!((ruling.rule.clone(), gist(ruling)), ("16T".into(), Denied));
     }
+}
+
+#[test]
+fn after_two_us_flags_with_a_long_increment_each_has_that_time_and_can_still_lose_on_it() {
+    let mut scene = Scene::under("uschess").timed("G/90+30").start();
+    scene
+        .play("d4 d5")
+        .flag(White)
+        .play("e4")
+        .flag(Black)
+        .pause();
+    let clock = scene.claim(White, ClaimKind::FlagFall).clock.unwrap();
+    assert_eq!((clock.white_ms, clock.black_ms), (30 * SECOND, 30 * SECOND));
+    scene
+        .set_time(White, 30 * SECOND)
+        .set_time(Black, 30 * SECOND);
+    scene.resume(Black).play("dxe4").wait(31 * SECOND);
+    assert!(!scene.notices().contains(&AlertKind::ClockJump));
+    assert_eq!(scene.ask(Black, ClaimKind::FlagFall), won_by(Black));
 }
 
 #[test]

@@ -2,7 +2,9 @@
 //! `me` in White's part.
 
 mod actions;
+mod board_signs;
 mod clock_audit;
+mod clock_due;
 mod clocks;
 mod club;
 mod draws;
@@ -12,11 +14,14 @@ mod extremes;
 mod facts;
 mod flags;
 mod offences;
+mod pauses;
 mod repeats;
 mod scholastic;
 mod searches;
+mod short_starts;
 mod touch;
 mod uscf_1999;
+mod written_moves;
 
 /// What nearly every scenario uses.
 pub mod cast {

@@ -32,7 +32,10 @@ pub fn flag(book: &Book) -> Vec<String> {
     let unless = flag
         .both_flags_unless_increment
         .map_or_else(String::new, |limit| {
-            format!(", unless the increment is {} or more", in_words(limit))
+            format!(
+                ", but play goes on if the increment is {} or more",
+                in_words(limit)
+            )
         });
     let items = [
         Some(cite(material, &flag.mating_material_rule)),

@@ -4,13 +4,16 @@ use super::Facts;
 use super::sightings::{board_fit, differences_in_words};
 use crate::chess::{Move, Position, Side};
 use crate::decoding::{Line, ObservedMove, Ply};
-use crate::events::Claim;
+use crate::events::{Claim, Occurrence};
 use crate::rules::DrawKind;
 use crate::rulings::draft::DraftRuling;
 use crate::rulings::endings::{FIFTY_MOVES, occurrences};
 use crate::rulings::fact::Fact;
 use crate::rulings::observations::was_joined_late;
 use crate::violations::listed;
+
+/// The most occurrences of a position that a ruling shows.
+const MAX_SHOWN: usize = 5;
 
 pub fn find(kind: DrawKind, claim: Claim, facts: Facts) -> DraftRuling {
     let draws = &facts.book().draws;
@@ -31,21 +34,51 @@ pub fn find(kind: DrawKind, claim: Claim, facts: Facts) -> DraftRuling {
 }
 
 /// The move that the claimant has written down, if the book lets a claim rest on one.
-pub fn written_move(claim: Claim, facts: Facts) -> Option<Move> {
-    let text = claim.written.filter(|_| may_write(claim.by, facts))?;
+pub fn written_move(kind: DrawKind, claim: Claim, facts: Facts) -> Option<Move> {
+    let text = claim.written.filter(|_| may_write(kind, claim.by, facts))?;
     read_move(&text, facts.line().position())
 }
 
-fn may_write(by: Side, facts: Facts) -> bool {
-    facts.book().draws.claimant_must_have_move && facts.line().position().turn() == by
+/// Each time that the position of a claimed repetition has stood, the earliest first.
+pub fn repeated_positions(claim: Claim, facts: Facts) -> Vec<Occurrence> {
+    let line = claimed_line(DrawKind::Threefold, claim, facts);
+    let occurrence = |stood: &Line| Occurrence {
+        after: stood.last().map(Ply::written),
+        uci: stood.last().map(|ply| ply.before.position().uci(ply.mv())),
+        fen: stood.position().fen_text(),
+        is_written: stood.len() > facts.line().len(),
+    };
+    let mut all: Vec<_> = occurrences(&line).take(MAX_SHOWN).map(occurrence).collect();
+    all.reverse();
+    all
+}
+
+fn may_write(kind: DrawKind, by: Side, facts: Facts) -> bool {
+    let draws = &facts.book().draws;
+    let has_the_form = match kind {
+        DrawKind::Threefold => true,
+        DrawKind::FiftyMoves => !draws.fifty_moves_must_be_played,
+        _ => false,
+    };
+    has_the_form && draws.claimant_must_have_move && facts.line().position().turn() == by
+}
+
+fn after(mv: Move, facts: Facts) -> Line {
+    let now = facts.game.sensors.now;
+    facts.line().then(ObservedMove::recovered(mv, now))
+}
+
+/// The record, with the written move after it if the claim needs that.
+fn claimed_line(kind: DrawKind, claim: Claim, facts: Facts) -> Line {
+    let written = written_move(kind, claim, facts).filter(|_| !makes_count(kind, facts.line()));
+    written.map_or_else(|| facts.line().clone(), |mv| after(mv, facts))
 }
 
 fn count_is_made(kind: DrawKind, claim: Claim, facts: Facts) -> Fact {
     let (by, on_record) = (claim.by, facts.line());
-    let after = |mv| on_record.then(ObservedMove::recovered(mv, facts.game.sensors.now));
-    let written = written_move(claim, facts).filter(|_| !makes_count(kind, on_record));
-    let line = written.map_or_else(|| on_record.clone(), after);
-    let seen = count_in_words(kind, &line, written.and(line.last()));
+    let line = claimed_line(kind, claim, facts);
+    let written = line.last().filter(|_| line.len() > on_record.len());
+    let seen = count_in_words(kind, &line, written);
     if let Some(doubt) = why_unsure(kind, &line, facts) {
         return Fact::unknown(
             format!("{seen} {doubt}"),
@@ -58,10 +91,16 @@ fn count_is_made(kind: DrawKind, claim: Claim, facts: Facts) -> Fact {
     let position = on_record.position();
     let enough = position
         .legal_moves()
-        .filter(|&mv| makes_count(kind, &after(mv)));
+        .filter(|&mv| makes_count(kind, &after(mv, facts)));
     let enough: Vec<_> = enough.map(|mv| position.san(mv)).collect();
-    if written.is_some() || enough.is_empty() || !may_write(by, facts) {
+    if written.is_some() || enough.is_empty() {
         return Fact::Disproved(seen);
+    }
+    if !may_write(kind, by, facts) {
+        let unplayed = claim
+            .written
+            .map(|_| " A move that is only written down does not count.");
+        return Fact::Disproved(seen + unplayed.unwrap_or_default());
     }
     let unread = claim
         .written

@@ -4,6 +4,7 @@ use super::{Facts, OpenClaim, counts};
 use crate::chess::{BySide, Side};
 use crate::events::{Claim, NewClock, Verdict};
 use crate::rules::{DrawKind, Endgame, LosingChances, LosingChancesBar, in_words};
+use crate::rulings::decisions::WrittenMove;
 use crate::rulings::draft::{DraftRuling, OpenPoint};
 use crate::rulings::fact::Fact;
 use crate::rulings::timekeeping::moves_completed;
@@ -27,13 +28,24 @@ pub fn rule_on(kind: DrawKind, open: &OpenClaim, facts: Facts) -> DraftRuling {
     draft.close_draw_claim(kind, claim.by, facts.line().position(), book);
     if draft.upheld == Some(false)
         && draft.result().is_none()
-        && let Some(written) = counts::written_move(claim, facts)
+        && let Some(written) = counts::written_move(kind, claim, facts)
     {
-        let written = facts.line().position().numbered(written);
+        let position = facts.line().position();
+        let rule = (book.draws.written_move_rule.as_deref()).unwrap_or(book.draws.rule(kind));
         draft.add(format!(
-            "{} must now play the written move, {written}.",
-            claim.by
+            "{} must now play the written move, {} (rule {rule}).",
+            claim.by,
+            position.numbered(written)
         ));
+        draft.effect.written_move = Some(WrittenMove {
+            ply: facts.line().len() + 1,
+            position: position.clone(),
+            mv: written,
+            rule: rule.to_owned(),
+        });
+    }
+    if kind == DrawKind::Threefold && book.draws.allows(kind) {
+        draft.occurrences = counts::repeated_positions(claim, facts);
     }
     draft
 }

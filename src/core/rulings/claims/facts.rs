@@ -10,6 +10,7 @@ use crate::rulings::context::GameContext;
 use crate::rulings::decisions::Decisions;
 use crate::rulings::flags::{FallenFlag, Flags};
 use crate::rulings::observations::Observations;
+use crate::rulings::placement::PlacementCheck;
 use crate::rulings::timekeeping::Timekeeping;
 use crate::rulings::windows::ClaimWindows;
 
@@ -22,6 +23,7 @@ pub struct Facts<'a> {
     pub flags: &'a Flags,
     pub setting: &'a SettingCheck,
     pub audit: &'a ClockAudit,
+    pub placement: &'a PlacementCheck,
     pub timekeeping: &'a Timekeeping,
     pub observations: &'a Observations,
 }

@@ -124,9 +124,9 @@ impl OpenClaim {
             )
         };
         if let Some(question) = from_record.open_question() {
-            draft.sentences.splice(..0, from_record.sentences.clone());
+            draft.sentences.clone_from(&from_record.sentences);
             draft.add(format!(
-                "Asked \"{question}\", the TD finds: {}.",
+                "{question} The TD finds: {}.",
                 if upheld { "yes" } else { "no" }
             ));
         } else if from_record.upheld == Some(!upheld) {
@@ -173,7 +173,9 @@ impl OpenClaim {
         let heading = match draft.upheld {
             None => "The TD must decide",
             Some(true) => "Upheld",
-            Some(false) if draft.effect.delay_clock.is_some() => "Not upheld",
+            Some(false) if draft.effect.delay_clock.is_some() || draft.clock.is_some() => {
+                "Not upheld"
+            }
             Some(false) => "Denied",
         };
         let mut ruling = Ruling {
@@ -198,6 +200,7 @@ impl OpenClaim {
             rule: draft.rule,
             clock: draft.clock,
             restore: draft.restore,
+            occurrences: draft.occurrences,
         };
         let action = self.action.as_ref();
         decisions.add(Some((id, claim)), draft.effect, status, action);

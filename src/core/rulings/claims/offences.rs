@@ -16,6 +16,7 @@ use crate::rules::{ClaimWindow, WhoActs};
 use crate::rulings::alert_log::{LoggedAlert, SubjectState};
 use crate::rulings::draft::DraftRuling;
 use crate::rulings::fact::Fact;
+use crate::rulings::placement;
 use crate::time::Moment;
 
 /// What a claim is taken to be about.
@@ -38,6 +39,12 @@ pub fn rule_on(claimed: OffenceKind, open: &OpenClaim, facts: Facts) -> DraftRul
         );
     }
     let in_time = alert_in_time(claimed, open.accused(), facts);
+    if claimed == WrongSetup
+        && in_time.is_none()
+        && let Some(draft) = sideways_board(open, facts)
+    {
+        return draft;
+    }
     if claimed == TouchMove
         && in_time.is_none()
         && let Some(duty) = unplayed_touch(open, facts)
@@ -83,6 +90,17 @@ pub fn rule_on(claimed: OffenceKind, open: &OpenClaim, facts: Facts) -> DraftRul
             .sentences
             .extend(unfinished.and_then(|it| moves_left(it, book)));
     } else if !is_barred || in_time.is_some_and(|it| facts.can_act_on(it)) {
+        let is_unpressed = |it: &&Ply| it.number() == ply && !it.legal && !it.is_pressed();
+        if let Some(illegal) = facts.line().last().filter(is_unpressed)
+            && draft.upheld == Some(false)
+            && !is_barred
+        {
+            let written = illegal.written();
+            draft.add(format!(
+                "If {written} is on the board, it is put right at no cost."
+            ));
+            draft.sentences.extend(moves_left(illegal, book));
+        }
         draft.settle(alert.map(|it| it.id), AlertStatus::Dismissed);
     }
     draft
@@ -174,6 +192,29 @@ impl<'a> Subject<'a> {
         }
         draft
     }
+}
+
+/// The ruling on a board that lies a quarter turn wrong, if the TD has yet to deal with that.
+fn sideways_board(open: &OpenClaim, facts: Facts) -> Option<DraftRuling> {
+    let alert = facts.alerts.get(facts.placement.alert?)?;
+    if facts.decisions.settled(alert.id).is_some() || facts.decisions.is_over() {
+        return None;
+    }
+    let (window, rule) = placement::window_and_rule(facts.book());
+    let found = match alert.subject {
+        SubjectState::TooLate => too_late(window, rule, open.claim.by, facts),
+        _ => DraftRuling::on(
+            Fact::Proved(alert.account.clone()),
+            open.claim.verdict,
+            rule,
+        ),
+    };
+    let mut draft = open.finding(found, facts.book());
+    if draft.upheld == Some(true) {
+        draft.add(placement::REMEDY);
+        draft.settle(Some(alert.id), AlertStatus::Resolved);
+    }
+    Some(draft)
 }
 
 /// Whether `side` has completed ply `number`, as only a press or a reply does for an illegal move.

@@ -1,7 +1,7 @@
 //! What follows when an offence is upheld: its penalty, and what is put back.
 
 use super::Facts;
-use crate::chess::{BySide, Move, Position, Side};
+use crate::chess::{BySide, Position, Side};
 use crate::decoding::{Line, Ply};
 use crate::events::{AlertStatus, RestorePoint};
 use crate::rules::{Book, ClaimWindow, Offence, OffenceKind, Penalty, Remedy};
@@ -10,7 +10,7 @@ use crate::rulings::conclusion::Conclusion;
 use crate::rulings::draft::DraftRuling;
 use crate::time::{Millis, display};
 use crate::tracking::Scoresheet;
-use crate::violations::listed;
+use crate::violations::{Obligation, listed};
 
 /// An offence that has been upheld, and the alert behind it if there is one.
 #[derive(Clone, Copy)]
@@ -74,20 +74,10 @@ pub fn moves_left(illegal: &Ply, book: &Book) -> Option<String> {
     }
     let (position, mv, side) = (illegal.before.position(), illegal.mv(), illegal.side());
     let victim = illegal.victim.map(|_| mv.victim_square());
-    let captures: Vec<_> = victim
-        .into_iter()
-        .flat_map(|it| position.legal_captures_of(it))
-        .collect();
-    let is_fixed = |it: &&Move| book.moves.both_touched_fixes_capture && it.from == mv.from;
-    let fixed = captures.iter().filter(is_fixed).copied().collect();
-    let choices = [
-        fixed,
-        position.legal_moves_from(mv.from).collect(),
-        captures,
-    ];
-    Some(match choices.into_iter().find(|it| !it.is_empty()) {
-        Some(moves) => {
-            let moves = listed(moves.into_iter().map(|mv| position.san(mv)), "or");
+    let touched: Vec<_> = [mv.from].into_iter().chain(victim).collect();
+    Some(match Obligation::of(&touched, position, book) {
+        Some(obligation) => {
+            let moves = listed(obligation.moves.iter().map(|&mv| position.san(mv)), "or");
             format!("Touch-move leaves {side} {moves}, unless another piece was touched first.")
         }
         None => format!("That piece has no legal move, so it does not bind {side}."),
@@ -139,6 +129,8 @@ fn go_back(draft: &mut DraftRuling, correction: Correction, handling: &Offence, 
             white: white_ms,
             black: black_ms,
         });
+    } else if handling.remedy == Remedy::Restart {
+        draft.add("Each player keeps the time that they have now.");
     }
     // What came later leaves the record, and its alerts with it.
     let later = facts
@@ -186,12 +178,19 @@ impl UpheldOffence<'_> {
                 (sentence.to_owned(), start, 0)
             }
             Remedy::ReplayMove => {
-                let sentence = match line.ply(ply) {
-                    Some(ply) => format!(
-                        "Go back to before {}. {side} plays again, under touch-move.",
+                // What binds the move in place of an illegal one is said apart.
+                let is_touch = self.offence == OffenceKind::TouchMove;
+                let bound = if is_touch { ", under touch-move" } else { "" };
+                let written = alert.filter(|_| is_touch).and_then(|it| it.correct_move);
+                let sentence = match (line.ply(ply), written) {
+                    (_, Some(written)) => {
+                        format!("Go back, and have {side} play {}.", was.numbered(written))
+                    }
+                    (Some(ply), None) => format!(
+                        "Go back to before {}. {side} plays again{bound}.",
                         ply.written()
                     ),
-                    None => format!("{side} is to move, under touch-move."),
+                    (None, None) => format!("{side} is to move{bound}."),
                 };
                 (sentence, was.clone(), before.len())
             }

@@ -2,11 +2,11 @@
 
 use super::{Facts, OpenClaim};
 use crate::chess::Side;
-use crate::events::AlertStatus;
+use crate::events::{AlertStatus, Verdict};
 use crate::rules::OffenceKind::{DisplacedPieces, IllegalMove};
 use crate::rulings::draft::DraftRuling;
 use crate::rulings::fact::Fact;
-use crate::rulings::flags::FallenFlag;
+use crate::rulings::flags::{FallenFlag, is_clock_side_a_guess};
 use crate::rulings::timekeeping::{LAST_SECONDS, moves_completed};
 use crate::time::display;
 
@@ -29,8 +29,20 @@ pub fn rule_on(open: &OpenClaim, facts: Facts) -> DraftRuling {
     let alert = fallen
         .and_then(|it| facts.alerts.get(it.alert))
         .map(|it| it.id);
-    if draft.upheld == Some(true) {
-        draft.settle(alert, AlertStatus::Resolved);
+    let is_tds_finding = open.overruled.is_some() || open.claim.verdict == Some(Verdict::Correct);
+    if draft.upheld == Some(true) && !is_tds_finding && is_material_unknown(side, facts) {
+        draft.upheld = None;
+        draft.add(format!(
+            "The record has lost the game, so it cannot say whether {} has mating material. Enter \
+             the result: a win if so, and a draw if not (rule {}).",
+            !side, book.flag.mating_material_rule
+        ));
+    } else if draft.upheld == Some(true) {
+        // The flag may have been taken for the wrong side's.
+        let misnamed = facts
+            .fallen(!side)
+            .filter(|_| is_clock_side_a_guess(facts.game));
+        draft.settle(alert.or(misnamed.map(|it| it.alert)), AlertStatus::Resolved);
         facts
             .flags
             .add_outcome(&mut draft, side, facts.decisions, facts.game);
@@ -48,6 +60,17 @@ pub fn rule_on(open: &OpenClaim, facts: Facts) -> DraftRuling {
         draft.settle(alert, AlertStatus::Lapsed);
     }
     draft
+}
+
+/// Whether pieces may have been taken unseen, before `side`'s flag fell.
+fn is_material_unknown(side: Side, facts: Facts) -> bool {
+    let (game, board) = (facts.game, &facts.game.sensors.board);
+    let is_as_recorded = board.is_present()
+        && board.sensed().material() == facts.line().position().shown().material();
+    facts.fallen(side).is_some_and(|it| it.was_unfollowed)
+        && facts.fallen(!side).is_none()
+        && !game.tracker.is_live()
+        && !is_as_recorded
 }
 
 /// What follows, in some books, from a denied claim that a period's moves were not made.
@@ -102,7 +125,7 @@ fn fell_too_soon(side: Side, fallen: &FallenFlag, facts: Facts) -> Fact {
         .is_some_and(|it| it.flags[side] && it.left[side] > LAST_SECONDS);
     match fallen.moves_due {
         None if has_time && game.terms.time_control.is_none() => flag_with_no_alert(side, facts),
-        _ if facts.line().len() == 0 && !game.sheet().is_given() => Fact::Proved(format!(
+        _ if is_clock_side_a_guess(game) => Fact::Proved(format!(
             "{seen} With no move made, that side of the clock is only taken to be {side}'s: check it."
         )),
         // With both flags down, nobody wins by a scoresheet.
@@ -128,11 +151,13 @@ fn fell_too_soon(side: Side, fallen: &FallenFlag, facts: Facts) -> Fact {
 fn flag_with_no_alert(side: Side, facts: Facts) -> Fact {
     let game = facts.game;
     let Some(reading) = game.clock() else {
-        return Fact::unknown(
-            "No clock is being read.",
-            format!("Has {side}'s flag fallen?"),
-        );
+        return flag_on_unread_clock(side, facts);
     };
+    if is_clock_side_a_guess(game) && facts.fallen(!side).is_some() {
+        let seen =
+            "A flag has fallen. With no move made, which side of the clock is whose is a guess.";
+        return Fact::unknown(seen, format!("Is it {side}'s flag?"));
+    }
     let left = format!("{side} has {} left.", display(reading.left[side]));
     let question = format!("Did {side}'s time run out before the period's moves were made?");
     match facts.timekeeping.period_end(side) {
@@ -165,6 +190,28 @@ fn awaits_ruling_against(claimant: Side, facts: Facts) -> bool {
     let is_illegal = |kind| matches!(kind, IllegalMove | DisplacedPieces);
     facts.book().flag.illegal_mover_cannot_win
         && facts.decisions.pending_against(claimant).any(is_illegal)
+}
+
+/// The question for a table whose clock cannot be read. It names all that a win would need.
+fn flag_on_unread_clock(side: Side, facts: Facts) -> Fact {
+    let (game, flag) = (facts.game, &facts.book().flag);
+    let next_move = moves_completed(facts.line(), side).saturating_add(1);
+    let too_soon = match game.terms.moves_due(side, next_move) {
+        Some(due) if flag.scoresheets_decide => {
+            format!(
+                " before move {due} was completed, by {}'s scoresheet",
+                !side
+            )
+        }
+        Some(due) => format!(" before move {due} was completed"),
+        None => String::new(),
+    };
+    let mut seen = "No clock is being read.".to_owned();
+    if flag.claimant_needs_time {
+        let rule = &flag.both_flags_rule;
+        seen += &format!(" If both flags are down, nobody wins on time (rule {rule}).");
+    }
+    Fact::unknown(seen, format!("Has {side}'s flag fallen{too_soon}?"))
 }
 
 /// The denial, if `side`'s flag cannot be claimed even if it is down.
