@@ -3,6 +3,7 @@
 import { AlertScreen } from "./screens/alert.js";
 import { BoardsScreen } from "./screens/boards.js";
 import { ClaimScreen } from "./screens/claim.js";
+import { ClockScreen } from "./screens/clock.js";
 import { NoteScreen, PenaltyScreen, ResultScreen } from "./screens/decisions.js";
 import { DetailsScreen } from "./screens/details.js";
 import { GameScreen } from "./screens/game.js";
@@ -56,6 +57,7 @@ export const SCREENS = [
   [`${GAME}/result`, ResultScreen],
   [`${GAME}/penalty`, PenaltyScreen],
   [`${GAME}/mate`, MateScreen],
+  [`${GAME}/clock`, ClockScreen],
   [`${GAME}/note`, NoteScreen],
   [`${GAME}/position`, PositionScreen],
   [`${GAME}/position/:ply`, PositionScreen],

@@ -14,7 +14,7 @@ const KINDS = {
   increment_setting: "Increment or delay",
   draw_due: "A draw is due",
   close_finish: "Mate or flag first",
-  result_conflict: "Kings signal another result",
+  result_conflict: "Another result is signalled",
   board_lost: "Board unplugged",
   board_duplicate: "Two Pis with one number",
   action_refused: "Decision not carried out",
@@ -23,7 +23,7 @@ const KINDS = {
   threefold: "Repetition",
   fifty_moves: "50 moves",
   identical_piece: "One identical piece each",
-  bishop_corner: "Bishop and wrong corner",
+  bishop_corner: "Bishop v rook, in the corner",
   losing_chances: "No losing chances",
   clock_knocked: "Clock knocked over",
   blocked_press: "Press blocked",
@@ -32,7 +32,7 @@ const KINDS = {
 
 /** @type {Record<string, string | undefined>} */
 const ENDINGS = {
-  kings_signal: "kings’ signal",
+  kings_signal: "signalled on the board",
   flag: "on time",
   both_flags: "both flags down",
   infraction: "for breaking a rule",
@@ -110,9 +110,10 @@ export function score(result) {
 }
 
 /** @param {GameSummary} game */
-export function ending({ result, reason, closed }) {
+export function ending({ result, reason, forfeit, closed }) {
   if (reason === "annulled") return "Annulled";
   if (!reason) return closed ? "No result" : "In play";
+  if (forfeit) return `${RESULTS[result]} by forfeit`;
   return `${RESULTS[result]}, ${ENDINGS[reason] ?? reason.replaceAll("_", " ")}`;
 }
 

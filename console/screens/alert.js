@@ -54,6 +54,7 @@ export function AlertScreen({ game, id }) {
       isCurrent=${Boolean(game.view || item)}
       isLive=${isLive && !game.isCutOff}
       isUnwatched=${item?.urgency === "now" && isLostBoard(item)}
+      isUrgent=${item?.urgency === "clock_stopped"}
       isClaimed=${rulingOn(game, alert)?.status === "pending"}
     />
     ${
@@ -86,9 +87,9 @@ function rulingOn({ record }, alert) {
 
 /**
  * Whether the TD may act, and whether a claim is in time.
- * @param {{ alert: RecordedAlert, isCurrent: boolean, isLive: boolean, isUnwatched: boolean, isClaimed: boolean }} props
+ * @param {{ alert: RecordedAlert, isCurrent: boolean, isLive: boolean, isUnwatched: boolean, isUrgent: boolean, isClaimed: boolean }} props
  */
-function WhoMayAct({ alert, isCurrent, isLive, isUnwatched, isClaimed }) {
+function WhoMayAct({ alert, isCurrent, isLive, isUnwatched, isUrgent, isClaimed }) {
   const claimant = alert.side ? `${capital(other(alert.side))}’s claim` : "A claim";
   let [tone, icon, title, text] = ["notice", "notice", "For your information.", ""];
   if (alert.status !== "open") {
@@ -105,6 +106,9 @@ function WhoMayAct({ alert, isCurrent, isLive, isUnwatched, isClaimed }) {
       "Not watched.",
       "No alert can come from this board.",
     ];
+  } else if (alert.kind === "clock_stopped" && !isUrgent) {
+    [icon, title] = ["stopped", "No need to go yet."];
+    text = "It turns red if the clock stays stopped and nobody has it.";
   } else if (alert.kind === "clock_stopped") {
     [tone, icon, title, text] = ["now", "stopped", "Go to the board.", ""];
   } else if (alert.action === "intervene") {
@@ -157,6 +161,8 @@ function actionsFor(game, alert, item) {
       <//>`);
     }
   } else if (view && isOpen && !item?.trouble) {
+    if (alert.kind === "clock_stopped")
+      buttons.push(html`<a class="button" href="#${path}/result">Result</a>`);
     const [to, words] = NEXT_STEPS[alert.kind] ?? [];
     if (to) buttons.push(html`<a class="button primary" href="#${path}/${to}">${words}</a>`);
   }
@@ -166,6 +172,7 @@ function actionsFor(game, alert, item) {
 /** @type {Record<string, string[] | undefined>} */
 const NEXT_STEPS = {
   clock_stopped: ["claim", "Enter a claim"],
+  clock_jump: ["clock", "Set the clock"],
   position_lost: ["position", "Correct the position"],
   draw_due: ["result", "Enter the result"],
   close_finish: ["result", "Enter the result"],

@@ -8,7 +8,7 @@ import { kindName } from "../lib/words.js";
 import { Choice, GamePage, OffTheBoard, Send } from "../parts/page.js";
 import { Who } from "../parts/table.js";
 
-/** @import { ActionRequest, ClaimKind, Game, OffenceKind, Side } from "../lib/types.js" */
+/** @import { ActionRequest, Children, ClaimKind, Game, OffenceKind, Side } from "../lib/types.js" */
 
 /**
  * The kinds that are both an alert and a claim.
@@ -68,10 +68,28 @@ export function ClaimScreen({ game }) {
     const move = (COUNTS.includes(kind) && written.trim()) || undefined;
     return by && claim(game, by, kind, replace, move);
   };
-  const group = (/** @type {string} */ title, /** @type {ClaimKind[]} */ kinds) =>
+  // It stands above the buttons, since a tap on one sends the claim.
+  const writing = html`<label class="field written">
+    Move written and not played, for a repetition or 50 moves
+    <input
+      autocapitalize="off"
+      autocomplete="off"
+      spellcheck=${false}
+      maxlength="12"
+      placeholder="As in Ng8"
+      value=${written}
+      onInput=${typed(setWritten)}
+    />
+  </label>`;
+  const group = (
+    /** @type {string} */ title,
+    /** @type {ClaimKind[]} */ kinds,
+    /** @type {Children} */ field = null,
+  ) =>
     html`<section>
       <h2>${title}</h2>
       <div class="buttons">
+        ${field}
         ${kinds.map(
           (kind) =>
             html`<${Send} disabled=${!by} onClick=${() => enter(kind)}>
@@ -84,19 +102,7 @@ export function ClaimScreen({ game }) {
   return html`<${GamePage} game=${game} title="Enter a claim">
     <div class="stack narrow">
       <${Choice} label="Who claims?" options=${sides} value=${by} set=${setBy} />
-      ${group("A rule was broken", OFFENCES)} ${group("A draw", DRAWS)}
-      <label class="field">
-        For a repetition or 50 moves: any move written and not played
-        <input
-          autocapitalize="off"
-          autocomplete="off"
-          spellcheck=${false}
-          maxlength="12"
-          placeholder="As in Ng8"
-          value=${written}
-          onInput=${typed(setWritten)}
-        />
-      </label>
+      ${group("A rule was broken", OFFENCES)} ${group("A draw", DRAWS, writing)}
       ${group("Conduct", CONDUCT)}
       <p class="quiet">You see the ruling first. Nothing changes until you accept it.</p>
     </div>

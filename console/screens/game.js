@@ -1,6 +1,6 @@
 // A board as it is now, or a game that has left it.
 
-import { SIDES } from "../lib/chess.js";
+import { SIDES, other } from "../lib/chess.js";
 import { hall } from "../lib/hall.js";
 import { useStore } from "../lib/store.js";
 import { html } from "../lib/ui.js";
@@ -25,6 +25,7 @@ const TASKS = {
   result: "Result",
   mate: "Is it mate?",
   details: "Players and clock",
+  clock: "Replace the clock",
   position: "Correct the position",
   penalty: "Give a penalty",
   note: "Add a note",
@@ -52,6 +53,7 @@ export function GameScreen({ game }) {
       <${Table} game=${game} />
       <div class="stack">
         ${view && html`<${OpenAt} board=${board} />`}
+        <${IllegalMoves} game=${game} />
         <${Scoresheet} game=${game} />
         ${
           logEntries(record).length > 0 &&
@@ -80,8 +82,14 @@ export function GameScreen({ game }) {
 function tasksFor({ view, record }) {
   if (!view) return ["report", "result", "note"];
   if (!record.begun && view.phase !== "playing") return ["details", "result", "position", "note"];
-  const rest = ["mate", "details", "position", "penalty", "note", "report"];
-  return view.phase === "over" ? ["result", "claim", ...rest] : ["claim", "result", ...rest];
+  const rest = ["details", "clock", "position", "penalty", "note", "report"];
+  const [first, second] = view.phase === "over" ? ["result", "claim"] : ["claim", "result"];
+  return isForChildren(view) ? [first, "mate", second, ...rest] : [first, second, "mate", ...rest];
+}
+
+/** @param {{ book: string | null }} terms */
+function isForChildren({ book }) {
+  return book === "scholastic";
 }
 
 /** @param {{ record: GameRecord }} props */
@@ -120,7 +128,6 @@ function Terms({ game: { view, record, isCutOff } }) {
     ["Rule book", book ?? "Unknown"],
     ["Terms", terms],
     ["Time control", time_control ?? "Not given"],
-    ["Illegal moves", illegalMoves(record)],
     ["Toward 50 moves", plies !== null && `${Math.floor(plies / 2)}`],
     ...(view && !isCutOff ? devices(view) : []),
   ];
@@ -131,20 +138,29 @@ function Terms({ game: { view, record, isCutOff } }) {
 }
 
 /**
- * Each player's count, claimed or not. Empty if there have been none.
- * @param {GameRecord} record
+ * Each player's count: those that were seen, claimed or not, and those that only a TD found.
+ * @param {{ game: Game }} props
  */
-function illegalMoves({ alerts }) {
-  const made = alerts.filter(
+function IllegalMoves({ game: { view, record } }) {
+  const seen = record.alerts.filter(
     ({ kind, level, status }) =>
       kind === "illegal_move" &&
       level === "violation" &&
       !["withdrawn", "dismissed"].includes(status),
   );
-  const counts = SIDES.map(
-    (side) => `${capital(side)} ${made.filter((it) => it.side === side).length}`,
+  const found = record.rulings.filter(
+    ({ kind, upheld, status, alert }) =>
+      kind === "illegal_move" &&
+      upheld &&
+      status === "binding" &&
+      !record.alerts.some((it) => it.id === alert && it.level === "violation"),
   );
-  return made.length > 0 && counts.join(", ");
+  const offenders = [...seen.map((it) => it.side), ...found.map((it) => other(it.by))];
+  if (offenders.length === 0 && !isForChildren(view ?? record)) return null;
+  const counts = SIDES.map(
+    (side) => `${capital(side)} ${offenders.filter((it) => it === side).length}`,
+  );
+  return html`<${Facts} rows=${[["Illegal moves", counts.join(", ")]]} />`;
 }
 
 /** @param {BoardView} view */

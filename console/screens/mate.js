@@ -1,6 +1,6 @@
 // The answer to "Is it mate?", large enough to show to the players.
 
-import { differences, piecesOf } from "../lib/chess.js";
+import { SIDES, differences, numbered, piecesOf } from "../lib/chess.js";
 import { html } from "../lib/ui.js";
 import { capital } from "../lib/words.js";
 import { GamePage, OffTheBoard } from "../parts/page.js";
@@ -28,18 +28,22 @@ export function MateScreen({ game }) {
  * @param {Game} game
  * @param {BoardView} view
  */
-function answerFor({ record, isCutOff }, { board, fen }) {
-  const last = record.moves.at(-1);
+function answerFor({ record, isCutOff }, { board, fen, check }) {
   const unknown = "Cannot tell";
-  if (isCutOff || !board || !fen) return [unknown, "The board is not being read."];
-  if (differences(piecesOf(board), piecesOf(fen)).length > 0)
-    return [unknown, "The board differs from the record. A move takes a few seconds to go on it."];
-  if (last?.fen !== fen) return [unknown, "No move on record led to this position."];
-  if (!last.legal)
-    return [unknown, `The last move, ${last.san}, was illegal. Deal with that first.`];
-  const mover = capital(last.side);
-  if (last.san.endsWith("#")) return ["Yes", `${mover} has given checkmate with ${last.san}.`];
-  if (last.san.endsWith("+")) return ["No", "It is check, and there is a legal move."];
-  if (record.reason === "stalemate") return ["No", "It is stalemate, which is a draw."];
-  return ["No", "The king is not in check."];
+  if (isCutOff || !board) return [unknown, "The board is not being read."];
+  if (!check) return [unknown, "The board does not show every piece. Look for yourself."];
+  const isOnRecord = differences(piecesOf(board), piecesOf(fen ?? "")).length === 0;
+  const last = record.moves.at(-1);
+  if (isOnRecord && last?.fen === fen && !last.legal)
+    return ["No", `The last move, ${numbered(last)}, was illegal. Deal with that first.`];
+  const [side, both] = SIDES.filter((it) => check.in_check[it]);
+  if (both) return ["No", "Both kings are in check, so a move was illegal. Deal with that first."];
+  if (!side && check.has_no_move) return ["No", "It is stalemate, which is a draw."];
+  const caution = isOnRecord
+    ? ""
+    : " That goes by the pieces as they stand: the move that led here is not on record.";
+  if (!side) return ["No", `Neither king is in check.${caution}`];
+  return check.has_no_move
+    ? ["Yes", `${capital(side)} is in check, and has no way out.${caution}`]
+    : ["No", `${capital(side)} is in check, but has a way out.${caution}`];
 }

@@ -1,18 +1,18 @@
 // The answer to a claim, and what to put back.
 
 import { act, canUndo, further, pendingIn } from "../lib/actions.js";
-import { SIDES, turnOf } from "../lib/chess.js";
+import { SIDES, marking, piecesOf, turnOf } from "../lib/chess.js";
 import { replace } from "../lib/router.js";
-import { html, useState } from "../lib/ui.js";
+import { classes, html, useState } from "../lib/ui.js";
 import { RESULTS, capital, clockTime, kindName, score, verdictOf } from "../lib/words.js";
-import { Flip } from "../parts/diagram.js";
+import { Diagram, Flip } from "../parts/diagram.js";
 import { OpenAt } from "../parts/item.js";
 import { Callout, Empty, Facts, GamePage, Send, homeOf } from "../parts/page.js";
 import { PositionToRestore, Restoring } from "../parts/restoring.js";
 import { Table } from "../parts/table.js";
 import { askForRuling } from "./claim.js";
 
-/** @import { ActionRequest, ClaimKind, Game, RecordedRuling, Side } from "../lib/types.js" */
+/** @import { ActionRequest, ClaimKind, Game, Occurrence, RecordedRuling, Side } from "../lib/types.js" */
 
 /** @param {{ game: Game, id?: string, askedBy?: string, by?: Side, kind?: ClaimKind }} props */
 export function RulingScreen({ game, id, askedBy, by, kind }) {
@@ -49,19 +49,20 @@ export function RulingScreen({ game, id, askedBy, by, kind }) {
   const seen = ruling.question ? reasons.slice(0, -ruling.question.length) : reasons;
   return html`<${GamePage}
     game=${game}
-    title="${capital(ruling.by)}: ${kindName(ruling.kind).toLowerCase()}"
+    title="${capital(ruling.by)} claims: ${kindName(ruling.kind).toLowerCase()}"
     tools=${html`<${Flip} />`}
     actions=${actionsFor(game, ruling, isOverruling, setOverruling)}
   >
     <div role="status">
-      <${Verdict} ruling=${ruling} />
+      <${Verdict} game=${game} ruling=${ruling} />
     </div>
     ${repeat}
     <div class="split mirrored">
       <div class="stack">
         <p>${seen}</p>
-        ${ruling.question && html`<h2 class="question">${ruling.question}</h2>`}
-        <${Consequences} ruling=${ruling} />
+        ${ruling.question && html`<h2 class=${classes(ruling.status === "pending" && "question")}>${ruling.question}</h2>`}
+        <${Consequences} game=${game} ruling=${ruling} />
+        ${ruling.occurrences && html`<${Occurrences} occurrences=${ruling.occurrences} />`}
         ${restore && html`<${Restoring} game=${game} restore=${restore} since=${ruling.ms} isBinding=${ruling.status === "binding"} />`}
       </div>
       <div class="stack tight">
@@ -76,9 +77,32 @@ export function RulingScreen({ game, id, askedBy, by, kind }) {
   <//>`;
 }
 
-/** @param {{ ruling: RecordedRuling }} props */
-function Verdict({ ruling }) {
+/**
+ * The later ruling that a TD has put in this one's place, and who that was.
+ * @param {Game} game
+ * @param {RecordedRuling} ruling
+ */
+function replacementOf({ record }, ruling) {
+  const action = record.actions
+    .filter(
+      ({ action, undone }) => action.do === "overrule" && action.ruling === ruling.id && !undone,
+    )
+    .pop()?.action;
+  const later = action && record.rulings.find((it) => it.asked_by === action.id);
+  return later && { later, td: action.td };
+}
+
+/** @param {{ game: Game, ruling: RecordedRuling }} props */
+function Verdict({ game, ruling }) {
   const { upheld, status } = ruling;
+  const replaced = replacementOf(game, ruling);
+  if (replaced) {
+    const title = `${replaced.td} ${upheld === null ? "answered" : "overruled"} this.`;
+    return html`<${Callout} tone="notice" icon="person" title=${title}>
+      ${verdictOf(replaced.later)}${" "}
+      <a href="#${game.path}/rulings/${replaced.later.id}">See that ruling</a>
+    <//>`;
+  }
   let [tone, icon] = upheld ? ["good", "yes"] : ["now", "no"];
   let text = status === "binding" ? "This is in force." : "It waits for you to accept it.";
   if (status === "set_aside") [tone, icon, text] = ["notice", "notice", "This was set aside."];
@@ -176,9 +200,9 @@ function Repeat({ game, by, kind }) {
 
 /**
  * The result, and what to do to the clock.
- * @param {{ ruling: RecordedRuling }} props
+ * @param {{ game: Game, ruling: RecordedRuling }} props
  */
-function Consequences({ ruling: { result, restore, add_time, clock } }) {
+function Consequences({ game, ruling: { result, restore, add_time, clock, status } }) {
   const both = (/** @type {(number | null)[]} */ ...times) =>
     SIDES.map((side, index) => {
       const time = times[index];
@@ -203,7 +227,34 @@ function Consequences({ ruling: { result, restore, add_time, clock } }) {
   if (clock)
     facts.push([
       "New clock",
-      `${both(clock.white_ms, clock.black_ms)}, delay ${clock.delay_ms / 1000} s`,
+      both(clock.white_ms, clock.black_ms) +
+        (clock.delay_ms ? `, delay ${clock.delay_ms / 1000} s` : ""),
     ]);
-  return html`<${Facts} rows=${facts} />`;
+  const changesClock = add_time || clock || restore?.clocks_go_back;
+  return html`<${Facts} rows=${facts} />
+    ${
+      changesClock &&
+      status === "binding" &&
+      game.view?.clock_due &&
+      game.view.clock &&
+      html`<a class="button" href="#${game.path}/clock">Check the clock</a>`
+    }`;
+}
+
+/**
+ * Each time that the position has stood, with the move that led to it.
+ * @param {{ occurrences: Occurrence[] }} props
+ */
+function Occurrences({ occurrences }) {
+  const figure = (/** @type {Occurrence} */ { after, uci, fen, is_written }, index = 0) =>
+    html`<figure>
+      <${Diagram}
+        pieces=${piecesOf(fen)}
+        marks=${marking(uci ? [uci.slice(0, 2), uci.slice(2, 4)] : [], "moved")}
+      />
+      <figcaption>
+        <b>${index + 1}</b> · ${after ? `after ${after}` : "at the start"}${is_written && ", written"}
+      </figcaption>
+    </figure>`;
+  return html`<div class="occurrences">${occurrences.map(figure)}</div>`;
 }

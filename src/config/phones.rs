@@ -13,8 +13,6 @@ use crate::games::BoardNumber;
 use crate::server::phones::{PhonesConfig, Service};
 
 const MAX_SECTIONS: usize = 30;
-/// How long a clock stays stopped before phones are told. Players often stop it to find a queen.
-const STOPPED_SECONDS: u64 = 15;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -61,7 +59,7 @@ fn section(keys: Spanned<PhonesKeys>) -> Result<PhonesConfig, ConfigError> {
         service,
         boards: first..=last,
         also: also.collect::<Result<_, _>>()?,
-        stopped_for: Duration::from_secs(stopped.map_or(STOPPED_SECONDS, Into::into)),
+        stopped_for: stopped.map(|seconds| Duration::from_secs(seconds.into())),
         with_text: keys.with_text,
     })
 }

@@ -102,7 +102,9 @@ impl QueueItem {
             key: format!("{}/{}/alerts/{}", game.board, game.game_id, alert.id),
             game: game.clone(),
             urgency: match (alert.action, alert.level) {
-                _ if alert.kind == AlertKind::ClockStopped => Urgency::ClockStopped,
+                _ if alert.kind == AlertKind::ClockStopped && alert.summons_td() => {
+                    Urgency::ClockStopped
+                }
                 (WhoActs::Intervene, _) => Urgency::Now,
                 (WhoActs::AwaitClaim, _) | (_, AlertLevel::Violation) => Urgency::AwaitClaim,
                 (WhoActs::Inform, AlertLevel::Notice) => Urgency::Notice,

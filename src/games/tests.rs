@@ -340,6 +340,23 @@ fn the_queue_is_most_urgent_first_and_only_troubles_outlast_the_game() {
 }
 
 #[test]
+fn a_stopped_clock_is_urgent_once_the_referee_says_so_or_if_its_board_never_will() {
+    let mut table = Table::new();
+    table.play("e2e4 e7e5");
+    table.run_clock(None);
+    table.wait(10_000);
+    assert_eq!(table.queue(), ["notice clock_stopped"]);
+    let quiet = table.record("1").alerts.remove(0).alert;
+    let from_first_release = boardwatch_core::Alert {
+        account: None,
+        ..quiet
+    };
+    assert!(from_first_release.summons_td());
+    table.wait(10_000);
+    assert_eq!(table.queue(), ["clock_stopped clock_stopped"]);
+}
+
+#[test]
 fn an_alert_leaves_the_queue_as_it_lapses_and_is_not_doubled() {
     let mut table = Table::new();
     table.play("e2e4 e7e5 g1g1 b1c3");

@@ -13,8 +13,8 @@ pub struct PhonesConfig {
     pub boards: RangeInclusive<BoardNumber>,
     /// Kinds of alert, and `action`s, that are sent besides the usual.
     pub also: Vec<String>,
-    /// How long a clock must stay stopped.
-    pub stopped_for: Duration,
+    /// How long a clock must stay stopped, if that is not left to the referee.
+    pub stopped_for: Option<Duration>,
     /// Whether to send the alert's sentence, which can name moves.
     pub with_text: bool,
 }

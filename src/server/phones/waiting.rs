@@ -1,5 +1,7 @@
 //! The alerts that phones have yet to be told of.
 
+use std::time::Duration;
+
 use boardwatch_core::rules::WhoActs;
 use boardwatch_core::{AlertId, AlertKind, AlertStatus, EventKind};
 use serde::{Deserialize, Serialize};
@@ -18,6 +20,8 @@ const MAX_AT_ONCE: usize = 12;
 const LONGEST_TEXT: usize = 240;
 /// Past this the oldest go, since the console has them all.
 const MAX_WAITING: usize = 1000;
+/// How long a stop must stand at a board of release 0.1.0, which summons the TD for every one.
+const FIRST_RELEASE_STOP: Duration = Duration::from_secs(15);
 
 #[derive(Serialize, Deserialize)]
 struct WaitingAlert {
@@ -30,6 +34,9 @@ struct WaitingAlert {
     /// `None` after a restart, by when it is overdue.
     #[serde(skip)]
     due: Option<Instant>,
+    /// It is sent only if the referee comes to summon the TD.
+    #[serde(default)]
+    is_quiet: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -45,30 +52,44 @@ impl WaitingAlerts {
         match event.kind().filter(|_| phones.boards.contains(board)) {
             Some(EventKind::Alert(alert)) => {
                 let is_stop = alert.kind == AlertKind::ClockStopped;
-                let names = [json_name(alert.kind), json_name(alert.action)];
-                let is_asked_for = phones.also.iter().any(|also| names.contains(also));
-                let is_wanted = is_stop || alert.action == WhoActs::Intervene || is_asked_for;
-                if is_wanted || matches!(alert.kind, AlertKind::BoardLost | AlertKind::BoardOffline)
-                {
-                    let text = &alert.text[..alert.text.floor_char_boundary(LONGEST_TEXT)];
+                let is_asked_for = is_asked_for(alert.kind, alert.action, phones);
+                let is_first_release = alert.summons_td() && alert.action != WhoActs::Intervene;
+                let stopped_for = (phones.stopped_for)
+                    .or(is_first_release.then_some(FIRST_RELEASE_STOP))
+                    .filter(|_| is_stop);
+                let is_wanted = alert.summons_td() || is_asked_for || stopped_for.is_some();
+                let is_loss = matches!(alert.kind, AlertKind::BoardLost | AlertKind::BoardOffline);
+                if is_wanted || is_stop || is_loss {
                     let note = PhoneNote {
                         board: *board,
                         kind: alert.kind,
                         action: alert.action,
                         event: event.id.clone(),
-                        text: phones.with_text.then(|| text.to_owned()),
+                        text: phones.with_text.then(|| shortened(&alert.text)),
                     };
                     self.add(WaitingAlert {
                         note,
                         game_id: game_id.clone(),
                         id: alert.id,
-                        only_if_needed: !is_wanted,
-                        due: is_stop.then(|| now + phones.stopped_for),
+                        only_if_needed: is_loss && !is_wanted,
+                        due: stopped_for.map(|wait| now + wait),
+                        is_quiet: is_stop && !is_wanted,
                     });
                 }
             }
             Some(EventKind::AlertUpdate(update)) if update.status != AlertStatus::Open => {
                 (self.0).retain(|it| (it.note.board, it.id) != (*board, update.id));
+            }
+            Some(EventKind::AlertUpdate(update)) => {
+                let is_its = |it: &&mut WaitingAlert| (it.note.board, it.id) == (*board, update.id);
+                if let Some((alert, action)) = self.0.iter_mut().find(is_its).zip(update.action) {
+                    alert.note.action = action;
+                    alert.is_quiet = action != WhoActs::Intervene
+                        && !is_asked_for(alert.note.kind, action, phones);
+                    if let Some((old, new)) = alert.note.text.as_mut().zip(update.text.as_ref()) {
+                        *old = shortened(new);
+                    }
+                }
             }
             Some(EventKind::Game(_)) => self.0.retain(|it| {
                 it.note.kind.is_trouble() || (it.note.board, &it.game_id) != (*board, game_id)
@@ -88,7 +109,8 @@ impl WaitingAlerts {
     pub fn due(&self, boards: &LiveBoards, now: Instant) -> Vec<PhoneNote> {
         let is_due = |alert: &&WaitingAlert| {
             let board = boards.get(&alert.note.board);
-            alert.due.is_none_or(|due| now >= due)
+            !alert.is_quiet
+                && alert.due.is_none_or(|due| now >= due)
                 && board.is_some_and(|board| board.link.as_ref().is_none_or(|l| !l.catching_up))
         };
         let due = self.0.iter().filter(is_due).take(MAX_AT_ONCE);
@@ -110,4 +132,13 @@ impl WaitingAlerts {
     pub fn remove(&mut self, sent: &[PhoneNote]) {
         self.0.retain(|alert| !sent.contains(&alert.note));
     }
+}
+
+fn is_asked_for(kind: AlertKind, action: WhoActs, phones: &PhonesConfig) -> bool {
+    let names = [json_name(kind), json_name(action)];
+    phones.also.iter().any(|also| names.contains(also))
+}
+
+fn shortened(text: &str) -> String {
+    text[..text.floor_char_boundary(LONGEST_TEXT)].to_owned()
 }

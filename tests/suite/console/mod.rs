@@ -1,6 +1,7 @@
 //! The console, its sign-in and its routes, on the real daemon at a simulated board.
 
 mod access;
+mod claims;
 mod decisions;
 mod disputes;
 mod games;

@@ -147,6 +147,26 @@ fn losing_a_board_is_sent_only_while_a_game_is_in_play_there() {
 }
 
 #[test]
+fn a_stopped_clock_is_paged_only_once_the_referee_summons_the_td() {
+    let (rig, webhook) = (Rig::new(), Mock::start());
+    let config = format!(
+        "[thresholds]\nstopped-ms = 8000\n[[phones]]\nwebhook = '{}'",
+        webhook.url
+    );
+    let daemon = lone_board(&rig, &config);
+    first_place(&rig.path("state/phones-1.json"));
+    let mut feed = daemon.feed();
+    rig.play(FIRST_MOVES);
+    rig.table.pause_clock();
+    assert_eq!(feed.until_alert("clock_stopped")["action"], "inform");
+    let alerts = &webhook.until_taken(1)[0].1["alerts"];
+    assert_eq!(
+        (&alerts[0]["kind"], &alerts[0]["action"]),
+        (&json!("clock_stopped"), &json!("intervene"))
+    );
+}
+
+#[test]
 fn a_hub_retries_from_its_journal_and_tells_each_td_of_their_own_boards() {
     let (hall, all, second) = (Hall::of(2), Mock::start(), Mock::start());
     let sections = format!(

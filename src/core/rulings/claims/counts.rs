@@ -44,7 +44,7 @@ pub fn repeated_positions(claim: Claim, facts: Facts) -> Vec<Occurrence> {
     let line = claimed_line(DrawKind::Threefold, claim, facts);
     let occurrence = |stood: &Line| Occurrence {
         after: stood.last().map(Ply::written),
-        uci: stood.last().map(|ply| ply.before.position().uci(ply.mv())),
+        uci: stood.last().map(Ply::uci),
         fen: stood.position().fen_text(),
         is_written: stood.len() > facts.line().len(),
     };
