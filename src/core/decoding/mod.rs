@@ -30,7 +30,7 @@ use crate::rules::PromotionRules;
 use crate::sensing::{Press, SensorHistory, SquareChange};
 
 /// No game played over a board has come near this. It bounds memory under a babbling device.
-const MAX_PLIES: u32 = 1_200;
+pub const MAX_PLIES: u32 = 1_200;
 
 /// Why a line is proposed from outside the search.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -195,7 +195,7 @@ impl<'a> WrongSquares<'a> {
             || matches!(piece, WrongPiece::Misplaced { home, .. } if home == self.ply.mv().to && made.press.is_none())
             || (reply_under_way && self.may_be_in_hand(piece))
             || self.may_be_next_move(piece)
-            || self.may_be_early_reply(piece)
+            || self.may_have_moved(piece)
     }
 
     /// Whether the mover, who has a clock but did not press it, may have moved again too soon.
@@ -236,20 +236,23 @@ impl<'a> WrongSquares<'a> {
         lifted >= made.lifted - thresholds.scan_ms && (wanted || after_press)
     }
 
-    /// Whether a piece that seems to be missing has stood on another square as a reply that was
-    /// made too soon, and has just been picked up again.
-    fn may_be_early_reply(&self, piece: WrongPiece) -> bool {
+    /// Whether a piece that seems to be missing has stood on another square, and has been picked up
+    /// again. It may have been a reply that was made too soon, or the king's half of castling.
+    fn may_have_moved(&self, piece: WrongPiece) -> bool {
         let (WrongPiece::Missing(home), sensors) = (piece, self.turn.sensors) else {
             return false;
         };
-        let mut changes = sensors.board.changes_from(sensors.board.since(home));
-        changes.any(|left| {
-            left.was == self.position.shown().piece_at(home)
-                && left.lasted >= sensors.model().blame.move_stood_ms
-                && self
-                    .position
-                    .is_legal(self.position.step(home, left.square))
-        })
+        let board = self.position.board();
+        let may_reply = board.color_at(home) == Some(self.position.turn().color())
+            && self.position.can_play(home);
+        let may_castle = board.kings().contains(home) && board.rooks().contains(self.ply.mv().to);
+        let mut changes = sensors.board.changes_from(sensors.board.since(home) + 1);
+        (may_reply || may_castle)
+            && changes.any(|left| {
+                left.was == self.position.shown().piece_at(home)
+                    && left.was != self.position.shown().piece_at(left.square)
+                    && left.lasted >= sensors.model().blame.move_stood_ms
+            })
     }
 
     /// Whether the piece that `square` lacks may have stood on the next square, and been taken

@@ -1,13 +1,13 @@
 //! What is wrong in itself: a move that is illegal, changed, unfinished or not made, or a set-up.
 
-use shakmaty::{Bitboard, Board};
+use shakmaty::{Bitboard, Board, Square};
 
 use super::{Incident, Nature, Turn, listed, seconds};
 use crate::chess::{
     Illegality, Move, MoveKind, SetUpRule, StartNumber, beside, differences, role_name,
 };
 use crate::decoding::revision::landed_beside;
-use crate::decoding::{BoardFit, Line, Ply};
+use crate::decoding::{Line, Ply};
 use crate::events::AlertKind;
 use crate::rules::{Book, OffenceKind};
 use crate::time::Millis;
@@ -82,12 +82,14 @@ fn rests_on_the_unseen(turn: Turn, ply: &Ply, why: Illegality) -> Option<&'stati
         return Some("It is legal if a piece that may have been misread stood on the next square.");
     }
     let (mv, was_empty) = (ply.mv(), |at| !sensors.board.before(at).occupied());
-    let vacated = BoardFit::of(position, sensors)
-        .excusing(mv.squares())
-        .vacated;
-    let mut missing: Bitboard = (vacated.into_iter())
-        .filter(|&it| sensors.board.since(it) <= ply.made.landed + sensors.thresholds().scan_ms)
-        .collect();
+    let seen_by = ply.made.landed + sensors.thresholds().scan_ms;
+    let absent = position.shown().occupied() & was_empty(seen_by) & !mv.squares();
+    let is_more_than_adjusted = |&square: &Square| {
+        let mut later = sensors.board.changes_from(seen_by);
+        (later.find(|it| it.square == square))
+            .is_none_or(|it| it.lasted >= sensors.thresholds().captured_ms)
+    };
+    let mut missing: Bitboard = absent.into_iter().filter(is_more_than_adjusted).collect();
     // A victim is no victim if it was gone before the turn, or has only just been seen there.
     let may_be_gone =
         |last: &Ply| last.mv().to == mv.to || was_empty(last.made.landed + 1).contains(mv.to);

@@ -133,3 +133,13 @@ fn a_touch_obliges_no_capture_by_a_piece_that_is_missing() {
     scene.touch("f7").play("g2g3");
     scene.assert_innocent("e4 a6 Bc4 h6 h3 g6 g3", &[AlertKind::PieceMissing]);
 }
+
+#[test]
+fn a_king_that_castled_illegally_and_is_picked_up_at_the_deadline_is_not_missing() {
+    let mut scene = Scene::under(CLUB)
+        .at("4k3/p7/8/8/8/8/P7/4K2R w - - 0 1")
+        .start();
+    scene.make("e1g1").wait(SECOND).press_quickly().wait(600);
+    scene.hold("g1", SECOND).wait(5 * SECOND);
+    assert!(scene.violations().iter().all(|it| it.0 == IllegalMove));
+}

@@ -82,10 +82,10 @@ fn change_without_clock(case: &Case) -> Option<String> {
 }
 
 #[test]
-fn in_30_seeds_of_children_removing_the_clock_removes_no_violation_and_adds_none() {
-    let cases: Vec<Case> = childrens_games(0..30).collect();
+fn in_100_seeds_of_children_removing_the_clock_removes_no_violation_and_adds_none() {
+    let cases: Vec<Case> = childrens_games(0..100).collect();
     let due: usize = cases.iter().map(|it| it.answers.violations().len()).sum();
-    assert!(due >= 20, "only {due} violations were made");
+    assert!(due >= 200, "only {due} violations were made");
     let changes: Vec<String> = cases.iter().filter_map(change_without_clock).collect();
     assert_eq!(changes, [""; 0]);
 }

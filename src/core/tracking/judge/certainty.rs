@@ -3,13 +3,14 @@
 use shakmaty::Bitboard;
 
 use crate::chess::differences;
-use crate::decoding::Ply;
+use crate::decoding::{MAX_PLIES, Ply};
 use crate::sensing::SensorHistory;
 use crate::tracking::recorder::Recorder;
 
-/// Whether the ply was made in a gap, or while the record was in doubt.
+/// Whether the ply was made in a gap, while the record was in doubt, or where it can grow no more.
 pub fn is_unwatched(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bool {
     ply.made.recovered
+        || recorder.best().len() >= MAX_PLIES
         || ply.number() <= recorder.doubt.until_ply
         || sensors.unwatched.overlap(ply.made.landed, ply.made.landed)
 }
