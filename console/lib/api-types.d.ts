@@ -536,11 +536,19 @@ export type PairingView = { pairing: PairingId, section: string, board: BoardNum
  */
 has_handicap: boolean, handicap_declined: boolean, warnings: Array<string>,
 /**
+ * Its section's book is one of US Chess's, whose rules the warnings on colours cite.
+ */
+us_chess: boolean,
+/**
  * What to put right before the pairing's next game.
  */
 problems: Array<ReadinessProblem>, games: Array<LegView>, };
 
-export type PairingsImportReply = { notes: Array<string>, rounds_in_file: Array<number>, round: RoundView, };
+export type PairingsImportReply = { notes: Array<string>,
+/**
+ * All that it does to a round that was there before.
+ */
+changes: Array<string>, rounds_in_file: Array<number>, round: RoundView, };
 
 export type Penalty = string;
 
@@ -554,7 +562,7 @@ export type PlayerView = {
 /**
  * What the clock starts at.
  */
-seconds: number | null, name: string | null, rating: number | null, standing: RatingStatus, };
+seconds: number | null, expelled: boolean, name: string | null, rating: number | null, standing: RatingStatus, };
 
 export type ProblemKind = "offline" | "board_lost" | "game_under_way" | "wrong_setup" | "no_clock" | "wrong_clock" | "no_delay" | "low_battery" | "equipment";
 
@@ -775,13 +783,21 @@ export type RosterRow = { games: number | null, beginner: boolean | null, name: 
 
 export type RoundStageName = "planned" | "open" | "closed";
 
-export type RoundSummary = { round: number, stage: RoundStageName, double: boolean, games: number, confirmed: number, };
+export type RoundSummary = { round: number, stage: RoundStageName, double: boolean, games: number,
+/**
+ * The games that are confirmed, or that an expulsion decides.
+ */
+confirmed: number, };
 
 export type RoundView = { pairings: Array<PairingView>, byes: Array<Bye>,
 /**
  * The casual games, newest first.
  */
-casual_games: Array<CasualGameView>, doubts: Array<Doubt>, round: number, stage: RoundStageName, double: boolean, games: number, confirmed: number, };
+casual_games: Array<CasualGameView>, doubts: Array<Doubt>, round: number, stage: RoundStageName, double: boolean, games: number,
+/**
+ * The games that are confirmed, or that an expulsion decides.
+ */
+confirmed: number, };
 
 export type RulingChange = { id: RulingId, status: RulingStatus, };
 
@@ -817,7 +833,7 @@ export type SectionView = { name: string, in_words: string | null,
 /**
  * The event's terms that hold, with those of the book and the boards.
  */
-terms_in_force: EventTerms, book: string | null, time_control: TimeControl | null, variant?: Variant,
+terms_in_force: EventTerms, us_chess: boolean, book: string | null, time_control: TimeControl | null, variant?: Variant,
 /**
  * The announced Chess960 position, which implies that variant.
  */
@@ -907,7 +923,7 @@ export type TimeControl = string;
 
 export type TimeControlReading = { words: string, white: SideReading, black: SideReading, };
 
-export type TournamentCommand = { "do": "start_round", round: number, count_games_under_way: boolean, } | { "do": "close_round", round: number, leave_unconfirmed: boolean, } | { "do": "remove_round", round: number, } | { "do": "set_double", round: number, double: boolean, } | { "do": "number_from", round: number, section: string, board: BoardNumber, } | { "do": "confirm", results: Array<Confirmation>, } | { "do": "decline_handicap", pairing: PairingId, declined: boolean, } | { "do": "swap_colours",
+export type TournamentCommand = { "do": "start_round", round: number, count_games_under_way: boolean, } | { "do": "close_round", round: number, leave_unconfirmed: boolean, } | { "do": "remove_round", round: number, } | { "do": "remove_section", round: number, section: string, } | { "do": "set_double", round: number, double: boolean, } | { "do": "number_from", round: number, section: string, board: BoardNumber, } | { "do": "confirm", results: Array<Confirmation>, } | { "do": "decline_handicap", pairing: PairingId, declined: boolean, } | { "do": "swap_colours",
 /**
  * Who is to have White. Without it, whoever has Black.
  */
@@ -961,7 +977,11 @@ trouble: string | null,
 /**
  * The count of this installation's tournaments, from 1.
  */
-number: number, name: string, site: string, sections: Array<SectionView>, rounds: Array<RoundSummary>, players: number, expelled: Array<Name>, broadcast: BroadcastSettings,
+number: number, name: string, site: string, sections: Array<SectionView>, rounds: Array<RoundSummary>, players: number, expelled: Array<Name>,
+/**
+ * Who gets what because of the expulsions.
+ */
+adjustments: Array<string>, broadcast: BroadcastSettings,
 /**
  * How many games are having their alerts kept out of the queue.
  */

@@ -123,6 +123,21 @@ export async function command(...order) {
 }
 
 /**
+ * The tournament as it would be after a command, or null after telling the TD why not.
+ * @param {TournamentRequest} change
+ */
+export function preview(change) {
+  const body = { ...change, td: session.value.name };
+  return request("POST", "/tournament/commands?preview=true", body).catch((error) => {
+    toast.set({
+      text: `Not done. ${sentence(/** @type {Error} */ (error).message)}`,
+      isError: true,
+    });
+    return null;
+  });
+}
+
+/**
  * Sends a form's command, and says whether it was done.
  * @param {Pick<ReturnType<typeof import("./draft.js").useDraft>, "settle">} draft
  * @param {TournamentRequest} change

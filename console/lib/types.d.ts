@@ -20,7 +20,7 @@ type Route =
   | ["GET", "/tournament", Api.TournamentReply]
   | ["GET", `/tournament/rounds/${string}`, Api.RoundView]
   | ["GET", "/tournament/roster", Api.RosterReply]
-  | ["POST", "/tournament/commands" | "/tournament/backup", Api.TournamentReply]
+  | ["POST", `/tournament/${"commands" | "commands?preview=true" | "backup"}`, Api.TournamentReply]
   | ["POST", `/tournament/pairings?${string}`, Api.PairingsImportReply]
   | ["POST", `/tournament/roster?${string}`, Api.RosterImportReply]
   | ["STREAM", `/queue/live?${string}`, Api.QueueChange]

@@ -24,7 +24,7 @@ export function Players({ leg, isBrief }) {
       const player = leg[side];
       return html`<span>
         <i class="disc ${side}" role="img" aria-label=${side} />
-        <span><strong>${player.name}</strong> ${!isBrief && html`<small>${ratingText(player)}</small>`}</span>
+        <span><strong>${player.name}</strong> ${!isBrief && html`<small>${ratingText(player)}</small>`} ${player.expelled && html`<small class="remark">expelled</small>`}</span>
         ${withTimes && player.seconds !== null && html`<b>${minutesText(player.seconds)}</b>`}
       </span>`;
     })}
@@ -84,18 +84,23 @@ export function HandicapButton({ pairing }) {
  * @param {PairingView} pairing
  */
 export function remarksOn(pairing) {
-  const ofGames = pairing.games.flatMap(({ board_says, adjusted }) => [
+  const ofGames = pairing.games.flatMap(({ board_says, adjusted, white, black }) => [
     board_says && board_says !== "*" && `The board’s record now says ${scoreText(board_says)}.`,
     board_says === "*" && "The board’s record has no result.",
-    adjusted && `After an expulsion it counts as: ${adjusted.why}.`,
+    adjusted &&
+      (white.expelled && black.expelled
+        ? "Both are expelled, so nobody scores."
+        : `After an expulsion, ${(white.expelled ? black : white).name} gets a ${adjusted.why}.`),
   ]);
-  const remarks = [...pairing.problems.map((it) => it.text), ...ofGames];
-  return remarks.filter((it) => typeof it === "string");
+  const ofColours = pairing.games.length > 1 ? pairing.warnings : [];
+  const remarks = [...pairing.problems.map((it) => it.text), ...ofColours, ...ofGames];
+  return [...new Set(remarks)].filter((it) => typeof it === "string");
 }
 
 /** @param {{ pairings: PairingView[] }} props */
 export function ColourWarnings({ pairings }) {
-  return pairings.flatMap(({ board, warnings }) =>
+  const underUsChess = pairings.filter((it) => it.us_chess && it.games.length === 1);
+  return underUsChess.flatMap(({ board, warnings }) =>
     warnings.map(
       (text) => html`<${Callout} tone="wait" icon="notice" title="Board ${board}.">${text}<//>`,
     ),

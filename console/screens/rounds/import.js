@@ -57,6 +57,7 @@ export function ImportScreen() {
       </div>`
       }
       <${Notes} preview=${preview}>${round && html`<${ColourWarnings} pairings=${round.pairings} />`}<//>
+      <${Changes} changes=${preview.data?.changes ?? []} />
       ${
         round &&
         html`<section>
@@ -66,6 +67,15 @@ export function ImportScreen() {
       }
     </div>
   <//>`;
+}
+
+/** @param {{ changes: string[] }} props */
+function Changes({ changes }) {
+  if (changes.length === 0) return null;
+  return html`<section>
+    <h2>What this would do to the round</h2>
+    <ol class="rows">${changes.map((text) => html`<li><p>${text}</p></li>`)}</ol>
+  </section>`;
 }
 
 export function RosterImportScreen() {

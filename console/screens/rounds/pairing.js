@@ -59,6 +59,21 @@ function OneGame({ round, pairing, leg }) {
     board: leg.played_on,
     to,
   });
+  const swap = () => {
+    const other = pairing.games.find((it) => it !== leg);
+    const follows = leg.game === 1 && other?.state === "not_started" && !other.game_id;
+    const isTwice = !follows && other?.white.name === leg.black.name;
+    if (isTwice && !confirm(`${leg.black.name} would have White in both games. Swap all the same?`))
+      return;
+    return command(giveWhite("black"), "The colours are swapped.", giveWhite("white"));
+  };
+  const makeCasual = () => {
+    if (!isConfirmed || leg.result?.includes("F"))
+      return command(assign(null), "That game is now casual.", assign(at));
+    const again = { ...at, result: leg.result };
+    const done = "That game is now casual, and any result of its own has gone with it.";
+    return command(assign(null), done, assign(at), { do: "confirm", results: [again] });
+  };
   return html`<section class="stack tight" data-game=${leg.game}>
     ${pairing.games.length > 1 && html`<h2>Game ${leg.game}</h2>`}
     <div class="card leg">
@@ -85,14 +100,14 @@ function OneGame({ round, pairing, leg }) {
       ${
         isConfirmed
           ? html`<${Send} onClick=${() => confirmResults([[pairing, leg, null]], "The result is taken back.")}>Take the result back<//>`
-          : html`<${Send} onClick=${() => command(giveWhite("black"), "The colours are swapped.", giveWhite("white"))}><${Icon} name="flip" />Swap colours<//>`
+          : html`<${Send} onClick=${swap}><${Icon} name="flip" />Swap colours<//>`
       }
       ${leg.game === 1 && round.stage !== "closed" && html`<${HandicapButton} pairing=${pairing} />`}
       ${
         leg.game_id &&
         html`
         <a class="button" href="#/boards/${leg.played_on}/games/${leg.game_id}">See the game</a>
-        <${Send} onClick=${() => command(assign(null), "That game is now casual.", assign(at))}>Make it casual<//>
+        <${Send} onClick=${makeCasual}>Make it casual<//>
       `
       }
     </div>

@@ -2,7 +2,7 @@
 
 import { useFetched } from "../../lib/api.js";
 import { useDraft } from "../../lib/draft.js";
-import { command, save, useOverview } from "../../lib/tournament.js";
+import { command, preview, save, useOverview } from "../../lib/tournament.js";
 import { html, submitted, typed, useState } from "../../lib/ui.js";
 import { counted } from "../../lib/words.js";
 import { Empty, Missing, Page, Send, Tick } from "../../parts/page.js";
@@ -61,7 +61,7 @@ export function RosterScreen() {
                 ? form(member)
                 : html`<button onClick=${() => setEdited(member)}>
                   <strong class="what">${member.name}</strong>
-                  <span class="quiet">${memberFacts(member)}</span>
+                  <span class="quiet">${overview?.expelled.includes(member.name) && "expelled · "}${memberFacts(member)}</span>
                 </button>`
             }
           </li>`,
@@ -90,7 +90,17 @@ function Form({ member, overview, close }) {
     send({ do: "remove_player", name }, `${name} is removed.`, { do: "set_player", ...member });
   /** @type {(expelled: boolean) => TournamentRequest} */
   const expel = (expelled) => ({ do: "expel", name, expelled });
-  const canExpel = overview?.rounds.some((round) => round.stage !== "planned");
+  const canExpel =
+    overview?.rounds.some((round) => round.stage !== "planned") &&
+    overview.sections.some((section) => section.us_chess) &&
+    !overview.expelled.includes(name);
+  const askAndExpel = async () => {
+    const after = await preview(expel(true));
+    if (!after) return;
+    const effects = after.adjustments.filter((it) => !overview?.adjustments.includes(it));
+    if (confirm([`Expel ${name}?`, ...effects].join("\n")))
+      await send(expel(true), [`${name} is expelled.`, ...effects].join(" "), expel(false));
+  };
   return html`<form class="member" onSubmit=${submitted(submit)}>
     <label class="field whole">
       Name
@@ -108,10 +118,6 @@ function Form({ member, overview, close }) {
     <button type="button" class="button" onClick=${close}>Cancel</button>
     <${Send} look="primary">Save<//>
     ${name && html`<${Send} look="danger" onClick=${remove}>Remove<//>`}
-    ${
-      name &&
-      canExpel &&
-      html`<${Send} look="danger" onClick=${() => send(expel(true), `${name} is expelled, and their opponents’ results are adjusted.`, expel(false))}>Expel<//>`
-    }
+    ${name && canExpel && html`<${Send} look="danger" onClick=${askAndExpel}>Expel<//>`}
   </form>`;
 }

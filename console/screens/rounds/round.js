@@ -264,8 +264,16 @@ function Options({ round }) {
     if (await command({ do: "remove_round", round: number }, `Round ${number} is removed.`))
       go("/rounds");
   };
-  const isUnplayed = round.pairings.every((it) =>
-    it.games.every((leg) => leg.state === "not_started"),
+  const isUnbegun = (/** @type {PairingView} */ { games }) =>
+    games.every((leg) => leg.state === "not_started");
+  const isUnplayed = round.pairings.every(isUnbegun);
+  const sections = [...new Set(round.pairings.map((it) => it.section))];
+  const removeSection = (/** @type {string} */ section) =>
+    confirm(`Remove the pairings of ${section || "no section"} from round ${number}?`) &&
+    command({ do: "remove_section", round: number, section }, "They are removed.");
+  const removable = sections.filter(
+    (section) =>
+      sections.length > 1 && round.pairings.every((it) => it.section !== section || isUnbegun(it)),
   );
   const setDouble = (/** @type {boolean} */ double) =>
     command({ do: "set_double", round: number, double });
@@ -275,6 +283,7 @@ function Options({ round }) {
       <a class="button" href="#/rounds/import">Import pairings</a>
       <a class="button" href="#/rounds/roster">Roster</a>
       ${round.stage === "open" && html`<a class="button" href="#/rounds/${number}/print">Print</a>`}
+      ${removable.map((it) => html`<${Send} look="danger" onClick=${() => removeSection(it)}>Remove ${it || "pairings with no section"}<//>`)}
       ${isUnplayed && html`<${Send} look="danger" onClick=${remove}>Remove round<//>`}
     </div>
   </section>`;

@@ -27,7 +27,7 @@ export function TournamentScreen() {
       <div class="stack">
         <${Exports} overview=${overview} />
         ${overview.sections.map((it) => html`<${Terms} key=${it.name} section=${it} books=${books} overview=${overview} />`)}
-        <${Expelled} names=${overview.expelled} />
+        <${Expelled} overview=${overview} />
       </div>
       <div class="stack">
         <${Broadcast} overview=${overview} />
@@ -133,8 +133,8 @@ function FirstBoard({ round, section }) {
   </form>`;
 }
 
-/** @param {{ names: string[] }} props */
-function Expelled({ names }) {
+/** @param {{ overview: TournamentReply }} props */
+function Expelled({ overview: { expelled: names, adjustments } }) {
   if (names.length === 0) return null;
   return html`<section>
     <h2>Expelled</h2>
@@ -145,6 +145,7 @@ function Expelled({ names }) {
           <${Send} look="small" onClick=${() => command({ do: "expel", name, expelled: false })}>Reinstate<//>
         </div></li>`,
       )}
+      ${adjustments.map((text) => html`<li><p>${text}</p></li>`)}
     </ol>
   </section>`;
 }

@@ -135,6 +135,7 @@ impl UploadArgs {
         let warnings = pairings.flat_map(|pairing| list(&pairing["warnings"]));
         for note in list(&answer["notes"])
             .iter()
+            .chain(list(&answer["changes"]))
             .chain(warnings)
             .filter_map(Value::as_str)
         {

@@ -44,6 +44,12 @@ impl Default for Book {
 }
 
 impl Book {
+    /// Whether it is US Chess's or extends that, and so cites its rules.
+    pub fn is_us_chess(&self) -> bool {
+        const ADJUSTING_RULE: &str = "10A";
+        self.moves.adjusting_rule == ADJUSTING_RULE
+    }
+
     /// A built-in book.
     pub fn named(name: &str) -> Option<Self> {
         built_in_text(name).map(parse_built_in)

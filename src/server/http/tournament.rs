@@ -112,6 +112,7 @@ pub struct TournamentCommandRequest {
 async fn command(
     State(handle): State<TournamentHandle>,
     Extension(caller): Extension<Caller>,
+    query: Result<Query<PreviewQuery>, QueryRejection>,
     body: Result<Json<TournamentCommandRequest>, JsonRejection>,
 ) -> Result<Json<TournamentReply>, ApiError> {
     let no_command = |cause: String| {
@@ -134,7 +135,11 @@ async fn command(
             "`id` must have 1 to {MAX_ID_BYTES} bytes"
         )));
     }
+    let preview = query?.preview;
     let reply = handle.call(move |service| {
+        if preview {
+            return service.preview(command, &td);
+        }
         if let Some(id) = &id
             && service.read(|it, _, _| it.setup.has_carried_out(id))?
         {
@@ -156,7 +161,7 @@ async fn command(
 
 #[derive(Deserialize)]
 struct PreviewQuery {
-    /// Say what the import would do, and change nothing.
+    /// Say what it would do, and change nothing.
     #[serde(default)]
     preview: bool,
 }
@@ -165,6 +170,8 @@ struct PreviewQuery {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PairingsImportReply {
     notes: Vec<String>,
+    /// All that it does to a round that was there before.
+    changes: Vec<String>,
     rounds_in_file: Vec<RoundNumber>,
     round: RoundView,
 }
@@ -190,11 +197,12 @@ async fn import_pairings(
                 move |tournament: &mut Tournament,
                       hall: &HallSnapshot,
                       defaults: &DefaultSettings| {
-                    let (number, notes) = importing::import_pairings(tournament, &sheet, &options)?;
+                    let imported = importing::import_pairings(tournament, &sheet, &options)?;
                     Ok(PairingsImportReply {
-                        notes,
+                        notes: imported.notes,
+                        changes: imported.changes,
                         rounds_in_file: sheet.rounds,
-                        round: RoundView::of(tournament, number, hall, defaults)?,
+                        round: RoundView::of(tournament, imported.round, hall, defaults)?,
                     })
                 },
             )

@@ -24,7 +24,11 @@ pub fn results_csv(tournament: &Tournament, filter: &ExportFilter) -> String {
         {
             let score = results::score(game.leg, games);
             let adjusted = expulsions.adjust(game.pairing, game.leg, score);
-            rows.push(result_row(game, games, adjusted));
+            let mut row = result_row(game, games, adjusted);
+            if expulsions.is_settled(game.pairing, game.leg) {
+                row[11] = "confirmed".to_owned();
+            }
+            rows.push(row);
         }
         for bye in round
             .byes

@@ -1,17 +1,18 @@
-//! Merges a file into the tournament. Its pairings replace those of the same round and sections.
+//! Merges a file into the tournament. It corrects the pairings of its own round and sections.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use boardwatch_core::chess::{BySide, Side};
 use serde::Deserialize;
 
 use super::colours::ColourHistory;
+use super::{changes, pairs, placing};
 use crate::tournament::model::{
-    Bye, Leg, Pairing, Refused, Roster, Round, Rounds, Tournament, TournamentSetup, optional_name,
-    refuse, renumber,
+    Bye, Leg, Pairing, Refused, Roster, Round, Tournament, TournamentSetup, optional_name, refuse,
+    renumber,
 };
 use crate::tournament::pairings::{
-    GameOrBye, Name, PairingRow, RosterRow, RoundNumber, RoundSheet,
+    GameOrBye, Name, NameKey, PairingRow, RosterRow, RoundNumber, RoundSheet,
 };
 
 const MAX_ROUNDS: usize = 100;
@@ -37,42 +38,52 @@ pub fn import_roster(tournament: &mut Tournament, rows: &[RosterRow]) -> Result<
     Ok(added)
 }
 
-/// Returns the round that the pairings went into, and notes for the TD.
+pub struct Imported {
+    /// The round that the pairings went into.
+    pub round: RoundNumber,
+    pub notes: Vec<String>,
+    /// All that it did to a round that was there before.
+    pub changes: Vec<String>,
+}
+
 pub fn import_pairings(
     tournament: &mut Tournament,
     sheet: &RoundSheet,
     options: &ImportOptions,
-) -> Result<(RoundNumber, Vec<String>), Refused> {
+) -> Result<Imported, Refused> {
     let Tournament {
         setup,
         roster,
         rounds,
         ..
     } = tournament;
-    let number = options
-        .round
-        .or(sheet.number)
-        .unwrap_or_else(|| next_round(rounds));
     let mut notes = sheet.notes.clone();
+    let number = options.round.or(sheet.number);
+    let number = number.unwrap_or_else(|| placing::round_of(sheet, rounds, &mut notes));
     if let Some(own) = sheet.number.filter(|&own| own != number) {
         notes.push(format!("The file calls this round {own}."));
     }
-    let mut round = rounds.get(number).cloned().unwrap_or(Round::new(number));
+    let before = rounds.get(number).ok().cloned();
+    let mut round = before.clone().unwrap_or(Round::new(number));
     if round.is_closed() {
         return refuse(format!(
             "Round {number} is closed. Choose another round, reopen it, or finish the \
              tournament if these pairings are for a new one."
         ));
     }
-    let section = optional_name(&options.section)?;
-    let section_of = |row: &PairingRow| row.section.clone().unwrap_or_else(|| section.clone());
-    let sections: BTreeSet<_> = sheet.rows.iter().map(section_of).collect();
-    let mut imported = pairings_of(setup, sheet, section_of);
-    let is_double = options.double || imported.iter().any(|pairing| pairing.legs.len() > 1);
+    let sections = placing::sections_of(sheet, &optional_name(&options.section)?, number, rounds);
+    let mut imported = pairings_of(setup, sheet, &sections);
+    let listed = sheet.rows.iter().flat_map(|row| row.fixture.players());
+    let listed: HashSet<_> = listed.map(|it| it.name.key()).collect();
+    let known = round.pairings.iter().flat_map(Pairing::keys);
+    let known = known
+        .chain(round.byes.iter().map(|it| it.name.key()))
+        .collect();
+    let replaced = replaced_sections(&round, &sections, &listed);
+    let is_replaced = |pairing: &mut Pairing| replaced.contains(pairing.section.as_str());
+    let old = Vec::from_iter(round.pairings.extract_if(.., is_replaced));
 
-    let is_replaced = |pairing: &mut Pairing| sections.contains(&pairing.section);
-    let old = round.pairings.extract_if(.., is_replaced).collect();
-    renumber_clashing_sections(&mut imported, &round.pairings, &mut notes)?;
+    let is_double = options.double || imported.iter().chain(&old).any(|it| it.legs.len() > 1);
     let history = ColourHistory::before(number, rounds, &sheet.earlier);
     for pairing in &mut imported {
         match &pairing.legs[..] {
@@ -84,16 +95,19 @@ pub fn import_pairings(
             _ => {}
         }
     }
-    carry_over(old, &mut imported, &mut notes)?;
+    number_sections(&mut imported, &old, &round.pairings, &mut notes)?;
+    pairs::carry_over(&old, &mut imported, [&known, &listed])?;
+    pairs::resolve_boards(&mut imported, &old, &round.pairings)?;
+    notes.extend(remarks(&imported, &old, &round.pairings));
     round.pairings.append(&mut imported);
     round.pairings.sort_by_key(|pairing| pairing.board);
-    round.byes.retain(|bye| !sections.contains(&bye.section));
-    round.byes.extend(
-        sheet
-            .rows
-            .iter()
-            .filter_map(|row| bye(row, section_of(row))),
-    );
+    round
+        .byes
+        .retain(|bye| !replaced.contains(bye.section.as_str()));
+    let byes = sheet.rows.iter().zip(&sections);
+    round
+        .byes
+        .extend(byes.filter_map(|(row, section)| bye(row, section.clone())));
     let pairings = round.pairings.len();
     rounds.insert(round);
 
@@ -119,25 +133,39 @@ pub fn import_pairings(
     }
     roster.check_size()?;
     tournament.reconcile()?;
-    Ok((number, notes))
+    let after = tournament.rounds.get(number)?;
+    let changes = before.map(|before| changes::between(&before, after, &tournament.games));
+    Ok(Imported {
+        round: number,
+        notes,
+        changes: changes.unwrap_or_default(),
+    })
 }
 
-fn next_round(rounds: &Rounds) -> RoundNumber {
-    match rounds.iter().last() {
-        Some(last) if last.started().is_some() => last.number.saturating_add(1),
-        Some(last) => last.number,
-        None => RoundNumber::MIN,
-    }
+/// The file's sections, and the one with no name if the file has most of its players.
+fn replaced_sections<'a>(
+    round: &Round,
+    sections: &'a [String],
+    listed: &HashSet<NameKey>,
+) -> BTreeSet<&'a str> {
+    let unnamed = round.pairings.iter().filter(|it| it.section.is_empty());
+    let unnamed = Vec::from_iter(unnamed.flat_map(Pairing::keys));
+    let is_named_now = 2 * unnamed.iter().filter(|it| listed.contains(it)).count() > unnamed.len();
+    (sections
+        .iter()
+        .map(String::as_str)
+        .chain(is_named_now.then_some("")))
+    .collect()
 }
 
 fn pairings_of(
     setup: &mut TournamentSetup,
     sheet: &RoundSheet,
-    section_of: impl Fn(&PairingRow) -> String,
+    sections: &[String],
 ) -> Vec<Pairing> {
     let mut pairings: Vec<Pairing> = Vec::new();
     let mut firsts: HashMap<_, (usize, &PairingRow)> = HashMap::new();
-    for row in &sheet.rows {
+    for (row, section) in sheet.rows.iter().zip(sections) {
         let (GameOrBye::Game { players, score }, Some(board)) = (&row.fixture, row.board) else {
             continue;
         };
@@ -158,8 +186,10 @@ fn pairings_of(
         firsts.insert((white, black), (pairings.len(), row));
         pairings.push(Pairing {
             id: setup.new_pairing_id(),
-            section: section_of(row),
+            section: section.clone(),
             board,
+            listed_board: Some(board),
+            shift: 0,
             players: BySide::from_fn(|side| (&players[side]).into()),
             handicap_declined: false,
             legs: vec![leg],
@@ -208,9 +238,11 @@ fn bye(row: &PairingRow, section: String) -> Option<Bye> {
     Some(Bye { section, name, why })
 }
 
-/// Renumbers a section whose boards are taken. Many programs number each section from 1.
-fn renumber_clashing_sections(
+/// Starts each section where it started before, or else on free boards. Many programs number each
+/// section from 1.
+fn number_sections(
     imported: &mut [Pairing],
+    old: &[Pairing],
     others: &[Pairing],
     notes: &mut Vec<String>,
 ) -> Result<(), Refused> {
@@ -230,7 +262,14 @@ fn renumber_clashing_sections(
             )
         };
         let is_taken = boards(imported).iter().any(|board| taken.contains(board));
-        if let Some(last) = taken.last().filter(|_| is_taken) {
+        let lowest = boards(imported).into_iter().min();
+        let before = old.iter().filter(|it| it.section == section);
+        let top = before
+            .min_by_key(|it| it.listed_board)
+            .filter(|it| it.listed_board == lowest);
+        if let Some(first) = top.and_then(Pairing::given_board) {
+            renumber(imported, &section, first.get().into())?;
+        } else if let Some(last) = taken.last().filter(|_| is_taken) {
             let first = u32::from(last.get()) + 1;
             renumber(imported, &section, first)?;
             notes.push(format!(
@@ -242,53 +281,35 @@ fn renumber_clashing_sections(
     Ok(())
 }
 
-/// Keeps the games and results of each pair that is in both the old file and the new.
-fn carry_over(
-    old: Vec<Pairing>,
-    imported: &mut [Pairing],
-    notes: &mut Vec<String>,
-) -> Result<(), Refused> {
-    let keys = |pairing: &Pairing| Side::BOTH.map(|side| pairing.players[side].name.key());
-    let mut places: HashMap<_, _> = imported.iter().map(keys).zip(0..).collect();
-    let mut dropped = 0;
-    for old in old {
-        let Some(place) = places.remove(&keys(&old)) else {
-            if old.has_begun() {
-                return refuse(format!(
-                    "{} v {} on board {} has a game or a result, and is not in this file. \
-                     If the file is another round's or section's, say which.",
-                    old.players.white.name, old.players.black.name, old.board
-                ));
-            }
-            dropped += 1;
-            continue;
-        };
-        let new: &mut Pairing = &mut imported[place];
-        (new.id, new.handicap_declined) = (old.id, old.handicap_declined);
-        if old.has_begun() {
-            let listed = std::mem::replace(new, old).legs;
-            for (leg, file) in new.legs.iter_mut().zip(listed) {
-                leg.listed = file.listed.filter(|_| file.reversed == leg.reversed);
-                leg.listed_terms = file.listed_terms;
-            }
-        }
-    }
+fn remarks(imported: &[Pairing], old: &[Pairing], others: &[Pairing]) -> Vec<String> {
+    let mut notes = Vec::new();
+    let kept: HashSet<_> = imported.iter().map(|it| it.id).collect();
+    let dropped = old.iter().filter(|it| !kept.contains(&it.id)).count();
     if dropped > 0 {
         notes.push(format!(
             "This replaces {dropped} of the round's pairings. To add to them, name a section."
         ));
     }
-    let decided = imported
+    let elsewhere: HashSet<_> = others.iter().flat_map(Pairing::keys).collect();
+    let players = imported
         .iter()
-        .flat_map(|it| &it.legs)
-        .filter(|leg| leg.listed.is_some())
-        .count();
+        .flat_map(|it| [&it.players.white, &it.players.black]);
+    let twice = players.filter(|it| elsewhere.contains(&it.name.key()));
+    let twice = Vec::from_iter(twice.map(|it| it.name.to_string()));
+    if !twice.is_empty() {
+        notes.push(format!(
+            "Also paired in another section: {}.",
+            first_few(&twice)
+        ));
+    }
+    let legs = imported.iter().flat_map(|it| &it.legs);
+    let decided = legs.filter(|leg| leg.listed.is_some()).count();
     if decided > 0 {
         notes.push(format!(
             "The file has a result for {decided} of the games, so no board waits for those."
         ));
     }
-    Ok(())
+    notes
 }
 
 fn first_few(names: &[String]) -> String {

@@ -3,10 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::board_commands::AddressedCommand;
+use super::expulsion::Expulsions;
+use super::games::TrackedGames;
 use super::hall::HallSnapshot;
 use super::refusal::{Refused, optional_name, refuse};
+use super::results::LegState;
 use super::roster::Member;
 use super::round::{LegId, PairingId};
+use super::rounds::Rounds;
 use super::setup::{BroadcastSettings, Naming, Section};
 use super::state::Tournament;
 use super::terms::DefaultSettings;
@@ -35,6 +39,10 @@ pub enum TournamentCommand {
     },
     RemoveRound {
         round: RoundNumber,
+    },
+    RemoveSection {
+        round: RoundNumber,
+        section: String,
     },
     SetDouble {
         round: RoundNumber,
@@ -155,8 +163,24 @@ impl TournamentCommand {
             Self::CloseRound {
                 round,
                 leave_unconfirmed,
-            } => rounds.get_mut(round)?.close(leave_unconfirmed, hall)?,
+            } => {
+                let expulsions = Expulsions::new(&setup.expelled, rounds);
+                let round = rounds.get_mut(round)?;
+                let left = if leave_unconfirmed {
+                    0
+                } else {
+                    expulsions.unsettled_in(round)
+                };
+                round.close(left, hall)?
+            }
             Self::RemoveRound { round } => rounds.remove(round)?,
+            Self::RemoveSection { round, section } => {
+                rounds
+                    .get_mut(round)?
+                    .byes
+                    .retain(|it| it.section != section);
+                rounds.remove_pairings(round, |it| it.section == section)?
+            }
             Self::SetDouble { round, double } => rounds.get_mut(round)?.set_double(double)?,
             Self::NumberFrom {
                 round,
@@ -192,7 +216,15 @@ impl TournamentCommand {
             }
             Self::AssignGame { game_id, board, to } => {
                 let key = games.find(&game_id, board)?;
-                corrections::assign_game(rounds, games, &key, to)?
+                let (td, commands) = (td.as_str(), &mut commands);
+                corrections::Assignment {
+                    rounds,
+                    games,
+                    hall,
+                    td,
+                    commands,
+                }
+                .assign(&key, to)?
             }
             Self::SetSection {
                 section,
@@ -210,7 +242,13 @@ impl TournamentCommand {
                     ));
                 }
                 match setup.sections.get_mut(&section) {
-                    Some(old) => *old = edits::merge(old, seen, terms)?,
+                    Some(current) => {
+                        let new = edits::merge(current, seen, terms)?;
+                        let old = std::mem::replace(current, new);
+                        if old != *current {
+                            keep_played_terms(rounds, games, &section, &old);
+                        }
+                    }
                     None => {
                         return refuse(format!(
                             "There is no section {:?}.",
@@ -261,6 +299,20 @@ impl TournamentCommand {
         defaults.renew_terms(&tournament.setup, &mut tournament.rounds);
         tournament.reconcile()?;
         Ok(commands)
+    }
+}
+
+/// Keeps a section's new terms from the games that are over, and from closed rounds.
+fn keep_played_terms(rounds: &mut Rounds, games: &TrackedGames, section: &str, old: &Section) {
+    for round in rounds.iter_mut().filter(|it| it.started().is_some()) {
+        let is_closed = round.is_closed();
+        let own = round.pairings.iter_mut().filter(|it| it.section == section);
+        for leg in own.flat_map(|it| &mut it.legs) {
+            let state = results::state(leg, games);
+            if is_closed || !matches!(state, LegState::NotStarted | LegState::Playing) {
+                leg.played_under.get_or_insert_with(|| old.clone());
+            }
+        }
     }
 }
 

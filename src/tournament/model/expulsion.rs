@@ -8,7 +8,7 @@ use boardwatch_core::chess::{BySide, Side};
 use serde::Serialize;
 
 use super::refusal::{Refused, refuse};
-use super::round::{Leg, Pairing, PairingId};
+use super::round::{Leg, Pairing, PairingId, Round};
 use super::rounds::Rounds;
 use crate::tournament::pairings::{Name, Score};
 
@@ -77,6 +77,21 @@ impl Expulsions {
 
     pub fn affects(&self, pairing: &Pairing) -> bool {
         self.0.contains_key(&pairing.id)
+    }
+
+    /// Whether a leg needs nothing more from the TD: it is confirmed, or an expulsion decides it.
+    pub fn is_settled(&self, pairing: &Pairing, leg: &Leg) -> bool {
+        leg.confirmed.is_some() || self.adjust(pairing, leg, None).is_some()
+    }
+
+    pub fn unsettled_in(&self, round: &Round) -> usize {
+        let unsettled = |it: &Pairing| {
+            it.legs
+                .iter()
+                .filter(|leg| !self.is_settled(it, leg))
+                .count()
+        };
+        round.pairings.iter().map(unsettled).sum()
     }
 
     /// What a leg counts as, or `None` if its score stands.

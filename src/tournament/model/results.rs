@@ -79,18 +79,18 @@ pub(super) fn check_seen(
     }
 }
 
-/// Confirms a score, or with `None` takes it back. Returns the command that makes the board's
-/// record agree, if one is needed.
+/// Confirms a score, or with `None` takes it back. Returns the commands that make the board's
+/// record agree.
 pub(super) fn confirm(
     leg: &mut Leg,
     games: &TrackedGames,
     score: Option<Score>,
     td: &str,
     hall: &HallSnapshot,
-) -> Option<AddressedCommand> {
+) -> Vec<AddressedCommand> {
     let score = score.map(|it| it.under(&leg.terms));
     if leg.confirmed_score() == score {
-        return None;
+        return Vec::new();
     }
     // By the time a forfeit reached an absent board, its game could be the next pair's.
     let may_be_reused = |game: &&TrackedGame| {
@@ -104,15 +104,25 @@ pub(super) fn confirm(
         .filter(|game| before.is_some() || !(is_left || may_be_reused(game)))
         .zip(wanted)
         .filter(|(game, wanted)| before.is_some() || game.result != *wanted);
+    let mut sent = leg.confirmed.take().map_or(Vec::new(), |it| it.sent);
+    let mut commands = Vec::new();
+    if let Some((key, (_, result))) = leg.game().zip(change) {
+        // Undoing gives the board's result back with its reason. The result follows, in case it fails.
+        if score.is_none() && hall.is_caught_up(key.board) {
+            let undo = |action| board_commands::from_td(td, key, ActionKind::Undo { action });
+            commands.extend(sent.drain(..).rev().map(undo));
+        }
+        let (board, command) = board_commands::from_td(td, key, ActionKind::Result { result });
+        sent.push(command.id.clone());
+        commands.push((board, command));
+    }
+    let before_game = leg.segments.is_empty();
     leg.confirmed = score.map(|score| ConfirmedResult {
         score,
         td: td.to_owned(),
         replaced: before.or(change.map(|(game, _)| game.result)),
+        sent,
+        before_game,
     });
-    let (_, result) = change?;
-    Some(board_commands::from_td(
-        td,
-        leg.game()?,
-        ActionKind::Result { result },
-    ))
+    commands
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use boardwatch_core::ActionId;
 use boardwatch_core::chess::{BySide, Outcome, Side};
 use boardwatch_core::rules::EventTerms;
 use boardwatch_core::time::Moment;
@@ -10,9 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use super::hall::{HallSnapshot, HallTime};
 use super::refusal::{Refused, refuse};
+use super::setup::Section;
 use super::watching::DoubtKind;
 use crate::games::{BoardNumber, GameKey, JournalId};
-use crate::tournament::pairings::{ListedPlayer, Name, RoundNumber, Score};
+use crate::tournament::pairings::{ListedPlayer, Name, NameKey, RoundNumber, Score};
 
 /// Names a pairing. No id is used twice, so a stale command cannot reach another pairing.
 #[derive(
@@ -60,6 +62,11 @@ pub struct Pairing {
     pub id: PairingId,
     pub section: String,
     pub board: BoardNumber,
+    /// The board in the file of pairings, which shows whether a later file means to move it.
+    pub listed_board: Option<BoardNumber>,
+    /// What has been added to the file's board numbers in its section.
+    #[serde(default)]
+    pub shift: i32,
     /// The players, by the colours that they were paired with.
     pub players: BySide<Competitor>,
     pub handicap_declined: bool,
@@ -97,6 +104,9 @@ pub struct Leg {
     #[serde(skip_serializing_if = "EventTerms::is_empty")]
     pub terms: EventTerms,
     pub confirmed: Option<ConfirmedResult>,
+    /// Its section as it was when it was played, once that has changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub played_under: Option<Section>,
     /// The game has been added to both players' club games.
     pub counted: bool,
     /// While it was awaited, its board was unwatched for as long as a game can take.
@@ -128,6 +138,12 @@ pub struct ConfirmedResult {
     pub td: String,
     /// The board's own result, if the board had to be sent another.
     pub replaced: Option<Outcome>,
+    /// The results that the board was sent, oldest first.
+    #[serde(default)]
+    pub sent: Vec<ActionId>,
+    /// The leg had no game at the time, so it is not the result of whichever it has now.
+    #[serde(default)]
+    pub before_game: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -194,6 +210,9 @@ impl Round {
     pub(super) fn start(&mut self, hall: &HallSnapshot) {
         let started = self.started().unwrap_or(hall.now);
         self.stage = RoundStage::Open { started };
+        let legs = self.pairings.iter_mut().flat_map(|it| &mut it.legs);
+        legs.filter(|it| it.is_awaited())
+            .for_each(|it| it.played_under = None);
         self.note_out_of_touch(hall);
     }
 
@@ -203,17 +222,13 @@ impl Round {
             .extend(boards.filter(|&board| !hall.is_caught_up(board)));
     }
 
-    pub(super) fn close(
-        &mut self,
-        leave_unconfirmed: bool,
-        hall: &HallSnapshot,
-    ) -> Result<(), Refused> {
+    /// Refuses if any of its games are `unconfirmed`.
+    pub(super) fn close(&mut self, unconfirmed: usize, hall: &HallSnapshot) -> Result<(), Refused> {
         let number = self.number;
         let Some(started) = self.started() else {
             return refuse(format!("Round {number} has not started."));
         };
-        let unconfirmed = self.legs().filter(|leg| leg.confirmed.is_none()).count();
-        if unconfirmed > 0 && !leave_unconfirmed {
+        if unconfirmed > 0 {
             return refuse(format!(
                 "Round {number} has no confirmed result for {unconfirmed} of its games."
             ));
@@ -262,7 +277,10 @@ pub fn renumber(pairings: &mut [Pairing], section: &str, first: u32) -> Result<(
     for pairing in pairings.iter_mut().filter(|it| it.section == section) {
         let board = u16::try_from(u32::from(pairing.board.get() - lowest) + first).ok();
         match board.and_then(BoardNumber::new) {
-            Some(board) => pairing.board = board,
+            Some(board) => {
+                pairing.shift += i32::from(board.get()) - i32::from(pairing.board.get());
+                pairing.board = board;
+            }
             None => return refuse(format!("No board has a number over {}.", BoardNumber::MAX)),
         }
     }
@@ -280,6 +298,17 @@ impl Pairing {
     /// The games that are still to be played, in order.
     pub fn awaited(&self) -> impl Iterator<Item = (LegId, &Leg)> {
         self.legs().filter(|(_, leg)| leg.is_awaited())
+    }
+
+    /// The players as paired, White first.
+    pub fn keys(&self) -> [NameKey; 2] {
+        Side::BOTH.map(|side| self.players[side].name.key())
+    }
+
+    /// The board that it has unless it is moved by itself.
+    pub fn given_board(&self) -> Option<BoardNumber> {
+        let number = i32::from(self.listed_board?.get()) + self.shift;
+        BoardNumber::new(number.try_into().ok()?)
     }
 
     /// Who has this colour in that game.

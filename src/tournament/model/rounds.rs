@@ -104,6 +104,29 @@ impl Rounds {
         Ok(())
     }
 
+    /// Removes some of a round's pairings, and the round with its last.
+    pub(super) fn remove_pairings(
+        &mut self,
+        number: RoundNumber,
+        is_removed: impl Fn(&Pairing) -> bool,
+    ) -> Result<(), Refused> {
+        let pairings = &mut self.get_mut(number)?.pairings;
+        let removed = Vec::from_iter(pairings.extract_if(.., |it| is_removed(it)));
+        if let Some(Pairing { players, .. }) = removed.iter().find(|it| it.has_begun()) {
+            return refuse(format!(
+                "{} v {} has a game or a result. Make the game casual, or take the result back, first.",
+                players.white.name, players.black.name
+            ));
+        }
+        if removed.is_empty() {
+            return Err(no_pairing());
+        }
+        if pairings.is_empty() {
+            self.0.remove(&number);
+        }
+        Ok(())
+    }
+
     /// Notes how the boards stand, now that no event is waiting. Returns whether there is a new doubt.
     pub fn note_caught_up(&mut self, hall: &HallSnapshot) -> bool {
         let unwatched = |rounds: &Self| rounds.legs().filter(|leg| leg.unwatched).count();

@@ -70,6 +70,10 @@ impl TournamentSetup {
         self.serial + 1
     }
 
+    pub fn is_expelled(&self, name: &Name) -> bool {
+        self.expelled.iter().any(|it| it.key() == name.key())
+    }
+
     pub fn has_carried_out(&self, command: &str) -> bool {
         self.commands.iter().any(|id| id == command)
     }

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use boardwatch_core::chess::{BySide, Side};
 use boardwatch_core::rules::{Book, EventTerms, RatingStatus, TimeControl};
+use boardwatch_core::time::Millis;
 use boardwatch_core::{GameDetails, GameTerms, Player, Players, Settings};
 
 use super::round::{Competitor, Leg, Pairing};
@@ -47,6 +48,11 @@ impl DefaultSettings {
         other.unwrap_or(&self.own)
     }
 
+    /// Whether US Chess's rules on colours and expulsions are a section's.
+    pub fn is_under_us_chess(&self, section: &Section) -> bool {
+        self.settings(section.book.as_deref()).book.is_us_chess()
+    }
+
     pub fn terms(&self, details: &GameDetails) -> GameTerms {
         GameTerms::new(self.settings(details.book.as_deref()), details)
     }
@@ -78,20 +84,29 @@ impl DefaultSettings {
 
     /// What a board is told about one game of a pairing.
     pub fn details(&self, setup: &TournamentSetup, pairing: &Pairing, leg: &Leg) -> GameDetails {
-        let section = setup.sections.get(&pairing.section);
+        let section = leg
+            .played_under
+            .as_ref()
+            .or(setup.sections.get(&pairing.section));
         let Section {
             book, time_control, ..
         } = section.cloned().unwrap_or_default();
         let settings = self.settings(book.as_deref());
         let table = settings.book.handicap();
         let established = table.map_or(0, |table| table.established_games);
+        // The table shares out a game of its own length, and would make blitz of any other.
+        let announced = time_control.as_ref().or(settings.time_control.as_ref());
+        let is_other_length = table.zip(announced).is_some_and(|(table, control)| {
+            control[Side::White].base() != Millis::from(table.even_minutes.get()) * 60_000
+                && !control.has_odds()
+        });
         let player = |side| pairing.player(leg, side).as_player(established);
         let mut details = GameDetails {
             players: Players {
                 white: player(Side::White),
                 black: player(Side::Black),
             },
-            handicap_declined: pairing.handicap_declined,
+            handicap_declined: pairing.handicap_declined || is_other_length,
             book,
             time_control,
             terms: leg.terms,

@@ -10,7 +10,7 @@ use super::{GameOrBye, ListedPlayer, Name, PlayerTags, Score};
 
 pub const HIGHEST_RATING: u32 = 4_000;
 /// In brackets after a name, a smaller number is a score.
-const LOWEST_RATING: u32 = 100;
+pub const LOWEST_RATING: u32 = 100;
 
 #[rustfmt::skip]
 const UNRATED: &[&str] = &[
@@ -21,7 +21,8 @@ const UNRATED: &[&str] = &[
 const NO_OPPONENT: &[&str] = &[
     "not paired", "unpaired", "no opponent", "withdrawn", "absent", "forfeit", "please wait",
     "see td", "spielfrei", "freilos", "nicht ausgelost", "exempt", "non apparie", "libre",
-    "descansa", "no emparejado", "sin emparejar", "riposo", "vrij",
+    "descansa", "no emparejado", "sin emparejar", "riposo", "vrij", "no show", "noshow",
+    "no player", "nobody", "withdrew",
 ];
 #[rustfmt::skip]
 const BYE_WORDS: &[&str] = &[
@@ -126,7 +127,11 @@ fn split_brackets(cell: &str) -> Option<(&str, Option<u32>)> {
 
 /// Whether a cell stands where an opponent's name would, to say that there is none.
 fn is_no_player(cell: &str) -> bool {
-    let mut words = words(cell.split('(').next().unwrap_or_default());
+    let mut words = words(
+        cell.split('(')
+            .find(|it| !it.is_empty())
+            .unwrap_or_default(),
+    );
     words.retain(|word| !word.chars().all(char::is_numeric));
     let is_bye = words.iter().any(|word| word == "bye")
         && words.iter().all(|word| BYE_WORDS.contains(&word.as_str()))
@@ -137,13 +142,31 @@ fn is_no_player(cell: &str) -> bool {
     is_bye || is_blank || NO_OPPONENT.contains(&words.join(" ").as_str())
 }
 
+/// Splits `Jane Doe (bye)` into the player, and what stands for the opponent.
+fn split_remark(cell: &str) -> Option<(&str, &str)> {
+    let (name, remark) = cell.strip_suffix(')')?.rsplit_once('(')?;
+    let is_remark = remark.contains(char::is_alphabetic) && is_no_player(remark);
+    (is_remark && !is_no_player(cell)).then_some((name.trim(), remark))
+}
+
 /// Reads a game or a bye. `None` if neither side has a player.
 pub fn fixture(
-    names: BySide<&str>,
+    mut names: BySide<&str>,
     ratings: BySide<&str>,
     tags: impl Fn(Side) -> PlayerTags,
     score: Option<Score>,
 ) -> Result<Option<GameOrBye>, String> {
+    for side in Side::BOTH {
+        if let Some((name, remark)) = split_remark(names[side]) {
+            if !is_no_player(names[!side]) {
+                let name = quoted(names[side]);
+                return Err(format!(
+                    "{name} has an opponent; take out either that or the remark"
+                ));
+            }
+            (names[side], names[!side]) = (name, remark);
+        }
+    }
     let player = |side| -> Result<_, String> {
         let (tags, untagged) = (tags(side), player(names[side], ratings[side])?);
         Ok(ListedPlayer { tags, ..untagged })

@@ -8,6 +8,8 @@ use super::text::{quoted, tidy, words};
 
 /// The longest name in characters, which is also the referee's limit.
 const MAX_LENGTH: usize = 100;
+/// Allows a slip in every third letter.
+const LEAST_LIKENESS: f64 = 0.65;
 
 /// A player's name: one line of text, never empty.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,6 +42,19 @@ impl Name {
         let (last, first) = self.0.split_once(',').unwrap_or((&self.0, ""));
         let key = [words(first), words(last)].concat().join(" ");
         NameKey(if key.is_empty() { self.0.clone() } else { key })
+    }
+}
+
+impl NameKey {
+    /// From 0 for nothing in common to 1 for the same.
+    pub fn likeness(&self, other: &Self) -> f64 {
+        strsim::normalized_damerau_levenshtein(&self.0, &other.0)
+    }
+
+    /// Whether one could be the other misspelt, reordered, or with another form of the given name.
+    pub fn resembles(&self, other: &Self) -> bool {
+        let is_shared = |word: &str| word.len() > 2 && other.0.split(' ').any(|it| it == word);
+        self.0.split(' ').any(is_shared) || self.likeness(other) >= LEAST_LIKENESS
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::text::words;
 use super::{GameOrBye, PairingRow, Pairings, PairingsError, RosterFile, RoundNumber};
 
 const MAX_ROWS: usize = 5_000;
@@ -68,6 +69,7 @@ impl Pairings {
             rounds: rounds.into_iter().collect(),
             notes: self.notes,
         };
+        sheet.check_players()?;
         sheet.number_boards()?;
         sheet.check_boards()?;
         sheet.note_namesakes();
@@ -88,6 +90,20 @@ impl Pairings {
 }
 
 impl RoundSheet {
+    fn check_players(&self) -> Result<(), PairingsError> {
+        for row in &self.rows {
+            if let [white, black] = row.fixture.players()[..]
+                && words(white.name.as_str()) == words(black.name.as_str())
+            {
+                return Err(row.location.error(format!(
+                    "{} has both colours; for a bye write BYE, and make two players' names differ",
+                    white.name
+                )));
+            }
+        }
+        Ok(())
+    }
+
     fn number_boards(&mut self) -> Result<(), PairingsError> {
         let mut games: Vec<_> = self.rows.iter_mut().filter(|row| row.is_game()).collect();
         if games.iter().all(|row| row.board.is_none()) {

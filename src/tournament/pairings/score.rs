@@ -51,6 +51,17 @@ impl Score {
         }
     }
 
+    /// The same result, with the colours the other way round.
+    pub fn reversed(self) -> Self {
+        match self {
+            Self::WhiteWins => Self::BlackWins,
+            Self::BlackWins => Self::WhiteWins,
+            Self::BlackForfeits => Self::WhiteForfeits,
+            Self::WhiteForfeits => Self::BlackForfeits,
+            Self::Draw | Self::BothForfeit => self,
+        }
+    }
+
     pub fn is_forfeit(self) -> bool {
         !matches!(self, Self::WhiteWins | Self::BlackWins | Self::Draw)
     }
@@ -65,6 +76,9 @@ impl Score {
 
     /// Reads `1-0`, `½ - ½`, `0,5:0,5`, `- - +`, `1F-0F` and their like.
     pub(super) fn read(text: &str) -> Option<Self> {
+        if is_blank(text) {
+            return None;
+        }
         let text = text.to_lowercase().replace(['–', '—', '−', ':', '_'], "-");
         let text: String = text.split_whitespace().collect();
         match text.as_str() {
@@ -75,6 +89,11 @@ impl Score {
         }
         let mut splits = text.match_indices(['-', '/']);
         splits.find_map(|(at, _)| Self::of_sides(&text[..at], &text[at + 1..]))
+    }
+
+    /// Reads a score from a table's column for each player.
+    pub(super) fn of_cells(white: &str, black: &str) -> Option<Self> {
+        Self::of_sides(white, black).filter(|_| !(is_blank(white) && is_blank(black)))
     }
 
     /// Reads a score from what each player got.
@@ -90,6 +109,12 @@ impl Score {
             _ => None,
         }
     }
+}
+
+/// Whether it is a line to write a result on. Programs write a double forfeit as `- - -` or `-:-`.
+fn is_blank(text: &str) -> bool {
+    let is_line = text.chars().all(|c| "-–—−".contains(c));
+    is_line || text.contains('_') && !text.contains(|c: char| c.is_alphanumeric() || c == '+')
 }
 
 impl fmt::Display for Score {

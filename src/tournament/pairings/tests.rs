@@ -399,3 +399,111 @@ fn randomly_damaged_samples_are_read_or_refused_without_a_panic() {
     }
     assert!((1..3_000).contains(&refused));
 }
+
+fn first_score(file: &str) -> Option<Score> {
+    match sheet(file, None).unwrap().rows[0].fixture {
+        GameOrBye::Game { score, .. } => score,
+        GameOrBye::Bye { .. } => panic!("{file}"),
+    }
+}
+
+#[test]
+fn a_line_to_write_the_result_on_is_no_result() {
+    for blank in ["___", "---", "-", "—", "__-__", "_ : _", "--"] {
+        assert_eq!(
+            first_score(&format!("White,Result,Black\nA,{blank},B")),
+            None
+        );
+        assert_eq!(
+            first_score(&format!("Res,White,Res,Black\n{blank},A,{blank},B")),
+            None
+        );
+    }
+    for forfeit in ["- - -", "-:-", "0F-0F"] {
+        let score = first_score(&format!("White,Result,Black\nA,{forfeit},B"));
+        assert_eq!(score, Some(Score::BothForfeit));
+    }
+}
+
+#[test]
+fn tables_side_by_side_and_a_player_with_both_colours_are_refused() {
+    for header in [
+        "Bd,White,Black,,Bd,White,Black",
+        "Bd,Name,Name,,Bd,Name,Name",
+    ] {
+        let file = format!("Open,,,,Club,,\n{header}\n1,A,B,,1,C,D");
+        assert_refused(file, "line 2: two tables stand side by side");
+    }
+    assert_refused(
+        "White,Black\nA,B\nOne Player,one PLAYER",
+        "line 3: One Player has both",
+    );
+}
+
+#[test]
+fn one_heading_over_first_and_last_names_gives_whole_names() {
+    let rows = "1,Player,One,Player,Two\n2,Player,Three,BYE,";
+    for header in ["Board,White,,Black,", "Board,White,White,Black,Black"] {
+        let sheet = sheet(format!("{header}\n{rows}\n3,Player,Four,Player,Five"), None).unwrap();
+        assert_eq!(
+            described(&sheet)[..2],
+            ["1 Player One NEW v Player Two NEW", "Player Three NEW: BYE"]
+        );
+        assert!(sheet.notes[0].contains("spans two columns"));
+    }
+    let file = format!("Board,White,,Black,\n,First,Last,First,Last\n{rows}");
+    assert_eq!(read(file)[0], "1 One, Player NEW v Two, Player NEW");
+    let clubs = "White,,Black,\nPlayer One,North,Player Two,South";
+    assert_eq!(read(clubs), ["1 Player One NEW v Player Two NEW"]);
+    let players = RosterFile::read(b"Name,,Rating\nPlayer,One,1500")
+        .unwrap()
+        .players;
+    assert_eq!(players[0].player.name.as_str(), "Player One");
+}
+
+#[test]
+fn a_bye_in_brackets_or_a_no_show_is_no_player() {
+    let games = read("White,Black\nA,B\nC,(bye)\nD,No show\nE (bye),\nF,no-show");
+    assert_eq!(
+        games[1..],
+        [
+            "C NEW: (bye)",
+            "D NEW: No show",
+            "E NEW: bye",
+            "F NEW: no-show"
+        ]
+    );
+    assert_refused(
+        "White,Black\nA,B (no show)",
+        "line 2: \"B (no show)\" has an opponent",
+    );
+}
+
+#[test]
+fn a_column_with_a_federations_name_gives_ratings_but_not_ids() {
+    let file = "White,USCF,Black,USCF\nA,1500,B,12345678";
+    assert_eq!(read(file), ["1 A 1500 v B NEW"]);
+    assert_refused(file.replace("1500", "15OO"), "not a rating");
+    let notes = sheet(file.replace("USCF", "Strength"), None).unwrap().notes;
+    assert!(
+        notes[0].contains("Column 2, \"Strength\", was left out"),
+        "{notes:?}"
+    );
+}
+
+#[test]
+fn a_trf_result_that_pays_less_than_a_point_is_named_and_is_no_forfeit() {
+    for (white, black) in [('=', '0'), ('0', '0')] {
+        let file = [
+            trf_line(1, "Player One", "1500", &format!("   2 w {white}")),
+            trf_line(2, "Player Two", "1500", &format!("   1 b {black}")),
+        ];
+        let file = file.map(|line| line.trim_end().to_owned()).join("\n");
+        assert_eq!(first_score(&file), None);
+        let notes = sheet(&file, None).unwrap().notes;
+        assert!(
+            notes[1].contains(&format!("has the result {white}:{black}")),
+            "{notes:?}"
+        );
+    }
+}

@@ -94,23 +94,30 @@ impl TrfReport {
 
     pub fn pairings(&self) -> Result<Pairings, PairingsError> {
         let rounds = self.players.values().map(|entrant| entrant.rounds.len());
-        let mut rows = Vec::new();
+        let (mut rows, mut notes) = (Vec::new(), Vec::new());
         for round in 0..rounds.max().unwrap_or(0) {
-            rows.append(&mut self.round(round)?);
+            rows.append(&mut self.round(round, &mut notes)?);
         }
         if rows.is_empty() {
             return Err("the report lists players but no pairings; import it as the roster".into());
         }
         let note = "A TRF has no board numbers, so the boards are in order of score, then \
                     starting rank. Compare them with the posted pairings.";
+        // Only so many notes are shown, and the latest round is the one that is wanted.
+        notes.push(note.to_owned());
+        notes.reverse();
         Ok(Pairings {
             event: self.event.clone(),
             rows,
-            notes: vec![note.to_owned()],
+            notes,
         })
     }
 
-    fn round(&self, round: usize) -> Result<Vec<PairingRow>, PairingsError> {
+    fn round(
+        &self,
+        round: usize,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<PairingRow>, PairingsError> {
         let row = |entrant: &TrfPlayer, board, fixture| PairingRow {
             location: entrant.location.clone(),
             round: RoundNumber::new(round as u16 + 1),
@@ -143,7 +150,15 @@ impl TrfReport {
                 white: white.player.clone(),
                 black: black.player.clone(),
             };
-            let score = Score::of_sides(&won, &lost);
+            // A forfeit is written with `-`, so two zeros are a game that both lost.
+            let is_forfeit = [&won, &lost].iter().any(|it| ["+", "-"].contains(&it.as_str()));
+            let score = Score::of_sides(&won, &lost).filter(|it| is_forfeit || !it.is_forfeit());
+            if score.is_none() && [&won, &lost].iter().any(|it| ![" ", "*"].contains(&it.as_str())) {
+                notes.push(format!(
+                    "In round {}, {} v {} has the result {won}:{lost}, which boardwatch cannot keep, so it was left out.",
+                    round + 1, white.player.name, black.player.name
+                ));
+            }
             row(
                 white,
                 board.try_into().ok(),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use boardwatch_core::ActionKind;
 use tokio::task::JoinSet;
 
 use crate::backend::{BoardCommand, Receipt, SharedBackend};
@@ -22,8 +23,18 @@ pub async fn deliver(backend: &SharedBackend, commands: Vec<AddressedCommand>) -
         let backend = backend.clone();
         tasks.spawn(async move {
             let mut has_failed = false;
+            // The command after a run of undos does their work another way, if any of them fails.
+            let mut are_undone = None;
             for command in commands {
-                has_failed |= !send(&backend, board, command).await;
+                let is_undo = matches!(command.kind, ActionKind::Undo { .. });
+                if !is_undo && are_undone.take() == Some(true) {
+                    continue;
+                }
+                let receipt = send(&backend, board, command).await;
+                has_failed |= receipt.is_none();
+                if is_undo {
+                    are_undone = Some(are_undone != Some(false) && receipt == Some(Receipt::Taken));
+                }
             }
             has_failed.then_some(board)
         });
@@ -31,9 +42,13 @@ pub async fn deliver(backend: &SharedBackend, commands: Vec<AddressedCommand>) -
     tasks.join_all().await.into_iter().flatten().collect()
 }
 
-/// Returns whether the board answered.
-async fn send(backend: &SharedBackend, board: BoardNumber, mut command: BoardCommand) -> bool {
-    let mut has_answered = false;
+/// Returns the board's answer, if it gave one.
+async fn send(
+    backend: &SharedBackend,
+    board: BoardNumber,
+    mut command: BoardCommand,
+) -> Option<Receipt> {
+    let mut answer = None;
     for _ in 0..MAX_TRIES {
         command.ply = backend
             .boards()
@@ -41,14 +56,14 @@ async fn send(backend: &SharedBackend, board: BoardNumber, mut command: BoardCom
             .get(&board)
             .map_or(0, |live| live.view.ply);
         match backend.act(board, command.clone()).await {
-            Ok(Receipt::Stale(_)) => has_answered = true,
+            Ok(stale @ Receipt::Stale(_)) => answer = Some(stale),
             Ok(Receipt::Invalid(cause)) => {
                 tracing::warn!("board {board} refused what the round told it: {cause}");
-                return true;
+                return Some(Receipt::Invalid(cause));
             }
-            Ok(_) => return true,
+            Ok(receipt) => return Some(receipt),
             Err(error) => tracing::debug!("board {board} has not answered the round: {error:#}"),
         }
     }
-    has_answered
+    answer
 }

@@ -21,6 +21,7 @@ use crate::store::{Error as StoreError, time_of_day};
 use crate::tournament::export::{ExportFilter, ExportedGame};
 use crate::tournament::model::{
     AddressedCommand, BoardSnapshot, DefaultSettings, HallSnapshot, HallTime, Refused, Tournament,
+    TournamentCommand,
 };
 use crate::tournament::pairings::PairingsError;
 use crate::tournament::views::TournamentOverview;
@@ -171,6 +172,23 @@ impl TournamentService {
             overview: self.read(TournamentOverview::of)?,
             broadcast_folder: folder.to_string_lossy().into_owned(),
             trouble: self.trouble.clone().or(self.storage.trouble.clone()),
+        })
+    }
+
+    /// The overview as it would be after a command.
+    pub fn preview(
+        &mut self,
+        command: TournamentCommand,
+        td: &str,
+    ) -> Result<TournamentReply, TournamentError> {
+        let overview = self.read(|tournament, hall, defaults| {
+            let mut copy = tournament.clone();
+            let done = command.execute(&mut copy, td, hall, defaults);
+            done.map(|_| TournamentOverview::of(&copy, hall, defaults))
+        })??;
+        Ok(TournamentReply {
+            overview,
+            ..self.overview()?
         })
     }
 

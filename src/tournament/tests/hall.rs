@@ -22,7 +22,7 @@ use crate::tournament::model::{
     TournamentCommand,
 };
 use crate::tournament::pairings::{Pairings, RosterFile, RoundNumber};
-use crate::tournament::views::RoundView;
+use crate::tournament::views::{RoundView, TournamentOverview};
 
 pub const MATE_BY_BLACK: &str = "f3 e5 g4 Qh4#";
 pub const MATE_BY_WHITE: &str = "e4 e5 Qh5 Nc6 Bc4 Nf6 Qxf7#";
@@ -38,6 +38,8 @@ pub struct TestHall {
     actions_sent: u32,
     /// How far the hub's date is ahead of the boards'.
     pub date_ahead: Millis,
+    /// What the last import said that it changed.
+    pub changes: Vec<String>,
 }
 
 pub fn open_round(boards: u16, pairs: &str) -> TestHall {
@@ -73,6 +75,7 @@ impl TestHall {
             now: Moment(0),
             actions_sent: 0,
             date_ahead: 0,
+            changes: Vec::new(),
         };
         (1..=boards).for_each(|board| hall.set_up(board));
         hall
@@ -351,9 +354,10 @@ impl TestHall {
             .round(None)
             .unwrap();
         let options = serde_json::from_value(options).unwrap();
-        let (_, notes) = self.change(|it, _, _| import_pairings(it, &sheet, &options))?;
+        let imported = self.change(|it, _, _| import_pairings(it, &sheet, &options))?;
+        self.changes = imported.changes;
         self.wait(0);
-        Ok(notes)
+        Ok(imported.notes)
     }
 
     /// Pairs "A-B C-D" on boards 1 and up.
@@ -381,6 +385,10 @@ impl TestHall {
             self.with_snapshot(|it, hall, defaults| RoundView::of(it, round, hall, defaults))
                 .unwrap()
         )
+    }
+
+    pub fn overview(&mut self) -> Value {
+        json!(self.with_snapshot(|it, hall, defaults| TournamentOverview::of(it, hall, defaults)))
     }
 
     pub fn pairing(&mut self, round: u16, board: u16) -> Value {

@@ -1,3 +1,4 @@
+mod corrections;
 mod doubts;
 mod exports;
 mod forfeits;

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use boardwatch_core::GamePhase;
+use boardwatch_core::chess::Side;
 use boardwatch_core::rules::{EventTerms, TimeControl};
 use serde::Serialize;
 
 use super::doubts::Doubt;
 use super::round::RoundSummary;
 use crate::tournament::model::{
-    BroadcastSettings, DefaultSettings, HallSnapshot, Section, Tournament,
+    BroadcastSettings, DefaultSettings, Expulsions, HallSnapshot, Section, Tournament, results,
 };
 use crate::tournament::pairings::Name;
 
@@ -24,6 +25,8 @@ pub struct TournamentOverview {
     rounds: Vec<RoundSummary>,
     players: usize,
     expelled: Vec<Name>,
+    /// Who gets what because of the expulsions.
+    adjustments: Vec<String>,
     broadcast: BroadcastSettings,
     /// How many games are having their alerts kept out of the queue.
     casual_in_play: usize,
@@ -41,6 +44,7 @@ struct SectionView {
     in_words: Option<String>,
     /// The event's terms that hold, with those of the book and the boards.
     terms_in_force: EventTerms,
+    us_chess: bool,
 }
 
 impl TournamentOverview {
@@ -55,6 +59,7 @@ impl TournamentOverview {
             name: name.clone(),
             in_words: section.time_control.as_ref().map(TimeControl::in_words),
             terms_in_force: defaults.event_terms(section),
+            us_chess: defaults.is_under_us_chess(section),
             section: section.clone(),
         });
         let casual = tournament.casual_games();
@@ -62,12 +67,17 @@ impl TournamentOverview {
             .boards
             .values()
             .filter(|it| it.view.phase == GamePhase::Playing);
+        let expulsions = Expulsions::new(&setup.expelled, rounds);
         Self {
             number: setup.number(),
             name: setup.name.clone(),
             site: setup.site.clone(),
             sections: sections.collect(),
-            rounds: rounds.iter().map(RoundSummary::of).collect(),
+            rounds: rounds
+                .iter()
+                .map(|it| RoundSummary::of(it, &expulsions))
+                .collect(),
+            adjustments: adjustments(tournament, &expulsions),
             players: tournament.roster.by_name().len(),
             expelled: setup.expelled.clone(),
             broadcast: setup.broadcast,
@@ -76,4 +86,25 @@ impl TournamentOverview {
             own_book: defaults.book().name.clone(),
         }
     }
+}
+
+fn adjustments(tournament: &Tournament, expulsions: &Expulsions) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (round, pairing) in tournament.rounds.pairings() {
+        for leg in &pairing.legs {
+            let score = results::score(leg, &tournament.games);
+            let Some(adjusted) = expulsions.adjust(pairing, leg, score) else {
+                continue;
+            };
+            let (number, why) = (round.number, adjusted.why);
+            let gainer = Side::BOTH
+                .into_iter()
+                .find(|&it| adjusted.half_points[it] > 0);
+            lines.push(match gainer.map(|side| &pairing.player(leg, side).name) {
+                Some(name) => format!("Round {number}: {name} gets a {why}."),
+                None => format!("Round {number}: nobody scores on board {}.", pairing.board),
+            });
+        }
+    }
+    lines
 }

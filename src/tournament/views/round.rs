@@ -37,6 +37,7 @@ pub struct RoundSummary {
     stage: RoundStageName,
     double: bool,
     games: usize,
+    /// The games that are confirmed, or that an expulsion decides.
     confirmed: usize,
 }
 
@@ -63,6 +64,8 @@ struct PairingView {
     has_handicap: bool,
     handicap_declined: bool,
     warnings: Vec<String>,
+    /// Its section's book is one of US Chess's, whose rules the warnings on colours cite.
+    us_chess: bool,
     /// What to put right before the pairing's next game.
     problems: Vec<ReadinessProblem>,
     games: Vec<LegView>,
@@ -98,6 +101,7 @@ struct PlayerView {
     player: Player,
     /// What the clock starts at.
     seconds: Option<i64>,
+    expelled: bool,
 }
 
 #[derive(Serialize)]
@@ -131,7 +135,7 @@ impl RoundView {
         doubts.retain(|doubt| doubt.round.is_none_or(|it| it == number));
         Ok(Self {
             doubts,
-            summary: RoundSummary::of(round),
+            summary: RoundSummary::of(round, &builder.expulsions),
             pairings: round
                 .pairings
                 .iter()
@@ -144,7 +148,7 @@ impl RoundView {
 }
 
 impl RoundSummary {
-    pub fn of(round: &Round) -> Self {
+    pub fn of(round: &Round, expulsions: &Expulsions) -> Self {
         Self {
             round: round.number,
             stage: match round.stage {
@@ -154,7 +158,7 @@ impl RoundSummary {
             },
             double: round.is_double(),
             games: round.legs().count(),
-            confirmed: round.legs().filter(|leg| leg.confirmed.is_some()).count(),
+            confirmed: round.legs().count() - expulsions.unsettled_in(round),
         }
     }
 }
@@ -172,9 +176,12 @@ impl RoundViewBuilder<'_> {
         let (defaults, board) = (self.defaults, self.hall.boards.get(&pairing.board));
         let details = |leg| defaults.details(&self.tournament.setup, pairing, leg);
         let has_handicap = pairing.legs.first().is_some_and(|leg| {
-            let mut details = details(leg);
-            let [taken, declined] = [false, true].map(|declined| {
-                details.handicap_declined = declined;
+            let [taken, declined] = [false, true].map(|handicap_declined| {
+                let pairing = Pairing {
+                    handicap_declined,
+                    ..pairing.clone()
+                };
+                let details = defaults.details(&self.tournament.setup, &pairing, leg);
                 defaults.terms(&details).time_control
             });
             taken != declined && taken.is_some_and(|control| control.has_odds())
@@ -188,6 +195,7 @@ impl RoundViewBuilder<'_> {
             details.may_shorten = board.and_then(|board| board.view.details.may_shorten);
             readiness::problems(board, &defaults.terms(&details))
         });
+        let section = self.tournament.setup.sections.get(&pairing.section);
         PairingView {
             pairing: pairing.id,
             section: pairing.section.clone(),
@@ -195,12 +203,15 @@ impl RoundViewBuilder<'_> {
             has_sensors: board.is_some(),
             has_handicap,
             handicap_declined: pairing.handicap_declined,
-            warnings: pairing
-                .warnings
-                .iter()
-                .filter(|_| pairing.legs.len() == 1)
-                .cloned()
-                .collect(),
+            warnings: match &pairing.legs[..] {
+                [first, second] if first.reversed == second.reversed => {
+                    let name = &pairing.player(first, Side::White).name;
+                    vec![format!("{name} has White in both games.")]
+                }
+                [_] => pairing.warnings.clone(),
+                _ => Vec::new(),
+            },
+            us_chess: section.is_some_and(|it| defaults.is_under_us_chess(it)),
             problems: problems.unwrap_or_default(),
             games: pairing
                 .legs()
@@ -251,6 +262,7 @@ impl RoundViewBuilder<'_> {
             game: id.game,
             players: BySide::from_fn(|side: Side| PlayerView {
                 player: details.players[side].clone(),
+                expelled: setup.is_expelled(&pairing.player(leg, side).name),
                 seconds: time_control
                     .as_ref()
                     .map(|control| control[side].base() / 1_000),

@@ -130,3 +130,32 @@ fn an_import_with_nothing_running_says_what_to_do() {
     let message = refusal_of(pairings(&rig, "import").arg(rig.path("file")));
     assert!(message.contains("start boardwatch"), "{message}");
 }
+
+#[test]
+fn a_result_that_is_taken_back_gives_the_game_its_own_reason_again() {
+    let rig = Rig::new();
+    let daemon = rig.start();
+    import(&rig, "import", ONE_PAIRING);
+    start_round(&daemon);
+    rig.play(&[StartClock(300_000)]);
+    rig.play(FOOLS_MATE);
+    let game_id = until_game(&daemon, "proposed")["game_id"].take();
+    let confirm = |result: Option<&str>, reason: &str| {
+        let result = json!({"pairing": 1, "game": 1, "result": result});
+        command(&daemon, json!({"do": "confirm", "results": [result]}));
+        let path = format!("/api/boards/1/games/{}", game_id.as_str().unwrap());
+        eventually(reason, || {
+            (daemon.get(&path).json()["reason"] == reason).then_some(())
+        });
+    };
+    for is_past in [false, true] {
+        if is_past {
+            rig.play(&[SetUp]);
+            daemon.feed().until(|event| event["type"] == "game");
+        }
+        confirm(Some("1-0"), "td");
+        confirm(Some("1/2-1/2"), "td");
+        confirm(None, "checkmate");
+        assert_eq!(until_game(&daemon, "proposed")["result"], "0-1");
+    }
+}

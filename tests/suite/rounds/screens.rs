@@ -85,7 +85,7 @@ fn a_form_keeps_another_tds_change_or_warns_of_it() {
     let section = tournament()["sections"][0].take();
     assert_eq!(
         [&section["book"], &section["time_control"]],
-        ["fide", "G/25"]
+        ["fide", "G/25;d0"]
     );
 
     browser.fill("Place", "Library");
@@ -218,4 +218,91 @@ fn the_round_after_a_no_show_is_watched_with_no_piece_lifted() {
         .then_some(())
     });
     assert_eq!(games(1).map(|it| it["plies"].clone()), [0, 0, 0]);
+}
+
+/// Says yes to each question from now on, and keeps it for [`last_question`].
+fn agree(browser: &Browser) {
+    browser.run("window.confirm = (question) => ((window.question = question), true)");
+}
+
+fn last_question(browser: &Browser) -> String {
+    browser
+        .run("return window.question")
+        .as_str()
+        .unwrap()
+        .to_owned()
+}
+
+#[test]
+fn a_corrected_file_shows_what_it_would_do_and_a_swap_warns_of_white_twice() {
+    let hall = Hall::of(1);
+    let hub = hub_with_round(&hall);
+    start_round(&hub);
+    command(
+        &hub,
+        json!({"do": "set_double", "round": 1, "double": true}),
+    );
+    command(
+        &hub,
+        json!({"do": "move_pairing", "pairing": 1, "board": 7}),
+    );
+    let browser = hall.console();
+    agree(&browser);
+    open(&browser, "/rounds/import");
+    choose_file(
+        &browser,
+        &format!("{ONE_PAIRING}2,Player Three,,Player Four,\n"),
+    );
+    browser.wait_for("Board 2, Player Three v Player Four: new.");
+    browser.wait_for("Player Two: keeps its move from board 1.");
+    browser.assert_fits_a_phone();
+    browser.tap("Import round 1");
+    browser.wait_for("0 of 4 confirmed");
+
+    browser.tap("Player One");
+    browser.wait_for("Game 2");
+    eventually("game 2 to be swapped", || {
+        let swap = "[...document.querySelectorAll('[data-game=\"2\"] button')].find((it) => it.innerText.includes('Swap'))";
+        (browser.run(&format!(
+            "const it = {swap}; return it.ariaBusy !== 'true' && (it.click(), true)"
+        )) == true)
+            .then_some(())
+    });
+    browser.wait_for("Player One has White in both games.");
+    assert!(last_question(&browser).contains("would have White in both games"));
+    assert_eq!(browser.errors(), [""; 0]);
+}
+
+#[test]
+fn expulsion_and_the_warnings_on_colours_are_offered_only_under_us_chess() {
+    let hall = Hall::of(1);
+    let hub = hub_with_round(&hall);
+    start_round(&hub);
+    assert_eq!(upload(&hub, "pairings?round=2", ONE_PAIRING).0, 200);
+    assert!(hub.get("/api/tournament/rounds/2").text().contains("29J2"));
+    let browser = hall.console();
+    agree(&browser);
+    open(&browser, "/rounds/2");
+    browser.wait_for("Not started · 1 pairing");
+    assert!(!browser.text().contains("29J2"));
+    browser.tap("Roster");
+    browser.tap("Player One");
+    browser.wait_for("Remove");
+    assert!(!browser.text().contains("Expel"));
+
+    command(
+        &hub,
+        json!({"do": "set_section", "section": "", "book": "uschess"}),
+    );
+    browser.tap("Expel");
+    browser.wait_for("expelled · ");
+    assert!(last_question(&browser).contains("Round 1: Player Two gets a win by forfeit"));
+    open(&browser, "/rounds/2");
+    browser.wait_for("29J2");
+    open(&browser, "/rounds/1");
+    browser.wait_for("Player One expelled");
+    browser.assert_fits_a_phone();
+    browser.tap("Close round");
+    browser.wait_for("Closed · 1 of 1 confirmed");
+    assert_eq!(browser.errors(), [""; 0]);
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use boardwatch_core::chess::Side;
 
 use super::grid::TableRow;
-use crate::tournament::pairings::cells::{count, rating};
-use crate::tournament::pairings::text::words;
+use crate::tournament::pairings::cells::{LOWEST_RATING, count, rating};
+use crate::tournament::pairings::text::{quoted, words};
 use crate::tournament::pairings::{PlayerTag, PlayerTags};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +75,7 @@ const FIELDS: &[(ColumnKind, &[&str])] = &[
     ]),
     (ColumnKind::Rating(3), &["rtgn", "nrtg", "elon", "ratingnat", "nationalrating", "dwz", "nwz", "ecfrating"]),
     (ColumnKind::Rating(4), &["blitzrating", "quickrating", "rapidrating"]),
+    (ColumnKind::Rating(FEDERATION), &["uscf", "uschess", "fide", "ecf", "cfc", "acf"]),
     (ColumnKind::Result, &["result", "results", "res", "ergebnis", "erg", "resultat", "resultado", "risultato", "uitslag", "результат"]),
     (ColumnKind::Games, &[
         "games", "clubgames", "gamesplayed", "clubgamesplayed", "played", "gamecount", "ofgames",
@@ -87,8 +88,14 @@ const FIELDS: &[(ColumnKind, &[&str])] = &[
     (ColumnKind::Tag(PlayerTag::Team), &["team", "teamname", "mannschaft", "equipe", "equipo"]),
 ];
 
+/// The rank of a column that has only a federation's name, and so may hold its ids or titles.
+const FEDERATION: u8 = 5;
 const NUMBER: [&str; 6] = ["no", "nr", "num", "number", "n", "pair"];
 const MAX_LENGTH: usize = 60;
+/// How many rows are looked at, to tell what a column with no known name holds.
+const ROWS_SAMPLED: usize = 50;
+pub const JOINED_NAMES: &str = "One heading spans two columns, so each name is the two in that order. \
+                                If surnames come first, head the columns Last name and First name.";
 
 impl Column {
     pub fn named(header: &str) -> Option<Self> {
@@ -106,7 +113,7 @@ impl Column {
             name => FIELDS.iter().find(|(_, names)| names.contains(&name))?.0,
         };
         // "Player No." is not the player.
-        let is_id = is_number && field == ColumnKind::Name;
+        let is_id = is_number && matches!(field, ColumnKind::Name | ColumnKind::Rating(FEDERATION));
         (!is_id).then_some(Self { side, field })
     }
 }
@@ -146,7 +153,44 @@ pub fn is_known(header: &str) -> bool {
 }
 
 pub fn is_name(header: &str) -> bool {
-    Column::named(header).is_some_and(|column| column.field == ColumnKind::Name)
+    kind_of(header) == Some(ColumnKind::Name)
+}
+
+fn kind_of(header: &str) -> Option<ColumnKind> {
+    Column::named(header).map(|column| column.field)
+}
+
+/// Whether a header names both players and then, further right, both again in the same words.
+pub fn is_side_by_side(header: &TableRow) -> bool {
+    let names = header.cells.iter().filter(|cell| is_name(cell));
+    let mut names = Vec::from_iter(names.map(|cell| header_words(cell)));
+    let is_unsided = names.len() >= 4 && names.iter().all(|it| *it == names[0]);
+    names.dedup();
+    is_unsided || matches!(&names[..], [a, b, c, d, ..] if a == c && b == d)
+}
+
+/// A note on the first column that is passed over though its values look like ratings.
+pub fn note_on_ratings(header: &TableRow, body: &[TableRow]) -> Option<String> {
+    let looks_rated = |at: usize| {
+        let cells = body
+            .iter()
+            .take(ROWS_SAMPLED)
+            .map(|line| line.cell(Some(at)));
+        let cells = Vec::from_iter(cells.filter(|cell| !cell.is_empty()));
+        let is_rating = |cell: &&&str| rating(cell).is_ok_and(|it| it >= Some(LOWEST_RATING));
+        2 * cells.iter().filter(is_rating).count() > cells.len()
+    };
+    let mut unknown = header
+        .cells
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| !is_known(it));
+    let (at, name) = unknown.find(|(at, _)| looks_rated(*at))?;
+    Some(format!(
+        "Column {}, {}, was left out. If it holds ratings, name it Rating.",
+        at + 1,
+        quoted(name)
+    ))
 }
 
 /// The columns of one row that have a meaning, with their places in it.
@@ -189,6 +233,8 @@ impl HeaderRow {
 pub struct PlayerColumns {
     pub name: usize,
     pub first_name: Option<usize>,
+    /// The second of two columns under one heading, which do not say which is the surname.
+    rest_of_name: Option<usize>,
     /// The rating columns with their ranks. The one that counts most is first.
     ratings: Vec<(u8, usize)>,
     pub tags: BTreeMap<PlayerTag, usize>,
@@ -199,6 +245,7 @@ impl PlayerColumns {
         Self {
             name,
             first_name: None,
+            rest_of_name: None,
             ratings: Vec::new(),
             tags: BTreeMap::new(),
         }
@@ -238,7 +285,52 @@ impl PlayerColumns {
         !self.ratings.is_empty()
     }
 
+    /// Takes in the next column if the name's heading spans it too. Returns whether that is only a
+    /// guess from the rows of the `body`, whose first may be a heading that says so.
+    pub(super) fn span(&mut self, header: &TableRow, body: &[TableRow]) -> bool {
+        let (name, next) = (self.name, self.name + 1);
+        let heading = header.cell(Some(next));
+        if self.first_name.is_some() || !["", header.cell(Some(name))].contains(&heading) {
+            return false;
+        }
+        let kinds = body
+            .first()
+            .map(|line| [name, next].map(|at| kind_of(line.cell(Some(at)))));
+        match kinds {
+            Some([Some(ColumnKind::FirstName), Some(ColumnKind::LastName)]) => {
+                (self.first_name, self.name) = (Some(name), next);
+            }
+            Some([Some(ColumnKind::LastName), Some(ColumnKind::FirstName)]) => {
+                self.first_name = Some(next);
+            }
+            _ => {
+                let is_split = |line: &&TableRow| {
+                    let rest = line.cell(Some(next));
+                    let is_word = rest.chars().filter(|c| c.is_alphabetic()).count() > 1
+                        && rating(rest).is_err()
+                        && !["vs", "vs."].contains(&rest);
+                    is_word && !line.cell(Some(name)).contains([' ', ','])
+                };
+                let named = body.iter().filter(|it| !it.cell(Some(name)).is_empty());
+                let named = Vec::from_iter(named.take(ROWS_SAMPLED));
+                let is_most = 2 * named.iter().copied().filter(is_split).count() > named.len();
+                self.rest_of_name = is_most.then_some(next);
+            }
+        }
+        self.rest_of_name.is_some()
+    }
+
+    /// Whether a row is the second of a header, which says which name is which.
+    pub(super) fn is_subheading(&self, line: &TableRow) -> bool {
+        kind_of(line.cell(self.first_name)) == Some(ColumnKind::FirstName)
+            && kind_of(line.cell(Some(self.name))) == Some(ColumnKind::LastName)
+    }
+
     pub(super) fn name_in(&self, line: &TableRow) -> String {
+        if self.rest_of_name.is_some() {
+            let parts = [Some(self.name), self.rest_of_name].map(|at| line.cell(at));
+            return parts.join(" ").trim().to_owned();
+        }
         match (line.cell(Some(self.name)), line.cell(self.first_name)) {
             (name, "") | ("", name) => name.to_owned(),
             (last, whole) if whole.contains(last) && whole.contains(' ') => whole.to_owned(),
@@ -251,7 +343,16 @@ impl PlayerColumns {
     }
 
     pub(super) fn rating_in<'a>(&self, line: &'a TableRow) -> &'a str {
-        let mut cells = self.ratings.iter().map(|&(_, at)| line.cell(Some(at)));
+        let is_id_or_title = |cell: &str| {
+            cell.chars().filter(char::is_ascii_digit).count() > 4 && rating(cell).is_err()
+                || !cell.contains(|c: char| c.is_ascii_digit())
+        };
+        let cells = self
+            .ratings
+            .iter()
+            .map(|&(rank, at)| (rank, line.cell(Some(at))));
+        let cells = cells.filter(|&(rank, cell)| rank != FEDERATION || !is_id_or_title(cell));
+        let mut cells = cells.map(|(_, cell)| cell);
         let says_something = |cell: &&str| rating(cell) != Ok(None);
         cells.find(says_something).unwrap_or_default()
     }

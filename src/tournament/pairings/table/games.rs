@@ -61,9 +61,31 @@ impl PairingsReader {
             let is_due = table
                 .as_ref()
                 .is_none_or(|(header, _)| may_follow(header, line));
-            if let Some(layout) = is_due.then(|| PairingsLayout::of(line, above)).flatten() {
+            if is_due && columns::is_side_by_side(line) {
+                let cause = "two tables stand side by side; put one under the other, or each on a sheet of its own";
+                return Err(line.location.error(cause));
+            }
+            if let Some(mut layout) = is_due.then(|| PairingsLayout::of(line, above)).flatten() {
+                let body = &grid.lines[index + 1..];
+                if Side::BOTH
+                    .map(|side| layout.players[side].span(line, body))
+                    .contains(&true)
+                {
+                    layout.assumptions.push(columns::JOINED_NAMES);
+                }
+                if !self.has_header && !layout.players.white.has_rating() {
+                    self.pairings
+                        .notes
+                        .extend(columns::note_on_ratings(line, body));
+                }
                 self.has_header = true;
                 table = Some((line, layout));
+                continue;
+            }
+            if table
+                .as_ref()
+                .is_some_and(|(_, it)| it.players.white.is_subheading(line))
+            {
                 continue;
             }
             let Some((header, layout)) = table.as_ref().filter(|(_, it)| !it.is_heading(line))
@@ -221,7 +243,7 @@ impl PairingsLayout {
         let ratings = BySide::from_fn(|side| self.players[side].rating_in(line));
         let results: Vec<_> = self.results.iter().map(|&at| line.cell(Some(at))).collect();
         let score = match results[..] {
-            [white, black] => Score::of_sides(white, black),
+            [white, black] => Score::of_cells(white, black),
             _ => results.first().and_then(|result| Score::read(result)),
         };
         let names = BySide::from_fn(|side| names[side].as_str());
@@ -238,7 +260,8 @@ impl PairingsLayout {
                 quoted(result.trim())
             ));
         }
-        if names.black.is_empty() {
+        if matches!(&fixture, GameOrBye::Bye { why, .. } if names.black.is_empty() && why == "no opponent")
+        {
             notes.push(format!(
                 "On {}, {} has no opponent.",
                 line.location, names.white

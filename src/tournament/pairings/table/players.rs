@@ -18,7 +18,7 @@ const NO: [&str; 8] = ["no", "n", "false", "0", "0 0", "nein", "non", ""];
 pub fn roster(grids: &[Grid]) -> Result<Option<RosterFile>, PairingsError> {
     let is_pairings = |grid: &&Grid| grid.lines.iter().any(games::is_header);
     let lists = grids.iter().filter(|grid| !is_pairings(grid));
-    let tables: Vec<_> = lists.filter_map(RosterTable::find).collect();
+    let mut tables: Vec<_> = lists.filter_map(RosterTable::find).collect();
     if tables.is_empty() && grids.iter().any(|grid| is_pairings(&grid)) {
         return Ok(None);
     }
@@ -30,7 +30,10 @@ pub fn roster(grids: &[Grid]) -> Result<Option<RosterFile>, PairingsError> {
     }
     let mut roster = RosterFile::default();
     let mut seen = HashMap::new();
-    for table in &tables {
+    for table in &mut tables {
+        if table.player.span(table.header, table.body) {
+            roster.notes.push(columns::JOINED_NAMES.to_owned());
+        }
         if !table.player.has_rating() {
             let note = format!("No column on {} is named Rating.", table.header.location);
             roster.notes.push(note);
@@ -92,7 +95,10 @@ impl<'a> RosterTable<'a> {
             "" => !line.filled().any(|cell| count(cell).is_some()) || line.filled().count() == 1,
             _ => name.contains(':') && line.filled().count() == 1,
         };
-        line.cells != self.header.cells && !is_total && !is_remark
+        line.cells != self.header.cells
+            && !self.player.is_subheading(line)
+            && !is_total
+            && !is_remark
     }
 
     fn row(&self, line: &TableRow) -> Result<RosterRow, String> {
