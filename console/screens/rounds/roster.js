@@ -2,8 +2,10 @@
 
 import { useFetched } from "../../lib/api.js";
 import { useDraft } from "../../lib/draft.js";
+import { findsName } from "../../lib/search.js";
 import { command, preview, save, useOverview } from "../../lib/tournament.js";
 import { html, submitted, typed, useState } from "../../lib/ui.js";
+import { useKept } from "../../lib/visits.js";
 import { counted } from "../../lib/words.js";
 import { Empty, Missing, Page, Send, Tick } from "../../parts/page.js";
 import { ratingText } from "../../parts/pairing.js";
@@ -24,10 +26,10 @@ export function memberFacts(member) {
 export function RosterScreen() {
   const { data, error } = useFetched("/tournament/roster");
   const overview = useOverview().data;
-  const [search, setSearch] = useState("");
+  const [search, setSearch] = useKept("search", "");
   const [edited, setEdited] = useState(/** @type {Member | null} */ (null));
   const all = [...(data?.players ?? [])].sort((a, b) => ALPHABET.compare(a.name, b.name));
-  const found = all.filter((it) => it.name.toLowerCase().includes(search.trim().toLowerCase()));
+  const found = all.filter((it) => findsName(search, it.name));
   const form = (/** @type {Member} */ member) =>
     html`<${Form} member=${member} overview=${overview} close=${() => setEdited(null)} />`;
   const add = () => {
