@@ -99,7 +99,7 @@ impl Ply {
             return false;
         };
         let seen_after = press.at - sensors.thresholds().clock_lag_ms;
-        let is_owed = seen_after <= self.made.landed
+        let is_owed = press.at - self.made.landed <= sensors.thresholds().scan_ms
             || seen_after - own.made.landed <= sensors.model().blame.late_press_ms;
         press.at < self.made.lifted
             || own.made.press == Some(press)

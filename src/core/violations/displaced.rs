@@ -196,6 +196,7 @@ impl<'a> WrongSquares<'a> {
             || (reply_under_way && self.may_be_in_hand(piece))
             || self.may_be_next_move(piece)
             || self.may_have_moved(piece)
+            || matches!(piece, WrongPiece::Misplaced { home, on } if self.position.is_legal(self.position.step(home, on)))
     }
 
     /// Whether the mover, who has a clock but did not press it, may have moved again too soon.

@@ -236,7 +236,8 @@ pub fn touch_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
 /// Whether other pieces of both sides stood on new squares in the turn. They may have made moves
 /// that cancelled out, or that were taken back.
 fn may_hide_moves(turn: Turn, ply: &Ply) -> bool {
-    let span = turn.began().unwrap_or(ply.made.lifted)..=ply.made.lifted;
+    let until = ply.made.lifted - turn.sensors.thresholds().scan_ms;
+    let span = turn.began().unwrap_or(until)..=until;
     Side::BOTH.into_iter().all(|side| {
         let mut strays = turn.line.strays_seen(span.clone(), turn.sensors);
         strays.any(|it| it.color == side.color() && Some(it) != ply.victim)

@@ -84,3 +84,11 @@ fn illegal_castling_is_raised_in_time_though_the_king_is_centred_after_the_press
     scene.wait(900);
     assert_eq!(scene.violations(), [(AlertKind::IllegalMove, White, 1)]);
 }
+
+#[test]
+fn a_move_is_changed_though_its_player_forgot_the_press_before() {
+    let mut scene = game();
+    scene.play("d4 d5").make("c4 e6").wait(3 * SECOND);
+    scene.play("Nc3").shift("c3a3").wait(4 * SECOND);
+    assert_eq!(scene.violations(), [(MoveChanged, White, 5)]);
+}

@@ -230,3 +230,12 @@ fn a_take_back_to_a_repeated_position_goes_no_further_than_its_latest_time() {
         assert_eq!((scene.plies(), scene.notices()), (10, vec![TakenBack]));
     });
 }
+
+#[test]
+fn nobody_is_blamed_for_a_piece_that_is_astray_in_the_turn_of_a_take_back() {
+    let mut scene = game();
+    scene.play("d4 d5 c4 e6").shift_slowly("e6e7 c4c2");
+    scene.make("g1f3").shift("a2b3").press().play("g8f6");
+    assert_eq!(scene.violations(), []);
+    assert_eq!(scene.notices(), [TakenBack, AlertKind::MisreadSquare]);
+}

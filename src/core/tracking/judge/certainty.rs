@@ -38,7 +38,8 @@ fn is_lost_in_a_scramble(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory
         let apart = other.map(|it| (it.made.landed - ply.made.landed).saturating_abs());
         apart.is_some_and(|apart| apart < sensors.model().blame.scramble_ms)
     };
-    (ply.legal || sensors.clock.running().is_some())
+    // With no clock no ply has a press, so an illegal one stands if the whole board bears it out.
+    (ply.legal || sensors.clock.running().is_some() || recorder.hypotheses.excused().any())
         && !has_own_press(ply, sensors)
         && is_near(ply.before.last())
         && is_near(recorder.best().ply(ply.number() + 1))

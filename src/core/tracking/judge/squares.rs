@@ -107,7 +107,13 @@ fn wrong_squares<'a>(
     let ply = line.ply(number)?;
     let mut wrong = WrongSquares::find(recorder.sheet.turn_of(ply, sensors), line, suspect)?;
     let is_unfinished = line.len() == number && recorder.sheet.awaits_press(ply, sensors);
-    if wrong.is_blamed() && (is_unfinished || is_unclear(ply, recorder, sensors)) {
+    // Pieces that were put back in this turn, as after a take-back, may have been put back wrongly.
+    let was_disturbed = (ply.before.last()).is_some_and(|last| {
+        sensors
+            .unwatched
+            .overlap(last.made.landed + 1, ply.made.landed)
+    });
+    if wrong.is_blamed() && (is_unfinished || was_disturbed || is_unclear(ply, recorder, sensors)) {
         wrong.blame_nobody();
     }
     Some(wrong)
