@@ -15,6 +15,8 @@ mod http_client;
 mod machine;
 mod search;
 mod server;
+#[cfg(test)]
+mod simulation;
 mod store;
 mod text_file;
 mod tls;

@@ -43,6 +43,8 @@ use recording::Recording;
 use searches::SearchRunner;
 
 pub use bare::BareBoard;
+#[cfg(test)]
+pub use bare::BareLoop;
 pub use inbox::BoardHandle;
 
 /// With nothing due, the loop still wakes this often, for the journal and the watchdog.

@@ -1,0 +1,78 @@
+//! 3. Every decision takes effect exactly once, or comes back to the TD as an urgent item that says
+//!    what it was and offers to finish it.
+
+use serde_json::Value;
+
+use super::LAG;
+use crate::simulation::console::list;
+use crate::simulation::truth::DecisionState;
+use crate::simulation::world::Hall;
+
+pub async fn check(hall: &mut Hall) -> Result<(), String> {
+    for number in 0..hall.truth.decisions.len() {
+        check_decision(hall, number).await?;
+    }
+    check_confirmations(hall)
+}
+
+async fn check_decision(hall: &mut Hall, number: usize) -> Result<(), String> {
+    let decision = &hall.truth.decisions[number];
+    let (game, command) = (&hall.truth.games[decision.game], &decision.command);
+    let id = decision.game_id.as_str();
+    let record = hall.console.record(&hall.hub, game.board, id).await;
+    let is_its = |it: &Value| decision.has_tap(&it["id"]);
+    let actions = list(&record["actions"]).iter();
+    let mut taken = Vec::from_iter(actions.map(|it| &it["action"]).filter(|it| is_its(it)));
+    let is_a_result = command["do"] == "result";
+    if is_a_result {
+        // The hub shows a result at once, and its board enters that same action when it is back.
+        taken.dedup_by_key(|it| &it["id"]);
+    }
+    let times = taken.len();
+    if times > 1 {
+        return Err(format!("{command} took effect {times} times in {game}."));
+    }
+    let DecisionState::Promised(since) = decision.state else {
+        return Ok(());
+    };
+    let mut items = hall.console.items(game.board);
+    let has_come_back = items.any(|it| is_its(&it["command"]) && it["urgency"] == "now");
+    let pending = &hall.console.board(game.board)["link"]["pending"];
+    let is_heard = hall.is_heard(game.board);
+    let may_wait = is_heard.is_none()
+        || since.elapsed() < LAG
+        || is_heard == Some(false) && list(pending).iter().any(is_its);
+    // The organiser may have entered the same result first.
+    let has_effect = match is_a_result {
+        true => record["result"] == command["result"],
+        false => times == 1,
+    };
+    let state = match has_effect {
+        true => DecisionState::TookEffect,
+        false if has_come_back => DecisionState::CameBack,
+        false if may_wait => return Ok(()),
+        false => {
+            return Err(format!(
+                "{command} in {game} has neither taken effect nor come back."
+            ));
+        }
+    };
+    hall.story.count(format!("decisions: {state:?}"));
+    hall.truth.decisions[number].state = state;
+    Ok(())
+}
+
+/// A result that was confirmed stays so, whatever becomes of the files.
+fn check_confirmations(hall: &Hall) -> Result<(), String> {
+    for game in hall.truth.games.iter().filter(|it| it.is_confirmed) {
+        let seat = game
+            .seat
+            .as_ref()
+            .expect("only a round's game is confirmed");
+        let leg = &hall.console.pairing(seat.round, &seat.players.white)["games"][0];
+        if leg["state"] != "confirmed" || leg["result"] != game.score() {
+            return Err(format!("the confirmed result of {game} has gone: {leg}"));
+        }
+    }
+    Ok(())
+}
