@@ -39,6 +39,9 @@ pub struct Round {
     pub journals: BTreeMap<BoardNumber, JournalId>,
     #[serde(default)]
     pub unwatched_since: BTreeMap<BoardNumber, Moment>,
+    /// Its boards that are known to have sensors. A hub that loses its journal forgets them.
+    #[serde(default)]
+    pub sensor_boards: BTreeSet<BoardNumber>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -176,6 +179,7 @@ impl Round {
             out_of_touch: BTreeSet::new(),
             journals: BTreeMap::new(),
             unwatched_since: BTreeMap::new(),
+            sensor_boards: BTreeSet::new(),
         }
     }
 
@@ -213,6 +217,7 @@ impl Round {
         let legs = self.pairings.iter_mut().flat_map(|it| &mut it.legs);
         legs.filter(|it| it.is_awaited())
             .for_each(|it| it.played_under = None);
+        self.note_sensor_boards(|board| hall.boards.contains_key(&board));
         self.note_out_of_touch(hall);
     }
 

@@ -127,14 +127,6 @@ impl Rounds {
         Ok(())
     }
 
-    /// Notes how the boards stand, now that no event is waiting. Returns whether there is a new doubt.
-    pub fn note_caught_up(&mut self, hall: &HallSnapshot) -> bool {
-        let unwatched = |rounds: &Self| rounds.legs().filter(|leg| leg.unwatched).count();
-        let before = unwatched(self);
-        self.iter_mut().for_each(|round| round.watch(hall));
-        unwatched(self) > before
-    }
-
     /// Call it when the TD changes who is due at a pairing's board.
     pub(super) fn note_if_out_of_touch(
         &mut self,

@@ -1,11 +1,15 @@
 //! Keeps track of the boards that a round cannot vouch for.
 
+use std::collections::BTreeSet;
+
 use boardwatch_core::GamePhase;
 use boardwatch_core::time::Millis;
 use serde::{Deserialize, Serialize};
 
 use super::hall::{BoardSnapshot, HallSnapshot};
 use super::round::{Pairing, Round};
+use super::rounds::Rounds;
+use crate::games::BoardNumber;
 
 /// No whole game is played in a shorter outage.
 const SHORTEST_GAME: Millis = 30_000;
@@ -31,29 +35,67 @@ pub enum DoubtKind {
     Lost,
 }
 
+impl Rounds {
+    /// Notes whose backlog is in, and which games may have been played unseen. Returns whether that
+    /// must be stored.
+    pub fn note_caught_up(&mut self, hall: &HallSnapshot) -> bool {
+        let notes = |rounds: &Self| {
+            let boards: usize = rounds.iter().map(|it| it.sensor_boards.len()).sum();
+            boards + rounds.legs().filter(|leg| leg.unwatched).count()
+        };
+        let before = notes(self);
+        let mut known = BTreeSet::new();
+        for round in self.iter_mut() {
+            if !round.is_closed() {
+                round.note_sensor_boards(|it| hall.boards.contains_key(&it) || known.contains(&it));
+            }
+            known.extend(round.sensor_boards.iter().copied());
+            round.watch(hall);
+        }
+        notes(self) > before
+    }
+
+    /// Call it when the program starts. It cannot know for how long it was down, or what the boards
+    /// missed meanwhile.
+    pub fn note_restart(&mut self) {
+        for round in self.iter_mut().filter(|it| it.is_open()) {
+            let pairings = round.pairings.iter_mut();
+            (pairings.filter(|it| round.sensor_boards.contains(&it.board)))
+                .for_each(note_unwatched);
+        }
+    }
+}
+
 impl Round {
-    /// Notes whose backlog is in, and which games may have been played unseen.
-    pub(super) fn watch(&mut self, hall: &HallSnapshot) {
+    pub(super) fn note_sensor_boards(&mut self, has_sensors: impl Fn(BoardNumber) -> bool) {
+        let boards = self.pairings.iter().map(|pairing| pairing.board);
+        self.sensor_boards
+            .extend(boards.filter(|&it| has_sensors(it)));
+    }
+
+    fn watch(&mut self, hall: &HallSnapshot) {
         self.out_of_touch.retain(|&it| !hall.is_caught_up(it));
         if !self.is_open() {
             return self.unwatched_since.clear();
         }
-        for pairing in &mut self.pairings {
-            let Some(board) = hall.boards.get(&pairing.board) else {
-                continue;
-            };
-            if board.is_watched() {
+        let pairings = self.pairings.iter_mut();
+        for pairing in pairings.filter(|it| self.sensor_boards.contains(&it.board)) {
+            if let Some(board) = hall.boards.get(&pairing.board).filter(|it| it.is_watched()) {
                 self.unwatched_since.remove(&pairing.board);
                 vouch_for_return_game(pairing, board);
                 continue;
             }
             let since = self.unwatched_since.entry(pairing.board);
             if hall.now.ms - *since.or_insert(hall.now.ms) >= SHORTEST_GAME {
-                let awaited = pairing.legs.iter_mut().filter(|leg| leg.is_awaited());
-                awaited.for_each(|leg| leg.unwatched = true);
+                note_unwatched(pairing);
             }
         }
     }
+}
+
+fn note_unwatched(pairing: &mut Pairing) {
+    let awaited = pairing.legs.iter_mut().filter(|leg| leg.is_awaited());
+    awaited.for_each(|leg| leg.unwatched = true);
 }
 
 /// A return game was not missed if the first game began before the outage, and is still on the board.

@@ -92,7 +92,8 @@ pub(super) struct StepOutput {
 
 impl TournamentService {
     pub(super) fn open(backend: SharedBackend, config: TournamentConfig) -> Self {
-        let (storage, tournament, bookmark) = Storage::open(&config.state_dir);
+        let (storage, mut tournament, bookmark) = Storage::open(&config.state_dir);
+        tournament.rounds.note_restart();
         let default_folder = config.state_dir.join("broadcast");
         let service = Self {
             backend,

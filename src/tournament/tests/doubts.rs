@@ -1,9 +1,12 @@
 //! Games that come in late, or not at all, and what the TD is told of them.
 
 use boardwatch_core::Input;
-use serde_json::json;
+use boardwatch_core::time::Moment;
+use serde_json::{Value, json};
 
 use super::hall::*;
+use crate::tournament::model::{HallSnapshot, HallTime};
+use crate::tournament::views::Doubt;
 
 const HOUR: i64 = 3_600_000;
 const WARM_UP: &str = "d4 d5 c4 e6 Nc3 Nf6";
@@ -200,4 +203,30 @@ fn a_refilled_journal_moves_no_game_and_the_td_is_told_of_one_that_did_not_come_
     assert_eq!(games, [["proposed 0-1"], ["proposed 1-0"], ["not_started"]]);
     assert_eq!(hall.doubts(1), ["lost"]);
     assert_eq!(hall.round(1)["doubts"][0]["board"], 2);
+}
+
+#[test]
+fn a_game_that_was_due_while_the_hub_was_down_is_in_doubt_until_it_is_seen() {
+    let mut hall = open_round(2, "A-B C-D E-F");
+    hall.play(2, WARM_UP);
+    hall.tournament.rounds.note_restart();
+    assert_eq!(hall.doubts(1), ["unwatched"]);
+    hall.play(1, MATE_BY_BLACK);
+    assert_eq!(hall.doubts(1), NONE);
+}
+
+#[test]
+fn a_board_that_the_hub_has_forgotten_is_not_taken_for_one_without_sensors() {
+    let mut hall = open_round(1, "A-B C-D");
+    hall.connect(1, false);
+    hall.confirm(1, 1, 1, "1-0");
+    hall.confirm(1, 2, 1, "1-0");
+    let (ms, at) = (Moment(HOUR), None);
+    let forgotten = HallSnapshot {
+        now: HallTime { ms, at },
+        boards: Default::default(),
+    };
+    let doubts = Doubt::list(&hall.tournament, &forgotten);
+    let doubts = Value::from_iter(doubts.iter().map(|it| json!([it.kind, it.board])));
+    assert_eq!(doubts, json!([["unrecorded", 1]]));
 }

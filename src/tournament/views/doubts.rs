@@ -162,13 +162,15 @@ impl PlacedLeg<'_> {
     fn gaps(&self, tournament: &Tournament, hall: &HallSnapshot) -> Vec<(DoubtKind, &'static str)> {
         let (Self { round, leg, .. }, games) = (self, &tournament.games);
         let game = results::deciding_game(leg, games);
-        let board = (hall.boards).get(&leg.game().map_or(self.pairing.board, |key| key.board));
-        let is_unwatched = board.is_some_and(|it| !it.is_watched());
+        let number = leg.game().map_or(self.pairing.board, |key| key.board);
+        let board = hall.boards.get(&number);
+        let has_sensors = board.is_some() || round.sensor_boards.contains(&number);
+        let is_unwatched = has_sensors && board.is_none_or(|it| !it.is_watched());
         let is_in_play = game.is_some_and(TrackedGame::is_in_play);
         let is_decided = leg.confirmed.is_some() || round.is_closed();
         let mut parts = leg.segments.iter().filter_map(|it| games.get(&it.game));
         let mut earlier = leg.segments.iter().rev().skip(1);
-        let is_away = board.is_some() && round.out_of_touch.contains(&self.pairing.board);
+        let is_away = has_sensors && round.out_of_touch.contains(&self.pairing.board);
         [
             (
                 parts.any(|it| it.lost_plies.is_some()),
@@ -193,7 +195,7 @@ impl PlacedLeg<'_> {
                 "its record broke off, and goes on from a later position. Moves may be missing.",
             ),
             (
-                leg.lacks_its_game() && leg.confirmed.is_some() && board.is_some(),
+                leg.lacks_its_game() && leg.confirmed.is_some() && has_sensors,
                 DoubtKind::Unrecorded,
                 "it has a result, but no game of theirs is on record.",
             ),
