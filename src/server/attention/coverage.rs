@@ -140,6 +140,8 @@ impl BoardCoverage {
             _ => match view.phase {
                 GamePhase::Adrift => WhyUnwatched::Adrift,
                 GamePhase::Waiting if is_paired || is_clock_running => WhyUnwatched::NotSetUp,
+                // A Pi that was off while the pieces were set up still has the game before.
+                GamePhase::Over if is_paired && is_clock_running => WhyUnwatched::NotSetUp,
                 _ => return Self::Watched,
             },
         })

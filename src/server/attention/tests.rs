@@ -2,7 +2,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use boardwatch_core::GamePhase::{self, *};
-use boardwatch_core::{Referee, Settings};
+use boardwatch_core::chess::Side;
+use boardwatch_core::{ClockReading, Referee, Settings};
 use serde_json::{Value, json};
 
 use super::*;
@@ -61,6 +62,13 @@ fn verdict(phase: GamePhase, conditions: &str) -> String {
             "packing" => link.packing_up = true,
             "stopped" => link.switch_off = SwitchOff::NoResult,
             "revoked" => (link.online, link.revoked) = (false, true),
+            "running" => {
+                live.view.clock = Some(ClockReading {
+                    left: Default::default(),
+                    running: Some(Side::White),
+                    flags: Default::default(),
+                })
+            }
             "unplugged" => live.view.board = None,
             "paired" => _ = rounds.paired.insert(number(2)),
             "casual" => _ = rounds.casual.insert(live.game.clone()),
@@ -97,6 +105,9 @@ fn each_way_of_not_watching_a_board_is_named_and_forbids_the_all_clear() {
         (Playing, "casual", "casual"),
         (Adrift, "", "adrift"),
         (Waiting, "paired", "not_set_up"),
+        (Over, "paired running", "not_set_up"),
+        (Over, "paired", "watched"),
+        (Over, "running", "watched"),
         (Playing, "packing stopped", "no_result"),
         (Adrift, "packing stopped offline", "no_result"),
         (Over, "packing offline unsent", "offline"),

@@ -146,7 +146,8 @@ fn answer_to_a_doubt(hall: &Hall) -> Option<Value> {
     late.find_map(|doubt| {
         let id = doubt["game_id"].as_str()?;
         let mut games = hall.truth.games.iter();
-        let game = games.find(|it| it.ids == [GameId::from(id)] && !it.has_gap && !it.plies.is_empty())?;
+        let game =
+            games.find(|it| it.ids == [GameId::from(id)] && !it.has_gap && !it.plies.is_empty())?;
         let to = game.seat.as_ref().map(|seat| {
             let pairing = hall.console.pairing(seat.round, &seat.players.white);
             json!({"pairing": pairing["pairing"], "game": 1})
