@@ -39,7 +39,7 @@ pub struct TrackedGame {
     pub late: Option<Moment>,
     /// How many plies it had when the journal was replaced, until they have come again.
     pub lost_plies: Option<u32>,
-    /// The hub closed it, since its board never did.
+    /// The hub closed it or gave it its result, since its board has not.
     #[serde(default)]
     pub abandoned: bool,
 }
@@ -138,10 +138,16 @@ impl TrackedGames {
             }
             Some(EventKind::Result {
                 reason, forfeit, ..
-            }) => (game.reason, game.forfeit) = (Some(*reason), *forfeit),
+            }) => {
+                (game.reason, game.forfeit) = (Some(*reason), *forfeit);
+                if game.closed.is_none() {
+                    game.abandoned = event.is_hubs();
+                }
+            }
             Some(EventKind::Game(_)) => {
                 game.closed = Some(now.ms);
-                game.abandoned = event.is_hubs() && game.result == Outcome::Unknown;
+                game.abandoned =
+                    event.is_hubs() && (game.abandoned || game.result == Outcome::Unknown);
             }
             _ => {}
         }

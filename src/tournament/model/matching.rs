@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use boardwatch_core::chess::{Outcome, Side, looks_set_up};
+use boardwatch_core::time::Millis;
 use boardwatch_core::{Action, ActionKind, EventKind, GameDetails, GamePhase};
 use shakmaty::fen::Fen;
 
@@ -14,6 +15,9 @@ use super::rounds::Rounds;
 use super::{late, no_show, results};
 use crate::games::{GameKey, StoredEvent};
 use crate::tournament::pairings::RoundNumber;
+
+/// Events of one commit reach the tournament within this of each other.
+const ARRIVES_TOGETHER: Millis = 1_000;
 
 /// Takes the hall's next event. Returns whether it may have changed who plays where.
 pub fn apply(
@@ -49,6 +53,13 @@ pub fn apply(
             match_new_game(rounds, games, event, now);
         }
         EventKind::Move(_) if is_unplayed => drop(continue_game(rounds, games, event)),
+        // A whole game that is worked out from pieces left standing may be of any age.
+        EventKind::Move(made) if made.recovered && made.ply == FALSE_START_PLIES + 1 => {
+            let game = games.track(&event.game, now);
+            if now.ms - game.began.ms < ARRIVES_TOGETHER {
+                game.late.get_or_insert(event.ms());
+            }
+        }
         EventKind::Result { .. } | EventKind::Game(_) => {
             drop_if_void(rounds, games, &event.game);
         }
@@ -170,8 +181,11 @@ fn match_new_game(
     late::place(rounds, games);
     let (_, pairing) = rounds.open_at(board)?;
     let is_changing_boards = pairing.legs.iter().any(|leg| leg.departure().is_some());
-    // A guess at what another Pi saw gives way to the Pi that the players are at.
-    let is_guess = |game: &TrackedGame| game.late.is_some() && game.is_from_another_pi(event);
+    // A guess gives way if it is what another Pi saw, or has left the board with no result.
+    let is_guess = |game: &TrackedGame| {
+        let came_to_nothing = game.closed.is_some() && game.result == Outcome::Unknown;
+        game.late.is_some() && (game.is_from_another_pi(event) || came_to_nothing)
+    };
     let has_guess = |leg: &Leg| {
         leg.confirmed.is_none() && results::deciding_game(leg, games).is_some_and(is_guess)
     };
@@ -220,6 +234,8 @@ fn drop_if_void(rounds: &mut Rounds, games: &TrackedGames, key: &GameKey) -> Opt
         leg.segments.clear();
     } else if game.result == Outcome::Unknown && game.plies <= void_up_to {
         leg.segments.pop();
+        // It may only look like a false start because the rest of it was missed.
+        leg.unwatched |= leg.interrupted;
     }
     Some(())
 }

@@ -114,6 +114,8 @@ pub struct Leg {
     pub counted: bool,
     /// While it was awaited, its board was unwatched for as long as a game can take.
     pub unwatched: bool,
+    /// Its board was unwatched for that long after its game had begun.
+    pub interrupted: bool,
     /// The doubts about it that the TD has seen, and put away.
     pub noted: BTreeSet<DoubtKind>,
 }

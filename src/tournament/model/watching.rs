@@ -41,7 +41,8 @@ impl Rounds {
     pub fn note_caught_up(&mut self, hall: &HallSnapshot) -> bool {
         let notes = |rounds: &Self| {
             let boards: usize = rounds.iter().map(|it| it.sensor_boards.len()).sum();
-            boards + rounds.legs().filter(|leg| leg.unwatched).count()
+            let marks = rounds.legs().flat_map(|it| [it.unwatched, it.interrupted]);
+            boards + marks.filter(|&it| it).count()
         };
         let before = notes(self);
         let mut known = BTreeSet::new();
@@ -94,8 +95,10 @@ impl Round {
 }
 
 fn note_unwatched(pairing: &mut Pairing) {
-    let awaited = pairing.legs.iter_mut().filter(|leg| leg.is_awaited());
-    awaited.for_each(|leg| leg.unwatched = true);
+    for leg in &mut pairing.legs {
+        leg.unwatched |= leg.is_awaited();
+        leg.interrupted |= !leg.segments.is_empty() && leg.confirmed.is_none();
+    }
 }
 
 /// A return game was not missed if the first game began before the outage, and is still on the board.

@@ -1,10 +1,12 @@
 //! Games that come in late, or not at all, and what the TD is told of them.
 
-use boardwatch_core::Input;
+use boardwatch_core::chess::Outcome;
 use boardwatch_core::time::Moment;
+use boardwatch_core::{EndReason, Event, EventKind, GameNumber, Input};
 use serde_json::{Value, json};
 
 use super::hall::*;
+use crate::games::{EventId, JournalId, Offset, StoredEvent};
 use crate::tournament::model::{HallSnapshot, HallTime};
 use crate::tournament::views::Doubt;
 
@@ -229,4 +231,64 @@ fn a_board_that_the_hub_has_forgotten_is_not_taken_for_one_without_sensors() {
     let doubts = Doubt::list(&hall.tournament, &forgotten);
     let doubts = Value::from_iter(doubts.iter().map(|it| json!([it.kind, it.board])));
     assert_eq!(doubts, json!([["unrecorded", 1]]));
+}
+
+#[test]
+fn a_game_whose_end_was_missed_is_not_taken_for_a_false_start_in_silence() {
+    let mut hall = open_round(1, "A-B");
+    hall.play(1, "e4 e5");
+    hall.input(1, Input::BoardLost);
+    hall.wait(0);
+    hall.wait(HOUR);
+    hall.set_up(1);
+    assert_eq!(hall.games(1, 1), ["not_started"]);
+    assert_eq!(hall.doubts(1), ["unwatched"]);
+}
+
+#[test]
+fn a_game_that_is_worked_out_from_pieces_left_standing_gives_way_to_the_pairs_own() {
+    let mut hall = TestHall::of(1);
+    hall.pair(1, "A-B");
+    hall.input(1, Input::BoardLost);
+    hall.wait(HOUR);
+    hall.start(1);
+    let left = "rnbqkbnr/pp2ppp1/2pp4/7p/7P/5PP1/PPPPP3/RNBQKBNR";
+    hall.input(1, Input::Position(left.parse().unwrap()));
+    hall.wait(5_000);
+    hall.set_up(1);
+    assert_eq!(hall.doubts(1), ["guessed"]);
+    hall.play(1, MATE_BY_BLACK);
+    assert_eq!(hall.games(1, 1), ["proposed 0-1"]);
+    assert_eq!(hall.doubts(1), ["unplaced"]);
+}
+
+#[test]
+fn a_result_that_the_hub_gives_in_a_broken_pis_place_does_not_make_its_record_whole() {
+    let mut hall = open_round(1, "A-B");
+    hall.play(1, WARM_UP);
+    let game = hall.game_at(1);
+    hall.replace_pi(1);
+    let (result, reason, text) = (Outcome::Draw, EndReason::Td, String::new());
+    let (ms, journal) = (Moment(HOUR), JournalId::random_for_hub());
+    let event = Event {
+        kind: EventKind::Result {
+            result,
+            reason,
+            text,
+            forfeit: Default::default(),
+        },
+        ms,
+        game_number: GameNumber(1),
+        undoable: None,
+    };
+    let event = StoredEvent::new(
+        Offset(1),
+        EventId { journal, seq: 1 },
+        game,
+        None,
+        event,
+        true,
+    );
+    hall.tournament.apply(&event, HallTime { ms, at: None });
+    assert_eq!(hall.doubts(1), ["unfinished"]);
 }
