@@ -34,7 +34,10 @@ pub fn of_claim(claim: Claim, action: &Action, facts: Facts) -> Precedent {
                 .is_some_and(|it| Some((it.side, it.kind)) == offence)
     };
     let Some((earlier, occasion)) = facts.decisions.standing().find(is_same_matter) else {
-        return Precedent::None;
+        return match was_overtaken_by_a_result(claim, action, facts) {
+            true => Precedent::Same,
+            false => Precedent::None,
+        };
     };
     let is_new_alert = is_other_incident(upheld.alert(), occasion, facts);
     let is_further = is_new_alert || is_known(occasion, action);
@@ -61,6 +64,18 @@ pub fn of_claim(claim: Claim, action: &Action, facts: Facts) -> Precedent {
     } else {
         Precedent::Outdated(ruling)
     }
+}
+
+/// Whether this claim has had a ruling already, which a TD's result has since made needless.
+fn was_overtaken_by_a_result(claim: Claim, action: &Action, facts: Facts) -> bool {
+    let decisions = facts.decisions;
+    let ids = decisions.ruling_statuses().map(|it| it.id);
+    let overtaken = ids.filter(|&id| decisions.is_over() && decisions.is_overtaken(id));
+    overtaken.filter_map(|id| decisions.ruling(id)).any(|it| {
+        let is_same = it.ruling.is_some_and(|(_, first)| first == claim);
+        let is_repeated = |at| is_same_turn(it, at, action) && !is_known(at, action);
+        is_same && it.effect.occasion.is_some_and(is_repeated)
+    })
 }
 
 /// `kind` is what the book counts the offence as. With no `penalty`, the book's is meant.

@@ -261,3 +261,14 @@ fn a_penalty_for_an_illegal_move_gives_the_position_that_a_ruling_would() {
     assert_eq!(given.restore, ruling.restore);
     assert_says(&given.text, "Go back to before 2.");
 }
+
+#[test]
+fn a_claim_that_is_repeated_after_a_result_has_set_its_ruling_aside_gets_no_second_ruling() {
+    let mut scene = illegal_move_under_fide();
+    let enter = || claim(Black, ClaimKind::IllegalMove);
+    assert_eq!(attempt(&mut scene, enter()), Ok(Admission::New));
+    let result = boardwatch_core::chess::Outcome::BlackWins;
+    attempt(&mut scene, ActionKind::Result { result }).unwrap();
+    assert_eq!(attempt(&mut scene, enter()), Ok(Admission::AlreadyTaken));
+    assert_eq!(statuses(&scene), [SetAside]);
+}
