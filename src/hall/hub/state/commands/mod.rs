@@ -45,6 +45,8 @@ pub struct CommandLedger {
 struct WaitingTd {
     board: BoardNumber,
     command: ActionId,
+    /// They have only repeated it, so whoever gave it first may not learn what they are told.
+    is_repeater: bool,
     until: Instant,
     receipt: Option<Receipt>,
     reply: oneshot::Sender<Receipt>,
@@ -64,13 +66,13 @@ impl PendingCommands {
         now: Instant,
         journal: &mut HubJournal,
     ) {
-        let mut id = command.id.clone();
+        let (mut id, mut is_repeater) = (command.id.clone(), false);
         let receipt = if let Err(receipt) = check_form(&command) {
             Some(receipt)
         } else if let Some(receipt) = stand_in::answer_at_once(state, &command, journal) {
             Some(receipt)
         } else if let Some(first) = pending_twin(state, &command) {
-            id = first;
+            (is_repeater, id) = (first != id, first);
             None
         } else if state.saved.commands.len() < MAX_PENDING {
             state.saved.commands.push_back(command);
@@ -83,6 +85,7 @@ impl PendingCommands {
         self.waiting_tds.push(WaitingTd {
             board: state.board,
             command: id,
+            is_repeater,
             until: now + RECEIPT_WITHIN,
             receipt: receipt.or((!state.presence.is_online()).then_some(Receipt::Pending)),
             reply,
@@ -126,7 +129,7 @@ impl PendingCommands {
                 && !waiting.reply.is_closed()
             {
                 waiting.receipt = Some(receipt.clone());
-                is_told = true;
+                is_told |= !waiting.is_repeater;
             }
         }
         match receipt {

@@ -132,3 +132,17 @@ fn a_pending_result_is_repeated_only_by_the_very_next_command() {
     }
     assert_eq!(hub.pending(), [("a", 2), ("c", 2), ("d", 2)]);
 }
+
+#[test]
+fn a_refusal_comes_back_though_a_td_who_repeated_the_decision_is_told_of_it() {
+    let mut hub = Hub::new();
+    hub.send("a", json!({"do": "penalty", "side": "white"}));
+    let mut repeat = hub.state.saved.commands[0].clone();
+    repeat.id = "b".into();
+    let (reply, mut answer) = oneshot::channel();
+    (hub.commands).take(&mut hub.state, repeat, reply, hub.now, &mut hub.journal);
+    hub.receive("a", Receipt::Invalid("it is malformed".into()));
+    assert!(matches!(answer.try_recv(), Ok(Receipt::Invalid(_))));
+    let [(id, _)] = hub.unfinished().try_into().unwrap();
+    assert_eq!(id, "a");
+}
