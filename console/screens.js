@@ -14,11 +14,15 @@ import { PackingUpScreen } from "./screens/packing-up.js";
 import { PositionScreen } from "./screens/position.js";
 import { QueueScreen } from "./screens/queue.js";
 import { ReportScreen } from "./screens/report.js";
+import { EntriesScreen } from "./screens/rounds/entries.js";
 import { ImportScreen, RosterImportScreen } from "./screens/rounds/import.js";
+import { PairScreen } from "./screens/rounds/pair.js";
 import { PairingScreen } from "./screens/rounds/pairing.js";
 import { PrintScreen } from "./screens/rounds/print.js";
 import { RosterScreen } from "./screens/rounds/roster.js";
 import { RoundScreen } from "./screens/rounds/round.js";
+import { ScoringScreen } from "./screens/rounds/scoring.js";
+import { StandingsScreen } from "./screens/rounds/standings.js";
 import { TournamentScreen } from "./screens/rounds/tournament.js";
 import { RulingScreen } from "./screens/ruling.js";
 import { SettingsScreen } from "./screens/settings.js";
@@ -65,6 +69,10 @@ export const SCREENS = [
   [`${GAME}/report`, ReportScreen],
   ["/rounds", RoundScreen],
   ["/rounds/import", ImportScreen],
+  ["/rounds/pair", PairScreen],
+  ["/rounds/players", EntriesScreen],
+  ["/rounds/standings", StandingsScreen],
+  ["/rounds/standings/scoring", ScoringScreen],
   ["/rounds/roster", RosterScreen],
   ["/rounds/roster/import", RosterImportScreen],
   ["/rounds/tournament", TournamentScreen],

@@ -116,6 +116,12 @@ troubles: Array<AlertKind>, };
 
 export type BookSummary = { name: string, title: string, has_handicap: boolean, may_shorten: boolean, };
 
+export type BroadcastRound = { folder: string, lichess_round: LichessRound | null,
+/**
+ * `None` if it is not being pushed.
+ */
+push: PushStatus | null, };
+
 export type BroadcastSettings = { on: boolean, delay_s: number, };
 
 export type ById = { game_id: GameId, };
@@ -126,7 +132,11 @@ export type BySide<T> = { white: T, black: T, };
 
 export type Bye = { section: string, name: Name, why: string, };
 
+export type ByeKind = "allocated" | "full_point" | "half_point" | "zero_point";
+
 export type CasualGameView = { game_id: GameId, board: BoardNumber, began_at: string | null, plies: number, result: Outcome, in_play: boolean, };
+
+export type ChiefLevel = "club" | "local" | "senior";
 
 export type Claim = { by: Side, kind: ClaimKind,
 /**
@@ -224,7 +234,11 @@ export type DoubtAnswer = { label: string, command: TournamentCommand, };
 
 export type DoubtKind = "recovered" | "guessed" | "unplaced" | "unwatched" | "unfinished" | "unrecorded" | "lost";
 
+export type Eligibility = { "who": "everyone" } | { "who": "rated", from: number | null, under: number, } | { "who": "unrated" } | { "who": "named", players: Array<Name>, };
+
 export type EndReason = "checkmate" | "stalemate" | "kings_signal" | "flag" | "both_flags" | "no_mating_material" | "infraction" | "draw_claim" | "dead_position" | "fivefold" | "seventy_five_moves" | "td" | "annulled" | "withdrawn";
+
+export type EntryStatus = "playing" | "withdrawn" | "abandoned" | "expelled";
 
 export type EventTerms = { variant?: Variant,
 /**
@@ -350,6 +364,8 @@ terms: EventTerms, plies: number, violations: number, result: Outcome, reason: E
  */
 forfeit: boolean, };
 
+export type GameResult = "win" | "draw" | "loss" | "forfeit_win" | "forfeit_loss" | "pending";
+
 export type GameSummary = {
 /**
  * Until play begins, a game is only a place for notices and details.
@@ -423,6 +439,8 @@ waiting_s: number | null, game_id: GameId | null, played_on: BoardNumber | null,
  * What the board's record says, where that is not the confirmed result.
  */
 board_says: Outcome | null, adjusted: AdjustedScore | null, white: PlayerView, black: PlayerView, };
+
+export type LichessRound = string;
 
 export type Lifts = { doubts: Array<string>,
 /**
@@ -530,7 +548,7 @@ export type PackingUpState = { on: boolean, };
 
 export type PairingId = number;
 
-export type PairingView = { pairing: PairingId, section: string, board: BoardNumber, has_sensors: boolean,
+export type PairingView = { pairing: PairingId, section: string, board: BoardNumber, has_sensors: boolean, broadcast_held: boolean,
 /**
  * The book gives these players different times, unless that is declined.
  */
@@ -564,7 +582,35 @@ export type PlayerView = {
  */
 seconds: number | null, expelled: boolean, name: string | null, rating: number | null, standing: RatingStatus, };
 
+export type Points = number;
+
+export type Prize = { name: Name, cents: number, open_to: Eligibility, };
+
+export type PrizeList = { pools: Array<PrizePool>, unwon: Array<Prize>, } & ({ "paid": "in_full" } | { "paid": "in_proportion", entries: number, based_on: number, } | { "paid": "half", entries: number, based_on: number, });
+
+export type PrizePool = { points: Points, prizes: Array<Prize>, shares: Array<PrizeShare>,
+/**
+ * Others have these points, but these players get more from prizes that only they can win.
+ */
+is_apart: boolean, };
+
+export type PrizeShare = { name: Name, cents: number,
+/**
+ * It was cut to the largest prize that the player could have won alone.
+ */
+is_capped: boolean, };
+
 export type ProblemKind = "offline" | "board_lost" | "game_under_way" | "wrong_setup" | "no_clock" | "wrong_clock" | "no_delay" | "low_battery" | "equipment";
+
+export type PushStatus = {
+/**
+ * Lichess has answered the file as it is now.
+ */
+is_sent: boolean,
+/**
+ * Why the last push failed, or else each game that Lichess did not take.
+ */
+errors: Array<string>, };
 
 export type QueueChange = {
 /**
@@ -598,7 +644,23 @@ trouble: boolean,
  */
 journal?: JournalId | null, board: BoardNumber, game_id: GameId, } & ({ "alert": RecordedAlert } | { "ruling": RecordedRuling } | UnfinishedDecision);
 
+export type RatingList = "published" | "online";
+
 export type RatingStatus = "established" | "provisional" | "beginner";
+
+export type ReEntry = { name: Name,
+/**
+ * From this round on, the player goes forward with only one of their entries.
+ */
+round: number,
+/**
+ * What the new entry has for each earlier round in which it did not play.
+ */
+bye: ByeKind,
+/**
+ * The name that the new entry has in the pairings, if it has games of its own.
+ */
+played_as: Name | null, };
 
 export type ReadinessProblem = { kind: ProblemKind, text: string, };
 
@@ -771,6 +833,10 @@ black_ms: number | null,
  */
 clocks_go_back: boolean, };
 
+export type ResultColumn = { round: number, game: number, };
+
+export type ResultView = { opponent: number, colour: Side | null, result: GameResult, confirmed: boolean, } | { bye: ByeKind, };
+
 export type RosterImportReply = { notes: Array<string>,
 /**
  * How many of the players were not on the roster before.
@@ -807,6 +873,32 @@ export type RulingStatus = "pending" | "binding" | "set_aside";
 
 export type Score = "1-0" | "0-1" | "1/2-1/2" | "1F-0F" | "0F-1F" | "0F-0F";
 
+export type Scoring = { round_robin: boolean,
+/**
+ * How many rounds a Swiss has in all.
+ */
+rounds: number | null,
+/**
+ * With `None`, the book's order holds.
+ */
+tie_breaks: Array<TieBreak> | null,
+/**
+ * A re-entry always goes forward, and not the better score.
+ */
+latest_entry_counts: boolean,
+/**
+ * Which ratings count, for every player alike (28C).
+ */
+rating_list: RatingList | null, prizes: Array<Prize>,
+/**
+ * The number of entries that the advertised prizes are based on.
+ */
+based_on: number | null,
+/**
+ * With `None`, every entry and re-entry counts as paid.
+ */
+paid_entries: number | null, };
+
 export type Section = { book: string | null, time_control: TimeControl | null, variant?: Variant,
 /**
  * The announced Chess960 position, which implies that variant.
@@ -833,7 +925,7 @@ export type SectionView = { name: string, in_words: string | null,
 /**
  * The event's terms that hold, with those of the book and the boards.
  */
-terms_in_force: EventTerms, us_chess: boolean, book: string | null, time_control: TimeControl | null, variant?: Variant,
+terms_in_force: EventTerms, us_chess: boolean, rating_list: RatingList | null, book: string | null, time_control: TimeControl | null, variant?: Variant,
 /**
  * The announced Chess960 position, which implies that variant.
  */
@@ -891,6 +983,39 @@ export type SignedIn = {
  */
 name: string | null, };
 
+export type StandingView = { rank: number | null, level: boolean, start: number, name: Name, rating: number | null, status: EntryStatus, points: Points, tie_breaks: Array<Points>,
+/**
+ * The sum behind each tie-break, for the one player that was asked about. A term's `round`
+ * counts columns.
+ */
+terms: Array<Array<TieBreakTerm>> | null, results: Array<ResultView>,
+/**
+ * The byes that were asked for, in rounds that are not paired yet.
+ */
+byes: { [key in number]: ByeKind }, };
+
+export type StandingsView = { section: string, scoring: Scoring,
+/**
+ * The order that is in force.
+ */
+tie_breaks: Array<TieBreak>, columns: Array<ResultColumn>,
+/**
+ * The players, best first, and then the entries that have no place.
+ */
+players: Array<StandingView>, re_entries: Array<ReEntry>,
+/**
+ * The first round that the section has yet to start.
+ */
+next_round: number,
+/**
+ * How many of the results that are counted still wait for the TD.
+ */
+unconfirmed: number,
+/**
+ * How many games of started rounds have no result.
+ */
+pending: number, prizes: PrizeList, notes: Array<string>, };
+
 export type StartNumber = number;
 
 export type StartReading = { number: StartNumber,
@@ -903,7 +1028,29 @@ letters: string,
  */
 board: string, };
 
+export type SwissReply = {
+/**
+ * The round as it would be.
+ */
+round: RoundView,
+/**
+ * What to send to make it so.
+ */
+command: TournamentCommand, };
+
 export type SwitchOff = "playing" | "sending" | "no_result" | "safe";
+
+export type TieBreak = "modified_median" | "solkoff" | "cumulative" | "opposition_cumulative" | "buchholz" | "buchholz_cut1" | "sonneborn_berger" | "direct_encounter" | "wins";
+
+export type TieBreakTerm = { round: number, value: Points,
+/**
+ * What the value is.
+ */
+what: string,
+/**
+ * The rule leaves it out of the sum.
+ */
+dropped: boolean, };
 
 export type Tile = { board: BoardNumber, phase: GamePhase, result: Outcome,
 /**
@@ -923,7 +1070,47 @@ export type TimeControl = string;
 
 export type TimeControlReading = { words: string, white: SideReading, black: SideReading, };
 
-export type TournamentCommand = { "do": "start_round", round: number, count_games_under_way: boolean, } | { "do": "close_round", round: number, leave_unconfirmed: boolean, } | { "do": "remove_round", round: number, } | { "do": "remove_section", round: number, section: string, } | { "do": "set_double", round: number, double: boolean, } | { "do": "number_from", round: number, section: string, board: BoardNumber, } | { "do": "confirm", results: Array<Confirmation>, } | { "do": "decline_handicap", pairing: PairingId, declined: boolean, } | { "do": "swap_colours",
+export type TournamentCommand = { "do": "start_round", round: number, count_games_under_way: boolean, } | { "do": "close_round", round: number, leave_unconfirmed: boolean, } | { "do": "remove_round", round: number, } | { "do": "remove_section", round: number, section: string, } | { "do": "enter", section: string, names: Array<Name>, rating: number | null, } | { "do": "cancel_entries", section: string, names: Array<Name>, } | { "do": "withdraw", section: string, name: Name, withdrawn: boolean, } | { "do": "re_enter", section: string, entered: boolean, name: Name,
+/**
+ * From this round on, the player goes forward with only one of their entries.
+ */
+round: number,
+/**
+ * What the new entry has for each earlier round in which it did not play.
+ */
+bye: ByeKind,
+/**
+ * The name that the new entry has in the pairings, if it has games of its own.
+ */
+played_as: Name | null, } | { "do": "give_bye", section: string, round: number, name: Name, bye: ByeKind | null, } | { "do": "pair", section: string, round: number, games: Array<BySide<Name>>,
+/**
+ * The odd player.
+ */
+bye: Name | null, } | { "do": "unpair", section: string, round: number, names: Array<Name>, } | { "do": "pair_round_robin", section: string, players: Array<Name>, double: boolean, } | { "do": "set_scoring", section: string, seen: Scoring | null, round_robin: boolean,
+/**
+ * How many rounds a Swiss has in all.
+ */
+rounds: number | null,
+/**
+ * With `None`, the book's order holds.
+ */
+tie_breaks: Array<TieBreak> | null,
+/**
+ * A re-entry always goes forward, and not the better score.
+ */
+latest_entry_counts: boolean,
+/**
+ * Which ratings count, for every player alike (28C).
+ */
+rating_list: RatingList | null, prizes: Array<Prize>,
+/**
+ * The number of entries that the advertised prizes are based on.
+ */
+based_on: number | null,
+/**
+ * With `None`, every entry and re-entry counts as paid.
+ */
+paid_entries: number | null, } | { "do": "set_chief", level: ChiefLevel | null, } | { "do": "set_double", round: number, double: boolean, } | { "do": "number_from", round: number, section: string, board: BoardNumber, } | { "do": "confirm", results: Array<Confirmation>, } | { "do": "decline_handicap", pairing: PairingId, declined: boolean, } | { "do": "swap_colours",
 /**
  * Who is to have White. Without it, whoever has Black.
  */
@@ -967,9 +1154,9 @@ follows_pairings: boolean,
 /**
  * They come only from files, and a command that changes the player keeps them.
  */
-tags?: PlayerTags, } | { "do": "remove_player", name: Name, } | { "do": "expel", name: Name, expelled: boolean, } | { "do": "set_broadcast", seen: BroadcastSettings | null, on: boolean, delay_s: number, } | { "do": "set_name", seen: Naming | null, name: string, site: string, } | { "do": "note_doubt", kind: DoubtKind, leg: LegId | null, } | { "do": "finish" };
+tags?: PlayerTags, } | { "do": "remove_player", name: Name, } | { "do": "expel", name: Name, expelled: boolean, } | { "do": "set_broadcast", seen: BroadcastSettings | null, on: boolean, delay_s: number, } | { "do": "hold_broadcast", pairing: PairingId, held: boolean, } | { "do": "link_broadcast", folder: string, lichess_round: LichessRound | null, } | { "do": "set_name", seen: Naming | null, name: string, site: string, } | { "do": "note_doubt", kind: DoubtKind, leg: LegId | null, } | { "do": "finish" };
 
-export type TournamentReply = { broadcast_folder: string,
+export type TournamentReply = { broadcast_folder: string, broadcast_rounds: Array<BroadcastRound>, has_lichess_token: boolean,
 /**
  * Why the tournament cannot be stored, or its broadcast written, at present.
  */
@@ -977,7 +1164,11 @@ trouble: string | null,
 /**
  * The count of this installation's tournaments, from 1.
  */
-number: number, name: string, site: string, sections: Array<SectionView>, rounds: Array<RoundSummary>, players: number, expelled: Array<Name>,
+number: number, name: string, site: string, sections: Array<SectionView>, rounds: Array<RoundSummary>, players: number, chief: ChiefLevel | null,
+/**
+ * There are more players than the chief TD is certified for.
+ */
+field_warning: string | null, expelled: Array<Name>,
 /**
  * Who gets what because of the expulsions.
  */

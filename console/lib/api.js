@@ -40,10 +40,10 @@ export async function errorOf(response) {
  * @param {unknown} [body]
  * @returns {Promise<Reply<M, P>>}
  */
-export async function request(method, path, body) {
+export async function request(method, path, body, timeout = TIMEOUT_MS) {
   const isJson = body !== undefined && !(body instanceof Blob);
   const giveUp = new AbortController();
-  const timer = setTimeout(() => giveUp.abort(), TIMEOUT_MS);
+  const timer = setTimeout(() => giveUp.abort(), timeout);
   try {
     const response = await fetch(`/api${path}`, {
       method,

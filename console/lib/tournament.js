@@ -19,7 +19,7 @@ const DOUBLE_TAP_MS = 400;
  * @param {number} every
  * @returns {Fetched<Reply<"GET", P>>}
  */
-function usePolled(path, every) {
+export function usePolled(path, every) {
   const [answer, setAnswer] = useState(/** @type {{ of?: string }} */ ({}));
   useEffect(() => {
     let [latest, timer] = [0, 0];

@@ -19,6 +19,8 @@ type Route =
   | ["POST", "/packing-up", Api.PackingUpState]
   | ["GET", "/tournament", Api.TournamentReply]
   | ["GET", `/tournament/rounds/${string}`, Api.RoundView]
+  | ["GET", `/tournament/standings?${string}`, Api.StandingsView]
+  | ["POST", "/tournament/swiss", Api.SwissReply]
   | ["GET", "/tournament/roster", Api.RosterReply]
   | ["POST", `/tournament/${"commands" | "commands?preview=true" | "backup"}`, Api.TournamentReply]
   | ["POST", `/tournament/pairings?${string}`, Api.PairingsImportReply]

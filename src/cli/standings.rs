@@ -4,12 +4,13 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
-use clap::ValueEnum;
+use boardwatch_core::rules::TieBreak;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
 use super::{Failure, OrBadInput, input_file};
 use crate::tournament::pairings::Name;
-use crate::tournament::scoring::{Crosstable, Points, TieBreak, standings};
+use crate::tournament::scoring::{Crosstable, Points, standings};
 
 const MAX_NOTES: usize = 20;
 
@@ -20,7 +21,7 @@ pub struct Args {
     file: PathBuf,
 
     /// The tie-breaks in their order, with commas [default: none]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = tie_break())]
     tie_breaks: Vec<TieBreak>,
 
     /// Print one line of JSON for each player
@@ -45,7 +46,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let mut order = Vec::new();
     for tie_break in args.tie_breaks {
         if order.contains(&tie_break) {
-            let cause = anyhow::anyhow!("--tie-breaks names {} twice", name_of(tie_break));
+            let cause = anyhow::anyhow!("--tie-breaks names {} twice", tie_break.name());
             return Err(Failure::BadInput(cause));
         }
         order.push(tie_break);
@@ -56,7 +57,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         .or_bad_input()?;
     let mut stdout = io::stdout().lock();
     if !args.json {
-        let names = String::from_iter(order.iter().map(|&it| format!("  {}", name_of(it))));
+        let names = String::from_iter(order.iter().map(|&it| format!("  {}", it.name())));
         writeln!(stdout, "Rank    No.  {:<33}  Rating  Points{names}", "Name")?;
     }
     for standing in standings(&table, &order) {
@@ -81,14 +82,14 @@ pub fn run(args: Args) -> Result<(), Failure> {
     Ok(())
 }
 
-fn name_of(tie_break: TieBreak) -> String {
-    let value = tie_break.to_possible_value();
-    value.map_or_else(String::new, |it| it.get_name().to_owned())
+fn tie_break() -> impl TypedValueParser<Value = TieBreak> {
+    PossibleValuesParser::new(TieBreak::ALL.map(TieBreak::name))
+        .try_map(|name| name.parse::<TieBreak>())
 }
 
 fn in_columns(line: &StandingJson) -> String {
     let values = line.tie_breaks.iter().map(|&(tie_break, value)| {
-        let width = name_of(tie_break).len();
+        let width = tie_break.name().len();
         format!("  {value:>width$}")
     });
     format!(

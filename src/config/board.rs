@@ -16,6 +16,7 @@ use toml::Spanned;
 use super::address::{LOOPBACK, parse_address};
 use super::file::{self, ConfigError, OptionalKey, count, path_from, value};
 use super::hall::BrokerKeys;
+use super::pairing_engine::PairingEngineKeys;
 use super::phones::{self, PhonesKeys};
 use super::referee::{RefereeOptions, book_from, find_tables};
 use super::thresholds;
@@ -23,6 +24,7 @@ use crate::devices::{BoardSpec, ClockSpec};
 use crate::games::BoardNumber;
 use crate::hall::protocol::BrokerConfig;
 use crate::server::phones::PhonesConfig;
+use crate::tournament::swiss::PairingEngine;
 
 /// A board's settings, checked, with defaults for what its file leaves out.
 #[derive(Debug)]
@@ -43,6 +45,7 @@ pub struct Config {
     /// The hall's broker, or `None` for a lone board.
     pub hub: Option<BrokerConfig>,
     pub phones: Vec<PhonesConfig>,
+    pub pairing_engine: Option<PairingEngine>,
 }
 
 impl Default for Config {
@@ -60,6 +63,7 @@ impl Default for Config {
             referee: RefereeOptions::default(),
             hub: None,
             phones: Vec::new(),
+            pairing_engine: None,
         }
     }
 }
@@ -125,6 +129,7 @@ struct BoardKeys {
     hub: Option<BrokerKeys>,
     #[serde(default)]
     phones: Vec<Spanned<PhonesKeys>>,
+    pairing_engine: Option<PairingEngineKeys>,
 }
 
 /// Parses a config. Relative paths start from `directory`, the file's own.
@@ -161,5 +166,9 @@ fn parse(text: &str, directory: &Path) -> Result<Config, ConfigError> {
         },
         hub: keys.hub.map(BrokerKeys::check).transpose()?,
         phones: phones::check(keys.phones)?,
+        pairing_engine: keys
+            .pairing_engine
+            .map(|it| it.check(directory))
+            .transpose()?,
     })
 }

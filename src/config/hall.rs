@@ -9,10 +9,12 @@ use toml::Spanned;
 
 use super::address::{LOOPBACK, parse_address, parse_host};
 use super::file::{self, ConfigError, OptionalKey, count, required, value};
+use super::pairing_engine::PairingEngineKeys;
 use super::phones::{self, PhonesKeys};
 use super::referee::{RefereeOptions, book_from};
 use crate::hall::protocol::{BrokerConfig, Credential, CredentialPart};
 use crate::server::phones::PhonesConfig;
+use crate::tournament::swiss::PairingEngine;
 
 #[derive(Debug)]
 pub struct HubConfig {
@@ -27,6 +29,7 @@ pub struct HubConfig {
     pub referee: RefereeOptions,
     pub broker: BrokerConfig,
     pub phones: Vec<PhonesConfig>,
+    pub pairing_engine: Option<PairingEngine>,
 }
 
 #[derive(Deserialize)]
@@ -42,6 +45,7 @@ struct HubKeys {
     broker: BrokerKeys,
     #[serde(default)]
     phones: Vec<Spanned<PhonesKeys>>,
+    pairing_engine: Option<PairingEngineKeys>,
 }
 
 #[derive(Deserialize)]
@@ -83,6 +87,10 @@ impl HubConfig {
             },
             broker: keys.broker.check()?,
             phones: phones::check(keys.phones)?,
+            pairing_engine: keys
+                .pairing_engine
+                .map(|it| it.check(directory))
+                .transpose()?,
         })
     }
 }

@@ -4,6 +4,7 @@ mod address;
 mod board;
 mod file;
 mod hall;
+mod pairing_engine;
 mod phones;
 mod referee;
 #[cfg(test)]

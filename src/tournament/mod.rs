@@ -1,13 +1,13 @@
 //! A tournament: its roster, its rounds, which game belongs to which pairing, and the results.
-//! It makes no pairings.
 //!
-//! Each layer uses only those before it, and only the last does I/O:
+//! Each layer uses only those before it, and only the last two do I/O:
 //!
 //! - `pairings` reads the files that pairing programs write.
-//! - `scoring` makes standings from a crosstable.
+//! - `scoring` makes standings and prizes from a crosstable.
 //! - `model` is the state, and how events and the TD's commands change it.
 //! - `importing` merges a file's pairings into the model.
-//! - `views` and `export` show the model, as the API's replies and as CSV and PGN.
+//! - `views` and `export` show the model, as the API's replies and as CSV, PGN and TRF.
+//! - `swiss` has a pairing engine pair a round.
 //! - `service` stores the model and connects it to the boards.
 
 pub mod export;
@@ -16,8 +16,9 @@ pub mod model;
 pub mod pairings;
 pub mod scoring;
 pub mod service;
+pub mod swiss;
 #[cfg(test)]
 mod tests;
 pub mod views;
 
-pub use importing::warnings_in;
+pub use model::warnings_in;

@@ -13,6 +13,7 @@ mod replay;
 mod report;
 mod season;
 mod server;
+mod standings;
 
 use std::env;
 use std::fs::File;
@@ -74,6 +75,7 @@ enum Part {
     Flag,
     Board,
     Export,
+    Standings,
     Start,
     FirstCommand,
     Hall,
@@ -107,6 +109,7 @@ fn main() -> anyhow::Result<ExitCode> {
             Part::Flag => board::flags::measure(args.flags, report),
             Part::Board => board::measure(args.played_games, report),
             Part::Export => season::export::measure(args.exported_games, report),
+            Part::Standings => standings::measure(report),
             Part::Start => {
                 season::start::measure(args.events, args.boards, args.stored_games, report)
             }

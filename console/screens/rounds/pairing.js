@@ -1,5 +1,6 @@
 // One pairing: its results, and what to do when it is not played as it was paired.
 
+import { replace } from "../../lib/router.js";
 import { command, confirmResults, scoreText, useRound } from "../../lib/tournament.js";
 import { html, submitted, typed, useState } from "../../lib/ui.js";
 import { counted, score, timeOfDay } from "../../lib/words.js";
@@ -37,8 +38,21 @@ export function PairingScreen({ round: number, id }) {
     <div class="split even">
       ${pairing.games.map((leg) => html`<${OneGame} key=${leg.game} round=${round} pairing=${pairing} leg=${leg} />`)}
       ${round.stage !== "closed" && html`<${Move} round=${round} pairing=${pairing} />`}
+      ${round.stage !== "closed" && html`<${Remove} round=${round} pairing=${pairing} />`}
     </div>
   <//>`;
+}
+
+/** @param {{ round: RoundView, pairing: PairingView }} props */
+function Remove({ round: { round }, pairing: { section, games } }) {
+  if (games.some((leg) => leg.game_id || leg.state === "confirmed")) return null;
+  const [white, black] = [games[0].white.name ?? "", games[0].black.name ?? ""];
+  const remove = async () => {
+    /** @type {TournamentRequest} */
+    const undo = { do: "pair", section, round, games: [{ white, black }] };
+    if (await command({ do: "unpair", section, round, names: [white] }, "The pairing is removed.", undo)) replace("/rounds");
+  };
+  return html`<div><${Send} look="danger" onClick=${remove}>Remove the pairing<//></div>`;
 }
 
 /** @param {{ round: RoundView, pairing: PairingView, leg: LegView }} props */

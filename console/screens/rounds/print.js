@@ -12,7 +12,11 @@ import { termsText } from "../../parts/terms.js";
 export function PrintScreen({ round: number }) {
   const { data: round, error } = useRound(number);
   const twice = round?.double && "Two games each: change colours, and keep your own time";
-  const about = [useOverview().data?.name, twice].filter(Boolean).join(" · ");
+  const overview = useOverview().data;
+  const ratings = overview?.sections.map(
+    ({ name, rating_list }) => rating_list && `${name ? `${name}: ` : ""}${rating_list} ratings`,
+  );
+  const about = [overview?.name, twice, ...(ratings ?? [])].filter(Boolean).join(" · ");
   const actions = html`<button class="button primary" onClick=${() => print()}>Print</button>`;
   return html`<${Page} title="Round ${number} pairings" back="/rounds/${number}" actions=${actions}>
     ${about && html`<p class="hint">${about}</p>`}

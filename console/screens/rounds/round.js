@@ -52,15 +52,16 @@ export function RoundScreen({ round }) {
   const number = round ?? currentRound(overview)?.round;
   if (number) return html`<${OneRound} key=${number} number=${number} overview=${overview} />`;
   const actions = html`
-    <a class="button" href="#/rounds/roster">Roster</a>
+    <a class="button" href="#/rounds/pair">Pair here</a>
     <a class="button primary" href="#/rounds/import">Import pairings</a>
   `;
   return html`<${Page} title="Rounds" tools=${MORE} actions=${actions}>
     <${Doubts} doubts=${overview.doubts} />
     <${Empty} icon="rounds" title="No pairings yet">
-      Bring in a file from your pairing program, and each game gets its names, times and result.
+      Pair a round here, or bring in a file from your pairing program, and each game gets its names, times and result.
       Until then, every game is watched.
     <//>
+    <div class="buttons"><a class="button" href="#/rounds/roster">Roster</a></div>
   <//>`;
 }
 
@@ -76,8 +77,9 @@ function OneRound({ number, overview }) {
     open: `${round.confirmed} of ${round.games} confirmed`,
     closed: `Closed · ${round.confirmed} of ${round.games} confirmed`,
   }[round.stage];
-  return html`<${Page} title="Round ${number}" about=${about} tools=${MORE} actions=${html`<${Actions} round=${round} />`}>
+  return html`<${Page} title="Round ${number}" about=${about} tools=${MORE} actions=${html`<${Actions} round=${round} overview=${overview} />`}>
     ${overview.trouble && html`<${Callout} tone="now" icon="now" title="Trouble.">${sentence(overview.trouble)}<//>`}
+    ${overview.field_warning && html`<${Callout} tone="notice" icon="notice" title="">${overview.field_warning}<//>`}
     ${overview.rounds.length > 1 && html`<${OtherRounds} overview=${overview} here=${round.round} />`}
     <div class="round-screen">
       <div class="stack tight">
@@ -105,13 +107,17 @@ function OtherRounds({ overview, here }) {
   </nav>`;
 }
 
-/** @param {{ round: RoundView }} props */
-function Actions({ round }) {
+/** @param {{ round: RoundView, overview: TournamentReply }} props */
+function Actions({ round, overview }) {
   const number = round.round;
   if (round.stage === "closed") {
     return html`
-      <a class="button" href="#/rounds/tournament">Export</a>
-      <a class="button primary" href="#/rounds/import">Import next round</a>
+      <a class="button" href="#/rounds/standings">Standings</a>
+      ${
+        overview.rounds.some((it) => it.round === number + 1)
+          ? html`<a class="button primary" href="#/rounds/${number + 1}">Next round</a>`
+          : html`<a class="button primary" href="#/rounds/import">Import next round</a>`
+      }
     `;
   }
   if (round.stage === "planned") {
@@ -257,7 +263,11 @@ function Card({ round, pairing }) {
 function Options({ round }) {
   const number = round.round;
   if (round.stage === "closed") {
-    return html`<div><${Send} onClick=${() => command({ do: "start_round", round: number })}>Reopen the round<//></div>`;
+    return html`<div class="buttons">
+      <a class="button" href="#/rounds/pair">Pair here</a>
+      <a class="button" href="#/rounds/tournament">Export</a>
+      <${Send} onClick=${() => command({ do: "start_round", round: number })}>Reopen the round<//>
+    </div>`;
   }
   const remove = async () => {
     if (!confirm(`Remove round ${number} and its pairings?`)) return;
@@ -281,7 +291,10 @@ function Options({ round }) {
     <${Tick} value=${round.double} set=${setDouble}>Two games each, with colours reversed<//>
     <div class="buttons">
       <a class="button" href="#/rounds/import">Import pairings</a>
+      <a class="button" href="#/rounds/pair">Pair here</a>
+      <a class="button" href="#/rounds/players">Players</a>
       <a class="button" href="#/rounds/roster">Roster</a>
+      <a class="button" href="#/rounds/standings">Standings</a>
       ${round.stage === "open" && html`<a class="button" href="#/rounds/${number}/print">Print</a>`}
       ${removable.map((it) => html`<${Send} look="danger" onClick=${() => removeSection(it)}>Remove ${it || "pairings with no section"}<//>`)}
       ${isUnplayed && html`<${Send} look="danger" onClick=${remove}>Remove round<//>`}

@@ -7,7 +7,7 @@ import { go } from "../../lib/router.js";
 import { command, save, useOverview } from "../../lib/tournament.js";
 import { html, submitted, typed, useState } from "../../lib/ui.js";
 import { counted, sentence } from "../../lib/words.js";
-import { Callout, Missing, Page, Send, Tick } from "../../parts/page.js";
+import { Callout, Choice, Missing, Page, Send, Tick } from "../../parts/page.js";
 import { NumberTerm, TermsFields } from "../../parts/terms.js";
 import { Backup } from "./backup.js";
 
@@ -32,6 +32,7 @@ export function TournamentScreen() {
       <div class="stack">
         <${Broadcast} overview=${overview} />
         <${Naming} overview=${overview} />
+        <${Chief} overview=${overview} />
         <${Backup} canDownload=${overview.players > 0 || overview.number > 1} />
         ${overview.rounds.length > 0 && html`<${Finish} />`}
       </div>
@@ -63,9 +64,10 @@ function Exports({ overview }) {
     </select>
     <div class="buttons">
       ${link("results.csv", "Results (CSV)")} ${link("games.pgn", "Games (PGN)")} ${link("roster.csv", "Roster (CSV)")}
+      ${query === "" && overview.sections.map(({ name }) => html`<a class="button" href="/api/tournament/exports/report.trf?${new URLSearchParams({ section: name })}" download="${name || "report"}.trf">${name || "Report"} (TRF)</a>`)}
       ${(overview.expelled.length > 0 || query.startsWith("tournament")) && link("extra-rated.csv", "Extra rated games")}
     </div>
-    ${left > 0 && html`<p class="quiet">${counted(left, "game")} with no confirmed result will be marked so.</p>`}
+    ${left > 0 && html`<p class="quiet">${counted(left, "game")} with no confirmed result will be marked so, and left blank in a TRF.</p>`}
   </section>`;
 }
 
@@ -188,6 +190,14 @@ function Naming({ overview }) {
     <label class="field">Place<input maxlength="100" value=${site} onInput=${typed((site) => draft.change({ site }))} /></label>
     <${Send} disabled=${!draft.isChanged}>Save<//>
   </form>`;
+}
+
+/** @param {{ overview: TournamentReply }} props */
+function Chief({ overview: { chief, sections } }) {
+  if (!chief && !sections.some((it) => it.us_chess)) return null;
+  const set = (/** @type {TournamentReply["chief"]} */ level) => command({ do: "set_chief", level }, "Saved.");
+  const levels = [[null, "Other"], ["club", "Club"], ["local", "Local"], ["senior", "Senior"]];
+  return html`<${Choice} label="The chief TD’s certification" options=${levels} value=${chief} set=${set} />`;
 }
 
 function Finish() {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{
     AlertKind, Allowance, ClaimWindow, Draws, EventTerms, FlagRules, Handicap, Offence,
-    OffenceKind, Offences, TimeControl, length,
+    OffenceKind, Offences, StandingsRules, TimeControl, length,
 };
 use crate::chess::{BySide, Side};
 use crate::time::Millis;
@@ -66,6 +66,8 @@ pub struct Book {
     pub clock: ClockRules,
     pub(crate) flag: FlagRules,
     pub(crate) draws: Draws,
+    #[serde(default, skip_serializing_if = "StandingsRules::is_default")]
+    pub standings: StandingsRules,
     /// The handicap table. [`Book::handicap`] also heeds one that is switched off.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) handicap: Option<Handicap>,

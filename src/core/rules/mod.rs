@@ -13,6 +13,7 @@ mod length;
 mod load;
 mod offence;
 mod position;
+mod standings;
 mod time_control;
 
 pub use alert_kind::{AlertKind, AlertLevel};
@@ -25,6 +26,7 @@ pub use offence::{OffenceKind, Penalty, WhoActs};
 pub use position::{
     Inquiry, SearchAnswer, SearchFinding, SearchGoal, SearchQuestion, SearchSource,
 };
+pub use standings::{StandingsRules, TieBreak};
 pub use time_control::{Allowance, CurrentPeriod, TimeControl, TimeControlError};
 
 pub(crate) use book::{Completion, PromotionRules};

@@ -15,6 +15,7 @@ mod packing_up;
 mod queue;
 mod range;
 mod rejections;
+mod standings;
 mod state;
 mod streams;
 mod terms;

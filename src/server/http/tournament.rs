@@ -10,10 +10,13 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use futures_util::{StreamExt, TryStreamExt, stream};
+use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
-use super::{ApiError, Caller};
-use crate::tournament::export::{ExportFilter, extra_rated_csv, results_csv, roster_csv};
+use super::{ApiError, Caller, standings};
+use crate::tournament::export::{
+    ExportFilter, extra_rated_csv, report_trf, results_csv, roster_csv,
+};
 use crate::tournament::importing::{self, ImportOptions};
 use crate::tournament::model::{
     DefaultSettings, HallSnapshot, Member, Refused, Tournament, TournamentCommand,
@@ -44,6 +47,8 @@ pub fn routes<S>(tournament: TournamentHandle) -> Router<S> {
             "/api/tournament/roster",
             get(roster).post(import_roster).layer(upload),
         )
+        .route("/api/tournament/standings", get(standings::standings))
+        .route("/api/tournament/swiss", post(standings::swiss))
         .route("/api/tournament/exports/{file}", get(export))
         .route(
             "/api/tournament/backup",
@@ -303,6 +308,8 @@ enum ExportFile {
     Roster,
     #[serde(rename = "games.pgn")]
     Games,
+    #[serde(rename = "report.trf")]
+    Report,
 }
 
 #[derive(Deserialize)]
@@ -322,6 +329,17 @@ async fn export(
         ExportFile::Results => results_csv,
         ExportFile::ExtraRated => extra_rated_csv,
         ExportFile::Roster => |tournament, _| roster_csv(&tournament.roster),
+        ExportFile::Report => {
+            let section = filter.section.clone().unwrap_or_default();
+            let trf = handle.call(move |service| {
+                service
+                    .export(number, &filter, |it, defaults| {
+                        report_trf(it, &section, defaults, &TimeZone::system())
+                    })?
+                    .map_err(Into::into)
+            });
+            return Ok(attachment("text/plain; charset=utf-8", trf.await?.into()));
+        }
         ExportFile::Games => {
             let mut games = handle
                 .call(move |service| service.export_pgn(number, &filter))

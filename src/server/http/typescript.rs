@@ -7,12 +7,12 @@ use std::{env, fs};
 use boardwatch_core::ActionKind;
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::{access, grid, packing_up, queue, terms, tournament, watch};
+use super::{access, grid, packing_up, queue, standings, terms, tournament, watch};
 use crate::backend::Receipt;
 use crate::games::{GameSummary, Lifts, ListedGame};
 use crate::tournament::model::TournamentCommand;
 use crate::tournament::service::TournamentReply;
-use crate::tournament::views::RoundView;
+use crate::tournament::views::{RoundView, StandingsView};
 
 const FILE: &str = "console/lib/api-types.d.ts";
 const UPDATE: &str = "UPDATE_TYPES=1 tests/run typescript";
@@ -68,6 +68,8 @@ fn the_consoles_types_are_the_apis() {
     types.visit::<(
         tournament::PairingsImportReply,
         tournament::RosterImportReply,
+        standings::SwissReply,
+        StandingsView,
     )>();
     let mut text = format!("// Generated from the Rust types by `{UPDATE}`. Do not edit.\n");
     for declaration in types.by_name.values() {

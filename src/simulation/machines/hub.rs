@@ -82,6 +82,7 @@ impl Laptop {
         let config = TournamentConfig {
             state_dir: self.state_dir.clone(),
             broadcast_dir: None,
+            pairing_engine: None,
             settings: Settings {
                 book: book.clone(),
                 ..Settings::default()

@@ -38,6 +38,8 @@ pub fn results_csv(tournament: &Tournament, filter: &ExportFilter) -> String {
             let mut row: [String; 13] = Default::default();
             (row[0], row[1]) = (round.number.to_string(), as_text(&bye.section));
             (row[4], row[6]) = (as_text(bye.name.as_str()), "BYE".to_owned());
+            let games = if round.is_double() { 2 } else { 1 };
+            row[9] = (f64::from(bye.kind().half_points() * games) / 2.0).to_string();
             (row[11], row[12]) = ("bye".to_owned(), as_text(&bye.why));
             rows.push(row);
         }

@@ -5,19 +5,15 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use boardwatch_core::chess::{BySide, Side};
 use serde::Deserialize;
 
-use super::colours::ColourHistory;
 use super::{changes, pairs, placing};
 use crate::tournament::model::{
-    Bye, Leg, Pairing, Refused, Roster, Round, Tournament, TournamentSetup, optional_name, refuse,
-    renumber,
+    Bye, ColourHistory, Leg, MAX_SECTIONS, Pairing, Refused, Roster, Round, Tournament,
+    TournamentSetup, optional_name, refuse, renumber,
 };
 use crate::tournament::pairings::{
     GameOrBye, Name, NameKey, PairingRow, RosterRow, RoundNumber, RoundSheet,
 };
 
-const MAX_ROUNDS: usize = 100;
-const MAX_SECTIONS: usize = 100;
-const MAX_PAIRINGS: usize = 5_000;
 const NAMES_SHOWN: usize = 5;
 
 /// What the TD says about a file, where the file does not.
@@ -108,11 +104,24 @@ pub fn import_pairings(
     round
         .byes
         .extend(byes.filter_map(|(row, section)| bye(row, section.clone())));
-    let pairings = round.pairings.len();
     rounds.insert(round);
 
-    for section in sections {
-        setup.sections.entry(section).or_default();
+    for section in BTreeSet::from_iter(&sections) {
+        setup.sections.entry(section.clone()).or_default();
+        let rows = sheet
+            .rows
+            .iter()
+            .zip(&sections)
+            .filter(|it| it.1 == section);
+        let players = rows.flat_map(|(row, _)| row.fixture.players());
+        let numbered = Vec::from_iter(players.filter_map(|it| Some((&it.name, it.start?))));
+        if !numbered.is_empty() {
+            setup
+                .entries
+                .entry(section.clone())
+                .or_default()
+                .number(&numbered)?;
+        }
     }
     if setup.name.is_empty() {
         setup.name = sheet
@@ -122,16 +131,6 @@ pub fn import_pairings(
             .collect();
     }
     notes.extend(enrol_all(roster, &setup.expelled, sheet));
-    if rounds.by_number().len() > MAX_ROUNDS
-        || setup.sections.len() > MAX_SECTIONS
-        || pairings > MAX_PAIRINGS
-    {
-        return refuse(format!(
-            "A tournament has at most {MAX_ROUNDS} rounds, {MAX_SECTIONS} sections and \
-             {MAX_PAIRINGS} pairings in a round."
-        ));
-    }
-    roster.check_size()?;
     tournament.reconcile()?;
     let after = tournament.rounds.get(number)?;
     let changes = before.map(|before| changes::between(&before, after, &tournament.games));

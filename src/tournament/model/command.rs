@@ -1,13 +1,16 @@
 //! What the TD can do to a tournament.
 
+use boardwatch_core::chess::BySide;
 use serde::{Deserialize, Serialize};
 
 use super::board_commands::AddressedCommand;
-use super::expulsion::Expulsions;
+use super::entries::{ChiefLevel, ReEntry, Scoring};
+use super::expulsion::{self, Expulsions};
 use super::games::TrackedGames;
 use super::hall::HallSnapshot;
+use super::pairing_up::SectionPairer;
 use super::refusal::{Refused, optional_name, refuse};
-use super::results::LegState;
+use super::results::{self, LegState};
 use super::roster::Member;
 use super::round::{LegId, PairingId};
 use super::rounds::Rounds;
@@ -15,9 +18,9 @@ use super::setup::{BroadcastSettings, Naming, Section};
 use super::state::Tournament;
 use super::terms::DefaultSettings;
 use super::watching::DoubtKind;
-use super::{corrections, edits, expulsion, matching, results};
+use super::{corrections, edits, matching};
 use crate::games::{BoardNumber, GameId};
-use crate::tournament::pairings::{Name, RoundNumber, Score};
+use crate::tournament::pairings::{ByeKind, Name, RoundNumber, Score};
 
 const LONGEST_DELAY_S: u32 = 6 * 3_600;
 
@@ -43,6 +46,68 @@ pub enum TournamentCommand {
     RemoveSection {
         round: RoundNumber,
         section: String,
+    },
+    Enter {
+        #[serde(default)]
+        section: String,
+        names: Vec<Name>,
+        rating: Option<u32>,
+    },
+    CancelEntries {
+        #[serde(default)]
+        section: String,
+        names: Vec<Name>,
+    },
+    Withdraw {
+        #[serde(default)]
+        section: String,
+        name: Name,
+        withdrawn: bool,
+    },
+    ReEnter {
+        #[serde(default)]
+        section: String,
+        #[serde(flatten)]
+        re_entry: ReEntry,
+        entered: bool,
+    },
+    GiveBye {
+        #[serde(default)]
+        section: String,
+        round: RoundNumber,
+        name: Name,
+        bye: Option<ByeKind>,
+    },
+    Pair {
+        #[serde(default)]
+        section: String,
+        round: RoundNumber,
+        games: Vec<BySide<Name>>,
+        /// The odd player.
+        bye: Option<Name>,
+    },
+    Unpair {
+        #[serde(default)]
+        section: String,
+        round: RoundNumber,
+        names: Vec<Name>,
+    },
+    PairRoundRobin {
+        #[serde(default)]
+        section: String,
+        players: Vec<Name>,
+        #[serde(default)]
+        double: bool,
+    },
+    SetScoring {
+        #[serde(default)]
+        section: String,
+        #[serde(flatten)]
+        scoring: Scoring,
+        seen: Option<Scoring>,
+    },
+    SetChief {
+        level: Option<ChiefLevel>,
     },
     SetDouble {
         round: RoundNumber,
@@ -181,6 +246,65 @@ impl TournamentCommand {
                     .retain(|it| it.section != section);
                 rounds.remove_pairings(round, |it| it.section == section)?
             }
+            Self::Enter {
+                section,
+                names,
+                rating,
+            } => SectionPairer::new(tournament, &section)?.enter(&names, rating)?,
+            Self::CancelEntries { section, names } => {
+                SectionPairer::new(tournament, &section)?.cancel_entries(&names)?
+            }
+            Self::Withdraw {
+                section,
+                name,
+                withdrawn,
+            } => SectionPairer::new(tournament, &section)?.withdraw(&name, withdrawn)?,
+            Self::ReEnter {
+                section,
+                re_entry,
+                entered,
+            } => SectionPairer::new(tournament, &section)?
+                .entries()
+                .set_re_entry(re_entry, entered)?,
+            Self::GiveBye {
+                section,
+                round,
+                name,
+                bye,
+            } => SectionPairer::new(tournament, &section)?.give_bye(round, &name, bye)?,
+            Self::Pair {
+                section,
+                round,
+                games,
+                bye,
+            } => {
+                let mut pairer = SectionPairer::new(tournament, &section)?;
+                pairer.pair(round, &games)?;
+                if let Some(name) = bye {
+                    pairer.give_bye(round, &name, Some(ByeKind::Allocated))?;
+                }
+            }
+            Self::Unpair {
+                section,
+                round,
+                names,
+            } => SectionPairer::new(tournament, &section)?.unpair(Some(round), &names)?,
+            Self::PairRoundRobin {
+                section,
+                players,
+                double,
+            } => SectionPairer::new(tournament, &section)?.pair_round_robin(&players, double)?,
+            Self::SetScoring {
+                section,
+                scoring,
+                seen,
+            } => {
+                let mut pairer = SectionPairer::new(tournament, &section)?;
+                let own = &mut pairer.entries().scoring;
+                *own = edits::merge(own, seen, scoring)?;
+                own.check()?
+            }
+            Self::SetChief { level } => setup.chief = level,
             Self::SetDouble { round, double } => rounds.get_mut(round)?.set_double(double)?,
             Self::NumberFrom {
                 round,
@@ -317,9 +441,14 @@ fn keep_played_terms(rounds: &mut Rounds, games: &TrackedGames, section: &str, o
 }
 
 fn rename_player(tournament: &mut Tournament, was: &Name, name: &Name) {
-    let (key, pairings) = (was.key(), tournament.rounds.pairings_mut());
-    let players = pairings.flat_map(|it| [&mut it.players.white.name, &mut it.players.black.name]);
-    let names = players.chain(&mut tournament.setup.expelled);
+    let (key, setup) = (was.key(), &mut tournament.setup);
+    let in_rounds = tournament.rounds.iter_mut().flat_map(|round| {
+        let players = round.pairings.iter_mut().map(|it| &mut it.players);
+        let players = players.flat_map(|it| [&mut it.white.name, &mut it.black.name]);
+        players.chain(round.byes.iter_mut().map(|it| &mut it.name))
+    });
+    let entered = setup.entries.values_mut().flat_map(|it| it.names_mut());
+    let names = in_rounds.chain(entered).chain(&mut setup.expelled);
     names
         .filter(|old| old.key() == key)
         .for_each(|old| old.clone_from(name));

@@ -5,29 +5,36 @@
 //! what [`Tournament::seat_players`] returns. When no event is waiting, call
 //! [`Rounds::note_caught_up`].
 
+mod berger;
 mod board_commands;
+mod colours;
 mod command;
 mod corrections;
 mod edits;
+mod entries;
 mod expulsion;
 mod games;
 mod hall;
 mod late;
 mod matching;
 mod no_show;
+mod pairing_up;
 mod refusal;
 pub mod results;
 mod roster;
 mod round;
 mod rounds;
 mod seating;
+mod section_results;
 mod setup;
 mod state;
 mod terms;
 mod watching;
 
 pub use board_commands::AddressedCommand;
+pub use colours::{ColourHistory, warnings_in};
 pub use command::TournamentCommand;
+pub use entries::{ChiefLevel, RatingList, ReEntry, Scoring};
 pub use expulsion::{AdjustedScore, Expulsions};
 pub use games::{TrackedGame, TrackedGames};
 pub use hall::{BoardSnapshot, HallSnapshot, HallTime};
@@ -35,7 +42,8 @@ pub use refusal::{Refused, optional_name, refuse};
 pub use roster::{Member, Roster};
 pub use round::{Bye, GameSegment, Leg, LegId, Pairing, PairingId, Round, RoundStage, renumber};
 pub use rounds::Rounds;
+pub use section_results::{ResultColumn, SectionResults};
 pub use setup::{BroadcastSettings, Section, TournamentSetup};
-pub use state::Tournament;
+pub use state::{MAX_SECTIONS, Tournament};
 pub use terms::DefaultSettings;
 pub use watching::DoubtKind;

@@ -107,6 +107,19 @@ impl Roster {
         }
     }
 
+    /// Gives a player this rating, and adds them if they are new.
+    pub(super) fn set_rating(&mut self, name: &Name, rating: Option<u32>) -> Result<(), Refused> {
+        let listed = ListedPlayer {
+            rating,
+            ..ListedPlayer::named(name.clone())
+        };
+        let member = Member {
+            rating,
+            ..self.get_or_add(&listed).clone()
+        };
+        self.set(Some(name), member)
+    }
+
     pub(super) fn remove(&mut self, name: &Name) -> Option<Member> {
         self.0.remove(&name.key())
     }

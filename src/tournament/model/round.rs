@@ -14,7 +14,7 @@ use super::refusal::{Refused, refuse};
 use super::setup::Section;
 use super::watching::DoubtKind;
 use crate::games::{BoardNumber, GameKey, JournalId};
-use crate::tournament::pairings::{ListedPlayer, Name, NameKey, RoundNumber, Score};
+use crate::tournament::pairings::{ByeKind, ListedPlayer, Name, NameKey, RoundNumber, Score};
 
 /// Names a pairing. No id is used twice, so a stale command cannot reach another pairing.
 #[derive(
@@ -157,6 +157,12 @@ pub struct LegId {
     pub pairing: PairingId,
     /// 1, or 2 for the return game.
     pub game: usize,
+}
+
+impl Bye {
+    pub fn kind(&self) -> ByeKind {
+        ByeKind::named(&self.why)
+    }
 }
 
 impl PairingId {
@@ -321,6 +327,10 @@ impl Pairing {
     /// Who has this colour in that game.
     pub fn player(&self, leg: &Leg, side: Side) -> &Competitor {
         &self.players[if leg.reversed { !side } else { side }]
+    }
+
+    pub(super) fn in_words(&self) -> String {
+        format!("{} v {}", self.players.white.name, self.players.black.name)
     }
 
     pub fn has_begun(&self) -> bool {

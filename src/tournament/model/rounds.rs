@@ -90,6 +90,16 @@ impl Rounds {
         Some(id)
     }
 
+    /// The first round that is not closed, and that the section has not started.
+    pub fn next_to_pair(&self, section: &str) -> RoundNumber {
+        let is_past = |round: &&Round| {
+            round.is_closed()
+                || round.is_open() && round.pairings.iter().any(|it| it.section == section)
+        };
+        let last = self.iter().filter(is_past).last();
+        last.map_or(RoundNumber::MIN, |round| round.number.saturating_add(1))
+    }
+
     pub fn insert(&mut self, round: Round) {
         self.0.insert(round.number, round);
     }

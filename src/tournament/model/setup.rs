@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use boardwatch_core::rules::{EventTerms, TimeControl};
 use serde::{Deserialize, Serialize};
 
+use super::entries::{ChiefLevel, EntryList};
 use super::round::PairingId;
 use crate::tournament::pairings::Name;
 
@@ -20,6 +21,9 @@ pub struct TournamentSetup {
     pub site: String,
     /// The sections by name, which is empty where a file has none.
     pub sections: BTreeMap<String, Section>,
+    /// Each section's entries, where it has any beyond its pairings.
+    pub entries: BTreeMap<String, EntryList>,
+    pub chief: Option<ChiefLevel>,
     pub expelled: Vec<Name>,
     pub broadcast: BroadcastSettings,
     /// What became of the database, until the TD has read it.

@@ -11,8 +11,12 @@ use super::rounds::Rounds;
 use super::seating::{self, Seating};
 use super::setup::TournamentSetup;
 use super::terms::DefaultSettings;
-use super::{late, matching, no_show};
+use super::{late, matching, no_show, pairing_up};
 use crate::games::{GameKey, StoredEvent};
+
+pub(super) const MAX_ROUNDS: usize = 100;
+pub const MAX_SECTIONS: usize = 100;
+const MAX_PAIRINGS: usize = 5_000;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tournament {
@@ -27,6 +31,22 @@ impl Tournament {
     /// Whether it has pairings. Until then, every game is watched as if there were no tournament.
     pub fn is_in_use(&self) -> bool {
         !self.rounds.by_number().is_empty()
+    }
+
+    /// A warning, if there are more players than the chief TD is certified for.
+    pub fn field_warning(&self) -> Option<String> {
+        let chief = self.setup.chief?;
+        let entered = self.setup.entries.values().flat_map(|it| &it.players);
+        let paired = self.rounds.pairings().flat_map(|(_, it)| it.keys());
+        let byes = self
+            .rounds
+            .iter()
+            .flat_map(|it| &it.byes)
+            .map(|it| &it.name);
+        let others = byes
+            .chain(entered.map(|it| &it.name))
+            .map(|name| name.key());
+        chief.warning(HashSet::<_>::from_iter(paired.chain(others)).len())
     }
 
     /// Takes the hall's next event. Returns whether it may have changed who plays where.
@@ -75,7 +95,21 @@ impl Tournament {
 
     /// Call it after a command or an import: it checks the boards, and updates what follows from it.
     pub fn reconcile(&mut self) -> Result<(), Refused> {
+        if self.rounds.by_number().len() > MAX_ROUNDS
+            || self.setup.sections.len() > MAX_SECTIONS
+            || self
+                .rounds
+                .iter()
+                .any(|it| it.pairings.len() > MAX_PAIRINGS)
+        {
+            return refuse(format!(
+                "A tournament has at most {MAX_ROUNDS} rounds, {MAX_SECTIONS} sections and \
+                 {MAX_PAIRINGS} pairings in a round."
+            ));
+        }
+        self.roster.check_size()?;
         self.rounds.check_boards()?;
+        pairing_up::place_byes(self);
         self.roster.sync_with(&mut self.rounds);
         if !self.is_in_use() {
             self.games = TrackedGames::default();
@@ -93,6 +127,8 @@ impl Tournament {
             self.setup.name.clear();
             self.setup.expelled.clear();
             self.rounds = Rounds::default();
+            let lists = self.setup.entries.values_mut();
+            lists.for_each(|list| *list = list.for_next_tournament());
         }
         Ok(())
     }

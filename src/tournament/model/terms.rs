@@ -3,10 +3,11 @@
 use std::sync::OnceLock;
 
 use boardwatch_core::chess::{BySide, Side};
-use boardwatch_core::rules::{Book, EventTerms, RatingStatus, TimeControl};
+use boardwatch_core::rules::{Book, EventTerms, RatingStatus, TieBreak, TimeControl};
 use boardwatch_core::time::Millis;
 use boardwatch_core::{GameDetails, GameTerms, Player, Players, Settings};
 
+use super::entries::Scoring;
 use super::round::{Competitor, Leg, Pairing};
 use super::rounds::Rounds;
 use super::setup::{Section, TournamentSetup};
@@ -51,6 +52,27 @@ impl DefaultSettings {
     /// Whether US Chess's rules on colours and expulsions are a section's.
     pub fn is_under_us_chess(&self, section: &Section) -> bool {
         self.settings(section.book.as_deref()).book.is_us_chess()
+    }
+
+    pub fn section_book(&self, setup: &TournamentSetup, section: &str) -> &Book {
+        let book = setup
+            .sections
+            .get(section)
+            .and_then(|it| it.book.as_deref());
+        &self.settings(book).book
+    }
+
+    /// A section's order of tie-breaks: its own, or else its book's.
+    pub fn tie_breaks(&self, setup: &TournamentSetup, section: &str) -> Vec<TieBreak> {
+        let rules = &self.section_book(setup, section).standings;
+        match setup.entries.get(section).map(|it| &it.scoring) {
+            Some(Scoring {
+                tie_breaks: Some(own),
+                ..
+            }) => own.clone(),
+            Some(scoring) if scoring.round_robin => rules.round_robin_tie_breaks.clone(),
+            _ => rules.tie_breaks.clone(),
+        }
     }
 
     pub fn terms(&self, details: &GameDetails) -> GameTerms {

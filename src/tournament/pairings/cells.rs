@@ -98,9 +98,8 @@ pub fn player(cell: &str, rating_cell: &str) -> Result<ListedPlayer, String> {
         return Err(format!("{} is a number, not a name", quoted(name)));
     }
     Ok(ListedPlayer {
-        name: Name::new(name)?,
         rating: own.or(in_brackets),
-        tags: PlayerTags::default(),
+        ..ListedPlayer::named(Name::new(name)?)
     })
 }
 

@@ -47,6 +47,20 @@ pub struct ListedPlayer {
     #[serde(default, skip_serializing_if = "PlayerTags::is_empty")]
     #[cfg_attr(test, ts(as = "Option<PlayerTags>", optional))]
     pub tags: PlayerTags,
+    /// The start number in a TRF.
+    #[serde(skip)]
+    pub start: Option<u32>,
+}
+
+impl ListedPlayer {
+    pub fn named(name: Name) -> Self {
+        Self {
+            name,
+            rating: None,
+            tags: PlayerTags::default(),
+            start: None,
+        }
+    }
 }
 
 #[derive(Debug, Default)]

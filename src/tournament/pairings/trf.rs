@@ -249,6 +249,7 @@ impl TrfPlayer {
                 name: Name::new(&field(NAME))?,
                 rating: cells::rating(&field(RATING))?,
                 tags: PlayerTags::read(|tag| field(tag_columns(tag))),
+                start: count(&rank),
             },
             points: field(POINTS).replace(',', ".").parse().ok(),
             rounds: rounds.map(TrfRound::read).collect::<Result<_, _>>()?,
@@ -323,7 +324,8 @@ impl TrfRound {
             (Some(_), _) => "paired with no colours",
             (None, ' ') => return None,
             (None, 'h' | '=' | 'd') => "half-point bye",
-            (None, 'f' | 'u' | '+' | '1' | 'w') => "bye",
+            (None, 'f') => "full-point bye",
+            (None, 'u' | '+' | '1' | 'w') => "bye",
             (None, _) => "not paired",
         })
     }

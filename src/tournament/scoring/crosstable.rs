@@ -1,6 +1,8 @@
 //! Every player's result in every round of one section.
 
 use std::collections::HashMap;
+use std::mem;
+use std::ops::Range;
 
 use boardwatch_core::chess::Side;
 use serde::Serialize;
@@ -22,6 +24,19 @@ pub struct Entry {
     pub start: u32,
     pub player: ListedPlayer,
     pub rounds: Vec<RoundResult>,
+    pub status: EntryStatus,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum EntryStatus {
+    #[default]
+    Playing,
+    Withdrawn,
+    /// The player re-entered, and another entry of theirs went forward.
+    Abandoned,
+    Expelled,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,6 +46,7 @@ pub enum RoundResult {
         opponent: usize,
         colour: Option<Side>,
         result: GameResult,
+        is_confirmed: bool,
     },
     Bye(ByeKind),
 }
@@ -49,6 +65,41 @@ pub enum GameResult {
 }
 
 impl Crosstable {
+    pub fn rounds(&self) -> usize {
+        self.entries.first().map_or(0, |entry| entry.rounds.len())
+    }
+
+    /// The table without the results that the TD has yet to confirm.
+    pub fn confirmed_only(mut self) -> Self {
+        for round in self.entries.iter_mut().flat_map(|it| &mut it.rounds) {
+            if let RoundResult::Game {
+                result,
+                is_confirmed: false,
+                ..
+            } = round
+            {
+                *result = GameResult::Pending;
+            }
+        }
+        self
+    }
+
+    /// Gives each of two entries the other's results in these rounds.
+    pub fn exchange(&mut self, a: usize, b: usize, rounds: Range<usize>) {
+        for round in rounds {
+            let own = self.entries[a].rounds[round];
+            self.entries[a].rounds[round] = mem::replace(&mut self.entries[b].rounds[round], own);
+            for entry in [a, b] {
+                if let Some(theirs) = self.entries[entry].rounds[round].opponent()
+                    && let RoundResult::Game { opponent, .. } =
+                        &mut self.entries[theirs].rounds[round]
+                {
+                    *opponent = entry;
+                }
+            }
+        }
+    }
+
     /// Whether every player is paired with every other, and equally often.
     pub fn is_all_play_all(&self) -> bool {
         let others = self.entries.len().saturating_sub(1);
@@ -65,6 +116,14 @@ impl Crosstable {
 impl Entry {
     pub fn points(&self) -> Points {
         self.rounds.iter().map(RoundResult::points).sum()
+    }
+
+    pub fn is_ranked(&self) -> bool {
+        matches!(self.status, EntryStatus::Playing | EntryStatus::Withdrawn)
+    }
+
+    pub fn has_played(&self) -> bool {
+        self.rounds.iter().any(|it| it.played_against().is_some())
     }
 
     /// The rounds that have a result, with their numbers.
@@ -95,6 +154,16 @@ impl RoundResult {
             Self::Game { result, .. } => Some(result),
             Self::Bye(_) => None,
         }
+    }
+
+    pub fn awaits_the_td(&self) -> bool {
+        matches!(
+            self,
+            Self::Game {
+                is_confirmed: false,
+                ..
+            }
+        )
     }
 
     /// The opponent, if the game was played over the board.

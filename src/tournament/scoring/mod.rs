@@ -2,14 +2,16 @@
 
 mod crosstable;
 mod direct_encounter;
+mod from_trf;
 mod points;
+pub mod prizes;
 mod standings;
 #[cfg(test)]
 mod tests;
 mod tie_breaks;
-mod trf;
+mod to_trf;
 
-pub use crosstable::Crosstable;
+pub use crosstable::{Crosstable, Entry, EntryStatus, GameResult, RoundResult};
 pub use points::Points;
-pub use standings::standings;
-pub use tie_breaks::TieBreak;
+pub use standings::{Standing, standings};
+pub use tie_breaks::TieBreakTerm;

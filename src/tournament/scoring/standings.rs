@@ -2,10 +2,12 @@
 
 use std::cmp::Reverse;
 
+use boardwatch_core::rules::TieBreak;
+
 use super::crosstable::Crosstable;
 use super::direct_encounter;
 use super::points::Points;
-use super::tie_breaks::{TieBreak, TieBreakSums, TieBreakTerm};
+use super::tie_breaks::{TieBreakSums, TieBreakTerm};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Standing {
@@ -27,11 +29,13 @@ impl Standing {
 }
 
 /// The players, best first: by points, then by each tie-break among those who are still level.
+/// An abandoned or expelled entry has no place.
 pub fn standings(table: &Crosstable, order: &[TieBreak]) -> Vec<Standing> {
     let sums = TieBreakSums::new(table);
     let points = Vec::from_iter(table.entries.iter().map(|entry| entry.points()));
     let mut terms = vec![Vec::new(); points.len()];
-    let mut groups = split_by(Vec::from_iter(0..points.len()), |entry| points[entry]);
+    let ranked = (0..points.len()).filter(|&entry| table.entries[entry].is_ranked());
+    let mut groups = split_by(ranked.collect(), |entry| points[entry]);
     for &tie_break in order {
         let split = |tied: Vec<usize>| {
             if tie_break != TieBreak::DirectEncounter {

@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use serde::{Deserialize, Serialize};
+use boardwatch_core::rules::TieBreak;
+use serde::Serialize;
 
 use super::crosstable::{Crosstable, Entry, GameResult, RoundResult};
 use super::points::Points;
@@ -10,22 +11,6 @@ use crate::tournament::pairings::ByeKind;
 
 /// From this many rounds, the Modified Median drops two scores at an end (34E1).
 const LONG_EVENT: usize = 9;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-#[value(rename_all = "snake_case")]
-pub enum TieBreak {
-    ModifiedMedian,
-    Solkoff,
-    Cumulative,
-    OppositionCumulative,
-    Buchholz,
-    BuchholzCut1,
-    SonnebornBerger,
-    DirectEncounter,
-    Wins,
-}
 
 /// One line of the sum behind a tie-break.
 #[derive(Clone, Debug, PartialEq, Serialize)]

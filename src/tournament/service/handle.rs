@@ -11,6 +11,7 @@ use super::in_play::RoundsInPlay;
 use super::state::{TournamentConfig, TournamentError, TournamentService};
 use crate::backend::SharedBackend;
 use crate::machine;
+use crate::tournament::swiss::PairingEngine;
 
 /// The least time between two steps, however busy the hall is.
 const MIN_INTERVAL: Duration = Duration::from_millis(50);
@@ -23,6 +24,8 @@ pub struct TournamentHandle {
     service: Arc<StopOnDrop>,
     in_play: watch::Receiver<RoundsInPlay>,
     wake: Arc<Notify>,
+    /// Locked while it runs, so that one runs at a time.
+    pairing_engine: Option<Arc<tokio::sync::Mutex<PairingEngine>>>,
 }
 
 /// Stops the service if the runtime ends before [`TournamentHandle::run`] has done so.
@@ -39,13 +42,19 @@ impl Drop for StopOnDrop {
 impl TournamentHandle {
     /// Never fails, since the boards must be watched whatever has become of the tournament.
     pub fn open(backend: SharedBackend, config: TournamentConfig) -> Self {
+        let pairing_engine = config.pairing_engine.clone().map(|it| Arc::new(it.into()));
         let service = TournamentService::open(backend.clone(), config);
         Self {
             backend,
             in_play: service.in_play(),
             service: Arc::new(StopOnDrop(Mutex::new(service))),
             wake: Arc::default(),
+            pairing_engine,
         }
+    }
+
+    pub fn pairing_engine(&self) -> Option<&tokio::sync::Mutex<PairingEngine>> {
+        self.pairing_engine.as_deref()
     }
 
     pub fn in_play(&self) -> watch::Receiver<RoundsInPlay> {

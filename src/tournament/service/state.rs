@@ -24,6 +24,7 @@ use crate::tournament::model::{
     TournamentCommand,
 };
 use crate::tournament::pairings::PairingsError;
+use crate::tournament::swiss::PairingEngine;
 use crate::tournament::views::TournamentOverview;
 
 /// What follows from events is stored no more often than this, since they can be read again.
@@ -36,6 +37,7 @@ pub struct TournamentConfig {
     /// The broadcast's folder, if it is not `broadcast` in the state directory.
     pub broadcast_dir: Option<PathBuf>,
     pub settings: Settings,
+    pub pairing_engine: Option<PairingEngine>,
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -19,7 +19,7 @@ fn exports_mark_a_result_until_it_is_confirmed() {
         results(&hall),
         [
             "1,,1,1,A,NEW,B,NEW,0-1,0,1,UNCONFIRMED,",
-            "1,,,,C,,BYE,,,,,bye,BYE"
+            "1,,,,C,,BYE,,,1,,bye,BYE"
         ]
     );
     assert!(hall.pgn().contains("[ResultStatus \"unconfirmed\"]"));

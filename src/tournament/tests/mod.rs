@@ -7,5 +7,6 @@ mod hall;
 mod no_shows;
 mod rules_of_1999;
 mod setting_up;
+mod standings;
 mod terms;
 mod two_tds;

@@ -5,7 +5,9 @@ mod lateness;
 mod overview;
 mod readiness;
 mod round;
+mod standings;
 
 pub use doubts::Doubt;
 pub use overview::TournamentOverview;
 pub use round::RoundView;
+pub use standings::StandingsView;

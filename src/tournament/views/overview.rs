@@ -10,7 +10,8 @@ use serde::Serialize;
 use super::doubts::Doubt;
 use super::round::RoundSummary;
 use crate::tournament::model::{
-    BroadcastSettings, DefaultSettings, Expulsions, HallSnapshot, Section, Tournament, results,
+    BroadcastSettings, ChiefLevel, DefaultSettings, Expulsions, HallSnapshot, RatingList, Section,
+    Tournament, results,
 };
 use crate::tournament::pairings::Name;
 
@@ -24,6 +25,9 @@ pub struct TournamentOverview {
     sections: Vec<SectionView>,
     rounds: Vec<RoundSummary>,
     players: usize,
+    chief: Option<ChiefLevel>,
+    /// There are more players than the chief TD is certified for.
+    field_warning: Option<String>,
     expelled: Vec<Name>,
     /// Who gets what because of the expulsions.
     adjustments: Vec<String>,
@@ -45,21 +49,32 @@ struct SectionView {
     /// The event's terms that hold, with those of the book and the boards.
     terms_in_force: EventTerms,
     us_chess: bool,
+    rating_list: Option<RatingList>,
 }
 
 impl TournamentOverview {
     pub fn of(tournament: &Tournament, hall: &HallSnapshot, defaults: &DefaultSettings) -> Self {
         let Tournament { setup, rounds, .. } = tournament;
         let in_use: BTreeSet<_> = rounds.pairings().map(|(_, it)| &it.section).collect();
+        let has_entries = |name| {
+            setup
+                .entries
+                .get(name)
+                .is_some_and(|it| !it.players.is_empty())
+        };
         let sections = setup
             .sections
             .iter()
-            .filter(|(name, _)| in_use.contains(name));
+            .filter(|&(name, _)| in_use.contains(name) || has_entries(name));
         let sections = sections.map(|(name, section)| SectionView {
             name: name.clone(),
             in_words: section.time_control.as_ref().map(TimeControl::in_words),
             terms_in_force: defaults.event_terms(section),
             us_chess: defaults.is_under_us_chess(section),
+            rating_list: setup
+                .entries
+                .get(name)
+                .and_then(|it| it.scoring.rating_list),
             section: section.clone(),
         });
         let casual = tournament.casual_games();
@@ -79,6 +94,8 @@ impl TournamentOverview {
                 .collect(),
             adjustments: adjustments(tournament, &expulsions),
             players: tournament.roster.by_name().len(),
+            chief: setup.chief,
+            field_warning: tournament.field_warning(),
             expelled: setup.expelled.clone(),
             broadcast: setup.broadcast,
             casual_in_play: in_play.filter(|it| casual.contains(it.game)).count(),

@@ -148,6 +148,12 @@ impl Browser {
         });
     }
 
+    /// From now on, the page looks as it does on paper.
+    pub fn show_as_printed(&self) {
+        let print = json!({"cmd": "Emulation.setEmulatedMedia", "params": {"media": "print"}});
+        self.send("/goog/cdp/execute", &print).unwrap();
+    }
+
     /// Script errors, and breaches of the content security policy, since the last call.
     pub fn errors(&self) -> Vec<Value> {
         let log = self.send("/se/log", &json!({"type": "browser"})).unwrap();

@@ -6,6 +6,7 @@ mod damage;
 mod lone_board;
 mod pairings_check;
 mod screens;
+mod standings;
 mod storage;
 mod terms;
 
@@ -16,7 +17,9 @@ use boardwatch::unstable::demo::DemoStep::{self, *};
 use serde_json::{Value, json};
 use shakmaty::Square::*;
 
-use crate::harness::{Browser, Daemon, Rig, bearer, boardwatch, eventually, http, output_of};
+use crate::harness::{
+    Browser, Daemon, Rig, bearer, boardwatch, eventually, http, json_lines, output_of,
+};
 
 pub const ONE_PAIRING: &str =
     "Board,White,Rating,Black,Rating\n1,Player One,1200,Player Two,1900\n";
@@ -75,6 +78,11 @@ fn export(daemon: &Daemon, file: &str) -> String {
     daemon
         .get(&format!("/api/tournament/exports/{file}"))
         .text()
+}
+
+fn console_at(rig: &Rig) -> Browser {
+    let link = output_of(rig.command("link").args(["--json", "--name", "Chief"]));
+    Browser::open(json_lines(&link)[0]["url"].as_str().unwrap())
 }
 
 fn choose_file(browser: &Browser, text: &str) {

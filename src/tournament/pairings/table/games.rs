@@ -11,7 +11,7 @@ use super::heading;
 use crate::tournament::pairings::cells::{self, ordinal};
 use crate::tournament::pairings::text::quoted;
 use crate::tournament::pairings::{
-    GameOrBye, PairingRow, Pairings, PairingsError, PlayerTag, RoundNumber, Score,
+    ByeKind, GameOrBye, PairingRow, Pairings, PairingsError, PlayerTag, RoundNumber, Score,
 };
 
 pub fn pairings(grids: &[Grid]) -> Result<Pairings, PairingsError> {
@@ -248,11 +248,16 @@ impl PairingsLayout {
         };
         let names = BySide::from_fn(|side| names[side].as_str());
         let tags = |side| self.players[side].tags_in(line);
-        let Some(fixture) = cells::fixture(names, ratings, tags, score)? else {
+        let Some(mut fixture) = cells::fixture(names, ratings, tags, score)? else {
             return Ok(None);
         };
         let is_game = matches!(fixture, GameOrBye::Game { .. });
         let result = results.join(" ");
+        if let (GameOrBye::Bye { why, .. }, Some(paid)) = (&mut fixture, ByeKind::paying(&result))
+            && paid.half_points() != ByeKind::named(why).half_points()
+        {
+            paid.in_words().clone_into(why);
+        }
         if is_game && score.is_none() && result.contains(|c: char| c.is_numeric()) {
             notes.push(format!(
                 "On {}, the result {} was left out.",

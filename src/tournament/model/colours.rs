@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use boardwatch_core::chess::{BySide, Side};
 
-use crate::tournament::model::Rounds;
+use super::rounds::Rounds;
 use crate::tournament::pairings::{
     GameOrBye, Name, NameKey, PairingRow, RoundNumber, RoundSheet, Score,
 };
@@ -18,7 +18,7 @@ pub struct ColourHistory(HashMap<NameKey, BTreeMap<RoundNumber, Vec<Side>>>);
 
 impl ColourHistory {
     /// The colours before a round: from the rounds that were run here, and the file's for any others.
-    pub(super) fn before(number: RoundNumber, rounds: &Rounds, earlier: &[PairingRow]) -> Self {
+    pub fn before(number: RoundNumber, rounds: &Rounds, earlier: &[PairingRow]) -> Self {
         let mut history = Self::default();
         for row in earlier {
             if let (Some(round), GameOrBye::Game { players, score }) = (row.round, &row.fixture)
@@ -47,7 +47,7 @@ impl ColourHistory {
     }
 
     /// What is wrong with giving these players these colours next.
-    pub(super) fn warnings(&self, names: BySide<&Name>) -> Vec<String> {
+    pub fn warnings(&self, names: BySide<&Name>) -> Vec<String> {
         let warning = |side| self.warning(names[side], side);
         Side::BOTH.into_iter().filter_map(warning).collect()
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use boardwatch_core::chess::Side;
 
-use super::crosstable::{Crosstable, Entry, GameResult, RoundResult};
+use super::crosstable::{Crosstable, Entry, EntryStatus, GameResult, RoundResult};
 use crate::tournament::pairings::{PairingsError, TrfPlayer, TrfReport};
 
 impl Crosstable {
@@ -33,12 +33,14 @@ impl Crosstable {
                         _ => None,
                     },
                     result: game_result(listed.result),
+                    is_confirmed: true,
                 })
             };
             let entry = Entry {
                 start: player.rank,
                 player: player.player.clone(),
                 rounds: (0..rounds).map(result).collect::<Result<_, _>>()?,
+                status: EntryStatus::Playing,
             };
             let counted = entry.points();
             if let Some(stated) = player.points.filter(|&it| it != counted.as_f64()) {
