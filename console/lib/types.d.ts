@@ -20,6 +20,7 @@ type Route =
   | ["GET", "/tournament", Api.TournamentReply]
   | ["GET", `/tournament/rounds/${string}`, Api.RoundView]
   | ["GET", `/tournament/standings?${string}`, Api.StandingsView]
+  | ["POST", "/tournament/lichess-token", Api.TournamentReply]
   | ["POST", "/tournament/swiss", Api.SwissReply]
   | ["GET", "/tournament/roster", Api.RosterReply]
   | ["POST", `/tournament/${"commands" | "commands?preview=true" | "backup"}`, Api.TournamentReply]

@@ -102,6 +102,7 @@ impl Daemon {
             tournament: TournamentConfig {
                 state_dir: journal.directory().to_owned(),
                 broadcast_dir: config.broadcast_dir.clone(),
+                lichess: config.lichess.clone(),
                 pairing_engine: config.pairing_engine.clone(),
                 settings: settings.clone(),
             },

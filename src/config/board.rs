@@ -24,6 +24,7 @@ use crate::devices::{BoardSpec, ClockSpec};
 use crate::games::BoardNumber;
 use crate::hall::protocol::BrokerConfig;
 use crate::server::phones::PhonesConfig;
+use crate::tournament::lichess::LichessServer;
 use crate::tournament::swiss::PairingEngine;
 
 /// A board's settings, checked, with defaults for what its file leaves out.
@@ -40,6 +41,7 @@ pub struct Config {
     pub tls_cert: Option<PathBuf>,
     pub tls_key: Option<PathBuf>,
     pub broadcast_dir: Option<PathBuf>,
+    pub lichess: LichessServer,
     pub evidence_mb: NonZeroU32,
     pub referee: RefereeOptions,
     /// The hall's broker, or `None` for a lone board.
@@ -59,6 +61,7 @@ impl Default for Config {
             tls_cert: None,
             tls_key: None,
             broadcast_dir: None,
+            lichess: LichessServer::default(),
             evidence_mb: const { NonZeroU32::new(256).unwrap() },
             referee: RefereeOptions::default(),
             hub: None,
@@ -118,6 +121,7 @@ struct BoardKeys {
     tls_cert: OptionalKey<String>,
     tls_key: OptionalKey<String>,
     broadcast_dir: OptionalKey<String>,
+    lichess_url: OptionalKey<String>,
     evidence_mb: OptionalKey<i64>,
     rules: OptionalKey<String>,
     time_control: OptionalKey<String>,
@@ -147,6 +151,7 @@ fn parse(text: &str, directory: &Path) -> Result<Config, ConfigError> {
         tls_cert: value(keys.tls_cert, path)?,
         tls_key: value(keys.tls_key, path)?,
         broadcast_dir: value(keys.broadcast_dir, path)?,
+        lichess: value(keys.lichess_url, |text| text.parse())?.unwrap_or_default(),
         evidence_mb: value(keys.evidence_mb, count::<u32, _>(1_000_000))?
             .unwrap_or(default.evidence_mb),
         referee: RefereeOptions {

@@ -14,6 +14,7 @@ use super::phones::{self, PhonesKeys};
 use super::referee::{RefereeOptions, book_from};
 use crate::hall::protocol::{BrokerConfig, Credential, CredentialPart};
 use crate::server::phones::PhonesConfig;
+use crate::tournament::lichess::LichessServer;
 use crate::tournament::swiss::PairingEngine;
 
 #[derive(Debug)]
@@ -25,6 +26,7 @@ pub struct HubConfig {
     pub tls_cert: Option<PathBuf>,
     pub tls_key: Option<PathBuf>,
     pub broadcast_dir: Option<PathBuf>,
+    pub lichess: LichessServer,
     /// The book and time control of a round whose section names none.
     pub referee: RefereeOptions,
     pub broker: BrokerConfig,
@@ -40,6 +42,7 @@ struct HubKeys {
     tls_cert: OptionalKey<String>,
     tls_key: OptionalKey<String>,
     broadcast_dir: OptionalKey<String>,
+    lichess_url: OptionalKey<String>,
     rules: OptionalKey<String>,
     time_control: OptionalKey<String>,
     broker: BrokerKeys,
@@ -80,6 +83,7 @@ impl HubConfig {
             tls_cert: value(keys.tls_cert, path)?,
             tls_key: value(keys.tls_key, path)?,
             broadcast_dir: value(keys.broadcast_dir, path)?,
+            lichess: value(keys.lichess_url, |text| text.parse())?.unwrap_or_default(),
             referee: RefereeOptions {
                 book: value(keys.rules, |name| book_from(directory, &name))?,
                 time_control: value(keys.time_control, |text| text.parse())?,

@@ -1,6 +1,6 @@
 //! A tournament: its roster, its rounds, which game belongs to which pairing, and the results.
 //!
-//! Each layer uses only those before it, and only the last two do I/O:
+//! Each layer uses only those before it, and only the last three do I/O:
 //!
 //! - `pairings` reads the files that pairing programs write.
 //! - `scoring` makes standings and prizes from a crosstable.
@@ -8,10 +8,12 @@
 //! - `importing` merges a file's pairings into the model.
 //! - `views` and `export` show the model, as the API's replies and as CSV, PGN and TRF.
 //! - `swiss` has a pairing engine pair a round.
+//! - `lichess` pushes the broadcast.
 //! - `service` stores the model and connects it to the boards.
 
 pub mod export;
 pub mod importing;
+pub mod lichess;
 pub mod model;
 pub mod pairings;
 pub mod scoring;

@@ -1,7 +1,7 @@
 // One pairing: its results, and what to do when it is not played as it was paired.
 
 import { replace } from "../../lib/router.js";
-import { command, confirmResults, scoreText, useRound } from "../../lib/tournament.js";
+import { command, confirmResults, scoreText, useOverview, useRound } from "../../lib/tournament.js";
 import { html, submitted, typed, useState } from "../../lib/ui.js";
 import { counted, score, timeOfDay } from "../../lib/words.js";
 import { Icon } from "../../parts/icon.js";
@@ -38,9 +38,21 @@ export function PairingScreen({ round: number, id }) {
     <div class="split even">
       ${pairing.games.map((leg) => html`<${OneGame} key=${leg.game} round=${round} pairing=${pairing} leg=${leg} />`)}
       ${round.stage !== "closed" && html`<${Move} round=${round} pairing=${pairing} />`}
+      <${Hold} pairing=${pairing} />
       ${round.stage !== "closed" && html`<${Remove} round=${round} pairing=${pairing} />`}
     </div>
   <//>`;
+}
+
+/** @param {{ pairing: PairingView }} props */
+function Hold({ pairing: { pairing, broadcast_held: isHeld } }) {
+  if (!useOverview().data?.broadcast.on) return null;
+  const done = isHeld
+    ? "Its broadcast goes on."
+    : "No more of it is broadcast until you release it.";
+  return html`<div>
+    <${Send} onClick=${() => command({ do: "hold_broadcast", pairing, held: !isHeld }, done)}>${isHeld ? "Release" : "Hold"} its broadcast<//>
+  </div>`;
 }
 
 /** @param {{ round: RoundView, pairing: PairingView }} props */
@@ -50,7 +62,14 @@ function Remove({ round: { round }, pairing: { section, games } }) {
   const remove = async () => {
     /** @type {TournamentRequest} */
     const undo = { do: "pair", section, round, games: [{ white, black }] };
-    if (await command({ do: "unpair", section, round, names: [white] }, "The pairing is removed.", undo)) replace("/rounds");
+    if (
+      await command(
+        { do: "unpair", section, round, names: [white] },
+        "The pairing is removed.",
+        undo,
+      )
+    )
+      replace("/rounds");
   };
   return html`<div><${Send} look="danger" onClick=${remove}>Remove the pairing<//></div>`;
 }

@@ -79,6 +79,7 @@ function OneRound({ number, overview }) {
   }[round.stage];
   return html`<${Page} title="Round ${number}" about=${about} tools=${MORE} actions=${html`<${Actions} round=${round} overview=${overview} />`}>
     ${overview.trouble && html`<${Callout} tone="now" icon="now" title="Trouble.">${sentence(overview.trouble)}<//>`}
+    ${overview.broadcast_rounds.some((it) => it.push?.errors.length) && html`<${Callout} tone="wait" icon="notice" title="Lichess does not have all of the broadcast."><a href="#/rounds/tournament">See why</a><//>`}
     ${overview.field_warning && html`<${Callout} tone="notice" icon="notice" title="">${overview.field_warning}<//>`}
     ${overview.rounds.length > 1 && html`<${OtherRounds} overview=${overview} here=${round.round} />`}
     <div class="round-screen">
@@ -254,6 +255,7 @@ function Card({ round, pairing }) {
       ${remarks.length > 0 && html`<p class="remark">${remarks.join(" ")}</p>`}
       ${terms && html`<p class="quiet">${terms}</p>`}
       ${!pairing.has_sensors && html`<p class="quiet">No sensor board</p>`}
+      ${pairing.broadcast_held && html`<p class="quiet">Its broadcast is held</p>`}
       ${isUnbegun && html`<${HandicapButton} pairing=${pairing} />`}
     </div>
   </div>`;

@@ -10,6 +10,7 @@ import { counted, sentence } from "../../lib/words.js";
 import { Callout, Choice, Missing, Page, Send, Tick } from "../../parts/page.js";
 import { NumberTerm, TermsFields } from "../../parts/terms.js";
 import { Backup } from "./backup.js";
+import { Lichess } from "./lichess.js";
 
 /** @import { BookSummary, SectionView, TournamentReply } from "../../lib/types.js" */
 
@@ -31,6 +32,7 @@ export function TournamentScreen() {
       </div>
       <div class="stack">
         <${Broadcast} overview=${overview} />
+        <${Lichess} overview=${overview} />
         <${Naming} overview=${overview} />
         <${Chief} overview=${overview} />
         <${Backup} canDownload=${overview.players > 0 || overview.number > 1} />
@@ -168,7 +170,7 @@ function Broadcast({ overview: { broadcast, broadcast_folder } }) {
   const turn = (/** @type {boolean} */ on) => set(on, `The broadcast is ${on ? "on" : "off"}.`);
   return html`<form class="stack tight" onSubmit=${submitted(() => set(broadcast.on, "Saved."))}>
     <h2>Broadcast</h2>
-    <${Tick} value=${broadcast.on} set=${turn}>Write PGN for the Lichess Broadcaster<//>
+    <${Tick} value=${broadcast.on} set=${turn}>Broadcast the games<//>
     <div class="beside">
       <label class="field">
         Minutes behind play
@@ -195,8 +197,14 @@ function Naming({ overview }) {
 /** @param {{ overview: TournamentReply }} props */
 function Chief({ overview: { chief, sections } }) {
   if (!chief && !sections.some((it) => it.us_chess)) return null;
-  const set = (/** @type {TournamentReply["chief"]} */ level) => command({ do: "set_chief", level }, "Saved.");
-  const levels = [[null, "Other"], ["club", "Club"], ["local", "Local"], ["senior", "Senior"]];
+  const set = (/** @type {TournamentReply["chief"]} */ level) =>
+    command({ do: "set_chief", level }, "Saved.");
+  const levels = [
+    [null, "Other"],
+    ["club", "Club"],
+    ["local", "Local"],
+    ["senior", "Senior"],
+  ];
   return html`<${Choice} label="The chief TD’s certification" options=${levels} value=${chief} set=${set} />`;
 }
 

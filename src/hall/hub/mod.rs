@@ -96,6 +96,7 @@ impl Hub {
         let tournament = TournamentConfig {
             state_dir: state_dir.clone(),
             broadcast_dir: self.config.broadcast_dir,
+            lichess: self.config.lichess,
             pairing_engine: self.config.pairing_engine,
             settings: self.config.referee.over(Settings::default()),
         };

@@ -2,6 +2,7 @@
 
 use std::error::Error;
 
+use anyhow::Context;
 use axum::body::{Body, Bytes};
 use axum::extract::rejection::{BytesRejection, JsonRejection, PathRejection, QueryRejection};
 use axum::extract::{DefaultBodyLimit, Path, Query, State};
@@ -18,6 +19,7 @@ use crate::tournament::export::{
     ExportFilter, extra_rated_csv, report_trf, results_csv, roster_csv,
 };
 use crate::tournament::importing::{self, ImportOptions};
+use crate::tournament::lichess::LichessToken;
 use crate::tournament::model::{
     DefaultSettings, HallSnapshot, Member, Refused, Tournament, TournamentCommand,
 };
@@ -49,6 +51,7 @@ pub fn routes<S>(tournament: TournamentHandle) -> Router<S> {
         )
         .route("/api/tournament/standings", get(standings::standings))
         .route("/api/tournament/swiss", post(standings::swiss))
+        .route("/api/tournament/lichess-token", post(lichess_token))
         .route("/api/tournament/exports/{file}", get(export))
         .route(
             "/api/tournament/backup",
@@ -295,6 +298,28 @@ async fn restore(
     let file = uploaded(file, MAX_BACKUP_BYTES)?;
     let reply =
         handle.call(move |service| service.restore(&file).and_then(|()| service.overview()));
+    Ok(Json(reply.await?))
+}
+
+#[derive(Deserialize)]
+struct TokenRequest {
+    token: Option<String>,
+}
+
+/// Not a command, since those are logged.
+async fn lichess_token(
+    State(handle): State<TournamentHandle>,
+    body: Result<Json<TokenRequest>, JsonRejection>,
+) -> Result<Json<TournamentReply>, ApiError> {
+    let token = body?.token.as_deref().map(LichessToken::new).transpose();
+    let token = token.map_err(|cause| ApiError::new(StatusCode::BAD_REQUEST, cause.to_owned()))?;
+    let reply = handle.call(move |service| {
+        service
+            .lichess
+            .set_token(token)
+            .context("the token cannot be stored")?;
+        service.overview()
+    });
     Ok(Json(reply.await?))
 }
 

@@ -83,6 +83,7 @@ impl Laptop {
             state_dir: self.state_dir.clone(),
             broadcast_dir: None,
             pairing_engine: None,
+            lichess: Default::default(),
             settings: Settings {
                 book: book.clone(),
                 ..Settings::default()

@@ -23,6 +23,7 @@ pub struct BroadcastGame {
     pub id: LegId,
     game: ExportedGame,
     folder: String,
+    is_held: bool,
     /// The confirmed score, once every move has been released. It must not overtake them.
     score: Option<Score>,
 }
@@ -35,13 +36,15 @@ impl BroadcastGame {
         released: Offset,
         defaults: &DefaultSettings,
     ) -> Vec<Self> {
+        let plan = &tournament.setup.broadcast_plan;
         let games = PairedGame::all_in(round).map(|game| {
             let deciding = results::deciding_game(game.leg, &tournament.games);
             let is_all_released = deciding.is_none_or(|it| it.last_move <= released);
             Self {
                 id: game.id,
                 game: ExportedGame::new(game, tournament, defaults),
-                folder: folder_name(&game.pairing.section),
+                folder: plan.folder(&game.pairing.section),
+                is_held: plan.held.contains(&game.pairing.id),
                 score: game.leg.confirmed_score().filter(|_| is_all_released),
             }
         });
@@ -82,6 +85,8 @@ pub fn broadcast_files(
 ) -> Vec<(PathBuf, String)> {
     let mut sections: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for (game, pgn) in games {
+        // A held game keeps its place, so that no other moves to another file.
+        let pgn = if game.is_held { "" } else { pgn };
         sections.entry(&game.folder).or_default().push(pgn);
     }
     let mut files = Vec::new();
@@ -116,13 +121,4 @@ fn in_minutes(control: &TimeControl) -> Option<String> {
         0 => format!("{}+{increment}", seconds / 60),
         _ => "?".to_owned(),
     })
-}
-
-/// A section's name, with nothing in it that a file system could take for a path.
-fn folder_name(section: &str) -> String {
-    let words = section
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty());
-    let name = words.collect::<Vec<_>>().join("-").to_lowercase();
-    name.chars().take(40).collect()
 }

@@ -4,6 +4,7 @@ use boardwatch_core::chess::BySide;
 use serde::{Deserialize, Serialize};
 
 use super::board_commands::AddressedCommand;
+use super::broadcast::LichessRound;
 use super::entries::{ChiefLevel, ReEntry, Scoring};
 use super::expulsion::{self, Expulsions};
 use super::games::TrackedGames;
@@ -166,6 +167,14 @@ pub enum TournamentCommand {
         #[serde(flatten)]
         broadcast: BroadcastSettings,
         seen: Option<BroadcastSettings>,
+    },
+    HoldBroadcast {
+        pairing: PairingId,
+        held: bool,
+    },
+    LinkBroadcast {
+        folder: String,
+        lichess_round: Option<LichessRound>,
     },
     SetName {
         #[serde(flatten)]
@@ -408,6 +417,15 @@ impl TournamentCommand {
             Self::SetBroadcast { broadcast, seen } => {
                 setup.broadcast = edits::merge(&setup.broadcast, seen, broadcast)?
             }
+            Self::HoldBroadcast { pairing, held } => {
+                rounds.pairing(pairing)?;
+                setup.broadcast_plan.held.remove(&pairing);
+                setup.broadcast_plan.held.extend(held.then_some(pairing));
+            }
+            Self::LinkBroadcast {
+                folder,
+                lichess_round,
+            } => setup.broadcast_plan.link(folder, lichess_round)?,
             Self::NoteDoubt { kind, leg } => match leg {
                 Some(leg) => drop(rounds.leg_mut(leg)?.noted.insert(kind)),
                 None if kind == DoubtKind::Recovered => setup.recovery = None,

@@ -7,6 +7,7 @@
 
 mod berger;
 mod board_commands;
+mod broadcast;
 mod colours;
 mod command;
 mod corrections;
@@ -32,6 +33,7 @@ mod terms;
 mod watching;
 
 pub use board_commands::AddressedCommand;
+pub use broadcast::LichessRound;
 pub use colours::{ColourHistory, warnings_in};
 pub use command::TournamentCommand;
 pub use entries::{ChiefLevel, RatingList, ReEntry, Scoring};

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use boardwatch_core::rules::{EventTerms, TimeControl};
 use serde::{Deserialize, Serialize};
 
+use super::broadcast::BroadcastPlan;
 use super::entries::{ChiefLevel, EntryList};
 use super::round::PairingId;
 use crate::tournament::pairings::Name;
@@ -26,6 +27,7 @@ pub struct TournamentSetup {
     pub chief: Option<ChiefLevel>,
     pub expelled: Vec<Name>,
     pub broadcast: BroadcastSettings,
+    pub broadcast_plan: BroadcastPlan,
     /// What became of the database, until the TD has read it.
     pub recovery: Option<String>,
     last_pairing: PairingId,

@@ -110,6 +110,7 @@ impl Tournament {
         self.roster.check_size()?;
         self.rounds.check_boards()?;
         pairing_up::place_byes(self);
+        (self.setup.broadcast_plan).choose_folders(self.setup.sections.keys());
         self.roster.sync_with(&mut self.rounds);
         if !self.is_in_use() {
             self.games = TrackedGames::default();
@@ -126,6 +127,7 @@ impl Tournament {
             self.setup.serial += 1;
             self.setup.name.clear();
             self.setup.expelled.clear();
+            self.setup.broadcast_plan = Default::default();
             self.rounds = Rounds::default();
             let lists = self.setup.entries.values_mut();
             lists.for_each(|list| *list = list.for_next_tournament());

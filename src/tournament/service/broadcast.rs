@@ -1,6 +1,8 @@
 //! Keeps the broadcast's folder in step with the events that have been released.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::{fs, mem};
 
@@ -31,7 +33,8 @@ struct PublishedFiles {
 
 struct PublishedRound {
     round: Round,
-    paths: Vec<PathBuf>,
+    /// Each file in the tournament's folder, with a hash of its text.
+    paths: BTreeMap<PathBuf, u64>,
     /// Each game with its PGN, for as long as more of the round's moves are to come.
     games: Vec<(BroadcastGame, String)>,
 }
@@ -44,6 +47,20 @@ impl Broadcaster {
 
     pub fn folder(&self, setup: &TournamentSetup) -> PathBuf {
         self.root.join(format!("tournament-{}", setup.number()))
+    }
+
+    /// The files that have been written, each with the name of its folder and a hash of its text.
+    pub fn files(&self, setup: &TournamentSetup) -> impl Iterator<Item = (String, &Path, u64)> {
+        let root = self.folder(setup);
+        let files = self
+            .published
+            .rounds
+            .values()
+            .flat_map(|round| &round.paths);
+        files.filter_map(move |(path, &hash)| {
+            let folder = path.parent()?.strip_prefix(&root).ok()?;
+            Some((folder.to_string_lossy().into_owned(), path.as_path(), hash))
+        })
     }
 
     pub fn publish(
@@ -90,15 +107,18 @@ impl Broadcaster {
                 };
                 games.push((game, pgn));
             }
-            let mut paths = Vec::new();
+            let mut paths = BTreeMap::new();
             for (path, text) in broadcast_files(round.number, &games) {
                 let path = folder.join(path);
                 write(&path, &text).with_context(|| format!("cannot write {}", path.display()))?;
-                paths.push(path);
+                paths.insert(
+                    path,
+                    BuildHasherDefault::<DefaultHasher>::default().hash_one(&text),
+                );
             }
             old_paths
-                .into_iter()
-                .filter(|old| !paths.contains(old))
+                .into_keys()
+                .filter(|old| !paths.contains_key(old))
                 .for_each(remove);
             let mut tracked = keys().filter_map(|key| tournament.games.get(key));
             if round.is_closed() && tracked.all(|game| game.last_move <= released) {
@@ -117,7 +137,7 @@ impl Broadcaster {
         before
             .rounds
             .into_values()
-            .flat_map(|old| old.paths)
+            .flat_map(|old| old.paths.into_keys())
             .for_each(remove);
         self.published = PublishedFiles {
             setup,
@@ -152,10 +172,24 @@ fn write(path: &Path, text: &str) -> std::io::Result<()> {
     if fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
         return Ok(());
     }
-    path.parent().map(fs::create_dir_all).transpose()?;
+    path.parent().map(create_folder).transpose()?;
     let unfinished = path.with_extension("tmp");
     fs::write(&unfinished, text)?;
+    open_to_all(&unfinished, 0o644);
     fs::rename(unfinished, path)
+}
+
+fn create_folder(folder: &Path) -> std::io::Result<()> {
+    let new = Vec::from_iter(folder.ancestors().take_while(|it| !it.exists()));
+    fs::create_dir_all(folder)?;
+    new.into_iter().for_each(|it| open_to_all(it, 0o755));
+    Ok(())
+}
+
+/// The Broadcaster runs as another user than the service, whose umask would shut it out. A USB
+/// stick may have no modes to set.
+fn open_to_all(path: &Path, mode: u32) {
+    let _ = fs::set_permissions(path, fs::Permissions::from_mode(mode));
 }
 
 fn remove(path: PathBuf) {

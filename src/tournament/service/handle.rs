@@ -11,6 +11,7 @@ use super::in_play::RoundsInPlay;
 use super::state::{TournamentConfig, TournamentError, TournamentService};
 use crate::backend::SharedBackend;
 use crate::machine;
+use crate::tournament::lichess::LichessPusher;
 use crate::tournament::swiss::PairingEngine;
 
 /// The least time between two steps, however busy the hall is.
@@ -24,6 +25,7 @@ pub struct TournamentHandle {
     service: Arc<StopOnDrop>,
     in_play: watch::Receiver<RoundsInPlay>,
     wake: Arc<Notify>,
+    lichess: LichessPusher,
     /// Locked while it runs, so that one runs at a time.
     pairing_engine: Option<Arc<tokio::sync::Mutex<PairingEngine>>>,
 }
@@ -47,6 +49,7 @@ impl TournamentHandle {
         Self {
             backend,
             in_play: service.in_play(),
+            lichess: service.lichess.clone(),
             service: Arc::new(StopOnDrop(Mutex::new(service))),
             wake: Arc::default(),
             pairing_engine,
@@ -93,6 +96,7 @@ impl TournamentHandle {
         select! {
             biased;
             _ = self.follow_hall() => {}
+            () = self.lichess.clone().run() => {}
             () = async { while events.changed().await.is_ok() {} } => {}
         }
         let _ = self.off_thread(TournamentService::stop).await;

@@ -1,8 +1,8 @@
 //! The tournament with its database, its clock and its place in the hall's events.
 
-use std::mem;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
+use std::{env, mem};
 
 use boardwatch_core::time::{Millis, Moment};
 use boardwatch_core::{ActionKind, GamePhase, Settings};
@@ -19,9 +19,10 @@ use crate::games::{BoardNumber, GameKey, Offset};
 use crate::machine;
 use crate::store::{Error as StoreError, time_of_day};
 use crate::tournament::export::{ExportFilter, ExportedGame};
+use crate::tournament::lichess::{LichessPusher, LichessServer, PushStatus, PushTarget};
 use crate::tournament::model::{
-    AddressedCommand, BoardSnapshot, DefaultSettings, HallSnapshot, HallTime, Refused, Tournament,
-    TournamentCommand,
+    AddressedCommand, BoardSnapshot, DefaultSettings, HallSnapshot, HallTime, LichessRound,
+    Refused, Tournament, TournamentCommand,
 };
 use crate::tournament::pairings::PairingsError;
 use crate::tournament::swiss::PairingEngine;
@@ -34,10 +35,11 @@ const BROADCAST_INTERVAL: Millis = 1_000;
 /// Where a tournament is kept, and the settings that its boards go by.
 pub struct TournamentConfig {
     pub state_dir: PathBuf,
-    /// The broadcast's folder, if it is not `broadcast` in the state directory.
+    /// The broadcast's folder, if it is not the service's or `broadcast` in the state directory.
     pub broadcast_dir: Option<PathBuf>,
     pub settings: Settings,
     pub pairing_engine: Option<PairingEngine>,
+    pub lichess: LichessServer,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -60,8 +62,19 @@ pub struct TournamentReply {
     #[serde(flatten)]
     overview: TournamentOverview,
     broadcast_folder: String,
+    broadcast_rounds: Vec<BroadcastRound>,
+    has_lichess_token: bool,
     /// Why the tournament cannot be stored, or its broadcast written, at present.
     trouble: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct BroadcastRound {
+    folder: String,
+    lichess_round: Option<LichessRound>,
+    /// `None` if it is not being pushed.
+    push: Option<PushStatus>,
 }
 
 pub struct TournamentService {
@@ -82,6 +95,7 @@ pub struct TournamentService {
     sending_to: Vec<BoardNumber>,
     broadcaster: Broadcaster,
     broadcast_at: Moment,
+    pub lichess: LichessPusher,
     in_play: watch::Sender<RoundsInPlay>,
     trouble: Option<String>,
 }
@@ -96,7 +110,9 @@ impl TournamentService {
     pub(super) fn open(backend: SharedBackend, config: TournamentConfig) -> Self {
         let (storage, mut tournament, bookmark) = Storage::open(&config.state_dir);
         tournament.rounds.note_restart();
-        let default_folder = config.state_dir.join("broadcast");
+        // The packaged service's state directory is private, so its unit names another.
+        let default_folder = env::var_os("BOARDWATCH_BROADCAST_DIR").map(PathBuf::from);
+        let default_folder = default_folder.unwrap_or_else(|| config.state_dir.join("broadcast"));
         let service = Self {
             backend,
             defaults: DefaultSettings::new(config.settings),
@@ -112,6 +128,7 @@ impl TournamentService {
             sending_to: Vec::new(),
             broadcaster: Broadcaster::new(config.broadcast_dir.unwrap_or(default_folder)),
             broadcast_at: Moment::LONG_AGO,
+            lichess: LichessPusher::new(config.lichess, &config.state_dir),
             trouble: None,
         };
         service.show_rounds();
@@ -170,8 +187,20 @@ impl TournamentService {
     }
 
     pub fn overview(&mut self) -> Result<TournamentReply, TournamentError> {
-        let folder = self.broadcaster.folder(&self.tournament.setup);
+        let setup = &self.tournament.setup;
+        let folder = self.broadcaster.folder(setup);
+        let rounds = self
+            .broadcaster
+            .files(setup)
+            .map(|(folder, ..)| BroadcastRound {
+                lichess_round: setup.broadcast_plan.lichess.get(&folder).cloned(),
+                push: self.lichess.status(&folder),
+                folder,
+            });
+        let broadcast_rounds = rounds.collect();
         Ok(TournamentReply {
+            broadcast_rounds,
+            has_lichess_token: self.lichess.has_token(),
             overview: self.read(TournamentOverview::of)?,
             broadcast_folder: folder.to_string_lossy().into_owned(),
             trouble: self.trouble.clone().or(self.storage.trouble.clone()),
@@ -270,6 +299,7 @@ impl TournamentService {
             tracing::error!("the tournament is in trouble: {trouble}");
         }
         self.trouble = trouble;
+        self.lichess.set_targets(self.push_targets());
         self.show_rounds();
         let commands = mem::take(&mut self.outbox);
         self.sending_to = commands.iter().map(|(board, _)| *board).collect();
@@ -289,6 +319,21 @@ impl TournamentService {
         if let Err(error) = saved.and(self.storage.close()) {
             tracing::warn!("{} was not closed cleanly: {error:#}", store::FILE);
         }
+    }
+
+    fn push_targets(&self) -> Vec<PushTarget> {
+        let setup = &self.tournament.setup;
+        let files = self.broadcaster.files(setup).filter(|_| setup.broadcast.on);
+        let target = |(folder, file, version): (String, &Path, _)| {
+            let round = setup.broadcast_plan.lichess.get(&folder)?.clone();
+            Some(PushTarget {
+                folder,
+                file: file.to_owned(),
+                version,
+                round,
+            })
+        };
+        files.filter_map(target).collect()
     }
 
     fn follow_hall(&mut self) -> anyhow::Result<()> {

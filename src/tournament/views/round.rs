@@ -60,6 +60,7 @@ struct PairingView {
     section: String,
     board: BoardNumber,
     has_sensors: bool,
+    broadcast_held: bool,
     /// The book gives these players different times, unless that is declined.
     has_handicap: bool,
     handicap_declined: bool,
@@ -201,6 +202,12 @@ impl RoundViewBuilder<'_> {
             section: pairing.section.clone(),
             board: pairing.board,
             has_sensors: board.is_some(),
+            broadcast_held: self
+                .tournament
+                .setup
+                .broadcast_plan
+                .held
+                .contains(&pairing.id),
             has_handicap,
             handicap_declined: pairing.handicap_declined,
             warnings: match &pairing.legs[..] {

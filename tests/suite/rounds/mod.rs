@@ -3,6 +3,7 @@
 mod broadcast;
 mod club_night;
 mod damage;
+mod lichess;
 mod lone_board;
 mod pairings_check;
 mod screens;
@@ -13,13 +14,13 @@ mod terms;
 use std::fs;
 use std::process::Command;
 
-use boardwatch::unstable::demo::DemoStep::{self, *};
+use boardwatch::unstable::demo::DemoStep::{*, self};
 use serde_json::{Value, json};
 use shakmaty::Square::*;
 
-use crate::harness::{
-    Browser, Daemon, Rig, bearer, boardwatch, eventually, http, json_lines, output_of,
-};
+
+
+use crate::harness::{Browser, Daemon, Rig, bearer, boardwatch, eventually, http, output_of, json_lines};
 
 pub const ONE_PAIRING: &str =
     "Board,White,Rating,Black,Rating\n1,Player One,1200,Player Two,1900\n";

@@ -104,7 +104,7 @@ fn a_form_keeps_another_tds_change_or_warns_of_it() {
 
     browser.run("document.querySelector('input[inputmode=decimal]').value = ''");
     browser.fill("Minutes behind play", "30");
-    browser.tap("Write PGN");
+    browser.tap("Broadcast the games");
     browser.wait_for("The broadcast is on.");
     let broadcast = tournament()["broadcast"].take();
     assert_eq!(
