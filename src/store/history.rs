@@ -8,6 +8,7 @@ mod name_search;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use boardwatch_core::GameNumber;
@@ -41,6 +42,7 @@ struct Shared {
     directory: PathBuf,
     recent: Mutex<RecentEvents>,
     file: Mutex<FileState>,
+    refills: AtomicU32,
 }
 
 #[derive(Default)]
@@ -72,6 +74,11 @@ impl History {
     /// The offset of the newest event.
     pub fn end(&self) -> Offset {
         self.recent().end()
+    }
+
+    /// How often, in this run, events have been lost that are going to come again at new offsets.
+    pub fn refills(&self) -> u32 {
+        self.shared.refills.load(Ordering::SeqCst)
     }
 
     /// Reads on a thread that may wait for the disk.
@@ -291,12 +298,17 @@ impl History {
             directory: directory.to_owned(),
             recent: Mutex::new(RecentEvents::after(end)),
             file: Mutex::default(),
+            refills: AtomicU32::new(0),
         });
         Self { shared, games }
     }
 
     pub(super) fn recent(&self) -> MutexGuard<'_, RecentEvents> {
         lock(&self.shared.recent)
+    }
+
+    pub(super) fn note_refill(&self) {
+        self.shared.refills.fetch_add(1, Ordering::SeqCst);
     }
 
     pub(super) fn damage(&self) -> Option<String> {

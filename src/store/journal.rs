@@ -283,6 +283,7 @@ impl Journal {
     /// Forgets all events but the disk's, which end by `end`. The rest are going to come again.
     pub fn forget_unstored(&self, end: Offset) {
         *self.history.recent() = RecentEvents::after(end);
+        self.history.note_refill();
         self.games.send_modify(OpenGames::forget_records);
     }
 

@@ -30,6 +30,8 @@ pub struct TournamentSetup {
     pub broadcast_plan: BroadcastPlan,
     /// What became of the database, until the TD has read it.
     pub recovery: Option<String>,
+    /// The `seq` of the first event that the tournament had from each board's journal.
+    pub(super) first_events: BTreeMap<String, i64>,
     last_pairing: PairingId,
     /// The ids of the latest commands, newest first.
     commands: VecDeque<String>,

@@ -51,7 +51,14 @@ impl Tournament {
 
     /// Takes the hall's next event. Returns whether it may have changed who plays where.
     pub fn apply(&mut self, event: &StoredEvent, now: HallTime) -> bool {
-        self.is_in_use() && matching::apply(&mut self.rounds, &mut self.games, event, now)
+        if !self.is_in_use() {
+            return false;
+        }
+        let source = format!("{}/{}", event.game.board, event.id.journal);
+        let first = *self.setup.first_events.entry(source).or_insert(event.id.seq);
+        // A journal that is refilled also brings the games from before the tournament.
+        let is_older = event.id.seq < first && self.games.get(&event.game).is_none();
+        !is_older && matching::apply(&mut self.rounds, &mut self.games, event, now)
     }
 
     /// Returns the commands that bring the boards up to date with the pairings.
@@ -114,6 +121,7 @@ impl Tournament {
         self.roster.sync_with(&mut self.rounds);
         if !self.is_in_use() {
             self.games = TrackedGames::default();
+            self.setup.first_events.clear();
         }
         Ok(())
     }

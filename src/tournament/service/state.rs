@@ -85,6 +85,8 @@ pub struct TournamentService {
     bookmark: Bookmark,
     /// The offset of the bookmark's cursor, once the journal has been asked for it.
     offset: Option<Offset>,
+    /// How many refills the journal had had by then.
+    refills: u32,
     /// When the service opened, and what its clock read then.
     opened: (Instant, Moment),
     /// Each board's game, link and phase when players were last seated. `None` if that is due again.
@@ -120,6 +122,7 @@ impl TournamentService {
             in_play: watch::Sender::default(),
             tournament,
             offset: None,
+            refills: 0,
             opened: (machine::now(), bookmark.ms),
             bookmark,
             seated_for: None,
@@ -398,6 +401,10 @@ impl TournamentService {
 
     /// Applies the events after the bookmark. With no pairings, it reads only the newest.
     fn catch_up(&mut self) -> anyhow::Result<()> {
+        let refills = self.backend.history().refills();
+        if mem::replace(&mut self.refills, refills) != refills {
+            self.offset = None;
+        }
         let mut offset = self.offset.map_or_else(|| self.find_bookmark(), Ok)?;
         if !self.tournament.is_in_use() {
             offset = offset.max(self.backend.history().end().plus(-1));

@@ -6,6 +6,7 @@ mod damage;
 mod lichess;
 mod lone_board;
 mod pairings_check;
+mod refill;
 mod screens;
 mod standings;
 mod storage;
