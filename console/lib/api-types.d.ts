@@ -811,6 +811,10 @@ result: Outcome | null,
  */
 reason?: EndReason | null,
 /**
+ * With that result, the loser has made no move.
+ */
+forfeit?: boolean,
+/**
  * The pending rulings that have nothing left to decide, now that this one is given.
  */
 sets_aside?: Array<RulingId>, add_time?: AddedTime, clock?: NewClock | null, restore?: RestorePoint | null,

@@ -180,5 +180,8 @@ fn change(id: RulingId, status: RulingStatus) -> RulingChange {
 fn conclusion_of(ruling: &Ruling) -> Option<Conclusion> {
     let reason = ruling.reason.unwrap_or(EndReason::Td);
     let text = ruling.reasons.as_ref().unwrap_or(&ruling.text);
-    Some(Conclusion::new(ruling.result?, reason, text))
+    Some(Conclusion {
+        forfeit: ruling.forfeit,
+        ..Conclusion::new(ruling.result?, reason, text)
+    })
 }

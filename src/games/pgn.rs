@@ -27,6 +27,7 @@ pub struct Pgn {
     variant: Variant,
     result: Outcome,
     reason: Option<EndReason>,
+    is_forfeit: bool,
 }
 
 /// A run of legal moves, which is one part of the game and one game of the file.
@@ -58,6 +59,7 @@ impl Pgn {
             variant: set_up.variant(),
             result: summary.result,
             reason: summary.reason,
+            is_forfeit: summary.forfeit,
         }
     }
 
@@ -84,7 +86,11 @@ impl Pgn {
                 false => (Outcome::Unknown, None),
             };
             self.write_tags(&mut text, part, result);
-            write_tag(&mut text, "Termination", termination(reason));
+            write_tag(
+                &mut text,
+                "Termination",
+                termination(reason, self.is_forfeit),
+            );
             if count > 1 {
                 write_tag(&mut text, "Part", &format!("{number}/{count}"));
             }
@@ -255,9 +261,10 @@ fn tags(summary: &GameSummary, zone: &TimeZone) -> Vec<(String, String)> {
     tags
 }
 
-fn termination(reason: Option<EndReason>) -> &'static str {
+fn termination(reason: Option<EndReason>, is_forfeit: bool) -> &'static str {
     match reason {
         None | Some(EndReason::Withdrawn) => "unterminated",
+        Some(_) if is_forfeit => "abandoned",
         Some(EndReason::Annulled) => "abandoned",
         Some(EndReason::Flag | EndReason::BothFlags) => "time forfeit",
         Some(EndReason::Infraction) => "rules infraction",

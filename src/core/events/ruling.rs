@@ -39,6 +39,9 @@ pub struct Ruling {
     /// Why the game would have that result. `None` in events of release 0.1.0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<EndReason>,
+    /// With that result, the loser has made no move.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub forfeit: bool,
     /// The pending rulings that have nothing left to decide, now that this one is given.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sets_aside: Vec<RulingId>,

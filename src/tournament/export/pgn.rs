@@ -92,6 +92,7 @@ impl ExportedGame {
             record.summary.result = result;
             record.summary.reason = self.score.map(|_| EndReason::Td);
         }
+        record.summary.forfeit = self.score.is_some_and(Score::is_forfeit);
         let mut pgn = self.tagged(&record, zone);
         if let Some(forfeit) = self.score.filter(|score| score.is_forfeit()) {
             pgn = pgn.tag("Forfeit", forfeit);

@@ -19,9 +19,8 @@ pub fn report_trf(
         return refuse("A TRF is of one section. Name one that has players, in `section`.");
     }
     let started = tournament.rounds.iter().filter_map(|it| it.started()?.at);
-    let days = Vec::from_iter(
-        started.map(|at| zone.to_datetime(at).strftime("%Y/%m/%d").to_string()),
-    );
+    let days =
+        Vec::from_iter(started.map(|at| zone.to_datetime(at).strftime("%Y/%m/%d").to_string()));
     let names = [setup.name.as_str(), section]
         .into_iter()
         .filter(|it| !it.is_empty());

@@ -51,7 +51,11 @@ impl<'a> SectionPairer<'a> {
     /// Takes back the entries of players who have never been paired.
     pub fn cancel_entries(&mut self, names: &[Name]) -> Result<(), Refused> {
         let keys: HashSet<_> = names.iter().map(Name::key).collect();
-        let paired = self.tournament.rounds.pairings().find(|(_, it)| self.has(it, &keys));
+        let paired = self
+            .tournament
+            .rounds
+            .pairings()
+            .find(|(_, it)| self.has(it, &keys));
         if let Some((round, pairing)) = paired {
             let (round, pair) = (round.number, pairing.in_words());
             return refuse(format!(

@@ -32,7 +32,10 @@ fn it_is_proposed_as_a_forfeit_unless_the_player_had_moved() {
         (Side::Black, Some("e4"), "proposed 1F-0F"),
         (Side::White, Some("e4 e5"), "proposed 0-1"),
     ] {
-        assert_eq!(lost_on_time(side, moves).games(1, 1), [expected]);
+        let mut hall = lost_on_time(side, moves);
+        assert_eq!(hall.games(1, 1), [expected]);
+        let is_abandoned = hall.pgn().contains("[Termination \"abandoned\"]");
+        assert_eq!(is_abandoned, expected.contains('F'));
     }
 }
 

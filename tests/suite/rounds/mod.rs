@@ -15,13 +15,13 @@ mod terms;
 use std::fs;
 use std::process::Command;
 
-use boardwatch::unstable::demo::DemoStep::{*, self};
+use boardwatch::unstable::demo::DemoStep::{self, *};
 use serde_json::{Value, json};
 use shakmaty::Square::*;
 
-
-
-use crate::harness::{Browser, Daemon, Rig, bearer, boardwatch, eventually, http, output_of, json_lines};
+use crate::harness::{
+    Browser, Daemon, Rig, bearer, boardwatch, eventually, http, json_lines, output_of,
+};
 
 pub const ONE_PAIRING: &str =
     "Board,White,Rating,Black,Rating\n1,Player One,1200,Player Two,1900\n";

@@ -178,6 +178,7 @@ impl OpenClaim {
             }
             Some(false) => "Denied",
         };
+        let conclusion = draft.result().and(draft.effect.conclusion.as_ref());
         let mut ruling = Ruling {
             id,
             kind: claim.kind,
@@ -191,10 +192,8 @@ impl OpenClaim {
             pending: status != DecisionStatus::Binding,
             alert: draft.effect.alert(),
             result: draft.result(),
-            reason: draft
-                .result()
-                .and(draft.effect.conclusion.as_ref())
-                .map(|it| it.reason),
+            reason: conclusion.map(|it| it.reason),
+            forfeit: conclusion.is_some_and(|it| it.forfeit),
             sets_aside: Vec::new(),
             add_time: draft.effect.add_time,
             rule: draft.rule,
