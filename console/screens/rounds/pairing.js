@@ -3,6 +3,7 @@
 import { replace } from "../../lib/router.js";
 import { command, confirmResults, scoreText, useOverview, useRound } from "../../lib/tournament.js";
 import { html, submitted, typed, useState } from "../../lib/ui.js";
+import { cameFrom } from "../../lib/visits.js";
 import { counted, score, timeOfDay } from "../../lib/words.js";
 import { Icon } from "../../parts/icon.js";
 import { Callout, Empty, Missing, Page, Send, Tick } from "../../parts/page.js";
@@ -25,7 +26,7 @@ const SCORES = [
 export function PairingScreen({ round: number, id }) {
   const { data: round, error } = useRound(number);
   const pairing = round?.pairings.find((it) => it.pairing === Number(id));
-  const back = `/rounds/${number}`;
+  const back = cameFrom(`/rounds/${number}/pairings`) ?? `/rounds/${number}`;
   if (!round || !pairing) {
     return html`<${Page} title="Pairing" back=${back}>
       ${round ? html`<${Empty} title="That pairing is no longer there" />` : html`<${Missing} error=${error} />`}

@@ -1,6 +1,7 @@
 // One round: is it ready, who is playing, and which results are in.
 
 import { go } from "../../lib/router.js";
+import { findsName, parseSearch } from "../../lib/search.js";
 import {
   command,
   confirmResults,
@@ -9,7 +10,8 @@ import {
   useOverview,
   useRound,
 } from "../../lib/tournament.js";
-import { html, typed, useState } from "../../lib/ui.js";
+import { html, typed } from "../../lib/ui.js";
+import { useKept } from "../../lib/visits.js";
 import { counted, sentence } from "../../lib/words.js";
 import { Doubts } from "../../parts/doubts.js";
 import { Icon } from "../../parts/icon.js";
@@ -192,12 +194,13 @@ function Readiness({ round }) {
 
 /** @param {{ round: RoundView, hasSections: boolean }} props */
 function Pairings({ round, hasSections }) {
-  const [search, setSearch] = useState("");
-  const [onlyOpen, setOnlyOpen] = useState(false);
-  const text = search.trim().toLowerCase();
+  const [search, setSearch] = useKept("search", "");
+  const [onlyOpen, setOnlyOpen] = useKept("only open", false);
+  const wanted = parseSearch(search);
   const fits = (/** @type {PairingView} */ { board, section, games }) => {
-    const words = `${games[0].white.name}\n${games[0].black.name}\n${section}`.toLowerCase();
-    const isFound = /^\d+$/.test(text) ? board === Number(text) : words.includes(text);
+    const names = [games[0].white.name, games[0].black.name, section];
+    const isFound =
+      (wanted.board ?? board) === board && names.some((it) => findsName(wanted.name, it));
     return isFound && !(onlyOpen && games.every((leg) => leg.state === "confirmed"));
   };
   const shown = round.pairings.filter(fits);

@@ -1,7 +1,5 @@
 //! The tournament: its rounds, its roster, and the files that go in and out.
 
-use std::error::Error;
-
 use anyhow::Context;
 use axum::body::{Body, Bytes};
 use axum::extract::rejection::{BytesRejection, JsonRejection, PathRejection, QueryRejection};
@@ -14,6 +12,8 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
+use super::limits::body_too_large;
+use super::rejections::cut_short;
 use super::{ApiError, Caller, standings};
 use crate::tournament::export::{
     ExportFilter, extra_rated_csv, report_trf, results_csv, roster_csv,
@@ -129,12 +129,12 @@ async fn command(
             format!("That is no command: {cause}."),
         )
     };
-    if let Err(JsonRejection::JsonDataError(error)) = &body {
-        return Err(no_command(error.source().unwrap_or(error).to_string()));
+    if (body.as_ref()).is_err_and(|it| it.status() == StatusCode::PAYLOAD_TOO_LARGE) {
+        return Err(body_too_large(MAX_COMMAND_BYTES));
     }
     let Json(TournamentCommandRequest { td, id, command }) = body?;
     let td = caller.name().map(Into::into).or(td);
-    let td = td.ok_or_else(|| no_command("missing field `td`".to_owned()))?;
+    let td = td.ok_or_else(|| no_command("`td` is missing".to_owned()))?;
     if id
         .as_ref()
         .is_some_and(|id| !(1..=MAX_ID_BYTES).contains(&id.len()))
@@ -280,7 +280,7 @@ fn uploaded(file: Result<Bytes, BytesRejection>, limit: usize) -> Result<Bytes, 
             StatusCode::PAYLOAD_TOO_LARGE => {
                 format!("Nothing was imported: the file is over {megabytes} MB.")
             }
-            _ => rejection.body_text(),
+            _ => return cut_short(),
         };
         ApiError::new(status, text)
     })

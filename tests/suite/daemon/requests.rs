@@ -77,6 +77,11 @@ fn no_refusal_is_in_a_parsers_words() {
             "is not true or false",
         ),
         (
+            "POST /api/tournament/commands",
+            r#"{"do": "juggle"}"#,
+            "`juggle` is not one of",
+        ),
+        (
             ACTIONS,
             &action(r#""ply": -1, "do": "annul""#),
             "not a whole number",

@@ -185,7 +185,7 @@ fn a_huge_upload_name_or_note_is_refused_and_the_board_is_still_watched() {
     for (path, limit) in [
         ("/api/tournament/pairings", "over 4 MB"),
         ("/api/tournament/roster", "over 4 MB"),
-        ("/api/tournament/commands", "too large"),
+        ("/api/tournament/commands", "over 512 KB"),
         ("/api/boards/1/actions", "over 32 KB"),
         ("/api/session", "over 32 KB"),
     ] {

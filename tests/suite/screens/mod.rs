@@ -181,3 +181,45 @@ fn no_screen_clips_a_clock_or_heading_and_the_step_buttons_stay_in_view() {
     browser.wait_for("Upheld under rule");
     assert_nothing_is_clipped(&browser);
 }
+
+#[test]
+fn a_round_and_the_roster_are_searched_by_name_and_back_keeps_the_scroll() {
+    let rig = Rig::new();
+    let daemon = rig.start();
+    start_a_round(&daemon);
+    let browser = sign_in(&rig);
+    browser.tap("Rounds");
+    let boards =
+        "[...document.querySelectorAll('[data-board]')].map((it) => it.dataset.board).join()";
+    for (typed, found) in [
+        ("garcia", "1"),
+        ("John Smith", "2"),
+        ("O'Brien", "1"),
+        ("board 3", "3"),
+        ("sorensen lukasz", "2"),
+        ("smith", "2,3"),
+        ("Board 2 smith", "2"),
+    ] {
+        search(&browser, typed);
+        until_true(&browser, &format!("{boards} === '{found}'"));
+    }
+    open(&browser, "/rounds/roster");
+    search(&browser, "obrien");
+    browser.wait_until_gone("García");
+    browser.wait_for("O’Brien");
+
+    browser.tap("Rounds");
+    search(&browser, "player");
+    for by_the_browser in [false, true] {
+        browser.tap("Player 18");
+        browser.wait_for("Another board");
+        match by_the_browser {
+            true => _ = browser.run("history.back()"),
+            false => browser.tap("Back"),
+        }
+        until_true(
+            &browser,
+            &format!("{boards}.startsWith('4,5,') && scrollY > 200"),
+        );
+    }
+}
