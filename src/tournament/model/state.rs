@@ -55,7 +55,11 @@ impl Tournament {
             return false;
         }
         let source = format!("{}/{}", event.game.board, event.id.journal);
-        let first = *self.setup.first_events.entry(source).or_insert(event.id.seq);
+        let first = *self
+            .setup
+            .first_events
+            .entry(source)
+            .or_insert(event.id.seq);
         // A journal that is refilled also brings the games from before the tournament.
         let is_older = event.id.seq < first && self.games.get(&event.game).is_none();
         !is_older && matching::apply(&mut self.rounds, &mut self.games, event, now)

@@ -12,6 +12,8 @@ use super::cells::{self, ordinal};
 use super::text::{quoted, tidy};
 use super::{Location, PairingRow, Pairings, PairingsError, PlayerTag, PlayerTags, Score};
 
+const MAX_GAMES: usize = 50_000;
+
 pub fn is_pgn(text: &str) -> bool {
     let is_player = |(name, _): &(String, String)| name == "white" || name == "black";
     let mut lines = text.lines().filter_map(|line| tags_in(line.trim()));
@@ -139,6 +141,11 @@ fn games(text: &str) -> Result<Vec<PgnGame>, PairingsError> {
                 }),
             }
             after_moves = false;
+        }
+        if games.len() > MAX_GAMES {
+            return Err(PairingsError(format!(
+                "the file has over {MAX_GAMES} games"
+            )));
         }
     }
     match open_comment {

@@ -142,8 +142,8 @@ fn headers_that_are_too_long_or_never_end_are_cut_off_but_a_feed_is_not() {
     let rig = Rig::new();
     let daemon = rig.start();
     let mut feed = daemon.feed();
-    let long = format!("GET / HTTP/1.1\r\nX: {}", "x".repeat(32 << 10));
-    assert_eq!(status(&mut call(&daemon, 1, &long[..32 << 10])), "431");
+    let long = format!("GET / HTTP/1.1\r\nX: {}", "x".repeat(64 << 10));
+    assert_eq!(status(&mut call(&daemon, 1, &long[..64 << 10])), "431");
     let callers = ["", "GET / HTTP/1.1\r\nHost:", &signed("/api/boards")];
     for mut caller in callers.map(|words| call(&daemon, 1, words)) {
         assert_hung_up_on(&mut caller);
