@@ -226,7 +226,8 @@ impl Sensors {
             DeviceMessage::Snapshot(board) => self.snapshot(now, board),
             DeviceMessage::Square(square, piece) => self.square(now, square, piece),
             DeviceMessage::ResultPiece(result) => {
-                if std::mem::replace(&mut self.calibration.result_piece, result) != result {
+                let before = std::mem::replace(&mut self.calibration.result_piece, result);
+                if before != result {
                     self.believe_lever();
                     self.inputs.push(Input::ResultPiece(result));
                 }

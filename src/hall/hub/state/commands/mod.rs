@@ -163,10 +163,9 @@ impl PendingCommands {
                     let receipt = stand_in::take(state, &command, alert, journal);
                     self.conclude(state, command, receipt, journal);
                 }
+                ActionKind::Result { .. } | ActionKind::Annul if state.presence.is_online() => {}
                 ActionKind::Result { .. } | ActionKind::Annul => {
-                    if !state.presence.is_online() {
-                        stand_in::show_result(state, &command, journal);
-                    }
+                    stand_in::show_result(state, &command, journal)
                 }
                 _ if now >= since + OVERDUE_AFTER => {
                     unfinished::report_overdue(state, command, journal)
