@@ -48,7 +48,7 @@ fn a_double_tap_on_swap_colours_or_decline_handicap_counts_once() {
     double_tap(&browser, "Swap colours");
     double_tap(&browser, "Decline handicap");
     browser.wait_for("Player Two 1900 5 min Player One 1200 5 min");
-    browser.tap("Back");
+    open(&browser, "/rounds/1");
     browser.tap("Start round");
     browser.wait_for("0 of 1 confirmed");
     let game = until_game(&hub, "not_started");
@@ -102,7 +102,11 @@ fn a_form_keeps_another_tds_change_or_warns_of_it() {
     });
     assert_eq!(tournament()["name"], "Open");
 
-    browser.run("document.querySelector('input[inputmode=decimal]').value = ''");
+    browser.run(
+        "const field = document.querySelector('input[inputmode=decimal]');
+         field.value = '';
+         field.dispatchEvent(new Event('input'));",
+    );
     browser.fill("Minutes behind play", "30");
     browser.tap("Broadcast the games");
     browser.wait_for("The broadcast is on.");
