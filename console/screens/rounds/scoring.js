@@ -145,7 +145,7 @@ function NewPrize({ names, add }) {
       options=${[
         ["everyone", "All"],
         ["rated", "A class"],
-        ["unrated", "Unrated"],
+        ["unrated", "NEW"],
         ["named", "By name"],
       ]} />
     ${who === "rated" && html`<div class="buttons">${field("from", "Rated from", rating)}${field("under", "Rated under", { ...rating, required: true })}</div>`}

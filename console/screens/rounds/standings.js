@@ -72,8 +72,8 @@ function afterRound({ columns, pending }) {
 /** @param {{ view: StandingsView }} props */
 function Caveats({ view: { unconfirmed, pending, notes } }) {
   const open = [
-    unconfirmed > 0 && `${counted(unconfirmed, "result")} not confirmed, marked ?.`,
-    pending > 0 && `${counted(pending, "game")} with no result, marked ….`,
+    unconfirmed > 0 && `${counted(unconfirmed, "result")} not confirmed (?).`,
+    pending > 0 && `${counted(pending, "game")} with no result (…).`,
   ].filter(Boolean);
   return html`<div class="stack tight notes">
     ${open.length > 0 && html`<${Callout} tone="wait" icon="notice" title="Not final.">${open.join(" ")}<//>`}
@@ -90,7 +90,7 @@ function columnText({ round, game }) {
 function Heading({ view }) {
   return html`<thead><tr>
     <th scope="col"><span class="unseen">Rank</span></th>
-    <th scope="col" class="player">Player</th>
+    <th scope="col" class="entrant">Player</th>
     <th scope="col" class="each-round">No.</th>
     ${view.columns.map((column) => html`<th scope="col" class="each-round">R${columnText(column)}</th>`)}
     <th scope="col">Pts</th>
@@ -125,7 +125,7 @@ function Row({ view, player, explained, explain }) {
     </td>`;
   return html`<tr>
       <td>${rank}${player.level && "="}</td>
-      <th scope="row" class="player">
+      <th scope="row" class="entrant">
         <bdi>${player.name}</bdi> <small>${ratingText(player)}${status !== "playing" && `, ${status}`}</small>
       </th>
       <td class="each-round">${start}</td>
