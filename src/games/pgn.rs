@@ -45,12 +45,19 @@ impl Pgn {
     pub fn of(record: &GameRecord, zone: &TimeZone) -> Self {
         let summary = &record.summary;
         let set_up = summary.terms.set_up();
-        // A game that has not begun shows the position that it is to start from.
+        // A game that has not begun, or whose start was lost with a card, has the start that is due.
         let due = format!("{} w KQkq -", set_up.nearest(&Board::new()));
-        let start = record
-            .start
-            .as_deref()
-            .or(record.moves.is_empty().then_some(&due));
+        let fits = |first| {
+            RunSplitter::new(Some(&due), set_up.variant())
+                .play(first)
+                .is_some()
+        };
+        let due = record
+            .moves
+            .first()
+            .is_none_or(fits)
+            .then_some(due.as_str());
+        let start = record.start.as_deref().or(due);
         let mut writer = RunSplitter::new(start, set_up.variant());
         record.moves.iter().for_each(|played| writer.add(played));
         Self {

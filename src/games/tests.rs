@@ -251,6 +251,21 @@ fn an_illegal_move_that_stood_begins_a_second_game_but_not_in_a_broadcast() {
 }
 
 #[test]
+fn a_game_whose_start_was_lost_keeps_its_first_move_if_that_fits_the_usual_start() {
+    let mut table = Table::new();
+    table.play("e2e4 e7e5 g1f3");
+    let mut record = table.record("1");
+    record.start = None;
+    let written = |record: &GameRecord| movetext(&Pgn::of(record, &TimeZone::UTC).whole());
+    assert_eq!(written(&record), ["1. e4 1... e5 2. Nf3 *"]);
+    record.moves.remove(0);
+    assert_eq!(
+        written(&record),
+        ["{Black played e5, which PGN cannot hold.} 2. Nf3 *"]
+    );
+}
+
+#[test]
 fn moves_made_with_a_king_left_in_check_are_a_comment() {
     let mut table = Table::new();
     table.play("d2d4 e7e6 c2c4 f8b4 g1f3 g8f6 b1c3");
