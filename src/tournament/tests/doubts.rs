@@ -1,6 +1,6 @@
 //! Games that come in late, or not at all, and what the TD is told of them.
 
-use boardwatch_core::chess::Outcome;
+use boardwatch_core::chess::{Outcome, Side};
 use boardwatch_core::time::Moment;
 use boardwatch_core::{EndReason, Event, EventKind, GameNumber, Input};
 use serde_json::{Value, json};
@@ -291,4 +291,15 @@ fn a_result_that_the_hub_gives_in_a_broken_pis_place_does_not_make_its_record_wh
     );
     hall.tournament.apply(&event, HallTime { ms, at: None });
     assert_eq!(hall.doubts(1), ["unfinished"]);
+}
+
+#[test]
+fn a_result_for_a_game_of_which_only_the_start_was_seen_is_doubted_unless_it_is_a_forfeit() {
+    for (result, doubts) in [("0-1", &["unrecorded"][..]), ("0F-1F", &NONE)] {
+        let mut hall = open_round(1, "A-B");
+        hall.show_clock(1, Some(Side::White));
+        hall.wait(60_000);
+        hall.confirm(1, 1, 1, result);
+        assert_eq!(hall.doubts(1), doubts, "{result}");
+    }
 }

@@ -168,6 +168,7 @@ impl PlacedLeg<'_> {
         let is_unwatched = has_sensors && board.is_none_or(|it| !it.is_watched());
         let is_in_play = game.is_some_and(TrackedGame::is_in_play);
         let is_decided = leg.confirmed.is_some() || round.is_closed();
+        let is_played = results::score(leg, games).is_some_and(|it| !it.is_forfeit());
         let mut parts = leg.segments.iter().filter_map(|it| games.get(&it.game));
         let mut earlier = leg.segments.iter().rev().skip(1);
         let is_away = has_sensors && round.out_of_touch.contains(&self.pairing.board);
@@ -198,6 +199,11 @@ impl PlacedLeg<'_> {
                 leg.lacks_its_game() && leg.confirmed.is_some() && has_sensors,
                 DoubtKind::Unrecorded,
                 "it has a result, but no game of theirs is on record.",
+            ),
+            (
+                game.is_some() && results::plies(leg, games) == 0 && is_played,
+                DoubtKind::Unrecorded,
+                "it has a result, but none of its moves are on record.",
             ),
             (
                 round.is_open() && is_unwatched && (leg.is_awaited() || is_in_play && !is_decided),
