@@ -167,7 +167,11 @@ fn set_the_handicaps(browser: &Browser, rigs: &[Rig]) {
     rigs.iter().for_each(|rig| set_clock(rig, [5, 5]));
     browser.wait_for("Not ready Clock set wrongly Boards 1, 2, 3 ");
     browser.wait_for("Player 5 1200 6 min Player 6 1650 4 min");
-    browser.run("document.querySelector('[data-board=\"3\"] button').click()");
+    eventually("the third board's button", || {
+        let tap = "const it = document.querySelector('[data-board=\"3\"] button');
+                   return it.ariaBusy !== 'true' && (it.click(), true)";
+        (browser.run(tap) == true).then_some(())
+    });
     browser.wait_for("Not ready Clock set wrongly Boards 1, 2 ");
     browser.assert_fits_a_phone();
 
