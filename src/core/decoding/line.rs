@@ -116,14 +116,25 @@ impl Ply {
 
     /// Whether it was on the board before the ply that it answers was begun.
     pub fn is_early(&self, sensors: &SensorHistory) -> bool {
+        self.is_before_its_turn(self.made.landed, sensors)
+    }
+
+    fn is_before_its_turn(&self, at: Moment, sensors: &SensorHistory) -> bool {
         let scan = sensors.thresholds().scan_ms;
-        (self.before.last()).is_some_and(|answered| self.made.landed < answered.made.lifted - scan)
+        (self.before.last()).is_some_and(|answered| at < answered.made.lifted - scan)
+    }
+
+    /// When its piece first reached its square. The ply may date from when the piece was centred.
+    pub fn first_landed(&self, sensors: &SensorHistory) -> Moment {
+        let mut changes = sensors.board.changes_from(self.made.lifted);
+        let arrival = changes.find(|it| (it.square, it.is) == (self.mv().to, self.piece()));
+        arrival.map_or(self.made.landed, |it| it.at.min(self.made.landed))
     }
 
     /// Whether it was made in its turn or had a press. Moves are taken back in reverse order, so
     /// even if each step of that is legal, the second side's is early.
     pub fn is_in_turn(&self, sensors: &SensorHistory) -> bool {
-        self.is_pressed() || !self.is_early(sensors)
+        self.is_pressed() || !self.is_before_its_turn(self.first_landed(sensors), sensors)
     }
 
     /// Whether it ignores a check that its player has ignored already.

@@ -29,6 +29,13 @@ impl Doubt {
         self.until_ply = hypotheses.best().len() + sensors.model().tracking.position_doubt_plies;
     }
 
+    /// Doubts the position after `ply`. The count starts there, however late the ply is judged, so
+    /// that a table with no clock waits no longer than one with a clock.
+    pub fn doubt_ply(&mut self, ply: &Ply, sensors: &SensorHistory) {
+        let until = ply.number() + sensors.model().tracking.position_doubt_plies;
+        self.until_ply = self.until_ply.max(until);
+    }
+
     /// Doubts the best hypothesis, as which the game goes on after a gap that began `since`, unless
     /// the board and the clock have borne it out.
     pub fn doubt_recovery(
@@ -58,10 +65,10 @@ impl Doubt {
         self.until_ply = self.until_ply.max(line.len() + plies);
     }
 
-    /// Starts any present doubt afresh, because play has contradicted the guess.
-    pub fn renew(&mut self, hypotheses: &Hypotheses, sensors: &SensorHistory) {
+    /// Starts any present doubt afresh from `ply`, at which play has contradicted the guess.
+    pub fn renew(&mut self, ply: &Ply, sensors: &SensorHistory) {
         if self.until_ply > 0 {
-            self.doubt_position(hypotheses, sensors);
+            self.doubt_ply(ply, sensors);
         }
     }
 

@@ -5,7 +5,7 @@ use shakmaty::Board;
 use super::recorder::Recorder;
 use super::{Phase, Rewrite, Scoresheet, ending};
 use crate::chess::{Position, SetUpRule, Side, looks_set_up};
-use crate::decoding::{Hypotheses, Line, Ply, revision};
+use crate::decoding::{BoardFit, Hypotheses, Line, Ply, revision};
 use crate::rules::Book;
 use crate::sensing::SensorHistory;
 use crate::time::Moment;
@@ -77,6 +77,11 @@ pub fn is_set_up_again(recorder: &Recorder, sensors: &SensorHistory) -> bool {
             && sensors.board.changed_at() > sensors.board.connected_at();
     }
     let best = recorder.best();
+    // Early in a game, lifting the few pieces that have moved leaves all the rest at home.
+    let fit = BoardFit::of(sheet.line.position(), sensors);
+    if fit.strays.is_empty() && fit.vacated.any() {
+        return false;
+    }
     let followed = (recorder.is_best_sound(sensors) && !sheet.is_jumped_by(best))
         || may_be_castling(recorder, sensors);
     let is_start = sensed == sheet.line.up_to(0).position().shown();

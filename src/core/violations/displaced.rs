@@ -42,8 +42,8 @@ impl WrongPiece {
 pub struct WrongSquares<'a> {
     turn: Turn<'a>,
     ply: &'a Ply,
-    /// The position that the ply should have left.
-    position: &'a Position,
+    /// The game as the ply should have left it.
+    after: &'a Line,
     reply: Option<&'a Ply>,
     /// The pieces that are the mover's doing.
     blamed: Vec<WrongPiece>,
@@ -59,7 +59,7 @@ impl<'a> WrongSquares<'a> {
         let mut found = Self {
             turn,
             ply: after.last()?,
-            position: after.position(),
+            after,
             reply: line.ply(turn.ply() + 1),
             blamed: Vec::new(),
             blameless: Vec::new(),
@@ -173,6 +173,10 @@ impl<'a> WrongSquares<'a> {
         })
     }
 
+    fn position(&self) -> &'a Position {
+        self.after.position()
+    }
+
     fn all(&self) -> impl Iterator<Item = WrongPiece> {
         self.blamed.iter().chain(&self.blameless).copied()
     }
@@ -191,12 +195,39 @@ impl<'a> WrongSquares<'a> {
         since > completed
             || sensors.now - since < thresholds.captured_ms
             || in_reply
+            || self.was_set_down_in_reply(piece)
+            || self.was_answered_by(since)
             || matches!(piece, WrongPiece::Missing(square) if square == self.ply.mv().to)
             || matches!(piece, WrongPiece::Misplaced { home, .. } if home == self.ply.mv().to && made.press.is_none())
             || (reply_under_way && self.may_be_in_hand(piece))
             || self.may_be_next_move(piece)
             || self.may_have_moved(piece)
-            || matches!(piece, WrongPiece::Misplaced { home, on } if self.position.is_legal(self.position.step(home, on)))
+            || matches!(piece, WrongPiece::Misplaced { home, on } if self.position().is_legal(self.position().step(home, on)))
+    }
+
+    /// Whether a piece that the opponent can move was off the board at the press, and came down
+    /// only after it.
+    fn was_set_down_in_reply(&self, piece: WrongPiece) -> bool {
+        let (WrongPiece::Misplaced { home, on }, Some(press)) = (piece, self.ply.made.press) else {
+            return false;
+        };
+        let sensors = self.turn.sensors;
+        let at_press = sensors
+            .board
+            .before(press.at + sensors.thresholds().scan_ms);
+        let (piece, shown) = (sensors.board.piece_at(on), self.position().shown());
+        piece.is_some_and(|it| {
+            it.color == self.position().turn().color()
+                && at_press.by_piece(it).is_subset(shown.by_piece(it))
+        }) && self.position().can_play(home)
+    }
+
+    /// Whether the opponent had set a piece down on a new square by `at`. That ends a turn which has
+    /// no press, even if the reply is then taken back.
+    fn was_answered_by(&self, at: Moment) -> bool {
+        let span = self.ply.made.landed + 1..=at - self.turn.sensors.thresholds().scan_ms;
+        let mut strays = self.after.strays_seen(span, self.turn.sensors);
+        !self.ply.is_pressed() && strays.any(|it| it.color != self.turn.side().color())
     }
 
     /// Whether the mover, who has a clock but did not press it, may have moved again too soon.
@@ -204,7 +235,7 @@ impl<'a> WrongSquares<'a> {
         let (WrongPiece::Misplaced { home, on }, sensors) = (piece, self.turn.sensors) else {
             return false;
         };
-        let again = self.position.clone().with_turn(self.turn.side());
+        let again = self.position().clone().with_turn(self.turn.side());
         !self.ply.is_pressed()
             && sensors.clock.running().is_some()
             && piece.since(sensors) > self.ply.made.landed
@@ -220,20 +251,17 @@ impl<'a> WrongSquares<'a> {
             WrongPiece::Extra(_) => return false,
         };
         let lifted = sensors.board.since(home);
-        if self.position.board().color_at(home) == Some(self.turn.side().color()) {
-            // The ply may date from when its piece was centred.
-            let mut changes = sensors.board.changes_from(made.lifted);
-            let arrival = changes.find(|it| (it.square, it.is) == (made.mv.to, self.ply.piece()));
-            let landed = arrival.map_or(made.landed, |it| it.at.min(made.landed));
+        if self.position().board().color_at(home) == Some(self.turn.side().color()) {
             return !at_rest
-                && lifted >= landed - thresholds.scan_ms
-                && self.position.can_play(home);
+                && lifted >= self.ply.first_landed(sensors) - thresholds.scan_ms
+                && self.position().can_play(home);
         }
         // A king is also laid down to resign, and any piece may be adjusted after the press.
         let after_press = made
             .press
             .is_none_or(|press| lifted >= press.at - thresholds.clock_lag_ms - thresholds.scan_ms);
-        let wanted = self.position.can_play(home) || self.position.board().kings().contains(home);
+        let wanted =
+            self.position().can_play(home) || self.position().board().kings().contains(home);
         lifted >= made.lifted - thresholds.scan_ms && (wanted || after_press)
     }
 
@@ -243,15 +271,15 @@ impl<'a> WrongSquares<'a> {
         let (WrongPiece::Missing(home), sensors) = (piece, self.turn.sensors) else {
             return false;
         };
-        let board = self.position.board();
-        let may_reply = board.color_at(home) == Some(self.position.turn().color())
-            && self.position.can_play(home);
+        let board = self.position().board();
+        let may_reply = board.color_at(home) == Some(self.position().turn().color())
+            && self.position().can_play(home);
         let may_castle = board.kings().contains(home) && board.rooks().contains(self.ply.mv().to);
         let mut changes = sensors.board.changes_from(sensors.board.since(home) + 1);
         (may_reply || may_castle)
             && changes.any(|left| {
-                left.was == self.position.shown().piece_at(home)
-                    && left.was != self.position.shown().piece_at(left.square)
+                left.was == self.position().shown().piece_at(home)
+                    && left.was != self.position().shown().piece_at(left.square)
                     && left.lasted >= sensors.model().blame.move_stood_ms
             })
     }
@@ -322,13 +350,13 @@ impl<'a> WrongSquares<'a> {
         let tidying = sensors.model().blame.tidying_ms;
         let surely_ours = (at + tidying).min(self.ply.made.lifted - tidying);
         piece.since(sensors) < surely_ours
-            && (piece.squares() & self.position.board().by_color(theirs)).any()
+            && (piece.squares() & self.position().board().by_color(theirs)).any()
     }
 
     fn describe(&self, pieces: &[WrongPiece], subject: Option<Side>) -> Option<String> {
         let name = |square| {
             Some(piece_name(
-                self.position.shown().piece_at(square)?,
+                self.position().shown().piece_at(square)?,
                 square,
                 subject,
             ))

@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, Board, Square};
 
 use super::{Incident, Nature, Turn, listed, seconds};
 use crate::chess::{
-    Illegality, Move, MoveKind, SetUpRule, StartNumber, beside, differences, role_name,
+    Illegality, Move, MoveKind, Position, SetUpRule, StartNumber, beside, differences, role_name,
 };
 use crate::decoding::revision::landed_beside;
 use crate::decoding::{Line, Ply};
@@ -78,7 +78,7 @@ fn rests_on_the_unseen(turn: Turn, ply: &Ply, why: Illegality) -> Option<&'stati
     if sensors.board.since(ply.mv().from) <= sensors.board.connected_at() {
         return Some("The board has not shown that piece since a gap, in which it may have moved.");
     }
-    if may_be_misread(ply, turn) {
+    if may_be_misread(ply, position, turn) {
         return Some("It is legal if a piece that may have been misread stood on the next square.");
     }
     let (mv, was_empty) = (ply.mv(), |at| !sensors.board.before(at).occupied());
@@ -96,9 +96,8 @@ fn rests_on_the_unseen(turn: Turn, ply: &Ply, why: Illegality) -> Option<&'stati
     if turn.line.last().is_some_and(may_be_gone) {
         missing |= was_empty(ply.made.lifted) & mv.to;
     }
-    let without = turn.position().rearranged(missing, &Board::empty());
-    without
-        .is_legal(ply.mv())
+    let without = position.rearranged(missing, &Board::empty());
+    (without.is_legal(mv) || (missing.any() && may_be_misread(ply, &without, turn)))
         .then_some("It is legal without a piece that the board has not shown for some time.")
 }
 
@@ -111,10 +110,10 @@ fn right_was_lost_by_a_guess(castling: &Ply) -> bool {
     (has_jumped || departures.peek().is_some()) && departures.all(|ply| ply.made.recovered)
 }
 
-/// Whether `ply` is legal if its piece or its victim stood on the next square. Decoding corrects
-/// the record only if it saw the piece arrive, and the rest of the board bears that out.
-fn may_be_misread(ply: &Ply, turn: Turn) -> bool {
-    let (position, mv) = (ply.before.position(), ply.mv());
+/// Whether `ply` is legal in `position` if its piece or its victim stood on the next square. Decoding
+/// corrects the record only if it saw the piece arrive, and the rest of the board bears that out.
+fn may_be_misread(ply: &Ply, position: &Position, turn: Turn) -> bool {
+    let mv = ply.mv();
     let carried_off = ply.made.landed + turn.sensors.thresholds().captured_ms;
     let vacated = (!turn.sensors.board.before(carried_off).occupied()).with(mv.from);
     let is_legal_if = |read, truly, from| {

@@ -143,3 +143,13 @@ fn a_king_that_castled_illegally_and_is_picked_up_at_the_deadline_is_not_missing
     scene.hold("g1", SECOND).wait(5 * SECOND);
     assert!(scene.violations().iter().all(|it| it.0 == IllegalMove));
 }
+
+#[test]
+fn doubt_after_an_unclear_illegal_move_ends_at_the_same_ply_with_a_clock_and_with_none() {
+    for mut scene in [game(), game_with_no_clock()] {
+        scene.play_slowly("d4 d5 a3").lift("e7").wait(2 * SECOND);
+        scene.play_slowly("f8d6 h2h3").place("e7", 'p');
+        scene.play_slowly("h7h6 g2g3 g7g6 b2b3 b7b6 b1b4 a7a6 c2c3");
+        assert_eq!(scene.violations(), [(IllegalMove, White, 11)]);
+    }
+}

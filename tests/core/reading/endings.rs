@@ -92,3 +92,14 @@ fn setting_up_again_is_no_move_whichever_piece_goes_home_first() {
         }
     }
 }
+
+#[test]
+fn an_opening_goes_on_if_every_piece_that_has_moved_is_in_a_hand() {
+    let mut scene = game();
+    scene.play("c4 b6 c5 h6").lift("h6").lift("b6").lift("c5");
+    scene.wait(4 * SECOND).place("b6", 'P').place("h6", 'p');
+    scene.press().play("c7b6 g1f3");
+    assert!(scene.games().is_empty());
+    assert_eq!(scene.violations(), []);
+    assert_eq!(scene.moves(), "c4 b6 c5 h6 cxb6 cxb6 Nf3");
+}

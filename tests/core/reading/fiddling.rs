@@ -136,3 +136,14 @@ fn with_no_press_a_turn_begins_when_the_last_piece_comes_to_rest() {
     scene.wait(4 * SECOND);
     scene.assert_innocent("e4 e5 Nf3 Nc6 Bb5 Nf6 d3 d6", &[]);
 }
+
+#[test]
+fn a_piece_that_the_opponent_sets_down_after_the_press_is_not_displaced_by_the_mover() {
+    let mut scene = game();
+    scene.play("a3 e5 d3 e4").lift("e4").wait(2 * SECOND);
+    scene.make("f2f4").press_quickly().wait(300).shift("f4g4");
+    scene.place("e5", 'p').lift("g4").wait(3 * SECOND);
+    scene.shift("e5f3").press().play("g1f3");
+    assert_eq!(scene.violations(), []);
+    assert_eq!(scene.moves(), "a3 e5 d3 e4 f4 exf3 Nxf3");
+}

@@ -68,3 +68,26 @@ fn with_an_unknown_piece_about_an_empty_square_is_nobodys_doing() {
     scene.play("e4 e5").make("Nf3").lift("h1").press();
     scene.assert_innocent("e4 e5 Nf3", &[UnknownPiece, PieceMissing]);
 }
+
+#[test]
+fn a_move_is_no_violation_if_a_misread_square_and_a_missing_piece_together_make_it_legal() {
+    let mut scene = Scene::under(CLUB)
+        .at("8/4k2p/8/8/8/3P4/6PP/6K1 w - - 0 1")
+        .start();
+    scene.play("h3 h6 d4").lift("d4").wait(2 * SECOND);
+    // The king stands on d6, and goes on to a square that only the missing pawn attacks.
+    scene.play("h6h5 g2g3 e7e6 g1g2 e6c5").finish();
+    assert_eq!(scene.violations(), []);
+    assert!(scene.notices().contains(&AlertKind::IllegalMove));
+}
+
+#[test]
+fn a_piece_that_stood_on_another_square_when_it_was_answered_may_have_moved_twice() {
+    let mut scene = game();
+    scene.play("Nf3 d5 d4 a6 Nbd2 b6 Nb3 g6 Bf4 h6 Qd2");
+    // The rook stands on c1, and nobody presses.
+    scene.make("h5").wait(500).lift("a1").lift("c8");
+    scene.place("d1", 'R').place("e6", 'b').make("d1c3 f3e5");
+    scene.wait(2 * SECOND).make("h5h4").wait(MINUTE);
+    assert_eq!(scene.violations(), []);
+}

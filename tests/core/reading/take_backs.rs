@@ -239,3 +239,23 @@ fn nobody_is_blamed_for_a_piece_that_is_astray_in_the_turn_of_a_take_back() {
     assert_eq!(scene.violations(), []);
     assert_eq!(scene.notices(), [TakenBack, AlertKind::MisreadSquare]);
 }
+
+#[test]
+fn a_piece_that_is_picked_up_after_a_take_back_was_not_left_so_by_the_move_before_it() {
+    let mut scene = game_with_no_clock();
+    scene.play_slowly("d4 Nf6 a3 Ng4").lift("c2").lift("g4");
+    scene.place("c3", 'P').place("e3", 'n').shift("g2g3");
+    scene.lift("e3").shift("g3g2").place("g4", 'n');
+    scene.lift("g2").make("g4h2 h1h2 e7e6").wait(2 * SECOND);
+    assert_eq!(scene.place("g2", 'P').wait(MINUTE).violations(), []);
+}
+
+#[test]
+fn a_take_back_is_no_repetition_because_the_first_piece_to_go_back_is_centred() {
+    let mut scene = game();
+    scene.play("e4 e5 Nf3 Nc6 Ng5 Na5").wait(4 * SECOND);
+    scene.shift("a5c6").wait(SECOND).lift("g5").lift("c6");
+    scene.place("c6", 'n').place("f3", 'N').wait(4 * SECOND);
+    scene.play("d2d3 d7d6 c2c3");
+    scene.assert_innocent("e4 e5 Nf3 Nc6 d3 d6 c3", &[AlertKind::TakenBack]);
+}

@@ -22,7 +22,28 @@ pub fn is_unclear(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bo
         || began_in_doubt(ply, recorder, sensors)
         || is_lost_in_a_scramble(ply, recorder, sensors)
         || (!ply.legal
-            && (may_be_passing(ply, recorder, sensors) || follows_stray(ply, recorder, sensors)))
+            && (may_be_passing(ply, recorder, sensors)
+                || follows_stray(ply, recorder, sensors)
+                || may_be_two_moves(ply, recorder, sensors)))
+}
+
+/// Whether the ply's piece was standing on some other square when the answer was made, so that
+/// going on from there may have been its next move.
+fn may_be_two_moves(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bool {
+    let reply = recorder.best().ply(ply.number() + 1);
+    let Some(answered) = reply
+        .map(|it| it.made.landed)
+        .filter(|&at| at < ply.made.landed)
+    else {
+        return false;
+    };
+    sensors.board.changes_from(answered).any(|left| {
+        left.was == ply.piece()
+            && left.was != ply.before.position().shown().piece_at(left.square)
+            && left.square != ply.mv().to
+            && left.lasted >= sensors.model().blame.move_stood_ms
+            && (ply.made.lifted..=answered).contains(&(left.at - left.lasted))
+    })
 }
 
 /// Whether a piece that no ply explains has stood on the board since before this one was begun.

@@ -159,7 +159,7 @@ impl Judge {
         let is_offence = (fault.as_ref()).is_some_and(|it| matches!(it.nature, Nature::Offence(_)));
         // A check that is overlooked again and again must not keep a doubt alive.
         if !is_offence && !ply.overlooks_check_again() && !turn.may_have_unseen_piece() {
-            recorder.doubt.doubt_position(&recorder.hypotheses, sensors);
+            recorder.doubt.doubt_ply(ply, sensors);
         }
         if let Some(fault) = fault {
             // The same ply comes up again if a rival has had its place for a moment.

@@ -36,7 +36,7 @@ impl Judge {
             if wrong.misplaced().any() {
                 recorder.doubt.doubt_position(&recorder.hypotheses, sensors);
             } else {
-                recorder.doubt.renew(&recorder.hypotheses, sensors);
+                recorder.doubt.renew(ply, sensors);
             }
         }
         recorder
