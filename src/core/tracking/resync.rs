@@ -136,6 +136,11 @@ pub fn check(recorder: &mut Recorder, sensors: &mut SensorHistory) {
         }
         return;
     };
+    let line = &recorder.sheet.line;
+    if cause == SyncLoss::PositionSet && sensors.board.sensed() == line.position().shown() {
+        // The pieces were being set up as the TD said, even if that looked like legal moves.
+        recorder.hypotheses.keep_only(line.clone(), sensors);
+    }
     jump_over_illegal_plies(recorder, sensors);
     let (best, sheet) = (recorder.hypotheses.best(), &recorder.sheet);
     if sheet.is_jumped_by(best) {

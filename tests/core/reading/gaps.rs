@@ -141,3 +141,19 @@ fn castling_is_no_violation_if_its_rook_was_only_unseen_when_the_game_was_found(
     assert_eq!(scene.violations(), []);
     assert_eq!(scene.notices().last(), Some(&IllegalMove));
 }
+
+#[test]
+fn setting_up_the_tds_position_is_not_play_though_legal_moves_lead_there() {
+    let mut scene = Scene::under(CLUB).set_up();
+    let fen = "rnbqkbnr/pppp1ppp/8/4p3/8/5P2/PPPPP1PP/RNBQKBNR w KQkq - 0 2";
+    scene.act(ActionKind::SetPosition {
+        fen: fen.parse().unwrap(),
+    });
+    scene
+        .make("f3 e5")
+        .wait(3_000)
+        .resume(Side::White)
+        .play("g4 Qh4#");
+    assert_eq!(scene.record().moves, ["g2g4", "d8h4"]);
+    assert_eq!(scene.violations(), []);
+}
