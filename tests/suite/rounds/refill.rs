@@ -7,13 +7,15 @@ use crate::harness::hall::Hall;
 fn a_finished_tournament_exports_whole_and_the_open_round_takes_none_of_its_games() {
     let hall = Hall::of(1);
     let (mut hub, (rig, _daemon)) = (hall.hub(), hall.board(1));
-    let open_a_round = |hub: &Daemon| {
+    let open_a_round = |hub: &Daemon, white: &str| {
         hub.until_all_sent(1);
-        assert_eq!(upload(hub, "pairings", ONE_PAIRING).0, 200);
+        let file = ONE_PAIRING.replace("Player One", white);
+        assert_eq!(upload(hub, "pairings", &file).0, 200);
         start_round(hub);
-        until_seated(hub, 1, "Player One");
+        (hub.feed()).until(|event| event["action"]["details"]["white"]["name"] == white);
+        until_game(hub, "not_started");
     };
-    open_a_round(&hub);
+    open_a_round(&hub, "Player One");
     rig.play(&[&[StartClock(300_000)], FOOLS_MATE].concat());
     until_game(&hub, "proposed");
     rig.play(&[SetUp]);
@@ -22,7 +24,7 @@ fn a_finished_tournament_exports_whole_and_the_open_round_takes_none_of_its_game
     command(&hub, json!({"do": "confirm", "results": [result]}));
     command(&hub, json!({"do": "close_round", "round": 1}));
     command(&hub, json!({"do": "finish"}));
-    open_a_round(&hub);
+    open_a_round(&hub, "Player Three");
     let pgn = export(&hub, "games.pgn?tournament=1");
     assert!(pgn.contains("Qh4#"), "{pgn}");
 
