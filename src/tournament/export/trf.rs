@@ -34,7 +34,7 @@ pub fn report_trf(
         .sections
         .get(section)
         .and_then(|it| it.time_control.as_ref());
-    let announced = setup.entries.get(section).and_then(|it| it.scoring.rounds);
+    let announced = setup.entries_of(section).scoring.rounds;
     let rounds = table
         .rounds()
         .max(announced.map_or(1, |it| it.get().into()));

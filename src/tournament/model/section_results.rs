@@ -45,8 +45,7 @@ impl SectionResults {
 
     /// The results of this many rounds.
     pub fn up_to(tournament: &Tournament, section: &str, rounds: u16) -> Self {
-        let no_entries = EntryList::default();
-        let list = tournament.setup.entries.get(section).unwrap_or(&no_entries);
+        let list = tournament.setup.entries_of(section);
         let entries = entries(tournament, section, list);
         let places = entries
             .iter()
@@ -63,10 +62,11 @@ impl SectionResults {
             abandoned: Vec::new(),
             notes: Vec::new(),
         };
+        let expulsions = Expulsions::new(&tournament.setup.expelled, &tournament.rounds);
         for number in (1..=rounds).filter_map(RoundNumber::new) {
             let none = Round::new(number);
             let round = tournament.rounds.get(number).unwrap_or(&none);
-            results.add_round(tournament, section, round, &places);
+            results.add_round(tournament, &expulsions, section, round, &places);
         }
         for re_entry in &list.re_entries {
             results.re_enter(re_entry, list.scoring.latest_entry_counts, &places);
@@ -77,6 +77,7 @@ impl SectionResults {
     fn add_round(
         &mut self,
         tournament: &Tournament,
+        expulsions: &Expulsions,
         section: &str,
         round: &Round,
         places: &BTreeMap<NameKey, usize>,
@@ -104,7 +105,6 @@ impl SectionResults {
         for bye in round.byes.iter().filter(|it| it.section == section) {
             entries[places[&bye.name.key()]].rounds[first..].fill(RoundResult::Bye(bye.kind()));
         }
-        let expulsions = Expulsions::new(&tournament.setup.expelled, &tournament.rounds);
         for pairing in pairings {
             for (column, leg) in (first..).zip(&pairing.legs) {
                 let players = BySide::from_fn(|side| places[&pairing.player(leg, side).name.key()]);
@@ -118,7 +118,7 @@ impl SectionResults {
                 }
                 for side in Side::BOTH {
                     let result =
-                        round_result(tournament, &expulsions, pairing, leg, side, players[!side]);
+                        round_result(tournament, expulsions, pairing, leg, side, players[!side]);
                     entries[players[side]].rounds[column] = result;
                 }
             }

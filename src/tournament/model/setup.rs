@@ -1,6 +1,7 @@
 //! A tournament's name and settings.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::LazyLock;
 
 use boardwatch_core::rules::{EventTerms, TimeControl};
 use serde::{Deserialize, Serialize};
@@ -76,6 +77,12 @@ impl TournamentSetup {
     /// The tournament's number in the API, which counts from 1.
     pub fn number(&self) -> u32 {
         self.serial + 1
+    }
+
+    /// A section's entry list, which is empty if it has only pairings.
+    pub fn entries_of(&self, section: &str) -> &EntryList {
+        static EMPTY: LazyLock<EntryList> = LazyLock::new(EntryList::default);
+        self.entries.get(section).unwrap_or(&EMPTY)
     }
 
     pub fn is_expelled(&self, name: &Name) -> bool {

@@ -7,7 +7,6 @@ use boardwatch_core::rules::{Book, EventTerms, RatingStatus, TieBreak, TimeContr
 use boardwatch_core::time::Millis;
 use boardwatch_core::{GameDetails, GameTerms, Player, Players, Settings};
 
-use super::entries::Scoring;
 use super::round::{Competitor, Leg, Pairing};
 use super::rounds::Rounds;
 use super::setup::{Section, TournamentSetup};
@@ -65,13 +64,11 @@ impl DefaultSettings {
     /// A section's order of tie-breaks: its own, or else its book's.
     pub fn tie_breaks(&self, setup: &TournamentSetup, section: &str) -> Vec<TieBreak> {
         let rules = &self.section_book(setup, section).standings;
-        match setup.entries.get(section).map(|it| &it.scoring) {
-            Some(Scoring {
-                tie_breaks: Some(own),
-                ..
-            }) => own.clone(),
-            Some(scoring) if scoring.round_robin => rules.round_robin_tie_breaks.clone(),
-            _ => rules.tie_breaks.clone(),
+        let scoring = &setup.entries_of(section).scoring;
+        match &scoring.tie_breaks {
+            Some(own) => own.clone(),
+            None if scoring.round_robin => rules.round_robin_tie_breaks.clone(),
+            None => rules.tie_breaks.clone(),
         }
     }
 

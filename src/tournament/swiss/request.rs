@@ -27,12 +27,7 @@ impl SwissRequest {
     /// Asks for the section's next round. Whoever has a game or a bye in it already is left out.
     pub fn new(tournament: &Tournament, section: &str) -> Result<Self, Refused> {
         let round = tournament.rounds.next_to_pair(section);
-        let list = tournament
-            .setup
-            .entries
-            .get(section)
-            .cloned()
-            .unwrap_or_default();
+        let list = tournament.setup.entries_of(section);
         let Some(in_all) = list.scoring.rounds else {
             return refuse("Say how many rounds the section has.");
         };

@@ -93,12 +93,7 @@ impl StandingsView {
             notes,
             ..
         } = SectionResults::of(tournament, section);
-        let list = tournament
-            .setup
-            .entries
-            .get(section)
-            .cloned()
-            .unwrap_or_default();
+        let list = tournament.setup.entries_of(section);
         let tie_breaks = defaults.tie_breaks(&tournament.setup, section);
         let ranked = standings(&table, &tie_breaks);
 
@@ -121,8 +116,11 @@ impl StandingsView {
             .iter()
             .map(|it| (it.entry, Some(it)))
             .chain(unranked.map(|it| (it, None)));
-        let mut byes =
-            BTreeMap::from_iter(list.players.into_iter().map(|it| (it.name.key(), it.byes)));
+        let mut byes = BTreeMap::from_iter(
+            list.players
+                .iter()
+                .map(|it| (it.name.key(), it.byes.clone())),
+        );
         let players = order.map(|(entry, standing)| StandingView {
             byes: byes
                 .remove(&table.entries[entry].player.name.key())
@@ -144,8 +142,8 @@ impl StandingsView {
             players: players.collect(),
             unconfirmed: games(RoundResult::awaits_the_td) - pending,
             pending,
-            scoring: list.scoring,
-            re_entries: list.re_entries,
+            scoring: scoring.clone(),
+            re_entries: list.re_entries.clone(),
             next_round: tournament.rounds.next_to_pair(section),
             prizes: PrizeList {
                 payout,
