@@ -14,6 +14,7 @@ mod hall;
 mod http_client;
 mod machine;
 mod search;
+mod secret_file;
 mod server;
 #[cfg(test)]
 mod simulation;

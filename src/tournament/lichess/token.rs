@@ -1,10 +1,10 @@
 //! The token for Lichess. It has a file of its own, so that no backup, log or reply holds it.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::{fmt, fs};
 
-use tempfile::NamedTempFile;
+use crate::secret_file;
 
 const FILE: &str = "lichess-token";
 const LENGTHS: std::ops::RangeInclusive<usize> = 8..=512;
@@ -33,11 +33,7 @@ impl LichessToken {
                 outcome => outcome,
             };
         };
-        let mut file = NamedTempFile::new_in(directory)?;
-        writeln!(file, "{}", token.0)?;
-        file.as_file().sync_all()?;
-        file.persist(directory.join(FILE))?;
-        Ok(())
+        secret_file::write(directory, FILE, &token.0)
     }
 
     pub(super) fn header(&self) -> String {

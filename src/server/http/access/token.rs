@@ -1,13 +1,14 @@
 //! The secret that opens every route.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::sync::Arc;
 use std::{env, fs};
 
 use anyhow::{Context, ensure};
 use subtle::ConstantTimeEq;
-use tempfile::NamedTempFile;
+
+use crate::secret_file;
 
 const VARIABLE: &str = "BOARDWATCH_TOKEN";
 const FILE: &str = "token";
@@ -79,13 +80,8 @@ impl ApiToken {
         Ok(Self(text.into()))
     }
 
-    /// A temporary file is private from the start, and a power cut leaves no half of a token.
     fn keep(&self, directory: &Path) -> io::Result<()> {
-        let mut file = NamedTempFile::new_in(directory)?;
-        writeln!(file, "{}", self.0)?;
-        file.as_file().sync_all()?;
-        file.persist(directory.join(FILE))?;
-        fs::File::open(directory)?.sync_all()
+        secret_file::write(directory, FILE, &self.0)
     }
 
     pub(super) fn is(&self, offered: &str) -> bool {
