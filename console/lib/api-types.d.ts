@@ -36,7 +36,7 @@ export type AdjustedScore = { half_points: BySide<number>, why: string, };
 
 export type AlertId = number;
 
-export type AlertKind = "touch_move" | "illegal_move" | "displaced_pieces" | "flag_fall" | "move_changed" | "no_move" | "out_of_turn" | "promotion" | "wrong_setup" | "clock_setting" | "piece_missing" | "misread_square" | "position_lost" | "taken_back" | "clock_jump" | "clock_stopped" | "increment_setting" | "draw_due" | "close_finish" | "result_conflict" | "board_lost" | "clock_lost" | "flickering_square" | "low_battery" | "lever_disagrees" | "slow_board" | "unknown_piece" | "unsupported_board" | "record_at_risk" | "board_offline" | "board_duplicate" | "action_refused";
+export type AlertKind = "touch_move" | "illegal_move" | "displaced_pieces" | "flag_fall" | "move_changed" | "no_move" | "out_of_turn" | "promotion" | "wrong_setup" | "clock_setting" | "piece_missing" | "misread_square" | "position_lost" | "end_unseen" | "taken_back" | "clock_jump" | "clock_stopped" | "increment_setting" | "draw_due" | "close_finish" | "result_conflict" | "board_lost" | "clock_lost" | "flickering_square" | "low_battery" | "lever_disagrees" | "slow_board" | "unknown_piece" | "unsupported_board" | "record_at_risk" | "board_offline" | "board_duplicate" | "action_refused";
 
 export type AlertLevel = "violation" | "notice";
 

@@ -9,6 +9,7 @@ const KINDS = {
   promotion: "Pawn not promoted",
   wrong_setup: "Wrong set-up",
   position_lost: "Moves cannot be followed",
+  end_unseen: "Last moves not seen",
   taken_back: "Moves taken back",
   clock_jump: "Clock’s time is wrong",
   increment_setting: "Increment or delay",

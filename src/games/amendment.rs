@@ -4,7 +4,7 @@
 use boardwatch_core::chess::Outcome;
 use boardwatch_core::{
     Action, ActionId, ActionKind, ActionRefusal, Admission, AlertStatus, Amendment, Conclusion,
-    EndReason, Ruling, RulingChange, RulingId, RulingStatus,
+    EndReason, GameDetails, Ruling, RulingChange, RulingId, RulingStatus,
 };
 
 use super::record::GameRecord;
@@ -12,13 +12,23 @@ use super::recorded::{RecordedAction, RecordedRuling};
 
 impl GameRecord {
     /// What `action` does to this game. `None` if it has been done already.
-    pub fn amend(&self, action: Action) -> Result<Option<Amendment>, ActionRefusal> {
+    pub fn amend(&self, mut action: Action) -> Result<Option<Amendment>, ActionRefusal> {
         action.check_form()?;
+        // The pairings can correct who played a game, but not the terms that it was played under.
+        if let (true, ActionKind::Details { details, .. }) = (action.automatic, &mut action.kind) {
+            **details = GameDetails {
+                players: details.players.clone(),
+                ..self.summary.details.clone()
+            };
+        }
         if self.action(&action.id).is_some() || self.admit(&action)? == Admission::AlreadyTaken {
             return Ok(None);
         }
         let (id, kind) = (action.id.clone(), action.kind.clone());
-        let mut amendment = Amendment::plain(action);
+        let mut amendment = Amendment {
+            conclusion: self.conclusion_after(&action),
+            ..Amendment::plain(action)
+        };
         let mut undoable = self.verdicts_since_it_left();
         let mut changes = Vec::new();
         match kind {
@@ -61,6 +71,18 @@ impl GameRecord {
         Ok(Some(amendment))
     }
 
+    /// The result that an action enters. One that follows from the pairings gives a game back a
+    /// result that it has had, with the reason that it had then.
+    pub fn conclusion_after(&self, action: &Action) -> Option<Conclusion> {
+        let entered = action.conclusion()?;
+        let before = self.actions.iter().rev().map(|it| &it.before.conclusion);
+        let mut had = [&self.conclusion].into_iter().chain(before).flatten();
+        let is_given_back = |it: &&Conclusion| {
+            action.automatic && entered.reason == EndReason::Td && it.result == entered.result
+        };
+        Some(had.find(is_given_back).cloned().unwrap_or(entered))
+    }
+
     fn admit(&self, action: &Action) -> Result<Admission, ActionRefusal> {
         let stale = |cause: &str| Err(ActionRefusal::Stale(cause.to_owned()));
         let unless = |is_done| match is_done {
@@ -68,6 +90,11 @@ impl GameRecord {
             false => Ok(Admission::New),
         };
         match &action.kind {
+            _ if action.is_bound_to_ply() && action.ply != self.summary.plies => stale(HAS_LEFT),
+            ActionKind::Result { result } if action.automatic => {
+                let own = self.conclusion.as_ref().map(|it| it.result);
+                unless(own.unwrap_or_default() == *result)
+            }
             ActionKind::Result { result } => unless(self.has_from_td(*result)),
             ActionKind::Annul | ActionKind::Note { .. } => Ok(Admission::New),
             ActionKind::Accept { ruling } => {
@@ -111,7 +138,12 @@ impl GameRecord {
                     None => stale(HAS_LEFT),
                 }
             }
-            ActionKind::Details { next: false, .. } if !action.automatic => {
+            ActionKind::Details {
+                details,
+                next: false,
+                ..
+            } if action.automatic => unless(**details == self.summary.details),
+            ActionKind::Details { next: false, .. } => {
                 action.kind.check_details(&self.summary.details)
             }
             ActionKind::Undo { action } if self.undoable_since_it_left() == Some(action) => {

@@ -13,3 +13,7 @@ pub type BoardCommand = Action<ById>;
 pub struct ById {
     pub game_id: GameId,
 }
+
+/// A game with no more plies than this may be a no-show. Unless it is ended, the next pair's moves go
+/// into it, once any piece that has been moved is put back.
+pub const NO_SHOW_PLIES: u32 = 1;

@@ -15,7 +15,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
-pub use command::{BoardCommand, ById};
+pub use command::{BoardCommand, ById, NO_SHOW_PLIES};
 pub use event::{EventBody, StoredEvent};
 pub(crate) use ids::random_id_type;
 pub use ids::{BoardNumber, EventId, GameId, GameKey, JournalId, Offset, random_id};

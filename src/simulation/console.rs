@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use axum::body::Bytes;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::machines::Laptop;
 use super::story::Story;
+use super::truth::Seat;
 use crate::games::{BoardNumber, Offset};
+
+const SIDES: [&str; 2] = ["white", "black"];
 
 type Page = Rc<Value>;
 
@@ -34,7 +37,18 @@ impl Console {
         self.queue = self.page(hub, "/queue").await;
         self.coverage = self.page(hub, "/coverage").await;
         self.boards = self.page(hub, "/boards").await;
+        let before = self.tournament.clone();
         self.tournament = self.page(hub, "/tournament").await;
+        for doubt in self
+            .doubts()
+            .iter()
+            .filter(|it| !list(&before["doubts"]).contains(it))
+        {
+            story.tell(format!(
+                "DOUBT of board {}: {}",
+                doubt["board"], doubt["text"]
+            ));
+        }
         self.rounds.clear();
         for round in 1..=list(&self.tournament["rounds"]).len() {
             let page = self.page(hub, &format!("/tournament/rounds/{round}")).await;
@@ -91,10 +105,30 @@ impl Console {
         self.rounds.get(round - 1).map_or(&Value::Null, |it| it)
     }
 
-    /// The pairing in which this player has White.
-    pub fn pairing(&self, round: usize, white: &str) -> &Value {
-        let pairings = &self.round(round)["pairings"];
-        find(pairings, |it| it["games"][0]["white"]["name"] == white)
+    /// The pairing of these two players, whichever has White.
+    pub fn pairing(&self, seat: &Seat) -> &Value {
+        let has = |it: &Value, name| {
+            SIDES
+                .iter()
+                .any(|side| it["games"][0][side]["name"] == name)
+        };
+        let [white, black] = [&seat.players.white, &seat.players.black].map(String::as_str);
+        find(&self.round(seat.round)["pairings"], |it| {
+            has(it, white) && has(it, black)
+        })
+    }
+
+    pub fn leg(&self, seat: &Seat) -> &Value {
+        &self.pairing(seat)["games"][seat.game - 1]
+    }
+
+    /// The leg as a command or a doubt names it.
+    pub fn leg_id(&self, seat: &Seat) -> Value {
+        json!({"pairing": self.pairing(seat)["pairing"], "game": seat.game})
+    }
+
+    pub fn doubts(&self) -> &[Value] {
+        list(&self.tournament["doubts"])
     }
 
     pub fn is_called_watched(&self, board: BoardNumber) -> bool {

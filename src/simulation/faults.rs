@@ -49,7 +49,15 @@ fault_kinds! {
     // The rest are what people do, each at its own moment.
     NoShow,
     WarmUp,
+    /// The first file is wrong, and the right one comes before or after the round starts.
     CorrectedPairings,
+    /// The round's file is imported again during play.
+    RepeatedImport,
+    DoubleRound,
+    /// The organiser has two pairs change boards once the round has started.
+    MovedPair,
+    /// A pair plays with the other colours, and the organiser may hear of it only later.
+    SwappedColours,
     /// A round is closed with results unconfirmed.
     EarlyClose,
     RepeatedAction,
@@ -215,22 +223,19 @@ impl Faults {
             }
         };
         hall.tables[index].disturb();
-        self.has_lost_a_card |= kind != FaultKind::BoardRestart;
+        if kind != FaultKind::BoardRestart {
+            self.has_lost_a_card = true;
+            let board = hall.tables[index].pi.board;
+            let games = hall.truth.games.iter_mut().filter(|it| it.board == board);
+            games.for_each(|game| game.may_be_lost |= game.began.is_some());
+        }
         self.mends.push((until, Mend::StartPi(index)));
         Some(did)
     }
 
     async fn at_hub(&mut self, kind: FaultKind, hall: &mut Hall) -> Option<String> {
         let tournament = hall.hub.state_dir.join("tournament.db");
-        // A decision that waits for its board is in the hub's journal and nowhere else.
-        let mut decisions = hall.truth.decisions.iter();
-        let is_holding = decisions.any(|it| matches!(it.state, DecisionState::Promised(_)));
-        // So is the list of boards, until there are pairings.
-        let is_only_copy = is_holding || hall.truth.games.iter().all(|it| it.seat.is_none());
-        if !hall.hub.is_on()
-            || kind == FaultKind::LostHubJournal && is_only_copy
-            || kind == FaultKind::DamagedTournament && !tournament.exists()
-        {
+        if !hall.hub.is_on() || kind == FaultKind::DamagedTournament && !tournament.exists() {
             return None;
         }
         let how = some_stop(hall);
@@ -241,6 +246,9 @@ impl Faults {
             (FaultKind::HubRestart, _) => "",
             (FaultKind::LostHubJournal, _) => {
                 disk::delete(&store::database_in(&hall.hub.state_dir));
+                let decisions = hall.truth.decisions.iter_mut();
+                let held = decisions.filter(|it| matches!(it.state, DecisionState::Promised(_)));
+                held.for_each(|it| it.state = DecisionState::Dropped);
                 ", and its journal is deleted"
             }
             (_, 0) => {
@@ -362,7 +370,7 @@ fn restore(backup: &Snapshot, card: &Path, dice: &mut Dice) -> &'static str {
     }
 }
 
-fn plug(table: &mut Table, is_in: bool) {
+pub fn plug(table: &mut Table, is_in: bool) {
     table.is_plugged_in = is_in;
     table.show_all();
     table.disturb();

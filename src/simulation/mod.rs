@@ -10,6 +10,7 @@ mod faults;
 mod invariants;
 mod machines;
 mod people;
+mod scenarios;
 mod story;
 mod truth;
 mod world;

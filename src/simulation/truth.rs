@@ -33,6 +33,12 @@ pub struct TrueGame {
     pub is_confirmed: bool,
     /// The board was not watched at some time since the pieces were set up for it.
     pub has_gap: bool,
+    /// A card that held some of it has been lost, or has gone back in time.
+    pub may_be_lost: bool,
+    /// The hub has been seen to have all of it, after its end.
+    pub was_whole: bool,
+    /// Since when the hub has had its colours. `None` while the players have swapped them unannounced.
+    pub announced: Option<Instant>,
     /// The ids under which a Pi has followed it.
     pub ids: Vec<GameId>,
 }
@@ -41,6 +47,8 @@ pub struct TrueGame {
 #[derive(Clone)]
 pub struct Seat {
     pub round: usize,
+    /// 1, or 2 for the return game.
+    pub game: usize,
     pub players: BySide<String>,
 }
 
@@ -99,6 +107,8 @@ pub enum DecisionState {
     Refused,
     /// The hub has said that it is done, or that it is kept for the board.
     Promised(Instant),
+    /// The hub lost its journal while it held the decision.
+    Dropped,
     TookEffect,
     CameBack,
 }
@@ -117,6 +127,12 @@ impl TrueGame {
         Some(self.seat.as_ref()?.round)
     }
 
+    /// A return game waits for a forfeit to be entered, since nothing else shows that it is the second.
+    pub fn holds_up(&self, later: &Self) -> bool {
+        let is_unsettled = self.ending == Ending::NoShow && !self.is_confirmed;
+        is_unsettled && (self.board, self.round()) == (later.board, later.round())
+    }
+
     pub fn is_in_play(&self) -> bool {
         !self.plies.is_empty() && self.ended.is_none()
     }
@@ -125,7 +141,7 @@ impl TrueGame {
 impl fmt::Display for TrueGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.seat {
-            Some(Seat { round, players }) => {
+            Some(Seat { round, players, .. }) => {
                 write!(f, "{}-{} (round {round}, ", players.white, players.black)?
             }
             None => write!(f, "a warm-up (")?,

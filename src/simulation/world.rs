@@ -66,8 +66,6 @@ impl World {
     }
 
     async fn play(&mut self) -> Result<(), String> {
-        // A board that the hub has never heard is, for all it knows, one without sensors.
-        sleep(GRACE).await;
         for _ in 0..MAX_STEPS {
             if self.organiser.is_done() {
                 return self.finish().await;
@@ -126,19 +124,25 @@ impl World {
         sleep(2 * GRACE).await;
         self.hall.console.reconnect(&self.hall.hub);
         self.look().await?;
+        for _ in 0..self.hall.truth.games.len() {
+            if self.organiser.answer_a_doubt(&self.hall).await {
+                sleep(GRACE).await;
+                self.look().await?;
+            }
+        }
         let hall = &mut self.hall;
-        let undoubted = invariants::undoubted_games(hall);
-        invariants::check_export(hall, &undoubted).await?;
+        let games = invariants::games_to_export(hall).await;
+        invariants::check_export(hall, &games).await?;
         self.organiser.finish(hall).await;
         if self.faults.refill_hub(hall).await {
             sleep(2 * GRACE).await;
         }
-        invariants::check_export(hall, &undoubted).await
+        invariants::check_export(hall, &games).await
     }
 }
 
 impl Hall {
-    fn new(mut dice: Dice, story: Story) -> Self {
+    pub fn new(mut dice: Dice, story: Story) -> Self {
         let folder = disk::scratch();
         story.begin_in(folder.path());
         // Under these, a first offence does not end the game.

@@ -65,6 +65,12 @@ pub struct GameFilter {
     pub before: Option<GameId>,
 }
 
+/// The offset that a cursor names, whether or not its event is still there.
+pub(super) fn claimed_offset(cursor: &str) -> Offset {
+    let claimed = cursor.split_once('.').and_then(|(n, _)| n.parse().ok());
+    claimed.map_or(Offset::START, Offset)
+}
+
 impl History {
     /// The queue and the games in play. It changes with each new event, and closes with the journal.
     pub fn open_games(&self) -> watch::Receiver<OpenGames> {
@@ -117,8 +123,7 @@ impl History {
 
     /// Where a reader with this cursor had got to: the very start, if we never gave it out.
     pub fn offset_of(&self, cursor: &str) -> Result<Offset, Error> {
-        let claimed = cursor.split_once('.').and_then(|(n, _)| n.parse().ok());
-        let offset = claimed.map_or(Offset::START, Offset);
+        let offset = claimed_offset(cursor);
         let is_known = offset > Offset::START && self.cursor_at(offset)?.as_deref() == Some(cursor);
         Ok(if is_known { offset } else { Offset::START })
     }

@@ -26,7 +26,8 @@ pub use error::Error;
 pub use files::{StateDir, database_in};
 pub use history::{GameFilter, History};
 pub use hub::{
-    HeldEvents, HighWaterMarks, HubJournal, KeptTrace, SavedBoards, is_hubs_alert, is_hubs_offset,
+    HeldEvents, HighWaterMarks, HubJournal, KeptTrace, SavedBoards, is_hubs_alert, is_hubs_cursor,
+    is_hubs_offset,
 };
 pub use journal::StoreReport;
 pub use off_thread::off_thread;

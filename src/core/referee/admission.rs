@@ -1,7 +1,7 @@
 //! Admits the TD's actions: each once, and none that rests on what is no longer so.
 
 use super::{Amendment, Referee};
-use crate::events::{Action, ActionKind, ActionRefusal, Admission};
+use crate::events::{Action, ActionKind, ActionRefusal, ActionTaken, Admission, EventKind};
 use crate::ids::GameNumber;
 
 /// How many ids are kept to spot a repeat. One comes within moments, or when a link comes back.
@@ -29,6 +29,18 @@ impl Referee {
         }
         match action.kind {
             ActionKind::Take { alert } if self.troubles.has(alert) => Ok(Admission::New),
+            ActionKind::Dismiss { alert, .. }
+                if let Some(is_dismissed) = self.troubles.is_unplugging_dismissed(alert) =>
+            {
+                let sheet = self.game.tracker.sheet();
+                match is_dismissed {
+                    true => Ok(Admission::AlreadyTaken),
+                    false if sheet.has_begun() && !sheet.is_over() => Err(ActionRefusal::Stale(
+                        "a game is in play there, so enter its result first".into(),
+                    )),
+                    false => Ok(Admission::New),
+                }
+            }
             ActionKind::Details { next: true, .. } => {
                 (action.kind).check_details(&self.next_details.clone().unwrap_or_default())
             }
@@ -51,6 +63,11 @@ impl Referee {
                 next: true,
                 ..
             } => self.next_details = Some(*details.clone()),
+            &ActionKind::Dismiss { alert, .. } if self.troubles.has(alert) => {
+                let taken = ActionTaken::plain(action);
+                self.sink.emit(EventKind::Action(taken.into()));
+                return self.troubles.dismiss(alert, &mut self.sink);
+            }
             ActionKind::Claim(_) | ActionKind::Penalty { .. } | ActionKind::Result { .. } => {
                 self.catch_up();
             }

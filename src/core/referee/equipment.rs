@@ -36,40 +36,72 @@ pub enum Trouble {
 
 /// The troubles that are going on, each with its alert.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Troubles(Vec<(Trouble, AlertId)>);
+pub struct Troubles(Vec<Standing>);
+
+/// A trouble, its alert, and whether the TD has dismissed that.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Standing(
+    Trouble,
+    AlertId,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")] bool,
+);
 
 impl Troubles {
     pub fn begin(&mut self, trouble: Trouble, text: &str, ply: u32, sink: &mut EventSink) {
-        if self.0.iter().all(|(known, _)| *known != trouble) {
+        if self.0.iter().all(|Standing(known, ..)| *known != trouble) {
             let id = sink.raise(Alert::notice(trouble.kind(), ply, text.to_owned()));
-            self.0.push((trouble, id));
+            self.0.push(Standing(trouble, id, false));
         }
     }
 
     pub fn end(&mut self, trouble: Trouble, sink: &mut EventSink) {
-        if let Some(index) = self.0.iter().position(|(known, _)| *known == trouble) {
-            let (_, id) = self.0.remove(index);
-            sink.emit(EventKind::AlertUpdate(AlertUpdate::new(
-                id,
-                AlertStatus::Resolved,
-            )));
+        if let Some(index) = self
+            .0
+            .iter()
+            .position(|Standing(known, ..)| *known == trouble)
+        {
+            let Standing(_, id, is_dismissed) = self.0.remove(index);
+            if !is_dismissed {
+                sink.emit(update(id, AlertStatus::Resolved));
+            }
+        }
+    }
+
+    /// If `alert` says that the board or the clock is unplugged, whether it has been dismissed.
+    pub fn is_unplugging_dismissed(&self, alert: AlertId) -> Option<bool> {
+        let Standing(trouble, _, is_dismissed) = self.0.iter().find(|it| it.1 == alert)?;
+        matches!(trouble, Trouble::BoardLost | Trouble::ClockLost).then_some(*is_dismissed)
+    }
+
+    /// Ends a trouble's alert. It is not raised again while the trouble lasts.
+    pub fn dismiss(&mut self, alert: AlertId, sink: &mut EventSink) {
+        if let Some(standing) = self.0.iter_mut().find(|it| it.1 == alert) {
+            standing.2 = true;
+            sink.emit(update(alert, AlertStatus::Dismissed));
         }
     }
 
     pub fn kinds(&self) -> Vec<AlertKind> {
-        self.0.iter().map(|(trouble, _)| trouble.kind()).collect()
+        self.0
+            .iter()
+            .map(|Standing(trouble, ..)| trouble.kind())
+            .collect()
     }
 
     pub fn includes(&self, fault: EquipmentFault) -> bool {
         self.0
             .iter()
-            .any(|(trouble, _)| *trouble == Trouble::Fault(fault))
+            .any(|Standing(trouble, ..)| *trouble == Trouble::Fault(fault))
     }
 
     /// Whether `alert` is about one of these troubles.
     pub fn has(&self, alert: AlertId) -> bool {
-        self.0.iter().any(|(_, id)| *id == alert)
+        self.0.iter().any(|Standing(_, id, _)| *id == alert)
     }
+}
+
+fn update(alert: AlertId, status: AlertStatus) -> EventKind {
+    EventKind::AlertUpdate(AlertUpdate::new(alert, status))
 }
 
 impl Trouble {

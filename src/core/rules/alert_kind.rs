@@ -22,6 +22,8 @@ pub enum AlertKind {
     MisreadSquare,
     /// The moves cannot be followed from what the board shows.
     PositionLost,
+    /// The game ended before it had been picked up again after a gap.
+    EndUnseen,
     /// Both sides' last moves were undone, and have left the record.
     TakenBack,
     /// A time changed in a way that no period, increment or ruling explains.

@@ -4,16 +4,28 @@
 use super::claims::{ClaimQueue, Facts, effect_if_upheld};
 use super::decisions::{Decision, DecisionStatus};
 use super::repeats::{self, Precedent};
+use crate::chess::Outcome;
 use crate::events::{Action, ActionKind, ActionRefusal, Admission, AlertStatus, Claim, EndReason};
 use crate::ids::RulingId;
 use crate::rules::OffenceKind::{self, Annoyance, Banging, BlockedPress, ClockKnocked};
 
 type Answer = Result<Admission, ActionRefusal>;
 
+impl<G> Action<G> {
+    /// Whether it ends a game on the strength of how that stood at `ply`, and so lapses once a move
+    /// is made. A no-show's game becomes the next pair's, with nothing but their first move to show it.
+    pub fn is_bound_to_ply(&self) -> bool {
+        self.automatic && matches!(self.kind, ActionKind::Result { .. } | ActionKind::Annul)
+    }
+}
+
 pub fn check(action: &Action, waiting: &ClaimQueue, facts: Facts) -> Answer {
     let (decisions, plies) = (facts.decisions, facts.game.line().len());
     let moved_on = || stale(&format!("the game is at ply {plies}, not {}", action.ply));
     match action.kind {
+        _ if action.is_bound_to_ply() && action.ply != facts.game.line_on_board().len() => {
+            moved_on()
+        }
         ActionKind::Claim(claim) if waiting.contains(claim) => Ok(Admission::AlreadyTaken),
         ActionKind::Claim(claim) => match admit(repeats::of_claim(claim, action, facts))? {
             Admission::New if action.ply != plies && !can_wait(claim, action, facts) => moved_on(),
@@ -56,11 +68,15 @@ pub fn check(action: &Action, waiting: &ClaimQueue, facts: Facts) -> Answer {
             Some(_) => stale("that alert has been dealt with"),
         },
         ActionKind::Result { result }
-            if (decisions.conclusion())
-                .is_some_and(|it| (it.result, it.reason) == (result, EndReason::Td)) =>
+            if decisions.conclusion().is_some_and(|it| {
+                it.result == result && (it.reason == EndReason::Td || action.automatic)
+            }) =>
         {
             Ok(Admission::AlreadyTaken)
         }
+        ActionKind::Result {
+            result: Outcome::Unknown,
+        } if action.automatic && !decisions.is_over() => Ok(Admission::AlreadyTaken),
         ActionKind::SetPosition { .. } if action.ply != plies => moved_on(),
         ActionKind::Undo { ref action } if !decisions.can_undo(action, plies) => {
             stale("that action has nothing left to undo, or something later rests on it")

@@ -3,11 +3,14 @@
 
 use shakmaty::Role;
 
+use super::phase::OutOfSync;
 use super::recorder::Recorder;
 use super::{Finding, Rewrite};
 use crate::chess::looks_set_up;
 use crate::decoding::{Line, Ply};
+use crate::events::AlertKind;
 use crate::sensing::SensorHistory;
+use crate::violations::Incident;
 
 /// Keeps the line that the board shows exactly, before a hand can spoil it.
 pub fn remember_exact_fit(recorder: &mut Recorder, sensors: &SensorHistory) {
@@ -56,7 +59,25 @@ pub fn record_standing_mate(recorder: &mut Recorder, sensors: &SensorHistory) ->
 /// Completes the record, and reports that there will be no more of this game.
 pub fn close(recorder: &mut Recorder, sensors: &SensorHistory) {
     record_last_moves(recorder, false, sensors);
+    report_if_unseen(recorder, sensors);
     recorder.add_finding(Finding::Closed);
+}
+
+/// Whether the board has been out of sight since it last showed the moves on record.
+pub fn is_unseen(recorder: &Recorder, sensors: &SensorHistory) -> bool {
+    let (sheet, board) = (&recorder.sheet, &sensors.board);
+    let was_away = |lost: OutOfSync| !board.is_present() || board.connected_at() >= lost.since;
+    sheet.line.len() > 0 && !sheet.is_over() && sheet.phase.out_of_sync().is_some_and(was_away)
+}
+
+/// Says, as a game ends, that the record may stop short of that.
+pub fn report_if_unseen(recorder: &mut Recorder, sensors: &SensorHistory) {
+    if is_unseen(recorder, sensors) {
+        let account = "The board was out of sight for a time, and the game was not picked up again \
+                       before it ended. Its last moves may be missing from the record.";
+        let ply = recorder.sheet.line.len() + 1;
+        recorder.report(Incident::notice(AlertKind::EndUnseen, ply, account.into()));
+    }
 }
 
 /// Adds the last plies that the board showed. It drops any that only led up to the kings' signal,

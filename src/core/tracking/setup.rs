@@ -128,6 +128,7 @@ pub fn start_afresh(recorder: &mut Recorder, sensors: &mut SensorHistory, book: 
         && !sheet.is_given()
         && !sheet.is_over()
         && !sensors.clock.shows_flag()
+        && !ending::is_unseen(recorder, sensors)
     {
         restart_from(recorder, sheet.line.up_to(0).clone(), Rewrite::Undone);
         adopt_new_setup(recorder, sensors, book);

@@ -32,6 +32,15 @@ async fn check_decision(hall: &mut Hall, number: usize) -> Result<(), String> {
     if times > 1 {
         return Err(format!("{command} took effect {times} times in {game}."));
     }
+    if decision.state == DecisionState::Dropped {
+        let says_so = |it: &Value| it["text"].as_str().unwrap().contains("Any decision");
+        return match hall.console.doubts().iter().any(says_so) {
+            true => Ok(()),
+            false => Err(format!(
+                "{command} in {game} may have gone with the hub's journal, unsaid."
+            )),
+        };
+    }
     let DecisionState::Promised(since) = decision.state else {
         return Ok(());
     };
@@ -69,7 +78,7 @@ fn check_confirmations(hall: &Hall) -> Result<(), String> {
             .seat
             .as_ref()
             .expect("only a round's game is confirmed");
-        let leg = &hall.console.pairing(seat.round, &seat.players.white)["games"][0];
+        let leg = hall.console.leg(seat);
         if leg["state"] != "confirmed" || leg["result"] != game.score() {
             return Err(format!("the confirmed result of {game} has gone: {leg}"));
         }

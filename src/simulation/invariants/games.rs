@@ -1,7 +1,7 @@
 //! 1. Every game that was played is on record under the right players, or the TD has been told
 //!    that it may not be.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use shakmaty::Board;
 
 use super::LAG;
@@ -11,48 +11,83 @@ use crate::simulation::world::Hall;
 
 pub async fn check(hall: &mut Hall) -> Result<(), String> {
     for number in 0..hall.truth.games.len() {
-        if hall.is_heard(hall.truth.games[number].board).is_none() {
+        let game = &hall.truth.games[number];
+        if hall.is_heard(game.board).is_none() || game.announced.is_none() || game.seat.is_none() {
             continue;
         }
-        if let Err(flaw) = check_record(hall, number).await {
-            let game = &hall.truth.games[number];
-            if !is_told(hall, number) {
-                let doubts = list(&hall.console.tournament["doubts"]).iter();
-                let doubts = Value::from_iter(doubts.map(|it| it["text"].clone()));
-                return Err(format!(
-                    "{game} {flaw}, and nothing says so. Doubts: {doubts}"
-                ));
-            }
+        let flaw = check_record(hall, number).await.err();
+        let is_whole = flaw.is_none() && hall.truth.games[number].is_long_over();
+        hall.truth.games[number].was_whole |= is_whole;
+        let flaw = match flaw {
+            Some(_) if warning(hall, number).is_some() => check_kept(hall, number).await.err(),
+            flaw => flaw.map(|it| format!("{it}, and nothing says so")),
+        };
+        if let Some(flaw) = flaw {
+            let doubts =
+                Value::from_iter(hall.console.doubts().iter().map(|it| it["text"].clone()));
+            return Err(format!(
+                "{} {flaw}. Doubts: {doubts}",
+                hall.truth.games[number]
+            ));
         }
     }
     Ok(())
 }
 
-async fn check_record(hall: &mut Hall, number: usize) -> Result<(), String> {
+/// No warning excuses the loss of a game that a Pi saw whole and still has, whoever is given it.
+async fn check_kept(hall: &mut Hall, number: usize) -> Result<(), String> {
     let game = &hall.truth.games[number];
-    let Some(seat) = &game.seat else {
+    let is_kept = !game.has_gap && !game.may_be_lost && hall.is_heard(game.board) == Some(true);
+    let Some(id) = game.ids.last().filter(|_| is_kept && game.is_long_over()) else {
         return Ok(());
     };
-    let leg = hall.console.pairing(seat.round, &seat.players.white)["games"][0].clone();
-    if leg["black"]["name"] != seat.players.black {
+    let record = hall
+        .console
+        .record(&hall.hub, game.board, id.as_str())
+        .await;
+    check_moves(game, &record).map_err(|it| format!("is not kept whole under {id}: it has {it}"))
+}
+
+async fn check_record(hall: &mut Hall, number: usize) -> Result<(), String> {
+    let game = &hall.truth.games[number];
+    let seat = game.seat.as_ref().expect("it is a round's");
+    let leg = hall.console.leg(seat).clone();
+    if leg["white"]["name"] != seat.players.white {
         return Err("is not among the pairings".to_owned());
     }
     if !leg["result"].is_null() && leg["result"] != game.score() && game.ending != Ending::NoShow {
         return Err(format!("has the result {}", leg["result"]));
     }
-    let due = game.plies.iter().take_while(|it| it.at.elapsed() >= LAG);
-    let due = Vec::from_iter(due);
+    let is_due = game.plies.first().is_some_and(|it| it.at.elapsed() >= LAG);
     let Some(id) = leg["game_id"].as_str() else {
-        return match due.len() {
-            0 => Ok(()),
-            _ => Err("has no record".to_owned()),
+        return match is_due {
+            false => Ok(()),
+            true => Err("has no record".to_owned()),
         };
     };
-    let record = hall.console.record(&hall.hub, game.board, id).await;
-    let legal = list(&record["moves"])
-        .iter()
-        .filter(|it| it["legal"] == true);
-    let moves = Vec::from_iter(legal);
+    let board = serde_json::from_value(leg["played_on"].clone()).unwrap();
+    let record = hall.console.record(&hall.hub, board, id).await;
+    check_moves(game, &record).map_err(|it| format!("has the record {id:.4}, with {it}"))?;
+    let named = &record["details"]["white"]["name"];
+    // A record is its board's, and a correction cannot reach one that is not heard.
+    let is_settled = is_due
+        && game.announced.is_some_and(|it| it.elapsed() >= LAG)
+        && hall.is_heard(board) == Some(true);
+    match named.is_null() || *named == seat.players.white || !is_settled {
+        true => Ok(()),
+        false => Err(format!(
+            "has the record {id:.4}, which says that {named} had White"
+        )),
+    }
+}
+
+fn check_moves(game: &TrueGame, record: &Value) -> Result<(), String> {
+    let due = Vec::from_iter(game.plies.iter().take_while(|it| it.at.elapsed() >= LAG));
+    let moves = Vec::from_iter(
+        list(&record["moves"])
+            .iter()
+            .filter(|it| it["legal"] == true),
+    );
     let shown = Vec::from_iter(moves.iter().filter_map(|it| it["uci"].as_str()));
     let is_right = match game.has_gap {
         false => {
@@ -69,15 +104,14 @@ async fn check_record(hall: &mut Hall, number: usize) -> Result<(), String> {
                 && (reached.is_some() || moves.is_empty())
         }
     };
-    if !is_right {
-        return Err(format!("has the record {id:.4}, with the moves {shown:?}"));
-    }
-    let named = &record["details"]["white"]["name"];
-    match named.is_null() || *named == seat.players.white || due.is_empty() {
-        true => Ok(()),
-        false => Err(format!(
-            "has the record {id:.4}, which says that {named} had White"
-        )),
+    is_right
+        .then_some(())
+        .ok_or_else(|| format!("the moves {shown:?}"))
+}
+
+impl TrueGame {
+    fn is_long_over(&self) -> bool {
+        self.ended.is_some_and(|it| it.elapsed() >= LAG)
     }
 }
 
@@ -91,34 +125,54 @@ fn plies_to(game: &TrueGame, fen: &str) -> Option<usize> {
     Some(plies.rposition(|it| pawns(&it.squares) == pawns(fen))? + 1)
 }
 
-fn is_told(hall: &Hall, number: usize) -> bool {
+/// What the TD is told that bears on this game, if anything.
+fn warning(hall: &Hall, number: usize) -> Option<&str> {
     let (game, console) = (&hall.truth.games[number], &hall.console);
+    let seat = game.seat.as_ref()?;
     let has_its_id = |it: &Value| game.ids.iter().any(|id| it["game_id"] == id.as_str());
-    let is_its_doubt = |it: &Value| {
-        let is_its_round = it["round"].is_null() || it["round"] == json!(game.round());
-        it["board"] == game.board.get() && is_its_round || has_its_id(it)
+    let is_its_doubt = |it: &&Value| {
+        let is_here = it["board"] == game.board.get();
+        // One outage is one doubt for both of a pairing's games.
+        let is_its_pairings = it["leg"]["pairing"] == console.pairing(seat)["pairing"];
+        it["leg"] == console.leg_id(seat)
+            || is_its_pairings && it["kind"] == "unwatched"
+            || is_here && has_its_id(it)
+            || is_here && it["kind"] == "unplaced" && game.has_gap
     };
-    let is_its_alert = |it: &Value| match it["alert"]["kind"].as_str() {
-        Some("board_offline" | "record_at_risk") => true,
-        Some("position_lost") => has_its_id(it),
-        _ => false,
-    };
-    let is_unwatched = match console.why_unwatched(game.board) {
-        Some("offline" | "catching_up") => true,
-        why => why.is_some() && hall.table(game.board).game == Some(number),
-    };
-    list(&console.tournament["doubts"]).iter().any(is_its_doubt)
-        || console.items(game.board).any(is_its_alert)
-        || is_unwatched
+    let doubt = console.doubts().iter().find(is_its_doubt);
+    let is_lost = |it: &Value| it["alert"]["kind"] == "position_lost" && has_its_id(it);
+    let is_at_the_table = hall.table(game.board).game == Some(number);
+    let unwatched = console.why_unwatched(game.board).filter(|&why| {
+        is_at_the_table || matches!(why, "offline" | "catching_up") && !game.was_whole
+    });
+    let has_no_sensors = console.pairing(seat)["has_sensors"] == false;
+    (doubt.and_then(|it| it["kind"].as_str()))
+        .or(console
+            .items(game.board)
+            .any(is_lost)
+            .then_some("position_lost"))
+        .or(unwatched)
+        .or(has_no_sensors.then_some("no sensors"))
 }
 
-/// The rounds' games of which the TD has been given no warning.
-pub fn undoubted_games(hall: &Hall) -> Vec<usize> {
-    let games = hall.truth.games.iter().enumerate();
-    let paired = games.filter(|(_, it)| it.seat.is_some()).map(|it| it.0);
-    let (doubted, undoubted): (Vec<_>, _) = paired.partition(|&it| is_told(hall, it));
-    (doubted.iter()).for_each(|_| hall.story.count("games that end in doubt"));
-    undoubted
+/// The games that are rightly on record as the event ends. It counts the warnings, needed or not.
+pub async fn games_to_export(hall: &mut Hall) -> Vec<usize> {
+    let mut games = Vec::new();
+    for number in 0..hall.truth.games.len() {
+        if hall.truth.games[number].seat.is_none() {
+            continue;
+        }
+        let is_right = check_record(hall, number).await.is_ok();
+        games.extend(is_right.then_some(number));
+        let state = match (is_right, hall.truth.games[number].has_gap) {
+            (false, _) => "wrong or missing",
+            (true, true) => "right as far as seen",
+            (true, false) => "right",
+        };
+        let warning = warning(hall, number).unwrap_or("none");
+        (hall.story).count(format!("games at the end: {state}; warning: {warning}"));
+    }
+    games
 }
 
 /// The PGN has each of these games, with its players and its moves.

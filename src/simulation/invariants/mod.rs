@@ -2,7 +2,7 @@
 //!
 //! The hub gets [`GRACE`](super::world::GRACE) to learn that a board has come or gone, and
 //! [`LAG`] to show what a board that it can hear has seen. A warning excuses a game only if it names
-//! that game or its board.
+//! that game, or says that its board cannot be heard before all of the game has come.
 
 mod coverage;
 mod decisions;
@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use super::world::Hall;
 
-pub use games::{check_export, undoubted_games};
+pub use games::{check_export, games_to_export};
 
 /// A move is judged a moment after its press, and a command may have to be sent again.
 const LAG: Duration = Duration::from_secs(6);

@@ -1,6 +1,6 @@
 //! The players, the organiser and the TDs. They go by the board and the console, as people do.
 
-mod organiser;
+pub mod organiser;
 mod players;
 mod scripts;
 mod table;

@@ -1,11 +1,13 @@
 //! The chief TD, who imports the pairings, starts and closes the rounds, and confirms the results.
 
-use boardwatch_core::chess::BySide;
+use std::collections::VecDeque;
+
+use boardwatch_core::chess::{BySide, Side};
 use serde_json::{Value, json};
+use tokio::time::Instant;
 
 use super::scripts;
 use crate::games::GameId;
-use crate::simulation::console::list;
 use crate::simulation::faults::{FaultKind, Faults};
 use crate::simulation::truth::{Seat, TrueGame};
 use crate::simulation::world::Hall;
@@ -17,8 +19,11 @@ pub struct Organiser {
     rounds_closed: usize,
     /// White and Black at each board, as the round is to be played.
     pairs: Vec<&'static str>,
-    /// What is to be done before the players sit down, last first.
-    chores: Vec<Chore>,
+    /// The same, as the round's file has them.
+    file: Vec<&'static str>,
+    is_double: bool,
+    /// What is to be done before the players sit down.
+    chores: VecDeque<Chore>,
 }
 
 #[derive(Clone, Copy)]
@@ -26,7 +31,9 @@ enum Chore {
     AllowWarmUp,
     ImportWrongFile,
     Import,
+    MakeDouble,
     Start,
+    MovePair,
     SeatPlayers,
 }
 
@@ -36,7 +43,9 @@ impl Organiser {
             rounds: if hall.dice.one_in(8) { 3 } else { 2 },
             rounds_closed: 0,
             pairs: Vec::new(),
-            chores: Vec::new(),
+            file: Vec::new(),
+            is_double: false,
+            chores: VecDeque::new(),
         }
     }
 
@@ -48,18 +57,37 @@ impl Organiser {
         if self.pairs.is_empty() {
             self.pair(hall, faults);
         }
-        if let Some(answer) = answer_to_a_doubt(hall)
-            && faults.strikes(FaultKind::AnsweredDoubt, 3, hall)
-        {
-            command(hall, answer).await;
+        if answer_to_a_doubt(hall).is_some() && faults.strikes(FaultKind::AnsweredDoubt, 3, hall) {
+            self.answer_a_doubt(hall).await;
         }
-        match self.chores.last() {
+        match self.chores.front() {
             Some(&chore) => {
                 if self.try_chore(chore, hall, faults).await {
-                    self.chores.pop();
+                    self.chores.pop_front();
                 }
             }
             None => self.gather_results(hall, faults).await,
+        }
+    }
+
+    /// Says whose a late game is, if there is one left that the players can vouch for.
+    pub async fn answer_a_doubt(&self, hall: &Hall) -> bool {
+        match answer_to_a_doubt(hall) {
+            Some(answer) => {
+                let is_its = |it: &&Value| it["game_id"] == answer["game_id"];
+                let guess = hall
+                    .console
+                    .doubts()
+                    .iter()
+                    .find(is_its)
+                    .map(|it| &it["leg"]);
+                let was_right = guess == Some(&answer["to"]);
+                hall.story.count(format!(
+                    "late games answered; the guess was right: {was_right}"
+                ));
+                command(hall, answer).await
+            }
+            None => false,
         }
     }
 
@@ -72,18 +100,27 @@ impl Organiser {
         use Chore::*;
         self.pairs = PLAYERS.to_vec();
         hall.dice.shuffle(&mut self.pairs);
-        self.chores = match faults.strikes(FaultKind::CorrectedPairings, 2, hall) {
-            true if hall.dice.one_in(2) => vec![SeatPlayers, Import, Start, ImportWrongFile],
-            true => vec![SeatPlayers, Start, Import, ImportWrongFile],
-            false => vec![SeatPlayers, Start, Import],
+        self.file = self.pairs.clone();
+        self.is_double = faults.strikes(FaultKind::DoubleRound, 3, hall);
+        let chores = match faults.strikes(FaultKind::CorrectedPairings, 2, hall) {
+            true if hall.dice.one_in(2) => &[ImportWrongFile, MakeDouble, Start, Import][..],
+            true => &[ImportWrongFile, MakeDouble, Import, Start],
+            false => &[Import, MakeDouble, Start],
         };
-        if faults.strikes(FaultKind::WarmUp, 3, hall) {
-            self.chores.push(AllowWarmUp);
-        }
+        let warm_up = faults.strikes(FaultKind::WarmUp, 3, hall);
+        self.chores.extend(warm_up.then_some(AllowWarmUp));
+        self.chores.extend(
+            chores
+                .iter()
+                .filter(|it| self.is_double || !matches!(it, MakeDouble)),
+        );
+        let moves = faults.strikes(FaultKind::MovedPair, 3, hall);
+        self.chores.extend(moves.then_some(MovePair));
+        self.chores.push_back(SeatPlayers);
     }
 
     /// Returns whether it is done.
-    async fn try_chore(&self, chore: Chore, hall: &mut Hall, faults: &Faults) -> bool {
+    async fn try_chore(&mut self, chore: Chore, hall: &mut Hall, faults: &Faults) -> bool {
         let round = self.rounds_closed + 1;
         match chore {
             Chore::AllowWarmUp => {
@@ -100,24 +137,76 @@ impl Organiser {
             // A round waits for a warm-up to end.
             Chore::Start if hall.truth.games.iter().any(|it| it.ended.is_none()) => false,
             Chore::Start => command(hall, json!({"do": "start_round", "round": round})).await,
-            Chore::SeatPlayers => {
-                for (table, pair) in self.pairs.chunks(2).enumerate() {
-                    let players = BySide {
-                        white: pair[0].to_owned(),
-                        black: pair[1].to_owned(),
-                    };
-                    let is_no_show = faults.strikes(FaultKind::NoShow, 4, hall);
-                    let board = hall.tables[table].pi.board;
-                    scripts::plan(hall, board, Some(Seat { round, players }), is_no_show);
-                    hall.story.count("games");
+            Chore::MakeDouble => {
+                command(
+                    hall,
+                    json!({"do": "set_double", "round": round, "double": true}),
+                )
+                .await
+            }
+            Chore::MovePair => {
+                let [from, to] = [0, 1 + hall.dice.number(0..hall.tables.len() - 1)];
+                let pairing = &hall.console.pairing(&self.seat(from, 1))["pairing"];
+                let board = hall.tables[to].pi.board;
+                let order = json!({"do": "move_pairing", "pairing": pairing, "board": board});
+                let has_moved = command(hall, order).await;
+                if has_moved {
+                    (0..2).for_each(|side| self.pairs.swap(2 * from + side, 2 * to + side));
                 }
+                has_moved
+            }
+            Chore::SeatPlayers => {
+                (0..hall.tables.len()).for_each(|table| self.seat_players(table, hall, faults));
                 true
             }
         }
     }
 
+    fn seat(&self, table: usize, game: usize) -> Seat {
+        let name = |side| self.pairs[2 * table + (usize::from(side == Side::Black) + game - 1) % 2];
+        Seat {
+            round: self.rounds_closed + 1,
+            game,
+            players: BySide::from_fn(|side| name(side).to_owned()),
+        }
+    }
+
+    fn seat_players(&mut self, table: usize, hall: &mut Hall, faults: &Faults) {
+        let swaps = faults.strikes(FaultKind::SwappedColours, 5, hall);
+        if swaps {
+            self.pairs.swap(2 * table, 2 * table + 1);
+        }
+        for game in 1..=1 + usize::from(self.is_double) {
+            let is_no_show = faults.strikes(FaultKind::NoShow, 4, hall);
+            let (board, seat) = (hall.tables[table].pi.board, self.seat(table, game));
+            scripts::plan(hall, board, Some(seat), is_no_show);
+            hall.truth
+                .games
+                .last_mut()
+                .unwrap()
+                .announced
+                .take_if(|_| swaps);
+            hall.story.count("games");
+        }
+    }
+
     async fn gather_results(&mut self, hall: &mut Hall, faults: &Faults) {
         let round = self.rounds_closed + 1;
+        if faults.strikes(FaultKind::RepeatedImport, 12, hall) {
+            import(hall, round, &self.file).await;
+            return;
+        }
+        let unannounced = hall
+            .truth
+            .games
+            .iter()
+            .position(|it| it.announced.is_none());
+        if let Some(game) = unannounced {
+            if hall.dice.one_in(6) {
+                announce_colours(hall, game).await;
+            }
+            return;
+        }
         let is_unconfirmed = |it: &&mut TrueGame| it.ended.is_some() && !it.is_confirmed;
         let is_over = hall.truth.games.iter().all(|it| it.ended.is_some());
         let games = hall.truth.games.iter_mut().enumerate();
@@ -141,32 +230,46 @@ impl Organiser {
 
 /// The players can say whose a game is, if the board saw all of it.
 fn answer_to_a_doubt(hall: &Hall) -> Option<Value> {
-    let doubts = list(&hall.console.tournament["doubts"]).iter();
+    let doubts = hall.console.doubts().iter();
     let mut late = doubts.filter(|it| it["kind"] == "guessed" || it["kind"] == "unplaced");
     late.find_map(|doubt| {
-        let id = doubt["game_id"].as_str()?;
-        let mut games = hall.truth.games.iter();
-        let game =
-            games.find(|it| it.ids == [GameId::from(id)] && !it.has_gap && !it.plies.is_empty())?;
-        let to = game.seat.as_ref().map(|seat| {
-            let pairing = hall.console.pairing(seat.round, &seat.players.white);
-            json!({"pairing": pairing["pairing"], "game": 1})
-        });
+        let id = GameId::from(doubt["game_id"].as_str()?);
+        let is_it = |it: &&TrueGame| it.ids.last() == Some(&id) && it.plies.len() > 1;
+        let game = hall
+            .truth
+            .games
+            .iter()
+            .rfind(is_it)
+            .filter(|it| !it.has_gap)?;
+        let to = game.seat.as_ref().map(|seat| hall.console.leg_id(seat));
         Some(json!({"do": "assign_game", "game_id": id, "board": game.board, "to": to}))
     })
 }
 
+async fn announce_colours(hall: &mut Hall, number: usize) {
+    let seat = hall.truth.games[number]
+        .seat
+        .as_ref()
+        .expect("it is a round's");
+    let mut swap = hall.console.leg_id(seat);
+    (swap["do"], swap["white"]) = ("swap_colours".into(), seat.players.white.as_str().into());
+    if command(hall, swap).await {
+        hall.truth.games[number].announced = Some(Instant::now());
+    }
+}
+
 async fn confirm(hall: &mut Hall, number: usize) {
     let game = &hall.truth.games[number];
-    let seat = game.seat.as_ref().expect("it is a round's");
-    let pairing = &hall.console.pairing(seat.round, &seat.players.white)["pairing"];
-    let result = json!({"pairing": pairing, "game": 1, "result": game.score()});
+    let mut result = hall
+        .console
+        .leg_id(game.seat.as_ref().expect("it is a round's"));
+    result["result"] = game.score().into();
     if command(hall, json!({"do": "confirm", "results": [result]})).await {
         hall.truth.games[number].is_confirmed = true;
     }
 }
 
-async fn import(hall: &Hall, round: usize, pairs: &[&str]) -> bool {
+pub async fn import(hall: &Hall, round: usize, pairs: &[&str]) -> bool {
     let rows = (1..).zip(pairs.chunks(2));
     let rows = rows.map(|(board, pair)| format!("{board},{},{}\n", pair[0], pair[1]));
     let file = "Board,White,Black\n".to_owned() + &rows.collect::<String>();
@@ -180,7 +283,7 @@ async fn import(hall: &Hall, round: usize, pairs: &[&str]) -> bool {
     .await
 }
 
-async fn command(hall: &Hall, mut command: Value) -> bool {
+pub async fn command(hall: &Hall, mut command: Value) -> bool {
     let words = format!("sends {command}");
     command["td"] = "Chief".into();
     send(hall, "/tournament/commands", command, words).await

@@ -26,6 +26,12 @@ impl Table {
         let Some(number) = table.game.or(hall.truth.games.iter().position(is_due)) else {
             return;
         };
+        if hall.truth.games[..number]
+            .iter()
+            .any(|it| it.holds_up(&hall.truth.games[number]))
+        {
+            return;
+        }
         let game = &mut hall.truth.games[number];
         let waits = game.violation.as_ref().filter(|it| it.stands);
         let waits = waits.map(|it| it.at).or(game.ended);
@@ -39,7 +45,7 @@ impl Table {
                 table.set_running(Some(Side::White));
                 "the clock is started".to_owned()
             }
-            Some(_) if would_end_in_a_brief_gap(game, table) => return,
+            Some(_) if would_fit_in_a_brief_gap(game, table) => return,
             Some(_) if game.ended.is_some() => {
                 game.violation = None;
                 table.set_up().await;
@@ -57,10 +63,15 @@ impl Table {
     }
 }
 
-/// These games are far shorter than real ones, none of which fits into a brief outage.
-fn would_end_in_a_brief_gap(game: &TrueGame, table: &Table) -> bool {
+/// These games are far shorter than real ones, none of which is played from start to end in a
+/// brief outage.
+fn would_fit_in_a_brief_gap(game: &TrueGame, table: &Table) -> bool {
     let is_ending = !game.script.is_empty() && game.plies.len() + 2 >= game.script.len();
-    is_ending && !table.is_in_sight() && table.disturbed.elapsed() < LONG_OUTAGE
+    let was_seen_to_begin = (game.plies.first()).is_some_and(|it| it.at + HOLD < table.disturbed);
+    is_ending
+        && !was_seen_to_begin
+        && !table.is_in_sight()
+        && table.disturbed.elapsed() < LONG_OUTAGE
 }
 
 async fn play(game: &mut TrueGame, table: &mut Table) -> String {

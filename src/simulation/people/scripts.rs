@@ -1,17 +1,27 @@
-//! Short games of quiet moves. No two begin alike, so a record shows whose game it is.
+//! Short games of quiet moves. No two in a row of thirteen begin alike, so a record shows whose game it is.
 
 use boardwatch_core::chess::{Outcome, Side};
 use shakmaty::{Bitboard, Chess, Move, Position, Role, Square};
+use tokio::time::Instant;
 
 use crate::games::BoardNumber;
 use crate::simulation::dice::Dice;
 use crate::simulation::truth::{Ending, Offence, Seat, TrueGame};
 use crate::simulation::world::Hall;
 
+/// How many first moves a script can have.
+const FIRST_MOVES: usize = 13;
+
 /// Adds a game that is yet to be played.
 pub fn plan(hall: &mut Hall, board: BoardNumber, seat: Option<Seat>, is_no_show: bool) {
     let dice = &mut hall.dice;
-    let firsts = hall.truth.games.iter().filter_map(|it| it.script.first());
+    let firsts = hall
+        .truth
+        .games
+        .iter()
+        .rev()
+        .filter_map(|it| it.script.first());
+    let firsts = firsts.take(FIRST_MOVES - 1);
     let plies = if is_no_show { 0 } else { dice.number(5..7) };
     let outcome = dice.pick([Outcome::WhiteWins, Outcome::BlackWins, Outcome::Draw]);
     let ending = match dice.number(0..3) {
@@ -37,6 +47,9 @@ pub fn plan(hall: &mut Hall, board: BoardNumber, seat: Option<Seat>, is_no_show:
         ended: None,
         is_confirmed: false,
         has_gap: false,
+        may_be_lost: false,
+        was_whole: false,
+        announced: Some(Instant::now()),
         ids: Vec::new(),
     });
 }
@@ -65,7 +78,7 @@ fn script(
         let moves = position.legal_moves().into_iter().filter(fits);
         let next =
             dice.pick(moves.filter(|it| !it.is_capture() && (ply > 0 || !taken.contains(it))));
-        let next = next.expect("there are more first moves than games");
+        let next = next.expect("a move is left");
         position.play_unchecked(next);
         script.push(next);
     }

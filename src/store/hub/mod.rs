@@ -17,7 +17,7 @@ use boardwatch_core::{AlertId, Event};
 
 use super::error::Error;
 use super::files::{StateDir, database_in};
-use super::history::History;
+use super::history::{History, claimed_offset};
 use super::index;
 use super::journal::{Journal, StoreReport};
 use super::numbering::Numbering;
@@ -35,6 +35,11 @@ pub fn is_hubs_alert(id: AlertId) -> bool {
 /// Whether this is an offset in a hub's journal, and not a board's.
 pub fn is_hubs_offset(offset: Offset) -> bool {
     offset >= FIRST_OFFSET
+}
+
+/// Whether a hub gave this cursor out.
+pub fn is_hubs_cursor(cursor: &str) -> bool {
+    is_hubs_offset(claimed_offset(cursor))
 }
 
 pub struct HubJournal {

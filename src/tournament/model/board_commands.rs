@@ -8,7 +8,8 @@ use crate::games::{BoardNumber, GameKey, random_id};
 /// The name on record for a command that no TD gave.
 const AUTOMATIC_SENDER: &str = "Pairings";
 
-/// A command, and the board that it is for. Whoever sends it sets its `ply` to the board's.
+/// A command, and the board that it is for. Whoever sends it sets its `ply` to the board's, unless it
+/// [is bound to one](boardwatch_core::Action::is_bound_to_ply).
 pub type AddressedCommand = (BoardNumber, BoardCommand);
 
 pub fn from_td(td: &str, game: &GameKey, kind: ActionKind) -> AddressedCommand {
@@ -28,12 +29,12 @@ pub fn from_td(td: &str, game: &GameKey, kind: ActionKind) -> AddressedCommand {
 
 /// A command that follows from the pairings, and that no TD gave.
 pub fn automatic(game: &GameKey, kind: ActionKind) -> AddressedCommand {
-    let (board, command) = from_td(AUTOMATIC_SENDER, game, kind);
-    (
-        board,
-        BoardCommand {
-            automatic: true,
-            ..command
-        },
-    )
+    inferred(AUTOMATIC_SENDER, game, 0, kind)
+}
+
+/// A command that follows from what `td` did to a round, while its game had so many plies.
+pub fn inferred(td: &str, game: &GameKey, ply: u32, kind: ActionKind) -> AddressedCommand {
+    let (board, mut command) = from_td(td, game, kind);
+    (command.automatic, command.ply) = (true, ply);
+    (board, command)
 }

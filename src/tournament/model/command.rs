@@ -230,9 +230,7 @@ impl TournamentCommand {
                 count_games_under_way,
             } => {
                 rounds.get_mut(round)?.start(hall);
-                if count_games_under_way {
-                    matching::count_games_under_way(rounds, games, round, hall)?;
-                }
+                matching::note_games_under_way(rounds, games, round, count_games_under_way, hall)?;
             }
             Self::CloseRound {
                 round,

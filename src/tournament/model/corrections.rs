@@ -36,6 +36,9 @@ impl Assignment<'_> {
     /// the leg's own game becomes casual.
     pub fn assign(&mut self, key: &GameKey, to: Option<LegId>) -> Result<(), Refused> {
         self.games.settle(key);
+        if let Some(to) = to {
+            self.rounds.leg_mut(to)?.unwatched = false;
+        }
         let from = self.rounds.leg_of(key);
         let (from, to) = match (from, to) {
             _ if from == to => return Ok(()),

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use boardwatch_core::chess::Outcome;
+use boardwatch_core::chess::{BySide, Outcome, looks_set_up};
 use boardwatch_core::time::Moment;
-use boardwatch_core::{EndReason, EventKind};
+use boardwatch_core::{AlertKind, EndReason, EventKind, GameDetails};
 use serde::{Deserialize, Serialize};
+use shakmaty::fen::Fen;
 
 use super::hall::HallTime;
 use super::refusal::{Refused, refuse};
@@ -42,6 +43,29 @@ pub struct TrackedGame {
     /// The hub closed it or gave it its result, since its board has not.
     #[serde(default)]
     pub abandoned: bool,
+    /// When the first of its events arrived.
+    pub arrived: Option<Moment>,
+    #[serde(default)]
+    pub sight: Sight,
+    /// The players that its record names. `None` if that is a TD's doing, or is not known.
+    pub named: Option<PlayerNames>,
+}
+
+/// How much of a game its board saw.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sight {
+    #[default]
+    Whole,
+    /// It was picked up after moves that were not seen.
+    Gap,
+    EndUnseen,
+}
+
+pub type PlayerNames = BySide<Option<String>>;
+
+pub(super) fn names_in(details: &GameDetails) -> PlayerNames {
+    BySide::from_fn(|side| details.players[side].name.clone())
 }
 
 /// A game that ends with no result after no more plies than this was a false start.
@@ -86,7 +110,18 @@ impl TrackedGames {
             late: None,
             lost_plies: None,
             abandoned: false,
+            arrived: Some(now.ms),
+            sight: Sight::Whole,
+            named: Some(PlayerNames::default()),
         })
+    }
+
+    pub(super) fn get_mut(&mut self, key: &GameKey) -> Option<&mut TrackedGame> {
+        self.0.get_mut(key)
+    }
+
+    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = (&GameKey, &mut TrackedGame)> {
+        self.0.iter_mut()
     }
 
     pub fn late(&self) -> impl Iterator<Item = (&GameKey, &TrackedGame)> {
@@ -122,6 +157,7 @@ impl TrackedGames {
         if !event.is_hubs() {
             game.journal = Some(event.id.journal.clone());
         }
+        game.note_sight(event);
         // A summary has no position, offsets or time of closing, and hides a withdrawn result.
         match event.kind() {
             Some(EventKind::GameStart { fen, .. }) if is_new => {
@@ -174,12 +210,22 @@ impl TrackedGame {
 
     /// Whether it is more than a started clock, a false start or an annulled game.
     pub fn was_played(&self) -> bool {
-        let least = self.closed.map_or(0, |_| FALSE_START_PLIES);
+        let may_be_false_start = self.closed.is_some() && self.sight == Sight::Whole;
+        let least = if may_be_false_start {
+            FALSE_START_PLIES
+        } else {
+            0
+        };
         !self.is_annulled() && (self.result != Outcome::Unknown || self.plies > least)
     }
 
     pub(super) fn is_from_another_pi(&self, event: &StoredEvent) -> bool {
         (self.journal.as_ref()).is_some_and(|it| *it != event.id.journal)
+    }
+
+    /// Whether it began before a round that `started` then, for all that is known.
+    pub(super) fn began_before(&self, started: HallTime) -> bool {
+        self.arrived.is_some_and(|it| it < started.ms) || self.began.is_before(started)
     }
 
     /// Sorts games by when they began.
@@ -200,6 +246,18 @@ impl TrackedGame {
         self.reason == Some(EndReason::Annulled)
     }
 
+    fn note_sight(&mut self, event: &StoredEvent) {
+        self.sight = match event.kind() {
+            Some(EventKind::Alert(it)) if it.kind == AlertKind::EndUnseen => Sight::EndUnseen,
+            Some(EventKind::GameStart { fen, .. }) if !is_set_up(fen) => Sight::Gap,
+            Some(EventKind::Position { .. }) => Sight::Gap,
+            Some(EventKind::Move(made)) if made.recovered || self.sight != Sight::Whole => {
+                Sight::Gap
+            }
+            _ => self.sight,
+        };
+    }
+
     /// Updates the plies and the result by the same fold as every other reader of events.
     fn summarise(&mut self, event: &StoredEvent) {
         let mut summary = GameSummary::default();
@@ -210,4 +268,8 @@ impl TrackedGame {
             .for_each(|kind| summary.apply(kind, event.at));
         (self.plies, self.result, self.reason) = (summary.plies, summary.result, summary.reason);
     }
+}
+
+pub(super) fn is_set_up(fen: &str) -> bool {
+    (fen.parse::<Fen>()).is_ok_and(|it| looks_set_up(&it.as_setup().board))
 }

@@ -26,7 +26,7 @@ pub fn place(rounds: &mut Rounds, games: &mut TrackedGames) {
         loose.push((key, game, had.map(|id| id.pairing)));
     }
     for (key, game, had) in loose {
-        let is_older = |round: &Round| round.started().is_none_or(|it| game.began.is_before(it));
+        let is_older = |round: &Round| round.started().is_none_or(|it| game.began_before(it));
         if rounds.iter().all(is_older) {
             games.settle(&key);
         } else if game.was_played()
@@ -47,7 +47,7 @@ fn likeliest_leg(
     had: Option<PairingId>,
 ) -> Option<LegId> {
     let started = rounds.iter().filter_map(|round| {
-        let started = round.started().filter(|&it| !game.began.is_before(it))?;
+        let started = round.started().filter(|&it| !game.began_before(it))?;
         let own = round.pairings.iter().find(|it| Some(it.id) == had);
         Some((started.ms, round, own.or(round.at(key.board))?))
     });

@@ -2,18 +2,17 @@
 
 use std::collections::HashSet;
 
-use boardwatch_core::chess::{Outcome, Side, looks_set_up};
+use boardwatch_core::chess::{Outcome, Side};
 use boardwatch_core::time::Millis;
-use boardwatch_core::{Action, ActionKind, EventKind, GameDetails, GamePhase};
-use shakmaty::fen::Fen;
+use boardwatch_core::{Action, ActionKind, AlertKind, EventKind, GameDetails, GamePhase};
 
-use super::games::{FALSE_START_PLIES, TrackedGame, TrackedGames};
+use super::games::{FALSE_START_PLIES, Sight, TrackedGame, TrackedGames, is_set_up};
 use super::hall::{HallSnapshot, HallTime};
 use super::refusal::Refused;
-use super::round::{GameSegment, Leg};
+use super::round::{GameSegment, Leg, LegId};
 use super::rounds::Rounds;
-use super::{late, no_show, results};
-use crate::games::{GameKey, StoredEvent};
+use super::{late, names, no_show, results};
+use crate::games::{BoardNumber, GameKey, StoredEvent};
 use crate::tournament::pairings::RoundNumber;
 
 /// Events of one commit reach the tournament within this of each other.
@@ -31,6 +30,7 @@ pub fn apply(
         Some(EventKind::Action(taken)) => {
             return apply_action(rounds, games, event, &taken.action) || has_aged;
         }
+        Some(kind @ EventKind::Alert(alert)) if alert.kind == AlertKind::EndUnseen => kind,
         None | Some(EventKind::Alert(_) | EventKind::AlertUpdate(_) | EventKind::Ruling(_)) => {
             return has_aged;
         }
@@ -43,16 +43,20 @@ pub fn apply(
     games.apply(event, now);
     match kind {
         EventKind::GameStart { fen, .. } if is_unplayed => {
-            let is_set_up = (fen.parse::<Fen>()).is_ok_and(|it| looks_set_up(&it.as_setup().board));
-            if is_set_up || continue_game(rounds, games, event).is_none() {
+            if is_set_up(fen) || continue_game(rounds, games, event).is_none() {
                 match_new_game(rounds, games, event, now);
             }
         }
         // A game can have had its start long before: a move was tried, or a clock was left running.
         EventKind::Move(made) if is_unplayed && made.ply == 1 => {
-            match_new_game(rounds, games, event, now);
+            // A game that is worked out from its position may be one that another Pi has begun.
+            if !made.recovered || continue_game(rounds, games, event).is_none() {
+                match_new_game(rounds, games, event, now);
+            }
         }
-        EventKind::Move(_) if is_unplayed => drop(continue_game(rounds, games, event)),
+        EventKind::Move(_) | EventKind::Position { after_ply: 1.., .. } if is_unplayed => {
+            match_game_under_way(rounds, games, event, now);
+        }
         // A whole game that is worked out from pieces left standing may be of any age.
         EventKind::Move(made) if made.recovered && made.ply == FALSE_START_PLIES + 1 => {
             let game = games.track(&event.game, now);
@@ -63,7 +67,7 @@ pub fn apply(
         EventKind::Result { .. } | EventKind::Game(_) => {
             drop_if_void(rounds, games, &event.game);
         }
-        EventKind::TakeBack { .. } => {}
+        EventKind::TakeBack { .. } | EventKind::Alert(_) => {}
         _ => return is_new || has_aged,
     }
     true
@@ -81,29 +85,32 @@ pub fn casual_games(rounds: &Rounds, games: &TrackedGames) -> HashSet<GameKey> {
     casual.map(|(key, _)| key.clone()).collect()
 }
 
-/// Gives a round's pairings the games that were begun at their boards before it started.
-pub fn count_games_under_way(
+/// Notes the games that were begun at a round's boards before it started. With `count`, they are its
+/// pairings'.
+pub fn note_games_under_way(
     rounds: &mut Rounds,
     games: &mut TrackedGames,
     number: RoundNumber,
+    count: bool,
     hall: &HallSnapshot,
 ) -> Result<(), Refused> {
     let casual = casual_games(rounds, games);
     for pairing in &mut rounds.get_mut(number)?.pairings {
-        let Some(board) = hall.boards.get(&pairing.board).filter(|it| it.is_caught_up) else {
+        let Some(board) = hall.boards.get(&pairing.board).filter(|it| {
+            it.is_caught_up && matches!(it.view.phase, GamePhase::Playing | GamePhase::Adrift)
+        }) else {
             continue;
         };
         let is_new = games.get(board.game).is_none();
-        if (is_new || casual.contains(board.game))
-            && matches!(board.view.phase, GamePhase::Playing | GamePhase::Adrift)
+        if is_new {
+            let game = games.track(board.game, hall.now);
+            (game.plies, game.fen) = (board.view.ply, board.view.fen.clone().unwrap_or_default());
+        }
+        if count
+            && (is_new || casual.contains(board.game))
             && let Some(leg) = pairing.legs.iter_mut().find(|leg| leg.is_awaited())
         {
             leg.segments.push(GameSegment::whole(board.game));
-            if is_new {
-                let game = games.track(board.game, hall.now);
-                (game.plies, game.fen) =
-                    (board.view.ply, board.view.fen.clone().unwrap_or_default());
-            }
         }
     }
     Ok(())
@@ -112,7 +119,7 @@ pub fn count_games_under_way(
 /// Returns whether the action changed a pairing.
 fn apply_action(
     rounds: &mut Rounds,
-    games: &TrackedGames,
+    games: &mut TrackedGames,
     event: &StoredEvent,
     action: &Action,
 ) -> bool {
@@ -120,13 +127,15 @@ fn apply_action(
         return false;
     };
     let board = event.game.board;
-    if action.automatic {
+    let is_renamed = !next && names::note(games, &event.game, details, action.automatic);
+    if action.automatic && !event.is_hubs() {
         let own = rounds.iter_mut().filter(|it| it.at(board).is_some());
         for round in own.filter(|it| it.is_open() || it.journals.contains_key(&board)) {
             round.journals.insert(board, event.id.journal.clone());
         }
     }
     !action.automatic && !next && apply_details(rounds, games, &event.game, details).is_some()
+        || is_renamed
 }
 
 /// Follows a TD who declines the handicap, or swaps the colours, on a board's own page.
@@ -173,7 +182,8 @@ fn match_new_game(
         .iter()
         .filter_map(|it| it.journals.get(&board))
         .last();
-    if rounds.is_out_of_touch(board) || journal.is_some_and(|it| *it != event.id.journal) {
+    let is_another_pis = journal.is_some_and(|it| *it != event.id.journal);
+    if rounds.is_out_of_touch(board) || is_another_pis || may_be_either_game(rounds, board) {
         (game.began, game.late) = (now, Some(event.ms()));
         return None;
     }
@@ -190,14 +200,59 @@ fn match_new_game(
         leg.confirmed.is_none() && results::deciding_game(leg, games).is_some_and(is_guess)
     };
     let guessed = || pairing.legs().filter(|(_, leg)| has_guess(leg)).last();
-    let (id, _) = (pairing.awaited().next().or_else(guessed)).filter(|_| !is_changing_boards)?;
+    let due = (pairing.awaited().next().or_else(guessed)).filter(|_| !is_changing_boards);
+    let Some((id, _)) = due else {
+        // It may be the pair's own game, begun again after their Pi or its card was changed.
+        unfinished_leg(rounds, games, event)?;
+        games.track(key, now).late = Some(event.ms());
+        return None;
+    };
     rounds.leg_mut(id).ok()?.segments = vec![GameSegment::whole(key)];
     Some(())
 }
 
-/// Takes a game that was first seen in the middle for the rest of the one that another Pi, or an
-/// earlier journal, left unfinished at its board.
-fn continue_game(rounds: &mut Rounds, games: &TrackedGames, event: &StoredEvent) -> Option<()> {
+/// Finds a place for a game whose first moves are not on record, as after a card is restored. It may be
+/// a round's, so it never becomes casual unless the TD says so.
+fn match_game_under_way(
+    rounds: &mut Rounds,
+    games: &mut TrackedGames,
+    event: &StoredEvent,
+    now: HallTime,
+) {
+    let (key, board) = (&event.game, event.game.board);
+    let may_count = rounds.open_at(board).is_some() || rounds.is_out_of_touch(board);
+    if continue_game(rounds, games, event).is_none() && may_count && rounds.leg_of(key).is_none() {
+        let game = games.track(key, now);
+        (game.late, game.sight) = (game.late.or(Some(event.ms())), Sight::Gap);
+    }
+}
+
+/// Whether the first game of a double round may have been played unseen, so that the next to be seen
+/// is the return game.
+fn may_be_either_game(rounds: &Rounds, board: BoardNumber) -> bool {
+    rounds.open_at(board).is_some_and(|(_, pairing)| {
+        matches!(&pairing.legs[..], [first, _] if first.is_awaited() && first.unwatched)
+    })
+}
+
+/// Takes a game that was first seen in the middle for the rest of an unfinished one.
+fn continue_game(rounds: &mut Rounds, games: &mut TrackedGames, event: &StoredEvent) -> Option<()> {
+    let key = &event.game;
+    let id = unfinished_leg(rounds, games, event).filter(|_| !rounds.is_out_of_touch(key.board))?;
+    // Its start may have been taken for that of the return game.
+    let is_the_pairs = |own: LegId| own.pairing == id.pairing && own.game > id.game;
+    if !rounds.leg_of(key).is_none_or(is_the_pairs) {
+        return None;
+    }
+    rounds.take_game(key);
+    games.settle(key);
+    let leg = rounds.leg_mut(id).ok()?;
+    leg.segments.push(GameSegment::whole(key));
+    Some(())
+}
+
+/// The leg whose game another Pi, or an earlier journal, left unfinished at the event's board.
+fn unfinished_leg(rounds: &Rounds, games: &TrackedGames, event: &StoredEvent) -> Option<LegId> {
     let board = event.game.board;
     let is_unfinished = |game: &TrackedGame| {
         (game.is_in_play() || game.abandoned) && game.is_from_another_pi(event)
@@ -211,12 +266,7 @@ fn continue_game(rounds: &mut Rounds, games: &TrackedGames, event: &StoredEvent)
     };
     let (_, pairing) = rounds.open_at(board)?;
     let (id, _) = pairing.legs().filter(|(_, leg)| is_left(leg)).last()?;
-    if rounds.is_out_of_touch(board) || rounds.leg_of(&event.game).is_some() {
-        return None;
-    }
-    let leg = rounds.leg_mut(id).ok()?;
-    leg.segments.push(GameSegment::whole(&event.game));
-    Some(())
+    Some(id)
 }
 
 /// Takes an annulled game, or a false start, from its pairing, which is then still to be played.
@@ -235,7 +285,7 @@ fn drop_if_void(rounds: &mut Rounds, games: &TrackedGames, key: &GameKey) -> Opt
     } else if game.result == Outcome::Unknown && game.plies <= void_up_to {
         leg.segments.pop();
         // It may only look like a false start because the rest of it was missed.
-        leg.unwatched |= leg.interrupted;
+        leg.unwatched |= leg.interrupted || game.sight != Sight::Whole;
     }
     Some(())
 }

@@ -30,9 +30,12 @@ pub fn end_unplayed_games(
                 continue;
             };
             if *board.game != key {
+                // The game was never closed, so its Pi or its card has gone, with whatever was played.
                 leg.segments.clear();
+                leg.unwatched = true;
             } else if board.view.ply == 0 && (is_closed || leg.is_forfeit()) {
                 leg.segments.clear();
+                leg.unwatched |= leg.interrupted;
                 commands.push(automatic(&key, ActionKind::Annul));
             }
         }

@@ -8,6 +8,7 @@ use super::games::{TrackedGame, TrackedGames};
 use super::hall::HallSnapshot;
 use super::refusal::{Refused, refuse};
 use super::round::{ConfirmedResult, Leg};
+use crate::games::NO_SHOW_PLIES;
 use crate::tournament::pairings::Score;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -50,7 +51,7 @@ pub fn state(leg: &Leg, games: &TrackedGames) -> LegState {
         _ if score(leg, games).is_some() => LegState::Proposed,
         Some(game) if !game.is_in_play() => LegState::NoResult,
         // A clock that was started on an absent player is no game yet.
-        Some(game) if game.plies > 1 => LegState::Playing,
+        Some(game) if game.plies > NO_SHOW_PLIES => LegState::Playing,
         _ if leg.segments.len() > 1 || leg.departure().is_some() => LegState::Playing,
         _ => LegState::NotStarted,
     }
@@ -92,8 +93,8 @@ pub(super) fn confirm(
     if leg.confirmed_score() == score {
         return Vec::new();
     }
-    // By the time a forfeit reached an absent board, its game could be the next pair's.
-    let may_be_reused = |game: &&TrackedGame| {
+    // An absent board may have much that the round has not seen, its own result among it.
+    let is_unheard = |game: &&TrackedGame| {
         game.plies == 0 && leg.game().is_some_and(|key| !hall.is_caught_up(key.board))
     };
     let is_left = is_cut_short(leg, games, hall);
@@ -101,18 +102,22 @@ pub(super) fn confirm(
     let wanted = score.map(Score::outcome).or(before);
     // A result that was sent before may not have come back from the board yet.
     let change = deciding_game(leg, games)
-        .filter(|game| before.is_some() || !(is_left || may_be_reused(game)))
+        .filter(|game| before.is_some() || !(is_left || is_unheard(game)))
         .zip(wanted)
         .filter(|(game, wanted)| before.is_some() || game.result != *wanted);
     let mut sent = leg.confirmed.take().map_or(Vec::new(), |it| it.sent);
     let mut commands = Vec::new();
-    if let Some((key, (_, result))) = leg.game().zip(change) {
+    if let Some((key, (game, result))) = leg.game().zip(change) {
+        let inferred = |kind| board_commands::inferred(td, key, game.plies, kind);
         // Undoing gives the board's result back with its reason. The result follows, in case it fails.
-        if score.is_none() && hall.is_caught_up(key.board) {
-            let undo = |action| board_commands::from_td(td, key, ActionKind::Undo { action });
+        if score.is_none() {
+            let undo = |action| inferred(ActionKind::Undo { action });
             commands.extend(sent.drain(..).rev().map(undo));
         }
-        let (board, command) = board_commands::from_td(td, key, ActionKind::Result { result });
+        let (board, command) = match score.is_none() || game.plies <= NO_SHOW_PLIES {
+            true => inferred(ActionKind::Result { result }),
+            false => board_commands::from_td(td, key, ActionKind::Result { result }),
+        };
         sent.push(command.id.clone());
         commands.push((board, command));
     }

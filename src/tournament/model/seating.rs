@@ -40,6 +40,11 @@ impl Seating {
         self.0.remove(&board);
     }
 
+    /// As [`Self::forget`], for every board.
+    pub(super) fn send_again(&mut self) {
+        self.0.clear();
+    }
+
     /// Returns a command for each of the details that an online board has yet to be sent.
     pub(super) fn update(
         &mut self,

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::broadcast::BroadcastPlan;
 use super::entries::{ChiefLevel, EntryList};
+use super::first_events::FirstEvents;
 use super::round::PairingId;
 use crate::tournament::pairings::Name;
 
@@ -29,10 +30,9 @@ pub struct TournamentSetup {
     pub expelled: Vec<Name>,
     pub broadcast: BroadcastSettings,
     pub broadcast_plan: BroadcastPlan,
-    /// What became of the database, until the TD has read it.
+    /// What became of the database or the journal, until the TD has read it.
     pub recovery: Option<String>,
-    /// The `seq` of the first event that the tournament had from each board's journal.
-    pub(super) first_events: BTreeMap<String, i64>,
+    pub(super) first_events: FirstEvents,
     last_pairing: PairingId,
     /// The ids of the latest commands, newest first.
     commands: VecDeque<String>,
@@ -87,6 +87,14 @@ impl TournamentSetup {
 
     pub fn is_expelled(&self, name: &Name) -> bool {
         self.expelled.iter().any(|it| it.key() == name.key())
+    }
+
+    /// Adds to what the TD has yet to read of a recovery.
+    pub fn note_recovery(&mut self, notice: &str) {
+        let told = self.recovery.get_or_insert_default();
+        if !told.contains(notice) {
+            *told = format!("{told} {notice}").trim_start().to_owned();
+        }
     }
 
     pub fn has_carried_out(&self, command: &str) -> bool {

@@ -11,7 +11,7 @@ use super::rounds::Rounds;
 use super::seating::{self, Seating};
 use super::setup::TournamentSetup;
 use super::terms::DefaultSettings;
-use super::{late, matching, no_show, pairing_up};
+use super::{late, matching, names, no_show, pairing_up};
 use crate::games::{GameKey, StoredEvent};
 
 pub(super) const MAX_ROUNDS: usize = 100;
@@ -54,14 +54,8 @@ impl Tournament {
         if !self.is_in_use() {
             return false;
         }
-        let source = format!("{}/{}", event.game.board, event.id.journal);
-        let first = *self
-            .setup
-            .first_events
-            .entry(source)
-            .or_insert(event.id.seq);
         // A journal that is refilled also brings the games from before the tournament.
-        let is_older = event.id.seq < first && self.games.get(&event.game).is_none();
+        let is_older = self.setup.first_events.note(event) && self.games.get(&event.game).is_none();
         !is_older && matching::apply(&mut self.rounds, &mut self.games, event, now)
     }
 
@@ -81,6 +75,7 @@ impl Tournament {
             self.seating
                 .update(&self.rounds, &self.games, hall, details),
         );
+        commands.extend(names::correct(&self.rounds, &mut self.games, hall, details));
         // A position is read in the variant that the details give, so it goes after them.
         commands.extend(positions);
         commands
@@ -94,6 +89,14 @@ impl Tournament {
     pub fn forget_offsets(&mut self) {
         self.games.forget_offsets();
         self.rounds.note_all_out_of_touch();
+    }
+
+    /// Call it when a hub's journal has been replaced. The commands that were waiting were only there.
+    pub fn note_commands_lost(&mut self) {
+        const NOTICE: &str = "The hub's journal was lost, and the boards are sending their games \
+            again. Any decision that was still waiting for its board has gone, so give it again.";
+        self.seating.send_again();
+        self.setup.note_recovery(NOTICE);
     }
 
     /// Becomes an earlier state of itself, which knows of nothing that the TD has done since.
@@ -125,7 +128,7 @@ impl Tournament {
         self.roster.sync_with(&mut self.rounds);
         if !self.is_in_use() {
             self.games = TrackedGames::default();
-            self.setup.first_events.clear();
+            self.setup.first_events = Default::default();
         }
         Ok(())
     }

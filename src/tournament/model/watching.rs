@@ -19,7 +19,7 @@ const SHORTEST_GAME: Millis = 30_000;
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum DoubtKind {
-    /// The tournament's database was damaged, and has been put back from a copy.
+    /// The tournament's database has been put back from a copy, or the hub's journal was lost.
     Recovered,
     /// A game came in late, and has been given to the likeliest pairing.
     Guessed,
@@ -60,9 +60,7 @@ impl Rounds {
     /// missed meanwhile.
     pub fn note_restart(&mut self) {
         for round in self.iter_mut().filter(|it| it.is_open()) {
-            let pairings = round.pairings.iter_mut();
-            (pairings.filter(|it| round.sensor_boards.contains(&it.board)))
-                .for_each(note_unwatched);
+            round.pairings.iter_mut().for_each(note_unwatched);
         }
     }
 }
@@ -79,8 +77,8 @@ impl Round {
         if !self.is_open() {
             return self.unwatched_since.clear();
         }
-        let pairings = self.pairings.iter_mut();
-        for pairing in pairings.filter(|it| self.sensor_boards.contains(&it.board)) {
+        // A board that has not been heard yet may turn out to have sensors.
+        for pairing in &mut self.pairings {
             if let Some(board) = hall.boards.get(&pairing.board).filter(|it| it.is_watched()) {
                 self.unwatched_since.remove(&pairing.board);
                 vouch_for_return_game(pairing, board);
@@ -105,6 +103,7 @@ fn note_unwatched(pairing: &mut Pairing) {
 fn vouch_for_return_game(pairing: &mut Pairing, board: &BoardSnapshot) {
     if let [first, second] = &mut pairing.legs[..]
         && !first.unwatched
+        && first.segments.len() == 1
         && first.game() == Some(board.game)
         && matches!(board.view.phase, GamePhase::Playing | GamePhase::Over)
     {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use boardwatch_core::ActionKind;
 use tokio::task::JoinSet;
 
 use crate::backend::{BoardCommand, Receipt, SharedBackend};
@@ -23,18 +22,8 @@ pub async fn deliver(backend: &SharedBackend, commands: Vec<AddressedCommand>) -
         let backend = backend.clone();
         tasks.spawn(async move {
             let mut has_failed = false;
-            // The command after a run of undos does their work another way, if any of them fails.
-            let mut are_undone = None;
             for command in commands {
-                let is_undo = matches!(command.kind, ActionKind::Undo { .. });
-                if !is_undo && are_undone.take() == Some(true) {
-                    continue;
-                }
-                let receipt = send(&backend, board, command).await;
-                has_failed |= receipt.is_none();
-                if is_undo {
-                    are_undone = Some(are_undone != Some(false) && receipt == Some(Receipt::Taken));
-                }
+                has_failed |= !send(&backend, board, command).await;
             }
             has_failed.then_some(board)
         });
@@ -42,28 +31,23 @@ pub async fn deliver(backend: &SharedBackend, commands: Vec<AddressedCommand>) -
     tasks.join_all().await.into_iter().flatten().collect()
 }
 
-/// Returns the board's answer, if it gave one.
-async fn send(
-    backend: &SharedBackend,
-    board: BoardNumber,
-    mut command: BoardCommand,
-) -> Option<Receipt> {
-    let mut answer = None;
+/// Returns whether the board, or the hub for it, has answered.
+async fn send(backend: &SharedBackend, board: BoardNumber, mut command: BoardCommand) -> bool {
+    let mut is_answered = false;
     for _ in 0..MAX_TRIES {
-        command.ply = backend
-            .boards()
-            .borrow()
-            .get(&board)
-            .map_or(0, |live| live.view.ply);
+        if !command.is_bound_to_ply() {
+            let live = backend.boards().borrow().get(&board).cloned();
+            command.ply = live.map_or(0, |live| live.view.ply);
+        }
         match backend.act(board, command.clone()).await {
-            Ok(stale @ Receipt::Stale(_)) => answer = Some(stale),
+            Ok(Receipt::Stale(_)) if !command.is_bound_to_ply() => is_answered = true,
             Ok(Receipt::Invalid(cause)) => {
                 tracing::warn!("board {board} refused what the round told it: {cause}");
-                return Some(Receipt::Invalid(cause));
+                return true;
             }
-            Ok(receipt) => return Some(receipt),
+            Ok(_) => return true,
             Err(error) => tracing::debug!("board {board} has not answered the round: {error:#}"),
         }
     }
-    answer
+    is_answered
 }

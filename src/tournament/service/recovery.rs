@@ -35,7 +35,7 @@ pub fn open(copies: &Copies) -> anyhow::Result<Option<StoredTournament>> {
             format!("No copy has the last {lost} of the TDs' changes, so check the results.")
         }
     };
-    stored.tournament.setup.recovery = Some(notice(fault, &outcome));
+    (stored.tournament.setup).note_recovery(&notice(fault, &outcome));
     stored.store.revision = newest;
     let entry = Some(&LogEntry::Recover);
     (stored.store).save(

@@ -17,7 +17,7 @@ use super::store::{self, Bookmark, LogEntry};
 use crate::backend::{LiveBoards, SharedBackend};
 use crate::games::{BoardNumber, GameKey, Offset};
 use crate::machine;
-use crate::store::{Error as StoreError, time_of_day};
+use crate::store::{Error as StoreError, is_hubs_cursor, time_of_day};
 use crate::tournament::export::{ExportFilter, ExportedGame};
 use crate::tournament::lichess::{LichessPusher, LichessServer, PushStatus, PushTarget};
 use crate::tournament::model::{
@@ -90,7 +90,7 @@ pub struct TournamentService {
     /// When the service opened, and what its clock read then.
     opened: (Instant, Moment),
     /// Each board's game, link and phase when players were last seated. `None` if that is due again.
-    seated_for: Option<Vec<(GameKey, bool, GamePhase)>>,
+    seated_for: Option<Vec<(GameKey, [bool; 2], GamePhase)>>,
     is_unsaved: bool,
     outbox: Vec<AddressedCommand>,
     /// The boards that the last step's commands are on their way to.
@@ -375,7 +375,7 @@ impl TournamentService {
         let boards = hall
             .boards
             .values()
-            .map(|it| (it.game.clone(), it.online, it.view.phase));
+            .map(|it| (it.game.clone(), [it.online, it.is_caught_up], it.view.phase));
         let boards = Some(boards.collect());
         if self.seated_for == boards {
             return false;
@@ -435,6 +435,10 @@ impl TournamentService {
         };
         let offset = self.backend.history().offset_of(cursor)?;
         if offset == Offset::START {
+            if self.tournament.is_in_use() && is_hubs_cursor(cursor) {
+                self.tournament.note_commands_lost();
+            }
+            (self.seated_for, self.is_unsaved) = (None, true);
             self.tournament.forget_offsets();
             self.bookmark.delay = Default::default();
         }

@@ -65,7 +65,8 @@ impl Storage {
         let mut saved = self.write(tournament, bookmark, entry, at);
         if let Err(Error::Damaged(_)) = saved {
             let (store, notice) = recovery::repair(&self.copies, revision)?;
-            (self.store, tournament.setup.recovery) = (Ok(Some(store)), Some(notice));
+            self.store = Ok(Some(store));
+            tournament.setup.note_recovery(&notice);
             saved = self.write(tournament, bookmark, entry.or(Some(&LogEntry::Recover)), at);
         }
         saved.with_context(|| format!("cannot write to {}", self.copies.database().display()))

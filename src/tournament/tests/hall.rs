@@ -246,7 +246,10 @@ impl TestHall {
         for (board, command) in commands {
             let number = command.game.game_id.as_str().parse::<u32>().unwrap() % GAMES_A_PI;
             if self.board_mut(board.get()).online {
-                let ply = self.view(board.get()).ply;
+                let ply = match command.is_bound_to_ply() {
+                    true => command.ply,
+                    false => self.view(board.get()).ply,
+                };
                 let action = Action {
                     ply,
                     ..command.numbered(GameNumber(number))

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::games::{BoardNumber, GameId, GameKey};
 use crate::tournament::model::{
-    DoubtKind, HallSnapshot, Leg, LegId, Pairing, Round, Tournament, TournamentCommand,
+    DoubtKind, HallSnapshot, Leg, LegId, Pairing, Round, Sight, Tournament, TournamentCommand,
     TrackedGame, results,
 };
 use crate::tournament::pairings::RoundNumber;
@@ -186,6 +186,7 @@ impl PlacedLeg<'_> {
             (
                 !leg.is_forfeit()
                     && (results::is_cut_short(leg, games, hall)
+                        || game.is_some_and(|it| it.sight == Sight::EndUnseen)
                         || is_in_play && is_unwatched && is_decided),
                 DoubtKind::Unfinished,
                 "its record breaks off, so its last moves may be missing.",
@@ -211,7 +212,7 @@ impl PlacedLeg<'_> {
                 "the board is not being watched, so play there may not reach the record.",
             ),
             (
-                leg.is_awaited() && (leg.unwatched || is_away && round.is_closed()),
+                leg.is_awaited() && (has_sensors && leg.unwatched || is_away && round.is_closed()),
                 DoubtKind::Unwatched,
                 "the board was not watched for a time. If they played this game, it is not on record as theirs.",
             ),

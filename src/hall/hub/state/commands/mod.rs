@@ -134,6 +134,7 @@ impl PendingCommands {
         }
         match receipt {
             Receipt::Stale(_) | Receipt::Invalid(_) if is_told => {}
+            Receipt::Stale(_) if may_lapse(&command) => {}
             Receipt::Stale(cause) | Receipt::Invalid(cause) => {
                 let cause = cause.trim_end_matches("; look at the board again");
                 let reason = format!("It was refused: {cause:.300}.");
@@ -202,12 +203,19 @@ fn check_form(command: &BoardCommand) -> Result<(), Receipt> {
     form.map_err(|refusal| Err(refusal).into())
 }
 
+/// Whether nobody need be told that a command has come too late. The tournament keeps the results and
+/// the pairings that such a command follows from, and tells a board again what it still needs to know.
+fn may_lapse(command: &BoardCommand) -> bool {
+    command.automatic && !matches!(command.kind, ActionKind::SetPosition { .. })
+}
+
 /// The pending command that this one repeats. One that a later command could have reversed is none.
 fn pending_twin(state: &BoardState, command: &BoardCommand) -> Option<ActionId> {
     let pending = &state.saved.commands;
     let is_twin = |it: &&BoardCommand| {
         (&it.kind, it.again_after, it.automatic)
             == (&command.kind, command.again_after, command.automatic)
+            && (it.ply == command.ply || !it.is_bound_to_ply())
             && (it.td == command.td
                 || !matches!(it.kind, ActionKind::Note { .. } | ActionKind::Take { .. }))
     };
@@ -224,7 +232,8 @@ fn pending_twin(state: &BoardState, command: &BoardCommand) -> Option<ActionId> 
 fn ply_to_try(state: &BoardState, command: &BoardCommand, receipt: &Receipt) -> Option<u32> {
     let has_moved_on = matches!(receipt, Receipt::Stale(cause) if cause.starts_with(MOVED_ON));
     let ply = state.saved.view.as_ref()?.ply;
-    (has_moved_on && command.kind.is_verdict() && ply != command.ply).then_some(ply)
+    let can_wait = command.kind.is_verdict() && !command.is_bound_to_ply();
+    (has_moved_on && can_wait && ply != command.ply).then_some(ply)
 }
 
 /// Gives a pending command up.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{record_of, unfinished};
 use crate::backend::{BoardCommand, Receipt};
-use crate::games::{GameId, GameRecord, StoredEvent};
+use crate::games::{GameId, GameRecord, NO_SHOW_PLIES, StoredEvent};
 use crate::hall::hub::state::board::BoardState;
 use crate::store::{HubJournal, is_hubs_alert};
 
@@ -138,7 +138,10 @@ pub fn show_result(state: &mut BoardState, command: &BoardCommand, journal: &mut
     };
     let is_latest =
         (state.saved.commands.iter().rfind(enters_result)).is_some_and(|it| it.id == command.id);
+    // By now the next pair may be playing in a no-show's game, which only the board can know.
+    let may_be_reused = command.is_bound_to_ply() && command.ply <= NO_SHOW_PLIES;
     if !is_latest
+        || may_be_reused
         || state
             .saved
             .ledger
@@ -150,7 +153,7 @@ pub fn show_result(state: &mut BoardState, command: &BoardCommand, journal: &mut
     }
     let record = record_of(state, command, journal);
     let number = number_of(state, &record);
-    if let Some(conclusion) = command.clone().numbered(number).conclusion() {
+    if let Some(conclusion) = record.conclusion_after(&command.clone().numbered(number)) {
         hold(state, command, number, conclusion.clone());
         if record.is_heard_of() || command.game.game_id == state.saved.game_id {
             state.add_event((&command.game.game_id, number), conclusion.into(), journal);

@@ -1,0 +1,152 @@
+//! Commands that reach a board later than they were meant to, or never.
+
+use super::*;
+
+#[test]
+fn a_forfeit_that_waits_for_its_board_does_not_end_the_next_pairs_game() {
+    for (result, whites_move) in [("0F-1F", None), ("0-1", None), ("1F-0F", Some("d2d4"))] {
+        tell(async |hall| {
+            hall.open_round(1, ["Ash", "Birch"]).await;
+            hall.first_table().set_running(Some(Side::White));
+            if let Some(uci) = whites_move {
+                hall.play(uci).await;
+            }
+            hall.settle().await;
+            hall.cut_off(true);
+            hall.confirm(Some(result)).await;
+            hall.set_up().await;
+            hall.close_round(1).await;
+            hall.open_round(2, ["Cedar", "Elm"]).await;
+            hall.play(OPENING).await;
+            hall.cut_off(false);
+            hall.settle().await;
+            assert_eq!(
+                hall.console.board(BOARD)["view"]["phase"],
+                "playing",
+                "{result}"
+            );
+            assert_eq!(hall.leg(1)["result"], result);
+            assert_eq!(
+                (&hall.leg(2)["state"], &hall.leg(2)["plies"]),
+                (&json!("playing"), &json!(6))
+            );
+            assert_eq!(hall.record(2).await["result"], "*");
+            assert_eq!(hall.alerts(), NONE);
+        });
+    }
+}
+
+#[test]
+fn a_pairing_that_is_corrected_too_late_for_the_board_still_names_the_games_players() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.cut_off(true);
+        hall.pair(1, ["Cedar", "Elm"]).await;
+        hall.play(FOOLS_MATE).await;
+        hall.set_up().await;
+        hall.cut_off(false);
+        hall.settle().await;
+        assert_eq!(hall.record(1).await["details"]["white"]["name"], "Cedar");
+        assert_eq!(hall.alerts(), NONE);
+    });
+}
+
+#[test]
+fn a_past_game_takes_swapped_colours_and_loses_its_names_when_it_is_made_casual() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play(FOOLS_MATE).await;
+        hall.set_up().await;
+        hall.settle().await;
+        let (before, id) = (hall.record(1).await, hall.leg(1)["game_id"].clone());
+        hall.order(json!({"do": "swap_colours", "pairing": 1, "game": 1}))
+            .await;
+        hall.settle().await;
+        let after = hall.record(1).await;
+        assert_eq!(after["details"]["white"]["name"], "Birch");
+        assert_eq!(after["time_control"], before["time_control"]);
+        hall.order(json!({"do": "assign_game", "game_id": id, "to": null}))
+            .await;
+        hall.settle().await;
+        let casual = hall
+            .console
+            .record(&hall.hub, BOARD, id.as_str().unwrap())
+            .await;
+        assert_eq!(casual["details"]["white"]["name"], Value::Null);
+    });
+}
+
+#[test]
+fn a_result_that_is_taken_back_gives_the_board_its_own_reason_again() {
+    for (is_offline, leaves) in [(false, false), (false, true), (true, false), (true, true)] {
+        tell(async |hall| {
+            hall.open_round(1, ["Ash", "Birch"]).await;
+            hall.play(FOOLS_MATE).await;
+            hall.settle().await;
+            hall.confirm(Some("1-0")).await;
+            hall.settle().await;
+            assert_eq!(hall.record(1).await["reason"], "td");
+            hall.cut_off(is_offline);
+            if leaves {
+                hall.set_up().await;
+            }
+            hall.settle().await;
+            hall.confirm(None).await;
+            for _ in ["as the hub shows it at once", "as the board has it"] {
+                hall.settle().await;
+                let record = hall.record(1).await;
+                let ending = json!([record["result"], record["reason"]]);
+                assert_eq!(ending, json!(["0-1", "checkmate"]), "{}", hall.story);
+                hall.cut_off(false);
+            }
+            assert_eq!(hall.alerts(), NONE);
+        });
+    }
+}
+
+#[test]
+fn the_td_is_told_that_a_pending_decision_has_gone_with_the_hubs_journal() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play(OPENING).await;
+        hall.cut_off(true);
+        hall.settle().await;
+        assert_eq!(
+            hall.act("a", json!({"do": "penalty", "side": "white"}))
+                .await,
+            "pending"
+        );
+        hall.lose_hubs_journal().await;
+        hall.cut_off(false);
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["recovered"]);
+        let text = hall.console.doubts()[0]["text"].as_str().unwrap();
+        assert!(text.contains("give it again"), "{text}");
+    });
+}
+
+#[test]
+fn an_unplugged_board_can_be_dismissed_once_no_game_is_in_play_there() {
+    tell(async |hall| {
+        hall.play(OPENING).await;
+        hall.plug(false);
+        hall.settle().await;
+        assert_eq!(hall.alerts(), ["board_lost", "clock_lost"]);
+        let alert = &hall.console.queue[0]["alert"]["id"];
+        let dismiss = json!({"do": "dismiss", "alert": alert, "reason": "other"});
+        assert_eq!(hall.act("a", dismiss.clone()).await, "stale");
+        hall.act("b", json!({"do": "result", "result": "1-0"}))
+            .await;
+        assert_eq!(hall.act("c", dismiss.clone()).await, "taken");
+        assert_eq!(hall.act("d", dismiss).await, "already_taken");
+        hall.first_table().pi.stop(Stop::Clean).await;
+        hall.start_pi(0);
+        hall.settle().await;
+        assert!(!hall.alerts().contains(&"board_lost"));
+        assert_eq!(hall.console.why_unwatched(BOARD), Some("no_board"));
+        hall.plug(true);
+        hall.plug(false);
+        hall.settle().await;
+        assert!(hall.alerts().contains(&"board_lost"));
+    });
+}

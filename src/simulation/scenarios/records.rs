@@ -1,0 +1,178 @@
+//! Games of which a board sees only a part, or that come in late.
+
+use super::*;
+use crate::simulation::machines::disk::Snapshot;
+
+#[test]
+fn a_game_that_ends_in_a_brief_gap_is_doubted_however_short_it_is() {
+    for (seen, doubt) in [(OPENING, "unfinished"), ("e2e4", "unwatched")] {
+        tell(async |hall| {
+            hall.open_round(1, ["Ash", "Birch"]).await;
+            hall.play(seen).await;
+            hall.first_table().pi.stop(Stop::PowerCut).await;
+            hall.set_up().await;
+            hall.start_pi(0);
+            hall.settle().await;
+            assert_eq!(hall.doubts(), [doubt], "{}", hall.story);
+        });
+    }
+}
+
+#[test]
+fn a_game_that_is_picked_up_after_a_gap_and_then_cleared_away_is_not_doubted() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play(OPENING).await;
+        hall.plug(false);
+        hall.play("a2a3").await;
+        hall.plug(true);
+        hall.play("a7a6 b2b3 b7b6 h2h3").await;
+        hall.set_up().await;
+        hall.settle().await;
+        assert_eq!((&hall.leg(1)["plies"], hall.doubts()), (&json!(11), vec![]));
+    });
+}
+
+#[test]
+fn a_game_that_goes_on_from_another_boards_card_is_never_casual() {
+    for seen in [None, Some("a2a3 a7a6")] {
+        tell(async |hall| {
+            hall.tables.swap(0, 1);
+            hall.play("d2d4 d7d5").await;
+            hall.tables.swap(0, 1);
+            hall.open_round(1, ["Ash", "Birch"]).await;
+            if let Some(moves) = seen {
+                hall.play(moves).await;
+            }
+            hall.first_table().pi.stop(Stop::PowerCut).await;
+            Snapshot::of(&hall.tables[1].pi.card).move_over(&hall.tables[0].pi.card);
+            hall.play(OPENING).await;
+            hall.start_pi(0);
+            hall.play("h2h3 h7h6 b2b3 b7b6").await;
+            hall.first_table().drop_flag(Side::White);
+            hall.settle().await;
+            assert!(hall.alerts().contains(&"flag_fall"), "{}", hall.story);
+            let shown = &hall.console.board(BOARD)["game_id"];
+            assert_eq!(hall.leg(1)["game_id"], *shown, "{}", hall.story);
+            assert!(hall.alerts().contains(&"position_lost"), "{}", hall.story);
+            assert_eq!(hall.doubts(), [seen.map_or("guessed", |_| "unfinished")]);
+        });
+    }
+}
+
+#[test]
+fn a_game_of_which_a_lost_card_saw_only_the_start_is_doubted() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.first_table().set_running(Some(Side::White));
+        hall.settle().await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        hall.first_table().pi = hall.new_pi(BOARD);
+        hall.set_up().await;
+        hall.start_pi(0);
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["unwatched"]);
+    });
+}
+
+#[test]
+fn a_short_record_that_began_in_the_middle_of_a_game_is_no_false_start() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        hall.play("e2e4 e7e5").await;
+        hall.start_pi(0);
+        hall.play("g1f3 b8c6").await;
+        hall.set_up().await;
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["unwatched"], "{}", hall.story);
+    });
+}
+
+#[test]
+fn a_late_game_is_not_given_to_a_round_that_began_after_it_came_in_though_the_date_is_put_back() {
+    tell(async |hall| {
+        hall.cut_off(true);
+        hall.settle().await;
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play(FOOLS_MATE).await;
+        hall.set_up().await;
+        hall.cut_off(false);
+        hall.settle().await;
+        hall.close_round(1).await;
+        hall.hub
+            .calendar
+            .set(hall.date() - Duration::from_secs(3_600));
+        hall.open_round(2, ["Cedar", "Elm"]).await;
+        assert_eq!([&hall.leg(1)["plies"], &hall.leg(2)["plies"]], [4, 0]);
+    });
+}
+
+#[test]
+fn a_board_that_is_first_heard_after_its_game_is_doubted() {
+    tell(async |hall| {
+        hall.first_table().pi.stop(Stop::Clean).await;
+        hall.lose_hubs_journal().await;
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        assert_eq!(
+            (hall.console.why_unwatched(BOARD), hall.doubts()),
+            (Some("never_heard"), vec![])
+        );
+        hall.play(FOOLS_MATE).await;
+        hall.set_up().await;
+        hall.settle().await;
+        hall.start_pi(0);
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["unwatched"]);
+    });
+}
+
+#[test]
+fn a_game_that_a_spare_works_out_from_the_start_is_not_taken_for_the_return_game() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.order(json!({"do": "set_double", "round": 1, "double": true}))
+            .await;
+        hall.play("e2e4 e7e5").await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        hall.first_table().pi = hall.new_pi(BOARD);
+        hall.start_pi(0);
+        hall.settle().await;
+        hall.play("g1f3 b8c6").await;
+        hall.settle().await;
+        let games = &hall.console.round(1)["pairings"][0]["games"];
+        assert_eq!(
+            games[0]["game_id"],
+            hall.console.board(BOARD)["game_id"],
+            "{}",
+            hall.story
+        );
+        assert_eq!(games[1]["state"], "not_started");
+    });
+}
+
+#[test]
+fn the_td_is_asked_which_game_of_two_it_is_if_the_first_may_have_been_missed() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.order(json!({"do": "set_double", "round": 1, "double": true}))
+            .await;
+        hall.plug(false);
+        hall.play(OPENING).await;
+        hall.set_up().await;
+        sleep(2 * GRACE).await;
+        hall.plug(true);
+        hall.settle().await;
+        hall.play(FOOLS_MATE).await;
+        hall.settle().await;
+        let doubt = hall.console.doubts()[0].clone();
+        assert_eq!(doubt["kind"], "guessed");
+        assert_eq!(
+            doubt["answers"][1]["label"],
+            "Birch v Ash (round 1, game 2)"
+        );
+        hall.order(doubt["answers"][0]["command"].clone()).await;
+        hall.settle().await;
+        assert_eq!(hall.doubts(), NONE);
+    });
+}
