@@ -10,6 +10,7 @@ import { GameScreen } from "./screens/game.js";
 import { GamesScreen } from "./screens/games.js";
 import { LiftsScreen } from "./screens/lifts.js";
 import { MateScreen } from "./screens/mate.js";
+import { NumberingScreen } from "./screens/numbering.js";
 import { PackingUpScreen } from "./screens/packing-up.js";
 import { PositionScreen } from "./screens/position.js";
 import { QueueScreen } from "./screens/queue.js";
@@ -48,6 +49,7 @@ const GAME = "/boards/:board/games/:gameId";
 export const SCREENS = [
   ["/", QueueScreen],
   ["/boards", BoardsScreen],
+  ["/boards/numbering", NumberingScreen],
   ["/boards/packing-up", PackingUpScreen],
   ["/boards/:board", GameScreen],
   ["/boards/:board/unfinished/:id", UnfinishedScreen],

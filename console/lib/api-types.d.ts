@@ -110,6 +110,10 @@ clock_due?: ClockDue | null,
  */
 check?: KingsInCheck | null,
 /**
+ * What the board and its clock can show, once they have been connected.
+ */
+source?: SourceLimits | null,
+/**
  * What is wrong with the equipment.
  */
 troubles: Array<AlertKind>, };
@@ -525,6 +529,8 @@ side: Side,
  * How long until the default time. It is zero or less once that has come.
  */
 default_in_s: number, };
+
+export type NumberedBoard = { board: BoardNumber, id: string, };
 
 export type Occurrence = {
 /**
@@ -986,6 +992,24 @@ export type SignedIn = {
  * The name that the link was made in, if any.
  */
 name: string | null, };
+
+export type SourceLimits = {
+/**
+ * How often the board reads each square. The configured thresholds allow for this already.
+ */
+scan_ms: number,
+/**
+ * How often the board is asked, or 0 if it reports unasked. Each change can be this much late.
+ */
+poll_ms: number,
+/**
+ * Whether a clock can be read through it.
+ */
+presses: boolean,
+/**
+ * Whether every flag that falls is shown. If not, the times between presses are estimates.
+ */
+flags: boolean, };
 
 export type StandingView = { rank: number | null, level: boolean, start: number, name: Name, rating: number | null, status: EntryStatus, points: Points, tie_breaks: Array<Points>,
 /**

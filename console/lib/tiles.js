@@ -10,9 +10,13 @@ import { useEffect, useState } from "./ui.js";
 /** A king that stays off the board has been put away. */
 const LIFT_MS = 8_000;
 
-/** The tiles, or null until they have come. They are in order, and one that has not changed is the same object. */
-export function useTiles() {
-  const range = useStore(myRange);
+/**
+ * The tiles, or null until they have come. They are in order, and one that has not changed is the same object.
+ * @param {typeof myRange.value} [wanted] Other boards than this TD's.
+ */
+export function useTiles(wanted) {
+  const own = useStore(myRange);
+  const range = wanted ?? own;
   const [tiles, setTiles] = useState(/** @type {Tile[] | null} */ (null));
   useEffect(() => {
     /** @type {Map<number, Tile>} */

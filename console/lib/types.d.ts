@@ -16,6 +16,7 @@ type Route =
   | ["GET", `${GamePath}/lifts/${number}`, Api.Lifts]
   | ["GET", GamePath, Api.GameRecord]
   | ["POST", `/boards/${number}/actions`, Api.Receipt]
+  | ["GET" | "POST", "/numbers", Api.NumberedBoard[]]
   | ["POST", "/packing-up", Api.PackingUpState]
   | ["GET", "/tournament", Api.TournamentReply]
   | ["GET", `/tournament/rounds/${string}`, Api.RoundView]

@@ -1,5 +1,6 @@
 // The hall at a glance: who is short of time, and every board.
 
+import { useFetched } from "../lib/api.js";
 import { hall, isLostBoard } from "../lib/hall.js";
 import { listed, myRange, spansOf } from "../lib/range.js";
 import { remembered, useStore } from "../lib/store.js";
@@ -32,6 +33,7 @@ export function BoardsScreen() {
   const tiles = useTiles();
   const isLive = useStore(staleSince) === null;
   const { items = [] } = useStore(hall) ?? {};
+  const { data: numbered = [] } = useFetched("/numbers", tiles?.length === 0);
   if (!tiles) return html`<${Missing} />`;
   const worst = new Map([...items].reverse().map((item) => [item.board, item]));
   const online = isLive ? tiles.filter(isOnline) : [];
@@ -49,6 +51,7 @@ export function BoardsScreen() {
       ${tiles.length === 0 && html`<${Empty} icon="board" title="No board has been heard from" />`}
       <${Grid} tiles=${tiles} worst=${worst} />
     </section>
+    ${numbered.length > 0 && html`<section class="boards-part"><a class="button" href="#/boards/numbering">Number the boards</a></section>`}
   <//>`;
 }
 

@@ -11,6 +11,7 @@ import { Log, Moves, logEntries } from "../parts/history.js";
 import { Icon } from "../parts/icon.js";
 import { OpenAt } from "../parts/item.js";
 import { Callout, Facts, Page } from "../parts/page.js";
+import { SourceLimits } from "../parts/source.js";
 import { Table, phaseOf } from "../parts/table.js";
 import { termsText } from "../parts/terms.js";
 
@@ -133,7 +134,10 @@ function Terms({ game: { view, record, isCutOff } }) {
   ];
   return html`<section>
     <h2>${view ? "Terms and devices" : "Terms"}</h2>
-    <${Facts} rows=${rows} />
+    <div class="stack tight">
+      <${Facts} rows=${rows} />
+      <${SourceLimits} source=${view?.source} />
+    </div>
   </section>`;
 }
 

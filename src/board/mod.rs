@@ -5,6 +5,7 @@
 //! ```
 //!
 //! The board loop has a thread to itself, and waits for nothing but its inbox and the disk.
+//! [`ManyBoards`] runs one such loop for each board, under a hub of their own.
 
 mod bare;
 mod board_loop;
@@ -12,6 +13,7 @@ pub mod boot;
 mod checkpoint;
 mod inbox;
 mod local_backend;
+mod many;
 mod recording;
 mod searches;
 
@@ -25,7 +27,7 @@ use boardwatch_core::Settings;
 use tokio::runtime::Runtime;
 
 use crate::config::Config;
-use crate::devices::{self, Drivers};
+use crate::devices::{self, Drivers, SourceSpec};
 use crate::games::BoardNumber;
 use crate::hall::protocol::{BrokerConfig, BrokerConnection};
 use crate::hall::uplink;
@@ -46,6 +48,7 @@ pub use bare::BareBoard;
 #[cfg(test)]
 pub use bare::BareLoop;
 pub use inbox::BoardHandle;
+pub use many::ManyBoards;
 
 /// With nothing due, the loop still wakes this often, for the journal and the watchdog.
 const TICK: Duration = Duration::from_secs(1);
@@ -81,11 +84,10 @@ impl Daemon {
         // Declared first, so that an error below drops the inbox before them.
         let drivers;
         let inbox = Inbox::new();
-        let searches =
-            SearchRunner::start(&runtime, config.referee.syzygy.as_deref(), inbox.handle())?;
+        let searches = SearchRunner::start(&runtime, config.referee.syzygy.as_deref())?;
         let sink = inbox.handle();
         drivers = devices::watch(
-            config.board.as_ref(),
+            SourceSpec::lone(&config.sources).unwrap_or_default(),
             config.clock.as_ref(),
             move |arrival| {
                 sink.send(BoardInput::Arrival(arrival));
@@ -157,7 +159,7 @@ impl Daemon {
 
         let mut systemd = Systemd::ready();
         let tick = TICK.min(systemd.longest_silence());
-        let ask = |question| self.searches.ask(question);
+        let ask = |question| self.searches.ask(question, self.inbox.handle());
         while (self.inbox).step(&mut self.board_loop, &self.timeline, tick, ask) {
             systemd.alive(|| status(&self.drivers, &self.board_loop));
         }
@@ -169,10 +171,17 @@ impl Daemon {
 }
 
 fn open_journal(config: &Config) -> anyhow::Result<(BoardJournal, DaemonCheckpoint)> {
-    let directory = StateDir::claim(&config.state_dir()?)?;
+    open_journal_in(&config.state_dir()?, config.board_number, config)
+}
+
+fn open_journal_in(
+    directory: &Path,
+    board: BoardNumber,
+    config: &Config,
+) -> anyhow::Result<(BoardJournal, DaemonCheckpoint)> {
+    let directory = StateDir::claim(directory)?;
     let path = store::database_in(directory.path());
-    let (journal, stored) =
-        BoardJournal::open(directory, config.board_number, config.evidence_cap())?;
+    let (journal, stored) = BoardJournal::open(directory, board, config.evidence_cap())?;
     let checkpoint = stored.map(|text| DaemonCheckpoint::read(&text, journal.history()));
     let checkpoint = checkpoint
         .transpose()

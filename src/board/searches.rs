@@ -12,29 +12,26 @@ use tokio::sync::mpsc::{self, UnboundedSender};
 use super::inbox::{BoardHandle, BoardInput};
 use crate::search::ChildSearcher;
 
-pub struct SearchRunner(UnboundedSender<SearchQuestion>);
+#[derive(Clone)]
+pub struct SearchRunner(UnboundedSender<(SearchQuestion, BoardHandle)>);
 
 impl SearchRunner {
     /// They run one at a time, since each can take much of a Pi's memory.
-    pub fn start(
-        runtime: &Runtime,
-        syzygy: Option<&Path>,
-        daemon: BoardHandle,
-    ) -> anyhow::Result<Self> {
+    pub fn start(runtime: &Runtime, syzygy: Option<&Path>) -> anyhow::Result<Self> {
         let program = env::current_exe().context("cannot find boardwatch's own program file")?;
         let searcher = ChildSearcher::new(program, syzygy)?;
-        let (sender, mut questions) = mpsc::unbounded_channel();
+        let (sender, mut questions) = mpsc::unbounded_channel::<(_, BoardHandle)>();
         runtime.spawn(async move {
-            while let Some(question) = questions.recv().await {
+            while let Some((question, board)) = questions.recv().await {
                 let answer = searcher.answer(&question).await;
-                daemon.send(BoardInput::Input(Input::Answer(question, answer)));
+                board.send(BoardInput::Input(Input::Answer(question, answer)));
             }
         });
         Ok(Self(sender))
     }
 
-    pub fn ask(&self, question: SearchQuestion) {
+    pub fn ask(&self, question: SearchQuestion, board: BoardHandle) {
         // It fails only as the daemon stops, and the checkpoint has the next start ask again.
-        let _ = self.0.send(question);
+        let _ = self.0.send((question, board));
     }
 }

@@ -5,11 +5,12 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 
 use super::options::OutputArgs;
 use super::{Failure, OrBadInput};
 use crate::config::{self, HubConfig};
+use crate::devices::MAX_SOURCE_BOARDS;
 use crate::games::BoardNumber;
 use crate::hall::hub::{self, Hub};
 
@@ -23,6 +24,7 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum HubSubcommand {
     Init(InitArgs),
+    Group(GroupArgs),
     Run(RunArgs),
     Revoke(RevokeArgs),
 }
@@ -44,6 +46,21 @@ struct InitArgs {
     /// The broker's port
     #[arg(long, default_value = "8883")]
     port: NonZeroU16,
+}
+
+/// Write one file for a machine that reads several boards, with a credential for just those
+#[derive(clap::Args)]
+struct GroupArgs {
+    /// The hall's directory
+    directory: PathBuf,
+
+    /// The number of its first board
+    #[arg(long, value_name = "N")]
+    first: BoardNumber,
+
+    /// The number of its last board
+    #[arg(long, value_name = "N")]
+    last: BoardNumber,
 }
 
 /// Gather every board's events, and serve the feed and the console
@@ -88,6 +105,7 @@ const RELOAD: &str = "A hub that runs --with-broker notices by itself; reload an
 pub fn run(args: Args) -> Result<(), Failure> {
     match args.command {
         HubSubcommand::Init(args) => init(args),
+        HubSubcommand::Group(args) => group(args),
         HubSubcommand::Run(args) => serve(args),
         HubSubcommand::Revoke(args) => revoke(args),
     }
@@ -118,6 +136,27 @@ fn init(args: InitArgs) -> Result<(), Failure> {
     )?)
 }
 
+fn group(
+    GroupArgs {
+        directory,
+        first,
+        last,
+    }: GroupArgs,
+) -> Result<(), Failure> {
+    if !(1..MAX_SOURCE_BOARDS).contains(&usize::from(last.get().saturating_sub(first.get()))) {
+        let cause = anyhow!("--last must be above --first, for at most {MAX_SOURCE_BOARDS} boards");
+        return Err(Failure::BadInput(cause));
+    }
+    let file = hub::group(&directory, first..=last)
+        .with_context(|| format!("cannot add boards to {}", directory.display()))
+        .or_bad_input()?;
+    Ok(writeln!(
+        io::stdout(),
+        "Copy {} to the machine that reads boards {first} to {last}. {RELOAD}",
+        file.display()
+    )?)
+}
+
 fn serve(args: RunArgs) -> Result<(), Failure> {
     let file = HubConfig::load(&args.config).or_bad_input()?;
     let config = HubConfig {
@@ -130,13 +169,14 @@ fn serve(args: RunArgs) -> Result<(), Failure> {
 }
 
 fn revoke(RevokeArgs { directory, board }: RevokeArgs) -> Result<(), Failure> {
-    let file = hub::revoke(&directory, board)
+    let files = hub::revoke(&directory, board)
         .with_context(|| format!("cannot revoke a board of {}", directory.display()))
         .or_bad_input()?;
+    let files: Vec<_> = files.iter().map(|it| it.display().to_string()).collect();
     Ok(writeln!(
         io::stdout(),
         "Board {board}'s old credential is revoked. {RELOAD}\n\
          Copy the new {} to the card that takes its place.",
-        file.display()
+        files.join(" or ")
     )?)
 }

@@ -9,7 +9,7 @@ use clap::Args;
 
 use super::{Failure, OrBadInput};
 use crate::config::{self, Config, RefereeOptions, load_book};
-use crate::devices::{BoardSpec, ClockSpec};
+use crate::devices::{ClockSpec, SourceSpec};
 use crate::server::terminal::OutputFormat;
 use crate::store::{self, JournalReader};
 
@@ -32,13 +32,25 @@ impl OutputArgs {
 
 #[derive(Args)]
 pub struct DeviceArgs {
-    /// The board: dgt, chessnut, millennium or certabo, and its port [default: find one]
+    /// The board: dgt, chessnut, millennium or certabo, and its port. For many, repeat it, or give
+    /// dgt-bus:PATH, livechess:HOST[:PORT], or `all` for those on USB [default: find one]
     #[arg(long, value_name = "KIND:PATH")]
-    pub board: Option<BoardSpec>,
+    #[allow(rustdoc::broken_intra_doc_links)]
+    board: Vec<SourceSpec>,
 
     /// A clock on a serial port of its own: dgt or line, and its port
     #[arg(long, value_name = "KIND:PATH")]
-    pub clock: Option<ClockSpec>,
+    clock: Option<ClockSpec>,
+}
+
+impl DeviceArgs {
+    pub fn over(self, mut config: Config) -> Config {
+        if !self.board.is_empty() {
+            config.sources = self.board;
+        }
+        config.clock = self.clock.or(config.clock);
+        config
+    }
 }
 
 #[derive(Args)]

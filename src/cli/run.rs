@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use super::options::{DeviceArgs, OutputArgs, RulesArgs, StateArgs};
 use super::{Failure, OrBadInput};
-use crate::board::Daemon;
+use crate::board::{Daemon, ManyBoards};
 use crate::config::{self, Config};
 use crate::games::BoardNumber;
 
-/// Watch a board and its clock, keep the record, and serve the console and the feed
+/// Watch a board and its clock, or many, keep the record, and serve the console and the feed
 #[derive(clap::Args)]
 #[command(
     after_help = "The feed's token is BOARDWATCH_TOKEN, or else the state directory's `token`."
@@ -18,7 +18,7 @@ pub struct Args {
     #[command(flatten)]
     devices: DeviceArgs,
 
-    /// The number on the table's card [default: 1]
+    /// The number on the table's card, or on the first of many [default: 1]
     #[arg(long, value_name = "N")]
     board_number: Option<BoardNumber>,
 
@@ -49,17 +49,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let file = args.place.config()?;
+    let file = args.devices.over(args.place.config()?);
     let config = Config {
         board_number: args.board_number.unwrap_or(file.board_number),
-        board: args.devices.board.or(file.board),
-        clock: args.devices.clock.or(file.clock),
         listen: args.listen.unwrap_or(file.listen),
         tls_cert: args.tls_cert.or(file.tls_cert),
         tls_key: args.tls_key.or(file.tls_key),
         referee: args.rules.over(file.referee)?,
         ..file
     };
+    if ManyBoards::is_wanted(&config) {
+        let daemon = ManyBoards::prepare(config, args.record).or_bad_input()?;
+        return Ok(daemon.run(args.output.format())?);
+    }
     let daemon = Daemon::prepare(&config, args.record.as_deref()).or_bad_input()?;
     Ok(daemon.run(args.output.format())?)
 }

@@ -4,6 +4,7 @@ use std::env;
 use std::ffi::OsString;
 use std::net::SocketAddr;
 use std::num::NonZeroU32;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
@@ -20,7 +21,7 @@ use super::pairing_engine::PairingEngineKeys;
 use super::phones::{self, PhonesKeys};
 use super::referee::{RefereeOptions, book_from, find_tables};
 use super::thresholds;
-use crate::devices::{BoardSpec, ClockSpec};
+use crate::devices::{ClockSpec, SourceSpec};
 use crate::games::BoardNumber;
 use crate::hall::protocol::BrokerConfig;
 use crate::server::phones::PhonesConfig;
@@ -31,8 +32,8 @@ use crate::tournament::swiss::PairingEngine;
 #[derive(Debug)]
 pub struct Config {
     pub board_number: BoardNumber,
-    /// The board's kind and port, or `None` to find one.
-    pub board: Option<BoardSpec>,
+    /// Where the boards come from. With none, one board is found.
+    pub sources: Vec<SourceSpec>,
     /// A clock with a port of its own. With `None`, any clock is plugged into the board.
     pub clock: Option<ClockSpec>,
     pub state_dir: Option<PathBuf>,
@@ -54,7 +55,7 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             board_number: BoardNumber::MIN,
-            board: None,
+            sources: Vec::new(),
             clock: None,
             state_dir: None,
             listen: SocketAddr::new(LOOPBACK, 8064),
@@ -86,14 +87,25 @@ impl Config {
     /// Refuses another board's credential, with which the broker would silently drop all that is
     /// sent.
     pub fn check_credential(&self) -> anyhow::Result<()> {
-        match self.hub.as_ref().and_then(|hub| hub.credential.board()) {
-            Some(owner) if owner != self.board_number => bail!(
-                "this is board {0}, but its `hub.certificate` is board {owner}'s; use the hall's \
-                 boards/{0}.toml",
-                self.board_number
+        let number = self.board_number;
+        match self.boards_in_hall().filter(|it| !it.contains(&number)) {
+            Some(own) if own.start() == own.end() => bail!(
+                "this is board {number}, but its `hub.certificate` is board {}'s; use the hall's \
+                 boards/{number}.toml",
+                own.start()
             ),
-            _ => Ok(()),
+            Some(own) => bail!(
+                "`board-number` is {number}, but `hub.certificate` is for boards {} to {}",
+                own.start(),
+                own.end()
+            ),
+            None => Ok(()),
         }
+    }
+
+    /// The boards that its credential is for, if it is in a hall.
+    pub fn boards_in_hall(&self) -> Option<RangeInclusive<BoardNumber>> {
+        self.hub.as_ref()?.credential.boards()
     }
 
     pub fn evidence_cap(&self) -> i64 {
@@ -114,7 +126,7 @@ pub(super) fn default_state_dir(variable: impl Fn(&str) -> Option<OsString>) -> 
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct BoardKeys {
     board_number: OptionalKey<i64>,
-    board: OptionalKey<String>,
+    board: OptionalKey<toml::Value>,
     clock: OptionalKey<String>,
     state_dir: OptionalKey<String>,
     listen: OptionalKey<String>,
@@ -136,6 +148,18 @@ struct BoardKeys {
     pairing_engine: Option<PairingEngineKeys>,
 }
 
+/// `board` is one source, or a list of them.
+fn sources(value: toml::Value) -> Result<Vec<SourceSpec>, String> {
+    let source = |value: &toml::Value| {
+        let advice = r#"write a board in quotes, or a list as ["dgt:/dev/ttyACM0", "chessnut"]"#;
+        value.as_str().ok_or(advice)?.parse()
+    };
+    match value.as_array() {
+        Some(list) => list.iter().map(source).collect(),
+        None => Ok(vec![source(&value)?]),
+    }
+}
+
 /// Parses a config. Relative paths start from `directory`, the file's own.
 fn parse(text: &str, directory: &Path) -> Result<Config, ConfigError> {
     let keys: BoardKeys = toml::from_str(text)?;
@@ -144,7 +168,7 @@ fn parse(text: &str, directory: &Path) -> Result<Config, ConfigError> {
     Ok(Config {
         board_number: value(keys.board_number, count::<u16, _>(u16::MAX.into()))?
             .unwrap_or(default.board_number),
-        board: value(keys.board, |text| text.parse())?,
+        sources: value(keys.board, sources)?.unwrap_or_default(),
         clock: value(keys.clock, |text| text.parse())?,
         state_dir: value(keys.state_dir, path)?,
         listen: value(keys.listen, |text| parse_address(&text))?.unwrap_or(default.listen),

@@ -98,6 +98,6 @@ pub use events::{
 pub use ids::{ActionId, AlertId, GameNumber, RulingId};
 pub use referee::{Amendment, BoardView, Checkpoint, EquipmentFault, GamePhase, Input, Referee};
 pub use rulings::{ClockDue, Conclusion, KingsInCheck, SideDue};
-pub use sensing::ClockReading;
+pub use sensing::{ClockReading, SourceLimits};
 pub use settings::*;
 pub use terms::{GameDetails, GameTerms, Player, Players};

@@ -5,7 +5,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::protocols::{Protocol, certabo, chessnut, dgt, line, millennium, occupancy_only};
+use super::protocols::{
+    Protocol, certabo, chessnut, dgt, dgt_bus, line, livechess, millennium, occupancy_only,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BoardKind {
@@ -40,7 +42,7 @@ impl FromStr for BoardKind {
             if OCCUPANCY_ONLY.contains(&text.to_ascii_lowercase().as_str()) {
                 occupancy_only(text)
             } else {
-                unknown
+                format!("{unknown}, and for many boards dgt-bus, livechess and all")
             }
         })
     }
@@ -80,20 +82,27 @@ pub enum Port {
 pub enum Device {
     Board(BoardKind),
     Clock(ClockKind),
+    /// One board of a DGT chain.
+    Chain,
+    /// One board that LiveChess reads.
+    LiveChess,
 }
 
 impl Device {
     /// The device that `kind` names on this port.
     pub fn parse(port: Port, kind: &str) -> Result<Self, String> {
         match port {
-            Port::Board => kind.parse().map(Self::Board),
+            Port::Board => [Self::Chain, Self::LiveChess]
+                .into_iter()
+                .find(|device| device.kind().eq_ignore_ascii_case(kind))
+                .map_or_else(|| kind.parse().map(Self::Board), Ok),
             Port::Clock => kind.parse().map(Self::Clock),
         }
     }
 
     pub fn port(self) -> Port {
         match self {
-            Self::Board(_) => Port::Board,
+            Self::Board(_) | Self::Chain | Self::LiveChess => Port::Board,
             Self::Clock(_) => Port::Clock,
         }
     }
@@ -106,6 +115,8 @@ impl Device {
             Self::Board(BoardKind::Certabo) => &certabo::BOARD,
             Self::Clock(ClockKind::Dgt) => &dgt::CLOCK,
             Self::Clock(ClockKind::Line) => &line::CLOCK,
+            Self::Chain => &dgt_bus::CHAIN,
+            Self::LiveChess => &livechess::FEED,
         }
     }
 

@@ -12,7 +12,7 @@ use tokio::signal::unix::{SignalKind, signal};
 
 use crate::backend::SharedBackend;
 use crate::games::Offset;
-use crate::server::http::{self, Access};
+use crate::server::http::{self, Access, SharedNumbering};
 use crate::server::phones::{self, PhonesConfig};
 use crate::server::terminal::OutputFormat;
 use crate::store::History;
@@ -25,6 +25,7 @@ pub struct ServerThreads {
     runtime: Runtime,
     backend: SharedBackend,
     end: Offset,
+    numbering: Option<SharedNumbering>,
 }
 
 /// Disconnects when the last thread that holds a sender has ended.
@@ -61,7 +62,14 @@ impl ServerThreads {
             runtime,
             end: backend.history().end(),
             backend,
+            numbering: None,
         })
+    }
+
+    /// Lets the TD number the boards.
+    pub fn with_numbering(mut self, numbering: SharedNumbering) -> Self {
+        self.numbering = Some(numbering);
+        self
     }
 
     /// Runs another reader on the network's thread, once that has started.
@@ -97,9 +105,13 @@ impl ServerThreads {
             waiter.block_on(print(&history, self.end, format))
         })?;
         spawn("server", &running, move || {
-            Ok(self
-                .runtime
-                .block_on(http::serve(listener, self.backend, access, handle))?)
+            Ok(self.runtime.block_on(http::serve(
+                listener,
+                self.backend,
+                access,
+                handle,
+                self.numbering,
+            ))?)
         })?;
         Ok(Finished(finished))
     }

@@ -88,6 +88,24 @@ pub fn set_aside(database: &Path) -> io::Result<PathBuf> {
     Ok(aside)
 }
 
+/// Moves a board's journal from one directory to another. A hub's, or none, is left as it is.
+pub fn move_boards_journal(from: &StateDir, to: &Path) -> anyhow::Result<()> {
+    let (old, new) = (database_in(from.path()), database_in(to));
+    if !old.exists() {
+        return Ok(());
+    }
+    let database = rusqlite::Connection::open(&old)?;
+    let has_state = database.prepare("SELECT 1 FROM state");
+    // One that cannot be read is the hub's to set aside.
+    if !has_state.and_then(|mut it| it.exists([])).unwrap_or(false) {
+        return Ok(());
+    }
+    super::database::close(database)?;
+    anyhow::ensure!(!new.exists(), "{} is in the way", new.display());
+    create(to)?;
+    Ok(fs::rename(old, new)?)
+}
+
 fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = OsString::from(path);
     name.push(suffix);

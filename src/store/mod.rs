@@ -23,7 +23,7 @@ pub mod time_of_day;
 
 pub use board::{BoardJournal, Origin, RunStart};
 pub use error::Error;
-pub use files::{StateDir, database_in};
+pub use files::{StateDir, database_in, move_boards_journal};
 pub use history::{GameFilter, History};
 pub use hub::{
     HeldEvents, HighWaterMarks, HubJournal, KeptTrace, SavedBoards, is_hubs_alert, is_hubs_cursor,

@@ -13,6 +13,7 @@ mod replay;
 mod report;
 mod season;
 mod server;
+mod sources;
 mod standings;
 
 use std::env;
@@ -74,6 +75,7 @@ enum Part {
     Ply,
     Flag,
     Board,
+    Sources,
     Export,
     Standings,
     Start,
@@ -108,6 +110,7 @@ fn main() -> anyhow::Result<ExitCode> {
             Part::Ply => board::plies::measure(report),
             Part::Flag => board::flags::measure(args.flags, report),
             Part::Board => board::measure(args.played_games, report),
+            Part::Sources => sources::measure(report),
             Part::Export => season::export::measure(args.exported_games, report),
             Part::Standings => standings::measure(report),
             Part::Start => {

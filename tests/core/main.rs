@@ -6,4 +6,5 @@ mod json;
 mod reading;
 mod scene;
 mod seeded;
+mod sources;
 mod stored;

@@ -154,9 +154,9 @@ fn check(path: &Path) -> anyhow::Result<()> {
         "{name}: the service can write only in {}. Remove the `state-dir` line",
         SystemPaths::STATE_DIR
     );
-    if let (Some(board), Some(clock)) = (config.board, config.clock) {
+    if let Some(clock) = config.clock {
         ensure!(
-            board.path != Some(clock.path),
+            (config.sources.iter()).all(|board| board.path() != Some(&clock.path)),
             "{name}: `board` and `clock` name one port. For a clock that is plugged into the \
              board, remove the `clock` line"
         );

@@ -79,7 +79,8 @@ fn start_board(directory: &Path, number: u16, pause: Duration) -> anyhow::Result
     Ok(process)
 }
 
-fn play(simulator: &Simulator, number: u16, pause: Duration) -> io::Result<()> {
+/// Plays the games at one of many boards, without end.
+pub fn play(simulator: &Simulator, number: u16, pause: Duration) -> io::Result<()> {
     demo::wait_until_watched(simulator);
     if number > 1 {
         thread::sleep(Duration::from_millis(fastrand::u64(..STAGGER_MS)));

@@ -1,5 +1,6 @@
 //! `boardwatch demo`: simulated players, watched by the real daemon.
 
+mod chain;
 mod hall;
 mod narration;
 
@@ -17,7 +18,7 @@ use crate::board::Daemon;
 use crate::config::{self, Config};
 use crate::devices::demo::{self, DemoStep};
 use crate::devices::simulator::{BoardModel, Simulator};
-use crate::devices::{BoardKind, BoardSpec};
+use crate::devices::{BoardKind, BoardSpec, SourceSpec};
 use crate::server::http::ApiToken;
 
 /// The pause after a violation: enough to read the evidence, enter a claim and accept its ruling.
@@ -42,6 +43,10 @@ pub struct Args {
     #[arg(long, value_name = "N", conflicts_with = "once", value_parser = clap::value_parser!(u16).range(1..=200))]
     boards: Option<u16>,
 
+    /// Watch a DGT chain of N boards, all in one process
+    #[arg(long, value_name = "N", conflicts_with_all = ["once", "boards"], value_parser = clap::value_parser!(u16).range(1..=24))]
+    chain: Option<u16>,
+
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -51,26 +56,29 @@ pub fn run(args: Args) -> Result<(), Failure> {
         .prefix("boardwatch-demo-")
         .tempdir();
     let directory = directory.context("cannot make a directory for the demo; set TMPDIR")?;
+    let pause = Duration::from_secs(args.pause.unwrap_or(PAUSE_SECONDS).into());
+    let (listen, format) = (args.listen, args.output.format());
     if let Some(boards) = args.boards {
-        let pause = Duration::from_secs(args.pause.unwrap_or(PAUSE_SECONDS).into());
-        let (boards, format) = (boards.try_into()?, args.output.format());
-        return hall::run(directory.path(), boards, args.listen, pause, format);
+        return hall::run(directory.path(), boards.try_into()?, listen, pause, format);
+    }
+    if let Some(boards) = args.chain {
+        return chain::run(directory.path(), boards, listen, pause, format);
     }
     let simulator = Simulator::start(BoardModel::Dgt, directory.path().join("board"))
         .context("cannot open a pseudo-terminal for the simulated board")?;
     let state_dir = directory.path().join("state");
     let token = ApiToken::in_shell(&state_dir);
     let config = Config {
-        board: Some(BoardSpec {
+        sources: vec![SourceSpec::Board(BoardSpec {
             kind: BoardKind::Dgt,
             path: Some(simulator.path().to_owned()),
-        }),
+        })],
         state_dir: Some(state_dir.clone()),
         listen: args.listen,
         ..Config::default()
     };
     let daemon = Daemon::prepare(&config, None).or_bad_input()?;
-    let (address, handle, format) = (daemon.address()?, daemon.handle(), args.output.format());
+    let (address, handle) = (daemon.address()?, daemon.handle());
     let link = sign_in_link(&state_dir, address)?;
     thread::spawn(move || {
         demo::wait_until_watched(&simulator);

@@ -1,4 +1,4 @@
-//! What both demos print for the user.
+//! What the demos print for the user.
 
 use std::io::{self, Write};
 use std::net::SocketAddr;

@@ -13,7 +13,7 @@ use super::diagnosis::{Diagnosis, fault, ok, warning};
 use crate::devices::{self, BoardSpec, ClockSpec, Device, Port, PortError, PortStatus, Sensors};
 
 /// How long to wait for a board: enough for the finder's last probe.
-const FIND_TIMEOUT: Duration = Duration::from_secs(12);
+pub const FIND_TIMEOUT: Duration = Duration::from_secs(20);
 /// How long a board that may be slow is read for. It takes six scans to show that.
 const SLOW_READ: Duration = Duration::from_secs(8);
 /// How long a healthy board is read for.
@@ -61,7 +61,7 @@ pub fn check(board: Option<BoardSpec>, clock: Option<ClockSpec>) -> Vec<Diagnosi
     survey.diagnoses(&drivers.status())
 }
 
-fn is_settled(status: &PortStatus) -> bool {
+pub fn is_settled(status: &PortStatus) -> bool {
     !matches!(
         status,
         PortStatus::Starting | PortStatus::Waiting(_, PortError::Unconfirmed(_))
@@ -154,7 +154,7 @@ impl DeviceSurvey {
     }
 }
 
-fn port_diagnosis(port: Port, status: &PortStatus) -> Diagnosis {
+pub fn port_diagnosis(port: Port, status: &PortStatus) -> Diagnosis {
     let check = match port {
         Port::Board => "board",
         Port::Clock => "clock",

@@ -3,6 +3,7 @@
 mod diagnosis;
 mod equipment;
 mod machine;
+mod sources;
 
 use std::path::Path;
 
@@ -12,6 +13,7 @@ use self::diagnosis::{Diagnosis, Severity, fault, ok, print};
 use super::Failure;
 use super::options::{DeviceArgs, StateArgs};
 use crate::config::Config;
+use crate::devices::SourceSpec;
 use crate::server::http::Certificate;
 use crate::store::time_of_day;
 
@@ -47,10 +49,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
     report(machine::check(Path::new("/")))?;
     report(vec![machine::time_of_day(time_of_day::now())])?;
     report(equipment::plugged_in())?;
-    report(equipment::check(
-        args.devices.board.or(config.board),
-        args.devices.clock.or(config.clock),
-    ))?;
+    let config = args.devices.over(config);
+    report(match SourceSpec::lone(&config.sources) {
+        Ok(board) => equipment::check(board.cloned(), config.clock),
+        Err(many) => sources::check(many),
+    })?;
     match faults {
         0 => Ok(()),
         1 => Err(anyhow!("1 fault needs mending").into()),

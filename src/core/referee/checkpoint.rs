@@ -11,7 +11,7 @@ use super::current_game::{CurrentGame, StoredGame};
 use super::equipment::Troubles;
 use crate::events::{Event, LastIds};
 use crate::ids::ActionId;
-use crate::sensing::SensorHistory;
+use crate::sensing::SourceLimits;
 use crate::settings::Settings;
 use crate::terms::GameDetails;
 
@@ -32,6 +32,8 @@ pub struct Checkpoint {
     troubles: Troubles,
     #[serde(default, skip_serializing_if = "BoardSigns::is_empty")]
     signs: BoardSigns,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    source: Option<SourceLimits>,
     actions_taken: VecDeque<ActionId>,
 }
 
@@ -63,12 +65,14 @@ impl Referee {
             next_details: self.next_details.clone(),
             troubles: self.troubles.clone(),
             signs: self.signs.clone(),
+            source: self.sensors.limits(),
             actions_taken: self.actions_taken.clone(),
         }
     }
 
     pub(super) fn resume(&mut self, checkpoint: Checkpoint) {
-        self.sensors = SensorHistory::new(self.sensors.now, *self.sensors.model());
+        self.sensors.forget();
+        self.sensors.set_limits(checkpoint.source);
         self.game = CurrentGame::restore(checkpoint.game, &self.settings, &self.sensors);
         self.sink.last_ids = checkpoint.last_ids;
         self.sink.questions = self.game.arbiter.open_questions().collect();

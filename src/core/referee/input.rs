@@ -8,8 +8,9 @@ use super::{Amendment, Checkpoint};
 use crate::chess::Outcome;
 use crate::events::{Action, Claim};
 use crate::rules::{SearchAnswer, SearchQuestion};
-use crate::sensing::ClockReading;
+use crate::sensing::{ClockReading, SourceLimits};
 use crate::settings::Settings;
+use crate::time::Millis;
 
 /// One thing that was sensed or entered. Each has a line in a trace.
 #[derive(Clone, Debug)]
@@ -24,6 +25,10 @@ pub enum Input {
     Sideways(bool),
     /// What the clock shows.
     Clock(ClockReading),
+    /// What the source of the squares and the times can know, from here on.
+    Source(SourceLimits),
+    /// The source was held up for this long, so what it reports now has no known time.
+    Late(Millis),
     /// The board is gone until its next `Position`.
     BoardLost,
     /// The clock is gone until its next reading.

@@ -98,6 +98,11 @@ impl Referee {
             Input::ResultPiece(result) => self.signs.see_result_piece(result, self.sensors.now),
             Input::Sideways(is_sideways) => self.signs.is_sideways = is_sideways,
             Input::Clock(reading) => return self.read_clock(reading),
+            Input::Source(limits) => self.sensors.set_limits(Some(limits)),
+            Input::Late(by) => {
+                let now = self.sensors.now;
+                return self.sensors.stalls.add(now - by.max(0), now);
+            }
             Input::BoardLost => self.lose_board(),
             Input::ClockLost => self.lose_clock(),
             Input::ClockTurned => self.sensors.clock.disconnect(),
@@ -185,7 +190,7 @@ impl Referee {
         BoardView::of(self)
     }
 
-    /// The model in force, with the settings' thresholds.
+    /// The model in force, with the settings' thresholds, and widened to suit the source.
     pub fn model(&self) -> &Model {
         self.sensors.model()
     }

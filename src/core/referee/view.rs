@@ -8,7 +8,7 @@ use crate::events::AlertKind;
 use crate::ids::GameNumber;
 use crate::rules::{EventTerms, TimeControl};
 use crate::rulings::{ClockDue, KingsInCheck};
-use crate::sensing::ClockReading;
+use crate::sensing::{ClockReading, SourceLimits};
 use crate::terms::GameDetails;
 use crate::tracking::Phase;
 
@@ -47,6 +47,9 @@ pub struct BoardView {
     /// Whether the board shows check or mate, unless it cannot tell.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub check: Option<KingsInCheck>,
+    /// What the board and its clock can show, once they have been connected.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<SourceLimits>,
     /// What is wrong with the equipment.
     pub troubles: Vec<AlertKind>,
 }
@@ -98,6 +101,7 @@ impl BoardView {
             fifty_move_count: game.arbiter.fifty_move_count(&sheet.line),
             clock_due: game.arbiter.clock_due(context),
             check: KingsInCheck::of(context),
+            source: referee.sensors.limits(),
             troubles: referee.troubles.kinds(),
         }
     }

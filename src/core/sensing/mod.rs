@@ -2,6 +2,7 @@
 
 mod board;
 mod clock;
+mod limits;
 
 use std::collections::VecDeque;
 
@@ -9,6 +10,7 @@ use shakmaty::Board;
 
 pub use board::{BoardHistory, SquareChange};
 pub use clock::{ClockChange, ClockHistory, ClockReading, Press};
+pub use limits::SourceLimits;
 
 use crate::settings::{Costs, Model, Thresholds};
 use crate::time::{Millis, Moment};
@@ -17,13 +19,17 @@ use crate::time::{Millis, Moment};
 #[derive(Default)]
 pub struct SensorHistory {
     pub now: Moment,
+    /// The model as it was given, for a board that reports unasked.
+    given: Model,
+    limits: Option<SourceLimits>,
+    /// The model in force: the given one, widened to suit the source.
     model: Model,
     /// Counts the changes to the squares and to the model, so that what follows from them can be
     /// cached.
     revision: u64,
     pub board: BoardHistory,
     pub clock: ClockHistory,
-    /// When the host stalled. What happened is known, and in what order, but not when.
+    /// When the host or the source stalled. What happened is known, and in what order, but not when.
     pub stalls: TimeSpans,
     /// When the board was away, in disorder, or being handled with the clock paused. Nobody is
     /// blamed for anything in such a span.
@@ -41,9 +47,26 @@ impl SensorHistory {
     pub fn new(now: Moment, model: Model) -> Self {
         Self {
             now,
+            given: model,
             model,
             ..Self::default()
         }
+    }
+
+    /// Forgets all that has been seen, and where it came from.
+    pub fn forget(&mut self) {
+        *self = Self::new(self.now, self.given);
+    }
+
+    /// What the source can know, if it has said.
+    pub fn limits(&self) -> Option<SourceLimits> {
+        self.limits
+    }
+
+    pub fn set_limits(&mut self, limits: Option<SourceLimits>) {
+        self.limits = limits;
+        self.model = limits.map_or(self.given, |it| it.widen(self.given));
+        self.revision += 1;
     }
 
     pub fn model(&self) -> &Model {
@@ -63,8 +86,8 @@ impl SensorHistory {
     }
 
     pub fn set_thresholds(&mut self, thresholds: Thresholds) {
-        self.model.thresholds = thresholds;
-        self.revision += 1;
+        self.given.thresholds = thresholds;
+        self.set_limits(self.limits);
     }
 
     /// Takes in a scan of the board, and returns the squares that it changed.
@@ -97,6 +120,17 @@ impl SensorHistory {
     /// Whether the sensors' times can be trusted throughout this span.
     pub fn can_time(&self, from: Moment, to: Moment) -> bool {
         !self.stalls.overlap(from, to) && !self.unwatched.overlap(from, to)
+    }
+
+    /// Whether both sides put pieces down in this span, on a board that is sampled so seldom that a
+    /// move can be made and left again unseen.
+    pub fn is_crowded(&self, from: Moment, to: Moment) -> bool {
+        let is_coarse = |it: SourceLimits| it.poll_ms > self.given.blame.move_stood_ms;
+        self.limits.is_some_and(is_coarse) && {
+            let changes = self.board.changes_from(from).take_while(|it| it.at <= to);
+            let mut colours = changes.filter_map(|change| Some(change.is?.color));
+            (colours.next()).is_some_and(|first| colours.any(|it| it != first))
+        }
     }
 
     /// Whether the board has been still for long enough that no piece is in the air.

@@ -1,4 +1,4 @@
-//! What a port's thread shares with the rest of the program: its signals, its status and its stop.
+//! What a port's thread shares with the rest of the program: its status and its stop.
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -37,23 +37,38 @@ impl std::fmt::Display for PortStatus {
     }
 }
 
+/// Takes one device's signals, as each arrives.
 pub type SignalSink = Arc<dyn Fn(StampedSignal) + Send + Sync>;
 
 pub struct Driver {
     pub port: Port,
-    sink: SignalSink,
     stopped: AtomicBool,
     status: Mutex<PortStatus>,
+    /// Held until the driver has found its boards, or failed to, for the first time.
+    survey: Mutex<Option<Arc<SurveyGuard>>>,
+}
+
+/// Runs its function once every driver that holds it has reported.
+pub struct SurveyGuard(pub Box<dyn Fn() + Send + Sync>);
+
+impl Drop for SurveyGuard {
+    fn drop(&mut self) {
+        self.0();
+    }
 }
 
 impl Driver {
-    pub fn new(port: Port, sink: SignalSink) -> Self {
+    pub fn new(port: Port, survey: Option<Arc<SurveyGuard>>) -> Self {
         Self {
             port,
-            sink,
             stopped: AtomicBool::new(false),
             status: Mutex::new(PortStatus::Starting),
+            survey: Mutex::new(survey),
         }
+    }
+
+    pub fn take_survey(&self) -> Option<Arc<SurveyGuard>> {
+        (self.survey.lock().unwrap_or_else(PoisonError::into_inner)).take()
     }
 
     pub fn stop(&self) {
@@ -71,12 +86,12 @@ impl Driver {
         }
     }
 
-    pub fn send(&self, at: Instant, signal: DeviceSignal) {
-        (self.sink)(StampedSignal { at, signal });
-    }
-
     pub fn status(&self) -> std::sync::MutexGuard<'_, PortStatus> {
         self.status.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn is_watching(&self) -> bool {
+        matches!(*self.status(), PortStatus::Watching(..))
     }
 
     /// Sets the status. Only a change is logged, so that a night without a board writes one line.
@@ -89,5 +104,6 @@ impl Driver {
             _ => tracing::info!("{status}"),
         }
         *self.status() = status;
+        drop(self.take_survey());
     }
 }

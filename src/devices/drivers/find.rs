@@ -1,7 +1,8 @@
 //! Finding a board that nobody named: by USB id, and then by its protocol, since ids are generic.
 //!
 //! One maker's question can be another's command. So a port is listened to first, then asked
-//! DGT's question, and asked Millennium's only when it has kept silent several times.
+//! DGT's question, and asked Millennium's only when it has kept silent several times. Either question
+//! can reset a board on a chain, so a chain is ruled out before them.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -12,8 +13,8 @@ use serialport::{SerialPort, SerialPortType, TTYPort};
 use super::connection::DeviceConnection;
 use super::driver::Driver;
 use super::port::{self, OpenPort, PortError, is_same_port};
-use super::usb;
-use crate::devices::protocols::{DeviceMessage, is_chessnut};
+use super::{chain, usb};
+use crate::devices::protocols::{DeviceMessage, dgt, is_chessnut};
 use crate::devices::{BoardKind, Device};
 
 /// Time for two frames from the slowest board, even one that restarts on being opened.
@@ -29,6 +30,10 @@ pub struct UsbDevice {
     pub path: PathBuf,
     /// The USB vendor and product ids.
     pub id: (u16, u16),
+    /// Its maker's name and its own, as far as it gives them.
+    pub name: String,
+    /// Where it is plugged in, as Linux writes that: `1-1.2`.
+    pub socket: String,
 }
 
 impl UsbDevice {
@@ -36,6 +41,7 @@ impl UsbDevice {
     pub fn could_be(&self) -> Vec<BoardKind> {
         let has_id = |&kind: &BoardKind| match kind {
             BoardKind::Chessnut => is_chessnut(self.id),
+            BoardKind::Dgt if self.id == dgt::SHARED_USB_ID => self.name.contains("DGT"),
             kind => Device::Board(kind).protocol().usb_ids.contains(&self.id),
         };
         BoardKind::ALL.into_iter().filter(has_id).collect()
@@ -44,19 +50,38 @@ impl UsbDevice {
 
 /// The USB serial ports and HID boards that are plugged in. None is opened.
 pub fn usb_devices() -> Vec<UsbDevice> {
-    let hid = usb::list().into_iter().filter(|&(_, id)| is_chessnut(id));
-    let mut devices: Vec<_> = hid.map(|(path, id)| UsbDevice { path, id }).collect();
+    let mut devices = usb::list();
+    devices.retain(|device| is_chessnut(device.id));
     // serialport panics where there is no such directory.
     if Path::new("/sys/class/tty").read_dir().is_ok() {
         for port in serialport::available_ports().unwrap_or_default() {
             if let SerialPortType::UsbPort(usb) = port.port_type {
-                let (path, id) = (port.port_name.into(), (usb.vid, usb.pid));
-                devices.push(UsbDevice { path, id });
+                let (path, names) = (
+                    PathBuf::from(port.port_name),
+                    [usb.manufacturer, usb.product],
+                );
+                devices.push(UsbDevice {
+                    id: (usb.vid, usb.pid),
+                    name: names.map(Option::unwrap_or_default).join(" "),
+                    socket: socket_of(&path).unwrap_or_else(|| path.display().to_string()),
+                    path,
+                });
             }
         }
     }
     devices.sort_by(|a, b| a.path.cmp(&b.path));
     devices
+}
+
+/// The socket that a serial port is in. The ports of one adapter differ in their interface.
+fn socket_of(port: &Path) -> Option<String> {
+    let device = Path::new("/sys/class/tty")
+        .join(port.file_name()?)
+        .join("device");
+    let device = device.canonicalize().ok()?;
+    let interface = (device.ancestors()).find(|it| it.join("bInterfaceNumber").exists())?;
+    let name = interface.file_name()?.to_str()?;
+    Some(name.trim_end_matches(":1.0").to_owned())
 }
 
 pub struct BoardFinder {
@@ -95,6 +120,8 @@ impl BoardFinder {
             if kinds.iter().any(|&kind| self.is_wanted(kind)) {
                 match self.identify(&device.path, &kinds, driver) {
                     Ok(opened) => return Ok(opened),
+                    // It says more than another port's silence does.
+                    Err(_) if matches!(why, PortError::Chain(_)) => {}
                     Err(error) => why = error,
                 }
             }
@@ -117,11 +144,17 @@ impl BoardFinder {
         }
         let probes = probes(kinds, self.silences.get(path).copied().unwrap_or(0));
         let mut port = port::open_serial(path, 38_400)?;
+        let failed = |error| PortError::from_io(path, &error);
         for probe in probes {
-            if probe
-                .is_answered(&mut port, driver)
-                .map_err(|error| PortError::from_io(path, &error))?
-            {
+            probe.set_speed(&mut port).map_err(failed)?;
+            if probe.kind == BoardKind::Dgt {
+                match chain::survey(&mut port, driver).map_err(failed)? {
+                    Some(survey) if survey.boards > 1 => return Err(PortError::Chain(path.into())),
+                    Some(survey) if !survey.is_noisy => {}
+                    _ => return Err(PortError::Unconfirmed(path.into())),
+                }
+            }
+            if probe.is_answered(&mut port, driver).map_err(failed)? {
                 self.silences.remove(path);
                 if !self.is_wanted(probe.kind) {
                     return Err(PortError::NoBoard);
@@ -163,11 +196,13 @@ fn probes(kinds: &[BoardKind], silences: u32) -> Vec<Probe> {
 }
 
 impl Probe {
+    fn set_speed(&self, port: &mut TTYPort) -> std::io::Result<()> {
+        let baud = Device::Board(self.kind).protocol().baud;
+        baud.map_or(Ok(()), |baud| Ok(port.set_baud_rate(baud)?))
+    }
+
     fn is_answered(&self, port: &mut TTYPort, driver: &Driver) -> std::io::Result<bool> {
         let protocol = Device::Board(self.kind).protocol();
-        if let Some(baud) = protocol.baud {
-            port.set_baud_rate(baud)?;
-        }
         if let Some(question) = protocol.probe.filter(|_| self.ask && !driver.is_stopped()) {
             port.send(&question())?;
         }

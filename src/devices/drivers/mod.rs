@@ -1,10 +1,13 @@
 //! The threads that hold the ports. They open, poll and reconnect, and pass on bytes as they come.
 
+mod chain;
 mod connection;
 mod driver;
 mod find;
+mod livechess;
 mod port;
 mod session;
+mod sources;
 mod usb;
 
 use std::path::{Path, PathBuf};
@@ -12,11 +15,16 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use boardwatch_core::time::Moment;
+
 pub use driver::{PortStatus, StampedSignal};
 pub use find::{UsbDevice, usb_devices};
 pub use port::PortError;
+#[cfg(test)]
+pub use sources::watch_sources_among;
+pub use sources::{BoardId, SourceNews, watch_sources};
 
-use self::driver::{Driver, SignalSink};
+use self::driver::{Driver, SignalSink, SurveyGuard};
 use self::find::BoardFinder;
 use self::port::{OpenPort, is_same_port};
 use super::{BoardSpec, ClockSpec, Device, DeviceSignal, Port};
@@ -25,6 +33,7 @@ const FIRST_RETRY_DELAY: Duration = Duration::from_millis(100);
 const MAX_RETRY_DELAY: Duration = Duration::from_secs(2);
 
 /// The running drivers. Dropping it stops them and closes their ports.
+#[derive(Default)]
 pub struct Drivers {
     drivers: Vec<(Arc<Driver>, JoinHandle<()>)>,
 }
@@ -65,25 +74,39 @@ pub fn watch_among(
     };
     let clock = clock.map(|clock| PortSource::named(Device::Clock(clock.kind), &clock.path));
     let clock = clock.transpose()?;
+    let clock_port = clock.is_some();
     sink(StampedSignal {
         at: Instant::now(),
-        signal: DeviceSignal::Wiring {
-            clock_port: clock.is_some(),
-        },
+        signal: DeviceSignal::Wiring { clock_port },
     });
     let sink: SignalSink = Arc::new(sink);
-    let sources = [(Port::Board, Some(board)), (Port::Clock, clock)];
-    let start = |(port, source): (Port, Option<PortSource>)| {
-        let (driver, source) = (Arc::new(Driver::new(port, sink.clone())), source?);
-        Some((driver.clone(), thread::spawn(move || run(&driver, source))))
-    };
-    Ok(Drivers {
-        drivers: sources.into_iter().filter_map(start).collect(),
-    })
+    let mut drivers = Drivers::default();
+    for (port, source) in [(Port::Board, Some(board)), (Port::Clock, clock)] {
+        if let Some(mut source) = source {
+            let sink = sink.clone();
+            drivers.start(port, None, move |driver| {
+                session::run(source.open(driver)?, driver, &sink, clock_port)
+            });
+        }
+    }
+    Ok(drivers)
 }
 
 impl Drivers {
-    /// The board's status, then that of a clock with its own port.
+    /// Starts a thread that makes `attempt` again whenever it fails.
+    fn start(
+        &mut self,
+        port: Port,
+        survey: Option<Arc<SurveyGuard>>,
+        attempt: impl FnMut(&Driver) -> Result<(), PortError> + Send + 'static,
+    ) {
+        let driver = Arc::new(Driver::new(port, survey));
+        let own = driver.clone();
+        let thread = thread::spawn(move || keep_trying(&own, attempt));
+        self.drivers.push((driver, thread));
+    }
+
+    /// The board's status, then that of a clock with its own port. Or else each source's.
     pub fn status(&self) -> Vec<PortStatus> {
         let drivers = self.drivers.iter();
         drivers.map(|(driver, _)| driver.status().clone()).collect()
@@ -136,21 +159,22 @@ impl PortSource {
     }
 }
 
-/// A port's thread: opens the port and reads it, and starts again whenever it is lost.
-fn run(driver: &Driver, mut source: PortSource) {
+/// A driver's thread. An attempt opens its source and reads it, until that is lost or it is stopped.
+fn keep_trying(driver: &Driver, mut attempt: impl FnMut(&Driver) -> Result<(), PortError>) {
     let mut retry = FIRST_RETRY_DELAY;
     while !driver.is_stopped() {
         let began = Instant::now();
-        let ended = source
-            .open(driver)
-            .and_then(|opened| session::run(opened, driver));
-        let Err(why) = ended else { return };
-        if matches!(*driver.status(), PortStatus::Watching(..)) {
-            driver.send(Instant::now(), DeviceSignal::Lost(driver.port));
+        let Err(why) = attempt(driver) else { return };
+        if driver.is_watching() {
             retry = FIRST_RETRY_DELAY;
         }
         driver.report(PortStatus::Waiting(driver.port, why));
         driver.pause(retry.saturating_sub(began.elapsed()));
         retry = MAX_RETRY_DELAY.min(retry * 2);
     }
+}
+
+/// The time on a driver's own scale, for the protocols that are told it.
+fn moment(began: Instant, at: Instant) -> Moment {
+    Moment((at - began).as_millis().try_into().unwrap_or(i64::MAX))
 }

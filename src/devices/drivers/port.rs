@@ -15,7 +15,7 @@ use super::usb;
 use crate::devices::Device;
 
 /// The longest that a read waits.
-const READ_WAIT: Duration = Duration::from_millis(100);
+pub const READ_WAIT: Duration = Duration::from_millis(100);
 
 /// Why a device is not being watched, and what to do about it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -45,6 +45,17 @@ pub enum PortError {
     NoBoard,
     #[error("{0} has a board's USB id, but has not answered as one. Check that it is switched on")]
     Unconfirmed(PathBuf),
+    #[error("{0} has a chain of DGT boards. Name it as `dgt-bus:{0}` to watch them all")]
+    Chain(PathBuf),
+    #[error("{0} is named twice")]
+    NamedTwice(String),
+    #[error(
+        "LiveChess cannot be reached at {0} ({1}). Check that it is running, and that its \
+         computer's firewall lets that port in"
+    )]
+    Unreachable(String, String),
+    #[error("LiveChess at {0} has no active board. Check its own list of e-Boards")]
+    NoActiveBoard(String),
 }
 
 impl PortError {
@@ -134,6 +145,10 @@ impl DeviceConnection for TTYPort {
 
     fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
         sent(self.write_all(bytes))
+    }
+
+    fn wait_at_most(&mut self, wait: Duration) -> io::Result<()> {
+        Ok(self.set_timeout(wait)?)
     }
 }
 

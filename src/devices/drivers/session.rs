@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use super::driver::{Driver, PortStatus};
+use boardwatch_core::SourceLimits;
+
+use super::driver::{Driver, PortStatus, SignalSink, StampedSignal};
 use super::port::{OpenPort, PortError};
 use crate::devices::protocols::{DeviceCommand, DeviceMessage};
 use crate::devices::{DeviceSignal, Port};
@@ -15,8 +17,28 @@ const MAX_LOOP_TIME: Duration = Duration::from_millis(600);
 /// The fastest that a port is read: fifty times what the fastest board sends.
 const MAX_BYTES_PER_SECOND: u32 = 200_000;
 
-/// Polls the device and passes on its bytes. `Ok` when the driver is stopped.
-pub fn run(opened: OpenPort, driver: &Driver) -> Result<(), PortError> {
+/// Polls the device and passes on its bytes, and then its loss. `Ok` when the driver is stopped.
+/// `clock_port` says that the table's clock is read through a port of its own.
+pub fn run(
+    opened: OpenPort,
+    driver: &Driver,
+    sink: &SignalSink,
+    clock_port: bool,
+) -> Result<(), PortError> {
+    let send = |at, signal| sink(StampedSignal { at, signal });
+    read(opened, driver, send, clock_port).inspect_err(|_| {
+        if driver.is_watching() {
+            send(Instant::now(), DeviceSignal::Lost(driver.port));
+        }
+    })
+}
+
+fn read(
+    opened: OpenPort,
+    driver: &Driver,
+    send: impl Fn(Instant, DeviceSignal),
+    clock_port: bool,
+) -> Result<(), PortError> {
     let OpenPort {
         device,
         path,
@@ -39,11 +61,19 @@ pub fn run(opened: OpenPort, driver: &Driver) -> Result<(), PortError> {
         decoder.decode(bytes, &mut messages);
         if !connected && !messages.is_empty() {
             connected = true;
-            driver.send(at, DeviceSignal::Connected(device));
+            send(at, DeviceSignal::Connected(device));
+            if device.port() == Port::Board {
+                let limits = SourceLimits {
+                    presses: protocol.limits.presses || clock_port,
+                    flags: protocol.limits.flags || clock_port,
+                    ..protocol.limits
+                };
+                send(at, DeviceSignal::Limits(limits));
+            }
             driver.report(PortStatus::Watching(device, path.clone()));
         }
         if !bytes.is_empty() {
-            driver.send(at, DeviceSignal::Bytes(device, bytes.to_vec()));
+            send(at, DeviceSignal::Bytes(device, bytes.to_vec()));
             driver.pause(Duration::from_secs(length as u64) / MAX_BYTES_PER_SECOND);
         }
         silence.update(at, bytes, &messages);

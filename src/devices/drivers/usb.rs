@@ -1,11 +1,12 @@
 //! HID devices through libusb.
 
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use rusb::{Context, DeviceHandle, Direction, TransferType, UsbContext};
 
+use super::UsbDevice;
 use super::connection::DeviceConnection;
 
 const DEVICE_FILES: &str = "/dev/bus/usb";
@@ -28,8 +29,8 @@ pub fn address(path: &Path) -> Option<UsbAddress> {
     Some((bus.parse().ok()?, number.parse().ok()?))
 }
 
-/// The path and the vendor and product ids of each device. A machine with no USB has none.
-pub fn list() -> Vec<(PathBuf, (u16, u16))> {
+/// Every device, without its name. A machine with no USB has none.
+pub fn list() -> Vec<UsbDevice> {
     // `rusb::devices` would panic where there is no bus.
     let Ok(devices) = Context::new().and_then(|context| context.devices()) else {
         return Vec::new();
@@ -41,7 +42,14 @@ pub fn list() -> Vec<(PathBuf, (u16, u16))> {
             device.bus_number(),
             device.address()
         );
-        Some((path.into(), (ids.vendor_id(), ids.product_id())))
+        let ports = device.port_numbers().unwrap_or_default();
+        let ports: Vec<_> = ports.iter().map(u8::to_string).collect();
+        Some(UsbDevice {
+            path: path.into(),
+            id: (ids.vendor_id(), ids.product_id()),
+            name: String::new(),
+            socket: format!("{}-{}", device.bus_number(), ports.join(".")),
+        })
     };
     devices.iter().filter_map(describe).collect()
 }

@@ -18,6 +18,7 @@ pub const BOARD: Protocol = Protocol {
     // Opening the port may restart the board.
     silence: Duration::from_secs(6),
     streams: true,
+    limits: super::without_clock(400),
     decoder: || Box::<CertaboDecoder>::default(),
 };
 

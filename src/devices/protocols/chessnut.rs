@@ -18,6 +18,7 @@ pub const BOARD: Protocol = Protocol {
     probe: None,
     silence: Duration::from_secs(4),
     streams: true,
+    limits: super::without_clock(200),
     decoder: || Box::new(ChessnutDecoder),
 };
 

@@ -7,13 +7,14 @@
 
 use std::time::Duration;
 
+use boardwatch_core::SourceLimits;
 use boardwatch_core::chess::Outcome;
 use boardwatch_core::time::Millis;
 use shakmaty::Piece;
 
 use super::{
     ClockFace, ClockHalf, Decoder, DeviceCommand, DeviceMessage, Dial, Protocol, board_from_a8,
-    from_a8,
+    from_a8, without_clock,
 };
 
 const SEND_CLOCK: u8 = 0x41;
@@ -22,6 +23,13 @@ const REPORT_EVERY_SECOND: u8 = 0x43;
 const REPORT_CHANGES: u8 = 0x4b;
 const SEND_BATTERY: u8 = 0x4c;
 const SEND_VERSION: u8 = 0x4d;
+
+pub(super) const DUMP: u8 = 0x86;
+pub(super) const CLOCK_TIMES: u8 = 0x8d;
+pub(super) const SQUARE: u8 = 0x8e;
+
+/// Microchip's id for its sample firmware. It is a board's only with DGT's name on it.
+pub const SHARED_USB_ID: (u16, u16) = (0x04d8, 0x000a);
 
 pub const BOARD: Protocol = Protocol {
     kind: "dgt",
@@ -41,6 +49,11 @@ pub const BOARD: Protocol = Protocol {
     probe: Some(|| vec![SEND_VERSION]),
     silence: Duration::from_secs(4),
     streams: false,
+    limits: SourceLimits {
+        presses: true,
+        flags: true,
+        ..without_clock(250)
+    },
     decoder: || Box::<DgtDecoder>::default(),
 };
 
@@ -72,7 +85,7 @@ const RESULTS: [Outcome; 3] = [Outcome::Draw, Outcome::WhiteWins, Outcome::Black
 const MAX_MESSAGE_BYTES: usize = 67;
 
 #[derive(Default)]
-struct DgtDecoder {
+pub(super) struct DgtDecoder {
     message: Vec<u8>,
     result_pieces: ResultPieces,
 }
@@ -85,6 +98,15 @@ impl ResultPieces {
     fn set(&mut self, square: u8, code: u8) {
         for (squares, own) in self.0.iter_mut().zip(FIRST_RESULT_CODE..) {
             *squares = *squares & !(1 << square) | u64::from(code == own) << square;
+        }
+    }
+
+    /// Passes on a message, and any news of the result pieces after it.
+    fn read(&mut self, id: u8, payload: &[u8], messages: &mut Vec<DeviceMessage>) {
+        if let Some(message) = message(id, payload) {
+            let result = self.follow(&message, payload);
+            messages.push(message);
+            messages.extend(result);
         }
     }
 
@@ -113,6 +135,13 @@ impl ResultPieces {
     }
 }
 
+impl DgtDecoder {
+    /// Takes a message that has come whole, in another frame.
+    pub(super) fn read(&mut self, id: u8, payload: &[u8], messages: &mut Vec<DeviceMessage>) {
+        self.result_pieces.read(id, payload, messages);
+    }
+}
+
 impl Decoder for DgtDecoder {
     fn decode(&mut self, bytes: &[u8], messages: &mut Vec<DeviceMessage>) {
         for &byte in bytes {
@@ -124,12 +153,8 @@ impl Decoder for DgtDecoder {
             self.message.push(byte);
             if let [id, high, low, ref payload @ ..] = self.message[..] {
                 let length = usize::from(high) * 128 + usize::from(low);
-                if length == self.message.len()
-                    && let Some(message) = message(id, payload)
-                {
-                    let result = self.result_pieces.follow(&message, payload);
-                    messages.push(message);
-                    messages.extend(result);
+                if length == self.message.len() {
+                    self.result_pieces.read(id, payload, messages);
                 }
                 if length <= self.message.len() || length > MAX_MESSAGE_BYTES {
                     self.message.clear();
@@ -141,12 +166,12 @@ impl Decoder for DgtDecoder {
 
 fn message(id: u8, payload: &[u8]) -> Option<DeviceMessage> {
     match (id, payload) {
-        (0x86, codes) if codes.len() == 64 => dump(codes),
-        (0x8e, &[square @ 0..64, code @ 0..16]) => {
+        (DUMP, codes) if codes.len() == 64 => dump(codes),
+        (SQUARE, &[square @ 0..64, code @ 0..16]) => {
             let piece = Piece::from_char(PIECES[usize::from(code)].into());
             Some(DeviceMessage::Square(from_a8(square.into()), piece))
         }
-        (0x8d, _) => clock(payload.try_into().ok()?),
+        (CLOCK_TIMES, _) => clock(payload.try_into().ok()?),
         (0x93, [_, _]) => Some(DeviceMessage::Version),
         (0xa0, &[percent @ 1..=100, _, _, _, _, _, _, _, status]) => Some(DeviceMessage::Battery {
             percent,

@@ -20,6 +20,7 @@ pub const CLOCK: Protocol = Protocol {
     probe: None,
     silence: Duration::from_secs(4),
     streams: false,
+    limits: super::without_clock(0),
     decoder: || Box::<LineDecoder>::default(),
 };
 

@@ -27,6 +27,7 @@ pub const BOARD: Protocol = Protocol {
     // The board stops scanning for three seconds after a reset.
     silence: Duration::from_secs(5),
     streams: false,
+    limits: super::without_clock(41),
     decoder: || Box::<MillenniumDecoder>::default(),
 };
 

@@ -3,14 +3,16 @@
 pub mod certabo;
 pub mod chessnut;
 pub mod dgt;
+pub mod dgt_bus;
 pub mod line;
+pub mod livechess;
 pub mod millennium;
 
 use std::time::Duration;
 
-use boardwatch_core::ClockReading;
 use boardwatch_core::chess::Outcome;
 use boardwatch_core::time::Millis;
+use boardwatch_core::{ClockReading, SourceLimits};
 use shakmaty::{Board, Piece, Square};
 
 pub use chessnut::is_chessnut;
@@ -37,7 +39,19 @@ pub struct Protocol {
     pub silence: Duration,
     /// Whether the device sends every scan, so that the time between snapshots is its scan time.
     pub streams: bool,
+    /// What a board can know, with no clock on another port.
+    pub limits: SourceLimits,
     pub decoder: fn() -> Box<dyn Decoder>,
+}
+
+/// The limits of a board that reports unasked, and has no socket for a clock.
+const fn without_clock(scan_ms: Millis) -> SourceLimits {
+    SourceLimits {
+        scan_ms,
+        poll_ms: 0,
+        presses: false,
+        flags: false,
+    }
 }
 
 pub struct DeviceCommand {

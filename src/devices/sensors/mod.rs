@@ -118,6 +118,8 @@ impl Sensors {
         match *signal {
             DeviceSignal::Wiring { clock_port } => self.clock_has_port = clock_port,
             DeviceSignal::Connected(_) => {}
+            DeviceSignal::Limits(limits) => self.pass_on(now, Input::Source(limits)),
+            DeviceSignal::Late(by) => self.pass_on(now, Input::Late(by)),
             DeviceSignal::Bytes(device, ref bytes) => self.decode(now, device, bytes),
             DeviceSignal::Lost(port) => self.lose(port),
         }
@@ -130,11 +132,7 @@ impl Sensors {
         match input {
             Input::BoardLost => self.lose(Port::Board),
             Input::ClockLost => self.lose(Port::Clock),
-            input => {
-                self.believe_lever();
-                self.observe(now, &input);
-                self.inputs.push(input);
-            }
+            input => self.pass_on(now, input),
         }
         self.inputs.drain(..)
     }
@@ -143,6 +141,12 @@ impl Sensors {
     pub fn finish(&mut self) -> impl Iterator<Item = Input> + '_ {
         self.believe_lever();
         self.inputs.drain(..)
+    }
+
+    fn pass_on(&mut self, now: Moment, input: Input) {
+        self.believe_lever();
+        self.observe(now, &input);
+        self.inputs.push(input);
     }
 
     fn observe(&mut self, now: Moment, input: &Input) {

@@ -30,6 +30,8 @@ pub struct DgtFirmware {
     /// The last that the clock said before it was unplugged.
     stale: Option<[u8; 7]>,
     second: RepeatTimer,
+    /// The bus command that has begun.
+    bus_command: Vec<u8>,
 }
 
 impl DgtFirmware {
@@ -42,35 +44,48 @@ impl DgtFirmware {
             clock: [0; 7],
             stale: None,
             second: RepeatTimer::default(),
+            bus_command: Vec::new(),
         }
     }
 
-    fn clock_payload(&self, equipment: &Equipment) -> [u8; 7] {
-        if !self.has_clock || !equipment.clock.is_plugged_in {
-            return NO_CLOCK;
+    /// Of bus mode it knows only the pings, which are all that a lone board should be sent.
+    fn receive_on_bus(&mut self, byte: u8, output: &mut FirmwareOutput) {
+        self.mode = UpdateMode::Idle;
+        self.bus_command.push(byte);
+        match self.bus_command[..] {
+            [0x87 | 0x8a, 0, 0 | 42, _] => output.to_host.extend([0x87, 0, 6, 0, 42, 0x37]),
+            [code, _, _, _] => output.forbidden.push(code),
+            _ => return,
         }
-        let clock = &equipment.clock;
-        let left = clock.on_left;
-        let bcd = |value: u64| (value / 10 * 16 + value % 10) as u8;
-        let half = |side| {
-            let seconds = clock.seconds(side);
-            let flag = if clock.has_flagged(side) { 0x10 } else { 0 };
-            let symbol = if clock.period_flag == Some(side) {
-                0x40
-            } else {
-                0
-            };
-            [
-                bcd((seconds / 3600).min(9)) | flag | symbol,
-                bcd(seconds / 60 % 60),
-                bcd(seconds % 60),
-            ]
-        };
-        let ([r0, r1, r2], [l0, l1, l2]) = (half(!left), half(left));
-        let lever = if clock.turn == left { 0x08 } else { 0x12 };
-        let status = lever | u8::from(clock.is_running()) | u8::from(equipment.battery_low) << 2;
-        [r0, r1, r2, l0, l1, l2, status]
+        self.bus_command.clear();
     }
+}
+
+pub fn clock_payload(equipment: &Equipment) -> [u8; 7] {
+    if !equipment.clock.is_plugged_in {
+        return NO_CLOCK;
+    }
+    let clock = &equipment.clock;
+    let left = clock.on_left;
+    let bcd = |value: u64| (value / 10 * 16 + value % 10) as u8;
+    let half = |side| {
+        let seconds = clock.seconds(side);
+        let flag = if clock.has_flagged(side) { 0x10 } else { 0 };
+        let symbol = if clock.period_flag == Some(side) {
+            0x40
+        } else {
+            0
+        };
+        [
+            bcd((seconds / 3600).min(9)) | flag | symbol,
+            bcd(seconds / 60 % 60),
+            bcd(seconds % 60),
+        ]
+    };
+    let ([r0, r1, r2], [l0, l1, l2]) = (half(!left), half(left));
+    let lever = if clock.turn == left { 0x08 } else { 0x12 };
+    let status = lever | u8::from(clock.is_running()) | u8::from(equipment.battery_low) << 2;
+    [r0, r1, r2, l0, l1, l2, status]
 }
 
 fn send(output: &mut FirmwareOutput, id: u8, payload: &[u8]) {
@@ -78,7 +93,7 @@ fn send(output: &mut FirmwareOutput, id: u8, payload: &[u8]) {
     output.to_host.extend(payload);
 }
 
-fn codes(equipment: &Equipment) -> [u8; 64] {
+pub fn codes(equipment: &Equipment) -> [u8; 64] {
     let code = |piece: Piece| " PRNBKQprnbkq".find(piece.char()).unwrap_or(0) as u8;
     equipment
         .sensed()
@@ -93,7 +108,8 @@ impl Firmware for DgtFirmware {
     fn receive(&mut self, byte: u8, equipment: &Equipment, output: &mut FirmwareOutput) {
         self.scan(equipment, output);
         match byte {
-            0x40 => self.mode = UpdateMode::Idle,
+            _ if byte >= 0x80 || !self.bus_command.is_empty() => self.receive_on_bus(byte, output),
+            0x40 | 0x4a => self.mode = UpdateMode::Idle,
             0x41 => send(output, CLOCK, &self.clock),
             0x42 => send(output, DUMP, &self.squares),
             0x43 => self.mode = UpdateMode::SquaresAndEverySecond,
@@ -121,7 +137,10 @@ impl Firmware for DgtFirmware {
                 send(output, SQUARE, &[index, now]);
             }
         }
-        let clock = self.clock_payload(equipment);
+        let clock = match self.has_clock {
+            true => clock_payload(equipment),
+            false => NO_CLOCK,
+        };
         let is_due = match self.mode {
             UpdateMode::Idle | UpdateMode::Squares => false,
             UpdateMode::SquaresAndClockChanges => clock != self.clock,

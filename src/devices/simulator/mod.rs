@@ -4,14 +4,20 @@
 //! share a mistake. Start a [`Simulator`] at a path, give the daemon `KIND:` and that path, wait for
 //! [`Simulator::is_watched`], and play: `set_times`, `start_clock`, `lift`, `place`, `press`.
 //! Squares and sides are the players' own, however the board and the clock stand.
+//!
+//! A [`ChainSimulator`] and a [`LiveChessSimulator`] each have many boards, which are played at in
+//! the same way.
 
 mod certabo;
+mod chain;
 mod chessnut;
 mod clock;
 mod dgt;
+mod dgt_bus;
 mod equipment;
 mod firmware;
 mod line;
+mod livechess;
 mod millennium;
 mod pty;
 
@@ -23,6 +29,9 @@ use std::{io, thread};
 use boardwatch_core::chess::Side;
 use boardwatch_core::time::Millis;
 use shakmaty::{Board, Piece, Square};
+
+pub use self::chain::{ChainSimulator, ChainTraffic, SimulatedLine};
+pub use self::livechess::{LiveChessModel, LiveChessSimulator};
 
 use self::equipment::Equipment;
 use self::firmware::{Firmware, FirmwareOutput};
@@ -84,6 +93,14 @@ struct SimulatedDevice {
 impl Simulator {
     /// Plugs in a device. `path` becomes a symlink to its port, as udev would make one.
     pub fn start(model: BoardModel, path: impl Into<PathBuf>) -> io::Result<Self> {
+        let simulator = Self::unplugged(model, path.into());
+        simulator.replug()?;
+        let device = Arc::downgrade(&simulator.device);
+        thread::Builder::new().spawn(move || run(&device))?;
+        Ok(simulator)
+    }
+
+    fn unplugged(model: BoardModel, path: PathBuf) -> Self {
         let device = SimulatedDevice {
             model,
             equipment: Equipment::new(),
@@ -92,14 +109,15 @@ impl Simulator {
             pty: None,
             frozen: false,
         };
-        let simulator = Self {
-            path: path.into(),
-            device: Arc::new(Mutex::new(device)),
-        };
-        simulator.replug()?;
-        let device = Arc::downgrade(&simulator.device);
-        thread::Builder::new().spawn(move || run(&device))?;
-        Ok(simulator)
+        let device = Arc::new(Mutex::new(device));
+        Self { path, device }
+    }
+
+    /// DGT boards with no ports, for a source that reads their equipment itself. To `freeze` one is
+    /// to take it off that source's line.
+    pub fn without_ports(count: usize) -> Vec<Self> {
+        let board = |_| Self::unplugged(BoardModel::Dgt, PathBuf::new());
+        (0..count).map(board).collect()
     }
 
     pub fn path(&self) -> &Path {
@@ -250,8 +268,8 @@ impl Drop for Simulator {
     }
 }
 
-fn lock(device: &Mutex<SimulatedDevice>) -> MutexGuard<'_, SimulatedDevice> {
-    device.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The device's own thread, which ends when its [`Simulator`] is dropped.

@@ -1,20 +1,32 @@
 //! Finding a board that nobody named.
 
+use std::collections::BTreeSet;
+use std::sync::mpsc;
+use std::time::Duration;
+
 use shakmaty::Board;
+use tempfile::TempDir;
 
 use super::driver_rig::{DriverRig, simulate, spec};
-use crate::devices::UsbDevice;
-use crate::devices::simulator::{BoardModel, Simulator};
+use crate::devices::drivers::watch_sources_among;
+use crate::devices::simulator::{BoardModel, ChainSimulator, Simulator};
+use crate::devices::{BoardKind, SourceNews, SourceSpec, UsbDevice};
 
 const FTDI: (u16, u16) = (0x0403, 0x6001);
 const CP210X: (u16, u16) = (0x10c4, 0xea60);
 
+fn usb(path: &std::path::Path, id: (u16, u16)) -> UsbDevice {
+    UsbDevice {
+        path: path.into(),
+        id,
+        name: String::new(),
+        socket: path.file_name().unwrap().display().to_string(),
+    }
+}
+
 /// Lists those of the simulators that are plugged in, as having these ids.
 fn bus(devices: &[(&Simulator, (u16, u16))]) -> impl Fn() -> Vec<UsbDevice> + Send + use<> {
-    let describe = |&(simulator, id): &(&Simulator, _)| UsbDevice {
-        path: simulator.path().into(),
-        id,
-    };
+    let describe = |&(simulator, id): &(&Simulator, _)| usb(simulator.path(), id);
     let devices: Vec<_> = devices.iter().map(describe).collect();
     move || {
         devices
@@ -54,9 +66,10 @@ fn a_board_that_answers_is_found_and_sent_nothing_meant_for_another() {
 
 #[test]
 fn millenniums_question_is_asked_only_after_repeated_silence() {
+    let dgts_questions = [0x4a, 0x87, 0, 0, 7, 0x87, 0, 0, 7, 0x4d];
     assert_eq!(
         find(BoardModel::MillenniumMuted, FTDI, "the Millennium board"),
-        [0x4d; 3]
+        dgts_questions.repeat(3)
     );
 }
 
@@ -78,4 +91,69 @@ fn certabos_id_is_only_listened_to() {
     let (_directory, other) = simulate(BoardModel::LineClock);
     DriverRig::new(bus(&[(&other, CP210X)]), None, None).until_status("has not answered");
     assert_eq!((other.forbidden(), other.misheard()), (vec![], vec![]));
+}
+
+#[test]
+fn a_chain_is_named_as_one_and_sent_no_question_for_a_single_board() {
+    let directory = TempDir::new().unwrap();
+    let chain = ChainSimulator::start(3, directory.path().join("chain")).unwrap();
+    let device = usb(chain.path(), FTDI);
+    DriverRig::new(move || vec![device.clone()], None, None).until_status("Name it as `dgt-bus:");
+    assert_eq!(
+        (chain.traffic().forbidden, chain.traffic().cycles),
+        (vec![], 0)
+    );
+}
+
+#[test]
+fn microchips_id_is_a_boards_only_with_dgts_name() {
+    let could_be = |name: &str| {
+        let (name, device) = (
+            name.to_owned(),
+            usb("/dev/ttyACM0".as_ref(), (0x04d8, 0x000a)),
+        );
+        UsbDevice { name, ..device }.could_be()
+    };
+    assert_eq!(could_be("DGT DGT Chessboard"), [BoardKind::Dgt]);
+    assert_eq!(could_be("Microchip CDC RS-232 Emulation Demo"), []);
+}
+
+#[test]
+fn all_finds_each_board_by_its_socket_and_a_chains_by_their_serial_numbers() {
+    let directory = TempDir::new().unwrap();
+    let port = |name| directory.path().join(name);
+    let chain = ChainSimulator::start(2, port("1-1")).unwrap();
+    let _dgt = Simulator::start(BoardModel::Dgt, port("1-2")).unwrap();
+    let devices = [("1-1", FTDI), ("1-2", (0x045b, 0x8111)), ("1-3", FTDI)];
+    let devices = devices.map(|(socket, id)| usb(&port(socket), id));
+    let list = move || {
+        devices
+            .iter()
+            .filter(|it| it.path.exists())
+            .cloned()
+            .collect()
+    };
+    let (sender, news) = mpsc::channel();
+    let sink = move |_, news| drop(sender.send(news));
+    let _drivers = watch_sources_among(list, &[SourceSpec::All], sink).unwrap();
+    let (mut found, mut latecomer) = (BTreeSet::new(), None);
+    while found.len() < 4 {
+        match news.recv_timeout(Duration::from_secs(60)).unwrap() {
+            SourceNews::Board(id, _) => _ = found.insert(id.to_string()),
+            SourceNews::Surveyed => {
+                latecomer = Simulator::start(BoardModel::Millennium, port("1-3")).ok()
+            }
+        }
+    }
+    let ids = [
+        "USB socket 1-2",
+        "USB socket 1-3",
+        "serial 6310",
+        "serial 6411",
+    ];
+    assert_eq!(found, ids.map(String::from).into());
+    assert_eq!(
+        (chain.traffic().forbidden, latecomer.unwrap().forbidden()),
+        (vec![], vec![])
+    );
 }

@@ -1,11 +1,13 @@
 //! Boards and clocks: the sensors on made-up bytes, and the drivers against the simulators.
 
+mod chain;
 mod clock_edges;
 mod clock_side;
 mod driver_rig;
 mod drivers;
 mod finding;
 mod health;
+mod livechess;
 #[path = "../../../tests/suite/devices/noise.rs"]
 mod mangling;
 mod noise;
@@ -17,8 +19,11 @@ mod traces;
 mod usb;
 
 use boardwatch_core::chess::Side;
-use boardwatch_core::{ClockReading, Input};
+use boardwatch_core::time::Moment;
+use boardwatch_core::{ClockReading, Input, SourceLimits};
 use shakmaty::{Board, Square};
+
+use super::{DeviceSignal, Sensors};
 
 const AFTER_E4: &str = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR";
 
@@ -45,11 +50,14 @@ fn from_a8() -> impl Iterator<Item = Square> {
 struct RefereeInputs {
     board: Option<Board>,
     clock: Option<ClockReading>,
+    limits: Option<SourceLimits>,
+    /// How many reports were said to be late.
+    late: usize,
     /// Who has pressed, in order.
     presses: Vec<Side>,
     /// Whose flag has come down, in order.
     falls: Vec<Side>,
-    /// Every input but positions, squares and clock readings.
+    /// Every input that has no field above.
     others: Vec<String>,
     changes: usize,
 }
@@ -74,6 +82,8 @@ impl RefereeInputs {
                     .extend(was_running.filter(|&side| now.running == Some(!side)));
             }
             Input::Fault(fault, _) => self.others.push(format!("{fault:?}")),
+            Input::Source(limits) => self.limits = Some(limits),
+            Input::Late(_) => self.late += 1,
             Input::Game(_) => {}
             other => {
                 match other {
@@ -95,5 +105,20 @@ impl RefereeInputs {
             .iter()
             .filter(|inputs| *inputs == others)
             .count()
+    }
+}
+
+/// One of a source's boards, as its sensors make it out.
+#[derive(Default)]
+struct SensedBoard {
+    sensors: Sensors,
+    inputs: RefereeInputs,
+}
+
+impl SensedBoard {
+    fn take(&mut self, now: Moment, signal: &DeviceSignal) {
+        for input in self.sensors.handle(now, signal) {
+            self.inputs.take(input);
+        }
     }
 }

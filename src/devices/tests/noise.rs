@@ -30,6 +30,23 @@ fn message(device: Device) -> Vec<u8> {
             };
             format!(":{}\r\n", (0..64).map(tag).collect::<String>()).into()
         }
+        Device::Chain => {
+            let mut reply = [
+                &[0x83, 0, 70, 1, 1],
+                &message(Device::Board(BoardKind::Dgt))[3..],
+            ]
+            .concat();
+            reply.push(reply.iter().fold(0, |sum: u8, &it| sum.wrapping_add(it)) & 0x7f);
+            reply
+        }
+        Device::LiveChess => {
+            let clock = r#"{"white": 300, "black": 9, "run": true, "time": 1}"#;
+            format!(
+                r#"{{"board": "{}", "clock": {clock}, "time": 2}}"#,
+                Board::new()
+            )
+            .into()
+        }
         Device::Clock(ClockKind::Dgt) => from_hex("8d000a00050000050008".into()),
         Device::Clock(ClockKind::Line) => {
             b"\n{\"white_ms\":300000,\"black_ms\":300000,\"running\":null}\n".into()
@@ -39,8 +56,9 @@ fn message(device: Device) -> Vec<u8> {
 
 #[test]
 fn every_decoder_recovers_from_mangled_messages() {
-    let boards = BoardKind::ALL.map(Device::Board);
-    for device in boards.into_iter().chain(ClockKind::ALL.map(Device::Clock)) {
+    let boards =
+        (BoardKind::ALL.map(Device::Board).into_iter()).chain([Device::Chain, Device::LiveChess]);
+    for device in boards.chain(ClockKind::ALL.map(Device::Clock)) {
         let (mut random, whole) = (fastrand::Rng::with_seed(11), message(device));
         let mut rig = SensorRig::empty();
         for _ in 0..30 {
@@ -55,8 +73,8 @@ fn every_decoder_recovers_from_mangled_messages() {
                 rig.read(device, whole.clone());
             }
             match device {
-                Device::Board(_) => assert_eq!(rig.inputs.board, Some(Board::new()), "{device}"),
                 Device::Clock(_) => assert_eq!(rig.inputs.clock.unwrap().left.white, 300_000),
+                _ => assert_eq!(rig.inputs.board, Some(Board::new()), "{device}"),
             }
         }
     }

@@ -7,7 +7,7 @@ use crate::devices::{Calibration, DeviceSignal};
 #[derive(Clone, Debug)]
 pub enum TraceEntry {
     Input(Input),
-    /// `Lost` is written as `board_lost` or `clock_lost`, and so reads back as an input.
+    /// `Lost`, `Limits` and `Late` are written as the inputs that they become, and read back so.
     Signal(DeviceSignal),
     /// What the sensors knew before the trace began.
     Learnt(Box<Calibration>),

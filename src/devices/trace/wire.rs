@@ -2,8 +2,10 @@
 
 use boardwatch_core::chess::Outcome;
 use boardwatch_core::rules::{SearchAnswer, SearchQuestion};
-use boardwatch_core::time::Moment;
-use boardwatch_core::{Action, Amendment, Checkpoint, Claim, EquipmentFault, Input, Settings};
+use boardwatch_core::time::{Millis, Moment};
+use boardwatch_core::{
+    Action, Amendment, Checkpoint, Claim, EquipmentFault, Input, Settings, SourceLimits,
+};
 use serde::{Deserialize, Serialize};
 use shakmaty::fen::Fen;
 use shakmaty::{Piece, Square};
@@ -39,6 +41,10 @@ enum Wire {
         sideways: bool,
     },
     Clock(ClockLine),
+    Source(SourceLimits),
+    Late {
+        by_ms: Millis,
+    },
     BoardLost,
     ClockLost,
     ClockTurned,
@@ -103,6 +109,8 @@ impl From<Input> for Wire {
             Input::ResultPiece(result) => Self::ResultPiece { result },
             Input::Sideways(sideways) => Self::Sideways { sideways },
             Input::Clock(reading) => Self::Clock(reading.into()),
+            Input::Source(limits) => Self::Source(limits),
+            Input::Late(by_ms) => Self::Late { by_ms },
             Input::BoardLost => Self::BoardLost,
             Input::ClockLost => Self::ClockLost,
             Input::ClockTurned => Self::ClockTurned,
@@ -138,6 +146,8 @@ impl From<DeviceSignal> for Wire {
                 port: device.port(),
                 hex: hex::encode(bytes),
             },
+            DeviceSignal::Limits(limits) => Self::Source(limits),
+            DeviceSignal::Late(by_ms) => Self::Late { by_ms },
             DeviceSignal::Lost(Port::Board) => Self::BoardLost,
             DeviceSignal::Lost(Port::Clock) => Self::ClockLost,
         }
@@ -157,6 +167,8 @@ impl TryFrom<Wire> for TraceEntry {
             Wire::ResultPiece { result } => Input::ResultPiece(result).into(),
             Wire::Sideways { sideways } => Input::Sideways(sideways).into(),
             Wire::Clock(line) => clock(line),
+            Wire::Source(limits) => Input::Source(limits).into(),
+            Wire::Late { by_ms } => Input::Late(by_ms).into(),
             Wire::BoardLost => Input::BoardLost.into(),
             Wire::ClockLost => Input::ClockLost.into(),
             Wire::ClockTurned => Input::ClockTurned.into(),

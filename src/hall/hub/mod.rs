@@ -34,7 +34,7 @@ use state::HubInput;
 
 pub use broker::find_mosquitto;
 pub use hub_loop::HubLoop;
-pub use setup::{init, revoke};
+pub use setup::{group, init, revoke};
 pub use state::check_event;
 
 /// A hub that has all that it needs, and has stored nothing yet.

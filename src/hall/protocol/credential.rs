@@ -1,6 +1,7 @@
 //! How a board or the hub proves who it is, and tells the hall's broker from any other.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -20,8 +21,11 @@ const FIXED_DATE: Duration = Duration::from_secs(1_900_000_000);
 const BOARD_PREFIX: &str = "boardwatch-board-";
 
 /// The name in a board's certificate. The serial number tells it from one that was revoked.
-pub fn board_name(board: BoardNumber, serial: u64) -> String {
-    format!("{BOARD_PREFIX}{board}-{serial}")
+pub fn board_name(boards: &RangeInclusive<BoardNumber>, serial: u64) -> String {
+    match (boards.start(), boards.end()) {
+        (first, last) if first == last => format!("{BOARD_PREFIX}{first}-{serial}"),
+        (first, last) => format!("{BOARD_PREFIX}{first}to{last}-{serial}"),
+    }
 }
 
 /// Where the hall's broker is, and the credential to connect with.
@@ -39,7 +43,7 @@ pub struct Credential {
     pub(super) tls: Arc<ClientConfig>,
     /// The hall's id, which tells it from another on the same network.
     pub(super) hall: String,
-    board: Option<BoardNumber>,
+    boards: Option<RangeInclusive<BoardNumber>>,
 }
 
 /// The part of a credential that cannot be used.
@@ -60,7 +64,7 @@ impl Credential {
         let key = PrivateKeyDer::from_pem_slice(key.as_bytes()).or(Err(Key))?;
         // A certificate ends with its signature, which is as good as random.
         let hall = hex::encode(authority.last_chunk::<8>().ok_or(Authority)?);
-        let board = board_named_in(&own);
+        let boards = boards_named_in(&own);
         let verifier = BrokerVerifier::under(authority).ok_or(Authority)?;
         let tls = ClientConfig::builder_with_provider(provider())
             .with_protocol_versions(&[&rustls::version::TLS13])
@@ -72,12 +76,12 @@ impl Credential {
         // A resumed session would not be checked against the list of revoked boards.
         tls.resumption = rustls::client::Resumption::disabled();
         let tls = Arc::new(tls);
-        Ok(Self { tls, hall, board })
+        Ok(Self { tls, hall, boards })
     }
 
-    /// The board that the credential was made for. The broker lets it publish for no other.
-    pub fn board(&self) -> Option<BoardNumber> {
-        self.board
+    /// The boards that the credential was made for. The broker lets it publish for no other.
+    pub fn boards(&self) -> Option<RangeInclusive<BoardNumber>> {
+        self.boards.clone()
     }
 }
 
@@ -87,12 +91,13 @@ impl fmt::Debug for Credential {
     }
 }
 
-/// The board that a certificate names. It serves only a helpful message, so the certificate is not
+/// The boards that a certificate names. It serves only a helpful message, so the certificate is not
 /// parsed.
-fn board_named_in(certificate: &[u8]) -> Option<BoardNumber> {
+fn boards_named_in(certificate: &[u8]) -> Option<RangeInclusive<BoardNumber>> {
     let text = String::from_utf8_lossy(certificate);
-    let (number, _) = text.split_once(BOARD_PREFIX)?.1.split_once('-')?;
-    number.parse().ok()
+    let (numbers, _) = text.split_once(BOARD_PREFIX)?.1.split_once('-')?;
+    let (first, last) = numbers.split_once("to").unwrap_or((numbers, numbers));
+    Some(first.parse().ok()?..=last.parse().ok()?)
 }
 
 /// Checks the broker's certificate as usual, but against a fixed name and date.

@@ -7,6 +7,7 @@
 mod connection;
 mod credential;
 mod discovery;
+mod memory;
 pub mod message;
 mod retries;
 pub mod topic;
@@ -15,4 +16,5 @@ mod transport;
 pub use connection::{BrokerConnection, is_loopback};
 pub use credential::{BROKER_NAME, BrokerConfig, Credential, CredentialPart, board_name};
 pub use discovery::Announcement;
+pub use memory::MemoryBroker;
 pub use transport::{Connection, ConnectionEvent, Outbox};

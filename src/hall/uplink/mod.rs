@@ -27,6 +27,14 @@ const HEARTBEAT: Duration = Duration::from_secs(3);
 const LIVE_VIEW_EVERY: Duration = Duration::from_millis(250);
 const PIECE_BYTES: usize = 32 << 10;
 
+/// What a hub is to a board. One in a hall may have a second hub, in its own process.
+#[derive(Clone, Copy, PartialEq)]
+pub enum HubRole {
+    Owner,
+    /// It is served in full, but has no say in the board's settings or in the ids of its events.
+    Viewer,
+}
+
 struct Uplink {
     backend: SharedBackend,
     board: BoardNumber,
@@ -47,6 +55,15 @@ pub fn run<C: Connection, F: FnOnce(String) -> (C, Outbox)>(
     board: BoardNumber,
     connect: F,
 ) -> impl Future<Output = ()> + use<C, F> {
+    run_as(HubRole::Owner, backend, board, connect)
+}
+
+pub fn run_as<C: Connection, F: FnOnce(String) -> (C, Outbox)>(
+    role: HubRole,
+    backend: SharedBackend,
+    board: BoardNumber,
+    connect: F,
+) -> impl Future<Output = ()> + use<C, F> {
     let history = backend.history();
     let backlog = Backlog::new(history.clone(), board, history.end());
     let run = RunId::random();
@@ -58,7 +75,7 @@ pub fn run<C: Connection, F: FnOnce(String) -> (C, Outbox)>(
         outbox,
         topic: topic::up(board, &run),
         is_connected: false,
-        has_compared: false,
+        has_compared: role == HubRole::Viewer,
         last_status: (None, Flow::Behind, Instant::now()),
     };
     async move {

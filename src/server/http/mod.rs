@@ -11,6 +11,7 @@ mod games;
 mod grid;
 mod limits;
 mod live;
+mod numbers;
 mod packing_up;
 mod queue;
 mod range;
@@ -37,6 +38,7 @@ use axum::{Router, middleware};
 
 pub use access::{Access, ApiToken, links};
 pub use connections::SignInFlag;
+pub use numbers::{BoardNumbering, NumberedBoard, SharedNumbering};
 pub use tls::Certificate;
 
 use crate::backend::SharedBackend;
@@ -69,6 +71,7 @@ pub async fn serve(
     backend: SharedBackend,
     access: Access,
     rounds: TournamentHandle,
+    numbering: Option<SharedNumbering>,
 ) -> io::Result<()> {
     listener.set_nonblocking(true)?;
     let listener = tokio::net::TcpListener::from_std(listener)?;
@@ -76,13 +79,11 @@ pub async fn serve(
     let closed = async move { while news.changed().await.is_ok() {} };
     let certificate = access.certificate.clone();
     tokio::spawn(rounds.clone().run());
-    connections::serve(
-        listener,
-        routes(backend, access, rounds),
-        certificate,
-        closed,
-    )
-    .await;
+    let mut routes = routes(backend, access, rounds);
+    if let Some(numbering) = numbering {
+        routes = routes.layer(axum::Extension(numbering));
+    }
+    connections::serve(listener, routes, certificate, closed).await;
     Ok(())
 }
 
@@ -120,6 +121,7 @@ fn api() -> Router<ApiState> {
         .route("/api/books", get(terms::books))
         .route("/api/time-control", get(terms::time_control))
         .route("/api/start-position", get(terms::start_position))
+        .route("/api/numbers", get(numbers::list).post(numbers::set))
         .route("/api/grid/live", get(grid::live))
         .route("/api/packing-up", post(packing_up::set))
         .route("/api/boards", get(live::list))

@@ -71,6 +71,7 @@ fn the_consoles_types_are_the_apis() {
         standings::SwissReply,
         StandingsView,
     )>();
+    types.visit::<super::NumberedBoard>();
     let mut text = format!("// Generated from the Rust types by `{UPDATE}`. Do not edit.\n");
     for declaration in types.by_name.values() {
         text += &format!("\nexport {declaration}\n").replace(" \n", "\n");

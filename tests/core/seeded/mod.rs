@@ -4,4 +4,4 @@ mod chess960;
 mod nonsense;
 mod properties;
 mod self_checks;
-mod survey;
+pub mod survey;

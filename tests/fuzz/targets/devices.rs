@@ -68,6 +68,15 @@ pub fn seeds(device: Device) -> Vec<Vec<u8>> {
             })
             .concat()
             .into(),
+        Device::Chain => from_hex(format!(
+            "830046637f{:036}03{:058}09{:030}37{}{}",
+            0, 0, 0, "850011637f160140340241240d71305870", "84000d31260130300130291134"
+        )),
+        Device::LiveChess => concat!(
+            r#"{"board":"8/8/2N5/8/8/8/n7/8","time":9,"#,
+            r#""clock":{"white":1,"black":0,"run":true,"time":2}}"#
+        )
+        .into(),
         Device::Clock(ClockKind::Dgt) => from_hex(clock),
         Device::Clock(ClockKind::Line) => concat!(
             "\n{\"white_ms\":300000,\"black_ms\":300000,\"running\":\"white\"}\n",
@@ -75,5 +84,7 @@ pub fn seeds(device: Device) -> Vec<Vec<u8>> {
         )
         .into(),
     };
-    vec![[&[62, 3], &messages[..]].concat()]
+    // A report from LiveChess comes in one read.
+    let length = if device == Device::LiveChess { 255 } else { 62 };
+    vec![[&[length, 3], &messages[..]].concat()]
 }

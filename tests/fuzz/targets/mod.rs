@@ -8,7 +8,7 @@ pub mod pairings;
 mod rules;
 mod traces;
 
-use boardwatch::unstable::readers::Device::{Board, Clock};
+use boardwatch::unstable::readers::Device::{Board, Chain, Clock, LiveChess};
 use boardwatch::unstable::readers::{BoardKind, ClockKind};
 
 pub struct Target {
@@ -34,6 +34,8 @@ pub static TARGETS: &[Target] = &[
     decoder!("chessnut", Board(BoardKind::Chessnut)),
     decoder!("millennium", Board(BoardKind::Millennium)),
     decoder!("certabo", Board(BoardKind::Certabo)),
+    decoder!("dgt-bus", Chain),
+    decoder!("livechess", LiveChess),
     decoder!("dgt-clock", Clock(ClockKind::Dgt)),
     decoder!("line-clock", Clock(ClockKind::Line)),
     traces::TRACE,

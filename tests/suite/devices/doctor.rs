@@ -1,6 +1,6 @@
 //! `boardwatch doctor`, with simulators plugged in.
 
-use boardwatch::unstable::simulator::{BoardModel, Simulator};
+use boardwatch::unstable::simulator::{BoardModel, ChainSimulator, LiveChessSimulator, Simulator};
 use serde_json::Value;
 use shakmaty::Square;
 use tempfile::TempDir;
@@ -106,5 +106,21 @@ fn a_certificate_that_would_stop_the_daemon_is_a_fault() {
     std::fs::write(&config, "tls-cert = 'a.pem'\ntls-key = 'a.pem'\n").unwrap();
     let (status, findings) = doctor(&["--config", config.to_str().unwrap(), "--board", &board]);
     assert_says(&findings, &["config fault", "a.pem", "board ok"]);
+    assert_eq!(status, Some(1));
+}
+
+#[test]
+fn it_lists_the_boards_of_a_chain_and_says_why_livechess_has_none() {
+    let directory = TempDir::new().unwrap();
+    let chain = ChainSimulator::start(2, directory.path().join("chain")).unwrap();
+    let livechess = LiveChessSimulator::start(0).unwrap();
+    let (status, findings) = doctor(&[
+        &format!("--board=dgt-bus:{}", chain.path().display()),
+        &format!("--board=livechess:{}", livechess.address()),
+    ]);
+    assert_says(
+        &findings,
+        &["serial 6310, serial 6411", "has no active board"],
+    );
     assert_eq!(status, Some(1));
 }

@@ -1,4 +1,6 @@
 //! Boards and clocks through the binary. Their unit tests are in `src/devices/tests`.
 
 mod doctor;
+mod many;
 pub mod noise;
+mod numbering;

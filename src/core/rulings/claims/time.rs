@@ -158,6 +158,9 @@ fn flag_with_no_alert(side: Side, facts: Facts) -> Fact {
             "A flag has fallen. With no move made, which side of the clock is whose is a guess.";
         return Fact::unknown(seen, format!("Is it {side}'s flag?"));
     }
+    if !reading.flags[side] && game.sensors.limits().is_some_and(|it| !it.flags) {
+        return flag_on_unread_clock(side, facts);
+    }
     let left = format!("{side} has {} left.", display(reading.left[side]));
     let question = format!("Did {side}'s time run out before the period's moves were made?");
     match facts.timekeeping.period_end(side) {
@@ -192,7 +195,7 @@ fn awaits_ruling_against(claimant: Side, facts: Facts) -> bool {
         && facts.decisions.pending_against(claimant).any(is_illegal)
 }
 
-/// The question for a table whose clock cannot be read. It names all that a win would need.
+/// The question for a table whose flags cannot be read. It names all that a win would need.
 fn flag_on_unread_clock(side: Side, facts: Facts) -> Fact {
     let (game, flag) = (facts.game, &facts.book().flag);
     let next_move = moves_completed(facts.line(), side).saturating_add(1);
@@ -206,7 +209,11 @@ fn flag_on_unread_clock(side: Side, facts: Facts) -> Fact {
         Some(due) => format!(" before move {due} was completed"),
         None => String::new(),
     };
-    let mut seen = "No clock is being read.".to_owned();
+    let mut seen = match game.clock() {
+        Some(_) => "The clock is read through a source that does not show every flag.",
+        None => "No clock is being read.",
+    }
+    .to_owned();
     if flag.claimant_needs_time {
         let rule = &flag.both_flags_rule;
         seen += &format!(" If both flags are down, nobody wins on time (rule {rule}).");

@@ -19,6 +19,7 @@ pub fn is_unwatched(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> 
 pub fn is_unclear(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bool {
     is_unwatched(ply, recorder, sensors)
         || is_answered_in_passing(ply, recorder, sensors)
+        || sensors.is_crowded(ply.made.lifted, ply.made.landed)
         || began_in_doubt(ply, recorder, sensors)
         || is_lost_in_a_scramble(ply, recorder, sensors)
         || (!ply.legal

@@ -10,6 +10,7 @@ mod texts;
 
 use std::collections::BTreeMap;
 use std::fs::{self, DirBuilder};
+use std::ops::RangeInclusive;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
@@ -45,22 +46,36 @@ pub fn init(
     hall.write_hub_files()?;
     let boards = (1..=last.get()).filter_map(BoardNumber::new);
     let missing: Vec<_> = boards
-        .filter(|&board| !hall.directory.has(&file_of(board)))
+        .filter(|&board| !hall.directory.has(&file_of(&(board..=board))))
         .collect();
-    hall.issue_credentials(&missing)?;
+    hall.issue_credentials(&Vec::from_iter(missing.iter().map(|&it| it..=it)))?;
     Ok(missing)
 }
 
-/// Shuts out every Pi that holds this board's file. Returns the file for the one in its place.
-pub fn revoke(path: &Path, board: BoardNumber) -> anyhow::Result<PathBuf> {
+/// Writes one file for a process that has these boards, unless it is there. Returns its path.
+pub fn group(path: &Path, boards: RangeInclusive<BoardNumber>) -> anyhow::Result<PathBuf> {
+    let (mut hall, file) = (open_existing(path)?, file_of(&boards));
+    if !hall.directory.has(&file) {
+        hall.issue_credentials(&[boards])?;
+    }
+    Ok(path.join(file))
+}
+
+/// Shuts out every Pi that holds a file for this board. Returns the files for those in their place.
+pub fn revoke(path: &Path, board: BoardNumber) -> anyhow::Result<Vec<PathBuf>> {
+    let mut hall = open_existing(path)?;
+    let files = hall.register.revoke(board);
+    ensure!(!files.is_empty(), "it has no board {board}");
+    hall.issue_credentials(&files)?;
+    Ok(files.iter().map(|it| path.join(file_of(it))).collect())
+}
+
+fn open_existing(path: &Path) -> anyhow::Result<HallSetup> {
     ensure!(
         path.join(REGISTER).try_exists()?,
         "it is not a directory that `boardwatch hub init` made"
     );
-    let mut hall = HallSetup::open(HallDirectory::open(path)?)?;
-    ensure!(hall.register.revoke(board), "it has no board {board}");
-    hall.issue_credentials(&[board])?;
-    Ok(path.join(file_of(board)))
+    HallSetup::open(HallDirectory::open(path)?)
 }
 
 /// How many of each board's credentials have been revoked.
@@ -69,8 +84,11 @@ pub fn revocations(path: &Path) -> anyhow::Result<BTreeMap<BoardNumber, usize>> 
     Ok(CredentialRegister::parse(&text)?.revocations())
 }
 
-fn file_of(board: BoardNumber) -> String {
-    format!("boards/{board}.toml")
+fn file_of(boards: &RangeInclusive<BoardNumber>) -> String {
+    match (boards.start(), boards.end()) {
+        (first, last) if first == last => format!("boards/{first}.toml"),
+        (first, last) => format!("boards/{first}-{last}.toml"),
+    }
 }
 
 /// Creates a new hall. The register is written last, so an attempt that was cut short is simply
@@ -133,10 +151,10 @@ impl HallSetup {
         Ok(())
     }
 
-    /// Gives these boards new credentials. The register is written first, so that every one can be
+    /// Gives each of these files a new credential. The register is written first, so that every one can be
     /// revoked.
-    fn issue_credentials(&mut self, boards: &[BoardNumber]) -> anyhow::Result<()> {
-        let credentials: Vec<_> = boards.iter().map(|&b| self.register.add(b)).collect();
+    fn issue_credentials(&mut self, files: &[RangeInclusive<BoardNumber>]) -> anyhow::Result<()> {
+        let credentials: Vec<_> = files.iter().map(|it| self.register.add(it)).collect();
         let (directory, register) = (&self.directory, &self.register);
         directory.write(REGISTER, &toml::to_string(register)?, FileAccess::Owner)?;
         let revoked = self
@@ -156,16 +174,16 @@ impl HallSetup {
     }
 
     fn write_board_file(&self, credential: &IssuedCredential) -> anyhow::Result<()> {
-        let (board, name) = (credential.board, credential.name());
+        let (boards, name) = (&credential.boards(), credential.name());
         let issued = (self.authority).issue_to_client(&name, Some(credential.serial))?;
-        let earlier = text_file::read(&self.directory.path.join(file_of(board))).ok();
+        let earlier = text_file::read(&self.directory.path.join(file_of(boards))).ok();
         let text = earlier
             .and_then(|earlier| with_credential(&earlier, &issued))
             .unwrap_or_else(|| {
-                texts::board(board, &self.register, &self.authority.certificate, &issued)
+                texts::board(boards, &self.register, &self.authority.certificate, &issued)
             });
         self.directory
-            .write(&file_of(board), &text, FileAccess::Owner)
+            .write(&file_of(boards), &text, FileAccess::Owner)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Every credential that a board has been given. The broker's lists are made from it.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use anyhow::ensure;
 use serde::{Deserialize, Serialize};
@@ -22,14 +23,25 @@ pub struct CredentialRegister {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct IssuedCredential {
-    pub board: BoardNumber,
+    board: BoardNumber,
+    /// The last board, if it is for a process that has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    last: Option<BoardNumber>,
     pub serial: u64,
     revoked: bool,
 }
 
 impl IssuedCredential {
     pub fn name(&self) -> String {
-        protocol::board_name(self.board, self.serial)
+        protocol::board_name(&self.boards(), self.serial)
+    }
+
+    pub fn boards(&self) -> RangeInclusive<BoardNumber> {
+        self.board..=self.last.unwrap_or(self.board)
+    }
+
+    pub fn each_board(&self) -> impl Iterator<Item = BoardNumber> + use<> {
+        (self.board.get()..=self.boards().end().get()).filter_map(BoardNumber::new)
     }
 }
 
@@ -52,9 +64,10 @@ impl CredentialRegister {
         Ok(register)
     }
 
-    pub fn add(&mut self, board: BoardNumber) -> IssuedCredential {
+    pub fn add(&mut self, boards: &RangeInclusive<BoardNumber>) -> IssuedCredential {
         let credential = IssuedCredential {
-            board,
+            board: *boards.start(),
+            last: Some(*boards.end()).filter(|last| last != boards.start()),
             serial: self.credentials.len() as u64 + 1,
             revoked: false,
         };
@@ -62,10 +75,16 @@ impl CredentialRegister {
         credential
     }
 
-    /// Revokes a board's credentials, and says whether it had any.
-    pub fn revoke(&mut self, board: BoardNumber) -> bool {
-        let held = self.credentials.iter_mut().filter(|c| c.board == board);
-        held.map(|credential| credential.revoked = true).count() > 0
+    /// Revokes every credential that covers a board. Returns the boards of each file that had one.
+    pub fn revoke(&mut self, board: BoardNumber) -> Vec<RangeInclusive<BoardNumber>> {
+        let mut files = Vec::new();
+        for credential in (self.credentials.iter_mut()).filter(|c| c.boards().contains(&board)) {
+            credential.revoked = true;
+            if !files.contains(&credential.boards()) {
+                files.push(credential.boards());
+            }
+        }
+        files
     }
 
     pub fn valid(&self) -> impl Iterator<Item = &IssuedCredential> {
@@ -75,8 +94,9 @@ impl CredentialRegister {
     /// How many of each board's credentials have been revoked. A board with none is left out.
     pub fn revocations(&self) -> BTreeMap<BoardNumber, usize> {
         let mut counts = BTreeMap::new();
-        for credential in self.credentials.iter().filter(|c| c.revoked) {
-            *counts.entry(credential.board).or_default() += 1;
+        let revoked = self.credentials.iter().filter(|c| c.revoked);
+        for board in revoked.flat_map(IssuedCredential::each_board) {
+            *counts.entry(board).or_default() += 1;
         }
         counts
     }

@@ -1,5 +1,6 @@
 //! What the files in a hall's directory say.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::authority::KeyAndCertificate;
@@ -12,19 +13,32 @@ use crate::hall::protocol::topic::{self, ANY};
 /// The name in the hub's certificate.
 pub const HUB: &str = "boardwatch-hub";
 
+const SOURCES: &str = "
+# Every board and chain on USB. Or else \"dgt-bus:/dev/ttyUSB0\", \"livechess:HOST\", or a list.
+board = \"all\"
+";
+
 pub fn board(
-    number: BoardNumber,
+    boards: &RangeInclusive<BoardNumber>,
     hall: &CredentialRegister,
     authority: &str,
     issued: &KeyAndCertificate,
 ) -> String {
     let broker_keys = broker_keys("hub", hall, authority, issued);
+    let (number, last) = (boards.start(), boards.end());
+    let (whose, sources) = match number == last {
+        true => (format!("Board {number}"), ""),
+        false => (
+            format!("The machine that reads boards {number} to {last}"),
+            SOURCES,
+        ),
+    };
     format!(
-        "# Board {number} of a hall. Copy this file to its SD card as boardwatch.toml.
+        "# {whose} of a hall. Copy this file to its SD card as boardwatch.toml.
 # It holds the board's private key: if the card is lost, see `boardwatch hub revoke`.
 
 board-number = {number}
-
+{sources}
 # Any other setting of a board's may be added, such as these.
 #rules = \"fide-rapid\"
 #time-control = \"G/15 inc10\"
@@ -133,14 +147,16 @@ log_type warning
 }
 
 pub fn access_list(hall: &CredentialRegister) -> String {
-    let entry = |name: &str, writes: String, reads: String| {
-        format!("\nuser {name}\ntopic write {writes}\ntopic read {reads}\n")
-    };
+    let topics = |writes, reads| format!("topic write {writes}\ntopic read {reads}\n");
     let mut text = String::from("# Made from the register. Whoever is not here can do nothing.\n");
-    text += entry(HUB, topic::down(ANY, ANY), topic::up(ANY, ANY)).as_str();
+    text += &format!(
+        "\nuser {HUB}\n{}",
+        topics(topic::down(ANY, ANY), topic::up(ANY, ANY))
+    );
     for credential in hall.valid() {
-        let (name, board) = (credential.name(), credential.board);
-        text += entry(&name, topic::up(board, ANY), topic::down(board, ANY)).as_str();
+        text += &format!("\nuser {}\n", credential.name());
+        let own = |board| topics(topic::up(board, ANY), topic::down(board, ANY));
+        text.extend(credential.each_board().map(own));
     }
     text
 }

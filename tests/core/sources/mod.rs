@@ -1,0 +1,5 @@
+//! Sources that are polled: a DGT chain, and LiveChess.
+
+mod limits;
+mod sampling;
+mod survey;

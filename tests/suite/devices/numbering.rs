@@ -1,0 +1,88 @@
+//! The TD numbers the boards of one daemon.
+
+use boardwatch::unstable::simulator::{ChainSimulator, LiveChessSimulator};
+use serde_json::{Value, json};
+use shakmaty::Square::*;
+use tempfile::TempDir;
+
+use super::many::{Players, livechess, run};
+use crate::harness::{Browser, Daemon, boardwatch, json_lines, output_of};
+
+fn give(daemon: &Daemon, serial: u32, board: u16) -> (u16, Value) {
+    let wanted = json!({"id": format!("serial {serial}"), "board": board});
+    let reply = daemon.post("/api/numbers", &wanted);
+    (reply.status, reply.json())
+}
+
+#[test]
+fn boards_trade_numbers_and_keep_them_through_a_restart_but_not_in_play() {
+    let state = TempDir::new().unwrap();
+    let chain = ChainSimulator::start(3, state.path().join("chain")).unwrap();
+    let sources = [format!("dgt-bus:{}", chain.path().display())];
+    let mut daemon = Daemon::spawn(&mut run(state.path(), &sources));
+    for (number, (table, square)) in (1..).zip(chain.tables.iter().zip([A2, B2, C2])) {
+        table.lift(square);
+        Players::at(&daemon, number, table);
+    }
+    assert_eq!(give(&daemon, 6411, 1).0, 200);
+    let (_, numbers) = give(&daemon, 6512, 40);
+    assert_eq!(give(&daemon, 6512, 40), (200, numbers.clone()));
+    assert_eq!(give(&daemon, 1, 2).0, 409);
+    for (number, table) in [2, 1, 40].into_iter().zip(&chain.tables) {
+        Players::at(&daemon, number, table);
+    }
+    daemon.stop();
+    assert!(
+        !daemon.printed().contains("\"alert\""),
+        "{}",
+        daemon.printed()
+    );
+
+    chain.tables[1].set_up(&shakmaty::Board::new());
+    let daemon = Daemon::spawn(&mut run(state.path(), &sources));
+    Players::at(&daemon, 1, &chain.tables[1])
+        .start_clock()
+        .play(E2, E4);
+    let mut live = daemon.stream("/api/boards/1/live", &[]);
+    live.until(|it| it["view"]["phase"] == "playing");
+    assert_eq!(daemon.get("/api/numbers").json(), numbers);
+    let (status, refusal) = give(&daemon, 6310, 1);
+    assert_eq!(
+        (status, &refusal["error"]),
+        (
+            409,
+            &json!("Board 1 has a game in play. Enter its result first.")
+        )
+    );
+}
+
+#[test]
+fn a_td_numbers_a_board_by_lifting_its_king_and_reads_what_it_can_know() {
+    let (state, simulator) = (
+        TempDir::new().unwrap(),
+        LiveChessSimulator::start(3).unwrap(),
+    );
+    let daemon = Daemon::spawn(&mut run(state.path(), &[livechess(&simulator)]));
+    for (number, table) in (1..).zip(&simulator.tables) {
+        Players::at(&daemon, number, table);
+    }
+    let mut link = boardwatch();
+    link.args(["link", "--json", "--name", "Chief", "--state-dir"]);
+    let link = json_lines(&output_of(link.arg(state.path()))).remove(0);
+    let browser = Browser::open(link["url"].as_str().unwrap());
+    browser.tap("Boards");
+    browser.tap("Number the boards");
+    browser.wait_for("Board 3 serial 23948");
+    simulator.tables[2].lift(E1);
+    browser.wait_for("A king was lifted at board 3");
+    browser.assert_fits_a_phone();
+    browser.tap("Make it board 1");
+    browser.wait_for("Board 1 serial 23948");
+    browser.wait_for("Make it board 2");
+    Players::at(&daemon, 1, &simulator.tables[2]);
+
+    browser.run("location.hash = '/boards/1'");
+    browser.wait_for("This board times a lift to within 1.3 s");
+    browser.wait_for("a flag may not show");
+    assert_eq!(browser.errors(), [] as [Value; 0]);
+}
