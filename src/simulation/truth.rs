@@ -33,11 +33,15 @@ pub struct TrueGame {
     pub is_confirmed: bool,
     /// The board was not watched at some time since the pieces were set up for it.
     pub has_gap: bool,
+    /// A Pi has had time to put its first move on record.
+    pub was_seen_to_begin: bool,
+    /// The organiser confirmed what another game proposed, which goes wherever that game is assigned.
+    pub has_borrowed_result: bool,
     /// A card that held some of it has been lost, or has gone back in time.
     pub may_be_lost: bool,
     /// The hub has been seen to have all of it, after its end.
     pub was_whole: bool,
-    /// Since when the hub has had its colours. `None` while the players have swapped them unannounced.
+    /// When the hub was last told who plays it. `None` while the players have swapped colours unannounced.
     pub announced: Option<Instant>,
     /// The ids under which a Pi has followed it.
     pub ids: Vec<GameId>,

@@ -107,7 +107,9 @@ impl World {
         hall.replaced.iter_mut().for_each(Pi::check);
         for table in &hall.tables {
             if let Some(game) = table.game {
-                hall.truth.games[game].has_gap |= table.has_blinked();
+                let game = &mut hall.truth.games[game];
+                game.has_gap |= table.has_blinked();
+                game.was_seen_to_begin |= !game.has_gap && game.plies.len() > 1;
             }
         }
         if !hall.hub.is_on() {
@@ -125,7 +127,7 @@ impl World {
         self.hall.console.reconnect(&self.hall.hub);
         self.look().await?;
         for _ in 0..self.hall.truth.games.len() {
-            if self.organiser.answer_a_doubt(&self.hall).await {
+            if self.organiser.answer_a_doubt(&mut self.hall).await {
                 sleep(GRACE).await;
                 self.look().await?;
             }

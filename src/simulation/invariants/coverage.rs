@@ -34,7 +34,7 @@ pub fn check(hall: &Hall) -> Result<(), String> {
 fn why_unwatched(hall: &Hall, table: &Table, game: &TrueGame) -> Option<&'static str> {
     let last = game.plies.last()?;
     let lag = if game.has_gap { LAG + PUZZLED } else { LAG };
-    let is_settled = last.at.elapsed() >= lag && table.pieces.to_string() == last.squares;
+    let is_settled = table.moved_at.elapsed() >= lag && table.pieces.to_string() == last.squares;
     let shown = hall.console.board(game.board)["view"]["fen"].as_str();
     match hall.is_heard(game.board)? {
         false => Some("The board is not heard"),

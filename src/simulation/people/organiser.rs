@@ -10,7 +10,7 @@ use super::scripts;
 use crate::games::GameId;
 use crate::simulation::faults::{FaultKind, Faults};
 use crate::simulation::truth::{Seat, TrueGame};
-use crate::simulation::world::Hall;
+use crate::simulation::world::{GRACE, Hall};
 
 const PLAYERS: [&str; 6] = ["Ash", "Birch", "Cedar", "Dogwood", "Elm", "Fir"];
 
@@ -71,7 +71,7 @@ impl Organiser {
     }
 
     /// Says whose a late game is, if there is one left that the players can vouch for.
-    pub async fn answer_a_doubt(&self, hall: &Hall) -> bool {
+    pub async fn answer_a_doubt(&self, hall: &mut Hall) -> bool {
         match answer_to_a_doubt(hall) {
             Some(answer) => {
                 let is_its = |it: &&Value| it["game_id"] == answer["game_id"];
@@ -85,6 +85,11 @@ impl Organiser {
                 hall.story.count(format!(
                     "late games answered; the guess was right: {was_right}"
                 ));
+                let games = hall.truth.games.iter_mut();
+                for game in games.filter(|it| answer["board"] == it.board.get()) {
+                    game.announced = game.announced.map(|_| Instant::now());
+                    game.is_confirmed &= !game.has_borrowed_result;
+                }
                 command(hall, answer).await
             }
             None => false,
@@ -134,8 +139,7 @@ impl Organiser {
                 import(hall, round, &wrong).await
             }
             Chore::Import => import(hall, round, &self.pairs).await,
-            // A round waits for a warm-up to end.
-            Chore::Start if hall.truth.games.iter().any(|it| it.ended.is_none()) => false,
+            Chore::Start if hall.truth.games.iter().any(delays_round) => false,
             Chore::Start => command(hall, json!({"do": "start_round", "round": round})).await,
             Chore::MakeDouble => {
                 command(
@@ -228,6 +232,12 @@ impl Organiser {
     }
 }
 
+/// A round waits for a warm-up to end, and for the hub to learn of it or of its board's silence.
+fn delays_round(game: &TrueGame) -> bool {
+    let is_new = game.seat.is_none() && game.began.is_some_and(|it| it.elapsed() < GRACE);
+    game.ended.is_none() || is_new
+}
+
 /// The players can say whose a game is, if the board saw all of it.
 fn answer_to_a_doubt(hall: &Hall) -> Option<Value> {
     let doubts = hall.console.doubts().iter();
@@ -265,7 +275,13 @@ async fn confirm(hall: &mut Hall, number: usize) {
         .leg_id(game.seat.as_ref().expect("it is a round's"));
     result["result"] = game.score().into();
     if command(hall, json!({"do": "confirm", "results": [result]})).await {
-        hall.truth.games[number].is_confirmed = true;
+        let game = &mut hall.truth.games[number];
+        let leg = hall
+            .console
+            .leg(game.seat.as_ref().expect("it is a round's"));
+        let is_anothers = game.ids.iter().all(|id| leg["game_id"] != id.as_str());
+        game.has_borrowed_result = is_anothers && leg["result"] == game.score();
+        game.is_confirmed = true;
     }
 }
 

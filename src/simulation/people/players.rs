@@ -67,9 +67,8 @@ impl Table {
 /// brief outage.
 fn would_fit_in_a_brief_gap(game: &TrueGame, table: &Table) -> bool {
     let is_ending = !game.script.is_empty() && game.plies.len() + 2 >= game.script.len();
-    let was_seen_to_begin = (game.plies.first()).is_some_and(|it| it.at + HOLD < table.disturbed);
     is_ending
-        && !was_seen_to_begin
+        && !game.was_seen_to_begin
         && !table.is_in_sight()
         && table.disturbed.elapsed() < LONG_OUTAGE
 }

@@ -47,6 +47,8 @@ pub fn plan(hall: &mut Hall, board: BoardNumber, seat: Option<Seat>, is_no_show:
         ended: None,
         is_confirmed: false,
         has_gap: false,
+        was_seen_to_begin: false,
+        has_borrowed_result: false,
         may_be_lost: false,
         was_whole: false,
         announced: Some(Instant::now()),

@@ -25,6 +25,8 @@ pub struct Table {
     pub in_sight_since: Instant,
     pub set_up_at: Instant,
     pub pieces: Board,
+    /// When a piece was last put down.
+    pub moved_at: Instant,
     clock: ClockReading,
     clock_read: Instant,
 }
@@ -40,6 +42,7 @@ impl Table {
             in_sight_since: now,
             set_up_at: now,
             pieces: Board::new(),
+            moved_at: now,
             clock: fresh_clock(),
             clock_read: now,
         }
@@ -85,6 +88,7 @@ impl Table {
 
     pub async fn place(&mut self, square: Square, piece: Piece) {
         self.pieces.set_piece_at(square, piece);
+        self.moved_at = Instant::now();
         self.sense(Input::Square(square, Some(piece)));
         sleep(REACH).await;
     }

@@ -37,6 +37,27 @@ fn a_forfeit_that_waits_for_its_board_does_not_end_the_next_pairs_game() {
 }
 
 #[test]
+fn a_result_does_not_end_a_game_that_is_only_guessed_to_be_its_own_and_stays_if_that_was_casual() {
+    tell(async |hall| {
+        hall.cut_off(true);
+        hall.settle().await;
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play(OPENING).await;
+        hall.cut_off(false);
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["guessed"]);
+        hall.confirm(Some("1-0")).await;
+        hall.settle().await;
+        assert_eq!(hall.console.board(BOARD)["view"]["phase"], "playing");
+        let id = hall.leg(1)["game_id"].clone();
+        hall.order(json!({"do": "assign_game", "game_id": id, "to": null}))
+            .await;
+        hall.settle().await;
+        assert_eq!(hall.leg(1)["state"], "confirmed");
+    });
+}
+
+#[test]
 fn a_pairing_that_is_corrected_too_late_for_the_board_still_names_the_games_players() {
     tell(async |hall| {
         hall.open_round(1, ["Ash", "Birch"]).await;

@@ -1,5 +1,9 @@
 //! Games of which a board sees only a part, or that come in late.
 
+use std::time::SystemTime;
+
+use shakmaty::Square;
+
 use super::*;
 use crate::simulation::machines::disk::Snapshot;
 
@@ -174,5 +178,161 @@ fn the_td_is_asked_which_game_of_two_it_is_if_the_first_may_have_been_missed() {
         hall.order(doubt["answers"][0]["command"].clone()).await;
         hall.settle().await;
         assert_eq!(hall.doubts(), NONE);
+    });
+}
+
+#[test]
+fn a_game_is_not_surely_the_return_game_while_the_first_is_a_guess() {
+    tell(async |hall| {
+        hall.cut_off(true);
+        hall.settle().await;
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.order(json!({"do": "set_double", "round": 1, "double": true}))
+            .await;
+        hall.play(OPENING).await;
+        hall.set_up().await;
+        hall.cut_off(false);
+        hall.settle().await;
+        let warm_up = hall.leg(1)["game_id"].clone();
+        hall.play(FOOLS_MATE).await;
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["guessed"; 2]);
+        hall.order(json!({"do": "assign_game", "game_id": warm_up, "to": null}))
+            .await;
+        hall.settle().await;
+        assert_eq!(hall.leg(1)["result"], "0-1");
+    });
+}
+
+#[test]
+fn a_record_that_goes_on_with_another_pairs_game_after_a_gap_is_doubted() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play("d2d4").await;
+        hall.plug(false);
+        hall.set_up().await;
+        hall.play(OPENING).await;
+        hall.plug(true);
+        hall.play("h2h3 h7h6 b2b3 b7b6").await;
+        hall.set_up().await;
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["unfinished"], "{}", hall.story);
+    });
+}
+
+#[test]
+fn a_late_game_is_not_made_casual_because_the_hubs_clock_stood_while_it_was_off() {
+    tell(async |hall| {
+        hall.hub.calendar.set(SystemTime::UNIX_EPOCH);
+        hall.cut_off(true);
+        hall.settle().await;
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play(FOOLS_MATE).await;
+        hall.set_up().await;
+        hall.hub.stop(Stop::Clean).await;
+        sleep(Duration::from_secs(120)).await;
+        hall.start_hub();
+        hall.cut_off(false);
+        hall.settle().await;
+        let is_asked = |it: &&str| matches!(*it, "guessed" | "unplaced");
+        assert!(hall.doubts().iter().any(is_asked), "{}", hall.story);
+    });
+}
+
+#[test]
+fn lost_moves_are_not_taken_to_be_back_because_an_illegal_move_has_the_number_of_the_last() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play("e2e4 e7e5 d2d3 d7d6 g1g4").await;
+        hall.settle().await;
+        let backup = Snapshot::of(&hall.tables[0].pi.card);
+        hall.first_table().set_running(None);
+        hall.first_table().carry(Square::G4, Square::G1).await;
+        hall.settle().await;
+        hall.play("g1f3").await;
+        hall.set_up().await;
+        hall.settle().await;
+        assert_eq!((&hall.leg(1)["plies"], hall.doubts()), (&json!(5), vec![]));
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        backup.move_over(&hall.tables[0].pi.card);
+        hall.lose_hubs_journal().await;
+        hall.start_pi(0);
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["recovered", "lost"]);
+    });
+}
+
+#[test]
+fn a_no_show_that_comes_in_late_leaves_the_return_game_its_place() {
+    tell(async |hall| {
+        hall.cut_off(true);
+        hall.settle().await;
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.order(json!({"do": "set_double", "round": 1, "double": true}))
+            .await;
+        hall.first_table().set_running(Some(Side::White));
+        hall.cut_off(false);
+        hall.settle().await;
+        hall.act("a", json!({"do": "result", "result": "0-1"}))
+            .await;
+        hall.confirm(Some("0F-1F")).await;
+        hall.set_up().await;
+        hall.play(OPENING).await;
+        hall.settle().await;
+        assert_eq!(
+            hall.console.round(1)["pairings"][0]["games"][1]["plies"],
+            6,
+            "{}",
+            hall.story
+        );
+    });
+}
+
+#[test]
+fn a_game_is_not_casual_while_its_pairs_place_is_taken_by_a_guess() {
+    tell(async |hall| {
+        hall.cut_off(true);
+        hall.settle().await;
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play(FOOLS_MATE).await;
+        hall.set_up().await;
+        hall.cut_off(false);
+        hall.settle().await;
+        hall.play("e2e4 e7e5 g1g4").await;
+        hall.settle().await;
+        assert_eq!(hall.alerts(), ["illegal_move"]);
+        assert!(hall.doubts().contains(&"unplaced"));
+    });
+}
+
+#[test]
+fn a_game_may_have_gone_with_a_card_however_briefly_its_board_was_offline() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.cut_off(true);
+        hall.play(FOOLS_MATE).await;
+        hall.set_up().await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        hall.first_table().pi = hall.new_pi(BOARD);
+        hall.start_pi(0);
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["unwatched"]);
+    });
+}
+
+#[test]
+fn moves_after_a_long_gap_that_followed_the_start_of_the_clock_may_be_the_return_games() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.order(json!({"do": "set_double", "round": 1, "double": true}))
+            .await;
+        hall.first_table().set_running(Some(Side::White));
+        hall.settle().await;
+        hall.plug(false);
+        sleep(4 * GRACE).await;
+        hall.plug(true);
+        hall.play(OPENING).await;
+        hall.settle().await;
+        assert!(hall.doubts().contains(&"guessed"), "{}", hall.story);
     });
 }

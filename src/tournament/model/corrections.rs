@@ -35,6 +35,7 @@ impl Assignment<'_> {
     /// round, the two sat at each other's boards, and exchange their games from there on. Otherwise
     /// the leg's own game becomes casual.
     pub fn assign(&mut self, key: &GameKey, to: Option<LegId>) -> Result<(), Refused> {
+        let was_guess = self.games.get(key).is_some_and(|it| it.late.is_some());
         self.games.settle(key);
         if let Some(to) = to {
             self.rounds.leg_mut(to)?.unwatched = false;
@@ -43,7 +44,9 @@ impl Assignment<'_> {
         let (from, to) = match (from, to) {
             _ if from == to => return Ok(()),
             (from, Some(to)) => (from, to),
-            (from, None) => return from.map_or(Ok(()), |it| self.take(key, it, true).map(drop)),
+            (from, None) => {
+                return from.map_or(Ok(()), |it| self.take(key, it, !was_guess).map(drop));
+            }
         };
         self.rounds.started_leg_mut(to)?;
         let round = |id: LegId| self.rounds.pairing(id.pairing).map(|(it, _)| it.number);

@@ -15,6 +15,15 @@ pub struct FirstEvents(BTreeMap<BoardNumber, BTreeMap<JournalId, i64>>);
 type Stored = BTreeMap<String, i64>;
 
 impl FirstEvents {
+    /// Whether the event is the first of a journal that has taken the place of another of its board's.
+    pub fn shows_new_card(&self, event: &StoredEvent) -> bool {
+        self.0.get(&event.game.board).is_some_and(|journals| {
+            !journals.contains_key(&event.id.journal)
+                && !event.is_hubs()
+                && journals.keys().any(|it| !it.is_hubs())
+        })
+    }
+
     /// Returns whether the event is older than its journal's first, and so than the tournament.
     pub fn note(&mut self, event: &StoredEvent) -> bool {
         let (journals, id) = (self.0.entry(event.game.board).or_default(), &event.id);

@@ -40,6 +40,8 @@ pub struct TrackedGame {
     pub late: Option<Moment>,
     /// How many plies it had when the journal was replaced, until they have come again.
     pub lost_plies: Option<u32>,
+    /// Where those plies led. A move that was taken back can have the number of the last.
+    pub lost_fen: Option<String>,
     /// The hub closed it or gave it its result, since its board has not.
     #[serde(default)]
     pub abandoned: bool,
@@ -52,13 +54,15 @@ pub struct TrackedGame {
 }
 
 /// How much of a game its board saw.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Sight {
     #[default]
     Whole,
     /// It was picked up after moves that were not seen.
     Gap,
+    /// It goes on from a position that no moves on record lead to.
+    Jump,
     EndUnseen,
 }
 
@@ -109,6 +113,7 @@ impl TrackedGames {
             journal: None,
             late: None,
             lost_plies: None,
+            lost_fen: None,
             abandoned: false,
             arrived: Some(now.ms),
             sight: Sight::Whole,
@@ -167,10 +172,13 @@ impl TrackedGames {
                 EventKind::GameStart { fen, .. }
                 | EventKind::TakeBack { fen, .. }
                 | EventKind::Position { fen, .. },
-            ) => game.fen.clone_from(fen),
+            ) => {
+                game.fen.clone_from(fen);
+                game.note_refilled();
+            }
             Some(EventKind::Move(made)) => {
                 (game.fen, game.last_move) = (made.fen.clone(), event.offset);
-                game.lost_plies.take_if(|plies| *plies == made.ply);
+                game.note_refilled();
             }
             Some(EventKind::Result {
                 reason, forfeit, ..
@@ -192,7 +200,9 @@ impl TrackedGames {
     pub(super) fn forget_offsets(&mut self) {
         for game in self.0.values_mut() {
             (game.began_after, game.last_move) = (Offset::START, Offset::START);
-            game.lost_plies = game.lost_plies.or(Some(game.plies).filter(|&it| it > 0));
+            if game.lost_plies.is_none() && game.plies > 0 {
+                (game.lost_plies, game.lost_fen) = (Some(game.plies), Some(game.fen.clone()));
+            }
         }
     }
 }
@@ -223,9 +233,13 @@ impl TrackedGame {
         (self.journal.as_ref()).is_some_and(|it| *it != event.id.journal)
     }
 
+    pub(super) fn arrived_before(&self, started: HallTime) -> bool {
+        self.arrived.is_some_and(|it| it < started.ms)
+    }
+
     /// Whether it began before a round that `started` then, for all that is known.
     pub(super) fn began_before(&self, started: HallTime) -> bool {
-        self.arrived.is_some_and(|it| it < started.ms) || self.began.is_before(started)
+        self.arrived_before(started) || self.began.is_before(started)
     }
 
     /// Sorts games by when they began.
@@ -246,14 +260,23 @@ impl TrackedGame {
         self.reason == Some(EndReason::Annulled)
     }
 
+    /// Call it when an event has given the game its position.
+    fn note_refilled(&mut self) {
+        let is_there = (self.lost_fen.as_ref()).is_none_or(|fen| *fen == self.fen);
+        if self.lost_plies == Some(self.plies) && is_there {
+            (self.lost_plies, self.lost_fen) = (None, None);
+        }
+    }
+
     fn note_sight(&mut self, event: &StoredEvent) {
         self.sight = match event.kind() {
             Some(EventKind::Alert(it)) if it.kind == AlertKind::EndUnseen => Sight::EndUnseen,
             Some(EventKind::GameStart { fen, .. }) if !is_set_up(fen) => Sight::Gap,
-            Some(EventKind::Position { .. }) => Sight::Gap,
-            Some(EventKind::Move(made)) if made.recovered || self.sight != Sight::Whole => {
+            Some(EventKind::Position { after_ply: 1.., .. }) => Sight::Jump,
+            Some(EventKind::Move(_)) if self.sight == Sight::EndUnseen && self.closed.is_none() => {
                 Sight::Gap
             }
+            Some(EventKind::Move(made)) if made.recovered => self.sight.max(Sight::Gap),
             _ => self.sight,
         };
     }

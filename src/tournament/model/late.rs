@@ -8,7 +8,7 @@
 use super::games::{TrackedGame, TrackedGames};
 use super::round::{GameSegment, Leg, LegId, PairingId, Round, RoundStage};
 use super::rounds::Rounds;
-use crate::games::GameKey;
+use crate::games::{GameKey, NO_SHOW_PLIES};
 
 /// Places every late game afresh, by all that is now known of when it began.
 pub fn place(rounds: &mut Rounds, games: &mut TrackedGames) {
@@ -26,7 +26,15 @@ pub fn place(rounds: &mut Rounds, games: &mut TrackedGames) {
         loose.push((key, game, had.map(|id| id.pairing)));
     }
     for (key, game, had) in loose {
-        let is_older = |round: &Round| round.started().is_none_or(|it| game.began_before(it));
+        let is_older = |round: &Round| {
+            // The hall's clock stands while the program is down, which makes a game seem older.
+            round
+                .started()
+                .is_none_or(|it| match round.has_had_restart {
+                    true => game.arrived_before(it),
+                    false => game.began_before(it),
+                })
+        };
         if rounds.iter().all(is_older) {
             games.settle(&key);
         } else if game.was_played()
@@ -56,7 +64,11 @@ fn likeliest_leg(
         RoundStage::Closed { closed, .. } => game.began.ms <= closed.ms,
         _ => true,
     };
-    let fits = |leg: &Leg| leg.lacks_its_game() || was_open && leg.is_awaited();
+    let is_no_show = game.plies <= NO_SHOW_PLIES && !game.is_in_play();
+    let fits = |leg: &Leg| {
+        let is_its_forfeit = is_no_show && leg.is_forfeit() && leg.segments.is_empty();
+        is_its_forfeit || leg.lacks_its_game() || was_open && leg.is_awaited()
+    };
     let (id, _) = pairing.legs().find(|(_, leg)| fits(leg))?;
     Some(id)
 }

@@ -96,9 +96,10 @@ pub fn note_games_under_way(
 ) -> Result<(), Refused> {
     let casual = casual_games(rounds, games);
     for pairing in &mut rounds.get_mut(number)?.pairings {
-        let Some(board) = hall.boards.get(&pairing.board).filter(|it| {
-            it.is_caught_up && matches!(it.view.phase, GamePhase::Playing | GamePhase::Adrift)
-        }) else {
+        // A game that cannot be followed may be any round's, so it is not made casual here.
+        let is_noted = |phase| phase == GamePhase::Playing || count && phase == GamePhase::Adrift;
+        let board = hall.boards.get(&pairing.board);
+        let Some(board) = board.filter(|it| it.is_caught_up && is_noted(it.view.phase)) else {
             continue;
         };
         let is_new = games.get(board.game).is_none();
@@ -171,10 +172,10 @@ fn match_new_game(
     now: HallTime,
 ) -> Option<()> {
     let (key, board) = (&event.game, event.game.board);
-    let game = games.track(key, now);
-    if game.late.take().is_some() {
+    if games.track(key, now).late.take().is_some() {
         rounds.take_game(key);
     }
+    release_if_interrupted(rounds, key);
     if !no_show::release(rounds, key) {
         return None;
     }
@@ -183,7 +184,8 @@ fn match_new_game(
         .filter_map(|it| it.journals.get(&board))
         .last();
     let is_another_pis = journal.is_some_and(|it| *it != event.id.journal);
-    if rounds.is_out_of_touch(board) || is_another_pis || may_be_either_game(rounds, board) {
+    if rounds.is_out_of_touch(board) || is_another_pis || may_be_either_game(rounds, games, board) {
+        let game = games.track(key, now);
         (game.began, game.late) = (now, Some(event.ms()));
         return None;
     }
@@ -202,9 +204,11 @@ fn match_new_game(
     let guessed = || pairing.legs().filter(|(_, leg)| has_guess(leg)).last();
     let due = (pairing.awaited().next().or_else(guessed)).filter(|_| !is_changing_boards);
     let Some((id, _)) = due else {
-        // It may be the pair's own game, begun again after their Pi or its card was changed.
-        unfinished_leg(rounds, games, event)?;
-        games.track(key, now).late = Some(event.ms());
+        // It may be the pair's own game, if the one in its place is a guess or has broken off.
+        let mut placed = (pairing.legs.iter()).filter_map(|it| results::deciding_game(it, games));
+        if placed.any(|it| it.late.is_some()) || unfinished_leg(rounds, games, event).is_some() {
+            games.track(key, now).late = Some(event.ms());
+        }
         return None;
     };
     rounds.leg_mut(id).ok()?.segments = vec![GameSegment::whole(key)];
@@ -223,16 +227,33 @@ fn match_game_under_way(
     let may_count = rounds.open_at(board).is_some() || rounds.is_out_of_touch(board);
     if continue_game(rounds, games, event).is_none() && may_count && rounds.leg_of(key).is_none() {
         let game = games.track(key, now);
-        (game.late, game.sight) = (game.late.or(Some(event.ms())), Sight::Gap);
+        (game.late, game.sight) = (game.late.or(Some(event.ms())), game.sight.max(Sight::Gap));
     }
 }
 
-/// Whether the first game of a double round may have been played unseen, so that the next to be seen
-/// is the return game.
-fn may_be_either_game(rounds: &Rounds, board: BoardNumber) -> bool {
-    rounds.open_at(board).is_some_and(|(_, pairing)| {
-        matches!(&pairing.legs[..], [first, _] if first.is_awaited() && first.unwatched)
-    })
+/// Call it at a game's first move. If only the start of the first of two games was seen, and then
+/// nothing for as long as a game can take, these may be the moves of the second.
+fn release_if_interrupted(rounds: &mut Rounds, key: &GameKey) -> Option<()> {
+    let pairing = rounds.pairing_mut(rounds.leg_of(key)?.pairing).ok()?;
+    if let [first, second] = &mut pairing.legs[..]
+        && first.interrupted
+        && first.segments == [GameSegment::whole(key)]
+        && second.is_awaited()
+    {
+        first.segments.clear();
+        first.unwatched = true;
+    }
+    Some(())
+}
+
+/// Whether it is unknown which game of a double round is next, since the first may have been played
+/// unseen, or is only guessed to have been played.
+fn may_be_either_game(rounds: &Rounds, games: &TrackedGames, board: BoardNumber) -> bool {
+    let Some([first, second]) = rounds.open_at(board).map(|(_, it)| &it.legs[..]) else {
+        return false;
+    };
+    let is_guessed = results::deciding_game(first, games).is_some_and(|it| it.late.is_some());
+    second.is_awaited() && (is_guessed || first.is_awaited() && first.unwatched)
 }
 
 /// Takes a game that was first seen in the middle for the rest of an unfinished one.

@@ -103,6 +103,8 @@ pub(super) fn confirm(
     // A result that was sent before may not have come back from the board yet.
     let change = deciding_game(leg, games)
         .filter(|game| before.is_some() || !(is_left || is_unheard(game)))
+        // A game that is only guessed to be this one must not be ended while it is played.
+        .filter(|game| game.late.is_none() || !game.is_in_play())
         .zip(wanted)
         .filter(|(game, wanted)| before.is_some() || game.result != *wanted);
     let mut sent = leg.confirmed.take().map_or(Vec::new(), |it| it.sent);

@@ -42,6 +42,9 @@ pub struct Round {
     /// Its boards that are known to have sensors. A hub that loses its journal forgets them.
     #[serde(default)]
     pub sensor_boards: BTreeSet<BoardNumber>,
+    /// The program has been stopped since the round started.
+    #[serde(default)]
+    pub has_had_restart: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -188,6 +191,7 @@ impl Round {
             journals: BTreeMap::new(),
             unwatched_since: BTreeMap::new(),
             sensor_boards: BTreeSet::new(),
+            has_had_restart: false,
         }
     }
 

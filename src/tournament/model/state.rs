@@ -54,6 +54,9 @@ impl Tournament {
         if !self.is_in_use() {
             return false;
         }
+        if self.setup.first_events.shows_new_card(event) {
+            self.rounds.note_new_card(event.game.board, &self.games);
+        }
         // A journal that is refilled also brings the games from before the tournament.
         let is_older = self.setup.first_events.note(event) && self.games.get(&event.game).is_none();
         !is_older && matching::apply(&mut self.rounds, &mut self.games, event, now)

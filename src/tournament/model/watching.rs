@@ -6,8 +6,10 @@ use boardwatch_core::GamePhase;
 use boardwatch_core::time::Millis;
 use serde::{Deserialize, Serialize};
 
+use super::games::TrackedGames;
 use super::hall::{BoardSnapshot, HallSnapshot};
-use super::round::{Pairing, Round};
+use super::results::deciding_game;
+use super::round::{Leg, Pairing, Round};
 use super::rounds::Rounds;
 use crate::games::BoardNumber;
 
@@ -56,11 +58,27 @@ impl Rounds {
         notes(self) > before
     }
 
+    /// Call it when a board's Pi or card has been changed. The last one may have held a game that it
+    /// never sent.
+    pub(super) fn note_new_card(&mut self, board: BoardNumber, games: &TrackedGames) {
+        let is_in_play = |leg: &Leg| deciding_game(leg, games).is_some_and(|it| it.is_in_play());
+        for round in self.iter_mut().filter(|it| it.started().is_some()) {
+            let own = round.pairings.iter_mut().filter(|it| it.board == board);
+            let legs = own
+                .flat_map(|it| &mut it.legs)
+                .take_while(|it| !is_in_play(it));
+            legs.for_each(|leg| leg.unwatched |= leg.is_awaited());
+        }
+    }
+
     /// Call it when the program starts. It cannot know for how long it was down, or what the boards
     /// missed meanwhile.
     pub fn note_restart(&mut self) {
-        for round in self.iter_mut().filter(|it| it.is_open()) {
-            round.pairings.iter_mut().for_each(note_unwatched);
+        for round in self.iter_mut().filter(|it| it.started().is_some()) {
+            round.has_had_restart = true;
+            if round.is_open() {
+                round.pairings.iter_mut().for_each(note_unwatched);
+            }
         }
     }
 }
@@ -82,6 +100,9 @@ impl Round {
             if let Some(board) = hall.boards.get(&pairing.board).filter(|it| it.is_watched()) {
                 self.unwatched_since.remove(&pairing.board);
                 vouch_for_return_game(pairing, board);
+                if !pairing.has_begun() && is_played_unfollowed(board) {
+                    note_unwatched(pairing);
+                }
                 continue;
             }
             let since = self.unwatched_since.entry(pairing.board);
@@ -90,6 +111,12 @@ impl Round {
             }
         }
     }
+}
+
+/// Whether the clock runs at a board that has not been seen set up, and shows no game that is known.
+fn is_played_unfollowed(board: &BoardSnapshot) -> bool {
+    let is_running = board.view.clock.is_some_and(|it| it.running.is_some());
+    board.view.phase == GamePhase::Waiting && is_running
 }
 
 fn note_unwatched(pairing: &mut Pairing) {

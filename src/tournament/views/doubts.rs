@@ -192,7 +192,8 @@ impl PlacedLeg<'_> {
                 "its record breaks off, so its last moves may be missing.",
             ),
             (
-                earlier.any(|it| it.left.is_none()),
+                earlier.any(|it| it.left.is_none())
+|| game.is_some_and(|it| it.sight == Sight::Jump && it.late.is_none()),
                 DoubtKind::Unfinished,
                 "its record broke off, and goes on from a later position. Moves may be missing.",
             ),
