@@ -89,6 +89,25 @@ impl Hypotheses {
         })
     }
 
+    /// Whether a rival that the board contradicts only by pieces which it does not show has another
+    /// account of `ply`: a close one, or any in which an illegal ply is legal.
+    pub fn has_other_reading(&self, ply: &Ply, sensors: &SensorHistory) -> bool {
+        let strays = |line: &Line| BoardFit::of(line.position(), sensors).strays;
+        let (best, allowed) = (self.best(), strays(self.best()) | self.excused);
+        let close = self.ranked[0].total + sensors.costs().close_margin;
+        self.ranked.iter().any(|rival| {
+            let (line, shared) = (&rival.line, rival.line.shared_with(best));
+            let Some(other) = line.ply(ply.number()).filter(|_| shared < ply.number()) else {
+                return false;
+            };
+            let makes_it_legal = !ply.legal
+                && (other.made.lifted, other.piece()) == (ply.made.lifted, ply.piece())
+                && line.len() <= best.len()
+                && line.is_legal_beyond(shared);
+            (rival.total <= close || makes_it_legal) && strays(line).is_subset(allowed)
+        })
+    }
+
     /// `line`, with a margin for each ply beyond the first `len`: how much cheaper the cheapest
     /// hypothesis with that ply is than the cheapest with another move there, or none.
     ///

@@ -196,7 +196,11 @@ impl BoardEvidence<'_> {
                     && !reply.is_tidying()
             }
             [reply, next, ..] => {
-                reply.has_shape() && next.has_shape() && !(reply.is_tidying() && next.is_tidying())
+                // The piece of a fresh reply may be a victim on its way off.
+                let stood = self.sensors.now - reply.made.landed;
+                (reply.has_shape() && next.has_shape())
+                    && !(reply.is_tidying() && next.is_tidying())
+                    && (reply.is_pressed() || stood >= self.sensors.thresholds().captured_ms)
             }
         };
         let is_old =

@@ -65,6 +65,13 @@ impl Doubt {
         self.until_ply = self.until_ply.max(line.len() + plies);
     }
 
+    /// Ends a doubt that began beyond the `len` plies to which the players have gone back.
+    pub fn take_back(&mut self, len: u32, sensors: &SensorHistory) {
+        if self.until_ply > len + sensors.model().tracking.position_doubt_plies {
+            *self = Self::default();
+        }
+    }
+
     /// Starts any present doubt afresh from `ply`, at which play has contradicted the guess.
     pub fn renew(&mut self, ply: &Ply, sensors: &SensorHistory) {
         if self.until_ply > 0 {
@@ -90,6 +97,7 @@ impl Doubt {
             };
             let (was, is) = (old.mv(), new.mv());
             let went_on = is_last
+                && !old.is_pressed()
                 && !sheet.line.may_be_answered_before(new, sensors)
                 && old.victim.is_none_or(|victim| new.victim == Some(victim));
             let age = (sheet.line.len() - old.number()) as usize;

@@ -29,7 +29,12 @@ pub fn record_best(recorder: &mut Recorder, shared: u32, len: u32, sensors: &Sen
         Rewrite::Reread
     };
     let is_agreed = taken_back.is_some() && recorder.progress.agreed_len() <= Some(shared);
-    if changed.is_none() && !is_agreed && recorder.sheet.faulted <= Some(shared) {
+    if is_agreed {
+        recorder.doubt.take_back(shared, sensors);
+    }
+    if changed.as_ref().is_some_and(|it| !it.is_offence()) {
+        recorder.doubt.doubt_position(&recorder.hypotheses, sensors);
+    } else if changed.is_none() && !is_agreed && recorder.sheet.faulted <= Some(shared) {
         (recorder.doubt).doubt_rereading(shared, &recorder.sheet, &recorder.hypotheses, sensors);
     }
     recorder.record(line, why, sensors);

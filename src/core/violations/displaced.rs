@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, Square};
 
 use super::turn::Handover;
 use super::{Incident, Turn, listed};
-use crate::chess::{Position, Side, beside, piece_name, role_name};
+use crate::chess::{Illegality, Position, Side, beside, piece_name, role_name};
 use crate::decoding::revision::landed_beside;
 use crate::decoding::{BoardFit, Line, Ply};
 use crate::events::AlertKind;
@@ -191,7 +191,12 @@ impl<'a> WrongSquares<'a> {
         let in_reply = self
             .reply
             .is_some_and(|reply| since >= reply.made.lifted.max(made.landed) - thresholds.scan_ms);
-        let reply_under_way = made.press.is_some() || self.reply.is_none();
+        let has_rested = |reply: &Ply| {
+            // A reply that was only worked out from its capture took no time.
+            reply.made.lifted != reply.made.landed
+                && sensors.now - reply.made.landed >= thresholds.rest_ms
+        };
+        let reply_under_way = made.press.is_some() || !self.reply.is_some_and(has_rested);
         since > completed
             || sensors.now - since < thresholds.captured_ms
             || in_reply
@@ -239,7 +244,10 @@ impl<'a> WrongSquares<'a> {
         !self.ply.is_pressed()
             && sensors.clock.running().is_some()
             && piece.since(sensors) > self.ply.made.landed
-            && again.is_legal(again.step(home, on))
+            && !matches!(
+                again.illegality(again.step(home, on)),
+                Some(Illegality::Shape | Illegality::Blocked | Illegality::TakesOwnPiece)
+            )
     }
 
     fn may_be_in_hand(&self, piece: WrongPiece) -> bool {
@@ -303,6 +311,17 @@ impl<'a> WrongSquares<'a> {
         })
     }
 
+    /// Whether the extra piece `on` this square may have been read on the next one, where a later
+    /// ply only seemed to take it.
+    fn may_never_have_been_taken(&self, on: Square) -> bool {
+        let piece = self.turn.sensors.board.piece_at(on);
+        self.turn.line.plies_back().any(|ply| {
+            ply.victim == piece
+                && beside(on).contains(ply.mv().to)
+                && landed_beside(&ply.before, ply.mv().to, on).is_some()
+        })
+    }
+
     fn is_movers_doing(&self, piece: WrongPiece) -> bool {
         let sensors = self.turn.sensors;
         let since = piece.since(sensors);
@@ -319,7 +338,7 @@ impl<'a> WrongSquares<'a> {
         };
         since >= began
             && !self.may_be_last_movers(piece)
-            && !matches!(piece, WrongPiece::Extra(on) if !was_taken(on))
+            && !matches!(piece, WrongPiece::Extra(on) if !was_taken(on) || self.may_never_have_been_taken(on))
             && !matches!(piece, WrongPiece::Missing(square) if self.may_have_dropped_out(square, began) || self.may_be_misread_victim(square))
             && (piece.squares() & sensors.board.faulty()).is_empty()
             && !self.turn.may_have_unseen_piece()

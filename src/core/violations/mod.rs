@@ -61,6 +61,10 @@ impl Incident {
     pub fn notice(kind: AlertKind, ply: u32, account: String) -> Self {
         Self::new(Nature::Notice(kind), None, ply, account)
     }
+
+    pub fn is_offence(&self) -> bool {
+        matches!(self.nature, Nature::Offence(_))
+    }
 }
 
 /// A length of time in words, such as "1.5 s".

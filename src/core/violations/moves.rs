@@ -10,6 +10,7 @@ use crate::decoding::revision::landed_beside;
 use crate::decoding::{Line, Ply};
 use crate::events::AlertKind;
 use crate::rules::{Book, OffenceKind};
+use crate::sensing::SensorHistory;
 use crate::time::Millis;
 
 /// The incident for `ply`, if it is illegal. It is only a notice if it rests on what was not seen.
@@ -72,8 +73,8 @@ fn rests_on_the_unseen(turn: Turn, ply: &Ply, why: Illegality) -> Option<&'stati
     if (position.rearranged(upside_down, position.shown())).is_legal(ply.mv()) {
         return Some("It is legal if the rook that was taken for a queen is a rook.");
     }
-    if why == Illegality::CastlingRightLost && right_was_lost_by_a_guess(ply) {
-        return Some("The king or rook moved only in a gap, where the moves are a guess.");
+    if why == Illegality::CastlingRightLost && right_was_lost_by_a_guess(ply, sensors) {
+        return Some("The moves by which the king or rook left and came back are a guess.");
     }
     if sensors.board.since(ply.mv().from) <= sensors.board.connected_at() {
         return Some("The board has not shown that piece since a gap, in which it may have moved.");
@@ -101,13 +102,21 @@ fn rests_on_the_unseen(turn: Turn, ply: &Ply, why: Illegality) -> Option<&'stati
         .then_some("It is legal without a piece that the board has not shown for some time.")
 }
 
-fn right_was_lost_by_a_guess(castling: &Ply) -> bool {
+/// Whether nothing sure shows that the king or the rook has been away.
+fn right_was_lost_by_a_guess(castling: &Ply, sensors: &SensorHistory) -> bool {
     let corner = castling.mv().castling_rook().map(|(corner, _)| corner);
     let homes: Bitboard = corner.into_iter().chain([castling.mv().from]).collect();
     let plies = castling.before.plies_back();
-    let has_jumped = castling.before.back().any(Line::is_rearranged);
-    let mut departures = plies.filter(|ply| homes.contains(ply.mv().from)).peekable();
-    (has_jumped || departures.peek().is_some()) && departures.all(|ply| ply.made.recovered)
+    let trips: Vec<&Ply> = (plies.filter(|ply| (ply.mv().squares() & homes).any())).collect();
+    if trips.is_empty() {
+        return castling.before.back().any(Line::is_rearranged);
+    }
+    // A piece that came home unseen may have been put back, and one that never rested only tried.
+    let was_tried = |back: &Ply, out: &Ply| {
+        !out.is_pressed() && back.made.lifted - out.made.landed < sensors.thresholds().captured_ms
+    };
+    trips.iter().any(|ply| ply.made.recovered)
+        || matches!(trips[..], [back, out] if was_tried(back, out))
 }
 
 /// Whether `ply` is legal in `position` if its piece or its victim stood on the next square. Decoding
@@ -116,14 +125,16 @@ fn may_be_misread(ply: &Ply, position: &Position, turn: Turn) -> bool {
     let mv = ply.mv();
     let carried_off = ply.made.landed + turn.sensors.thresholds().captured_ms;
     let vacated = (!turn.sensors.board.before(carried_off).occupied()).with(mv.from);
+    let is_incomplete = position.board() != turn.position().board();
     let is_legal_if = |read, truly, from| {
         // A bishop that legal moves brought to one colour is not on the other.
         let is_bishop = position.board().bishops().contains(read);
         let came_unseen = ply.before.came_unseen_to(read)
             && !(is_bishop && ply.before.arrival_on(read).is_some());
+        // A piece that the board does not show may be all that stood in its way.
+        let could_land = || is_incomplete || landed_beside(&ply.before, read, truly).is_some();
         position.is_legal_if_misread(Move { from, ..mv }, read, truly)
-            && (came_unseen
-                || (vacated.contains(read) && landed_beside(&ply.before, read, truly).is_some()))
+            && (came_unseen || (vacated.contains(read) && could_land()))
     };
     let mut homes = beside(mv.from).into_iter();
     let mut victims = (beside(mv.to) & position.board().by_color(!ply.side().color())).into_iter();

@@ -193,9 +193,14 @@ pub fn touch_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
     if turn.line.may_have_unseen_piece() {
         return None; // That piece may pin the touched one, or give check.
     }
-    // A piece that the board has not shown all this turn may be no part of the game.
-    let board = &turn.sensors.board;
-    let is_there = |from| board.piece_at(from).is_some() || Some(board.since(from)) > turn.opened();
+    // A piece that the board has not shown all this turn may be no part of the game, and a rook
+    // that was taken for a queen may be a rook.
+    let (board, position) = (&turn.sensors.board, turn.position());
+    let upside_down = position.board().queens() & position.shown().rooks();
+    let is_there = |from| {
+        !upside_down.contains(from)
+            && (board.piece_at(from).is_some() || Some(board.since(from)) > turn.opened())
+    };
     if may_hide_moves(turn, ply) || !obligation.moves.iter().any(|mv| is_there(mv.from)) {
         return None;
     }
@@ -317,6 +322,14 @@ fn last_set_down(turn: Turn, before: Moment) -> Option<Moment> {
     arrival.map(|it| it.at)
 }
 
+/// Whether the lifted piece was seen on a new square meanwhile, as when its owner moves it.
+fn was_set_down_elsewhere(lift: Lift, turn: Turn) -> bool {
+    let its_like = turn.position().shown().by_piece(lift.piece);
+    let changes = turn.sensors.board.changes_from(lift.from);
+    (changes.take_while(|it| it.at < lift.to))
+        .any(|it| it.is == Some(lift.piece) && !its_like.contains(it.square))
+}
+
 /// Whether a lift was surely a touch, and surely by the player whose turn it was.
 fn binds(lift: Lift, turn: Turn) -> bool {
     let (sensors, thresholds) = (turn.sensors, turn.sensors.thresholds());
@@ -360,7 +373,9 @@ fn binds(lift: Lift, turn: Turn) -> bool {
             };
             let at = last_set_down(turn, lift.from).unwrap_or(at);
             // While their clock runs, they may be trying the piece on one square after another.
-            let is_theirs = just_moved && sensors.clock.reading().is_some();
+            let had_clock = turn.line.plies_back().take(2).any(Ply::is_pressed);
+            let is_theirs = (just_moved && (had_clock || sensors.clock.reading().is_some()))
+                || (!own && was_set_down_elsewhere(lift, turn));
             !is_theirs && lift.from >= at + tidying && lift.length() >= thresholds.touch_ms
         }
         None => false,

@@ -153,3 +153,22 @@ fn doubt_after_an_unclear_illegal_move_ends_at_the_same_ply_with_a_clock_and_wit
         assert_eq!(scene.violations(), [(IllegalMove, White, 11)]);
     }
 }
+
+#[test]
+fn a_pawn_that_goes_straight_back_may_be_a_take_back_but_not_one_that_goes_back_later() {
+    let mut scene = game();
+    scene.play("e4 e5").play("e4e2").play("Nc6").finish();
+    assert_eq!(scene.violations(), []);
+
+    let mut scene = game();
+    scene.play("e4 e5 Nc3 Nc6").play("e4e2").play("Nf6");
+    assert_eq!(scene.finish().violations(), [(IllegalMove, White, 5)]);
+}
+
+#[test]
+fn a_piece_that_has_been_missing_since_before_its_players_last_move_makes_no_illegal_move() {
+    let mut scene = game();
+    scene.play("e4 e5 Nf3").lift("f3").wait(2 * SECOND);
+    scene.play("a6 a3 h6").place("f5", 'N').press();
+    assert_eq!(scene.play("h5").finish().violations(), []);
+}

@@ -40,6 +40,40 @@ fn of_100_seeds_with_random_habits_none_raises_a_false_alarm_and_95_are_right() 
 }
 
 #[test]
+fn clean_games_whose_habits_combine_to_look_like_a_violation_raise_none() {
+    let games = [
+        ("all", 2_003_502, "a victim goes, and its taker hovers"),
+        ("all", 2_004_640, "a misread pawn seems taken, and turns up"),
+        ("all", 3_006_016, "only a supposed queen could obey"),
+        ("all", 3_011_274, "a pawn that drops out seems taken"),
+        ("all", 3_013_436, "a victim is dragged off like a new move"),
+        ("all", 3_018_268, "a pressed move seems to slide on"),
+        ("all", 3_018_752, "a stall hides that the press came first"),
+        (
+            "all",
+            3_019_978,
+            "the clock is lost while its player hovers",
+        ),
+        ("all", 3_020_442, "a dragged victim seems to be the answer"),
+        ("all", 3_105_246, "a missing rook seems to jump"),
+        ("all", 3_106_956, "a player moves their piece out of turn"),
+        ("all", 3_111_534, "a slide has two readings"),
+        ("all", 3_115_270, "a pawn is put back"),
+        ("all", 3_121_658, "a capture is under way at the deadline"),
+        ("fussy", 2_004_606, "a rook is only tried before castling"),
+        ("fussy", 3_014_120, "a victim is dragged off at the press"),
+        ("unset", 2_002_120, "a king moves too soon, into check"),
+    ];
+    for (row, seed, story) in games {
+        let case =
+            habits::named(row).map_or_else(|| Case::new(seed), |it| Case::with_habits(seed, &it));
+        let mut found = failures(&case.answers, &replay(&case.trace));
+        found.retain(|(failing, _)| *failing == FailureKind::False);
+        assert_eq!(found, [], "{seed}: {story}");
+    }
+}
+
+#[test]
 fn twenty_legal_games_with_no_habits_give_their_own_moves_and_no_violation() {
     assert_right((0..20).map(|half| Case::with_habits(2 * half, &Habits::new())));
 }
@@ -88,6 +122,13 @@ fn in_100_seeds_of_children_removing_the_clock_removes_no_violation_and_adds_non
     assert!(due >= 200, "only {due} violations were made");
     let changes: Vec<String> = cases.iter().filter_map(change_without_clock).collect();
     assert_eq!(changes, [""; 0]);
+}
+
+#[test]
+fn with_no_clock_neither_centring_nor_a_take_back_hides_the_next_illegal_move() {
+    let cases: Vec<Case> = childrens_games([2_000_565, 2_000_978]).collect();
+    let changes: Vec<_> = cases.iter().map(change_without_clock).collect();
+    assert_eq!(changes, [None, None]);
 }
 
 #[test]
@@ -201,9 +242,9 @@ fn two_restarts_from_a_stored_checkpoint_on_each_of_12_seeds_add_no_violation() 
 
 /// In each, the game is found again wrongly, and play shows it only several moves later.
 #[test]
-fn seven_seeds_whose_restart_leads_to_a_wrong_guess_add_no_violation() {
+fn nine_seeds_whose_restart_leads_to_a_wrong_guess_add_no_violation() {
     let misread_unseen = [201_082, 201_149, 201_186, 202_011, 300_250];
-    let wrong_moves = [300_481, 301_052];
+    let wrong_moves = [300_481, 301_052, 2_000_176, 2_000_713];
     assert_restarts_add_no_violation(misread_unseen.into_iter().chain(wrong_moves), from_storage);
 }
 

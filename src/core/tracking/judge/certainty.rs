@@ -20,12 +20,35 @@ pub fn is_unclear(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bo
     is_unwatched(ply, recorder, sensors)
         || is_answered_in_passing(ply, recorder, sensors)
         || sensors.is_crowded(ply.made.lifted, ply.made.landed)
+        || recorder.hypotheses.has_other_reading(ply, sensors)
+        || is_lost_in_an_exchange(ply, recorder, sensors)
         || began_in_doubt(ply, recorder, sensors)
         || is_lost_in_a_scramble(ply, recorder, sensors)
         || (!ply.legal
             && (may_be_passing(ply, recorder, sensors)
+                || was_long_missing(ply)
+                || may_be_put_back(ply)
                 || follows_stray(ply, recorder, sensors)
                 || may_be_two_moves(ply, recorder, sensors)))
+}
+
+/// Whether the ply's piece has gone already, with more squares wrong than its capture explains.
+fn is_lost_in_an_exchange(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bool {
+    let wrong = recorder.best_fit(sensors).wrong().count();
+    wrong > sensors.model().tracking.in_hand_squares && is_gone(ply, recorder, sensors)
+}
+
+/// Whether the ply's piece has been unseen since before its player's last move, so that nothing
+/// shows which square it came from.
+fn was_long_missing(ply: &Ply) -> bool {
+    let own_last = ply.before.plies_back().nth(1);
+    own_last.is_some_and(|own| ply.made.lifted < own.made.lifted)
+}
+
+/// Whether the ply is no move of such a piece, and undoes its player's last, as a take-back does.
+fn may_be_put_back(ply: &Ply) -> bool {
+    let own_last = ply.before.plies_back().nth(1).map(Ply::mv);
+    !ply.has_shape() && own_last.is_some_and(|it| (it.to, it.from) == (ply.mv().from, ply.mv().to))
 }
 
 /// Whether the ply's piece was standing on some other square when the answer was made, so that
@@ -129,5 +152,16 @@ fn may_be_passing(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bo
     is_unfinished
         || is_untimed
         || only_crossed(ply, sensors)
-        || (ply.was_fleeting(sensors) && (is_jumble || !is_borne_out))
+        || (!has_stood(ply, sensors) && (is_jumble || !is_borne_out))
+}
+
+/// Whether the ply's piece has stayed on its square for longer than one that is being carried off,
+/// at once or after being centred.
+fn has_stood(ply: &Ply, sensors: &SensorHistory) -> bool {
+    let mut later = sensors.board.changes_from(ply.made.landed + 1);
+    !ply.was_fleeting(sensors)
+        || later.any(|left| {
+            (left.square, left.was) == (ply.mv().to, ply.piece())
+                && left.lasted >= sensors.thresholds().captured_ms
+        })
 }

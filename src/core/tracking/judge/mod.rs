@@ -17,7 +17,7 @@ use crate::events::AlertKind;
 use crate::rules::Book;
 use crate::sensing::{Press, SensorHistory};
 use crate::time::Moment;
-use crate::violations::{self, Incident, Nature};
+use crate::violations::{self, Incident};
 
 /// What awaits judgement, and what has been reported already.
 #[derive(Default)]
@@ -156,7 +156,7 @@ impl Judge {
         let is_clear = !is_unclear(ply, recorder, sensors);
         let turn = recorder.sheet.turn_of(ply, sensors);
         let fault = violations::illegal_move(turn, ply, book).filter(|_| is_clear);
-        let is_offence = (fault.as_ref()).is_some_and(|it| matches!(it.nature, Nature::Offence(_)));
+        let is_offence = fault.as_ref().is_some_and(Incident::is_offence);
         // A check that is overlooked again and again must not keep a doubt alive.
         if !is_offence && !ply.overlooks_check_again() && !turn.may_have_unseen_piece() {
             recorder.doubt.doubt_ply(ply, sensors);

@@ -113,7 +113,10 @@ fn wrong_squares<'a>(
             .unwatched
             .overlap(last.made.landed + 1, ply.made.landed)
     });
-    if wrong.is_blamed() && (is_unfinished || was_disturbed || is_unclear(ply, recorder, sensors)) {
+    // In a stall, nothing shows whether a piece left before the press or after it.
+    let is_untimed = (ply.made.press).is_some_and(|it| sensors.stalls.overlap(it.at, it.at));
+    let is_unsure = is_unfinished || was_disturbed || is_untimed;
+    if wrong.is_blamed() && (is_unsure || is_unclear(ply, recorder, sensors)) {
         wrong.blame_nobody();
     }
     Some(wrong)
