@@ -60,6 +60,12 @@ impl Position {
         shifted.is_legal(shifted.like(mv))
     }
 
+    /// Whether the piece moves as such a piece does, whatever becomes of its king.
+    pub fn moves_as_it_can(&self, mv: Move) -> bool {
+        use Illegality::{Blocked, Shape, TakesOwnPiece};
+        !matches!(self.illegality(mv), Some(Shape | Blocked | TakesOwnPiece))
+    }
+
     pub fn illegality(&self, mv: Move) -> Option<Illegality> {
         let ours = self.board.by_color(self.turn);
         if !ours.contains(mv.from) {

@@ -82,30 +82,30 @@ impl Hypotheses {
 
     /// The squares that are wrong for the best hypothesis, and for every rival close to it.
     pub fn surely_wrong(&self, sensors: &SensorHistory) -> Bitboard {
-        let dearest = self.ranked[0].total + sensors.costs().close_margin;
-        let close = self.ranked.iter().take_while(|it| it.total <= dearest);
-        close.fold(Bitboard::FULL, |all, it| {
-            all & BoardFit::of(it.line.position(), sensors).wrong()
+        self.close_rivals(sensors)
+            .fold(Bitboard::FULL, |all, line| {
+                all & BoardFit::of(line.position(), sensors).wrong()
+            })
+    }
+
+    /// Whether a close rival has another account of `ply`, or of what led to it, and the board
+    /// contradicts that rival only by pieces which it does not show.
+    pub fn has_other_reading(&self, ply: &Ply, sensors: &SensorHistory) -> bool {
+        let strays = |line: &Line| BoardFit::of(line.position(), sensors).strays;
+        let is_as_illegal = |other: &Ply| !other.legal && other.mv().is_written_as(ply.mv());
+        self.close_rivals(sensors).any(|line| {
+            line.shared_with(self.best()) < ply.number()
+                && line.len() >= ply.number()
+                && !line.plies_beyond(ply.before.len()).any(is_as_illegal)
+                && strays(line).is_subset(strays(self.best()) | self.excused)
         })
     }
 
-    /// Whether a rival that the board contradicts only by pieces which it does not show has another
-    /// account of `ply`: a close one, or any in which an illegal ply is legal.
-    pub fn has_other_reading(&self, ply: &Ply, sensors: &SensorHistory) -> bool {
-        let strays = |line: &Line| BoardFit::of(line.position(), sensors).strays;
-        let (best, allowed) = (self.best(), strays(self.best()) | self.excused);
-        let close = self.ranked[0].total + sensors.costs().close_margin;
-        self.ranked.iter().any(|rival| {
-            let (line, shared) = (&rival.line, rival.line.shared_with(best));
-            let Some(other) = line.ply(ply.number()).filter(|_| shared < ply.number()) else {
-                return false;
-            };
-            let makes_it_legal = !ply.legal
-                && (other.made.lifted, other.piece()) == (ply.made.lifted, ply.piece())
-                && line.len() <= best.len()
-                && line.is_legal_beyond(shared);
-            (rival.total <= close || makes_it_legal) && strays(line).is_subset(allowed)
-        })
+    /// The best line, and those that leave room for doubt of it.
+    fn close_rivals(&self, sensors: &SensorHistory) -> impl Iterator<Item = &Line> {
+        let dearest = self.ranked[0].total + sensors.costs().close_margin;
+        let close = self.ranked.iter().take_while(move |it| it.total <= dearest);
+        close.map(|it| &it.line)
     }
 
     /// `line`, with a margin for each ply beyond the first `len`: how much cheaper the cheapest

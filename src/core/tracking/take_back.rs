@@ -91,16 +91,20 @@ pub fn follow(recorder: &mut Recorder, sensors: &mut SensorHistory) {
         return;
     }
     if let Some((played, line)) = agreed(recorder, sensors) {
-        // Nothing that was handled since that position first stood binds anyone.
-        let stood = line.last().map(|ply| ply.made.landed + 1);
-        let first = played.ply(1).map(|ply| ply.made.lifted);
-        let from = stood.or(first).unwrap_or(sensors.now);
-        sensors.unwatched.add(from, sensors.now);
+        forgive_handling(&played, line.len(), sensors);
         recorder.progress.agree(played, line.clone(), sensors.now);
         recorder.hypotheses.keep_only(line, sensors);
     } else if explains(recorder, &recorder.progress.furthest, sensors) {
         recorder.progress.furthest = recorder.best().clone();
     }
+}
+
+/// Lets nothing bind anyone that was handled since the first `len` plies of `played` stood.
+fn forgive_handling(played: &Line, len: u32, sensors: &mut SensorHistory) {
+    let stood = played.ply(len).map(|ply| ply.made.landed + 1);
+    let first = played.ply(1).map(|ply| ply.made.lifted);
+    let from = stood.or(first).unwrap_or(sensors.now);
+    sensors.unwatched.add(from, sensors.now);
 }
 
 /// The line that was played and what is left of it, if the board shows a take-back by agreement.
@@ -194,7 +198,7 @@ fn notice(was: &Line, len: u32) -> Incident {
 }
 
 /// Accepts what was done in a pause, if it is legal moves or moves taken back.
-pub fn resume_after_pause(recorder: &mut Recorder, sensors: &SensorHistory) {
+pub fn resume_after_pause(recorder: &mut Recorder, sensors: &mut SensorHistory) {
     let (best, sheet) = (recorder.best(), &recorder.sheet);
     let shared = best.shared_with(&sheet.line);
     // A piece picked up as the clock was restarted may be passing anywhere.
@@ -210,7 +214,10 @@ pub fn resume_after_pause(recorder: &mut Recorder, sensors: &SensorHistory) {
         let is_agreed = shared + AGREED_PLIES <= sheet.line.len()
             && sheet.line.is_legal_beyond(shared)
             && sheet.faulted <= Some(shared);
-        let notice = is_agreed.then(|| notice(&sheet.line, shared));
+        let notice = is_agreed.then(|| {
+            forgive_handling(&sheet.line, shared, sensors);
+            notice(&sheet.line, shared)
+        });
         recorder.record(done.clone(), Rewrite::Undone, sensors);
         if let Some(notice) = notice {
             recorder.report(notice);

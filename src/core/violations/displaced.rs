@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, Square};
 
 use super::turn::Handover;
 use super::{Incident, Turn, listed};
-use crate::chess::{Illegality, Position, Side, beside, piece_name, role_name};
+use crate::chess::{Position, Side, beside, piece_name, role_name};
 use crate::decoding::revision::landed_beside;
 use crate::decoding::{BoardFit, Line, Ply};
 use crate::events::AlertKind;
@@ -244,10 +244,7 @@ impl<'a> WrongSquares<'a> {
         !self.ply.is_pressed()
             && sensors.clock.running().is_some()
             && piece.since(sensors) > self.ply.made.landed
-            && !matches!(
-                again.illegality(again.step(home, on)),
-                Some(Illegality::Shape | Illegality::Blocked | Illegality::TakesOwnPiece)
-            )
+            && again.moves_as_it_can(again.step(home, on))
     }
 
     fn may_be_in_hand(&self, piece: WrongPiece) -> bool {

@@ -259,3 +259,13 @@ fn a_take_back_is_no_repetition_because_the_first_piece_to_go_back_is_centred() 
     scene.play("d2d3 d7d6 c2c3");
     scene.assert_innocent("e4 e5 Nf3 Nc6 d3 d6 c3", &[AlertKind::TakenBack]);
 }
+
+#[test]
+fn moves_that_are_taken_back_in_a_pause_leave_no_touch_behind() {
+    let mut scene = game();
+    scene.play("e4 e5").lift("g1").wait(2 * SECOND);
+    scene.place("f3", 'N').press().play("Nc6").wait(5 * SECOND);
+    scene.pause().wait(2 * SECOND).shift("c6b8").shift("f3g1");
+    scene.wait(5 * SECOND).resume(White).play("d4 d5");
+    assert_eq!(scene.finish().violations(), []);
+}

@@ -60,6 +60,13 @@ fn clean_games_whose_habits_combine_to_look_like_a_violation_raise_none() {
         ("all", 3_111_534, "a slide has two readings"),
         ("all", 3_115_270, "a pawn is put back"),
         ("all", 3_121_658, "a capture is under way at the deadline"),
+        ("all", 3_206_368, "a taker hovers while its victim is off"),
+        (
+            "all",
+            3_212_056,
+            "two pieces are gone at a table with no clock",
+        ),
+        ("all", 3_212_950, "a rook arrives before it leaves"),
         ("fussy", 2_004_606, "a rook is only tried before castling"),
         ("fussy", 3_014_120, "a victim is dragged off at the press"),
         ("unset", 2_002_120, "a king moves too soon, into check"),

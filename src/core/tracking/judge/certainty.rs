@@ -26,7 +26,7 @@ pub fn is_unclear(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bo
         || is_lost_in_a_scramble(ply, recorder, sensors)
         || (!ply.legal
             && (may_be_passing(ply, recorder, sensors)
-                || was_long_missing(ply)
+                || has_no_clear_origin(ply, sensors)
                 || may_be_put_back(ply)
                 || follows_stray(ply, recorder, sensors)
                 || may_be_two_moves(ply, recorder, sensors)))
@@ -38,11 +38,12 @@ fn is_lost_in_an_exchange(ply: &Ply, recorder: &Recorder, sensors: &SensorHistor
     wrong > sensors.model().tracking.in_hand_squares && is_gone(ply, recorder, sensors)
 }
 
-/// Whether the ply's piece has been unseen since before its player's last move, so that nothing
-/// shows which square it came from.
-fn was_long_missing(ply: &Ply) -> bool {
+/// Whether nothing shows that the ply's piece came from its square: that has been empty since before
+/// the player's last move, or was left only after the piece had arrived.
+fn has_no_clear_origin(ply: &Ply, sensors: &SensorHistory) -> bool {
     let own_last = ply.before.plies_back().nth(1);
     own_last.is_some_and(|own| ply.made.lifted < own.made.lifted)
+        || ply.made.lifted - ply.made.landed > sensors.model().board_lag_ms()
 }
 
 /// Whether the ply is no move of such a piece, and undoes its player's last, as a take-back does.

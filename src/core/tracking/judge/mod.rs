@@ -74,6 +74,7 @@ impl Judge {
                     && !ply.is_pressed()
                     && !ply.is_tidying()
                     && !recorder.sheet.awaits_press(ply, sensors)
+                    && !may_still_capture(ply, recorder, sensors)
             }) else {
                 return;
             };
@@ -188,6 +189,15 @@ fn has_next(recorder: &Recorder, sensors: &SensorHistory) -> bool {
     sheet.line.ply(sheet.judged + 1).is_some_and(|ply| {
         ply.legal || recorder.best().len() > ply.number() || !sheet.awaits_press(ply, sensors)
     })
+}
+
+/// Whether a piece that the ply's player could have taken was off the board, and still is.
+fn may_still_capture(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bool {
+    let position = ply.before.position();
+    let theirs = position.board().by_color(!ply.side().color());
+    let was_gone = theirs & !sensors.board.before(ply.made.landed + 1).occupied();
+    let mut gone = (recorder.best_fit(sensors).vacated & was_gone).into_iter();
+    gone.any(|it| position.can_play(it))
 }
 
 /// Whether ply `number` takes a king, under a book that counts that as a claim. If so, the claim

@@ -115,7 +115,12 @@ fn wrong_squares<'a>(
     });
     // In a stall, nothing shows whether a piece left before the press or after it.
     let is_untimed = (ply.made.press).is_some_and(|it| sensors.stalls.overlap(it.at, it.at));
-    let is_unsure = is_unfinished || was_disturbed || is_untimed;
+    // With no press, a piece that has gone with another may be one half of a capture.
+    let others = recorder.best_fit(sensors).vacated & !wrong.missing() & !wrong.misplaced();
+    let stays_gone = |it| sensors.now - sensors.board.since(it) >= sensors.thresholds().rest_ms;
+    let may_be_victim =
+        !ply.is_pressed() && wrong.missing().any() && others.into_iter().any(stays_gone);
+    let is_unsure = is_unfinished || was_disturbed || is_untimed || may_be_victim;
     if wrong.is_blamed() && (is_unsure || is_unclear(ply, recorder, sensors)) {
         wrong.blame_nobody();
     }
