@@ -171,3 +171,30 @@ fn an_unplugged_board_can_be_dismissed_once_no_game_is_in_play_there() {
         assert!(hall.alerts().contains(&"board_lost"));
     });
 }
+
+#[test]
+fn after_a_short_outage_a_command_is_pending_until_the_hub_has_what_it_led_to() {
+    tell(async |hall| {
+        hall.play(OPENING).await;
+        hall.settle().await;
+        let id = hall.console.board(BOARD)["game_id"].clone();
+        let path = format!("/boards/1/games/{}", id.as_str().unwrap());
+        // The hub and the board reconnect in either order.
+        for notes in 1..=20 {
+            hall.network.set_running(false);
+            let note = json!({"do": "note", "text": notes.to_string()});
+            assert_eq!(hall.act(&notes.to_string(), note).await, "pending");
+            hall.network.set_running(true);
+            for _ in 0..2_000 {
+                let boards = hall.hub.get("/boards").await.unwrap().json();
+                if boards[0]["link"]["pending"] == json!([]) {
+                    break;
+                }
+                sleep(Duration::from_millis(10)).await;
+            }
+            let record = hall.hub.get(&path).await.unwrap().json();
+            assert_eq!(list(&record["actions"]).len(), notes);
+            hall.settle().await;
+        }
+    });
+}

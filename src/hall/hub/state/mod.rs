@@ -205,8 +205,10 @@ impl HubState {
             BoardMessage::Status(status) => self.receive_status(sender, status),
             BoardMessage::Events(batch) => self.receive_events(sender, batch),
             BoardMessage::Receipt { command, receipt } => {
-                self.commands
-                    .receive(state, &command, receipt, &mut self.journal);
+                // After an outage a receipt can overtake its events. The command is then sent again.
+                if (state.presence.run(&sender.run)).is_some_and(|run| run.is_caught_up) {
+                    (self.commands).receive(state, &command, receipt, &mut self.journal);
+                }
                 Ok(())
             }
             BoardMessage::Trace { .. } => Ok(()),
