@@ -3,21 +3,25 @@
 use std::net::TcpListener;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{ExitStatus, Stdio};
 use std::time::{Duration, Instant, SystemTime};
 use std::{env, fs, io, thread};
 
 use anyhow::{Context, ensure};
 use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process, setrlimit};
 use tokio::io::{AsyncBufReadExt, BufReader};
-use tokio::process::{Child, Command};
+use tokio::process::{Child, ChildStderr, Command};
 use tokio::time::{interval, sleep};
 
 use super::setup::file_names::{ACCESS_LIST, BROKER_CONFIG};
 use crate::hall::protocol::{BrokerConfig, is_loopback};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
-const RESTART_DELAY: Duration = Duration::from_secs(1);
+/// The wait before a restart doubles from the first to the last, until a Mosquitto outlasts that.
+const FIRST_RESTART_DELAY: Duration = Duration::from_secs(1);
+const LAST_RESTART_DELAY: Duration = Duration::from_secs(15);
+/// Mosquitto says this, and no more, whatever the cause.
+const CONFIG_UNOPENED: &str = "Unable to open config file";
 const ORPHAN_EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub struct Mosquitto {
@@ -25,6 +29,12 @@ pub struct Mosquitto {
     config: PathBuf,
     access_list: PathBuf,
     pid_file: PathBuf,
+}
+
+enum Ending {
+    Exited(ExitStatus),
+    /// It may not open a config that the hub, with the same user, can read.
+    Confined,
 }
 
 /// Finds the Mosquitto program, which Debian puts where only root's PATH looks.
@@ -97,21 +107,56 @@ impl Mosquitto {
 
     /// Keeps Mosquitto running. Dropping the future kills it.
     pub async fn supervise(self) {
+        let (mut delay, mut was_confined) = (FIRST_RESTART_DELAY, false);
         loop {
-            let lists = self.lists_changed_at();
-            match self.start() {
-                Ok(child) => match self.reload_on_change(child, lists).await {
-                    Ok(status) => tracing::warn!("Mosquitto has ended ({status}); restarting it"),
-                    Err(error) => tracing::warn!("Mosquitto is lost ({error}); restarting it"),
-                },
-                Err(error) => tracing::error!("cannot start {}: {error}", self.program.display()),
+            let began = Instant::now();
+            let ending = self.run_once().await;
+            match &ending {
+                Ok(Ending::Exited(status)) => {
+                    tracing::warn!("Mosquitto has ended ({status}); restarting it");
+                }
+                Ok(Ending::Confined) if was_confined => {}
+                Ok(Ending::Confined) => tracing::error!("{}", self.apparmor_cure()),
+                Err(error) => tracing::error!("cannot run {}: {error:#}", self.program.display()),
             }
-            sleep(RESTART_DELAY).await;
+            was_confined = matches!(ending, Ok(Ending::Confined));
+            if was_confined {
+                delay = LAST_RESTART_DELAY;
+            } else if began.elapsed() > LAST_RESTART_DELAY {
+                delay = FIRST_RESTART_DELAY;
+            }
+            sleep(delay).await;
+            delay = LAST_RESTART_DELAY.min(delay * 2);
         }
     }
 
+    async fn run_once(&self) -> anyhow::Result<Ending> {
+        let lists = self.lists_changed_at();
+        let mut child = self.start()?;
+        let log = relay_log(child.stderr.take());
+        let (lacks_config, status) = tokio::join!(log, self.reload_on_change(child, lists));
+        if !lacks_config {
+            return Ok(Ending::Exited(status?));
+        }
+        fs::File::open(&self.config)
+            .with_context(|| format!("cannot read {}", self.config.display()))?;
+        Ok(Ending::Confined)
+    }
+
+    /// Ubuntu's profile lets Mosquitto read only in /etc/mosquitto, and includes a file for more.
+    fn apparmor_cure(&self) -> String {
+        let hall = self.config.parent().unwrap_or(&self.config).display();
+        format!(
+            "no board can connect, since Mosquitto is not allowed to read its config. On Ubuntu, \
+             AppArmor does that. Add the line `\"{hall}/{{{BROKER_CONFIG},broker/*}}\" r,` to \
+             /etc/apparmor.d/local/mosquitto, and run `sudo apparmor_parser -r \
+             /etc/apparmor.d/mosquitto`. The hub tries again every {} s",
+            LAST_RESTART_DELAY.as_secs()
+        )
+    }
+
     fn start(&self) -> io::Result<Child> {
-        let mut child = Command::new(&self.program)
+        let child = Command::new(&self.program)
             .arg("-c")
             .arg(&self.config)
             .env_remove("NOTIFY_SOCKET")
@@ -126,20 +171,6 @@ impl Mosquitto {
         {
             tracing::debug!("cannot write {}: {error}", self.pid_file.display());
         }
-        if let Some(log) = child.stderr.take() {
-            tokio::spawn(async move {
-                let mut lines = BufReader::new(log).split(b'\n');
-                while let Ok(Some(line)) = lines.next_segment().await {
-                    let line = String::from_utf8_lossy(&line).replace(char::is_control, " ");
-                    // Mosquitto logs this for every Pi that is switched off, and every unknown
-                    // client.
-                    match line.starts_with("OpenSSL Error") {
-                        true => tracing::debug!("Mosquitto: {line}"),
-                        false => tracing::warn!("Mosquitto: {line}"),
-                    }
-                }
-            });
-        }
         Ok(child)
     }
 
@@ -149,7 +180,7 @@ impl Mosquitto {
         &self,
         mut child: Child,
         mut lists: Option<SystemTime>,
-    ) -> io::Result<std::process::ExitStatus> {
+    ) -> io::Result<ExitStatus> {
         let mut polls = interval(POLL_INTERVAL);
         loop {
             tokio::select! {
@@ -168,6 +199,22 @@ impl Mosquitto {
     fn lists_changed_at(&self) -> Option<SystemTime> {
         fs::metadata(&self.access_list).ok()?.modified().ok()
     }
+}
+
+/// Logs what Mosquitto says until it ends. Returns whether it failed to open its config.
+async fn relay_log(log: Option<ChildStderr>) -> bool {
+    let Some(log) = log else { return false };
+    let (mut lines, mut lacks_config) = (BufReader::new(log).split(b'\n'), false);
+    while let Ok(Some(line)) = lines.next_segment().await {
+        let line = String::from_utf8_lossy(&line).replace(char::is_control, " ");
+        lacks_config |= line.contains(CONFIG_UNOPENED);
+        // OpenSSL has an error for every Pi that is switched off, and every unknown client.
+        match lacks_config || line.starts_with("OpenSSL Error") {
+            true => tracing::debug!("Mosquitto: {line}"),
+            false => tracing::warn!("Mosquitto: {line}"),
+        }
+    }
+    lacks_config
 }
 
 fn signal(pid: i32, signal: Signal) -> bool {

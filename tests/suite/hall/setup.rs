@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use rustix::process::{Signal, getpgid, kill_process};
@@ -109,6 +109,27 @@ fn a_second_broker_on_the_port_is_refused() {
     hub.wait_for_log("connected to the hall's broker");
     hub.stop();
     assert!(refusal_of(hall.run().arg("--with-broker")).contains("leave out --with-broker"));
+}
+
+#[test]
+fn a_broker_that_may_not_read_its_config_gets_the_cure_and_starts_once_that_is_done() {
+    let (hall, programs) = (Hall::without_broker(1), tempfile::TempDir::new().unwrap());
+    // A stand-in for AppArmor: until the cure, the real Mosquitto is given a file that it cannot open.
+    let confined = "#!/bin/sh\n[ -e \"$0.cured\" ] || set -- -c \"$0.missing\"\n\
+                    exec /usr/sbin/mosquitto \"$@\"\n";
+    let program = programs.path().join("mosquitto");
+    fs::write(&program, confined).unwrap();
+    fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
+    let mut hub = Daemon::spawn(hall.run().arg("--with-broker").env("PATH", programs.path()));
+    let directory = hall.path("").canonicalize().unwrap();
+    hub.wait_for_log(&format!(
+        "`\"{}/{{mosquitto.conf,broker/*}}\" r,` to /etc/apparmor.d/local/mosquitto",
+        directory.display()
+    ));
+    fs::write(program.with_extension("cured"), "").unwrap();
+    hub.wait_for_log("connected to the hall's broker");
+    assert!(!hub.log().contains("restarting it"));
+    hub.stop();
 }
 
 #[test]
