@@ -10,6 +10,7 @@ import { GameScreen } from "./screens/game.js";
 import { GamesScreen } from "./screens/games.js";
 import { LiftsScreen } from "./screens/lifts.js";
 import { MateScreen } from "./screens/mate.js";
+import { MovesScreen } from "./screens/moves.js";
 import { NumberingScreen } from "./screens/numbering.js";
 import { PackingUpScreen } from "./screens/packing-up.js";
 import { PositionScreen } from "./screens/position.js";
@@ -22,6 +23,7 @@ import { PairingScreen } from "./screens/rounds/pairing.js";
 import { PrintScreen } from "./screens/rounds/print.js";
 import { RosterScreen } from "./screens/rounds/roster.js";
 import { RoundScreen } from "./screens/rounds/round.js";
+import { ScoresheetScreen } from "./screens/rounds/scoresheet.js";
 import { ScoringScreen } from "./screens/rounds/scoring.js";
 import { StandingsScreen } from "./screens/rounds/standings.js";
 import { TournamentScreen } from "./screens/rounds/tournament.js";
@@ -55,6 +57,7 @@ export const SCREENS = [
   ["/boards/:board/unfinished/:id", UnfinishedScreen],
   [GAME, GameScreen],
   [`${GAME}/alerts/:id`, AlertScreen],
+  [`${GAME}/moves`, MovesScreen],
   [`${GAME}/moves/:ply`, LiftsScreen],
   [`${GAME}/claim`, ClaimScreen],
   [`${GAME}/rulings/:id`, RulingScreen],
@@ -81,6 +84,7 @@ export const SCREENS = [
   ["/rounds/:round", RoundScreen],
   ["/rounds/:round/print", PrintScreen],
   ["/rounds/:round/pairings/:id", PairingScreen],
+  ["/rounds/:round/pairings/:id/scoresheets/:leg", ScoresheetScreen],
   ["/games", GamesScreen],
   ["/settings", SettingsScreen],
 ];

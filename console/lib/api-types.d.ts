@@ -16,7 +16,7 @@ ply: number,
 /**
  * The TD knows of all that was decided up to this moment, and means a further penalty or claim.
  */
-again_after?: Moment | null, } & G & ({ "do": "claim" } & Claim | { "do": "accept", ruling: RulingId, } | { "do": "overrule", ruling: RulingId, upheld: boolean | null, } | { "do": "dismiss", alert: AlertId, reason: DismissalReason, } | { "do": "penalty", side: Side, offence: OffenceKind | null, penalty: Penalty | null, } | { "do": "note", text: string, } | { "do": "result", result: Outcome, } | { "do": "annul" } | { "do": "set_position", fen: string, } | { "do": "take", alert: AlertId, } | { "do": "details", details: GameDetails, next: boolean,
+again_after?: Moment | null, } & G & ({ "do": "claim" } & Claim | { "do": "accept", ruling: RulingId, } | { "do": "overrule", ruling: RulingId, upheld: boolean | null, } | { "do": "dismiss", alert: AlertId, reason: DismissalReason, } | { "do": "penalty", side: Side, offence: OffenceKind | null, penalty: Penalty | null, } | { "do": "note", text: string, } | { "do": "result", result: Outcome, } | { "do": "annul" } | { "do": "set_position", fen: string, } | { "do": "edit_moves" } & MoveEdit | { "do": "take", alert: AlertId, } | { "do": "details", details: GameDetails, next: boolean,
 /**
  * The details that the TD was changing. If they have changed since, the action is refused.
  */
@@ -24,7 +24,7 @@ was?: GameDetails | null, } | { "do": "undo", action: ActionId, });
 
 export type ActionId = string;
 
-export type ActionKind = { "do": "claim" } & Claim | { "do": "accept", ruling: RulingId, } | { "do": "overrule", ruling: RulingId, upheld: boolean | null, } | { "do": "dismiss", alert: AlertId, reason: DismissalReason, } | { "do": "penalty", side: Side, offence: OffenceKind | null, penalty: Penalty | null, } | { "do": "note", text: string, } | { "do": "result", result: Outcome, } | { "do": "annul" } | { "do": "set_position", fen: string, } | { "do": "take", alert: AlertId, } | { "do": "details", details: GameDetails, next: boolean,
+export type ActionKind = { "do": "claim" } & Claim | { "do": "accept", ruling: RulingId, } | { "do": "overrule", ruling: RulingId, upheld: boolean | null, } | { "do": "dismiss", alert: AlertId, reason: DismissalReason, } | { "do": "penalty", side: Side, offence: OffenceKind | null, penalty: Penalty | null, } | { "do": "note", text: string, } | { "do": "result", result: Outcome, } | { "do": "annul" } | { "do": "set_position", fen: string, } | { "do": "edit_moves" } & MoveEdit | { "do": "take", alert: AlertId, } | { "do": "details", details: GameDetails, next: boolean,
 /**
  * The details that the TD was changing. If they have changed since, the action is refused.
  */
@@ -114,6 +114,10 @@ check?: KingsInCheck | null,
  */
 source?: SourceLimits | null,
 /**
+ * Whether its referee takes [`EditMoves`](crate::ActionKind::EditMoves). Release 0.1.0 does not.
+ */
+edits_moves: boolean,
+/**
  * What is wrong with the equipment.
  */
 troubles: Array<AlertKind>, };
@@ -154,7 +158,11 @@ move?: string,
 /**
  * The ruling waits for the TD to accept it. Otherwise it takes effect at once.
  */
-pending: boolean, };
+pending: boolean,
+/**
+ * Nobody claimed: the TD stepped in, and `by` is the player who could have.
+ */
+stepped_in?: boolean, };
 
 export type ClaimKind = "touch_move" | "move_changed" | "illegal_move" | "displaced_pieces" | "flag_fall" | "wrong_setup" | "clock_setting" | "threefold" | "fifty_moves" | "identical_piece" | "blockade" | "bishop_corner" | "losing_chances" | "clock_knocked" | "blocked_press" | "banging" | "annoyance";
 
@@ -172,6 +180,26 @@ plies_untimed: number,
  */
 is_count_sure: boolean, };
 
+export type ClockEntry = { ms: Moment, what: ClockStep,
+/**
+ * The time that each side has left.
+ */
+left: BySide<number>,
+/**
+ * Whose time is being counted. `None` when the clock is stopped.
+ */
+running: Side | null,
+/**
+ * Whose flag has fallen.
+ */
+flags: BySide<boolean>, };
+
+export type ClockLog = { entries: Array<ClockEntry>,
+/**
+ * There were more, and the earliest are left out.
+ */
+is_cut: boolean, };
+
 export type ClockReading = {
 /**
  * The time that each side has left.
@@ -185,6 +213,8 @@ running: Side | null,
  * Whose flag has fallen.
  */
 flags: BySide<boolean>, };
+
+export type ClockStep = "found" | "started" | "stopped" | "set" | "flag" | "lost";
 
 export type Confirmation = {
 /**
@@ -237,6 +267,40 @@ round: number | null, board: BoardNumber | null, leg: LegId | null, game_id: Gam
 export type DoubtAnswer = { label: string, command: TournamentCommand, };
 
 export type DoubtKind = "recovered" | "guessed" | "unplaced" | "unwatched" | "unfinished" | "unrecorded" | "lost";
+
+export type EditPreview = {
+/**
+ * The typed moves, as far as they can be read.
+ */
+moves: Array<MoveMade>,
+/**
+ * The position after them.
+ */
+fen: string,
+/**
+ * The moves that can be played there, each in UCI and in SAN.
+ */
+legal: Array<[string, string]>,
+/**
+ * The result that the text ends with. An edit does not enter it.
+ */
+result: Outcome | null,
+/**
+ * Why the rest of the text cannot be read.
+ */
+error: string | null,
+/**
+ * The position that the board had, and that the moves have yet to lead to.
+ */
+awaited: string | null,
+/**
+ * Why the edit would be refused.
+ */
+refusal: string | null,
+/**
+ * What the edit would do, in words, unless it would be refused or change nothing.
+ */
+effect: string | null, };
 
 export type Eligibility = { "who": "everyone" } | { "who": "rated", from: number | null, under: number, } | { "who": "unrated" } | { "who": "named", players: Array<Name>, };
 
@@ -334,15 +398,7 @@ export type GameNumber = number;
 
 export type GamePhase = "waiting" | "ready" | "playing" | "adrift" | "over";
 
-export type GameRecord = {
-/**
- * The FEN before the first move, once play has begun.
- */
-start: string | null,
-/**
- * The moves that stand. Any that were taken back have gone.
- */
-moves: Array<RecordedMove>, alerts: Array<RecordedAlert>, rulings: Array<RecordedRuling>, actions: Array<RecordedAction>,
+export type GameRecord = { alerts: Array<RecordedAlert>, rulings: Array<RecordedRuling>, actions: Array<RecordedAction>,
 /**
  * Until play begins, a game is only a place for notices and details.
  */
@@ -356,7 +412,7 @@ closed: boolean, started_at: string | null, details: GameDetails,
  */
 next_details: GameDetails | null, book: string | null,
 /**
- * With any handicap that was entered before play began.
+ * With any handicap, and as it was last corrected.
  */
 time_control: TimeControl | null,
 /**
@@ -366,7 +422,19 @@ terms: EventTerms, plies: number, violations: number, result: Outcome, reason: E
 /**
  * The loser made no move.
  */
-forfeit: boolean, };
+forfeit: boolean,
+/**
+ * The FEN before the first move, once play has begun.
+ */
+start: string | null,
+/**
+ * The moves that stand. Any that were taken back have gone.
+ */
+moves: Array<RecordedMove>,
+/**
+ * The board was out of sight as the game ended.
+ */
+ended_unseen: boolean, };
 
 export type GameResult = "win" | "draw" | "loss" | "forfeit_win" | "forfeit_loss" | "pending";
 
@@ -384,7 +452,7 @@ closed: boolean, started_at: string | null, details: GameDetails,
  */
 next_details: GameDetails | null, book: string | null,
 /**
- * With any handicap that was entered before play began.
+ * With any handicap, and as it was last corrected.
  */
 time_control: TimeControl | null,
 /**
@@ -395,6 +463,8 @@ terms: EventTerms, plies: number, violations: number, result: Outcome, reason: E
  * The loser made no move.
  */
 forfeit: boolean, };
+
+export type Gap = "counted" | "uncounted";
 
 export type HubLink = {
 /**
@@ -426,6 +496,8 @@ export type KingsInCheck = { in_check: BySide<boolean>,
  */
 has_no_move: boolean, };
 
+export type Known = "seen" | "guessed" | "entered";
+
 export type LegId = { pairing: PairingId,
 /**
  * 1, or 2 for the return game.
@@ -438,7 +510,7 @@ export type LegView = { game: number, time_control: TimeControl | null, terms: E
 /**
  * How long the game has been due and not started.
  */
-waiting_s: number | null, game_id: GameId | null, played_on: BoardNumber | null, plies: number, result: Score | null, reason: EndReason | null, confirmed_by: string | null,
+waiting_s: number | null, game_id: GameId | null, played_on: BoardNumber | null, plies: number, scoresheet: Scoresheet | null, result: Score | null, reason: EndReason | null, confirmed_by: string | null,
 /**
  * What the board's record says, where that is not the confirmed result.
  */
@@ -480,7 +552,7 @@ closed: boolean, started_at: string | null, details: GameDetails,
  */
 next_details: GameDetails | null, book: string | null,
 /**
- * With any handicap that was entered before play began.
+ * With any handicap, and as it was last corrected.
  */
 time_control: TimeControl | null,
 /**
@@ -513,6 +585,71 @@ follows_pairings: boolean,
 tags?: PlayerTags, };
 
 export type Moment = number;
+
+export type MoveEdit = {
+/**
+ * They follow this many plies.
+ */
+after_ply: number,
+/**
+ * The position that they are played from. With `after_ply` 0 it becomes the game's start.
+ * Otherwise the record must have it there, before or after any jump.
+ */
+from?: string,
+/**
+ * As they are typed, or pasted from PGN.
+ */
+moves: string,
+/**
+ * The record is to end with them, whatever it has after.
+ */
+drop_rest: boolean, };
+
+export type MoveMade = {
+/**
+ * Counts the game's half-moves, from 1.
+ */
+ply: number, side: Side, uci: string,
+/**
+ * An illegal move is written with both its squares, as in `Ng1-g3`.
+ */
+san: string,
+/**
+ * The position after the move.
+ */
+fen: string, legal: boolean,
+/**
+ * The move was worked out from the position after a gap, so its place in the order is a guess.
+ */
+recovered: boolean,
+/**
+ * The move was not seen, and the TD has entered or confirmed it.
+ */
+entered: boolean,
+/**
+ * It is told because the TD has edited the moves, and has not just been played.
+ */
+by_edit: boolean,
+/**
+ * Moves are missing before it, so its move number is only the least that it can be.
+ */
+number_unknown: boolean,
+/**
+ * The mover's time after the press.
+ */
+clock_ms?: number,
+/**
+ * When the move's first piece was lifted. `None` if it is `entered`, and in release 0.1.0.
+ */
+lifted_ms?: Moment,
+/**
+ * When the move's last piece landed. `None` if it is `entered`, and in release 0.1.0.
+ */
+landed_ms?: Moment,
+/**
+ * How much better the sensors bear this move out than its closest rival.
+ */
+margin?: number, };
 
 export type Name = string;
 
@@ -688,7 +825,15 @@ rulings?: Array<RulingChange> | null, add_time?: AddedTime,
 /**
  * For a penalty, what its offence takes the game back to.
  */
-restore?: RestorePoint | null, ms: Moment, at: string | null, };
+restore?: RestorePoint | null,
+/**
+ * For an edit of the moves or its undoing, where the plies have gone.
+ */
+renumbered?: Renumbering | null,
+/**
+ * For the details of a game that has begun, what it is now played under.
+ */
+in_force?: TermsInForce | null, ms: Moment, at: string | null, };
 
 export type RecordedAlert = { status: AlertStatus,
 /**
@@ -736,11 +881,15 @@ doubts: Array<string>, evidence?: Evidence | null,
  */
 unfinished?: Action<ByNumber> | null, ms: Moment, at: string | null, };
 
-export type RecordedMove = {
+export type RecordedMove = { known: Known,
 /**
  * The FEN that the game went on from, if that is not the one that the move left.
  */
 then?: string,
+/**
+ * Whether moves are missing between this one and `then`.
+ */
+gap?: Gap,
 /**
  * Counts the game's half-moves, from 1.
  */
@@ -758,15 +907,27 @@ fen: string, legal: boolean,
  */
 recovered: boolean,
 /**
+ * The move was not seen, and the TD has entered or confirmed it.
+ */
+entered: boolean,
+/**
+ * It is told because the TD has edited the moves, and has not just been played.
+ */
+by_edit: boolean,
+/**
+ * Moves are missing before it, so its move number is only the least that it can be.
+ */
+number_unknown: boolean,
+/**
  * The mover's time after the press.
  */
 clock_ms?: number,
 /**
- * When the move's first piece was lifted. `None` in events of release 0.1.0.
+ * When the move's first piece was lifted. `None` if it is `entered`, and in release 0.1.0.
  */
 lifted_ms?: Moment,
 /**
- * When the move's last piece landed. `None` in events of release 0.1.0.
+ * When the move's last piece landed. `None` if it is `entered`, and in release 0.1.0.
  */
 landed_ms?: Moment,
 /**
@@ -829,6 +990,8 @@ sets_aside?: Array<RulingId>, add_time?: AddedTime, clock?: NewClock | null, res
  */
 occurrences?: Array<Occurrence>, ms: Moment, at: string | null, };
 
+export type Renumbering = Array<[number, number]>;
+
 export type RestorePoint = { after_ply: number, fen: string,
 /**
  * White's time then, where a press shows it.
@@ -882,6 +1045,20 @@ export type RulingId = number;
 export type RulingStatus = "pending" | "binding" | "set_aside";
 
 export type Score = "1-0" | "0-1" | "1/2-1/2" | "1F-0F" | "0F-1F" | "0F-0F";
+
+export type Scoresheet = {
+/**
+ * Who last entered the moves.
+ */
+td: string,
+/**
+ * In SAN, after a FEN tag unless the game had the usual start.
+ */
+moves: string,
+/**
+ * What the moves were read under, whatever becomes of the pairing's terms.
+ */
+terms: EventTerms, };
 
 export type Scoring = { round_robin: boolean,
 /**
@@ -1068,6 +1245,12 @@ command: TournamentCommand, };
 
 export type SwitchOff = "playing" | "sending" | "no_result" | "safe";
 
+export type TermsInForce = { book: string,
+/**
+ * With any handicap.
+ */
+time_control: TimeControl | null, terms: EventTerms, };
+
 export type TieBreak = "modified_median" | "solkoff" | "cumulative" | "opposition_cumulative" | "buchholz" | "buchholz_cut1" | "sonneborn_berger" | "direct_encounter" | "wins";
 
 export type TieBreakTerm = { round: number, value: Points,
@@ -1138,7 +1321,11 @@ based_on: number | null,
 /**
  * With `None`, every entry and re-entry counts as paid.
  */
-paid_entries: number | null, } | { "do": "set_chief", level: ChiefLevel | null, } | { "do": "set_double", round: number, double: boolean, } | { "do": "number_from", round: number, section: string, board: BoardNumber, } | { "do": "confirm", results: Array<Confirmation>, } | { "do": "decline_handicap", pairing: PairingId, declined: boolean, } | { "do": "swap_colours",
+paid_entries: number | null, } | { "do": "set_chief", level: ChiefLevel | null, } | { "do": "set_double", round: number, double: boolean, } | { "do": "number_from", round: number, section: string, board: BoardNumber, } | { "do": "confirm", results: Array<Confirmation>, } | { "do": "enter_moves", moves: string, seen: string | null, pairing: PairingId,
+/**
+ * 1, or 2 for the return game.
+ */
+game: number, } | { "do": "decline_handicap", pairing: PairingId, declined: boolean, } | { "do": "swap_colours",
 /**
  * Who is to have White. Without it, whoever has Black.
  */

@@ -1,6 +1,6 @@
 // Just enough of FEN to draw a board. The rules are the daemon's business.
 
-/** @import { GameRecord, Marks, Pieces, RecordedMove, Side } from "./types.js" */
+/** @import { GameRecord, Marks, MoveMade, Pieces, Side } from "./types.js" */
 
 /** @type {Side[]} */
 export const SIDES = ["white", "black"];
@@ -67,7 +67,7 @@ export function marking(squares, mark) {
 
 /**
  * Chess960's castling is written as king takes rook, so the king's new square is added.
- * @param {RecordedMove | undefined} played
+ * @param {MoveMade | undefined} played
  */
 export function squaresOf(played) {
   if (!played) return [];
@@ -93,12 +93,37 @@ export function positionAfter(record, plies) {
   return played?.then ?? played?.fen ?? record.start ?? START;
 }
 
-/** @param {RecordedMove} played */
+/** @param {MoveMade} played */
 export function moveNumber(played) {
   return Number(played.fen.split(" ")[5]) - (played.side === "black" ? 1 : 0);
 }
 
-/** @param {RecordedMove} played */
+/**
+ * After a gap, the number is only the least that it can be.
+ * @param {MoveMade} played
+ */
 export function numbered(played) {
-  return `${moveNumber(played)}${played.side === "black" ? "…" : "."}${played.san}`;
+  return `${moveNumber(played)}${played.number_unknown ? "?" : ""}${played.side === "black" ? "…" : "."}${played.san}`;
+}
+
+/**
+ * The ply that a decision against `side` was about: their last move or, if they were on the move
+ * at that moment, the one not yet made.
+ * @param {GameRecord} record
+ * @param {Side} side
+ * @param {number} ms
+ */
+export function plyAgainst(record, side, ms) {
+  const last = record.moves.filter((played) => played.ms <= ms).pop();
+  return last?.side === side ? last.ply : (last?.ply ?? 0) + 1;
+}
+
+/**
+ * A FEN with this move number. Move 1 tells the referee that the number is not given.
+ * @param {string} fen
+ * @param {number | string} number
+ */
+export function withNumber(fen, number) {
+  const [board, turn = "w", rights = "-", passing = "-", halfmoves = "0"] = fen.trim().split(/\s+/);
+  return [board, turn, rights, passing, halfmoves, number].join(" ");
 }

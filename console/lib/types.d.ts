@@ -14,6 +14,8 @@ type Route =
   | ["GET", `/time-control?${string}`, Api.TimeControlReading]
   | ["GET", `/games?${string}`, Api.ListedGame[]]
   | ["GET", `${GamePath}/lifts/${number}`, Api.Lifts]
+  | ["GET", `${GamePath}/clock`, Api.ClockLog]
+  | ["POST", "/move-preview", Api.EditPreview]
   | ["GET", GamePath, Api.GameRecord]
   | ["POST", `/boards/${number}/actions`, Api.Receipt]
   | ["GET" | "POST", "/numbers", Api.NumberedBoard[]]

@@ -3,34 +3,101 @@
 import { act, canUndo } from "../lib/actions.js";
 import { moveNumber } from "../lib/chess.js";
 import { classes, html } from "../lib/ui.js";
-import { capital, clockTime, kindName, timeOfDay } from "../lib/words.js";
+import { capital, clockTime, counted, kindName, timeOfDay } from "../lib/words.js";
 import { Send } from "./page.js";
 
-/** @import { Game, GameRecord, RecordedAction, RecordedMove } from "../lib/types.js" */
+/** @import { Game, GameRecord, RecordedAction, RecordedMove, RecordedRuling } from "../lib/types.js" */
 
 /** @type {Record<string, string>} */
 const STATUS_WORDS = { pending: "waiting", binding: "in force", set_aside: "set aside" };
 
+/** How a move that was not seen is known. */
+export const KNOWN_WORDS = { seen: "", guessed: "a guess", entered: "entered" };
+export const UNSEEN_START = "The moves before these were not seen.";
+
 /**
- * Each move leads to its lifts.
+ * What to say after the last move, if the game may have gone on.
+ * @param {GameRecord} record
+ */
+export function unseenEnd({ moves, ended_unseen: endedUnseen }) {
+  const mayLack = endedUnseen && moves.at(-1)?.known !== "entered";
+  return mayLack ? "The end of the game was not seen, so moves may be missing." : "";
+}
+
+/**
+ * What a record lacks, in a sentence, if anything.
+ * @param {GameRecord} record
+ */
+export function flawsOf({ moves }) {
+  const guesses = moves.filter((it) => it.known === "guessed").length;
+  const gaps = moves.filter((it) => it.gap).length + (moves[0]?.number_unknown ? 1 : 0);
+  const flaws = [gaps && counted(gaps, "gap"), guesses && counted(guesses, "guessed half-move")];
+  return gaps + guesses > 0 ? `The record has ${flaws.filter(Boolean).join(" and ")}.` : "";
+}
+
+/**
+ * What comes between a move and the next, if anything.
+ * @param {RecordedMove} played
+ */
+export function breakAfter({ gap, then }) {
+  if (gap === "uncounted") return "Moves may be missing, so later numbers may be too low.";
+  return gap ? "Moves are missing." : then && "The position was changed.";
+}
+
+/**
+ * Each move that was seen leads to its lifts.
  * @param {{ game: Game }} props
  */
 export function Moves({ game }) {
   const { moves, alerts } = game.record;
   const faults = alerts.filter((it) => it.level === "violation" && it.status !== "withdrawn");
   const cell = (/** @type {RecordedMove} */ played, /** @type {number} */ index) => {
-    const isFaulty = !played.legal || faults.some((alert) => alert.ply === played.ply);
-    const remark = !played.legal ? "illegal" : isFaulty ? "alert" : played.recovered && "not seen";
-    const beginsRow = played.side === "white" || moves[index - 1]?.side !== "white";
+    // A move that came after an alert has replaced the one that drew it.
+    const landed = played.landed_ms ?? played.ms;
+    const isFaulty = !played.legal || faults.some((it) => it.ply === played.ply && landed <= it.ms);
+    const remark = !played.legal ? "illegal" : isFaulty ? "alert" : KNOWN_WORDS[played.known];
+    const before = moves[index - 1];
+    const beginsRow = played.side === "white" || before?.side !== "white" || before.then;
+    const to = played.known === "seen" ? `moves/${played.ply}` : "moves";
     return html`
-      ${beginsRow && html`<span class="ordinal">${moveNumber(played)}</span>`}
-      <a class=${classes(played.side, isFaulty && "faulty")} href="#${game.path}/moves/${played.ply}">
+      ${beginsRow && html`<span class="ordinal">${moveNumber(played)}${played.number_unknown && "?"}</span>`}
+      <a class=${classes(played.side, played.known, isFaulty && "faulty")} href="#${game.path}/${to}">
         <b>${played.san}</b>
         <small>${remark || (played.clock_ms !== undefined && clockTime(played.clock_ms))}</small>
       </a>
+      ${played.then && html`<p>${breakAfter(played)}</p>`}
     `;
   };
-  return html`<div class="moves">${moves.map(cell)}</div>`;
+  return html`<div class="moves">
+    ${moves[0]?.number_unknown && html`<p>${UNSEEN_START}</p>`}${moves.map(cell)}
+    ${unseenEnd(game.record) && html`<p>${unseenEnd(game.record)}</p>`}
+  </div>`;
+}
+
+/**
+ * Whether a TD asked for a ruling with no claim by a player. One that overrules goes by the first.
+ * @param {GameRecord} record
+ * @param {RecordedRuling | undefined} ruling
+ * @returns {boolean}
+ */
+export function steppedIn(record, ruling) {
+  const asked = record.actions.find((it) => it.action.id === ruling?.asked_by)?.action;
+  if (asked?.do === "claim") return Boolean(asked.stepped_in);
+  const isFirst = (/** @type {RecordedRuling} */ it) =>
+    asked?.do === "overrule" && it.id === asked.ruling && it !== ruling;
+  return asked !== undefined && steppedIn(record, record.rulings.find(isFirst));
+}
+
+/**
+ * What a claim or a penalty was for.
+ * @param {RecordedAction} done
+ */
+function subjectOf({ action }) {
+  if (action.do === "claim")
+    return `${action.stepped_in ? "No claim" : "Claim"}: ${kindName(action.kind).toLowerCase()}`;
+  if (action.do !== "penalty") return undefined;
+  const offence = action.offence ?? "other";
+  return `Penalty: ${offence === "other" ? "an offence with no name" : kindName(offence).toLowerCase()}`;
 }
 
 /**
@@ -39,23 +106,29 @@ export function Moves({ game }) {
  * @returns {{ ms: number, at: string | null, text: string, title?: string, state?: string,
  *   path?: string, done?: RecordedAction }[]}
  */
-export function logEntries({ alerts, actions, rulings }) {
+export function logEntries(record) {
+  const { alerts, actions, rulings } = record;
   // That a round has named the players is no news.
   const isSeating = (/** @type {RecordedAction} */ { action }) =>
     action.do === "details" && action.automatic;
   return [
     ...alerts.map((alert) => ({
       ...alert,
-      title: kindName(alert.kind),
+      title: `Alert ${alert.id}: ${kindName(alert.kind)}`,
       state: alert.status === "open" && alert.level === "notice" ? undefined : alert.status,
       path: `alerts/${alert.id}`,
     })),
     ...actions
       .filter((done) => !isSeating(done))
-      .map((done) => ({ ...done, state: done.undone ? "undone" : undefined, done })),
+      .map((done) => ({
+        ...done,
+        title: subjectOf(done),
+        state: done.undone ? "undone" : undefined,
+        done,
+      })),
     ...rulings.map((ruling) => ({
       ...ruling,
-      title: `Ruling ${ruling.id}: ${capital(ruling.by)}’s claim`,
+      title: `Ruling ${ruling.id}: ${steppedIn(record, ruling) ? "the TD stepped in" : `${capital(ruling.by)}’s claim`} (${kindName(ruling.kind).toLowerCase()})`,
       state: STATUS_WORDS[ruling.status ?? "pending"],
       path: `rulings/${ruling.id}`,
     })),

@@ -1,7 +1,7 @@
 // Helps the TD put the pieces back, after a ruling or a penalty.
 
 import { act } from "../lib/actions.js";
-import { differences, marking, piecesOf, positionAfter, turnOf } from "../lib/chess.js";
+import { differences, marking, piecesOf, positionAfter, turnOf, withNumber } from "../lib/chess.js";
 import { html } from "../lib/ui.js";
 import { capital, counted, pieceName } from "../lib/words.js";
 import { Diagram } from "./diagram.js";
@@ -63,7 +63,9 @@ export function Restoring({ game, restore, since, isBinding }) {
   const isEarlier = brief(positionAfter(game.record, restore.after_ply)) === brief(restore.fen);
   // The referee takes moves back by itself when play resumes after a pause.
   const follows = isOnRecord || (isEarlier && game.view?.clock?.running === null);
-  const goOn = () => act(game, { do: "set_position", fen: restore.fen }, "Play goes on from here.");
+  // The record knows the number of its own position, which an edit may have changed.
+  const fen = isEarlier ? withNumber(restore.fen, 1) : restore.fen;
+  const goOn = () => act(game, { do: "set_position", fen }, "Play goes on from here.");
   return html`
     <${Callout} tone="good" icon="yes" title="The board is right.">
       ${

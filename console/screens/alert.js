@@ -12,7 +12,7 @@ import { Diagram, Flip } from "../parts/diagram.js";
 import { Doubts, Replay } from "../parts/evidence.js";
 import { OpenAt } from "../parts/item.js";
 import { Callout, Empty, Facts, GamePage, Send, homeOf } from "../parts/page.js";
-import { OFFENCES, claim } from "./claim.js";
+import { OFFENCES, claim, stepIn } from "./claim.js";
 
 /** @import { DismissalReason, Game, QueueItem, RecordedAlert } from "../lib/types.js" */
 
@@ -156,7 +156,7 @@ function actionsFor(game, alert, item) {
     const needsNoClaim = isOpen && alert.action === "intervene";
     const claimants = alert.side ? [other(alert.side)] : needsNoClaim ? SIDES.slice(0, 1) : SIDES;
     for (const by of claimants) {
-      buttons.push(html`<${Send} look=${isOpen && "primary"} onClick=${() => claim(game, by, offence)}>
+      buttons.push(html`<${Send} look=${isOpen && "primary"} onClick=${() => (needsNoClaim ? stepIn : claim)(game, by, offence)}>
         ${needsNoClaim ? "Get the ruling" : `${capital(by)} claims`}
       <//>`);
     }
@@ -173,7 +173,7 @@ function actionsFor(game, alert, item) {
 const NEXT_STEPS = {
   clock_stopped: ["claim", "Enter a claim"],
   clock_jump: ["clock", "Set the clock"],
-  position_lost: ["position", "Correct the position"],
+  position_lost: ["moves", "Edit the moves"],
   draw_due: ["result", "Enter the result"],
   close_finish: ["result", "Enter the result"],
   result_conflict: ["result", "Enter the result"],

@@ -46,6 +46,21 @@ export function claim(game, by, kind, show = go, move = undefined) {
 }
 
 /**
+ * As `claim`, where the book lets the TD act and nobody has claimed.
+ * @param {Game} game
+ * @param {Side} by Who could have.
+ * @param {ClaimKind} kind
+ */
+export function stepIn(game, by, kind) {
+  return askForRuling(
+    game,
+    { do: "claim", by, kind, pending: true, stepped_in: true },
+    { by, kind },
+    go,
+  );
+}
+
+/**
  * Sends an action, and shows the ruling that it leads to. If the action repeats another, that is
  * known only by its claim.
  * @param {Game} game

@@ -7,7 +7,7 @@ import { html } from "../lib/ui.js";
 import { cameFrom } from "../lib/visits.js";
 import { capital, dayOf, ending, kindName, score, timeOfDay } from "../lib/words.js";
 import { Flip } from "../parts/diagram.js";
-import { Log, Moves, logEntries } from "../parts/history.js";
+import { Log, Moves, flawsOf, logEntries } from "../parts/history.js";
 import { Icon } from "../parts/icon.js";
 import { OpenAt } from "../parts/item.js";
 import { Callout, Facts, Page } from "../parts/page.js";
@@ -27,6 +27,7 @@ const TASKS = {
   mate: "Is it mate?",
   details: "Players and clock",
   clock: "Replace the clock",
+  moves: "Edit the moves",
   position: "Correct the position",
   penalty: "Give a penalty",
   note: "Add a note",
@@ -81,9 +82,10 @@ export function GameScreen({ game }) {
  * @param {Game} game
  */
 function tasksFor({ view, record }) {
-  if (!view) return ["report", "result", "note"];
-  if (!record.begun && view.phase !== "playing") return ["details", "result", "position", "note"];
-  const rest = ["details", "clock", "position", "penalty", "note", "report"];
+  if (!view) return ["report", "result", "moves", "note"];
+  if (!record.begun && view.phase !== "playing")
+    return ["details", "result", "position", "moves", "note"];
+  const rest = ["details", "clock", "moves", "position", "penalty", "note", "report"];
   const [first, second] = view.phase === "over" ? ["result", "claim"] : ["claim", "result"];
   return isForChildren(view) ? [first, "mate", second, ...rest] : [first, second, "mate", ...rest];
 }
@@ -104,12 +106,20 @@ function Outcome({ record }) {
 function Scoresheet({ game }) {
   const { view, record, path } = game;
   const hasMoves = record.moves.length > 0;
+  const flaws = flawsOf(record);
   return html`<section>
     <h2>Moves</h2>
     <p class="quiet hint">
       ${hasMoves ? "Choose any move to see what was lifted." : "No move has been made."}
     </p>
     <div class="stack tight">
+      ${
+        flaws &&
+        html`
+          <${Callout} tone="wait" icon="ask" title=${flaws}>A broadcast stops there until it is put right.<//>
+          <a class="button" href="#${path}/moves">Put the moves right</a>
+        `
+      }
       ${hasMoves && html`<div class="scroller"><div><${Moves} game=${game} /></div></div>`}
       ${
         view &&

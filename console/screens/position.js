@@ -11,6 +11,7 @@ import {
   placement,
   positionAfter,
   turnOf,
+  withNumber,
 } from "../lib/chess.js";
 import { replace } from "../lib/router.js";
 import { html, typed, useState } from "../lib/ui.js";
@@ -26,6 +27,7 @@ export function PositionScreen({ game, ply }) {
   const onRecord = view?.fen ?? positionAfter(record, record.plies);
   const [base, setBase] = useState(ply ? positionAfter(record, Number(ply)) : onRecord);
   const [fen, setFen] = useState(base);
+  const [number, setNumber] = useState("");
   const [brush, setBrush] = useState(/** @type {string | null} */ (null));
   if (!view) return html`<${OffTheBoard} game=${game} title="Correct the position" />`;
 
@@ -34,11 +36,25 @@ export function PositionScreen({ game, ply }) {
   const wrong = sensed ? differences(pieces, sensed) : [];
   const edit = (/** @type {Pieces} */ to, side = turn) => setFen(edited(base, to, side));
   const startFrom = (/** @type {string} */ text) => [setBase, setFen].forEach((set) => set(text));
+  const typeFen = (/** @type {string} */ text) => {
+    const typedNumber = text.trim().split(/\s+/)[5] ?? "";
+    if (typedNumber !== fen.trim().split(/\s+/)[5])
+      setNumber(typedNumber === "1" ? "" : typedNumber);
+    startFrom(text);
+  };
+  // Going back to a position that has been repeated, only its number says which time is meant.
+  const isEarlier = ply && fen === positionAfter(record, Number(ply));
+  const isCounted = !record.moves.some((it) => it.number_unknown && it.ply <= Number(ply) + 1);
   const tap = (/** @type {string} */ square) =>
     edit({ ...pieces, [square]: brush && pieces[square] !== brush ? brush : undefined });
+  // An older board would take move 1 at its word.
+  const keepsNumber = !number && (!view.edits_moves || (isEarlier && isCounted));
   const set = async () => {
     /** @type {ActionRequest} */
-    const action = { do: "set_position", fen: fen.trim() };
+    const action = {
+      do: "set_position",
+      fen: keepsNumber ? fen.trim() : withNumber(fen, number || 1),
+    };
     if (await act(game, action, "Play goes on once the board shows that position."))
       replace(homeOf(game));
   };
@@ -73,6 +89,22 @@ export function PositionScreen({ game, ply }) {
           value=${turn}
           set=${(/** @type {Side} */ side) => edit(pieces, side)}
         />
+        <label class="field">
+          Move number
+          <input
+            type="number"
+            inputmode="numeric"
+            min="1"
+            max="600"
+            placeholder="Not given"
+            value=${number}
+            onInput=${typed(setNumber)}
+          />
+          <small>
+            The move that is to be made, by the scoresheets. Without it, a position that is not on
+            record leaves the number unknown.
+          </small>
+        </label>
         <section>
           <h2>Start again from</h2>
           ${
@@ -99,7 +131,7 @@ export function PositionScreen({ game, ply }) {
             autocapitalize="off"
             spellcheck=${false}
             value=${fen}
-            onInput=${typed(startFrom)}
+            onInput=${typed(typeFen)}
           />
         </label>
       </div>

@@ -1,7 +1,7 @@
 // The answer to a claim, and what to put back.
 
 import { act, canUndo, further, pendingIn } from "../lib/actions.js";
-import { SIDES, marking, piecesOf, turnOf } from "../lib/chess.js";
+import { SIDES, marking, other, piecesOf, plyAgainst, turnOf } from "../lib/chess.js";
 import { replace } from "../lib/router.js";
 import { classes, html, useState } from "../lib/ui.js";
 import { RESULTS, capital, clockTime, kindName, score, verdictOf } from "../lib/words.js";
@@ -10,6 +10,7 @@ import { OpenAt } from "../parts/item.js";
 import { Callout, Empty, Facts, GamePage, Send, homeOf } from "../parts/page.js";
 import { PositionToRestore, Restoring } from "../parts/restoring.js";
 import { Table } from "../parts/table.js";
+import { steppedIn } from "../parts/history.js";
 import { askForRuling } from "./claim.js";
 
 /** @import { ActionRequest, ClaimKind, Game, Occurrence, RecordedRuling, Side } from "../lib/types.js" */
@@ -49,7 +50,7 @@ export function RulingScreen({ game, id, askedBy, by, kind }) {
   const seen = ruling.question ? reasons.slice(0, -ruling.question.length) : reasons;
   return html`<${GamePage}
     game=${game}
-    title="${capital(ruling.by)} claims: ${kindName(ruling.kind).toLowerCase()}"
+    title="${steppedIn(game.record, ruling) ? "No claim" : `${capital(ruling.by)} claims`}: ${kindName(ruling.kind).toLowerCase()}"
     tools=${html`<${Flip} />`}
     actions=${actionsFor(game, ruling, isOverruling, setOverruling)}
   >
@@ -116,9 +117,7 @@ function Verdict({ game, ruling }) {
  */
 function evidenceOf({ record }, ruling) {
   if (ruling.alert !== null) return `alerts/${ruling.alert}`;
-  const last = record.moves.filter((played) => played.ms <= ruling.ms).pop();
-  // If the opponent is on the move, the claim is about a move that is not yet made.
-  return `moves/${last && last.side !== ruling.by ? last.ply : (last?.ply ?? 0) + 1}`;
+  return `moves/${plyAgainst(record, other(ruling.by), ruling.ms)}`;
 }
 
 /**

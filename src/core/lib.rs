@@ -92,12 +92,15 @@ mod referee;
 pub use events::{
     Action, ActionKind, ActionRefusal, ActionTaken, AddedTime, Admission, Alert, AlertKind,
     AlertLevel, AlertStatus, AlertUpdate, ByNumber, Claim, ClaimKind, DismissalReason, EndReason,
-    Event, EventKind, Evidence, EvidenceStep, FinalRecord, MoveMade, NewClock, Occurrence,
-    RestorePoint, Ruling, RulingChange, RulingStatus, Verdict,
+    Event, EventKind, Evidence, EvidenceStep, FinalRecord, MoveEdit, MoveMade, NewClock,
+    Occurrence, Renumbering, RestorePoint, Ruling, RulingChange, RulingStatus, TermsInForce,
+    Verdict,
 };
 pub use ids::{ActionId, AlertId, GameNumber, RulingId};
 pub use referee::{Amendment, BoardView, Checkpoint, EquipmentFault, GamePhase, Input, Referee};
-pub use rulings::{ClockDue, Conclusion, KingsInCheck, SideDue};
+pub use rulings::{
+    ClockDue, Conclusion, EditPreview, KingsInCheck, MoveChanges, MoveList, SideDue,
+};
 pub use sensing::{ClockReading, SourceLimits};
 pub use settings::*;
 pub use terms::{GameDetails, GameTerms, Player, Players};

@@ -112,12 +112,12 @@ impl GameTerms {
         });
         let is_rated = entrants.white.rating.or(entrants.black.rating).is_some();
         // Odds that the TD has written out for this game are the last word.
-        let table = book.handicap().filter(|_| {
-            is_rated
-                && !details
-                    .time_control
-                    .as_ref()
-                    .is_some_and(TimeControl::has_odds)
+        let has_own_odds = (details.time_control.as_ref()).is_some_and(TimeControl::has_odds);
+        // The table shares out a game of its own length, and would make blitz of any other.
+        let table = book.handicap().filter(|table| {
+            let even = Millis::from(table.even_minutes.get()) * 60_000;
+            let fits = |it: &TimeControl| it.has_odds() || it[Side::White].base() == even;
+            is_rated && !has_own_odds && announced.is_none_or(fits)
         });
         let minutes =
             table.and_then(|table| table.minutes(entrants, details.handicap_declined).ok());

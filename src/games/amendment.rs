@@ -2,9 +2,10 @@
 //! its record: at its board, or at the hub if its board no longer can.
 
 use boardwatch_core::chess::Outcome;
+use boardwatch_core::time::Moment;
 use boardwatch_core::{
     Action, ActionId, ActionKind, ActionRefusal, Admission, AlertStatus, Amendment, Conclusion,
-    EndReason, GameDetails, Ruling, RulingChange, RulingId, RulingStatus,
+    EndReason, GameDetails, MoveChanges, Ruling, RulingChange, RulingId, RulingStatus,
 };
 
 use super::record::GameRecord;
@@ -29,9 +30,17 @@ impl GameRecord {
             conclusion: self.conclusion_after(&action),
             ..Amendment::plain(action)
         };
-        let mut undoable = self.verdicts_since_it_left();
+        let mut undoable = self.decisions_since_it_left();
         let mut changes = Vec::new();
+        let is_undoable = is_undoable(&kind);
         match kind {
+            ActionKind::EditMoves(ref edit) => {
+                let was = self.move_list();
+                let Some(changes) = was.changes_to(&was.edited(edit, Moment::default())?) else {
+                    return Ok(None);
+                };
+                change_moves(&mut amendment, changes);
+            }
             ActionKind::Accept { ruling } => {
                 changes.push(change(ruling, RulingStatus::Binding));
                 amendment.conclusion = conclusion_of(&self.ruling(ruling)?.ruling);
@@ -42,7 +51,14 @@ impl GameRecord {
                 amendment.conclusion = gave_result.then(Conclusion::withdrawn);
             }
             ActionKind::Undo { .. } => {
-                if let Some(RecordedAction { before, .. }) = undoable.next() {
+                let before = undoable.next().map(|it| &it.before);
+                if let Some(moves) = before.and_then(|it| it.moves.as_ref()) {
+                    let earlier = moves.list(self.summary.terms.set_up());
+                    let changes = self.move_list().changes_to(&earlier);
+                    changes
+                        .into_iter()
+                        .for_each(|it| change_moves(&mut amendment, it));
+                } else if let Some(before) = before {
                     changes.clone_from(&before.rulings);
                     amendment.conclusion = (before.conclusion != self.conclusion).then(|| {
                         before
@@ -54,7 +70,7 @@ impl GameRecord {
             }
             _ => {}
         }
-        let latest = match kind.is_verdict() {
+        let latest = match is_undoable {
             true => Some(id),
             false => undoable.next().map(|it| it.taken.action.id.clone()),
         };
@@ -96,7 +112,12 @@ impl GameRecord {
                 unless(own.unwrap_or_default() == *result)
             }
             ActionKind::Result { result } => unless(self.has_from_td(*result)),
-            ActionKind::Annul | ActionKind::Note { .. } => Ok(Admission::New),
+            ActionKind::EditMoves(edit) if edit.drop_rest && action.ply != self.summary.plies => {
+                stale("the moves have changed meanwhile")
+            }
+            ActionKind::Annul | ActionKind::Note { .. } | ActionKind::EditMoves(_) => {
+                Ok(Admission::New)
+            }
             ActionKind::Accept { ruling } => {
                 let recorded = self.ruling(*ruling)?;
                 match recorded.ruling.status {
@@ -155,7 +176,7 @@ impl GameRecord {
 
     /// The one action that can be undone, now that the game has left its board.
     pub(super) fn undoable_since_it_left(&self) -> Option<&ActionId> {
-        Some(&self.verdicts_since_it_left().next()?.taken.action.id)
+        Some(&self.decisions_since_it_left().next()?.taken.action.id)
     }
 
     /// Whether a pending ruling could still change the result of a game that has left its board.
@@ -165,9 +186,9 @@ impl GameRecord {
     }
 
     /// Newest first, less those that have been undone.
-    fn verdicts_since_it_left(&self) -> impl Iterator<Item = &RecordedAction> {
+    fn decisions_since_it_left(&self) -> impl Iterator<Item = &RecordedAction> {
         let actions = self.actions.iter().rev();
-        actions.filter(|it| it.amends && !it.undone && it.taken.action.kind.is_verdict())
+        actions.filter(|it| it.amends && !it.undone && is_undoable(&it.taken.action.kind))
     }
 
     /// Whether a TD has given the game its result since this ruling. A referee sets such a ruling
@@ -204,6 +225,16 @@ impl GameRecord {
 const HAS_LEFT: &str = "that game is no longer on the board";
 const NEEDS_THE_BOARD: &str =
     "that game is no longer on the board, so its claim cannot be heard again; enter the result";
+
+fn is_undoable(kind: &ActionKind) -> bool {
+    kind.is_verdict() || matches!(kind, ActionKind::EditMoves(_))
+}
+
+fn change_moves(amendment: &mut Amendment, changes: MoveChanges) {
+    let taken = &mut amendment.taken;
+    taken.text = format!("{} {}", taken.text, changes.in_words);
+    (taken.renumbered, amendment.moves) = (Some(changes.renumbered), changes.events);
+}
 
 fn change(id: RulingId, status: RulingStatus) -> RulingChange {
     RulingChange { id, status }

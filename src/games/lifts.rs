@@ -8,8 +8,8 @@ use boardwatch_core::{Evidence, EvidenceStep, Input};
 use serde::Serialize;
 use shakmaty::{Board, Piece, Square};
 
+use super::moves::{Known, RecordedMove};
 use super::record::GameRecord;
-use super::recorded::RecordedMove;
 
 /// The latest changes only, so that a faulty square cannot bloat the answer.
 const MAX_CHANGES: usize = 200;
@@ -102,7 +102,14 @@ impl HandMovements {
     /// last, it is all that has happened since. `None` for any other that the game does not have.
     pub fn around(&self, ply: u32, record: &GameRecord) -> Option<Lifts> {
         let mut board = self.first.clone()?;
-        let played = record.moves.iter().find(|played| played.made.ply == ply);
+        let played = record
+            .play
+            .moves
+            .iter()
+            .find(|played| played.made.ply == ply);
+        if played.is_some_and(|it| it.known == Known::Entered) {
+            return None;
+        }
         if played.is_none() && ply.checked_sub(1) != Some(record.summary.plies) {
             return None;
         }
@@ -137,7 +144,11 @@ impl HandMovements {
     /// Which changes belong to a ply.
     fn span(&self, ply: u32, played: Option<&RecordedMove>, record: &GameRecord) -> Range<usize> {
         let landing = |ply: Option<u32>| {
-            let played = record.moves.iter().find(|it| Some(it.made.ply) == ply)?;
+            let played = record
+                .play
+                .moves
+                .iter()
+                .find(|it| Some(it.made.ply) == ply)?;
             Some(self.count_up_to(Some(self.times_of(played)[1])))
         };
         let mut start = landing(ply.checked_sub(1)).unwrap_or_else(|| self.set_up(record));
@@ -173,9 +184,9 @@ impl HandMovements {
 
     /// How many changes it took to set the pieces up.
     fn set_up(&self, record: &GameRecord) -> usize {
-        let start = record.start.as_deref().and_then(board_of);
+        let start = record.play.start.as_deref().and_then(board_of);
         let mut board = self.first.clone().unwrap_or_default();
-        let first_move = self.count_up_to(record.moves.first().map(|first| first.when.ms));
+        let first_move = self.count_up_to(record.play.moves.first().map(|first| first.when.ms));
         let is_set_up = |(_, change): &(_, SensedChange)| {
             let was_set_up = start.as_ref() == Some(&board);
             change.apply_to(&mut board);

@@ -1,5 +1,6 @@
 //! A record as PGN, which has no way to write an illegal move. Where one stood, or the position was
-//! changed, a comment says so and the game goes on as a further game from a FEN.
+//! changed, a comment says so and the game goes on as a further game from a FEN. A move that was not
+//! seen has a comment too.
 
 use std::fmt::Write;
 use std::mem;
@@ -11,11 +12,11 @@ use jiff::tz::TimeZone;
 use shakmaty::fen::Fen;
 use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
-use shakmaty::{Board, Chess, Color, EnPassantMode, Position, PositionError};
+use shakmaty::{Chess, Color, EnPassantMode, Position, PositionError};
 
 use super::ids::GameKey;
+use super::moves::{Gap, Known, RecordedMove, due_start};
 use super::record::GameRecord;
-use super::recorded::RecordedMove;
 use super::summary::GameSummary;
 
 const LONGEST_LINE: usize = 79;
@@ -35,8 +36,8 @@ struct LegalRun {
     start: Chess,
     /// Only the first part has remarks before its moves.
     remarks_before: Vec<String>,
-    /// Each move with its number, and the mover's clock.
-    moves: Vec<String>,
+    /// Each move with its number and the mover's clock, and how it is known.
+    moves: Vec<(String, Known)>,
     remarks_after: Vec<String>,
 }
 
@@ -46,20 +47,28 @@ impl Pgn {
         let summary = &record.summary;
         let set_up = summary.terms.set_up();
         // A game that has not begun, or whose start was lost with a card, has the start that is due.
-        let due = format!("{} w KQkq -", set_up.nearest(&Board::new()));
+        let due = due_start(set_up);
         let fits = |first| {
             RunSplitter::new(Some(&due), set_up.variant())
                 .play(first)
                 .is_some()
         };
-        let due = record
-            .moves
-            .first()
-            .is_none_or(fits)
-            .then_some(due.as_str());
-        let start = record.start.as_deref().or(due);
+        let first = record.play.moves.first();
+        let due = first.is_none_or(fits).then_some(due.as_str());
+        let start = record.play.start.as_deref().or(due);
         let mut writer = RunSplitter::new(start, set_up.variant());
-        record.moves.iter().for_each(|played| writer.add(played));
+        if first.is_some_and(|it| it.made.number_unknown) {
+            let remark = "The moves before this position were not seen, and are not counted.";
+            writer.remarks.push(remark.to_owned());
+        }
+        record
+            .play
+            .moves
+            .iter()
+            .for_each(|played| writer.add(played));
+        if record.play.may_lack_end() {
+            writer.remark("The end of the game was not seen, so moves may be missing here.".into());
+        }
         Self {
             tags: tags(summary, zone),
             parts: writer.finish(),
@@ -105,19 +114,31 @@ impl Pgn {
                 (reason == Some(EndReason::Annulled)).then_some("The game was annulled.");
             let after = part.remarks_after.iter().map(String::as_str);
             let mut words = comment(part.remarks_before.iter().map(String::as_str));
-            words.extend(part.moves.iter().cloned());
+            for run in part.moves.chunk_by(|a, b| a.1 == b.1) {
+                for (index, (written, known)) in run.iter().enumerate() {
+                    words.push(written.clone());
+                    words.extend(comment(
+                        how_known(*known, index, run.len()).as_deref().into_iter(),
+                    ));
+                }
+            }
             words.extend(comment(after.chain(annulled)));
             write_moves(&mut text, &words, result);
         }
         text
     }
 
-    /// One game for a broadcast: the moves up to the first that PGN cannot hold, and the result.
-    /// Nothing in it tells of a fault.
+    /// One game for a broadcast: the moves up to the first that is a guess or that PGN cannot hold,
+    /// and the result. Nothing in it tells of a fault.
     pub fn legal_moves_only(&self) -> String {
         let (mut text, first) = (String::new(), &self.parts[0]);
         self.write_tags(&mut text, first, self.result);
-        write_moves(&mut text, &first.moves, self.result);
+        let sure = first.moves.iter().take_while(|it| it.1 != Known::Guessed);
+        write_moves(
+            &mut text,
+            &Vec::from_iter(sure.map(|it| it.0.clone())),
+            self.result,
+        );
         text
     }
 
@@ -167,7 +188,14 @@ impl RunSplitter {
             self.position = legal_position(&made.fen, self.variant);
         }
         if let Some(fen) = &played.then {
-            self.remark(format!("The position was then {fen}."));
+            let missing = match played.gap {
+                Some(Gap::Counted) => "Moves are missing here. ",
+                Some(Gap::Uncounted) => {
+                    "Moves may be missing here, so later move numbers may be too low. "
+                }
+                None => "",
+            };
+            self.remark(format!("{missing}The position was then {fen}."));
             self.position = legal_position(fen, self.variant);
         }
     }
@@ -198,7 +226,7 @@ impl RunSplitter {
         if self.parts.is_empty() || !self.remarks.is_empty() {
             self.begin_part(before);
         }
-        self.parts.last_mut()?.moves.push(written);
+        self.parts.last_mut()?.moves.push((written, played.known));
         self.position = Some(after);
         Some(())
     }
@@ -223,6 +251,18 @@ impl RunSplitter {
             None => self.begin_part(self.position.clone().unwrap_or_default()),
         }
         self.parts
+    }
+}
+
+/// The remark on one of a run of `count` moves that are known in the same way.
+fn how_known(known: Known, index: usize, count: usize) -> Option<String> {
+    match (known, index, count) {
+        (Known::Guessed, ..) => Some("Not seen: a guess.".to_owned()),
+        (Known::Entered, 0, 1) => Some("Entered by the TD.".to_owned()),
+        (Known::Entered, 0, _) => Some(format!(
+            "The first of {count} half-moves that the TD entered."
+        )),
+        _ => None,
     }
 }
 

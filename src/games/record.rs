@@ -1,16 +1,17 @@
 //! The one fold of a game's events into what the console, reports and PGN show.
 
+use std::sync::Arc;
+
 use boardwatch_core::{
-    ActionId, ActionKind, ActionTaken, Conclusion, EventKind, GameNumber, Ruling, RulingChange,
-    RulingStatus,
+    ActionId, ActionKind, ActionTaken, Conclusion, EventKind, GameNumber, MoveList, Renumbering,
+    Ruling, RulingChange, RulingStatus,
 };
 use serde::Serialize;
 
 use super::event::StoredEvent;
 use super::first_release;
-use super::recorded::{
-    AlertChange, RecordedAction, RecordedAlert, RecordedMove, RecordedRuling, Replaced, When,
-};
+use super::moves::RecordedMoves;
+use super::recorded::{AlertChange, RecordedAction, RecordedAlert, RecordedRuling, Replaced, When};
 use super::summary::GameSummary;
 
 /// One game, as its events tell it.
@@ -19,10 +20,8 @@ use super::summary::GameSummary;
 pub struct GameRecord {
     #[serde(flatten)]
     pub summary: GameSummary,
-    /// The FEN before the first move, once play has begun.
-    pub start: Option<String>,
-    /// The moves that stand. Any that were taken back have gone.
-    pub moves: Vec<RecordedMove>,
+    #[serde(flatten)]
+    pub play: RecordedMoves,
     pub alerts: Vec<RecordedAlert>,
     pub rulings: Vec<RecordedRuling>,
     pub actions: Vec<RecordedAction>,
@@ -38,6 +37,16 @@ pub struct GameRecord {
     /// Its last event was an action.
     #[serde(skip)]
     follows_action: bool,
+    #[serde(skip)]
+    boards_own: Option<Arc<BoardsOwn>>,
+}
+
+/// What a game's board has of it, while the hub's record has been edited in the board's place.
+#[derive(Debug, PartialEq)]
+struct BoardsOwn {
+    play: RecordedMoves,
+    plies: u32,
+    alert_plies: Vec<u32>,
 }
 
 impl GameRecord {
@@ -64,6 +73,16 @@ impl GameRecord {
         self.actions.iter().find(|it| it.taken.action.id == *id)
     }
 
+    /// The moves, for editing.
+    pub fn move_list(&self) -> MoveList {
+        self.play.list(self.summary.terms.set_up())
+    }
+
+    /// Whether the hub has edited the moves, and the board has said nothing of them since.
+    pub fn has_hubs_edits(&self) -> bool {
+        self.boards_own.is_some()
+    }
+
     pub(super) fn pending_rulings(&self) -> impl Iterator<Item = &RecordedRuling> + Clone {
         (self.rulings.iter()).filter(|it| it.ruling.status == Some(RulingStatus::Pending))
     }
@@ -78,16 +97,10 @@ impl GameRecord {
             self.number = event.game_number;
         }
         let when = When::of(stored);
+        self.follow_source_of_moves(&event.kind, stored.is_hubs());
         self.summary.apply(&event.kind, when.at);
+        self.play.apply(&event.kind, when);
         match &event.kind {
-            EventKind::GameStart { fen, .. } => self.start = Some(fen.clone()),
-            EventKind::Move(made) => {
-                self.moves.retain(|it| it.made.ply < made.ply);
-                let (made, then) = (made.clone(), None);
-                self.moves.push(RecordedMove { made, when, then });
-            }
-            EventKind::TakeBack { ply, .. } => self.moves.retain(|it| it.made.ply < *ply),
-            EventKind::Position { after_ply, fen } => self.go_on_from(fen, *after_ply),
             EventKind::Alert(alert) => self.alerts.push(RecordedAlert::new(alert, when)),
             EventKind::Ruling(ruling) => {
                 self.rulings.push(RecordedRuling {
@@ -100,12 +113,12 @@ impl GameRecord {
                 }
             }
             EventKind::Action(taken) => {
-                self.add_action(taken, when, self.summary.closed || stored.is_hubs());
+                self.add_action(taken, when, stored.is_hubs());
             }
             EventKind::Result { .. } if self.follows_action || !stored.is_hubs() => {
                 self.conclusion = Conclusion::of(&event.kind).filter(|it| !it.is_withdrawal());
             }
-            EventKind::AlertUpdate(_) | EventKind::Result { .. } | EventKind::Game(_) => {}
+            _ => {}
         }
         if let Some(change) = AlertChange::of(&event.kind)
             && let Some(alert) = self
@@ -129,11 +142,38 @@ impl GameRecord {
             if !matches!(taken.action.kind, ActionKind::Take { .. } | ActionKind::Note { .. }));
     }
 
-    fn go_on_from(&mut self, fen: &str, after_ply: u32) {
-        self.moves.retain(|it| it.made.ply <= after_ply);
-        match self.moves.last_mut() {
-            Some(last) => last.then = (last.made.fen != fen).then(|| fen.to_owned()),
-            None => self.start = Some(fen.to_owned()),
+    /// A board's events build on its own moves, so the hub's edits give way when it speaks of them
+    /// again. Those that were kept for the board then come back as its own.
+    fn follow_source_of_moves(&mut self, event: &EventKind, is_hubs: bool) {
+        let bears_on_moves = match event {
+            EventKind::Action(taken) => taken.renumbered.is_some(),
+            EventKind::Move(_) | EventKind::TakeBack { .. } | EventKind::Position { .. } => true,
+            _ => false,
+        };
+        if bears_on_moves && is_hubs {
+            self.boards_own.get_or_insert_with(|| {
+                Arc::new(BoardsOwn {
+                    play: self.play.clone(),
+                    plies: self.summary.plies,
+                    alert_plies: self.alerts.iter().map(|it| it.alert.ply).collect(),
+                })
+            });
+        } else if let Some(own) = self.boards_own.take_if(|_| bears_on_moves) {
+            (self.play, self.summary.plies) = (own.play.clone(), own.plies);
+            for (recorded, &ply) in self.alerts.iter_mut().zip(&own.alert_plies) {
+                recorded.alert.ply = ply;
+            }
+            (self.actions.iter_mut()).for_each(|it| it.undone |= it.is_hubs_edit);
+        }
+    }
+
+    /// Keeps each alert and each position to restore with its ply, when an edit has moved that.
+    fn renumber(&mut self, moved: &Renumbering) {
+        let rulings = self.rulings.iter_mut().map(|it| &mut it.ruling.restore);
+        let restores = rulings.chain(self.actions.iter_mut().map(|it| &mut it.taken.restore));
+        let plies = restores.flatten().map(|it| &mut it.after_ply);
+        for ply in plies.chain(self.alerts.iter_mut().map(|it| &mut it.alert.ply)) {
+            *ply = moved.ply(*ply);
         }
     }
 
@@ -144,7 +184,9 @@ impl GameRecord {
         Some(RulingChange { id, status })
     }
 
-    fn add_action(&mut self, taken: &ActionTaken, when: When, amends: bool) {
+    fn add_action(&mut self, taken: &ActionTaken, when: When, is_hubs: bool) {
+        let (amends, id) = (self.summary.closed || is_hubs, &taken.action.id);
+        (self.actions).retain(|it| !(it.is_hubs_edit && it.taken.action.id == *id));
         // The hub can stand in for a board that did take the action, and had not been heard to.
         if self
             .action(&taken.action.id)
@@ -156,7 +198,9 @@ impl GameRecord {
         let before = Replaced {
             rulings: changes.filter_map(|&it| self.change_ruling(it)).collect(),
             conclusion: self.conclusion.clone(),
+            moves: (amends && taken.renumbered.is_some()).then(|| Arc::new(self.play.clone())),
         };
+        taken.renumbered.iter().for_each(|it| self.renumber(it));
         if let ActionKind::Undo { action } = &taken.action.kind {
             for earlier in &mut self.actions {
                 earlier.undone |= earlier.taken.action.id == *action;
@@ -168,6 +212,7 @@ impl GameRecord {
             undone: false,
             can_undo: false,
             amends,
+            is_hubs_edit: is_hubs && taken.renumbered.is_some(),
             before,
         });
     }

@@ -1,35 +1,25 @@
 //! An event as a game's record holds it: with its time, and with what has become of it.
 
+use std::sync::Arc;
+
 use boardwatch_core::time::Moment;
 use boardwatch_core::{
     ActionKind, ActionTaken, Alert, AlertId, AlertStatus, AlertUpdate, Conclusion, EventKind,
-    MoveMade, Ruling, RulingChange,
+    Ruling, RulingChange,
 };
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::event::StoredEvent;
+use super::moves::RecordedMoves;
 
 /// When an event was decided.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct When {
     pub ms: Moment,
     #[cfg_attr(test, ts(type = "string | null"))]
     pub at: Option<Timestamp>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct RecordedMove {
-    #[serde(flatten)]
-    pub made: MoveMade,
-    #[serde(flatten)]
-    pub when: When,
-    /// The FEN that the game went on from, if that is not the one that the move left.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(test, ts(optional))]
-    pub then: Option<String>,
 }
 
 /// An alert, and what has become of it.
@@ -67,6 +57,9 @@ pub struct RecordedAction {
     pub can_undo: bool,
     /// It was carried out on the record, and not by the game's referee.
     pub amends: bool,
+    /// It changed the moves on the hub's record, and not on its board's.
+    #[serde(skip)]
+    pub is_hubs_edit: bool,
     #[serde(skip)]
     pub(super) before: Replaced,
 }
@@ -76,6 +69,8 @@ pub struct RecordedAction {
 pub(super) struct Replaced {
     pub conclusion: Option<Conclusion>,
     pub rulings: Vec<RulingChange>,
+    /// The moves, if it edited those of a game that no referee had.
+    pub moves: Option<Arc<RecordedMoves>>,
 }
 
 impl When {

@@ -1,8 +1,8 @@
 //! What a list of games needs to know of each.
 
-use boardwatch_core::chess::Outcome;
+use boardwatch_core::chess::{Outcome, Side};
 use boardwatch_core::rules::{EventTerms, TimeControl};
-use boardwatch_core::{ActionKind, AlertLevel, EndReason, EventKind, GameDetails};
+use boardwatch_core::{ActionKind, AlertLevel, EndReason, EventKind, GameDetails, TermsInForce};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -31,7 +31,7 @@ pub struct GameSummary {
     /// What the TD has said about the game after this one.
     pub next_details: Option<Box<GameDetails>>,
     pub book: Option<String>,
-    /// With any handicap that was entered before play began.
+    /// With any handicap, and as it was last corrected.
     pub time_control: Option<TimeControl>,
     /// The event's terms that it is played under.
     #[serde(default)]
@@ -81,7 +81,9 @@ impl GameSummary {
                 ActionKind::Details { details, next, .. } if *next => {
                     self.next_details = Some(details.clone());
                 }
-                ActionKind::Details { details, .. } => self.set_details(details),
+                ActionKind::Details { details, .. } => {
+                    self.set_details(details, taken.in_force.clone());
+                }
                 _ => {}
             },
             _ => {}
@@ -94,14 +96,40 @@ impl GameSummary {
         self.reason = reason.filter(|&reason| reason != EndReason::Withdrawn);
     }
 
-    fn set_details(&mut self, details: &GameDetails) {
-        // The announced time control must not replace the handicap that was worked out from it.
-        if details.time_control != self.details.time_control {
-            self.time_control = details.time_control.clone().or(self.time_control.take());
+    /// Without the terms `in_force`, as from an older board or for a past game, the details must do.
+    fn set_details(&mut self, details: &GameDetails, in_force: Option<TermsInForce>) {
+        if let Some(now) = in_force {
+            (self.book, self.time_control, self.terms) =
+                (Some(now.book), now.time_control, now.terms);
+        } else if self.begun {
+            // The announced time control must not replace the handicap that was worked out from it.
+            let is_new = details.time_control != self.details.time_control;
+            let new = details.time_control.clone().filter(|_| is_new);
+            self.time_control = new
+                .or(self.time_control_for(details))
+                .or(self.time_control.take());
+            self.book = details.book.clone().or(self.book.take());
+            self.terms = details.terms.or(self.terms);
+        } else {
+            (self.book, self.time_control) = (details.book.clone(), details.time_control.clone());
+            self.terms = details.terms;
         }
-        self.book = details.book.clone().or(self.book.take());
-        self.terms = details.terms.or(self.terms);
         self.details = details.clone();
+    }
+
+    /// The game's time control, if its players are as `details` has them but for their names and
+    /// colours. A handicap goes with the player, and odds that were written out stay with the colour.
+    pub fn time_control_for(&self, details: &GameDetails) -> Option<TimeControl> {
+        let entrants = |it: &GameDetails| {
+            Side::BOTH.map(|side| (it.players[side].rating, it.players[side].standing))
+        };
+        let (control, [white, black]) = (self.time_control.as_ref()?, entrants(&self.details));
+        let is_by_colour = (self.details.time_control.as_ref()).is_some_and(TimeControl::has_odds);
+        match entrants(details) {
+            now if now == [white, black] => Some(control.clone()),
+            now if now == [black, white] && is_by_colour => Some(control.clone()),
+            now => (now == [black, white]).then(|| control.reversed()),
+        }
     }
 
     /// Whether it belongs in a list of games. A forfeit has a result and no play.

@@ -15,6 +15,8 @@ use shakmaty::{Board, Square};
 
 use super::*;
 
+mod corrections;
+
 const BOARD: BoardNumber = BoardNumber::MIN;
 
 fn key(game_id: &str) -> GameKey {
@@ -196,8 +198,9 @@ impl Table {
     }
 }
 
-/// The moves of each game in a file, on one line and without clock times.
+/// The moves of each game in a file, on one line and without clock times. python-chess reads it too.
 fn movetext(pgn: &str) -> Vec<String> {
+    python_chess::read_pgn(pgn);
     let games = pgn.split("\n\n").skip(1).step_by(2);
     let plain = |text: &str| text.replace('\n', " ").replace(" {[%clk 0:05:00]}", "");
     games.map(plain).collect()
@@ -255,10 +258,10 @@ fn a_game_whose_start_was_lost_keeps_its_first_move_if_that_fits_the_usual_start
     let mut table = Table::new();
     table.play("e2e4 e7e5 g1f3");
     let mut record = table.record("1");
-    record.start = None;
+    record.play.start = None;
     let written = |record: &GameRecord| movetext(&Pgn::of(record, &TimeZone::UTC).whole());
     assert_eq!(written(&record), ["1. e4 1... e5 2. Nf3 *"]);
-    record.moves.remove(0);
+    record.play.moves.remove(0);
     assert_eq!(
         written(&record),
         ["{Black played e5, which PGN cannot hold.} 2. Nf3 *"]
@@ -450,7 +453,7 @@ fn correcting_the_position_cannot_be_undone_once_a_move_has_followed() {
     table.wait(2_000);
     table.run_clock(Some(Side::Black));
     table.play("b8c6");
-    assert_eq!(table.record("1").moves.len(), 3);
+    assert_eq!(table.record("1").play.moves.len(), 3);
     assert!(!table.record("1").actions[0].can_undo);
 }
 

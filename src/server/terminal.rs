@@ -114,6 +114,7 @@ fn describe_move(made: &MoveMade) -> String {
     let remark = match (made.legal, made.recovered) {
         (false, _) => " (illegal)",
         (true, true) => " (not seen, but worked out)",
+        (true, false) if made.entered => " (entered by the TD)",
         (true, false) => "",
     };
     format!("{number}{}{remark}", made.san)

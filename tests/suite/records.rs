@@ -4,7 +4,7 @@ use boardwatch::unstable::readers::{
     BoardNumber, EventId, GameKey, GameRecord, HandMovements, Offset, Pgn, StoredEvent,
 };
 use boardwatch_core::time::Moment;
-use boardwatch_core::{AlertKind, Event, EventKind, EvidenceStep, FinalRecord};
+use boardwatch_core::{AlertKind, Event, EventKind, EvidenceStep, FinalRecord, MoveEdit};
 use jiff::tz::TimeZone;
 use serde_json::json;
 
@@ -72,6 +72,37 @@ fn python_chess_reads_every_game_to_the_position_on_record() {
 }
 
 #[test]
+fn pasting_a_games_own_broadcast_changes_nothing_and_no_cut_of_it_loses_a_seen_move() {
+    let mut pasted = 0;
+    for seed in 0..40 {
+        let (record, _) = first_game(&Case::new(seed));
+        let (list, text) = (
+            record.move_list(),
+            Pgn::of(&record, &TimeZone::UTC).legal_moves_only(),
+        );
+        let edit = |moves: &str| MoveEdit {
+            moves: moves.to_owned(),
+            ..MoveEdit::default()
+        };
+        let edited = list.edited(&edit(&text), Moment(0));
+        let edited = edited.unwrap_or_else(|refusal| panic!("seed {seed}: {refusal}\n{text}"));
+        assert!(list.changes_to(&edited).is_none(), "seed {seed}");
+        pasted += usize::from(text.contains("5. "));
+        for cut in (0..text.len()).step_by(37) {
+            if let Ok(edited) = list.edited(&edit(&text[..cut]), Moment(0)) {
+                assert_eq!(
+                    edited.moves(),
+                    list.moves(),
+                    "seed {seed}: {}",
+                    &text[..cut]
+                );
+            }
+        }
+    }
+    assert!(pasted > 20, "{pasted}");
+}
+
+#[test]
 fn the_lifts_around_a_move_show_its_piece_arriving() {
     let (mut shown, mut missed) = (0, Vec::new());
     for case in (0..12).map(Case::new) {
@@ -84,7 +115,7 @@ fn the_lifts_around_a_move_show_its_piece_arriving() {
             .alerts
             .iter()
             .any(|it| it.alert.kind == AlertKind::MisreadSquare);
-        for made in record.moves.iter().map(|played| &played.made) {
+        for made in record.play.moves.iter().map(|played| &played.made) {
             let steps = hands.around(made.ply, &record).unwrap().evidence.steps;
             let is_arrival = |step: &EvidenceStep| matches!(step, EvidenceStep::Place { square, .. } if *square == made.uci[2..4]);
             shown += 1;

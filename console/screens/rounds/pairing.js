@@ -58,7 +58,7 @@ function Hold({ pairing: { pairing, broadcast_held: isHeld } }) {
 
 /** @param {{ round: RoundView, pairing: PairingView }} props */
 function Remove({ round: { round }, pairing: { section, games } }) {
-  if (games.some((leg) => leg.game_id || leg.state === "confirmed")) return null;
+  if (games.some((leg) => leg.game_id || leg.scoresheet || leg.state === "confirmed")) return null;
   const [white, black] = [games[0].white.name ?? "", games[0].black.name ?? ""];
   const remove = async () => {
     /** @type {TournamentRequest} */
@@ -137,6 +137,13 @@ function OneGame({ round, pairing, leg }) {
           : html`<${Send} onClick=${swap}><${Icon} name="flip" />Swap colours<//>`
       }
       ${leg.game === 1 && round.stage !== "closed" && html`<${HandicapButton} pairing=${pairing} />`}
+      ${
+        round.stage !== "planned" &&
+        (leg.scoresheet || !leg.game_id) &&
+        html`<a class="button" href="#/rounds/${round.round}/pairings/${pairing.pairing}/scoresheets/${leg.game}">
+          ${leg.scoresheet ? `Moves, entered by ${leg.scoresheet.td}` : "Enter the moves"}
+        </a>`
+      }
       ${
         leg.game_id &&
         html`

@@ -25,6 +25,25 @@ pub struct Position {
     pub(super) crossed: Option<Square>,
     halfmoves: u32,
     fullmoves: u32,
+    numbering: Numbering,
+}
+
+/// What a position's move number rests on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Numbering {
+    #[default]
+    Counted,
+    /// The TD gave it for this very position, so nothing earlier bears on it.
+    Given,
+    /// Moves are missing from the record, and nobody has said how many.
+    Unknown,
+}
+
+impl Numbering {
+    fn is_counted(&self) -> bool {
+        *self == Self::Counted
+    }
 }
 
 impl Default for Position {
@@ -46,6 +65,7 @@ impl Position {
             crossed: None,
             halfmoves: 0,
             fullmoves: 1,
+            numbering: Numbering::Counted,
         }
     }
 
@@ -106,6 +126,15 @@ impl Position {
         self.fullmoves
     }
 
+    pub fn numbering(&self) -> Numbering {
+        self.numbering
+    }
+
+    pub fn with_number(mut self, fullmoves: u32, numbering: Numbering) -> Self {
+        (self.fullmoves, self.numbering) = (fullmoves, numbering);
+        self
+    }
+
     /// The piece that `mv` takes, as the sensors know it.
     pub fn victim(&self, mv: Move) -> Option<Piece> {
         self.shown
@@ -125,6 +154,9 @@ impl Position {
         };
         next.fullmoves = self.fullmoves.saturating_add(self.turn.is_black().into());
         next.turn = !self.turn;
+        if self.numbering == Numbering::Given {
+            next.numbering = Numbering::Counted;
+        }
         next.crossed = (role == Some(Role::Pawn) && mv.from.abs_diff(mv.to) == 16)
             .then(|| mv.from.offset(self.turn.fold_wb(8, -8)))
             .flatten();
@@ -257,6 +289,8 @@ struct Stored {
     shown: Option<Board>,
     #[serde(default, skip_serializing_if = "Variant::is_standard")]
     variant: Variant,
+    #[serde(default, skip_serializing_if = "Numbering::is_counted")]
+    numbering: Numbering,
 }
 
 impl From<Position> for Stored {
@@ -264,6 +298,7 @@ impl From<Position> for Stored {
         Self {
             fen: position.fen(),
             variant: position.variant,
+            numbering: position.numbering,
             shown: (position.shown != position.board).then_some(position.shown),
         }
     }
@@ -272,6 +307,7 @@ impl From<Position> for Stored {
 impl From<Stored> for Position {
     fn from(stored: Stored) -> Self {
         let mut position = Self::from_fen(stored.fen, stored.variant);
+        position.numbering = stored.numbering;
         if let Some(shown) = stored
             .shown
             .filter(|it| it.occupied().is_subset(position.board.occupied()))

@@ -29,6 +29,9 @@ pub struct ObservedMove {
     /// It was not seen, but worked out from the position.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub recovered: bool,
+    /// It is `recovered`, and the TD has entered or confirmed it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub entered: bool,
     /// The square on which the piece was sensed, where later play showed that to be wrong.
     #[serde_as(as = "Option<DisplayFromStr>")]
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -47,6 +50,7 @@ impl ObservedMove {
             scan: 0,
             press: None,
             recovered: false,
+            entered: false,
             read_on: None,
             margin: None,
         }
@@ -57,6 +61,10 @@ impl ObservedMove {
             recovered: true,
             ..Self::seen(mv, at, at)
         }
+    }
+
+    pub fn is_guess(&self) -> bool {
+        self.recovered && !self.entered
     }
 }
 

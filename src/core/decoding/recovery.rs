@@ -3,16 +3,18 @@
 use shakmaty::{Board, Color};
 
 use super::{Line, ObservedMove, Ply};
-use crate::chess::{Move, Position, differences};
+use crate::chess::{Move, Position, Side, differences};
 use crate::sensing::SensorHistory;
 use crate::settings::{Cost, Costs, when};
 
 /// `line`, continued by the fewest legal plies that lead to `target`, and by no more than
-/// `max_plies`. Where several orders do, it is one of them.
+/// `max_plies`. Where several orders do, it is one of them. It has one ply more if that is needed to
+/// give `turn` the move.
 pub fn recover(
     line: &Line,
     target: &Board,
     max_plies: u32,
+    turn: Option<Side>,
     sensors: &SensorHistory,
 ) -> Option<Line> {
     let mut search = RecoverySearch {
@@ -20,19 +22,44 @@ pub fn recover(
         budget: sensors.model().decoding.recovery_positions,
         path: Vec::new(),
     };
-    (0..=max_plies).find(|&plies| search.reaches(line.position(), plies))?;
-    Some(search.path.iter().fold(line.clone(), |line, &mv| {
+    let fewest = (0..=max_plies).find(|&plies| search.reaches(line.position(), plies))?;
+    let mut path = std::mem::take(&mut search.path);
+    let is_same_turn = |turn| turn == line.position().turn();
+    if turn.is_some_and(|turn| is_same_turn(turn) != (fewest % 2 == 0))
+        && (1..max_plies).contains(&fewest)
+        && search.reaches(line.position(), fewest + 1)
+    {
+        path = search.path;
+    }
+    if let [first] = path[..]
+        && let Some(seen) = seen_as_first_move(first, line, sensors)
+    {
+        return Some(line.then(seen));
+    }
+    Some(path.iter().fold(line.clone(), |line, &mv| {
         line.then(ObservedMove::recovered(mv, sensors.now))
     }))
 }
 
+/// A game's first move, if the board watched it being made. After a no-show, it is that very move
+/// which shows that a new game has begun.
+fn seen_as_first_move(mv: Move, line: &Line, sensors: &SensorHistory) -> Option<ObservedMove> {
+    let board = &sensors.board;
+    let (lifted, landed) = (board.since(mv.from), board.since(mv.to));
+    let began = lifted.min(landed);
+    (line.len() == 0
+        && began > board.connected_at()
+        && board.before(began) == *line.position().shown())
+    .then(|| ObservedMove::seen(mv, began, landed))
+}
+
 /// How far-fetched the recovered plies at the end of `line` are.
 pub fn cost(line: &Line, costs: &Costs) -> Cost {
-    let recovered = line.plies_back().take_while(|ply| ply.made.recovered);
+    let recovered = line.plies_back().take_while(|ply| ply.made.is_guess());
     let moved_before = |ply: &Ply| {
         ply.before
             .arrival_on(ply.mv().from)
-            .is_some_and(|it| it.made.recovered)
+            .is_some_and(|it| it.made.is_guess())
     };
     recovered
         .map(|ply| costs.recovered + when(moved_before(ply), costs.detour))

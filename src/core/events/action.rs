@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 use shakmaty::fen::Fen;
 
-use super::{AddedTime, Claim, RestorePoint, RulingChange};
+use super::{AddedTime, Claim, MoveEdit, Renumbering, RestorePoint, RulingChange};
 use crate::chess::{Outcome, Side};
 use crate::ids::{ActionId, AlertId, GameNumber, RulingId};
-use crate::rules::{OffenceKind, Penalty};
+use crate::rules::{EventTerms, OffenceKind, Penalty, TimeControl};
 use crate::terms::GameDetails;
 use crate::time::Moment;
 
@@ -82,6 +82,8 @@ pub enum ActionKind {
         #[cfg_attr(feature = "typescript", ts(type = "string"))]
         fen: Fen,
     },
+    /// Puts the moves on record right.
+    EditMoves(Box<MoveEdit>),
     /// Tells the other TDs that this one is dealing with an alert.
     Take { alert: AlertId },
     /// Says who is playing, and on what terms: in this game or, with `next`, in the one after it.
@@ -121,6 +123,22 @@ pub struct ActionTaken {
     /// For a penalty, what its offence takes the game back to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub restore: Option<RestorePoint>,
+    /// For an edit of the moves or its undoing, where the plies have gone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub renumbered: Option<Renumbering>,
+    /// For the details of a game that has begun, what it is now played under.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub in_force: Option<TermsInForce>,
+}
+
+/// What follows from a game's details and its board's settings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct TermsInForce {
+    pub book: String,
+    /// With any handicap.
+    pub time_control: Option<TimeControl>,
+    pub terms: EventTerms,
 }
 
 impl ActionTaken {
@@ -132,6 +150,8 @@ impl ActionTaken {
             rulings: Some(Vec::new()),
             add_time: AddedTime::default(),
             restore: None,
+            renumbered: None,
+            in_force: None,
         }
     }
 }
@@ -180,6 +200,7 @@ impl<G> Action<G> {
     /// What was done, in a sentence.
     pub fn in_words(&self) -> String {
         let did = match &self.kind {
+            ActionKind::Claim(claim) if claim.stepped_in => "steps in, with no claim".to_owned(),
             ActionKind::Claim(claim) => format!("enters a claim by {}", claim.by),
             ActionKind::Accept { ruling } => format!("accepts ruling {ruling}"),
             ActionKind::Overrule { ruling, upheld } => match upheld {
@@ -203,6 +224,7 @@ impl<G> Action<G> {
                 let turn = Side::from(fen.as_setup().turn);
                 format!("sets the position, with {turn} to move")
             }
+            ActionKind::EditMoves(_) => "edits the moves".to_owned(),
             ActionKind::Take { alert } => format!("is dealing with alert {alert}"),
             ActionKind::Details { next: true, .. } => {
                 "enters the details of the next game".to_owned()
@@ -219,6 +241,7 @@ impl<G> Action<G> {
         check_text("td", &self.td, MAX_NAME_CHARS)?;
         match &self.kind {
             ActionKind::Note { text } => check_text("text", text, MAX_NOTE_CHARS),
+            ActionKind::EditMoves(edit) => edit.check_form().map_err(ActionRefusal::Invalid),
             ActionKind::Details { details, .. } => {
                 let mut names = Side::BOTH
                     .iter()

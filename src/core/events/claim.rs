@@ -21,6 +21,9 @@ pub struct Claim {
     /// The ruling waits for the TD to accept it. Otherwise it takes effect at once.
     #[serde(default)]
     pub pending: bool,
+    /// Nobody claimed: the TD stepped in, and `by` is the player who could have.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stepped_in: bool,
 }
 
 impl Claim {
@@ -32,6 +35,7 @@ impl Claim {
             verdict: None,
             written: None,
             pending: false,
+            stepped_in: false,
         }
     }
 }

@@ -5,6 +5,7 @@ mod action;
 mod alert;
 mod claim;
 mod draw_odds;
+mod move_edit;
 mod ruling;
 mod sink;
 
@@ -13,9 +14,11 @@ use serde_with::skip_serializing_none;
 
 pub use action::{
     Action, ActionKind, ActionRefusal, ActionTaken, Admission, ByNumber, DismissalReason,
+    TermsInForce,
 };
 pub use alert::{Alert, AlertStatus, AlertUpdate, Evidence, EvidenceStep};
 pub use claim::{Claim, ClaimKind, Verdict};
+pub use move_edit::{MoveEdit, Renumbering};
 pub use ruling::{
     AddedTime, NewClock, Occurrence, RestorePoint, Ruling, RulingChange, RulingStatus,
 };
@@ -63,7 +66,13 @@ pub enum EventKind {
         fen: String,
     },
     /// The game goes on from a position that no move led to, after this many plies.
-    Position { after_ply: u32, fen: String },
+    Position {
+        after_ply: u32,
+        fen: String,
+        /// Moves are missing, so the FEN's move number is only the least that it can be.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        number_unknown: bool,
+    },
     /// The TD is told of a violation, or given a notice.
     Alert(Box<Alert>),
     /// An earlier alert has a new status or text.
@@ -101,11 +110,20 @@ pub struct MoveMade {
     pub legal: bool,
     /// The move was worked out from the position after a gap, so its place in the order is a guess.
     pub recovered: bool,
+    /// The move was not seen, and the TD has entered or confirmed it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub entered: bool,
+    /// It is told because the TD has edited the moves, and has not just been played.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_edit: bool,
+    /// Moves are missing before it, so its move number is only the least that it can be.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub number_unknown: bool,
     /// The mover's time after the press.
     pub clock_ms: Option<Millis>,
-    /// When the move's first piece was lifted. `None` in events of release 0.1.0.
+    /// When the move's first piece was lifted. `None` if it is `entered`, and in release 0.1.0.
     pub lifted_ms: Option<Moment>,
-    /// When the move's last piece landed. `None` in events of release 0.1.0.
+    /// When the move's last piece landed. `None` if it is `entered`, and in release 0.1.0.
     pub landed_ms: Option<Moment>,
     /// How much better the sensors bear this move out than its closest rival.
     pub margin: Option<u32>,

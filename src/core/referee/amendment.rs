@@ -17,6 +17,9 @@ pub struct Amendment {
     pub conclusion: Option<Conclusion>,
     /// The game's actions that can be undone afterwards.
     pub undoable: Vec<ActionId>,
+    /// The events that change the game's moves.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub moves: Vec<EventKind>,
 }
 
 impl Amendment {
@@ -26,6 +29,7 @@ impl Amendment {
             conclusion: action.conclusion(),
             taken: ActionTaken::plain(action),
             undoable: Vec::new(),
+            moves: Vec::new(),
         }
     }
 
@@ -48,6 +52,7 @@ impl Amendment {
         let action = event(EventKind::Action(self.taken.into()), Some(self.undoable));
         [action]
             .into_iter()
+            .chain(self.moves.into_iter().map(|it| event(it, None)))
             .chain(consequence.map(|it| event(it, None)))
             .collect()
     }

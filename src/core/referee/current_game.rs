@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::events::{Action, ActionKind, EventSink};
 use crate::rules::OffenceKind;
-use crate::rulings::{Arbiter, GameContext};
+use crate::rulings::{Arbiter, GameContext, NewLine};
 use crate::sensing::SensorHistory;
 use crate::settings::Settings;
 use crate::terms::{GameDetails, GameTerms};
@@ -168,8 +168,10 @@ impl CurrentGame {
             self.prepare_for_claim(sensors, sink);
         }
         let (arbiter, game) = self.arbiter_and_context(sensors);
-        if let Some(line) = arbiter.carry_out(action, game, sink) {
-            self.tracker.overwrite(line, sensors, &self.terms.book);
+        match arbiter.carry_out(action, game, sink) {
+            Some(NewLine::SetUp(line)) => self.tracker.overwrite(line, sensors, &self.terms.book),
+            Some(NewLine::Edited(line)) => self.tracker.edit(line, sensors, &self.terms.book),
+            None => {}
         }
     }
 }

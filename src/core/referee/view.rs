@@ -50,6 +50,9 @@ pub struct BoardView {
     /// What the board and its clock can show, once they have been connected.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<SourceLimits>,
+    /// Whether its referee takes [`EditMoves`](crate::ActionKind::EditMoves). Release 0.1.0 does not.
+    #[serde(default)]
+    pub edits_moves: bool,
     /// What is wrong with the equipment.
     pub troubles: Vec<AlertKind>,
 }
@@ -102,6 +105,7 @@ impl BoardView {
             clock_due: game.arbiter.clock_due(context),
             check: KingsInCheck::of(context),
             source: referee.sensors.limits(),
+            edits_moves: true,
             troubles: referee.troubles.kinds(),
         }
     }

@@ -4,16 +4,20 @@ use super::alert_log::SubjectState;
 use super::claims::{Facts, OpenClaim, UpheldOffence, put_right};
 use super::conclusion::Conclusion;
 use super::context::GameContext;
-use super::decisions::{DecisionStatus, Decisions, Effect, Occasion, ReplacedLine};
+use super::decisions::{DecisionStatus, Decisions, Effect, NewLine, Occasion, ReplacedLine};
 use super::draft::DraftRuling;
+use super::record;
 use super::repeats::{self, Precedent};
 use super::searches::Searches;
 use crate::chess::{BySide, Position, Side};
 use crate::decoding::Line;
-use crate::events::{Action, ActionKind, ActionTaken, AlertStatus, DismissalReason, EventSink};
+use crate::events::{
+    Action, ActionKind, ActionTaken, AlertStatus, DismissalReason, EventSink, TermsInForce,
+};
 use crate::ids::{ActionId, AlertId, RulingId};
 use crate::rules::{OffenceKind, Penalty, in_words};
 use crate::time::Millis;
+use crate::tracking::edit::{self, DraftEdit};
 
 /// What an action is going to do, by the facts as they stand before it.
 pub struct ActionPlan {
@@ -57,7 +61,7 @@ pub fn apply(
     searches: &mut Searches,
     game: GameContext,
     sink: &mut EventSink,
-) -> (ActionTaken, Option<Line>) {
+) -> (ActionTaken, Option<NewLine>) {
     let time_before = BySide::from_fn(|side| decisions.time_added(side));
     let statuses_before: Vec<_> = decisions.ruling_statuses().collect();
     if let ActionKind::Penalty { side, .. } = action.kind
@@ -78,9 +82,16 @@ pub fn apply(
     if !matches!(action.kind, ActionKind::Penalty { .. }) {
         remind_of_time(&mut draft, time_before, decisions);
     }
+    let mut renumbered = None;
+    if let Some(NewLine::Edited(line)) = &new_line {
+        draft.add(record::edit_in_words(game.line(), line));
+        renumbered = Some(edit::renumbering(game.line(), line));
+    }
     draft.sentences.insert(0, action.in_words());
     let statuses = decisions.ruling_statuses();
     let taken = ActionTaken {
+        renumbered,
+        in_force: terms_in_force(&action, game),
         action,
         text: draft.text(),
         rulings: Some(
@@ -111,7 +122,7 @@ fn record_effect(
     effect: &Effect,
     decisions: &mut Decisions,
     game: GameContext,
-) -> Option<Line> {
+) -> Option<NewLine> {
     let id = &action.id;
     match &action.kind {
         ActionKind::Accept { ruling } => decisions.set_status(*ruling, DecisionStatus::Binding, id),
@@ -124,9 +135,14 @@ fn record_effect(
         }
         ActionKind::SetPosition { fen } => {
             let position = Position::from_fen(fen.clone(), game.line().position().variant());
-            return Some(set_position(position, id, decisions, game));
+            let line = game.tracker.line_to(position, !action.automatic);
+            return Some(set_position(line, id, decisions, game));
         }
-        ActionKind::Undo { action } => return decisions.undo(action),
+        ActionKind::EditMoves(edit) => {
+            let draft = DraftEdit::new(game.line(), edit, game.sensors.now);
+            return Some(edit_moves(draft.ok()?.line().ok()?, id, decisions, game));
+        }
+        ActionKind::Undo { action } => return decisions.undo(action, game.line()),
         ActionKind::Claim(_)
         | ActionKind::Note { .. }
         | ActionKind::Take { .. }
@@ -136,22 +152,64 @@ fn record_effect(
 }
 
 fn set_position(
-    position: Position,
+    line: Line,
     action: &ActionId,
     decisions: &mut Decisions,
     game: GameContext,
-) -> Line {
-    let line = game.tracker.line_to(position);
+) -> NewLine {
     let effect = Effect {
         replaced: Some(ReplacedLine {
             line: game.line().clone(),
             new_len: line.len(),
+            by_edit: false,
         }),
         sets_clock: Some(BySide::default()),
         ..Effect::concluding(decisions.is_over().then(Conclusion::withdrawn))
     };
     decisions.add(None, effect, DecisionStatus::Binding, Some(action));
-    line
+    NewLine::SetUp(line)
+}
+
+/// The result stays, unless it was the last position's own and that has changed.
+fn edit_moves(
+    line: Line,
+    action: &ActionId,
+    decisions: &mut Decisions,
+    game: GameContext,
+) -> NewLine {
+    let is_void = !line.ends_like(game.line())
+        && decisions
+            .conclusion()
+            .is_some_and(Conclusion::is_on_the_board);
+    let effect = Effect {
+        replaced: Some(ReplacedLine {
+            line: game.line().clone(),
+            new_len: line.len(),
+            by_edit: true,
+        }),
+        ..Effect::concluding(is_void.then(Conclusion::withdrawn))
+    };
+    decisions.add(None, effect, DecisionStatus::Binding, Some(action));
+    NewLine::Edited(line)
+}
+
+/// What new details have made of a game's terms, which its start has told. A game that is only being
+/// taken from its pairing keeps those that it was played under.
+fn terms_in_force(action: &Action, game: GameContext) -> Option<TermsInForce> {
+    let ActionKind::Details {
+        details,
+        next: false,
+        ..
+    } = &action.kind
+    else {
+        return None;
+    };
+    let leaves_pairing = action.automatic && details.players == Default::default();
+    (game.sheet().has_begun() && !leaves_pairing).then(|| TermsInForce {
+        book: game.book().name.clone(),
+        time_control: game.terms.time_control.clone(),
+        terms: game.terms.event,
+    })
 }
 
 /// A penalty that the TD gives unasked: with no `penalty`, the book's for that offence. It settles

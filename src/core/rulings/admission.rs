@@ -8,6 +8,7 @@ use crate::chess::Outcome;
 use crate::events::{Action, ActionKind, ActionRefusal, Admission, AlertStatus, Claim, EndReason};
 use crate::ids::RulingId;
 use crate::rules::OffenceKind::{self, Annoyance, Banging, BlockedPress, ClockKnocked};
+use crate::tracking::edit::{DraftEdit, is_told_alike};
 
 type Answer = Result<Admission, ActionRefusal>;
 
@@ -78,7 +79,15 @@ pub fn check(action: &Action, waiting: &ClaimQueue, facts: Facts) -> Answer {
             result: Outcome::Unknown,
         } if action.automatic && !decisions.is_over() => Ok(Admission::AlreadyTaken),
         ActionKind::SetPosition { .. } if action.ply != plies => moved_on(),
-        ActionKind::Undo { ref action } if !decisions.can_undo(action, plies) => {
+        ActionKind::EditMoves(ref edit) if edit.drop_rest && action.ply != plies => moved_on(),
+        ActionKind::EditMoves(ref edit) => {
+            let (was, now) = (facts.game.line(), facts.game.sensors.now);
+            match is_told_alike(was, &DraftEdit::new(was, edit, now)?.line()?) {
+                true => Ok(Admission::AlreadyTaken),
+                false => Ok(Admission::New),
+            }
+        }
+        ActionKind::Undo { ref action } if !decisions.can_undo(action, facts.game.line()) => {
             stale("that action has nothing left to undo, or something later rests on it")
         }
         _ => Ok(Admission::New),

@@ -8,7 +8,9 @@ use super::offence_alerts::{alert_kind, offence_alert};
 use super::windows::ClaimWindows;
 use crate::chess::{Move, Side};
 use crate::decoding::{Line, Ply};
-use crate::events::{Alert, AlertKind, AlertLevel, AlertStatus, AlertUpdate, EventKind, EventSink};
+use crate::events::{
+    Alert, AlertKind, AlertLevel, AlertStatus, AlertUpdate, EventKind, EventSink, Renumbering,
+};
 use crate::ids::AlertId;
 use crate::rules::{Book, ClaimWindow, OffenceKind, WhoActs};
 use crate::tracking::{Rewrite, Scoresheet};
@@ -258,11 +260,16 @@ impl AlertLog {
         }
     }
 
+    /// Keeps each alert with its ply, when an edit has moved that.
+    pub fn renumber(&mut self, moved: &Renumbering) {
+        self.0.iter_mut().for_each(|it| it.ply = moved.ply(it.ply));
+    }
+
     /// Notes what has become of the offending moves, now that the record is `line`.
     pub fn note_rewrite(&mut self, line: &Line, why: Rewrite) {
         let state = match why {
             Rewrite::Undone => SubjectState::TakenBack,
-            Rewrite::Reread => SubjectState::Misread,
+            Rewrite::Reread | Rewrite::Edited => SubjectState::Misread,
         };
         self.mark(state, |alert| alert.is_gone_from(line));
     }

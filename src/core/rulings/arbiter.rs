@@ -11,7 +11,7 @@ use super::clock_due::ClockDue;
 use super::clock_setting::SettingCheck;
 use super::conclusion::Conclusion;
 use super::context::GameContext;
-use super::decisions::Decisions;
+use super::decisions::{Decisions, NewLine};
 use super::flags::{self, Flags};
 use super::observations::Observations;
 use super::placement::PlacementCheck;
@@ -29,7 +29,7 @@ use crate::ids::ActionId;
 use crate::rules::{OffenceKind, SearchAnswer, SearchQuestion};
 use crate::sensing::ClockReading;
 use crate::time::Moment;
-use crate::tracking::Finding;
+use crate::tracking::{Finding, Rewrite};
 use crate::violations::{Incident, Nature};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -110,9 +110,11 @@ impl Arbiter {
                 terms: game.terms.event,
             }),
             Finding::Recorded { was, is, why } => {
-                record::announce(&was, &is, sink);
+                record::announce(&was, &is, why, sink);
                 self.alerts.note_rewrite(&is, why);
-                self.check_written_moves(&was, &is, game, sink);
+                if why != Rewrite::Edited {
+                    self.check_written_moves(&was, &is, game, sink);
+                }
                 self.check_for_ending(&is, game, sink);
                 self.revise_flags(game, sink);
             }
@@ -244,7 +246,7 @@ impl Arbiter {
         action: Action,
         game: GameContext,
         sink: &mut EventSink,
-    ) -> Option<Line> {
+    ) -> Option<NewLine> {
         let claim = actions::claim_of(&action, &self.decisions);
         if let ActionKind::Dismiss { alert, .. } = action.kind
             && self
@@ -266,10 +268,16 @@ impl Arbiter {
             game,
             sink,
         );
-        let plies = new_line.as_ref().unwrap_or(game.line()).len();
+        if let Some(moved) = &taken.renumbered {
+            self.alerts.renumber(moved);
+            self.decisions.renumber(moved);
+            self.flags.renumber(moved);
+            self.observations.renumber(moved);
+        }
+        let line = new_line.as_ref().map_or(game.line(), NewLine::line);
         let undoable = self
             .announced_undoable
-            .insert(self.decisions.undoable(plies));
+            .insert(self.decisions.undoable(line));
         sink.emit_action(taken, undoable.clone());
         if let Some(claim) = claim {
             self.enter_claim(claim, game, sink);
@@ -292,7 +300,7 @@ impl Arbiter {
         }
         self.announce_result(sink);
         self.update_alerts(game, sink);
-        self.announce_undoable(self.decisions.undoable(game.line().len()), sink);
+        self.announce_undoable(self.decisions.undoable(game.line()), sink);
     }
 
     /// Ends the game if the position that the record has just come to ends it.

@@ -7,10 +7,13 @@ use super::conclusion::Conclusion;
 use super::context::GameContext;
 use crate::chess::{BySide, Move, Position, Side};
 use crate::decoding::Line;
-use crate::events::{AddedTime, AlertStatus, Claim, EndReason, RulingChange, RulingStatus};
+use crate::events::{
+    AddedTime, AlertStatus, Claim, EndReason, Renumbering, RulingChange, RulingStatus,
+};
 use crate::ids::{ActionId, AlertId, RulingId};
 use crate::rules::{OffenceKind, Penalty};
 use crate::time::{Millis, Moment};
+use crate::tracking::edit;
 
 /// Bounds memory. It is far more than any game needs.
 const MAX_DECISIONS: usize = 200;
@@ -80,12 +83,47 @@ pub struct CountedOffence {
     pub earlier: usize,
 }
 
-/// The scoresheet that a position set by the TD replaced.
+/// The scoresheet that the TD replaced, by setting a position or editing the moves.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ReplacedLine {
     pub line: Line,
     /// How many plies the new one had.
     pub new_len: u32,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_edit: bool,
+}
+
+/// A line that is to replace the tracker's.
+pub enum NewLine {
+    /// The pieces are to be put as it has them.
+    SetUp(Line),
+    /// It is what was played.
+    Edited(Line),
+}
+
+impl NewLine {
+    pub fn line(&self) -> &Line {
+        let (Self::SetUp(line) | Self::Edited(line)) = self;
+        line
+    }
+}
+
+impl ReplacedLine {
+    /// Whether it can come back, now that the record is `line`. Moves that were made since an edit
+    /// can follow it, if the edit left the position alone.
+    fn can_replace(&self, line: &Line) -> bool {
+        line.len() == self.new_len
+            || (self.by_edit
+                && line.len() > self.new_len
+                && line.up_to(self.new_len).ends_like(&self.line))
+    }
+
+    fn in_place_of(self, line: &Line) -> NewLine {
+        match self.by_edit {
+            true => NewLine::Edited(edit::rebased(self.line, line, self.new_len)),
+            false => NewLine::SetUp(self.line),
+        }
+    }
 }
 
 impl Effect {
@@ -256,23 +294,28 @@ impl Decisions {
             || concluded
     }
 
-    /// Whether `action` changed something, and nothing has been built on that since. The game is
-    /// now `plies` long.
-    pub fn can_undo(&self, action: &ActionId, plies: u32) -> bool {
+    /// Whether `action` changed something, and nothing has been built on that since. The record
+    /// is now `line`.
+    pub fn can_undo(&self, action: &ActionId, line: &Line) -> bool {
         let is_changed = |it: &&Decision| it.changed_by.iter().any(|(id, _)| id == action);
         let is_intact = |it: &Decision| {
             let replaced = it.effect.replaced.as_ref();
-            it.last_changed_by(action) && replaced.is_none_or(|it| it.new_len == plies)
+            let is_latest = || {
+                let latest = self.0.iter().rfind(|it| it.effect.replaced.is_some());
+                latest.is_some_and(|it| it.last_changed_by(action))
+            };
+            it.last_changed_by(action)
+                && replaced.is_none_or(|it| it.can_replace(line) && is_latest())
         };
         let mut changed = self.0.iter().filter(is_changed).peekable();
         changed.peek().is_some() && changed.all(is_intact)
     }
 
     /// Every action that [`Self::can_undo`] allows.
-    pub fn undoable(&self, plies: u32) -> Vec<ActionId> {
+    pub fn undoable(&self, line: &Line) -> Vec<ActionId> {
         let mut actions = Vec::new();
         for (action, _) in self.0.iter().filter_map(|it| it.changed_by.last()) {
-            if !actions.contains(action) && self.can_undo(action, plies) {
+            if !actions.contains(action) && self.can_undo(action, line) {
                 actions.push(action.clone());
             }
         }
@@ -289,18 +332,43 @@ impl Decisions {
     }
 
     /// Puts back what `action` changed. Returns the scoresheet that it replaced, if it did.
-    pub fn undo(&mut self, action: &ActionId) -> Option<Line> {
+    pub fn undo(&mut self, action: &ActionId, line: &Line) -> Option<NewLine> {
         let mut replaced = None;
         for decision in &mut self.0 {
-            if replaced.is_some() && decision.is_automatic() {
+            let conclusion = decision.effect.conclusion.as_ref();
+            let loses_its_ground = match &replaced {
+                Some(NewLine::Edited(old)) => {
+                    !old.ends_like(line) && conclusion.is_some_and(Conclusion::is_on_the_board)
+                }
+                other => other.is_some(),
+            };
+            if loses_its_ground && decision.is_automatic() {
                 // It followed from the position that is being taken away.
                 decision.status = DecisionStatus::SetAside;
             } else if let Some((_, status)) = decision.changed_by.pop_if(|(id, _)| id == action) {
                 (decision.status, decision.overruled_with) = (status, None);
-                replaced = replaced.or(decision.effect.replaced.take());
+                replaced = replaced.or(decision
+                    .effect
+                    .replaced
+                    .take()
+                    .map(|it| it.in_place_of(line)));
             }
         }
-        replaced.map(|it| it.line)
+        replaced
+    }
+
+    /// Keeps each decision with its ply, when an edit has moved that.
+    pub fn renumber(&mut self, moved: &Renumbering) {
+        for Decision { effect, .. } in &mut self.0 {
+            let occasion = effect.occasion.as_mut().map(|it| &mut it.plies);
+            let written = effect.written_move.as_mut().map(|it| &mut it.ply);
+            for ply in [occasion, written, effect.delay_clock.as_mut()]
+                .into_iter()
+                .flatten()
+            {
+                *ply = moved.ply(*ply);
+            }
+        }
     }
 
     /// The latest result, unless it has been withdrawn.

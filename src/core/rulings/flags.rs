@@ -13,7 +13,7 @@ use crate::chess::{BySide, Outcome, Position, Side};
 use crate::decoding::Ply;
 use crate::events::{
     Alert, AlertKind, AlertLevel, AlertStatus, AlertUpdate, EndReason, EventKind, EventSink,
-    NewClock,
+    NewClock, Renumbering,
 };
 use crate::ids::AlertId;
 use crate::rules::{BothFlags, ClaimWindow, WhoActs};
@@ -54,6 +54,13 @@ impl Flags {
         let is_dismissed =
             |it: &&FallenFlag| decisions.settled(it.alert) == Some(AlertStatus::Dismissed);
         self.0[side].as_ref().filter(|it| !is_dismissed(it))
+    }
+
+    /// Keeps each flag with its ply, when an edit has moved that.
+    pub fn renumber(&mut self, moved: &Renumbering) {
+        for fallen in [&mut self.0.white, &mut self.0.black].into_iter().flatten() {
+            fallen.ply = moved.ply(fallen.ply);
+        }
     }
 
     /// Each flag that a claim would end the game on, with the result. A period's flag that the

@@ -13,6 +13,8 @@ mod conclusion;
 
 mod record;
 
+mod move_list;
+
 mod decisions;
 
 mod searches;
@@ -66,3 +68,5 @@ pub use check::KingsInCheck;
 pub use clock_due::{ClockDue, SideDue};
 pub use conclusion::Conclusion;
 pub use context::GameContext;
+pub use decisions::NewLine;
+pub use move_list::{EditPreview, MoveChanges, MoveList};

@@ -1,10 +1,13 @@
 //! What a later claim may turn on, but the scoresheet does not keep.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::context::GameContext;
-use crate::chess::Side;
+use crate::chess::{Numbering, Side};
 use crate::decoding::Line;
+use crate::events::Renumbering;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Observations {
@@ -12,6 +15,9 @@ pub struct Observations {
     touched_before_pause: bool,
     /// How many plies the game had when the board was last disconnected.
     last_away: Option<u32>,
+    /// The same, for each earlier time.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    earlier_away: BTreeSet<u32>,
     /// Whose clock is running or, if it is paused, last ran. `None` if the clock has been away since.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     last_running: Option<Side>,
@@ -20,7 +26,9 @@ pub struct Observations {
 impl Observations {
     pub fn update(&mut self, game: GameContext) {
         if !game.sensors.board.is_present() && game.line().len() > 0 {
-            self.last_away = Some(game.line().len());
+            let earlier = self.last_away.replace(game.line().len());
+            self.earlier_away
+                .extend(earlier.filter(|&it| Some(it) != self.last_away));
         }
         self.last_running = game.clock().and_then(|it| it.running.or(self.last_running));
         if game.sheet().paused_at() == Some(game.sensors.now) {
@@ -28,6 +36,12 @@ impl Observations {
             let has_moved = game.line_on_board().len() > game.line().len();
             self.touched_before_pause = self.has_touched(game) && !has_moved;
         }
+    }
+
+    /// Keeps each absence with its ply, when an edit has moved that.
+    pub fn renumber(&mut self, moved: &Renumbering) {
+        self.last_away = self.last_away.map(|it| moved.ply(it));
+        self.earlier_away = self.earlier_away.iter().map(|&it| moved.ply(it)).collect();
     }
 
     /// Whether the player on move has touched a piece. Pieces are shown to the TD with the clock
@@ -46,14 +60,25 @@ impl Observations {
 
     /// Whether moves may have gone unseen since the game had this many plies.
     pub fn has_gap_since(&self, plies: u32, game: GameContext) -> bool {
+        let is_open = |&away: &u32| {
+            away >= plies && !game.line().ply(away + 1).is_some_and(|it| it.made.entered)
+        };
         (!game.tracker.is_live() && !game.sheet().is_over())
-            || self.last_away.is_some_and(|away| away >= plies)
+            || self.last_away.iter().chain(&self.earlier_away).any(is_open)
             || is_broken_since(game.line(), plies)
     }
 
     /// Whether the record's move number can be trusted.
     pub fn knows_move_number(&self, game: GameContext) -> bool {
-        !self.has_gap_since(0, game) && !was_joined_late(game)
+        let mut earlier = game.line().back();
+        match earlier.find(|it| it.position().numbering() == Numbering::Given) {
+            Some(given) => {
+                let next = game.line().ply(given.len() + 1);
+                !self.has_gap_since(given.len() + 1, game)
+                    && !next.is_some_and(|it| it.made.is_guess())
+            }
+            None => !self.has_gap_since(0, game) && !was_joined_late(game),
+        }
     }
 }
 
@@ -61,7 +86,7 @@ impl Observations {
 /// move led to. A count of moves across either may be wrong.
 pub fn is_broken_since(line: &Line, plies: u32) -> bool {
     let mut since = line.back().take_while(|it| it.len() >= plies);
-    since.any(Line::is_rearranged) || line.plies_beyond(plies).any(|ply| ply.made.recovered)
+    since.any(Line::is_rearranged) || line.plies_beyond(plies).any(|ply| ply.made.is_guess())
 }
 
 /// Whether the record starts in the middle of the game, with no count of the moves before.

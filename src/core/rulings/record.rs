@@ -1,30 +1,79 @@
 //! The scoresheet, as events.
 
 use super::conclusion::Conclusion;
+use crate::chess::Numbering;
 use crate::decoding::{Line, Ply};
 use crate::events::{EventKind, EventSink, FinalRecord, MoveMade};
+use crate::tracking::{Rewrite, edit};
+
+/// The most moves that the account of an edit names, of those that it takes off the record.
+const MAX_NAMED: usize = 40;
 
 /// Emits the events that change a reader's record from `was` to `is`.
-pub fn announce(was: &Line, is: &Line, sink: &mut EventSink) {
-    let shared = was.shared_with(is);
+pub fn announce(was: &Line, is: &Line, why: Rewrite, sink: &mut EventSink) {
+    for event in changes(was, is, edit::told_alike(was, is), why == Rewrite::Edited) {
+        sink.emit(event);
+    }
+}
+
+/// Those events, for a reader who is to keep the first `shared` plies.
+pub fn changes(was: &Line, is: &Line, shared: u32, by_edit: bool) -> Vec<EventKind> {
+    let mut events = Vec::new();
     if was.len() > shared {
         let fen = was.up_to(shared).position().fen_text();
-        sink.emit(EventKind::TakeBack {
+        events.push(EventKind::TakeBack {
             ply: shared + 1,
             fen,
         });
     }
-    if !was.up_to(shared).ends_like(is.up_to(shared)) {
-        sink.emit(position(is.up_to(shared)));
+    if !edit::ends_told_alike(was.up_to(shared), is.up_to(shared)) {
+        events.push(position(is.up_to(shared)));
     }
     for line in is.beyond(shared) {
-        if let Some(ply) = line.last() {
-            sink.emit(EventKind::Move(move_made(ply)));
-        }
-        if line.is_rearranged() {
-            sink.emit(position(line));
-        }
+        events.extend(
+            line.last()
+                .map(|ply| EventKind::Move(move_made(ply, by_edit))),
+        );
+        events.extend(line.is_rearranged().then(|| position(line)));
     }
+    events
+}
+
+/// What an edit has put on the record, and what it has taken off.
+pub fn edit_in_words(was: &Line, is: &Line) -> String {
+    let shared = edit::told_alike(was, is);
+    let only_in = |line: &Line, other: &Line, is_same: fn(&Ply, &Ply) -> bool| {
+        let theirs: Vec<_> = other.plies_beyond(shared).collect();
+        let ours = line.beyond(shared).into_iter().filter_map(Line::last);
+        let own = ours.filter(|ply| !theirs.iter().any(|it| is_twin(ply, it) && is_same(ply, it)));
+        Vec::from_iter(own.map(Ply::written))
+    };
+    let entered = only_in(is, was, |new, old| new.made.entered == old.made.entered);
+    let removed = only_in(was, is, |_, _| true);
+    let mut sentences = Vec::from_iter(match &entered[..] {
+        [] => None,
+        [only] => Some(format!("{only} goes on record.")),
+        [first, .., last] => Some(format!(
+            "{} half-moves go on record, from {first} to {last}.",
+            entered.len()
+        )),
+    });
+    if !removed.is_empty() {
+        let (named, more) = removed.split_at(removed.len().min(MAX_NAMED));
+        let more = (!more.is_empty()).then(|| format!(", and {} more", more.len()));
+        let (named, more) = (named.join(", "), more.unwrap_or_default());
+        sentences.push(format!("Taken off the record: {named}{more}."));
+    }
+    if sentences.is_empty() {
+        sentences.push("A position changes, and no move.".to_owned());
+    }
+    sentences.join(" ")
+}
+
+fn is_twin(one: &Ply, other: &Ply) -> bool {
+    one.made.landed == other.made.landed
+        && one.mv().is_written_as(other.mv())
+        && one.before.ends_like(&other.before)
 }
 
 /// The record of a game that has left the board.
@@ -44,10 +93,11 @@ fn position(line: &Line) -> EventKind {
     EventKind::Position {
         after_ply: line.len(),
         fen: line.position().fen_text(),
+        number_unknown: line.position().numbering() == Numbering::Unknown,
     }
 }
 
-fn move_made(ply: &Ply) -> MoveMade {
+pub fn move_made(ply: &Ply, by_edit: bool) -> MoveMade {
     let before = ply.before.position();
     MoveMade {
         ply: ply.number(),
@@ -56,10 +106,13 @@ fn move_made(ply: &Ply) -> MoveMade {
         san: before.san(ply.mv()),
         fen: before.after(ply.mv()).fen_text(),
         legal: ply.legal,
-        recovered: ply.made.recovered,
+        recovered: ply.made.is_guess(),
+        entered: ply.made.entered,
+        by_edit,
+        number_unknown: before.numbering() == Numbering::Unknown,
         clock_ms: ply.made.press.map(|press| press.left),
-        lifted_ms: Some(ply.made.lifted),
-        landed_ms: Some(ply.made.landed),
+        lifted_ms: Some(ply.made.lifted).filter(|_| !ply.made.entered),
+        landed_ms: Some(ply.made.landed).filter(|_| !ply.made.entered),
         margin: ply.made.margin,
     }
 }

@@ -2,8 +2,8 @@
 
 use super::phase::SyncLoss;
 use super::scoresheet::Origin;
-use super::{GameTracker, Rewrite, completion, ending, replacement, resync, setup};
-use crate::chess::{Position, SetUpRule};
+use super::{GameTracker, Rewrite, completion, edit, ending, replacement, resync, setup};
+use crate::chess::{Numbering, Position, SetUpRule};
 use crate::decoding::{Hypotheses, Line, Ply};
 use crate::rules::Book;
 use crate::sensing::SensorHistory;
@@ -101,20 +101,46 @@ impl GameTracker {
     }
 
     /// The line that the TD means by setting `position`: the game as it was when it last stood so,
-    /// or else a jump to it.
-    pub fn line_to(&self, position: Position) -> Line {
+    /// or else a jump to it. Move 1 stands for no number. A number is taken on the TD's word if
+    /// they have `vouched` for it.
+    pub fn line_to(&self, position: Position, vouched: bool) -> Line {
         let (sheet, line) = (self.sheet(), &self.sheet().line);
         // In Chess960 only this game's start shows which squares are a king's and a rook's own.
         let knows_homes = !position.variant().is_standard() && line.len() > 0 && !sheet.is_given();
         let is_restart = sheet.set_up.allows(position.board());
-        let jump = line.rearranged(match knows_homes && !is_restart {
+        let position = match knows_homes && !is_restart {
             true => position.with_rights_from(line.up_to(0).position()),
             false => position,
-        });
-        line.back()
-            .find(|line| line.ends_like(&jump))
-            .cloned()
-            .unwrap_or(jump)
+        };
+        let number = Some(position.fullmoves()).filter(|&it| it > 1);
+        let target = Line::start(position.clone());
+        let mut earlier = line.back().filter(|it| it.ends_like(&target));
+        let is_numbered_so = |it: &&Line| {
+            let stood = it.position();
+            number == Some(stood.fullmoves()) && stood.numbering() != Numbering::Unknown
+        };
+        if let Some(same) = earlier.clone().find(is_numbered_so) {
+            return same.clone();
+        }
+        if let Some(latest) = earlier.next() {
+            return number.map_or(latest.clone(), |number| edit::numbered(latest, number));
+        }
+        // Guesses that led to another position were wrong.
+        let is_guess =
+            |it: &&Line| !it.is_rearranged() && it.last().is_some_and(|it| it.made.is_guess());
+        let known = line.back().find(|it| !is_guess(it)).unwrap_or(line);
+        match number {
+            // The record's own number may only have come along with its FEN.
+            Some(number)
+                if vouched
+                    && (number != line.position().fullmoves()
+                        || line.position().numbering() == Numbering::Unknown) =>
+            {
+                known.rearranged(position.with_number(number, Numbering::Given))
+            }
+            None if known.len() > 1 && !is_restart => resync::after_gap(known, position),
+            _ => known.rearranged(position),
+        }
     }
 
     /// Makes `line` the scoresheet, on the TD's word. Play goes on once the board shows it.

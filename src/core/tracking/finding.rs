@@ -31,4 +31,6 @@ pub enum Rewrite {
     Reread,
     /// They were played, and taken back.
     Undone,
+    /// The TD has said that the game went otherwise.
+    Edited,
 }

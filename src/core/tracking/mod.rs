@@ -9,6 +9,7 @@
 mod commands;
 mod completion;
 mod doubt;
+pub mod edit;
 mod ending;
 mod finding;
 mod judge;

@@ -5,8 +5,8 @@ use shakmaty::{Bitboard, Board};
 use super::doubt::Doubt;
 use super::scoresheet::Origin;
 use super::take_back::Progress;
-use super::{Finding, Rewrite, Scoresheet};
-use crate::chess::role_name;
+use super::{Finding, Rewrite, Scoresheet, edit};
+use crate::chess::{Numbering, role_name};
 use crate::decoding::{BoardFit, Hypotheses, Line, Ply, revision};
 use crate::events::AlertKind;
 use crate::sensing::SensorHistory;
@@ -125,12 +125,15 @@ impl Recorder {
             self.hypotheses.drop_rivals_of(&answer.before);
         }
         self.progress.note_recorded(&self.sheet.line, why);
-        let same = (was.len(), is.len()) == (shared, shared) && was.ends_like(&is);
-        if self.sheet.has_begun() && !same {
-            let misreads = new_misreads(&was, &is, shared);
+        if self.sheet.has_begun() && !edit::is_told_alike(&was, &is) {
+            let mut notices = Vec::new();
+            if why != Rewrite::Edited {
+                notices = new_misreads(&was, &is, shared);
+                notices.extend(new_gap(&was, &is, shared).filter(|_| self.is_live()));
+            }
             self.add_finding(Finding::Recorded { was, is, why });
             self.findings
-                .extend(misreads.into_iter().map(Finding::Incident));
+                .extend(notices.into_iter().map(Finding::Incident));
         }
     }
 
@@ -215,4 +218,21 @@ fn new_misreads(was: &Line, is: &Line, shared: u32) -> Vec<Incident> {
         is_new.then(|| Incident::notice(AlertKind::MisreadSquare, ply.number(), account))
     });
     notices.collect()
+}
+
+/// The notice that play has gone on from a position that the record does not lead to, although the
+/// game had seemed to be found again.
+fn new_gap(was: &Line, is: &Line, shared: u32) -> Option<Incident> {
+    let mut later = is.back().take_while(|it| it.len() >= shared);
+    let jump = later.find(|it| {
+        it.is_rearranged()
+            && it.position().numbering() == Numbering::Unknown
+            && !it.ends_like(was.up_to(it.len()))
+    })?;
+    let has_guess = was
+        .plies_beyond(jump.len().saturating_sub(1))
+        .any(|it| it.made.is_guess());
+    let account = "Play has shown that the moves which were worked out after the gap are wrong, so \
+                   the record has a gap. Enter those moves from a scoresheet.";
+    has_guess.then(|| Incident::notice(AlertKind::PositionLost, jump.len() + 1, account.into()))
 }

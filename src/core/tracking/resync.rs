@@ -7,7 +7,7 @@ use super::phase::{OutOfSync, SyncLoss};
 use super::recorder::Recorder;
 use super::scoresheet::Origin;
 use super::{Rewrite, ending, setup};
-use crate::chess::{Position, SetUpRule, Side, differences};
+use crate::chess::{Numbering, Position, SetUpRule, Side, differences};
 use crate::decoding::{Line, Ply, Proposal, recover, revision};
 use crate::events::AlertKind;
 use crate::rules::Book;
@@ -45,7 +45,8 @@ pub fn propose(recorder: &mut Recorder, sensors: &SensorHistory, book: &Book) {
             searches: searches + 1,
         };
         recorder.sheet.phase.lose_sync(cause, sensors.now);
-        match unseen_moves(recorder, &with_missing_pieces(recorder, sensors), sensors) {
+        let target = with_missing_pieces(recorder, sensors);
+        match unseen_moves(recorder, &target, None, sensors) {
             UnseenMoves::ThisGame(line) => {
                 recorder
                     .hypotheses
@@ -55,6 +56,9 @@ pub fn propose(recorder: &mut Recorder, sensors: &SensorHistory, book: &Book) {
             UnseenMoves::Unknown => {}
         }
     }
+    if matches!(out_of_sync.cause, SyncLoss::Gap { .. }) {
+        propose_other_turn(recorder, sensors);
+    }
     let sensed = sensors.board.sensed();
     let has_kings = Side::BOTH
         .iter()
@@ -62,7 +66,11 @@ pub fn propose(recorder: &mut Recorder, sensors: &SensorHistory, book: &Book) {
     if has_kings && !plausible {
         for turn in Side::BOTH {
             let position = setup::position(sensed.clone(), turn, &recorder.sheet, book);
-            let jump = recorder.sheet.line.rearranged(position);
+            let line = &recorder.sheet.line;
+            let jump = match line.len() {
+                0 => line.rearranged(position),
+                _ => after_gap(line, position),
+            };
             recorder
                 .hypotheses
                 .propose(&jump, Proposal::FreshStart, sensors);
@@ -70,8 +78,61 @@ pub fn propose(recorder: &mut Recorder, sensors: &SensorHistory, book: &Book) {
     }
 }
 
-/// Searches for legal moves that lead to `target`, from this game or from a new one.
-fn unseen_moves(recorder: &Recorder, target: &Board, sensors: &SensorHistory) -> UnseenMoves {
+/// `line`, going on from `position` after an unknown number of moves.
+pub fn after_gap(line: &Line, position: Position) -> Line {
+    line.rearranged(position.with_number(line.position().fullmoves(), Numbering::Unknown))
+}
+
+/// Guessed moves give the position, and not the turn: a piece may have taken two moves to its square.
+/// The clock decides if it can, and otherwise the next move does.
+fn propose_other_turn(recorder: &mut Recorder, sensors: &SensorHistory) {
+    let (best, sheet) = (recorder.best(), &recorder.sheet);
+    let new_plies = || best.plies_beyond(sheet.line.len());
+    let guesses = new_plies().count();
+    let is_guessed = guesses > 0
+        && new_plies().all(|it| it.made.is_guess())
+        && sheet.is_extended_by(best)
+        && recorder.best_fit(sensors).is_exact();
+    let Some(last) = sheet.line.last().filter(|_| is_guessed && !sheet.is_over()) else {
+        return;
+    };
+    let (position, max_plies) = (best.position(), sensors.model().decoding.recovery_plies);
+    let other = !position.turn();
+    let moves = recover(
+        &sheet.line,
+        position.shown(),
+        max_plies,
+        Some(other),
+        sensors,
+    );
+    let (rival, proposal) = match moves.filter(|it| it.position().turn() == other) {
+        Some(line) => (line, Proposal::Recovered),
+        None => (
+            after_gap(&sheet.line, position.clone().with_turn(other)),
+            Proposal::FreshStart,
+        ),
+    };
+    let since = last.made.press.map_or(last.made.landed, |it| it.at);
+    let presses = sensors.clock.presses_from(since + 1).count();
+    // A clock that was away has counted nothing, and the last mover may only have yet to press it.
+    let is_by_clock = sheet.has_presses(sensors)
+        && sensors.clock.last_running() == Some(other)
+        && (presses > guesses || (presses + 1 != guesses && proposal == Proposal::Recovered));
+    if is_by_clock {
+        recorder.hypotheses.adopt(rival, sensors);
+    } else if guesses > 1 {
+        recorder.hypotheses.propose(&rival, proposal, sensors);
+    }
+}
+
+/// Searches for legal moves that lead to `target`, from this game or from a new one. They leave
+/// `turn` to move, if they can.
+fn unseen_moves(
+    recorder: &Recorder,
+    target: &Board,
+    turn: Option<Side>,
+    sensors: &SensorHistory,
+) -> UnseenMoves {
     let (sheet, line) = (&recorder.sheet, &recorder.sheet.line);
     let (model, is_joining) = (sensors.model(), sheet.joined && !sheet.has_begun());
     let max_plies = if is_joining {
@@ -79,7 +140,7 @@ fn unseen_moves(recorder: &Recorder, target: &Board, sensors: &SensorHistory) ->
     } else {
         model.decoding.recovery_plies
     };
-    let recover = |start: &Line| recover(start, target, max_plies, sensors);
+    let recover = |start: &Line| recover(start, target, max_plies, turn, sensors);
     let start = sheet.set_up.nearest(target);
     if !sheet.is_over() {
         let seen = recorder
@@ -214,7 +275,7 @@ fn rejoin(recorder: &mut Recorder, sensors: &SensorHistory) -> bool {
     let (best, line) = (recorder.best().clone(), recorder.sheet.line.clone());
     let jump = best.up_to(line.len());
     let shown = jump.position().shown();
-    let start = match unseen_moves(recorder, shown, sensors) {
+    let start = match unseen_moves(recorder, shown, Some(jump.position().turn()), sensors) {
         UnseenMoves::ThisGame(bridge) if bridge.ends_like(jump) => bridge,
         UnseenMoves::NewGame => {
             ending::close(recorder, sensors);
@@ -228,7 +289,10 @@ fn rejoin(recorder: &mut Recorder, sensors: &SensorHistory) -> bool {
         // With no start seen or announced, any king and rook on the first rank may be unmoved.
         _ if !recorder.sheet.has_begun() && recorder.sheet.set_up == SetUpRule::AnyChess960 => {
             recorder.sheet.origin = Origin::Given;
-            jump.clone()
+            match recorder.sheet.set_up.allows(shown) {
+                true => jump.clone(),
+                false => after_gap(&line, jump.position().clone()),
+            }
         }
         _ => {
             report_lost(recorder, sensors);
@@ -239,7 +303,7 @@ fn rejoin(recorder: &mut Recorder, sensors: &SensorHistory) -> bool {
             let position = line
                 .position()
                 .rearranged(differences(line.position().shown(), shown), shown);
-            line.rearranged(position.with_turn(jump.position().turn()))
+            after_gap(&line, position.with_turn(jump.position().turn()))
         }
     };
     let joined = revision::continued(start, &best, line.len());

@@ -6,12 +6,10 @@ use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::extract::{Path, Query, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
-use futures_util::TryStreamExt;
 use jiff::tz::TimeZone;
 
 use super::error::ApiError;
 use crate::backend::SharedBackend;
-use crate::devices::trace::{TraceEntry, TraceLine};
 use crate::games::{
     BoardNumber, GameId, GameKey, GameRecord, HandMovements, Lifts, ListedGame, Pgn,
 };
@@ -66,18 +64,8 @@ pub async fn lifts(
     let Path((board, game_id, ply)) = path?;
     let game = GameKey { board, game_id };
     let record = find(backend.history(), game.clone()).await?;
-    let trace = backend.trace(game).await?;
-    let mut trace =
-        trace.ok_or_else(|| ApiError::not_found("The evidence of that game is not kept here."))?;
     let mut hands = HandMovements::default();
-    while let Some(lines) = trace.try_next().await? {
-        // A line that this version cannot read is not one of the sensors'.
-        for line in lines.lines().flat_map(TraceLine::parse) {
-            if let TraceEntry::Input(input) = line.entry {
-                hands.add(line.ms, &input);
-            }
-        }
-    }
+    super::record::read_trace(&backend, game, |ms, input| hands.add(ms, input)).await?;
     let lifts = hands.around(ply, &record).map(Json);
     lifts.ok_or_else(|| ApiError::not_found("That game has no such move, or none was seen."))
 }

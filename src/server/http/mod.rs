@@ -15,6 +15,7 @@ mod numbers;
 mod packing_up;
 mod queue;
 mod range;
+mod record;
 mod rejections;
 mod standings;
 mod state;
@@ -132,6 +133,7 @@ fn api() -> Router<ApiState> {
         .route(&game("/pgn"), get(games::pgn))
         .route(&game("/lifts/{ply}"), get(games::lifts))
         .route(&game("/trace"), get(games::trace))
+        .merge(record::routes())
 }
 
 async fn keep_private(mut response: Response) -> Response {

@@ -72,6 +72,7 @@ fn the_consoles_types_are_the_apis() {
         StandingsView,
     )>();
     types.visit::<super::NumberedBoard>();
+    types.visit::<(boardwatch_core::EditPreview, crate::games::ClockLog)>();
     let mut text = format!("// Generated from the Rust types by `{UPDATE}`. Do not edit.\n");
     for declaration in types.by_name.values() {
         text += &format!("\nexport {declaration}\n").replace(" \n", "\n");

@@ -40,9 +40,12 @@ impl BroadcastGame {
         let games = PairedGame::all_in(round).map(|game| {
             let deciding = results::deciding_game(game.leg, &tournament.games);
             let is_all_released = deciding.is_none_or(|it| it.last_move <= released);
+            let mut exported = ExportedGame::new(game, tournament, defaults);
+            // No delay holds a scoresheet back, so it waits until the game is over.
+            (exported.scoresheet).take_if(|_| game.leg.confirmed.is_none());
             Self {
                 id: game.id,
-                game: ExportedGame::new(game, tournament, defaults),
+                game: exported,
                 folder: plan.folder(&game.pairing.section),
                 is_held: plan.held.contains(&game.pairing.id),
                 score: game.leg.confirmed_score().filter(|_| is_all_released),

@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 
 use super::filter::{ExportFilter, PairedGame};
 use crate::games::{GameKey, GameRecord, Pgn};
-use crate::tournament::model::{DefaultSettings, GameSegment, Tournament, results};
+use crate::tournament::model::{DefaultSettings, GameSegment, Scoresheet, Tournament, results};
 use crate::tournament::pairings::{PlayerTag, Score};
 
 /// All that one game's PGN needs from the tournament. With it, the moves can be read from the
@@ -23,6 +23,7 @@ pub struct ExportedGame {
     terms: EventTerms,
     round_started_at: Option<Timestamp>,
     pub(super) segments: Vec<GameSegment>,
+    pub(super) scoresheet: Option<Scoresheet>,
     score: Option<Score>,
     is_confirmed: bool,
 }
@@ -75,6 +76,7 @@ impl ExportedGame {
             details,
             round_started_at: game.round.started().and_then(|started| started.at),
             segments: leg.segments.clone(),
+            scoresheet: leg.scoresheet.clone(),
             score: results::score(leg, &tournament.games),
             is_confirmed: leg.confirmed.is_some(),
         }
@@ -113,25 +115,27 @@ impl ExportedGame {
         let mut whole = GameRecord::default();
         let summary = &mut whole.summary;
         summary.terms = self.terms;
-        for (index, segment) in self.segments.iter().enumerate() {
-            let record = read(&segment.game)?;
-            if record.summary.begun {
-                summary.terms = record.summary.terms;
+        for segment in &self.segments {
+            let GameRecord {
+                summary: played,
+                mut play,
+                ..
+            } = read(&segment.game)?;
+            if played.begun {
+                summary.terms = played.terms;
             }
-            if index == 0 {
-                (whole.start, summary.started_at) = (record.start, record.summary.started_at);
+            summary.started_at = summary.started_at.or(played.started_at);
+            summary.time_control =
+                (played.time_control_for(&self.details)).or(summary.time_control.take());
+            match &segment.left {
+                Some(left) => play.end_at(left.ply, &left.fen),
+                None => (summary.result, summary.reason) = (played.result, played.reason),
             }
-            let last = segment.left.as_ref().map_or(u32::MAX, |left| left.ply);
-            let moves = record.moves.into_iter();
-            whole
-                .moves
-                .extend(moves.filter(|it| it.made.ply > segment.after_ply && it.made.ply <= last));
-            if segment.left.is_none() {
-                let played = record.summary;
-                (summary.result, summary.reason) = (played.result, played.reason);
-                let has_these_players = played.details.players == self.details.players;
-                summary.time_control = played.time_control.filter(|_| has_these_players);
-            }
+            play.begin_after(segment.after_ply);
+            whole.play.join(play);
+        }
+        if let Some(scoresheet) = &self.scoresheet {
+            whole.play = scoresheet.moves();
         }
         summary.time_control = summary.time_control.take().or(self.time_control.clone());
         summary.started_at = summary.started_at.or(self.round_started_at);

@@ -105,6 +105,12 @@ pub fn import_pairings(
         .byes
         .extend(byes.filter_map(|(row, section)| bye(row, section.clone())));
     rounds.insert(round);
+    notes.extend(
+        sheet
+            .rows
+            .iter()
+            .filter_map(|row| row.fixture.bye_in_words()),
+    );
 
     for section in BTreeSet::from_iter(&sections) {
         setup.sections.entry(section.clone()).or_default();

@@ -15,6 +15,7 @@ use super::results::{self, LegState};
 use super::roster::Member;
 use super::round::{LegId, PairingId};
 use super::rounds::Rounds;
+use super::scoresheet;
 use super::setup::{BroadcastSettings, Naming, Section};
 use super::state::Tournament;
 use super::terms::DefaultSettings;
@@ -121,6 +122,13 @@ pub enum TournamentCommand {
     },
     Confirm {
         results: Vec<Confirmation>,
+    },
+    /// Enters the moves of a game that no board saw. With no moves, it takes them away.
+    EnterMoves {
+        #[serde(flatten)]
+        leg: LegId,
+        moves: String,
+        seen: Option<String>,
     },
     DeclineHandicap {
         pairing: PairingId,
@@ -325,6 +333,14 @@ impl TournamentCommand {
                     seen.map_or(Ok(()), |seen| results::check_seen(leg, seen, result))?;
                     commands.extend(results::confirm(leg, games, result, td.as_str(), hall));
                 }
+            }
+            Self::EnterMoves { leg, moves, seen } => {
+                let pairing = rounds.pairing(leg.pairing)?.1.clone();
+                let leg = rounds.started_leg_mut(leg)?;
+                let terms = defaults
+                    .terms(&defaults.details(setup, &pairing, leg))
+                    .event;
+                scoresheet::enter(leg, &moves, seen.as_deref(), terms, td.as_str())?
             }
             Self::DeclineHandicap { pairing, declined } => {
                 rounds.pairing_mut(pairing)?.handicap_declined = declined

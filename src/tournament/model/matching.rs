@@ -47,6 +47,7 @@ pub fn apply(
                 match_new_game(rounds, games, event, now);
             }
         }
+        EventKind::Move(made) if made.by_edit => {}
         // A game can have had its start long before: a move was tried, or a clock was left running.
         EventKind::Move(made) if is_unplayed && made.ply == 1 => {
             // A game that is worked out from its position may be one that another Pi has begun.

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::hall::{HallSnapshot, HallTime};
 use super::refusal::{Refused, refuse};
+use super::scoresheet::Scoresheet;
 use super::setup::Section;
 use super::watching::DoubtKind;
 use crate::games::{BoardNumber, GameKey, JournalId};
@@ -101,6 +102,9 @@ pub struct Leg {
     /// The boards' games that it was played as: more than one if it went on at another board.
     #[serde(rename = "parts")]
     pub segments: Vec<GameSegment>,
+    /// The moves that a TD entered, since no board had them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scoresheet: Option<Scoresheet>,
     /// The score that the file of pairings gave.
     pub listed: Option<Score>,
     /// The terms that the file of pairings gave.
@@ -377,7 +381,7 @@ impl Pairing {
 
 impl Leg {
     pub fn has_begun(&self) -> bool {
-        !self.segments.is_empty() || self.confirmed.is_some()
+        !self.segments.is_empty() || self.confirmed.is_some() || self.scoresheet.is_some()
     }
 
     pub fn is_awaited(&self) -> bool {

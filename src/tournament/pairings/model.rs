@@ -97,3 +97,21 @@ impl From<ListedPlayer> for RosterRow {
         }
     }
 }
+
+impl GameOrBye {
+    /// What a bye is taken to be worth, since its words may not say.
+    pub fn bye_in_words(&self) -> Option<String> {
+        let Self::Bye { player, why } = self else {
+            return None;
+        };
+        let worth = match super::ByeKind::named(why).half_points() {
+            2 => "1 point",
+            1 => "half a point",
+            _ => "no point",
+        };
+        Some(format!(
+            "{} has no opponent (\"{why}\"), which is taken to be worth {worth}.",
+            player.name
+        ))
+    }
+}

@@ -265,6 +265,18 @@ fn a_trf_gives_either_round_with_the_leaders_on_board_1() {
 }
 
 #[test]
+fn a_trfs_result_that_shares_out_less_than_a_point_is_left_out_with_a_note_that_says_why() {
+    for (white, said) in [("=", "=:0"), ("0", "0:0")] {
+        let file = trf_line(1, "One", "", &format!("   2 w {white}"))
+            + &trf_line(2, "Two", "", "   1 b 0");
+        let sheet = sheet(file, Some(1)).unwrap();
+        assert_eq!(described(&sheet), ["1 One NEW v Two NEW"]);
+        let note = format!("One v Two has the result {said}, which was left out, since");
+        assert!(sheet.notes.concat().contains(&note), "{:?}", sheet.notes);
+    }
+}
+
+#[test]
 fn a_trf_that_contradicts_itself_or_has_slipped_is_refused() {
     assert_refused(
         report().replace("   1 b 1", "   1 w 1"),

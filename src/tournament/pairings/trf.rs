@@ -155,7 +155,7 @@ impl TrfReport {
             let score = Score::of_sides(&won, &lost).filter(|it| is_forfeit || !it.is_forfeit());
             if score.is_none() && [&won, &lost].iter().any(|it| ![" ", "*"].contains(&it.as_str())) {
                 notes.push(format!(
-                    "In round {}, {} v {} has the result {won}:{lost}, which boardwatch cannot keep, so it was left out.",
+                    "In round {}, {} v {} has the result {won}:{lost}, which was left out, since boardwatch keeps only forfeits and games whose two scores add up to one point.",
                     round + 1, white.player.name, black.player.name
                 ));
             }

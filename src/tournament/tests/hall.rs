@@ -516,6 +516,7 @@ pub fn rows(csv: &str) -> Vec<String> {
 
 /// The moves and results of some PGN, without tags, numbers or clocks.
 pub fn moves_in(pgn: &str) -> String {
+    crate::games::python_chess::read_pgn(pgn);
     let lines = pgn.lines().filter(|line| !line.starts_with('['));
     let words = lines.flat_map(str::split_whitespace);
     let words: Vec<_> = words

@@ -5,6 +5,7 @@ mod forfeits;
 mod games;
 mod hall;
 mod no_shows;
+mod records;
 mod rules_of_1999;
 mod setting_up;
 mod standings;

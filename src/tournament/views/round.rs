@@ -15,7 +15,7 @@ use crate::games::{BoardNumber, GameId};
 use crate::tournament::model::results::{self, LegState};
 use crate::tournament::model::{
     AdjustedScore, Bye, DefaultSettings, Expulsions, HallSnapshot, Leg, LegId, Pairing, PairingId,
-    Refused, Round, RoundStage, Tournament,
+    Refused, Round, RoundStage, Scoresheet, Tournament,
 };
 use crate::tournament::pairings::{RoundNumber, Score};
 
@@ -87,6 +87,7 @@ struct LegView {
     game_id: Option<GameId>,
     played_on: Option<BoardNumber>,
     plies: u32,
+    scoresheet: Option<Scoresheet>,
     result: Option<Score>,
     reason: Option<EndReason>,
     confirmed_by: Option<String>,
@@ -283,6 +284,7 @@ impl RoundViewBuilder<'_> {
             game_id: leg.game().map(|key| key.game_id.clone()),
             played_on: leg.game().map(|key| key.board),
             plies: results::plies(leg, games),
+            scoresheet: leg.scoresheet.clone(),
             result,
             reason: game.and_then(|game| game.reason),
             confirmed_by: leg.confirmed.as_ref().map(|confirmed| confirmed.td.clone()),

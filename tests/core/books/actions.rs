@@ -33,6 +33,7 @@ fn action_kinds() -> [ActionKind; 11] {
         kind: ClaimKind::Banging,
         verdict: Some(Correct),
         written: None,
+        stepped_in: false,
         pending: false,
     };
     [

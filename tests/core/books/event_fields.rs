@@ -21,6 +21,7 @@ fn claim(by: Side, kind: ClaimKind, pending: bool) -> ActionKind {
         kind,
         verdict: None,
         written: None,
+        stepped_in: false,
         pending,
     })
 }

@@ -35,6 +35,7 @@ fn claim_everything(scene: &mut Scene, dice: &mut fastrand::Rng) {
             verdict,
             written: None,
             pending,
+            stepped_in: false,
         }));
     }
     assert_eq!(

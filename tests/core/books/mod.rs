@@ -8,6 +8,7 @@ mod clock_due;
 mod clocks;
 mod club;
 mod draws;
+mod edits;
 mod event_fields;
 mod event_terms;
 mod extremes;

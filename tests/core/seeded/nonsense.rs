@@ -60,6 +60,7 @@ fn any_input(dice: &Dice) -> Input {
             ]),
             verdict: None,
             written: None,
+            stepped_in: false,
             pending: dice.percent(50),
         }),
         _ => dice.one_of([

@@ -6,6 +6,7 @@ mod decisions;
 mod disputes;
 mod games;
 mod outages;
+mod report;
 mod tabs;
 
 use boardwatch::unstable::demo::DemoStep::{self, *};

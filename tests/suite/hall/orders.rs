@@ -1,7 +1,7 @@
 //! The TD's actions go to a board, and its evidence comes back.
 
 use super::*;
-use crate::harness::each;
+use crate::harness::{each, read_pgn};
 
 #[test]
 fn a_claim_at_the_hub_is_ruled_on_by_the_board_once() {
@@ -24,6 +24,40 @@ fn a_claim_at_the_hub_is_ruled_on_by_the_board_once() {
     assert_eq!(unknown["status"], "invalid");
     let events = until_journals_agree(&hall, 1, &rig);
     assert_eq!(each(&events, "ruling", "kind"), ["touch_move"]);
+}
+
+#[test]
+fn moves_entered_while_a_board_is_off_are_exported_at_once_and_it_plays_on_from_them() {
+    let hall = Hall::of(1);
+    let (hub, (rig, mut daemon)) = (hall.hub(), hall.board(1));
+    let mut feed = hub.feed();
+    rig.play(FIRST_MOVES);
+    feed.until_move("e7e5");
+    let live = hub.until_live(1, |live| live["view"]["ply"] == 2);
+    daemon.kill();
+    hub.until_live(1, |live| live["link"]["online"] == false);
+    rig.play(&[Play(G1, F3), Play(B8, C6)]);
+    let edit = json!({"do": "edit_moves", "after_ply": 2, "moves": "2. Nf3 Nc6"});
+    assert_eq!(act(&hub, &live, "a", edit)["status"], "pending");
+    let game = format!("/api/boards/1/games/{}", live["game_id"].as_str().unwrap());
+    let exported = || read_pgn(&hub.get(&format!("{game}/pgn")).text())[0]["moves"].take();
+    assert_eq!(exported(), json!(["e2e4", "e7e5", "g1f3", "b8c6"]));
+
+    let _daemon = hall.start_board(1, &rig);
+    hub.until_live(1, |live| live["link"]["pending"] == json!([]));
+    rig.play(&[Play(F1, B5)]);
+    feed.until_move("f1b5");
+    let record = hub.get(&game).json();
+    let known = record["moves"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| &it["known"]);
+    assert_eq!(
+        Vec::from_iter(known),
+        ["seen", "seen", "entered", "entered", "seen"]
+    );
+    assert_eq!(record["actions"].as_array().unwrap().len(), 1);
 }
 
 #[test]

@@ -1,12 +1,10 @@
-//! python-chess, as a reader of PGN that we did not write.
+//! python-chess, as a reader of PGN that we did not write. The library's own tests use it too.
 
 use std::io::Write;
 use std::process::Command;
 
 use serde_json::Value;
 use tempfile::NamedTempFile;
-
-use super::{json_lines, output_of};
 
 const READER: &str = r#"
 import chess.pgn, json, sys
@@ -30,5 +28,8 @@ pub fn read_pgn(text: &str) -> Vec<Value> {
     let packages = concat!(env!("CARGO_MANIFEST_DIR"), "/target/python");
     let mut python = Command::new("python3");
     python.env("PYTHONPATH", packages).args(["-c", READER]);
-    json_lines(&output_of(python.arg(file.path())))
+    let output = python.arg(file.path()).output().unwrap();
+    let [games, errors] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+    assert!(output.status.success(), "{errors}\n{text}");
+    games.lines().map(|line| line.parse().unwrap()).collect()
 }

@@ -5,6 +5,7 @@ mod club_night;
 mod damage;
 mod lichess;
 mod lone_board;
+mod mending;
 mod pairings_check;
 mod refill;
 mod screens;

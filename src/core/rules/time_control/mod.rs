@@ -79,6 +79,11 @@ impl TimeControl {
         }))
     }
 
+    /// The same times, each for the other colour.
+    pub fn reversed(&self) -> Self {
+        Self(BySide::from_fn(|side| self.0[!side].clone()))
+    }
+
     /// Whether the two players' times differ.
     pub fn has_odds(&self) -> bool {
         self.0.white != self.0.black

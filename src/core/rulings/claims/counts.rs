@@ -2,7 +2,7 @@
 
 use super::Facts;
 use super::sightings::{board_fit, differences_in_words};
-use crate::chess::{Move, Position, Side};
+use crate::chess::{Move, Side};
 use crate::decoding::{Line, ObservedMove, Ply};
 use crate::events::{Claim, Occurrence};
 use crate::rules::DrawKind;
@@ -36,7 +36,10 @@ pub fn find(kind: DrawKind, claim: Claim, facts: Facts) -> DraftRuling {
 /// The move that the claimant has written down, if the book lets a claim rest on one.
 pub fn written_move(kind: DrawKind, claim: Claim, facts: Facts) -> Option<Move> {
     let text = claim.written.filter(|_| may_write(kind, claim.by, facts))?;
-    read_move(&text, facts.line().position())
+    match facts.line().position().moves_written(&text)[..] {
+        [only] => Some(only),
+        _ => None,
+    }
 }
 
 /// Each time that the position of a claimed repetition has stood, the earliest first.
@@ -199,28 +202,4 @@ fn count_in_words(kind: DrawKind, line: &Line, written: Option<&Ply>) -> String 
          and en passant rights: {}.",
         listed(stood, "and")
     )
-}
-
-/// The one legal move that `text` can mean, as a player writes it: `Ng8`, `30...ng8+` or `Nf6-g8`.
-fn read_move(text: &str, position: &Position) -> Option<Move> {
-    let bare = |text: &str| {
-        let unnumbered = text
-            .rsplit_once('.')
-            .filter(|it| it.0.starts_with(char::is_numeric));
-        let text = unnumbered.map_or(text, |it| it.1).replace('0', "O");
-        text.replace(|c: char| c == 'x' || !c.is_alphanumeric(), "")
-    };
-    let text = bare(text);
-    let spellings = |mv: Move| {
-        let letter = position.board().role_at(mv.from).map(|it| it.upper_char());
-        let long = format!("{}{}", letter.unwrap_or('P'), position.uci(mv));
-        [bare(&position.san(mv)), position.uci(mv), long]
-    };
-    let only = |is_same: &dyn Fn(&String) -> bool| {
-        let mut moves = position
-            .legal_moves()
-            .filter(|&mv| spellings(mv).iter().any(is_same));
-        moves.next().filter(|_| moves.next().is_none())
-    };
-    only(&|it| *it == text).or_else(|| only(&|it| it.eq_ignore_ascii_case(&text)))
 }

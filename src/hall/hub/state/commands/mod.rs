@@ -2,6 +2,7 @@
 //! answers; the board carries out each id once. What a board cannot do, the hub does in its place if
 //! it can, and otherwise brings back to the TDs.
 
+mod edits;
 mod stand_in;
 #[cfg(test)]
 mod tests;
@@ -168,6 +169,7 @@ impl PendingCommands {
                 ActionKind::Result { .. } | ActionKind::Annul => {
                     stand_in::show_result(state, &command, journal)
                 }
+                _ if edits::show(state, &command, journal) => {}
                 _ if now >= since + OVERDUE_AFTER => {
                     unfinished::report_overdue(state, command, journal)
                 }

@@ -6,7 +6,7 @@ use boardwatch_core::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{record_of, unfinished};
+use super::{edits, record_of, unfinished};
 use crate::backend::{BoardCommand, Receipt};
 use crate::games::{GameId, GameRecord, NO_SHOW_PLIES, StoredEvent};
 use crate::hall::hub::state::board::BoardState;
@@ -45,7 +45,9 @@ pub fn answer_at_once(
             Some(take(state, command, alert, journal))
         }
         kind => {
-            let alert = hubs_alert_in(kind)?;
+            let Some(alert) = hubs_alert_in(kind) else {
+                return edits::answer_at_once(state, command, &record, journal);
+            };
             let dismisses = matches!(kind, ActionKind::Dismiss { .. });
             let verb = if dismisses { "dismisses" } else { "takes" };
             let text = format!("{} {verb} the hub's alert.", command.td);

@@ -8,6 +8,8 @@ use super::*;
 use crate::games::QueueSubject;
 use crate::store::StateDir;
 
+mod edits;
+
 struct Hub {
     commands: PendingCommands,
     state: BoardState,
