@@ -1,11 +1,14 @@
 // Every screen, and the tabs. A new screen is a file in screens/, and a line here.
 
 import { AlertScreen } from "./screens/alert.js";
+import { BoardCheckScreen } from "./screens/board-check.js";
+import { BoardSettingsScreen } from "./screens/board-settings.js";
 import { BoardsScreen } from "./screens/boards.js";
 import { ClaimScreen } from "./screens/claim.js";
 import { ClockScreen } from "./screens/clock.js";
 import { NoteScreen, PenaltyScreen, ResultScreen } from "./screens/decisions.js";
 import { DetailsScreen } from "./screens/details.js";
+import { EveningScreen } from "./screens/evening/report.js";
 import { GameScreen } from "./screens/game.js";
 import { GamesScreen } from "./screens/games.js";
 import { LiftsScreen } from "./screens/lifts.js";
@@ -30,6 +33,7 @@ import { TournamentScreen } from "./screens/rounds/tournament.js";
 import { RulingScreen } from "./screens/ruling.js";
 import { SettingsScreen } from "./screens/settings.js";
 import { UnfinishedScreen } from "./screens/unfinished.js";
+import { WrongScreen } from "./screens/wrong.js";
 
 /** @import { Screen, Tab } from "./lib/types.js" */
 
@@ -55,6 +59,7 @@ export const SCREENS = [
   ["/boards/packing-up", PackingUpScreen],
   ["/boards/:board", GameScreen],
   ["/boards/:board/unfinished/:id", UnfinishedScreen],
+  ["/boards/:board/check", BoardCheckScreen],
   [GAME, GameScreen],
   [`${GAME}/alerts/:id`, AlertScreen],
   [`${GAME}/moves`, MovesScreen],
@@ -72,6 +77,9 @@ export const SCREENS = [
   [`${GAME}/position/:ply`, PositionScreen],
   [`${GAME}/details`, DetailsScreen],
   [`${GAME}/report`, ReportScreen],
+  [`${GAME}/wrong`, WrongScreen],
+  [`${GAME}/alerts/:alert/wrong`, WrongScreen],
+  [`${GAME}/rulings/:ruling/wrong`, WrongScreen],
   ["/rounds", RoundScreen],
   ["/rounds/import", ImportScreen],
   ["/rounds/pair", PairScreen],
@@ -86,5 +94,8 @@ export const SCREENS = [
   ["/rounds/:round/pairings/:id", PairingScreen],
   ["/rounds/:round/pairings/:id/scoresheets/:leg", ScoresheetScreen],
   ["/games", GamesScreen],
+  ["/games/evening", EveningScreen],
+  ["/games/evening/:back", EveningScreen],
   ["/settings", SettingsScreen],
+  ["/settings/boards", BoardSettingsScreen],
 ];

@@ -13,6 +13,7 @@ mod games;
 mod hall;
 mod http_client;
 mod machine;
+mod review;
 mod search;
 mod secret_file;
 mod server;
@@ -42,6 +43,11 @@ pub mod unstable {
         pub use crate::hall::protocol::message::{BoardMessage, HubMessage, decode};
         pub use crate::server::terminal::OutputFormat;
         pub use crate::tournament::pairings::{Pairings, RosterFile};
+    }
+
+    /// For measuring what the evening's report proposes.
+    pub mod review {
+        pub use crate::review::{Mark, Report, ReviewedGame};
     }
 
     /// For a hall of 500 boards in one process.

@@ -42,6 +42,16 @@ export type AlertLevel = "violation" | "notice";
 
 export type AlertStatus = "open" | "lapsed" | "withdrawn" | "resolved" | "dismissed";
 
+export type AlertTally = { raised: number, upheld: number, denied: number, dismissed: number, lapsed: number, withdrawn: number,
+/**
+ * Put right or penalised, with no claim.
+ */
+resolved: number,
+/**
+ * Still open when its game ended, or now.
+ */
+open: number, right: number, wrong: number, };
+
 export type BoardChange = { live: LiveBoard,
 /**
  * Left out while it is as it was last sent.
@@ -120,7 +130,16 @@ edits_moves: boolean,
 /**
  * What is wrong with the equipment.
  */
-troubles: Array<AlertKind>, };
+troubles: Array<AlertKind>,
+/**
+ * The settings in force. Empty from a board that is too old for them to be changed.
+ */
+settings: RunningSettings,
+/**
+ * The check that has the board in the referee's place, or had it last. Whoever runs one fills
+ * this in.
+ */
+board_check?: CheckView, };
 
 export type BookSummary = { name: string, title: string, has_handicap: boolean, may_shorten: boolean, };
 
@@ -131,6 +150,16 @@ export type BroadcastRound = { folder: string, lichess_round: LichessRound | nul
 push: PushStatus | null, };
 
 export type BroadcastSettings = { on: boolean, delay_s: number, };
+
+export type BundleContents = { bytes: number,
+/**
+ * A sentence for each part.
+ */
+holds: Array<string>,
+/**
+ * What should have happened, in sentences.
+ */
+should: Array<string>, };
 
 export type ById = { game_id: GameId, };
 
@@ -143,6 +172,73 @@ export type Bye = { section: string, name: Name, why: string, };
 export type ByeKind = "allocated" | "full_point" | "half_point" | "zero_point";
 
 export type CasualGameView = { game_id: GameId, board: BoardNumber, began_at: string | null, plies: number, result: Outcome, in_play: boolean, };
+
+export type ChangeReply = {
+/**
+ * The changes that, made in this order, put back what was there before.
+ */
+undo: Array<SettingsChange>, };
+
+export type CheckCommand = { "do": "start" } | { "do": "next", step: number, } | { "do": "back", step: number, } | { "do": "stop" };
+
+export type CheckFinding = { title: string,
+/**
+ * `None` if it was not tried.
+ */
+is_sound: boolean | null, text: string, };
+
+export type CheckOutcome = { dead_squares: Array<string>,
+/**
+ * The starting squares of the pieces that were read nowhere.
+ */
+unread_pieces: Array<string>,
+/**
+ * The board looks at a square at least this often.
+ */
+scan_ms: number | null,
+/**
+ * The longest that a press was seen after a landing that was made with it.
+ */
+clock_lag_ms: number | null, longest_adjustment_ms: number | null,
+/**
+ * The thresholds that fit what was measured. None is below its default, since one person's few
+ * tries cannot show that a shorter time is safe.
+ */
+proposal: RunningSettings, findings: Array<CheckFinding>, };
+
+export type CheckView = {
+/**
+ * The step in hand, from 1.
+ */
+step: number, steps: number, title: string, instruction: string,
+/**
+ * The squares as sensed, or `None` while the board is away.
+ */
+board: string | null,
+/**
+ * The squares that are not yet as this step wants them.
+ */
+awaited: Array<string>,
+/**
+ * What the sensors have shown in this step, in a sentence.
+ */
+so_far: string,
+/**
+ * The latest changes.
+ */
+changes: Array<EvidenceStep>,
+/**
+ * What the sensors showed in each earlier step.
+ */
+done: Array<CheckFinding>,
+/**
+ * What has been found, from the last step on.
+ */
+outcome: CheckOutcome | null,
+/**
+ * The referee has the board again.
+ */
+is_over: boolean, };
 
 export type ChiefLevel = "club" | "local" | "senior";
 
@@ -243,6 +339,10 @@ unwatched: Array<UnwatchedBoards>,
  * The boards that the TD has said are being packed up, whether or not they are still on.
  */
 packing_up: BoardSpans,
+/**
+ * The boards that are on a shadow night.
+ */
+shadow: BoardSpans,
 /**
  * The round that is waiting to be started, if none is open.
  */
@@ -391,6 +491,20 @@ draw_odds?: boolean,
  * No draw may be agreed until each player has made this many moves.
  */
 agreed_draw_after?: number, };
+
+export type GameGaps = {
+/**
+ * One for each time that the board, the clock, the hub or the position was lost in play.
+ */
+causes: Array<AlertKind>,
+/**
+ * How many plies were worked out or entered, and not seen.
+ */
+unseen_plies: number,
+/**
+ * The record may lack moves.
+ */
+lacks_moves: boolean, board: BoardNumber, game_id: GameId, };
 
 export type GameId = string;
 
@@ -570,6 +684,12 @@ export type LiveBoard = { view: BoardView,
  */
 link?: HubLink, board: BoardNumber, game_id: GameId, };
 
+export type Mark = { alert: AlertId,
+/**
+ * `None` takes the mark away. It may be null but not absent, so that a misspelt key does not.
+ */
+right: boolean | null, };
+
 export type Member = { name: Name, rating: number | null,
 /**
  * Club games played. A rated player with no count is taken to be established.
@@ -744,6 +864,16 @@ export type PrizeShare = { name: Name, cents: number,
 is_capped: boolean, };
 
 export type ProblemKind = "offline" | "board_lost" | "game_under_way" | "wrong_setup" | "no_clock" | "wrong_clock" | "no_delay" | "low_battery" | "equipment";
+
+export type Proposal = {
+/**
+ * `None` if nothing calls for a change, or there is too little to go on.
+ */
+touch_ms: number | null, is_too_little: boolean,
+/**
+ * The reasons, in plain words.
+ */
+text: string, };
 
 export type PushStatus = {
 /**
@@ -992,6 +1122,77 @@ occurrences?: Array<Occurrence>, ms: Moment, at: string | null, };
 
 export type Renumbering = Array<[number, number]>;
 
+export type Replayed = {
+/**
+ * How many games' evidence was read.
+ */
+games: number,
+/**
+ * How many more had none that could be read. Nothing here speaks for those.
+ */
+without_evidence: number,
+/**
+ * How many put-backs in play lasted under `bin_ms`, under twice that, and so on. The last
+ * counts all that were longer.
+ */
+put_backs: Array<number>, bin_ms: number,
+/**
+ * The settings that the last game ended under.
+ */
+judged_with: RunningSettings,
+/**
+ * The settings that were tried in their place. With none, nothing was judged again.
+ */
+tried: RunningSettings,
+/**
+ * The alerts that would be raised, and were not.
+ */
+come: Array<ReportedAlert>,
+/**
+ * The alerts that were raised, and would not be.
+ */
+go: Array<ReportedAlert>, };
+
+export type Report = { games: number,
+/**
+ * When the first and the last game began.
+ */
+span: [string, string] | null,
+/**
+ * The journal has games of an earlier evening.
+ */
+has_earlier: boolean,
+/**
+ * By kind.
+ */
+alerts: { [key in string]: AlertTally },
+/**
+ * Each alert about play, for the TD to mark.
+ */
+to_mark: Array<ReportedAlert>, claims_without_alert: Array<UnalertedClaim>,
+/**
+ * The games that were not seen whole.
+ */
+gaps: Array<GameGaps>,
+/**
+ * The boards that gave trouble, the worst first.
+ */
+boards: Array<TroubledBoard>, proposal: Proposal, };
+
+export type ReportedAlert = { id: AlertId, kind: AlertKind, level: AlertLevel, side: Side | null, ply: number,
+/**
+ * What happened.
+ */
+text: string,
+/**
+ * The TD's mark.
+ */
+right: boolean | null,
+/**
+ * For touch-move, how long the piece was off its square before it was put back.
+ */
+put_back_ms: number | null, board: BoardNumber, game_id: GameId, };
+
 export type RestorePoint = { after_ply: number, fen: string,
 /**
  * White's time then, where a press shows it.
@@ -1043,6 +1244,16 @@ export type RulingChange = { id: RulingId, status: RulingStatus, };
 export type RulingId = number;
 
 export type RulingStatus = "pending" | "binding" | "set_aside";
+
+export type RunningSettings = {
+/**
+ * See [`Settings::shadow`].
+ */
+shadow?: boolean,
+/**
+ * See [`Settings::record_raw`].
+ */
+record_raw?: boolean, adjustment_ms?: number, touch_ms?: number, scan_ms?: number, clock_lag_ms?: number, };
 
 export type Score = "1-0" | "0-1" | "1/2-1/2" | "1F-0F" | "0F-1F" | "0F-0F";
 
@@ -1133,6 +1344,28 @@ draw_odds?: boolean,
  * No draw may be agreed until each player has made this many moves.
  */
 agreed_draw_after?: number, };
+
+export type SettingsChange = {
+/**
+ * `None` is every board, and any that joins later.
+ */
+boards: Array<BoardNumber> | null, settings: RunningSettings, };
+
+export type SettingsGroup = { boards: Array<BoardNumber>,
+/**
+ * As the boards last showed them. Empty if they are too old to have any changed.
+ */
+in_force: RunningSettings,
+/**
+ * What a hub has been told to change, and they have yet to show.
+ */
+waiting: RunningSettings, };
+
+export type SettingsReply = {
+/**
+ * The largest first.
+ */
+groups: Array<SettingsGroup>, defaults: RunningSettings, };
 
 export type Side = "white" | "black";
 
@@ -1397,6 +1630,22 @@ casual_in_play: number, own_book: string,
  */
 doubts: Array<Doubt>, };
 
+export type TroubledBoard = { board: BoardNumber,
+/**
+ * How many alerts there were about its equipment and sensors, by kind.
+ */
+faults: { [key in string]: number },
+/**
+ * How many of those named each square.
+ */
+squares: { [key in string]: number },
+/**
+ * How many of its alerts are marked wrong.
+ */
+wrong: number, };
+
+export type UnalertedClaim = { ruling: RulingId, kind: ClaimKind, by: Side, upheld: boolean | null, board: BoardNumber, game_id: GameId, };
+
 export type UnfinishedDecision = { alert: RecordedAlert, command: Action<ById>, reason: string, };
 
 export type UnwatchedBoards = { why: WhyUnwatched,
@@ -1413,4 +1662,4 @@ export type Verdict = "correct" | "incorrect" | "unclear";
 
 export type WhoActs = "intervene" | "await_claim" | "inform";
 
-export type WhyUnwatched = "offline" | "no_board" | "revoked" | "duplicate" | "catching_up" | "adrift" | "not_set_up" | "casual" | "no_result" | "never_heard";
+export type WhyUnwatched = "offline" | "no_board" | "revoked" | "duplicate" | "catching_up" | "being_checked" | "adrift" | "not_set_up" | "casual" | "no_result" | "never_heard";

@@ -24,6 +24,7 @@ const REASONS = {
   revoked: ["Revoked", "Start a spare Pi with the new file, or pack the board up."],
   duplicate: ["Two Pis with one number", "Only one’s game is shown. Switch the other off."],
   catching_up: ["Catching up", "New alerts may be late until the older events are in."],
+  being_checked: ["Being checked", "No game is followed until the board check is over."],
   adrift: ["Moves not followed", "The board does not match the record."],
   not_set_up: [
     "Not set up",
@@ -80,7 +81,8 @@ export function Unwatched({ coverage, items, urgent }) {
 function Card({ unwatched: { why, urgent, boards }, coverage: { next_round } }) {
   const [heading, meaning, helps] = REASONS[why];
   const count = sizeOf(boards);
-  const to = helps ?? (count === 1 ? `/boards/${boards[0][0]}` : "/boards");
+  const board = `/boards/${boards[0][0]}${why === "being_checked" ? "/check" : ""}`;
+  const to = helps ?? (count === 1 ? board : "/boards");
   return html`<a class="item ${urgent ? "now" : "notice"}" href="#${to}">
     <span class="number">
       <small>${count === 1 ? "Board" : "Boards"}</small>${count === 1 ? boards[0][0] : `×${count}`}

@@ -1,8 +1,10 @@
 // What is around every screen: the tabs, the warning of a lost connection, and the toast.
 
 import { canUndo, toast, undoable } from "../lib/actions.js";
+import { useIsInShadow } from "../lib/changes.js";
 import { useGame } from "../lib/game.js";
 import { followHall, hall, isUrgent, useMyHall } from "../lib/hall.js";
+import { listed, sizeOf } from "../lib/range.js";
 import { match, path } from "../lib/router.js";
 import { hasBeenTapped, wantsBuzz, wantsSound } from "../lib/sound.js";
 import { Store, useStore } from "../lib/store.js";
@@ -27,6 +29,10 @@ export function Frame() {
   const since = useStore(staleSince);
   const isHeard = useStore(hall) !== null;
   const main = useRef(/** @type {HTMLElement | null} */ (null));
+  const { boards, coverage } = useMyHall();
+  const isHallInShadow = sizeOf(coverage?.shadow ?? []) === boards.length && boards.length > 0;
+  const isBoardInShadow = useIsInShadow(Number(/^\/boards\/(\d+)/.exec(here)?.[1]));
+  const isGrey = isHallInShadow || isBoardInShadow;
   useEffect(followHall, []);
   useLayoutEffect(() => {
     main.current?.focus({ preventScroll: true });
@@ -42,7 +48,8 @@ export function Frame() {
         }
       </div>
       <${Muted} />
-      <main ref=${main} tabindex="-1" class=${classes(since && "stale")}>
+      <${ShadowNight} boards=${coverage?.shadow ?? []} isWholeHall=${isHallInShadow} />
+      <main ref=${main} tabindex="-1" class=${classes(since && "stale", isGrey && "in-shadow")}>
         ${isHeard ? screenAt(here) : html`<${Missing} />`}
       </main>
     </div>
@@ -119,6 +126,15 @@ function Tabs({ here }) {
       </a>`;
     })}
   </nav>`;
+}
+
+/** @param {{ boards: import("../lib/types.js").BoardSpans, isWholeHall: boolean }} props */
+function ShadowNight({ boards, isWholeHall }) {
+  if (boards.length === 0) return null;
+  const where = ` at ${sizeOf(boards) === 1 ? "board" : "boards"} ${listed(boards)}`;
+  return html`<a class="shadow-night" href="#/settings/boards">
+    <strong>Shadow night is on${!isWholeHall && where}.</strong> Nobody is summoned.
+  </a>`;
 }
 
 /** After a reload, a TD who relies on the tone must know that it cannot play yet. */

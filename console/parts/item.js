@@ -44,7 +44,7 @@ export function ItemCard({ item }) {
   if (!subject) return null;
   const { tone, icon, words } =
     ruling || alert?.unfinished
-      ? { tone: "now", icon: "ask", words: "Your decision" }
+      ? { tone: item.urgency === "notice" ? "notice" : "now", icon: "ask", words: "Your decision" }
       : lookOf(item);
   const side = alert?.side ? ` · ${capital(alert.side)}` : "";
   const claim = ruling ? ` claim · ${capital(ruling.by)}` : "";

@@ -1,6 +1,7 @@
 // One alert: what happened, what the TD may do, and the evidence.
 
 import { act } from "../lib/actions.js";
+import { goingThrough, useIsInShadow } from "../lib/changes.js";
 import { SIDES, other, piecesOf, positionAfter } from "../lib/chess.js";
 import { hall, isLostBoard } from "../lib/hall.js";
 import { session } from "../lib/session.js";
@@ -11,6 +12,7 @@ import { RESULTS, capital, accountOf, kindName, timeOfDay } from "../lib/words.j
 import { Diagram, Flip } from "../parts/diagram.js";
 import { Doubts, Replay } from "../parts/evidence.js";
 import { OpenAt } from "../parts/item.js";
+import { MarkButtons, ThisWasWrong, useAlertsLeft } from "../parts/marks.js";
 import { Callout, Empty, Facts, GamePage, Send, homeOf } from "../parts/page.js";
 import { OFFENCES, claim, stepIn } from "./claim.js";
 
@@ -31,6 +33,7 @@ export function AlertScreen({ game, id }) {
   const key = `${game.board}/${game.id}/alerts/${id}`;
   const item = useStore(hall)?.items.find((it) => it.key === key);
   const isLive = useStore(staleSince) === null;
+  const [isInShadow, left] = [useIsInShadow(game.board), useAlertsLeft()];
   const stored = game.record.alerts.find((it) => it.id === Number(id));
   // The queue also hears of a trouble that began in an earlier game.
   const alert = stored ? { ...stored, ...item?.alert } : item?.alert;
@@ -39,19 +42,32 @@ export function AlertScreen({ game, id }) {
       <${Empty} title="This game has no such alert" />
     <//>`;
   }
-  const rest = html`<${AlertFacts} game=${game} alert=${alert} item=${item} />`;
+  const marks = html`<${MarkButtons} game=${game} alert=${alert.id} />`;
+  const rest = html`<${AlertFacts} game=${game} alert=${alert} item=${item} />
+    ${
+      stored &&
+      html`<section>
+        <h2>Was this alert right?</h2>
+        <div class="buttons">
+          ${!left && marks}
+          <${ThisWasWrong} game=${game} about="/alerts/${id}" />
+        </div>
+      </section>`
+    }`;
   const then = positionAfter(game.record, alert.ply - (alert.kind === "flag_fall" ? 1 : 0));
   return html`<${GamePage}
     game=${game}
     title="${kindName(alert.kind)}${alert.side ? ` · ${capital(alert.side)}` : ""}"
-    back=${item ? "/" : homeOf(game)}
+    ...${left ? { about: `Board ${game.board} · ${left} left to mark` } : {}}
+    back=${left ? goingThrough.value.from : item ? "/" : homeOf(game)}
     tools=${html`<${Flip} />`}
-    actions=${actionsFor(game, alert, item)}
+    actions=${left ? marks : actionsFor(game, alert, item)}
   >
     <p class="lead">${accountOf(alert)} <span class="quiet">${alert.advice}</span></p>
     <${WhoMayAct}
       alert=${alert}
       isCurrent=${Boolean(game.view || item)}
+      isInShadow=${isInShadow}
       isLive=${isLive && !game.isCutOff}
       isUnwatched=${item?.urgency === "now" && isLostBoard(item)}
       isUrgent=${item?.urgency === "clock_stopped"}
@@ -87,9 +103,9 @@ function rulingOn({ record }, alert) {
 
 /**
  * Whether the TD may act, and whether a claim is in time.
- * @param {{ alert: RecordedAlert, isCurrent: boolean, isLive: boolean, isUnwatched: boolean, isUrgent: boolean, isClaimed: boolean }} props
+ * @param {{ alert: RecordedAlert, isCurrent: boolean, isInShadow: boolean, isLive: boolean, isUnwatched: boolean, isUrgent: boolean, isClaimed: boolean }} props
  */
-function WhoMayAct({ alert, isCurrent, isLive, isUnwatched, isUrgent, isClaimed }) {
+function WhoMayAct({ alert, isCurrent, isInShadow, isLive, isUnwatched, isUrgent, isClaimed }) {
   const claimant = alert.side ? `${capital(other(alert.side))}’s claim` : "A claim";
   let [tone, icon, title, text] = ["notice", "notice", "For your information.", ""];
   if (alert.status !== "open") {
@@ -99,6 +115,8 @@ function WhoMayAct({ alert, isCurrent, isLive, isUnwatched, isUrgent, isClaimed 
     title = "This game has left the board.";
   } else if (isClaimed) {
     [tone, icon, title, text] = ["now", "ask", "Your decision.", "The ruling on it is waiting."];
+  } else if (isInShadow) {
+    [title, text] = ["Shadow night.", "This is on record, and summons nobody."];
   } else if (isUnwatched) {
     [tone, icon, title, text] = [
       "now",

@@ -10,6 +10,7 @@ import { Flip } from "../parts/diagram.js";
 import { Log, Moves, flawsOf, logEntries } from "../parts/history.js";
 import { Icon } from "../parts/icon.js";
 import { OpenAt } from "../parts/item.js";
+import { ThisWasWrong } from "../parts/marks.js";
 import { Callout, Facts, Page } from "../parts/page.js";
 import { SourceLimits } from "../parts/source.js";
 import { Table, phaseOf } from "../parts/table.js";
@@ -65,6 +66,7 @@ export function GameScreen({ game }) {
           <h2>More</h2>
           <div class="buttons">
             ${more.map((task) => link(task))}
+            ${(record.begun || record.reason) && html`<${ThisWasWrong} game=${game} />`}
             ${
               record.begun &&
               html`<a class="button" href="/api${game.path}/pgn" download=${file}>Save PGN</a>`

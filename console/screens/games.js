@@ -29,6 +29,7 @@ export function GamesScreen() {
   </button>`;
   return html`<${Page} title="Games" about="As of ${timeOfDay(askedAt)}" tools=${refresh}>
     <div class="stack tight wide">
+      <a class="button" href="#/games/evening">The evening’s report</a>
       <input
         type="search"
         maxlength="100"

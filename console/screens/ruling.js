@@ -7,6 +7,7 @@ import { classes, html, useState } from "../lib/ui.js";
 import { RESULTS, capital, clockTime, kindName, score, verdictOf } from "../lib/words.js";
 import { Diagram, Flip } from "../parts/diagram.js";
 import { OpenAt } from "../parts/item.js";
+import { ThisWasWrong } from "../parts/marks.js";
 import { Callout, Empty, Facts, GamePage, Send, homeOf } from "../parts/page.js";
 import { PositionToRestore, Restoring } from "../parts/restoring.js";
 import { Table } from "../parts/table.js";
@@ -73,6 +74,7 @@ export function RulingScreen({ game, id, askedBy, by, kind }) {
             : game.view && html`<${Table} game=${game} />`
         }
         <a class="button" href="#${game.path}/${evidenceOf(game, ruling)}">See the evidence</a>
+        <${ThisWasWrong} game=${game} about="/rulings/${ruling.id}" />
       </div>
     </div>
   <//>`;

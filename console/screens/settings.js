@@ -26,6 +26,7 @@ export function SettingsScreen() {
   const leave = () => signOut().catch((error) => toast.set({ text: error.message, isError: true }));
   return html`<${Page} title="Settings" about="For this device">
     <div class="stack narrow">
+      <a class="button" href="#/settings/boards">The boards: shadow night, thresholds, check</a>
       <label class="field">
         Your name
         <input

@@ -1,9 +1,19 @@
 //! What a TD asks of a board, and the board's answer.
 
-use boardwatch_core::{ActionRefusal, Admission, Amendment};
+use boardwatch_core::board_check::CheckCommand;
+use boardwatch_core::{ActionRefusal, Admission, Amendment, RunningSettings};
 use serde::{Deserialize, Serialize};
 
 pub use crate::games::{BoardCommand, ById};
+
+/// What a TD asks of a board itself, and not of a game. It gets no receipt: the board's view shows
+/// what came of it, and it does no harm to send it twice.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BoardControl {
+    Settings(RunningSettings),
+    Check(CheckCommand),
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

@@ -1,6 +1,7 @@
 //! What the server and the tournament need from whoever has the boards: a lone daemon, or the hub.
 
 mod command;
+mod settings;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -13,7 +14,8 @@ use futures_util::stream::BoxStream;
 use serde::Serialize;
 use tokio::sync::watch;
 
-pub use command::{BoardCommand, ById, Receipt};
+pub use command::{BoardCommand, BoardControl, ById, Receipt};
+pub use settings::{SettingsChange, WantedSettings};
 
 use crate::games::{BoardNumber, GameKey};
 use crate::store::{HeldEvents, History};
@@ -81,6 +83,12 @@ impl LiveBoard {
         (self.link.as_ref()).is_some_and(|it| it.revoked || !it.online && self.is_released())
     }
 
+    /// Whether it must summon nobody. A hub's word holds at once, even for a board that cannot hear it.
+    pub fn is_in_shadow(&self, wanted: &WantedSettings) -> bool {
+        let asked = wanted.at(self.game.board).shadow;
+        asked.or(self.view.settings.shadow) == Some(true)
+    }
+
     /// It may hold events that the hub lacks.
     pub fn may_have_more(&self) -> bool {
         self.link.as_ref().is_some_and(|it| !it.all_sent)
@@ -114,6 +122,19 @@ pub trait Backend: Send + Sync {
         board: BoardNumber,
         command: BoardCommand,
     ) -> BoxFuture<'_, anyhow::Result<Receipt>>;
+
+    /// Passes a control on to a board, if it can be reached.
+    fn control(
+        &self,
+        board: BoardNumber,
+        control: BoardControl,
+    ) -> BoxFuture<'_, anyhow::Result<()>>;
+
+    /// Returns once the change is stored. A board that is cut off gets it when it is back.
+    fn change_settings(&self, change: SettingsChange) -> BoxFuture<'_, anyhow::Result<()>>;
+
+    /// Nothing, at a lone board, where a change takes effect at once.
+    fn wanted_settings(&self) -> watch::Receiver<WantedSettings>;
 
     /// Has a board give new ids to any of its events that clash with the hub's.
     fn compare(&self, _hub: HeldEvents) -> BoxFuture<'_, anyhow::Result<()>> {

@@ -7,14 +7,19 @@ use boardwatch_core::rules::SearchQuestion;
 use boardwatch_core::time::Moment;
 use boardwatch_core::{
     Action, Admission, BoardView, Checkpoint, EquipmentFault, Event, EventKind, GameNumber, Input,
-    Referee, Settings,
+    Referee, RunningSettings, Settings,
 };
 use tokio::sync::watch;
 
+use super::checking::Checking;
 use super::checkpoint::{self, DaemonCheckpoint};
+use super::raw_evidence::RawEvidence;
 use super::recording::Recording;
-use crate::backend::{BoardCommand, LiveBoard, LiveBoards, Receipt};
-use crate::devices::trace::TraceLine;
+use super::settings::StoredSettings;
+use crate::backend::{
+    BoardCommand, BoardControl, LiveBoard, LiveBoards, Receipt, has_game_in_play,
+};
+use crate::devices::trace::{TraceEntry, TraceLine};
 use crate::devices::{DeviceSignal, Sensors};
 use crate::games::{BoardNumber, GameId, GameKey};
 use crate::store::{self, BoardJournal, HeldEvents, History, Origin, RunStart, StoreReport};
@@ -28,6 +33,9 @@ pub struct BoardLoop {
     now: Moment,
     sensors: Sensors,
     referee: Referee,
+    stored_settings: StoredSettings,
+    raw: RawEvidence,
+    checking: Checking,
     /// What [`Self::begin`] is to resume from.
     resume: Option<Checkpoint>,
     lost_game: Option<String>,
@@ -52,11 +60,11 @@ impl BoardLoop {
     pub fn new(
         board: BoardNumber,
         settings: Settings,
-        from: DaemonCheckpoint,
+        mut from: DaemonCheckpoint,
         journal: BoardJournal,
         recording: Recording,
     ) -> Self {
-        let referee = Referee::new(settings);
+        let referee = Referee::new(from.settings.start(settings));
         let mut sensors = Sensors::default();
         sensors.restore(from.sensors);
         Self {
@@ -65,6 +73,9 @@ impl BoardLoop {
             sensors,
             view: referee.view(),
             referee,
+            stored_settings: from.settings,
+            raw: RawEvidence::default(),
+            checking: Checking::default(),
             resume: from.referee,
             lost_game: from.lost_game,
             last_game: None,
@@ -93,7 +104,8 @@ impl BoardLoop {
     }
 
     pub fn next_wake(&self) -> Option<Moment> {
-        self.referee.next_wake()
+        let wakes = [self.referee.next_wake(), self.checking.next_wake()];
+        wakes.into_iter().flatten().min()
     }
 
     pub fn next_question(&mut self) -> Option<SearchQuestion> {
@@ -141,6 +153,7 @@ impl BoardLoop {
         // At the checkpoint's own moment, so that a replay fires no deadline that we did not.
         let lines = self.lines([Input::Restart, self.settings()]);
         self.journal.add_evidence(&self.game_id, &lines);
+        self.keep_raw(self.sensors.calibration().clone());
         self.referee.handle(self.now, resume);
         self.view = self.referee.view();
         if has_new_id {
@@ -182,7 +195,8 @@ impl BoardLoop {
         let knew = self.sensors.calibration().clone();
         let inputs: Vec<_> = self.sensors.handle(self.now, &signal).collect();
         self.has_calibrated |= knew != *self.sensors.calibration();
-        self.recording.add(self.now, signal);
+        self.recording.add(self.now, signal.clone());
+        self.keep_raw(signal);
         self.give_to_referee(inputs);
     }
 
@@ -215,6 +229,42 @@ impl BoardLoop {
         admission.into()
     }
 
+    pub fn control(&mut self, now: Moment, control: BoardControl) {
+        self.advance(now);
+        match control {
+            BoardControl::Settings(change) => self.change_settings(&change),
+            BoardControl::Check(command) => {
+                let held_back = self.checking.command(self.now, command, &self.view);
+                self.give_to_referee(held_back);
+            }
+        }
+    }
+
+    fn change_settings(&mut self, change: &RunningSettings) {
+        let before = self.referee.settings().clone();
+        let settings = change.over(before.clone());
+        if let Err(error) = settings.thresholds.check() {
+            return tracing::debug!("the settings stay as they are, since {error}");
+        }
+        if settings != before {
+            self.stored_settings.chosen = change.or(&self.stored_settings.chosen);
+            self.enter(self.now, Input::Settings(Box::new(settings)));
+            if !before.record_raw {
+                self.keep_raw(self.sensors.calibration().clone());
+            }
+            self.commit();
+        }
+    }
+
+    fn keep_raw(&mut self, entry: impl Into<TraceEntry>) {
+        let is_in_play = has_game_in_play(&self.view);
+        if self.referee.settings().record_raw
+            && let Some(line) = self.raw.line(self.now, entry.into(), is_in_play)
+        {
+            self.journal.add_evidence(&self.game_id, &line);
+        }
+    }
+
     fn amend(&mut self, game: &GameKey, action: Action) -> Receipt {
         if !self.events.is_empty() {
             self.commit();
@@ -235,15 +285,23 @@ impl BoardLoop {
         if self.next_wake().is_some_and(|due| due <= self.now) {
             self.referee.advance(self.now);
             self.collect();
+            let held_back = self.checking.advance(self.now);
+            self.give_to_referee(held_back);
         }
     }
 
+    /// All but what a board check takes, which is no part of any game's evidence.
     fn give_to_referee(&mut self, inputs: Vec<Input>) {
         for input in inputs {
+            let Some(input) = self.checking.take(self.now, input) else {
+                continue;
+            };
             let line = self.lines([input.clone()]);
             self.journal.add_evidence(&self.game_id, &line);
             self.referee.handle(self.now, input);
             self.collect();
+            let held_back = self.checking.give_way_to_game(&self.view);
+            self.give_to_referee(held_back);
         }
     }
 
@@ -314,6 +372,8 @@ impl BoardLoop {
         );
         self.journal
             .open_trace(&self.game_id, self.view.game_number, &lines);
+        self.raw = RawEvidence::default();
+        self.keep_raw(self.sensors.calibration().clone());
     }
 
     fn settings(&self) -> Input {
@@ -330,17 +390,21 @@ impl BoardLoop {
         if !self.events.is_empty() || self.has_calibrated || self.journal.is_due() {
             self.commit();
         }
+        let view = BoardView {
+            board_check: self.checking.view(),
+            ..self.view.clone()
+        };
         self.live.send_if_modified(|boards| {
             let is_new = boards
                 .get(&self.board)
-                .is_none_or(|live| live.view != self.view || live.game.game_id != self.game_id);
+                .is_none_or(|live| live.view != view || live.game.game_id != self.game_id);
             if is_new {
                 let live = LiveBoard {
                     game: GameKey {
                         board: self.board,
                         game_id: self.game_id.clone(),
                     },
-                    view: self.view.clone(),
+                    view,
                     link: None,
                 };
                 boards.insert(self.board, Arc::new(live));
@@ -368,6 +432,7 @@ impl BoardLoop {
             game_id: self.game_id.clone(),
             referee: Some(self.referee.checkpoint()),
             sensors: self.sensors.calibration().clone(),
+            settings: self.stored_settings.clone(),
             at_risk: self.at_risk,
             is_inherited: self.is_inherited,
             uncompared: self.uncompared.clone(),

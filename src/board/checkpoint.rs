@@ -5,6 +5,7 @@ use boardwatch_core::time::Moment;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::settings::StoredSettings;
 use crate::devices::Calibration;
 use crate::games::{GameId, Offset};
 use crate::store::{self, History, RunStart};
@@ -21,6 +22,8 @@ pub struct DaemonCheckpoint {
     pub ms: Moment,
     pub game_id: GameId,
     pub sensors: Calibration,
+    #[serde(default)]
+    pub settings: StoredSettings,
     /// The TD has been told that the record is at risk, and not yet that it is safe.
     pub at_risk: bool,
     /// The game came with a copy of a journal, and nothing has been played in it here.
@@ -42,6 +45,7 @@ impl Default for DaemonCheckpoint {
             ms: Moment(0),
             game_id: GameId::random(),
             sensors: Calibration::default(),
+            settings: StoredSettings::default(),
             at_risk: false,
             is_inherited: false,
             uncompared: None,
@@ -71,6 +75,7 @@ impl DaemonCheckpoint {
         }
         Ok(serde_json::from_str(text).unwrap_or_else(|error| Self {
             sensors: Calibration::deserialize(&stored["sensors"]).unwrap_or_default(),
+            settings: StoredSettings::deserialize(&stored["settings"]).unwrap_or_default(),
             lost_game: Some(error.to_string()),
             ..Self::after_events(history)
         }))

@@ -11,7 +11,7 @@ use boardwatch_core::time::{Millis, Moment};
 use tokio::sync::oneshot;
 
 use super::BoardLoop;
-use crate::backend::{BoardCommand, Receipt};
+use crate::backend::{BoardCommand, BoardControl, Receipt};
 use crate::devices::StampedSignal;
 use crate::machine;
 use crate::store::{self, HeldEvents};
@@ -24,6 +24,7 @@ pub enum BoardInput {
     /// An input that comes from no device.
     Input(Input),
     Command(Box<BoardCommand>, oneshot::Sender<Receipt>),
+    Control(BoardControl, oneshot::Sender<()>),
     Compare(HeldEvents, oneshot::Sender<Result<(), store::Error>>),
     /// Store the evidence that is waiting, and then say so.
     Flush(oneshot::Sender<()>),
@@ -43,6 +44,11 @@ impl BoardHandle {
     pub async fn act(&self, command: BoardCommand) -> anyhow::Result<Receipt> {
         self.ask(|reply| BoardInput::Command(Box::new(command), reply))
             .await
+    }
+
+    /// Returns once what came of it has been stored and shown.
+    pub async fn control(&self, control: BoardControl) -> anyhow::Result<()> {
+        self.ask(|reply| BoardInput::Control(control, reply)).await
     }
 
     /// Returns once no event in the journal clashes with those that the hub has.
@@ -129,6 +135,11 @@ impl Inbox {
                     board_loop.publish();
                     // The sender may have gone, and will then send it again.
                     let _ = reply.send(receipt);
+                }
+                BoardInput::Control(control, reply) => {
+                    board_loop.control(timeline.at(machine::now()), control);
+                    board_loop.publish();
+                    let _ = reply.send(());
                 }
                 BoardInput::Compare(hub, reply) => _ = reply.send(board_loop.compare(&hub)),
                 BoardInput::Flush(reply) => {

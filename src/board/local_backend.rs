@@ -6,14 +6,21 @@ use tokio::sync::watch;
 
 use super::board_loop::BoardLoop;
 use super::inbox::BoardHandle;
-use crate::backend::{Backend, BoardCommand, LiveBoards, Receipt, TraceStream};
+use crate::backend::{
+    Backend, BoardCommand, BoardControl, LiveBoards, Receipt, SettingsChange, TraceStream,
+    WantedSettings,
+};
 use crate::games::{BoardNumber, GameKey};
-use crate::store::{HeldEvents, History, StoredTrace, off_thread};
+use crate::store::{self, HeldEvents, History, StoredTrace, off_thread};
+
+/// A trace is read in pieces of about this size, since each costs a turn on another thread.
+const PIECE_BYTES: usize = 32 << 10;
 
 pub struct LocalBackend {
     history: History,
     live: watch::Receiver<LiveBoards>,
     handle: BoardHandle,
+    nothing_wanted: watch::Sender<WantedSettings>,
 }
 
 impl LocalBackend {
@@ -22,6 +29,7 @@ impl LocalBackend {
             history: board.history().clone(),
             live: board.live(),
             handle,
+            nothing_wanted: watch::Sender::default(),
         }
     }
 }
@@ -47,8 +55,8 @@ impl Backend for LocalBackend {
                 .off_thread(move |it| it.trace(&game.game_id))
                 .await?;
             let next_lines = async |mut trace: StoredTrace| {
-                let (lines, trace) = off_thread(move || (trace.next(), trace)).await?;
-                Ok(lines.transpose()?.map(|lines| (lines, trace)))
+                let (lines, trace) = off_thread(move || (next_piece(&mut trace), trace)).await?;
+                Ok(Some((lines?, trace)).filter(|(lines, _)| !lines.is_empty()))
             };
             Ok(trace.map(|trace| stream::try_unfold(trace, next_lines).boxed()))
         })
@@ -58,7 +66,29 @@ impl Backend for LocalBackend {
         Box::pin(self.handle.act(command))
     }
 
+    fn control(&self, _: BoardNumber, control: BoardControl) -> BoxFuture<'_, anyhow::Result<()>> {
+        Box::pin(self.handle.control(control))
+    }
+
+    fn change_settings(&self, change: SettingsChange) -> BoxFuture<'_, anyhow::Result<()>> {
+        Box::pin(self.handle.control(BoardControl::Settings(change.settings)))
+    }
+
+    fn wanted_settings(&self) -> watch::Receiver<WantedSettings> {
+        self.nothing_wanted.subscribe()
+    }
+
     fn compare(&self, hub: HeldEvents) -> BoxFuture<'_, anyhow::Result<()>> {
         Box::pin(self.handle.compare(hub))
     }
+}
+
+fn next_piece(trace: &mut StoredTrace) -> Result<String, store::Error> {
+    let mut piece = String::new();
+    while piece.len() < PIECE_BYTES
+        && let Some(lines) = trace.next()
+    {
+        piece += &lines?;
+    }
+    Ok(piece)
 }

@@ -10,12 +10,15 @@
 mod bare;
 mod board_loop;
 pub mod boot;
+mod checking;
 mod checkpoint;
 mod inbox;
 mod local_backend;
 mod many;
+mod raw_evidence;
 mod recording;
 mod searches;
+mod settings;
 
 use std::net::{SocketAddr, TcpListener};
 use std::path::Path;
@@ -48,7 +51,7 @@ pub use bare::BareBoard;
 #[cfg(test)]
 pub use bare::BareLoop;
 pub use inbox::BoardHandle;
-pub use many::ManyBoards;
+pub use many::{ManyBoards, board_directory};
 
 /// With nothing due, the loop still wakes this often, for the journal and the watchdog.
 const TICK: Duration = Duration::from_secs(1);

@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod boot_setup;
+mod bundle;
 mod demo;
 mod doctor;
 mod events;
@@ -15,10 +16,12 @@ mod manuals;
 mod options;
 mod pairings;
 mod replay;
+mod report;
 mod rules;
 mod run;
 mod search;
 mod standings;
+mod stored_games;
 mod time_control;
 mod trace;
 
@@ -50,6 +53,8 @@ enum CliCommand {
     Events(events::Args),
     Export(export::Args),
     Trace(trace::Args),
+    Bundle(bundle::Args),
+    Report(report::Args),
     Replay(replay::Args),
     Rules(rules::Args),
     TimeControl(time_control::Args),
@@ -74,6 +79,8 @@ impl CliCommand {
             Self::Events(args) => events::run(args),
             Self::Export(args) => export::run(args),
             Self::Trace(args) => trace::run(args),
+            Self::Bundle(args) => bundle::run(args),
+            Self::Report(args) => report::run(args),
             Self::Replay(args) => replay::run(args),
             Self::Rules(args) => rules::run(args),
             Self::TimeControl(args) => time_control::run(args),

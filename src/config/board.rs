@@ -135,6 +135,8 @@ struct BoardKeys {
     broadcast_dir: OptionalKey<String>,
     lichess_url: OptionalKey<String>,
     evidence_mb: OptionalKey<i64>,
+    #[serde(default)]
+    record_raw: bool,
     rules: OptionalKey<String>,
     time_control: OptionalKey<String>,
     variant: OptionalKey<String>,
@@ -192,6 +194,7 @@ fn parse(text: &str, directory: &Path) -> Result<Config, ConfigError> {
                 .thresholds
                 .map(|set| thresholds::check(set, text))
                 .transpose()?,
+            record_raw: keys.record_raw,
         },
         hub: keys.hub.map(BrokerKeys::check).transpose()?,
         phones: phones::check(keys.phones)?,

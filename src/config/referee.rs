@@ -17,6 +17,7 @@ pub struct RefereeOptions {
     pub terms: EventTerms,
     pub syzygy: Option<PathBuf>,
     pub thresholds: Option<Thresholds>,
+    pub record_raw: bool,
 }
 
 impl RefereeOptions {
@@ -27,6 +28,8 @@ impl RefereeOptions {
             time_control: self.time_control.clone().or(settings.time_control),
             terms: self.terms.or(settings.terms),
             thresholds: self.thresholds.unwrap_or(settings.thresholds),
+            record_raw: self.record_raw || settings.record_raw,
+            ..settings
         }
     }
 }

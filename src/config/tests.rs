@@ -28,7 +28,7 @@ fn the_shipped_file_changes_nothing() {
 fn the_shipped_thresholds_are_the_defaults_and_each_is_documented() {
     let manual = include_str!("../../docs/config.md");
     assert!(thresholds::check(Thresholds::default(), "").is_ok());
-    for (key, time) in thresholds::times(&Thresholds::default()) {
+    for (key, time) in Thresholds::default().times() {
         assert!(
             SHIPPED.contains(&format!("\n#{key} = {time}\n")),
             "{key} in the shipped file"

@@ -89,6 +89,10 @@ mod rulings;
 
 mod referee;
 
+mod movements;
+
+pub mod board_check;
+
 pub use events::{
     Action, ActionKind, ActionRefusal, ActionTaken, AddedTime, Admission, Alert, AlertKind,
     AlertLevel, AlertStatus, AlertUpdate, ByNumber, Claim, ClaimKind, DismissalReason, EndReason,
@@ -97,6 +101,7 @@ pub use events::{
     Verdict,
 };
 pub use ids::{ActionId, AlertId, GameNumber, RulingId};
+pub use movements::{Movements, PutBack, SensedChange};
 pub use referee::{Amendment, BoardView, Checkpoint, EquipmentFault, GamePhase, Input, Referee};
 pub use rulings::{
     ClockDue, Conclusion, EditPreview, KingsInCheck, MoveChanges, MoveList, SideDue,

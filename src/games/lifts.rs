@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use boardwatch_core::chess::Side;
 use boardwatch_core::time::Moment;
-use boardwatch_core::{Evidence, EvidenceStep, Input};
+use boardwatch_core::{Evidence, Input, Movements, SensedChange};
 use serde::Serialize;
 use shakmaty::{Board, Piece, Square};
 
@@ -14,25 +13,6 @@ use super::record::GameRecord;
 /// The latest changes only, so that a faulty square cannot bloat the answer.
 const MAX_CHANGES: usize = 200;
 
-/// Every change that the sensors showed in one game.
-#[derive(Default)]
-pub struct HandMovements {
-    /// The board before the first change, once it has been seen.
-    first: Option<Board>,
-    board: Board,
-    running: Option<Side>,
-    changes: Vec<(Moment, SensedChange)>,
-}
-
-#[derive(Clone, Copy)]
-enum SensedChange {
-    Lift(Square, Piece),
-    Place(Square, Piece),
-    Press(Side),
-    /// Something was not seen.
-    Gap(&'static str),
-}
-
 #[derive(Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Lifts {
@@ -41,67 +21,19 @@ pub struct Lifts {
     pub doubts: Vec<&'static str>,
 }
 
+/// One game's movements, to be read ply by ply.
+#[derive(Default)]
+pub struct HandMovements(Movements);
+
 impl HandMovements {
     pub fn add(&mut self, now: Moment, input: &Input) {
-        match input {
-            Input::Position(board) if self.first.is_none() => {
-                (self.first, self.board) = (Some(board.clone()), board.clone());
-            }
-            Input::Position(board) => {
-                // Pieces leave before they arrive, whatever the order of their squares.
-                for square in self.board.occupied() & !board.occupied() {
-                    self.add_square(now, square, None);
-                }
-                for (square, piece) in board {
-                    self.add_square(now, square, Some(piece));
-                }
-            }
-            Input::Square(square, piece) if self.first.is_some() => {
-                self.add_square(now, *square, *piece)
-            }
-            Input::Clock(reading) => {
-                let pressed = self.running.filter(|&side| reading.running == Some(!side));
-                let press = pressed.map(|side| (now, SensedChange::Press(side)));
-                self.changes.extend(press);
-                self.running = reading.running;
-            }
-            Input::ClockTurned => self.running = None,
-            Input::ClockLost => {
-                self.running = None;
-                self.add_gap(now, "The clock was away, so a press may be missing.");
-            }
-            Input::BoardLost => self.add_gap(
-                now,
-                "The board was away. What changed meanwhile is shown as it came back, in no order.",
-            ),
-            Input::Restart => {
-                self.running = None;
-                self.add_gap(now, "boardwatch restarted, and saw nothing while it did.");
-            }
-            _ => {}
-        }
-    }
-
-    fn add_square(&mut self, now: Moment, square: Square, piece: Option<Piece>) {
-        let was = self.board.piece_at(square);
-        if was != piece {
-            let lift = was.map(|piece| SensedChange::Lift(square, piece));
-            let place = piece.map(|piece| SensedChange::Place(square, piece));
-            for change in lift.into_iter().chain(place) {
-                change.apply_to(&mut self.board);
-                self.changes.push((now, change));
-            }
-        }
-    }
-
-    fn add_gap(&mut self, now: Moment, doubt: &'static str) {
-        self.changes.push((now, SensedChange::Gap(doubt)));
+        self.0.add(now, input);
     }
 
     /// From the landing of the move before until this one was recorded. For the ply after the
     /// last, it is all that has happened since. `None` for any other that the game does not have.
     pub fn around(&self, ply: u32, record: &GameRecord) -> Option<Lifts> {
-        let mut board = self.first.clone()?;
+        let mut board = self.0.first.clone()?;
         let played = record
             .play
             .moves
@@ -115,14 +47,14 @@ impl HandMovements {
         }
         let Range { start, end } = self.span(ply, played, record);
         let shown_from = start.max(end.saturating_sub(MAX_CHANGES));
-        for (_, change) in &self.changes[..shown_from] {
+        for (_, change) in &self.0.changes[..shown_from] {
             change.apply_to(&mut board);
         }
         let (before, mut steps, mut doubts) = (board.to_string(), Vec::new(), Vec::new());
         if shown_from > start {
             doubts.push("There were too many changes to show, so the earliest are left out.");
         }
-        for &(ms, change) in &self.changes[shown_from..end] {
+        for &(ms, change) in &self.0.changes[shown_from..end] {
             change.apply_to(&mut board);
             match change.step(ms) {
                 Ok(step) => steps.push(step),
@@ -169,7 +101,7 @@ impl HandMovements {
     fn times_of(&self, played: &RecordedMove) -> [Moment; 2] {
         let (made, [from, to]) = (&played.made, squares_of(played));
         let last = |is: &dyn Fn(SensedChange) -> bool| {
-            let earlier = &self.changes[..self.count_up_to(Some(played.when.ms))];
+            let earlier = &self.0.changes[..self.count_up_to(Some(played.when.ms))];
             earlier
                 .iter()
                 .rfind(|(_, change)| is(*change))
@@ -185,48 +117,21 @@ impl HandMovements {
     /// How many changes it took to set the pieces up.
     fn set_up(&self, record: &GameRecord) -> usize {
         let start = record.play.start.as_deref().and_then(board_of);
-        let mut board = self.first.clone().unwrap_or_default();
+        let mut board = self.0.first.clone().unwrap_or_default();
         let first_move = self.count_up_to(record.play.moves.first().map(|first| first.when.ms));
         let is_set_up = |(_, change): &(_, SensedChange)| {
             let was_set_up = start.as_ref() == Some(&board);
             change.apply_to(&mut board);
             was_set_up
         };
-        self.changes[..first_move]
+        self.0.changes[..first_move]
             .iter()
             .position(is_set_up)
             .unwrap_or(0)
     }
 
     fn count_up_to(&self, moment: Option<Moment>) -> usize {
-        (self.changes).partition_point(|(at, _)| moment.is_none_or(|moment| *at <= moment))
-    }
-}
-
-impl SensedChange {
-    fn apply_to(self, board: &mut Board) {
-        match self {
-            Self::Lift(square, _) => board.discard_piece_at(square),
-            Self::Place(square, piece) => board.set_piece_at(square, piece),
-            Self::Press(_) | Self::Gap(_) => {}
-        }
-    }
-
-    fn step(self, ms: Moment) -> Result<EvidenceStep, &'static str> {
-        match self {
-            Self::Lift(square, piece) => Ok(EvidenceStep::Lift {
-                ms,
-                square: square.to_string(),
-                piece: piece.char(),
-            }),
-            Self::Place(square, piece) => Ok(EvidenceStep::Place {
-                ms,
-                square: square.to_string(),
-                piece: piece.char(),
-            }),
-            Self::Press(side) => Ok(EvidenceStep::Press { ms, side }),
-            Self::Gap(doubt) => Err(doubt),
-        }
+        (self.0.changes).partition_point(|(at, _)| moment.is_none_or(|moment| *at <= moment))
     }
 }
 

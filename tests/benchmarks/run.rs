@@ -55,7 +55,11 @@ struct Args {
     #[arg(long, default_value_t = 1800, value_parser = value_parser!(u16).range(1..=5000))]
     exported_games: u16,
 
-    /// flag: how many are timed in each run
+    /// what-if: how many games the evening has
+    #[arg(long, default_value_t = 200, value_parser = value_parser!(u16).range(1..=4000))]
+    evening_games: u16,
+
+    /// flag: how many are timed in each run. what-if times a sixth as many
     #[arg(long, default_value_t = 600, value_parser = value_parser!(u32).range(1..))]
     flags: u32,
 
@@ -78,6 +82,7 @@ enum Part {
     Sources,
     Export,
     Standings,
+    WhatIf,
     Start,
     FirstCommand,
     Hall,
@@ -113,6 +118,9 @@ fn main() -> anyhow::Result<ExitCode> {
             Part::Sources => sources::measure(report),
             Part::Export => season::export::measure(args.exported_games, report),
             Part::Standings => standings::measure(report),
+            Part::WhatIf => {
+                season::what_if::measure(args.evening_games, args.flags / 6 + 1, report)
+            }
             Part::Start => {
                 season::start::measure(args.events, args.boards, args.stored_games, report)
             }

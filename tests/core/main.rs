@@ -1,5 +1,6 @@
 //! The referee's scenarios. They need no device, disk or network.
 
+mod board_check;
 mod books;
 mod hands;
 mod json;

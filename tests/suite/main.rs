@@ -13,6 +13,7 @@ mod harness;
 #[path = "../core/json.rs"]
 mod json;
 mod records;
+mod review;
 mod rounds;
 mod rule_commands;
 mod samples;

@@ -24,6 +24,7 @@ use tokio::runtime::Runtime;
 use self::numbers::BoardNumbers;
 use self::router::SignalRouter;
 use self::table::TableSetup;
+pub use self::table::directory as board_directory;
 use super::searches::SearchRunner;
 use crate::config::Config;
 use crate::devices::{self, Drivers, SourceSpec};

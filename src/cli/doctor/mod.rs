@@ -1,5 +1,6 @@
 //! `boardwatch doctor`: looks at the config, the devices and the machine, and says what to mend.
 
+mod board_check;
 mod diagnosis;
 mod equipment;
 mod machine;
@@ -27,6 +28,10 @@ pub struct Args {
     #[command(flatten)]
     place: StateArgs,
 
+    /// Then walk through the board check, which takes ten minutes. Stop the daemon first
+    #[arg(long)]
+    check: bool,
+
     /// Print each finding as a line of JSON
     #[arg(long)]
     json: bool,
@@ -50,10 +55,22 @@ pub fn run(args: Args) -> Result<(), Failure> {
     report(vec![machine::time_of_day(time_of_day::now())])?;
     report(equipment::plugged_in())?;
     let config = args.devices.over(config);
-    report(match SourceSpec::lone(&config.sources) {
-        Ok(board) => equipment::check(board.cloned(), config.clock),
-        Err(many) => sources::check(many),
-    })?;
+    match SourceSpec::lone(&config.sources) {
+        Ok(board) => {
+            let found = equipment::check(board.cloned(), config.clock.clone());
+            let has_board =
+                (found.iter()).any(|it| it.check == "board" && it.level == Severity::Ok);
+            report(found)?;
+            if args.check && has_board {
+                report(board_check::run(board, config.clock.as_ref()))?;
+            }
+        }
+        Err(many) => {
+            report(sources::check(many))?;
+            let text = "Here it takes one board on a port of its own. The console checks any.";
+            report(Vec::from_iter(args.check.then(|| fault("check", text))))?;
+        }
+    }
     match faults {
         0 => Ok(()),
         1 => Err(anyhow!("1 fault needs mending").into()),

@@ -80,6 +80,17 @@ impl Movetext {
         (moves, self.fault.clone())
     }
 
+    /// A text that reads the same, with no comment, no variation, and no tag but the position's.
+    pub fn bare(&self) -> String {
+        let start = self.start.iter().map(|fen| format!("[FEN \"{fen}\"]"));
+        let words = self.words.iter().map(|word| match word {
+            Word::Number(number) => format!("{number}."),
+            Word::Move(text) => text.clone(),
+        });
+        let result = self.result.map(|it| it.to_string());
+        Vec::from_iter(start.chain(words).chain(result)).join(" ")
+    }
+
     /// `text` less its comments, variations and tags.
     fn without_asides(&mut self, text: &str) -> String {
         let (mut bare, mut depth, mut rest) = (String::new(), 0_usize, text);

@@ -3,12 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::Referee;
+use crate::board_check::CheckView;
 use crate::chess::Outcome;
 use crate::events::AlertKind;
 use crate::ids::GameNumber;
 use crate::rules::{EventTerms, TimeControl};
 use crate::rulings::{ClockDue, KingsInCheck};
 use crate::sensing::{ClockReading, SourceLimits};
+use crate::settings::RunningSettings;
 use crate::terms::GameDetails;
 use crate::tracking::Phase;
 
@@ -55,6 +57,14 @@ pub struct BoardView {
     pub edits_moves: bool,
     /// What is wrong with the equipment.
     pub troubles: Vec<AlertKind>,
+    /// The settings in force. Empty from a board that is too old for them to be changed.
+    #[serde(default)]
+    pub settings: RunningSettings,
+    /// The check that has the board in the referee's place, or had it last. Whoever runs one fills
+    /// this in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub board_check: Option<Box<CheckView>>,
 }
 
 /// Where a game is in its life.
@@ -107,6 +117,8 @@ impl BoardView {
             source: referee.sensors.limits(),
             edits_moves: true,
             troubles: referee.troubles.kinds(),
+            settings: RunningSettings::of(&referee.settings),
+            board_check: None,
         }
     }
 }

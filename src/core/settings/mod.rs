@@ -22,13 +22,17 @@ macro_rules! parameters {
 }
 
 mod costs;
+mod limits;
 mod model;
+mod running;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use costs::when;
 pub use costs::{Cost, Costs};
+pub use limits::ThresholdsError;
 pub use model::{BlameModel, DecodingModel, Model, SensingModel, Thresholds, TrackingModel};
+pub use running::RunningSettings;
 
 use crate::rules::{Book, EventTerms, TimeControl};
 
@@ -45,4 +49,10 @@ pub struct Settings {
     pub terms: EventTerms,
     /// The part of the [`Model`] that can be configured.
     pub thresholds: Thresholds,
+    /// A shadow night: the referee judges as ever, and whoever shows its alerts summons nobody.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub shadow: bool,
+    /// Whoever reads the devices keeps their raw bytes with the evidence.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub record_raw: bool,
 }

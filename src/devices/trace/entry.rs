@@ -1,7 +1,9 @@
 //! What a line of a trace holds.
 
 use boardwatch_core::Input;
+use serde::{Deserialize, Serialize};
 
+use super::TraceLine;
 use crate::devices::{Calibration, DeviceSignal};
 
 #[derive(Clone, Debug)]
@@ -11,6 +13,19 @@ pub enum TraceEntry {
     Signal(DeviceSignal),
     /// What the sensors knew before the trace began.
     Learnt(Box<Calibration>),
+    Remark(Remark),
+}
+
+/// What a trace holds for people and tests. Neither the sensors nor the referee is told of it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Remark {
+    /// A line as `run --record` writes it, kept beside the inputs that it gave.
+    Raw(Box<TraceLine>),
+    /// Such lines are left out from here, for want of room.
+    RawGap(bool),
+    /// What a bundle says of its game.
+    Bundle(serde_json::Value),
 }
 
 impl From<Input> for TraceEntry {

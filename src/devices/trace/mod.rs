@@ -13,7 +13,7 @@ mod playback;
 mod reader;
 mod wire;
 
-pub use entry::TraceEntry;
+pub use entry::{Remark, TraceEntry};
 pub use line::TraceLine;
 pub use playback::Playback;
 pub use reader::{TraceError, TraceReader};

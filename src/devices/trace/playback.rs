@@ -33,6 +33,7 @@ impl<R: BufRead> Playback<R> {
             TraceEntry::Input(input) => self.ready.extend(self.sensors.relay(ms, input)),
             TraceEntry::Signal(signal) => self.ready.extend(self.sensors.handle(ms, &signal)),
             TraceEntry::Learnt(learnt) => self.sensors.restore(*learnt),
+            TraceEntry::Remark(_) => {}
         }
     }
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::fen::Fen;
 use shakmaty::{Piece, Square};
 
-use super::TraceEntry;
+use super::{Remark, TraceEntry};
 use crate::devices::{Calibration, ClockLine, Device, DeviceSignal, Port, rounded_ms};
 
 #[derive(Serialize, Deserialize)]
@@ -90,6 +90,7 @@ enum Wire {
         hex: String,
     },
     Learnt(Box<Calibration>),
+    Remark(Remark),
 }
 
 fn is_board(port: &Port) -> bool {
@@ -188,6 +189,7 @@ impl TryFrom<Wire> for TraceEntry {
             }
             Wire::Bytes { device, port, hex } => bytes(port, &device, &hex)?,
             Wire::Learnt(learnt) => Self::Learnt(learnt),
+            Wire::Remark(remark) => Self::Remark(remark),
         })
     }
 }
@@ -198,6 +200,7 @@ impl Stamped {
             TraceEntry::Input(input) => input.into(),
             TraceEntry::Signal(signal) => signal.into(),
             TraceEntry::Learnt(learnt) => Wire::Learnt(learnt),
+            TraceEntry::Remark(remark) => Wire::Remark(remark),
         };
         Self { ms: ms.0, wire }
     }

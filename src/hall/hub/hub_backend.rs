@@ -7,16 +7,21 @@ use futures_util::future::BoxFuture;
 use futures_util::{StreamExt, stream};
 use tokio::sync::{mpsc, oneshot, watch};
 
+use super::settings::HallSettings;
 use super::state::HubInput;
 use super::traces::TraceClient;
-use crate::backend::{Backend, BoardCommand, LiveBoards, Receipt, TraceStream};
+use crate::backend::{
+    Backend, BoardCommand, BoardControl, LiveBoards, Receipt, SettingsChange, TraceStream,
+    WantedSettings,
+};
 use crate::games::{BoardNumber, GameKey};
-use crate::store::History;
+use crate::store::{History, off_thread};
 
 pub struct HubBackend {
     pub history: History,
     pub live: watch::Receiver<LiveBoards>,
     pub traces: TraceClient,
+    pub settings: HallSettings,
     pub inbox: mpsc::Sender<HubInput>,
 }
 
@@ -75,6 +80,32 @@ impl Backend for HubBackend {
         command: BoardCommand,
     ) -> BoxFuture<'_, anyhow::Result<Receipt>> {
         Box::pin(self.ask(move |reply| HubInput::Command(board, Box::new(command), reply)))
+    }
+
+    fn control(
+        &self,
+        board: BoardNumber,
+        control: BoardControl,
+    ) -> BoxFuture<'_, anyhow::Result<()>> {
+        Box::pin(async move {
+            let live = self.live.borrow().get(&board).cloned();
+            if live.is_some_and(|it| !it.view.settings.is_empty()) {
+                for run in self.ask(|reply| HubInput::Locate(board, reply)).await? {
+                    self.settings.send(&run, control.clone());
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Each board's next status, within three seconds, has it sent the change.
+    fn change_settings(&self, change: SettingsChange) -> BoxFuture<'_, anyhow::Result<()>> {
+        let settings = self.settings.clone();
+        Box::pin(async move { off_thread(move || settings.change(&change)).await? })
+    }
+
+    fn wanted_settings(&self) -> watch::Receiver<WantedSettings> {
+        self.settings.wanted()
     }
 
     fn pack_up(

@@ -6,6 +6,7 @@ use tokio::runtime;
 use tokio::sync::mpsc;
 
 use super::hub_backend::HubBackend;
+use super::settings::HallSettings;
 use super::state::{EvidenceFetcher, HubInput, HubState};
 use super::traces::TraceClient;
 use crate::hall::protocol::message::{self, BoardMessage};
@@ -33,11 +34,13 @@ impl HubLoop {
         let (sender, inbox) = mpsc::channel(INBOX_CAPACITY);
         let (history, traces) = (journal.history().clone(), TraceClient::new(outbox.clone()));
         let evidence = EvidenceFetcher::new(traces.clone(), network, sender.clone());
+        let settings = HallSettings::open(journal.directory(), outbox.clone());
         let state = HubState::new(journal, boards, evidence, outbox, machine::now());
         let backend = Arc::new(HubBackend {
             history,
             live: state.live(),
             traces,
+            settings,
             inbox: sender,
         });
         Self {
@@ -58,6 +61,7 @@ impl HubLoop {
     /// Passes on what the boards send, until the hub has closed.
     pub fn listen<C: Connection>(&self, mut connection: C) -> impl Future<Output = ()> + use<C> {
         let (traces, inbox) = (self.backend.traces.clone(), self.backend.inbox.clone());
+        let settings = self.backend.settings.clone();
         async move {
             loop {
                 let ConnectionEvent::Message { topic, payload } = connection.next().await else {
@@ -70,6 +74,10 @@ impl HubLoop {
                     Ok(BoardMessage::Trace { request, piece }) => {
                         traces.receive(&sender, request, piece);
                         continue;
+                    }
+                    Ok(BoardMessage::Status(status)) => {
+                        settings.correct(&sender, &status);
+                        HubInput::FromBoard(sender, Ok(BoardMessage::Status(status)))
                     }
                     message => HubInput::FromBoard(sender, message),
                 };

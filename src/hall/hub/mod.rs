@@ -11,6 +11,7 @@ mod hub_backend;
 mod hub_loop;
 mod mqtt_thread;
 mod revocations;
+mod settings;
 mod setup;
 mod state;
 mod traces;

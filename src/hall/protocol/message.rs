@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::backend::{BoardCommand, Receipt};
+use crate::backend::{BoardCommand, BoardControl, Receipt};
 use crate::games::{EventId, GameId};
 use crate::store::HeldEvents;
 
@@ -42,6 +42,8 @@ pub enum HubMessage {
     /// The hub has this event, and all before it.
     Ack(EventId),
     Act(Box<BoardCommand>),
+    /// Only for a board whose view has `settings`. An earlier one could not read it.
+    Control(BoardControl),
     /// Asks for a game's trace, less its first `from` bytes.
     Trace {
         request: u32,

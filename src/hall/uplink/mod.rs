@@ -151,6 +151,7 @@ impl Uplink {
                     receipt,
                 });
             }
+            HubMessage::Control(control) => self.backend.control(self.board, control).await?,
             HubMessage::Trace {
                 request,
                 game_id,

@@ -22,6 +22,8 @@ pub struct Coverage {
     pub unwatched: Vec<UnwatchedBoards>,
     /// The boards that the TD has said are being packed up, whether or not they are still on.
     pub packing_up: BoardSpans,
+    /// The boards that are on a shadow night.
+    pub shadow: BoardSpans,
     /// The round that is waiting to be started, if none is open.
     pub next_round: Option<RoundNumber>,
     /// How many doubts the rounds have that a game is on record, or is under the right players.
@@ -52,6 +54,8 @@ pub enum WhyUnwatched {
     Duplicate,
     /// Its new alerts may be behind its older events.
     CatchingUp,
+    /// A board check has the board.
+    BeingChecked,
     /// The board does not show the game on record.
     Adrift,
     /// A game is due or a clock is running, and the pieces have not been seen set up.
@@ -82,12 +86,16 @@ impl Coverage {
             if live.link.as_ref().is_some_and(|link| link.packing_up) {
                 coverage.packing_up.push(board, board);
             }
+            if hall.is_in_shadow(board) {
+                coverage.shadow.push(board, board);
+            }
             match BoardCoverage::of(live, hall) {
                 BoardCoverage::Watched => coverage.watched.push(board, board),
                 BoardCoverage::Unwatched(why) => {
                     let is_urgent = why.is_a_loss() && is_needed(live, hall.rounds)
                         || why == WhyUnwatched::Offline && has_outage && !live.has_left();
-                    let alike = unwatched.entry((!is_urgent, why)).or_default();
+                    let is_calm = !is_urgent || hall.is_in_shadow(board);
+                    let alike = unwatched.entry((is_calm, why)).or_default();
                     alike.push(board, board);
                 }
                 BoardCoverage::OutOfUse => {}
@@ -135,6 +143,9 @@ impl BoardCoverage {
             Some(link) if !link.online => WhyUnwatched::Offline,
             Some(link) if link.duplicate => WhyUnwatched::Duplicate,
             Some(link) if link.catching_up => WhyUnwatched::CatchingUp,
+            _ if (view.board_check.as_ref()).is_some_and(|it| !it.is_over) => {
+                WhyUnwatched::BeingChecked
+            }
             _ if view.board.is_none() => WhyUnwatched::NoBoard,
             _ if is_in_play && hall.rounds.casual.contains(&live.game) => WhyUnwatched::Casual,
             _ => match view.phase {

@@ -7,8 +7,8 @@ mod spans;
 #[cfg(test)]
 mod tests;
 
-use crate::backend::{LiveBoard, LiveBoards};
-use crate::games::OpenGames;
+use crate::backend::{LiveBoard, LiveBoards, WantedSettings};
+use crate::games::{BoardNumber, OpenGames};
 use crate::tournament::service::RoundsInPlay;
 
 pub use coverage::Coverage;
@@ -23,9 +23,14 @@ pub struct HallState<'a> {
     pub boards: &'a LiveBoards,
     pub games: &'a OpenGames,
     pub rounds: &'a RoundsInPlay,
+    pub wanted: &'a WantedSettings,
 }
 
 impl HallState<'_> {
+    fn is_in_shadow(self, board: BoardNumber) -> bool {
+        (self.boards.get(&board)).is_some_and(|live| live.is_in_shadow(self.wanted))
+    }
+
     /// Whether so many boards are offline that the hall itself is in trouble.
     fn has_outage(self) -> bool {
         let in_use = || self.boards.values().filter(|live| !live.has_left());

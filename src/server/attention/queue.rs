@@ -14,7 +14,12 @@ impl HallState<'_> {
         let shown = open.filter_map(|item| {
             let urgency = self.urgency_of(item, has_outage)?;
             let mut item = item.clone();
-            item.urgency = urgency;
+            let is_in_shadow = self.is_in_shadow(item.game.board);
+            item.urgency = if is_in_shadow {
+                Urgency::Notice
+            } else {
+                urgency
+            };
             Some(item)
         });
         let mut items: Vec<_> = shown.collect();

@@ -45,6 +45,7 @@ fn coverage(boards: Vec<LiveBoard>, rounds: &RoundsInPlay, range: BoardRange) ->
         boards: &boards.collect(),
         games: &OpenGames::default(),
         rounds,
+        wanted: &WantedSettings::default(),
     };
     json!(Coverage::of(hall, &hall.queue(), range))
 }
@@ -69,6 +70,8 @@ fn verdict(phase: GamePhase, conditions: &str) -> String {
                     flags: Default::default(),
                 })
             }
+            "shadow" => live.view.settings.shadow = Some(true),
+            "checked" => live.view.board_check = Some(Box::default()),
             "unplugged" => live.view.board = None,
             "paired" => _ = rounds.paired.insert(number(2)),
             "casual" => _ = rounds.casual.insert(live.game.clone()),
@@ -96,6 +99,8 @@ fn each_way_of_not_watching_a_board_is_named_and_forbids_the_all_clear() {
         (Playing, "offline", "urgent offline"),
         (Playing, "offline packing", "urgent offline"),
         (Playing, "unplugged packing", "urgent no_board"),
+        (Playing, "offline shadow", "offline"),
+        (Ready, "checked", "being_checked"),
         (Playing, "revoked", "urgent revoked"),
         (Ready, "offline paired", "urgent offline"),
         (Ready, "offline", "offline"),

@@ -6,6 +6,7 @@ use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::extract::{Path, Query, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
+use futures_util::TryStreamExt;
 use jiff::tz::TimeZone;
 
 use super::error::ApiError;
@@ -85,7 +86,19 @@ pub async fn trace(
     Ok(([(header::CONTENT_TYPE, "application/jsonl")], body).into_response())
 }
 
-async fn find(history: &History, game: GameKey) -> Result<GameRecord, ApiError> {
+/// `None` if no evidence of the game is kept.
+pub async fn whole_trace(backend: &SharedBackend, game: GameKey) -> anyhow::Result<Option<String>> {
+    match backend.trace(game).await? {
+        Some(pieces) => pieces.try_collect().await.map(Some),
+        None => Ok(None),
+    }
+}
+
+pub fn no_evidence() -> ApiError {
+    ApiError::not_found("The evidence of that game is not kept here.")
+}
+
+pub async fn find(history: &History, game: GameKey) -> Result<GameRecord, ApiError> {
     let board = game.board;
     let record = history
         .off_thread(move |it| it.latest_record(&game))

@@ -2,6 +2,7 @@
 
 mod access;
 mod actions;
+mod bundles;
 mod combined;
 mod connections;
 mod console;
@@ -11,12 +12,16 @@ mod games;
 mod grid;
 mod limits;
 mod live;
+mod marks;
 mod numbers;
 mod packing_up;
 mod queue;
 mod range;
 mod record;
 mod rejections;
+mod report;
+mod review_thread;
+mod settings;
 mod standings;
 mod state;
 mod streams;
@@ -92,6 +97,7 @@ pub fn routes(backend: SharedBackend, access: Access, rounds: TournamentHandle) 
     let sign_in = Router::new()
         .route("/api/session", post(session::sign_in))
         .with_state(access.clone());
+    let state_dir = access.state_dir().into();
     api()
         .merge(tournament::routes(rounds.clone()))
         .fallback(async || ApiError::not_found("There is no such route."))
@@ -99,6 +105,7 @@ pub fn routes(backend: SharedBackend, access: Access, rounds: TournamentHandle) 
         .with_state(ApiState {
             backend,
             tournament: rounds,
+            state_dir,
         })
         .merge(sign_in)
         .merge(console::routes())
@@ -125,15 +132,22 @@ fn api() -> Router<ApiState> {
         .route("/api/numbers", get(numbers::list).post(numbers::set))
         .route("/api/grid/live", get(grid::live))
         .route("/api/packing-up", post(packing_up::set))
+        .route("/api/settings", get(settings::show).post(settings::change))
+        .route("/api/report", get(report::show))
+        .route("/api/report/replay", get(report::replay))
         .route("/api/boards", get(live::list))
         .route("/api/boards/{board}/live", get(live::one_board))
         .route("/api/boards/{board}/watch", get(watch::board))
         .route("/api/boards/{board}/actions", post(actions::take))
+        .route("/api/boards/{board}/check", post(settings::board_check))
         .route(&game(""), get(games::record))
         .route(&game("/pgn"), get(games::pgn))
         .route(&game("/lifts/{ply}"), get(games::lifts))
         .route(&game("/trace"), get(games::trace))
         .merge(record::routes())
+        .route(&game("/marks"), get(marks::list).post(marks::set))
+        .route(&game("/bundle"), get(bundles::file))
+        .route(&game("/bundle/contents"), get(bundles::contents))
 }
 
 async fn keep_private(mut response: Response) -> Response {

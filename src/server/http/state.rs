@@ -1,5 +1,8 @@
 //! What every route can reach.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use axum::extract::FromRef;
 
 use crate::backend::SharedBackend;
@@ -10,6 +13,7 @@ use crate::tournament::service::TournamentHandle;
 pub struct ApiState {
     pub backend: SharedBackend,
     pub tournament: TournamentHandle,
+    pub state_dir: Arc<Path>,
 }
 
 impl FromRef<ApiState> for SharedBackend {

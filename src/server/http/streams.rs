@@ -13,7 +13,7 @@ use tokio::sync::watch;
 use tokio::{select, time};
 
 use super::state::ApiState;
-use crate::backend::LiveBoards;
+use crate::backend::{LiveBoards, WantedSettings};
 use crate::games::OpenGames;
 use crate::server::attention::HallState;
 use crate::tournament::service::RoundsInPlay;
@@ -34,6 +34,7 @@ pub struct LiveState {
     pub boards: watch::Receiver<LiveBoards>,
     pub games: watch::Receiver<OpenGames>,
     pub rounds: watch::Receiver<RoundsInPlay>,
+    pub wanted: watch::Receiver<WantedSettings>,
 }
 
 impl FromRef<ApiState> for LiveState {
@@ -42,6 +43,7 @@ impl FromRef<ApiState> for LiveState {
             boards: state.backend.boards(),
             games: state.backend.history().open_games(),
             rounds: state.tournament.in_play(),
+            wanted: state.backend.wanted_settings(),
         }
     }
 }
@@ -55,6 +57,7 @@ impl LiveState {
             boards: &boards,
             games: &games,
             rounds: &rounds,
+            wanted: &self.wanted.borrow(),
         })
     }
 
@@ -64,10 +67,12 @@ impl LiveState {
             changed = self.boards.changed() => changed,
             changed = self.games.changed() => changed,
             changed = self.rounds.changed() => changed,
+            changed = self.wanted.changed() => changed,
         };
         self.boards.mark_unchanged();
         self.games.mark_unchanged();
         self.rounds.mark_unchanged();
+        self.wanted.mark_unchanged();
         changed.is_ok()
     }
 }

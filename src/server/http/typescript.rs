@@ -73,6 +73,15 @@ fn the_consoles_types_are_the_apis() {
     )>();
     types.visit::<super::NumberedBoard>();
     types.visit::<(boardwatch_core::EditPreview, crate::games::ClockLog)>();
+    types.visit::<(
+        super::settings::SettingsReply,
+        super::settings::ChangeReply,
+        boardwatch_core::board_check::CheckCommand,
+        crate::review::Mark,
+        crate::review::BundleContents,
+        crate::review::Report,
+        crate::review::Replayed,
+    )>();
     let mut text = format!("// Generated from the Rust types by `{UPDATE}`. Do not edit.\n");
     for declaration in types.by_name.values() {
         text += &format!("\nexport {declaration}\n").replace(" \n", "\n");

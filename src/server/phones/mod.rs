@@ -142,11 +142,15 @@ impl Notifier {
 
     /// All that are due go in one message, which is how a busy hall keeps within a rate limit.
     async fn send(&mut self) {
-        if self.progress.waiting.is_empty() || !self.pace.allows(Instant::now()) {
+        if self.progress.waiting.is_empty() {
             return;
         }
         let boards = self.backend.boards().borrow().clone();
         let waiting = &mut self.progress.waiting;
+        waiting.drop_those_in_shadow(&boards, &self.backend.wanted_settings().borrow());
+        if !self.pace.allows(Instant::now()) {
+            return;
+        }
         waiting.drop_needless(&boards, &self.rounds.borrow());
         let notes = waiting.due(&boards, Instant::now());
         if notes.is_empty() {

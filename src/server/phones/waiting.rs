@@ -9,7 +9,7 @@ use tokio::time::Instant;
 
 use super::config::PhonesConfig;
 use super::note::PhoneNote;
-use crate::backend::LiveBoards;
+use crate::backend::{LiveBoards, WantedSettings};
 use crate::games::{GameId, GameKey, StoredEvent};
 use crate::server::attention::is_needed;
 use crate::server::json_name;
@@ -127,6 +127,11 @@ impl WaitingAlerts {
             }
             alert.note.kind.is_trouble() || !rounds.casual.contains(&GameKey { board, game_id })
         });
+    }
+
+    pub fn drop_those_in_shadow(&mut self, boards: &LiveBoards, wanted: &WantedSettings) {
+        let is_in_shadow = |board| boards.get(&board).is_some_and(|it| it.is_in_shadow(wanted));
+        self.0.retain(|alert| !is_in_shadow(alert.note.board));
     }
 
     pub fn remove(&mut self, sent: &[PhoneNote]) {

@@ -20,7 +20,7 @@ mod illegal;
 mod mishaps;
 mod moving;
 pub mod plants;
-mod play;
+pub mod play;
 pub mod scoring;
 pub mod sensors;
 pub mod story;

@@ -217,6 +217,33 @@ fn a_hub_retries_from_its_journal_and_tells_each_td_of_their_own_boards() {
 }
 
 #[test]
+fn a_board_on_a_shadow_night_pages_nobody_while_its_neighbour_does() {
+    let (hall, webhook) = (Hall::of(2), Mock::start());
+    let section = format!(
+        "[[phones]]\nwebhook = '{}'\nalso = ['flag_fall']\n",
+        webhook.url
+    );
+    hall.add_to("hub.toml", &section);
+    let (hub, boards) = (hall.hub(), [1, 2].map(|number| hall.board(number)));
+    hub.until_all_sent(1);
+    let shadow = json!({"boards": [1], "settings": {"shadow": true}});
+    assert_eq!(hub.post("/api/settings", &shadow).status, 200);
+    let mut feed = hub.feed();
+    for (rig, _) in &boards {
+        rig.play(FIRST_MOVES);
+        feed.until_move("e7e5");
+        rig.table.flag(Side::White);
+        feed.until_alert("flag_fall");
+    }
+    let told = webhook.until(|service| {
+        let told = (service.taken.iter()).flat_map(|(_, body)| body["alerts"].as_array().unwrap());
+        Some(told.cloned().collect::<Vec<_>>())
+            .filter(|it| it.iter().any(|it| it["kind"] == "flag_fall"))
+    });
+    assert!(told.iter().all(|it| it["board"] == 2), "{told:?}");
+}
+
+#[test]
 fn ntfys_refusals_are_heeded_and_its_topic_is_never_logged() {
     for (refusal, words) in [
         ((429, r#"{"code":42901,"http":429}"#), "again in 60 s"),

@@ -40,6 +40,10 @@ impl Links {
         Self { state_dir }
     }
 
+    pub(super) fn state_dir(&self) -> &Path {
+        &self.state_dir
+    }
+
     /// Returns the link, and its token, which is kept nowhere.
     pub fn make(&self, name: Option<String>) -> io::Result<(Link, String)> {
         let mut secret = [0; 16];

@@ -67,6 +67,10 @@ impl Access {
         }
     }
 
+    pub(super) fn state_dir(&self) -> &Path {
+        self.links.state_dir()
+    }
+
     /// Leaves the address for `boardwatch link`, and gives it as a browser can open it.
     pub fn announce(&self, address: SocketAddr) -> String {
         let secure = if self.certificate.is_some() { "s" } else { "" };
