@@ -88,7 +88,12 @@ pub struct Inbox {
 
 impl Inbox {
     pub fn new() -> Self {
-        let (sender, messages) = mpsc::sync_channel(CAPACITY);
+        Self::holding(CAPACITY)
+    }
+
+    /// The room for each message is taken at once.
+    pub fn holding(capacity: usize) -> Self {
+        let (sender, messages) = mpsc::sync_channel(capacity);
         let handle = BoardHandle(sender);
         Self { messages, handle }
     }

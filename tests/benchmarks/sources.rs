@@ -34,6 +34,7 @@ pub fn measure(report: &mut Report) -> anyhow::Result<()> {
     let (began, before) = (Instant::now(), chain.traffic());
     let cost = play(&daemon, &chain.tables)?;
     let (elapsed, after) = (began.elapsed(), chain.traffic());
+    let private = daemon.process.private_megabytes()?;
     daemon.process.stop()?;
     ensure!(after.forbidden.is_empty(), "a forbidden byte was sent");
     let cycles = f64::from(after.cycles - before.cycles);
@@ -48,7 +49,7 @@ pub fn measure(report: &mut Report) -> anyhow::Result<()> {
     report.target(ratio <= 1.2, &words);
     let Cost { percent, megabytes } = cost;
     let words = format!(
-        "a chain of {CHAIN}: {megabytes:.1} MB resident, within 30, and {percent:.1}% of a core, under 5"
+        "a chain of {CHAIN}: {megabytes:.1} MB resident ({private:.1} private), within 30, and {percent:.1}% of a core, under 5"
     );
     report.target(megabytes <= 30.0 && percent < 5.0, &words);
 

@@ -8,16 +8,13 @@ use std::time::Instant;
 use boardwatch_core::Input;
 
 use super::numbers::BoardNumbers;
-use super::table::{Table, TableSetup};
+use super::table::{INBOX_CAPACITY, Table, TableSetup};
 use crate::board::inbox::{BoardHandle, BoardInput};
 use crate::devices::{
     BoardId, MAX_SOURCE_BOARDS, SignalSummary, SourceNews, SourceSpec, StampedSignal,
 };
 use crate::games::BoardNumber;
 use crate::server::http::{BoardNumbering, NumberedBoard};
-
-/// Minutes of one board's signals, for while an earlier source is still being searched.
-const MAX_WAITING: usize = 2_048;
 
 pub struct SignalRouter(Mutex<Routes>);
 
@@ -105,7 +102,7 @@ impl Routes {
         if let Some(number) = board.number {
             return Some((self.tables.get(&number)?.handle.clone(), stamped));
         }
-        if board.waiting.len() < MAX_WAITING {
+        if board.waiting.len() < INBOX_CAPACITY {
             board.waiting.push(stamped);
         }
         None

@@ -16,6 +16,9 @@ use crate::games::BoardNumber;
 use crate::hall::protocol::{BrokerConnection, MemoryBroker};
 use crate::hall::uplink::{self, HubRole};
 
+/// Over a minute of one board's signals. A lone board's inbox would be a third of a table's memory.
+pub const INBOX_CAPACITY: usize = 512;
+
 /// What every table's loop is started with.
 pub struct TableSetup {
     pub config: Arc<Config>,
@@ -40,7 +43,7 @@ pub fn directory(state_dir: &Path, number: BoardNumber) -> PathBuf {
 impl Table {
     /// Returns at once, so that no other board waits while this one's journal is opened.
     pub fn start(number: BoardNumber, setup: Arc<TableSetup>) -> Self {
-        let inbox = Inbox::new();
+        let inbox = Inbox::holding(INBOX_CAPACITY);
         let handle = inbox.handle();
         let report = move |error| tracing::error!("board {number} is not watched: {error:#}");
         let thread = thread::Builder::new().name(format!("board {number}"));

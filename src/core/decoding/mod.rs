@@ -10,6 +10,7 @@ mod expander;
 mod fit;
 mod hypothesis;
 mod line;
+mod logged;
 mod misfit;
 mod recovery;
 pub mod revision;
@@ -21,6 +22,7 @@ use shakmaty::Bitboard;
 
 pub use fit::BoardFit;
 pub use line::{Line, ObservedMove, Ply};
+pub use logged::follow_log;
 pub use recovery::recover;
 
 use self::expander::Expander;

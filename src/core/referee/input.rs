@@ -29,6 +29,9 @@ pub enum Input {
     Source(SourceLimits),
     /// The source was held up for this long, so what it reports now has no known time.
     Late(Millis),
+    /// What the board logged of its squares while it was away, in order. It is of use only if the
+    /// very next `Position` is where it ends.
+    Log(Vec<(Square, Option<Piece>)>),
     /// The board is gone until its next `Position`.
     BoardLost,
     /// The clock is gone until its next reading.

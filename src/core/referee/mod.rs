@@ -103,6 +103,10 @@ impl Referee {
                 let now = self.sensors.now;
                 return self.sensors.stalls.add(now - by.max(0), now);
             }
+            Input::Log(changes) if !self.sensors.board.is_present() => {
+                return self.sensors.missed = changes;
+            }
+            Input::Log(_) => return,
             Input::BoardLost => self.lose_board(),
             Input::ClockLost => self.lose_clock(),
             Input::ClockTurned => self.sensors.clock.disconnect(),

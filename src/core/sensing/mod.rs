@@ -6,7 +6,7 @@ mod limits;
 
 use std::collections::VecDeque;
 
-use shakmaty::Board;
+use shakmaty::{Board, Piece, Square};
 
 pub use board::{BoardHistory, SquareChange};
 pub use clock::{ClockChange, ClockHistory, ClockReading, Press};
@@ -34,6 +34,8 @@ pub struct SensorHistory {
     /// When the board was away, in disorder, or being handled with the clock paused. Nobody is
     /// blamed for anything in such a span.
     pub unwatched: TimeSpans,
+    /// What the board logged while it was away, until its squares are next read.
+    pub missed: Vec<(Square, Option<Piece>)>,
     /// The board reports too seldom for a lift to be timed.
     pub is_slow: bool,
     /// A piece that the board does not know reads as an empty square.

@@ -122,6 +122,8 @@ parameters! {
         /// The most positions tried in doing so. A count bounds the delay to a few milliseconds,
         /// and gives the same answer on every machine.
         recovery_positions: u32 = 60_000,
+        /// The most changes in a board's log between one ply and the next.
+        logged_ply_changes: usize = 64,
     }
 }
 

@@ -6,6 +6,7 @@
 //! `Mismatch` how long the board has differed from the record. The other modules are rules with no
 //! state of their own, which read or write the recorder.
 
+mod board_log;
 mod commands;
 mod completion;
 mod doubt;
@@ -146,6 +147,7 @@ impl GameTracker {
             if scans_were_lost {
                 self.lose_board(sensors);
             }
+            board_log::adopt_logged_moves(&mut self.recorder, sensors);
             self.examine_board(sensors, book);
         } else {
             // A piece can be seen to arrive before it leaves, and a promotion is undone by a lift.

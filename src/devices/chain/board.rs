@@ -13,6 +13,8 @@ const CLOCK_EVERY: Millis = 1_000;
 const CLOCK_STAGGER: Millis = 618;
 /// A dump shows whether the log has left anything out.
 const DUMP_EVERY: Millis = 3_000;
+/// Twice what a board's log holds.
+const MAX_HISTORY_BYTES: usize = 16 << 10;
 /// A board is lost when it has missed this many turns, over this long. A host that stalls loses
 /// the time and not the turns.
 const LOST_AFTER: (u32, Millis) = (5, 2_000);
@@ -31,6 +33,9 @@ pub struct ChainedBoard {
     /// The last answer to `Log` did not arrive, and must be repeated before another is asked for.
     owes_log: bool,
     last_log: Vec<u8>,
+    /// What it has logged since it was last watched. `None` once it has restarted, since it then
+    /// lists its pieces as if they had been put down.
+    history: Option<Vec<u8>>,
     /// When its log was last known to have been fetched to its end.
     fetched_at: Moment,
     missed: u32,
@@ -53,6 +58,7 @@ impl ChainedBoard {
             presence: Presence::Joining,
             owes_log: false,
             last_log: Vec::new(),
+            history: Some(Vec::new()),
             fetched_at: now,
             missed: 0,
             held_dump: None,
@@ -113,7 +119,7 @@ impl ChainedBoard {
         match reply.kind {
             ReplyKind::Log => self.receive_log(now, reply, poll),
             ReplyKind::Squares => self.held_dump = Some(reply),
-            ReplyKind::Clock if self.presence == Presence::Watched => self.pass_on(reply),
+            ReplyKind::Clock if self.presence == Presence::Watched => self.pass_on(reply.bytes),
             ReplyKind::Clock | ReplyKind::Ping => {}
         }
     }
@@ -151,24 +157,40 @@ impl ChainedBoard {
         let has = |wanted| records(log).any(|record| record == wanted);
         if is_news && has(LogRecord::Restart) {
             self.lose();
-            self.presence = Presence::Joining;
+            (self.presence, self.history) = (Presence::Joining, None);
         }
         if is_news && has(LogRecord::Press) {
             self.clock_due = now;
         }
         let dump = dump.filter(|_| is_current && log.is_empty());
-        if dump.is_some() && self.presence == Presence::Joining {
-            self.presence = Presence::Watched;
-            self.signals.push(DeviceSignal::Connected(Device::Chain));
-        }
-        if self.presence == Presence::Watched {
-            self.state_limits(poll);
-            if is_news && unseen_for > poll {
-                self.signals.push(DeviceSignal::Late(unseen_for));
+        match (self.presence, dump) {
+            (Presence::Watched, dump) => {
+                self.state_limits(poll);
+                if is_news && unseen_for > poll {
+                    self.signals.push(DeviceSignal::Late(unseen_for));
+                }
+                if let Some(reply) = dump.or(is_news.then_some(reply)) {
+                    self.pass_on(reply.bytes);
+                }
             }
-        }
-        if let Some(reply) = dump.or(is_news.then_some(reply)) {
-            self.pass_on(reply);
+            (_, Some(dump)) => {
+                self.presence = Presence::Watched;
+                self.signals.push(DeviceSignal::Connected(Device::Chain));
+                self.state_limits(poll);
+                let history = self.history.replace(Vec::new()).unwrap_or_default();
+                if !history.is_empty() {
+                    self.pass_on(history);
+                }
+                self.pass_on(dump.bytes);
+            }
+            (_, None) if is_news => {
+                self.history
+                    .take_if(|history| history.len() > MAX_HISTORY_BYTES);
+                self.history
+                    .iter_mut()
+                    .for_each(|it| it.extend(&reply.bytes));
+            }
+            (_, None) => {}
         }
     }
 
@@ -181,7 +203,7 @@ impl ChainedBoard {
         }
     }
 
-    fn pass_on(&mut self, reply: Reply) {
-        (self.signals).push(DeviceSignal::Bytes(Device::Chain, reply.bytes));
+    fn pass_on(&mut self, replies: Vec<u8>) {
+        (self.signals).push(DeviceSignal::Bytes(Device::Chain, replies));
     }
 }

@@ -33,6 +33,9 @@ use self::tag_reader::TagReader;
 use super::protocols::{ClockFace, Decoder, DeviceMessage, TagScan, occupancy_only};
 use super::{Device, DeviceSignal, Port};
 
+/// As many changes as a DGT board's log can hold.
+const MAX_LOGGED: usize = 4_096;
+
 /// Decodes a board and a clock, and puts White at the bottom and the clock's halves in colours.
 #[derive(Default)]
 pub struct Sensors {
@@ -58,6 +61,8 @@ struct BoardSensorState {
     /// The squares as the referee was last told them.
     shown: Option<Board>,
     sends_changes: bool,
+    /// What a chained board has logged before giving its squares, as it names them.
+    log: Vec<(Square, Option<Piece>)>,
     tags: TagReader,
     scan_timer: ScanTimer,
 }
@@ -221,6 +226,12 @@ impl Sensors {
                     self.check(now, SlowBoard, fault);
                 }
             }
+            if let (Device::Chain, None, &DeviceMessage::Square(square, piece)) =
+                (device, &self.board.sensed, &message)
+                && self.board.log.len() < MAX_LOGGED
+            {
+                self.board.log.push((square, piece));
+            }
             self.read_board(now, message);
         }
     }
@@ -298,6 +309,13 @@ impl Sensors {
         if is_sideways != was_sideways || (is_sideways && after_gap) {
             self.believe_lever();
             self.inputs.push(Input::Sideways(is_sideways));
+        }
+        let mut log = std::mem::take(&mut self.board.log);
+        if !log.is_empty() && !is_sideways {
+            if self.calibration.turned == Some(true) {
+                log.iter_mut().for_each(|it| it.0 = it.0.rotate_180());
+            }
+            self.inputs.push(Input::Log(log));
         }
         self.board.sensed = Some(sensed);
         let shown = self.board.shown.replace(board.clone());

@@ -167,6 +167,7 @@ pub struct ChainSimulator {
     /// The boards, in the order of their addresses.
     pub tables: Vec<Simulator>,
     path: PathBuf,
+    began: Instant,
     line: Arc<Mutex<SimulatedLine>>,
 }
 
@@ -176,12 +177,23 @@ impl ChainSimulator {
         let (tables, path) = (Simulator::without_ports(boards), path.into());
         let line = Arc::new(Mutex::new(SimulatedLine::new(&tables, fastrand::u64(..))));
         let (pty, weak) = (Pty::open(&path)?, Arc::downgrade(&line));
-        thread::Builder::new().spawn(move || run(&weak, &pty))?;
-        Ok(Self { tables, path, line })
+        let began = Instant::now();
+        thread::Builder::new().spawn(move || run(&weak, &pty, began))?;
+        Ok(Self {
+            tables,
+            path,
+            began,
+            line,
+        })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Has every board log its changes now, and not at the next tick.
+    pub fn scan(&self) {
+        lock(&self.line).scan(self.began.elapsed());
     }
 
     pub fn traffic(&self) -> ChainTraffic {
@@ -196,8 +208,8 @@ impl Drop for ChainSimulator {
     }
 }
 
-fn run(line: &Weak<Mutex<SimulatedLine>>, pty: &Pty) {
-    let (began, mut wait) = (Instant::now(), super::TICK);
+fn run(line: &Weak<Mutex<SimulatedLine>>, pty: &Pty, began: Instant) {
+    let mut wait = super::TICK;
     while let Some(line) = line.upgrade() {
         let received = pty.read(wait);
         let (mut line, now) = (lock(&line), began.elapsed());

@@ -161,6 +161,24 @@ fn a_board_that_goes_is_lost_alone_and_found_as_it_then_stands() {
 }
 
 #[test]
+fn what_a_board_logged_while_away_is_passed_on_as_the_players_saw_it_unless_it_has_restarted() {
+    for (restarts, log) in [(false, vec![Square::E2, Square::E4]), (true, vec![])] {
+        let mut rig = ChainRig::new(2, 1);
+        rig.tables[0].turn_round();
+        rig.until(20_000, |rig| rig.inputs(0).board.is_some());
+        rig.tables[0].freeze(true);
+        rig.until(3_000, |rig| rig.inputs(0).board.is_none());
+        if restarts {
+            rig.line.restart(0);
+        }
+        rig.carry(0, Square::E2, Square::E4);
+        rig.tables[0].freeze(false);
+        rig.until(3_000, |rig| rig.inputs(0).board == Some(board(AFTER_E4)));
+        assert_eq!(rig.inputs(0).log, log);
+    }
+}
+
+#[test]
 fn a_chain_that_loses_its_power_is_found_again() {
     let mut rig = ChainRig::watching(3, 2);
     rig.tables.iter().for_each(|it| it.freeze(true));

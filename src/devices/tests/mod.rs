@@ -53,6 +53,8 @@ struct RefereeInputs {
     limits: Option<SourceLimits>,
     /// How many reports were said to be late.
     late: usize,
+    /// The squares of the last log of a gap.
+    log: Vec<Square>,
     /// Who has pressed, in order.
     presses: Vec<Side>,
     /// Whose flag has come down, in order.
@@ -84,6 +86,7 @@ impl RefereeInputs {
             Input::Fault(fault, _) => self.others.push(format!("{fault:?}")),
             Input::Source(limits) => self.limits = Some(limits),
             Input::Late(_) => self.late += 1,
+            Input::Log(changes) => self.log = changes.iter().map(|it| it.0).collect(),
             Input::Game(_) => {}
             other => {
                 match other {

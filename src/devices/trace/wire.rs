@@ -45,6 +45,10 @@ enum Wire {
     Late {
         by_ms: Millis,
     },
+    Log {
+        /// Each is a square, and its piece or null.
+        changes: Vec<(String, Option<char>)>,
+    },
     BoardLost,
     ClockLost,
     ClockTurned,
@@ -112,6 +116,11 @@ impl From<Input> for Wire {
             Input::Clock(reading) => Self::Clock(reading.into()),
             Input::Source(limits) => Self::Source(limits),
             Input::Late(by_ms) => Self::Late { by_ms },
+            Input::Log(changes) => Self::Log {
+                changes: (changes.iter())
+                    .map(|(square, piece)| (square.to_string(), piece.map(Piece::char)))
+                    .collect(),
+            },
             Input::BoardLost => Self::BoardLost,
             Input::ClockLost => Self::ClockLost,
             Input::ClockTurned => Self::ClockTurned,
@@ -170,6 +179,10 @@ impl TryFrom<Wire> for TraceEntry {
             Wire::Clock(line) => clock(line),
             Wire::Source(limits) => Input::Source(limits).into(),
             Wire::Late { by_ms } => Input::Late(by_ms).into(),
+            Wire::Log { changes } => {
+                let changes = changes.iter().map(|(name, letter)| change(name, *letter));
+                Input::Log(changes.collect::<Result<_, _>>()?).into()
+            }
             Wire::BoardLost => Input::BoardLost.into(),
             Wire::ClockLost => Input::ClockLost.into(),
             Wire::ClockTurned => Input::ClockTurned.into(),
@@ -216,13 +229,17 @@ pub fn position(board: &str) -> Result<TraceEntry, String> {
 }
 
 pub fn square(name: &str, letter: Option<char>) -> Result<TraceEntry, String> {
+    change(name, letter).map(|(square, piece)| Input::Square(square, piece).into())
+}
+
+fn change(name: &str, letter: Option<char>) -> Result<(Square, Option<Piece>), String> {
     let square: Square = name
         .parse()
         .map_err(|_| format!("`square` is not one of a1 to h8: {name:?}"))?;
     let piece = |letter| {
         Piece::from_char(letter).ok_or_else(|| format!("`piece` is not a FEN letter: {letter:?}"))
     };
-    Ok(Input::Square(square, letter.map(piece).transpose()?).into())
+    Ok((square, letter.map(piece).transpose()?))
 }
 
 pub fn clock(line: ClockLine) -> TraceEntry {

@@ -1,5 +1,6 @@
 //! Sources that are polled: a DGT chain, and LiveChess.
 
 mod limits;
+mod logs;
 mod sampling;
 mod survey;

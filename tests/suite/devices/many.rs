@@ -192,6 +192,29 @@ fn twelve_boards_through_livechess_show_every_violation_and_a_lost_board_and_it_
 }
 
 #[test]
+fn moves_made_on_a_chain_while_the_daemon_was_stopped_are_read_from_the_boards_log() {
+    let state = TempDir::new().unwrap();
+    let chain = ChainSimulator::start(2, state.path().join("chain")).unwrap();
+    let (table, sources) = (&chain.tables[1], [dgt_bus(&chain)]);
+    let mut daemon = Daemon::spawn(&mut run(state.path(), &sources));
+    Players::at(&daemon, 2, table).start_clock().play(E2, E4);
+    daemon.feed().until_move("e2e4");
+    daemon.stop();
+    for (from, to) in [(B8, C6), (F1, C4), (E7, E6), (C4, B5), (E6, E5)] {
+        table.place(to, table.lift(from).unwrap());
+        chain.scan();
+    }
+    let daemon = Daemon::spawn(&mut run(state.path(), &sources));
+    let mut feed = daemon.feed();
+    feed.until(|event| event["type"] == "move" && event["san"] == "e5");
+    assert_eq!(
+        each(&feed.seen, "move", "san"),
+        ["e4", "Nc6", "Bc4", "e6", "Bb5", "e5"]
+    );
+    assert_eq!(each(&feed.seen, "move", "recovered"), [false; 6]);
+}
+
+#[test]
 fn boards_are_numbered_by_flag_and_then_by_address_and_a_missing_one_holds_up_no_other() {
     let (rig, late) = (Rig::new(), Rig::new());
     late.table.unplug();
