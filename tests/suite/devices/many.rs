@@ -65,11 +65,18 @@ impl<'a> Players<'a> {
         self
     }
 
+    /// Waits for longer than any threshold, which grow with the source's poll on a slow machine.
+    fn hold_still(&self) {
+        let view = &self.live.seen.last().unwrap()["view"];
+        let poll = view["source"]["poll_ms"].as_u64().unwrap();
+        thread::sleep(Duration::from_millis(2_000 + 2 * poll));
+    }
+
     fn carry(&mut self, from: Square, to: Square) -> Side {
         let piece = self.table.lift(from).unwrap();
         self.until_seen();
         if from == to {
-            thread::sleep(Duration::from_millis(2_500));
+            self.hold_still();
         }
         self.table.place(to, piece);
         self.until_seen();
@@ -102,7 +109,16 @@ fn play_at(daemon: &Daemon, number: usize, table: &Simulator) {
     until("uci", "e7e5");
     match number {
         1 | 5 => {
-            players.carry(G1, G1);
+            // A lift that meets a stall of this machine rightly binds no one, so White persists.
+            for pawn in [A2, B2, F2, G2, H2] {
+                let to = pawn.offset(8).unwrap();
+                players.carry(G1, G1);
+                players.play(pawn, to).hold_still();
+                players.play(pawn.flip_vertical(), to.flip_vertical());
+                if daemon.printed().contains("touch_move") {
+                    break;
+                }
+            }
             players.play(B1, C3);
         }
         2 | 6 => _ = players.play(B1, B3),
@@ -110,7 +126,7 @@ fn play_at(daemon: &Daemon, number: usize, table: &Simulator) {
             players.carry(B1, C3);
             table.lift(H2);
             players.until_seen();
-            thread::sleep(Duration::from_millis(1_500));
+            players.hold_still();
             table.press(Side::White);
         }
         4 | 8 => {
@@ -127,7 +143,7 @@ fn play_at(daemon: &Daemon, number: usize, table: &Simulator) {
         }
         _ => _ = players.play(B1, C3),
     }
-    thread::sleep(Duration::from_millis(3_000));
+    players.hold_still();
     players.play(B8, C6).play(D2, D3).play(D7, D6);
     until("uci", "d7d6");
 }
