@@ -11,7 +11,7 @@ use futures_util::TryStreamExt;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
-use crate::backend::{LiveBoard, SharedBackend, TraceStream};
+use crate::backend::{BoardControl, LiveBoard, SharedBackend, TraceStream};
 use crate::games::{BoardNumber, GameKey};
 use crate::hall::protocol::message::{
     self, BoardMessage, BoardStatus, Flow, HubMessage, TracePiece,
@@ -36,6 +36,7 @@ pub enum HubRole {
 }
 
 struct Uplink {
+    role: HubRole,
     backend: SharedBackend,
     board: BoardNumber,
     backlog: Backlog<History>,
@@ -69,6 +70,7 @@ pub fn run_as<C: Connection, F: FnOnce(String) -> (C, Outbox)>(
     let run = RunId::random();
     let (mut connection, outbox) = connect(topic::down(board, &run));
     let uplink = Uplink {
+        role,
         backlog,
         backend,
         board,
@@ -151,6 +153,7 @@ impl Uplink {
                     receipt,
                 });
             }
+            HubMessage::Control(BoardControl::Settings(_)) if self.role == HubRole::Viewer => {}
             HubMessage::Control(control) => self.backend.control(self.board, control).await?,
             HubMessage::Trace {
                 request,
