@@ -3,6 +3,7 @@
 import { AlertScreen } from "./screens/alert.js";
 import { BoardCheckScreen } from "./screens/board-check.js";
 import { BoardSettingsScreen } from "./screens/board-settings.js";
+import { BoardFilesScreen } from "./screens/board-files.js";
 import { BoardsScreen } from "./screens/boards.js";
 import { ClaimScreen } from "./screens/claim.js";
 import { ClockScreen } from "./screens/clock.js";
@@ -55,6 +56,7 @@ const GAME = "/boards/:board/games/:gameId";
 export const SCREENS = [
   ["/", QueueScreen],
   ["/boards", BoardsScreen],
+  ["/boards/files", BoardFilesScreen],
   ["/boards/numbering", NumberingScreen],
   ["/boards/packing-up", PackingUpScreen],
   ["/boards/:board", GameScreen],

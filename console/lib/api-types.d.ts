@@ -58,6 +58,12 @@ export type BoardChange = { live: LiveBoard,
  */
 record?: GameRecord, };
 
+export type BoardFile = { first: BoardNumber,
+/**
+ * Above `first` for a machine that reads several boards.
+ */
+last: BoardNumber, name: string, };
+
 export type BoardNumber = number;
 
 export type BoardSpans = Array<[BoardNumber, BoardNumber]>;

@@ -26,6 +26,7 @@ type Route =
   | ["POST", "/settings", Api.ChangeReply]
   | ["GET", `/report?${string}`, Api.Report]
   | ["GET", `/report/replay?${string}`, Api.Replayed]
+  | ["GET" | "POST", "/board-files", Api.BoardFile[] | null]
   | ["POST", "/packing-up", Api.PackingUpState]
   | ["GET", "/tournament", Api.TournamentReply]
   | ["GET", `/tournament/rounds/${string}`, Api.RoundView]

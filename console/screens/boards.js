@@ -34,6 +34,7 @@ export function BoardsScreen() {
   const isLive = useStore(staleSince) === null;
   const { items = [] } = useStore(hall) ?? {};
   const { data: numbered = [] } = useFetched("/numbers", tiles?.length === 0);
+  const { data: files } = useFetched("/board-files");
   if (!tiles) return html`<${Missing} />`;
   const worst = new Map([...items].reverse().map((item) => [item.board, item]));
   const online = isLive ? tiles.filter(isOnline) : [];
@@ -51,6 +52,7 @@ export function BoardsScreen() {
       ${tiles.length === 0 && html`<${Empty} icon="board" title="No board has been heard from" />`}
       <${Grid} tiles=${tiles} worst=${worst} />
     </section>
+    ${files && html`<section class="boards-part"><a class="button" href="#/boards/files">Files for the boards’ cards</a></section>`}
     ${numbered.length > 0 && html`<section class="boards-part"><a class="button" href="#/boards/numbering">Number the boards</a></section>`}
   <//>`;
 }

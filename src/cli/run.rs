@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use super::options::{DeviceArgs, OutputArgs, RulesArgs, StateArgs};
 use super::{Failure, OrBadInput};
 use crate::board::{Daemon, ManyBoards};
-use crate::config::{self, Config};
+use crate::config::{self, Config, Role};
 use crate::games::BoardNumber;
+use crate::hall::hub::{self, Hub};
 
 /// Watch a board and its clock, or many, keep the record, and serve the console and the feed
 #[derive(clap::Args)]
@@ -58,6 +59,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
         referee: args.rules.over(file.referee)?,
         ..file
     };
+    if config.role == Role::Hub {
+        let hub = hub::own_hall(config).and_then(|hall| Hub::prepare(hall, true));
+        return Ok(hub.or_bad_input()?.run(args.output.format())?);
+    }
     if ManyBoards::is_wanted(&config) {
         let daemon = ManyBoards::prepare(config, args.record).or_bad_input()?;
         return Ok(daemon.run(args.output.format())?);

@@ -2,7 +2,7 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::num::NonZeroU32;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use toml::Spanned;
 
 use super::address::{LOOPBACK, parse_address};
 use super::file::{self, ConfigError, OptionalKey, count, path_from, value};
-use super::hall::BrokerKeys;
+use super::hall::{BrokerKeys, HubConfig};
 use super::pairing_engine::PairingEngineKeys;
 use super::phones::{self, PhonesKeys};
 use super::referee::{RefereeOptions, book_from, find_tables};
@@ -28,9 +28,20 @@ use crate::server::phones::PhonesConfig;
 use crate::tournament::lichess::LichessServer;
 use crate::tournament::swiss::PairingEngine;
 
+/// What `run` makes of a machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    #[default]
+    Board,
+    /// A hall's hub, which makes its own keys and runs its own broker.
+    Hub,
+}
+
 /// A board's settings, checked, with defaults for what its file leaves out.
 #[derive(Debug)]
 pub struct Config {
+    pub role: Role,
     pub board_number: BoardNumber,
     /// Where the boards come from. With none, one board is found.
     pub sources: Vec<SourceSpec>,
@@ -54,6 +65,7 @@ pub struct Config {
 impl Default for Config {
     fn default() -> Self {
         Self {
+            role: Role::Board,
             board_number: BoardNumber::MIN,
             sources: Vec::new(),
             clock: None,
@@ -125,6 +137,7 @@ pub(super) fn default_state_dir(variable: impl Fn(&str) -> Option<OsString>) -> 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct BoardKeys {
+    role: OptionalKey<Role>,
     board_number: OptionalKey<i64>,
     board: OptionalKey<toml::Value>,
     clock: OptionalKey<String>,
@@ -165,9 +178,21 @@ fn sources(value: toml::Value) -> Result<Vec<SourceSpec>, String> {
 /// Parses a config. Relative paths start from `directory`, the file's own.
 fn parse(text: &str, directory: &Path) -> Result<Config, ConfigError> {
     let keys: BoardKeys = toml::from_str(text)?;
-    let default = Config::default();
+    let mut default = Config::default();
+    let is_a_boards = keys.hub.is_some() || keys.board.is_some() || keys.clock.is_some();
+    let role = value(keys.role, |role| match role {
+        Role::Hub if is_a_boards => Err(
+            "a hub watches no board and joins no other hub, so its file can have no `board`, \
+             `clock` or `hub` lines",
+        ),
+        role => Ok(role),
+    })?;
+    if role == Some(Role::Hub) {
+        default.listen = (Ipv4Addr::UNSPECIFIED, HubConfig::PORT).into();
+    }
     let path = |text| path_from(directory, text);
     Ok(Config {
+        role: role.unwrap_or_default(),
         board_number: value(keys.board_number, count::<u16, _>(u16::MAX.into()))?
             .unwrap_or(default.board_number),
         sources: value(keys.board, sources)?.unwrap_or_default(),

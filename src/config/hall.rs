@@ -8,6 +8,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::address::{LOOPBACK, parse_address, parse_host};
+use super::board::Config;
 use super::file::{self, ConfigError, OptionalKey, count, required, value};
 use super::pairing_engine::PairingEngineKeys;
 use super::phones::{self, PhonesKeys};
@@ -72,12 +73,40 @@ impl HubConfig {
         file::load_with(path, Self::parse)
     }
 
+    /// Where a machine whose `role` is "hub" keeps its hall, apart from any games that it watched as
+    /// a board.
+    pub fn hall_in(machine_state: &Path) -> PathBuf {
+        machine_state.join("hall")
+    }
+
+    pub fn default_state_dir(hall: &Path) -> PathBuf {
+        hall.join("state")
+    }
+
+    /// This hall and its broker, with all else from the config of a machine whose `role` is "hub".
+    pub fn under(self, machine: Config) -> Self {
+        Self {
+            state_dir: Self::default_state_dir(&self.directory),
+            directory: self.directory,
+            broker: self.broker,
+            listen: machine.listen,
+            tls_cert: machine.tls_cert,
+            tls_key: machine.tls_key,
+            broadcast_dir: machine.broadcast_dir,
+            lichess: machine.lichess,
+            referee: machine.referee,
+            phones: machine.phones,
+            pairing_engine: machine.pairing_engine,
+        }
+    }
+
     fn parse(text: &str, directory: &Path) -> Result<Self, ConfigError> {
         let keys: HubKeys = toml::from_str(text)?;
         let path = |text| file::path_from(directory, text);
         Ok(Self {
             directory: directory.to_owned(),
-            state_dir: value(keys.state_dir, path)?.unwrap_or_else(|| directory.join("state")),
+            state_dir: value(keys.state_dir, path)?
+                .unwrap_or_else(|| Self::default_state_dir(directory)),
             listen: value(keys.listen, |text| parse_address(&text))?
                 .unwrap_or(SocketAddr::new(LOOPBACK, Self::PORT)),
             tls_cert: value(keys.tls_cert, path)?,

@@ -12,6 +12,6 @@ mod tests;
 mod thresholds;
 
 pub use address::{parse_address, parse_host};
-pub use board::Config;
+pub use board::{Config, Role};
 pub use hall::HubConfig;
 pub use referee::{RefereeOptions, find_tables, load_book};

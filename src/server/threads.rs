@@ -12,7 +12,7 @@ use tokio::signal::unix::{SignalKind, signal};
 
 use crate::backend::SharedBackend;
 use crate::games::Offset;
-use crate::server::http::{self, Access, SharedNumbering};
+use crate::server::http::{self, Access, OptionalServices, SharedBoardFiles, SharedNumbering};
 use crate::server::phones::{self, PhonesConfig};
 use crate::server::terminal::OutputFormat;
 use crate::store::History;
@@ -25,7 +25,7 @@ pub struct ServerThreads {
     runtime: Runtime,
     backend: SharedBackend,
     end: Offset,
-    numbering: Option<SharedNumbering>,
+    services: OptionalServices,
 }
 
 /// Disconnects when the last thread that holds a sender has ended.
@@ -62,13 +62,19 @@ impl ServerThreads {
             runtime,
             end: backend.history().end(),
             backend,
-            numbering: None,
+            services: OptionalServices::default(),
         })
     }
 
     /// Lets the TD number the boards.
     pub fn with_numbering(mut self, numbering: SharedNumbering) -> Self {
-        self.numbering = Some(numbering);
+        self.services.numbering = Some(numbering);
+        self
+    }
+
+    /// Lets the TD download the boards' files.
+    pub fn with_board_files(mut self, files: SharedBoardFiles) -> Self {
+        self.services.board_files = Some(files);
         self
     }
 
@@ -110,7 +116,7 @@ impl ServerThreads {
                 self.backend,
                 access,
                 handle,
-                self.numbering,
+                self.services,
             ))?)
         })?;
         Ok(Finished(finished))

@@ -38,6 +38,7 @@ one_violation() { [ "$(news | grep '"level":"violation"' | grep -o '"kind":"[a-z
 
 link_token() { grep -oP '/#/sign-in/\K\w+' /boot/firmware/boardwatch-link.txt; }
 opens() { curl -sf -H "Authorization: Bearer $1" "http://${address:-127.0.0.1:8064}/api/boards"; }
+board_files() { curl -sf -H "Authorization: Bearer $(link_token)" "http://$address/api/board-files$1" "${@:2}"; }
 is_board() { opens "$(cat $state/token)" | grep "\"board\":$1,"; }
 
 # decide FIELDS: an action on the game of the last move.

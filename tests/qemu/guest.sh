@@ -165,6 +165,25 @@ as_a_copy() {
     check "the original's link does not open it" not opens "$(cat /test/link)"
     check "the original's games are kept" eval "boardwatch events --json --state-dir $state.original-1 | grep touch_move"
     joins_a_hall
+
+    rm $card/2.toml
+    echo 'role = "hub"' >$card/boardwatch.toml
+    sync
+}
+
+as_a_hub() {
+    join_network
+    address=${own_address%:*}:8065
+    check "there is no error on the card" not ls $card/boardwatch-error.txt
+    check "the hub's link is on the card" grep -F "http://boardwatch-hall.local:8065/#/sign-in/" $card/boardwatch-link.txt
+    check "and works from the network" opens "$(link_token)"
+    check "its broker runs in the sandbox" logged "connected to the hall's broker"
+    check "a TD makes the boards' files" board_files "" --json '{"add_up_to": 3}'
+    check "and downloads one" board_files /3.toml -o /test/3.toml
+    boardwatch run --config /test/3.toml --state-dir /test/board-3 &>/test/board-3.log &
+    check "a board with that file joins the hall" eval "opens $(link_token) | grep '\"board\":3,'"
+    kill $!
+    check "the hub never had to restart" restarts_are 0
     removes
 }
 
@@ -189,7 +208,7 @@ joins_a_hall() {
 
 removes() {
     dpkg -r boardwatch
-    check "removal stops the daemon and the hub" not systemctl is-active boardwatch boardwatch-hub
+    check "removal stops the daemon" not systemctl is-active boardwatch
     dpkg -P boardwatch
     check "a purge takes the config" not ls $config
     check "and leaves the games" ls $state/journal.db
@@ -215,4 +234,5 @@ case $part in
 first_boot) first_boot ;;
 after_a_power_cut) after_a_power_cut ;;
 as_a_copy) as_a_copy ;;
+as_a_hub) as_a_hub ;;
 esac

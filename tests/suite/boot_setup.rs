@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{major, minor};
 use tempfile::TempDir;
 
-use crate::harness::{Daemon, boardwatch, output_of};
+use crate::harness::{Browser, Daemon, Rig, boardwatch, http, output_of};
 
 const SHIPPED: &str = include_str!("../../config/boardwatch.toml");
 const SEVEN: &str = "board-number = 7\nlisten = \"0.0.0.0:8064\"\n";
+
+const HUB: &str = "role = \"hub\"\n";
 
 const ON_CARD: &str = "boot/firmware/boardwatch.toml";
 const ERROR: &str = "boot/firmware/boardwatch-error.txt";
@@ -91,6 +93,20 @@ impl Pi {
             .status
     }
 
+    /// Makes it the hub, at a loopback address that no other test has.
+    fn start_as_hub(&self) -> Daemon {
+        let [a, b, c] = [(); 3].map(|()| fastrand::u8(1..255));
+        self.write(ON_CARD, format!("{HUB}listen = \"127.{a}.{b}.{c}:18065\""));
+        assert_eq!(self.boot(), 0);
+        let hub = Daemon::spawn(
+            self.command(&["run"])
+                .arg("--config")
+                .arg(self.path(CONFIG)),
+        );
+        hub.wait_for_log("connected to the hall's broker");
+        hub
+    }
+
     /// Runs `boot-setup`, and gives its exit status.
     fn boot(&self) -> i32 {
         let mut command = boardwatch();
@@ -132,7 +148,7 @@ fn notepads_encodings_and_file_names_are_taken() {
     let text = SEVEN.replace('\n', "\r\n");
     let marked = format!("\u{feff}{text}");
     let utf16 = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect();
-    let files: [(&str, Vec<u8>); 6] = [
+    let files: [(&str, Vec<u8>); 7] = [
         ("boardwatch.toml.txt", text.clone().into()),
         ("Boardwatch.TOML", marked.clone().into()),
         ("boardwatch.toml.toml", utf16(u16::to_le_bytes)),
@@ -142,6 +158,7 @@ fn notepads_encodings_and_file_names_are_taken() {
             [b"# Caf\xe9\r\n", text.as_bytes()].concat(),
         ),
         ("7.toml", text.clone().into()),
+        ("7-18.toml", text.clone().into()),
     ];
     for (name, bytes) in files {
         let pi = Pi::new();
@@ -168,6 +185,8 @@ fn a_broken_file_leaves_the_last_good_config_and_says_why_until_it_is_mended() {
         ("\0\0\0\0", "is empty"),
         (r"{\rtf1\ansi board-number = 7}", "Make Plain Text"),
         ("listen = \"0.0.0.0:80\"", "above 1023"),
+        ("role = \"hub\"\nboard = \"all\"", "a hub watches no board"),
+        ("role = \"server\"", "expected `board` or `hub`"),
         ("tls-cert = \"config.txt\"", "needs both"),
         ("state-dir = \"/home/pi\"", "Remove the `state-dir` line"),
         ("board = \"dgt:/dev/a\"\nclock = \"dgt:/dev/a\"", "one port"),
@@ -327,4 +346,87 @@ fn a_link_that_cannot_be_written_on_the_card_is_not_left_working() {
     assert!(pi.read(ERROR).contains("cannot write"));
     assert!(!pi.has(LINK));
     assert_eq!(output_of(&mut pi.command(&["link", "--list"])), "");
+}
+
+#[test]
+fn one_line_makes_a_pi_the_hub_and_without_it_the_pi_is_the_board_that_it_was() {
+    let pi = Pi::new();
+    let (_, boards_token) = pi.link();
+    pi.write("etc/hostname", "boardwatch-1\n");
+    pi.write(ON_CARD, HUB);
+    assert_eq!(pi.boot(), 0);
+    let (base, token) = pi.link();
+    assert_eq!(base, "http://boardwatch-hall.local:8065");
+    assert_ne!(token, boards_token);
+    let before = stamps(pi.0.path());
+    assert_eq!(pi.boot(), 0);
+    assert_eq!(stamps(pi.0.path()), before);
+
+    pi.write(ON_CARD, SEVEN);
+    assert_eq!(pi.boot(), 0);
+    assert_eq!(pi.link().0, "http://boardwatch-7.local:8064");
+    assert_eq!(pi.read(JOURNAL), "games");
+    assert_eq!(pi.answers(&token), 401);
+}
+
+#[test]
+fn a_td_takes_a_boards_file_from_the_hubs_console_to_its_card_and_shuts_it_out_once_lost() {
+    const FILE: &str = "/api/board-files/2.toml";
+    let pi = Pi::new();
+    let mut hub = pi.start_as_hub();
+    let (base, token) = pi.link();
+    let td = [format!("Authorization: Bearer {token}")];
+    let console = Browser::open(&format!("{base}/#/sign-in/{token}"));
+    console.fill("Your name", "Chief");
+    console.tap("Continue");
+    console.tap("Boards");
+    console.tap("Files for the boards’ cards");
+    console.fill("How many boards the hall has", "2");
+    console.tap("Make their files");
+    console.wait_for("Download 2.toml");
+    console.assert_fits_a_phone();
+
+    assert_eq!(hub.request(FILE, &[]).status, 401);
+    assert_eq!(hub.get(FILE).status, 403);
+    let revoke = serde_json::json!({"revoke": 2});
+    assert_eq!(hub.post("/api/board-files", &revoke).status, 403);
+    for other in ["3.toml", "hub.toml", "..%2Fhub.toml"] {
+        let path = format!("/api/board-files/{other}");
+        assert_eq!(hub.request(&path, &td).status, 404, "{other}");
+    }
+
+    let (card, rig) = (Pi::new(), Rig::new());
+    let first = hub.request(FILE, &td).text();
+    card.write("boot/firmware/2.toml", &first);
+    assert_eq!(card.boot(), 0);
+    let _board = rig.start_with(rig.run().arg("--config").arg(card.path(CONFIG)));
+    hub.until_all_sent(2);
+
+    console
+        .run("window.confirm = () => true; document.querySelectorAll('.line > button')[1].click()");
+    console.wait_for("That card is shut out");
+    hub.until_live(2, |live| live["link"]["revoked"] == true);
+    assert_ne!(hub.request(FILE, &td).text(), first);
+    hub.stop();
+}
+
+#[test]
+fn a_hub_whose_address_changes_keeps_its_keys_and_gives_the_boards_the_new_one() {
+    let pi = Pi::new();
+    let keys = [(); 2].map(|()| {
+        let mut hub = pi.start_as_hub();
+        let td = [
+            format!("Authorization: Bearer {}", pi.link().1),
+            "Content-Type: application/json".to_owned(),
+        ];
+        let add = |body| http::send(&hub.address(), "POST /api/board-files", &td, body).status;
+        assert_eq!(add(r#"{"add_up_to": 501}"#), 400);
+        assert_eq!(add(r#"{"add_up_to": 1}"#), 200);
+        let file = hub.request("/api/board-files/1.toml", &td).text();
+        let host = hub.address().replace(":18065", "");
+        assert!(file.contains(&format!("hub.host = \"{host}\"")));
+        hub.stop();
+        file.split_once("hub.authority").unwrap().1.to_owned()
+    });
+    assert_eq!(keys[0], keys[1]);
 }

@@ -1,5 +1,5 @@
-//! A Pi named `boardwatch-N` is renamed after its board, so that copies of one card can be told
-//! apart on the network. Any other name is its owner's choice, and stays.
+//! A Pi named `boardwatch-N` is renamed after its board, or `boardwatch-hall`, so that copies of one
+//! card can be told apart on the network. Any other name is its owner's choice, and stays.
 
 use std::fs;
 
@@ -7,9 +7,12 @@ use anyhow::Context;
 
 use super::SystemPaths;
 use super::files::{self, WORLD_READABLE};
+use crate::config::{Config, Role};
 use crate::games::BoardNumber;
 
 const PREFIX: &str = "boardwatch-";
+/// `boardwatch-hub` is left alone, as a name that an owner may have chosen.
+const HUB: &str = "hall";
 const SAVED_NAME: &str = "/etc/hostname";
 const KERNEL_NAME: &str = "/proc/sys/kernel/hostname";
 
@@ -25,10 +28,14 @@ pub fn current(system: &SystemPaths) -> String {
         .to_owned()
 }
 
-pub fn rename_after_board(system: &SystemPaths, board: BoardNumber) -> anyhow::Result<()> {
+pub fn rename_after_role(system: &SystemPaths, config: &Config) -> anyhow::Result<()> {
     let (file, hosts) = (system.path(SAVED_NAME), system.path("/etc/hosts"));
-    let (old, new) = (current(system), format!("{PREFIX}{board}"));
-    if !is_named_after_a_board(&old) || old == new {
+    let new = match config.role {
+        Role::Board => format!("{PREFIX}{}", config.board_number),
+        Role::Hub => format!("{PREFIX}{HUB}"),
+    };
+    let old = current(system);
+    if !is_named_after_a_role(&old) || old == new {
         return Ok(());
     }
     if let Ok(text) = fs::read_to_string(&hosts) {
@@ -41,8 +48,8 @@ pub fn rename_after_board(system: &SystemPaths, board: BoardNumber) -> anyhow::R
     Ok(())
 }
 
-fn is_named_after_a_board(name: &str) -> bool {
-    (name.strip_prefix(PREFIX)).is_some_and(|number| number.parse::<BoardNumber>().is_ok())
+fn is_named_after_a_role(name: &str) -> bool {
+    (name.strip_prefix(PREFIX)).is_some_and(|it| it == HUB || it.parse::<BoardNumber>().is_ok())
 }
 
 /// Renames the host in /etc/hosts, but only on the loopback lines.

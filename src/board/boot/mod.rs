@@ -24,7 +24,7 @@ pub fn set_up(system: &SystemPaths) -> Vec<SetupError> {
     errors.extend(settings::install_from_card(system).err());
     let failures = match Config::load(Some(&system.config())) {
         Ok(config) => vec![
-            host_name::rename_after_board(system, config.board_number).err(),
+            host_name::rename_after_role(system, &config).err(),
             sign_in::write_link(system, &config).err(),
         ],
         Err(error) => vec![Some(error.context("the daemon cannot start"))],

@@ -8,7 +8,8 @@ use toml::Value;
 
 use super::files::{self, GROUP_READABLE};
 use super::{SetupError, SystemPaths};
-use crate::config::Config;
+use crate::config::{Config, Role};
+use crate::hall::hub::find_mosquitto;
 use crate::server::http::Certificate;
 use crate::text_file;
 
@@ -114,7 +115,8 @@ fn is_config(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let name = name.strip_suffix(".txt").unwrap_or(&name);
     let stem = name.trim_end_matches(".toml");
-    stem != name && (stem == "boardwatch" || stem.parse::<u16>().is_ok())
+    let is_numbers = stem.splitn(2, '-').all(|it| it.parse::<u16>().is_ok());
+    stem != name && (stem == "boardwatch" || is_numbers)
 }
 
 fn strings(value: &Value) -> Vec<&str> {
@@ -143,6 +145,9 @@ fn read_named_file(path: &Path) -> anyhow::Result<Vec<u8>> {
 fn check(path: &Path) -> anyhow::Result<()> {
     let config = Config::load(Some(path))?;
     config.check_credential()?;
+    if config.role == Role::Hub {
+        find_mosquitto().context("this Pi cannot be a hub yet")?;
+    }
     Certificate::load(config.tls_cert.as_deref(), config.tls_key.as_deref())?;
     let (name, port) = (path.display(), config.listen.port());
     ensure!(

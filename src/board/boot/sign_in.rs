@@ -5,6 +5,7 @@
 use std::env;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, ensure};
@@ -14,7 +15,7 @@ use serde::Deserialize;
 
 use super::files::{self, WORLD_READABLE};
 use super::{SystemPaths, host_name};
-use crate::config::Config;
+use crate::config::{Config, HubConfig, Role};
 use crate::server::http::links;
 use crate::text_file;
 
@@ -32,18 +33,18 @@ struct PrintedLink {
 
 pub fn write_link(system: &SystemPaths, config: &Config) -> anyhow::Result<()> {
     let base = base(system, config);
-    if let Some(token) = working_token(system)? {
+    if let Some(token) = working_token(system, config)? {
         return write(system, config, &base, &token);
     }
     // A link that no longer works, such as the original's on a copy, must not outlast a failure.
     for file in [LINK_NOTE, LINK_QR_CODE] {
         files::remove(&system.boot().join(file))?;
     }
-    let link = run_link_command(system, &["--url", &base])?.pop();
+    let link = run_link_command(system, config, &["--url", &base])?.pop();
     let link = link.context("no sign-in link was made")?;
     write(system, config, &base, &link.token).inspect_err(|_| {
         // Without this, a read-only partition would gain a working link at each boot.
-        let _ = run_link_command(system, &["--revoke", &link.id]);
+        let _ = run_link_command(system, config, &["--revoke", &link.id]);
     })
 }
 
@@ -58,47 +59,77 @@ fn base(system: &SystemPaths, config: &Config) -> String {
     format!("{scheme}://{label}.local:{}", config.listen.port())
 }
 
-fn working_token(system: &SystemPaths) -> anyhow::Result<Option<String>> {
+fn working_token(system: &SystemPaths, config: &Config) -> anyhow::Result<Option<String>> {
     let note = text_file::read(&system.boot().join(LINK_NOTE)).unwrap_or_default();
     let after = note.split_once(&links::url("", ""));
     let Some(token) = after.and_then(|(_, rest)| rest.split_whitespace().next()) else {
         return Ok(None);
     };
     let id = links::id_of(token);
-    let works = run_link_command(system, &["--list"])?
+    let works = run_link_command(system, config, &["--list"])?
         .iter()
         .any(|link| link.id == id);
     Ok(works.then(|| token.to_owned()))
 }
 
-/// Runs `boardwatch link` as the daemon's user, so that root follows no path in that user's directory.
-fn run_link_command(system: &SystemPaths, args: &[&str]) -> anyhow::Result<Vec<PrintedLink>> {
-    let state = system.state_dir();
-    let owner = state.metadata();
-    let owner = owner.with_context(|| format!("cannot find {}", state.display()))?;
+/// The state directory of the console that this machine serves.
+fn links_dir(state: &Path, config: &Config) -> PathBuf {
+    match config.role {
+        Role::Board => state.to_owned(),
+        Role::Hub => HubConfig::default_state_dir(&HubConfig::hall_in(state)),
+    }
+}
+
+fn run_link_command(
+    system: &SystemPaths,
+    config: &Config,
+    args: &[&str],
+) -> anyhow::Result<Vec<PrintedLink>> {
+    let directory = links_dir(&system.state_dir(), config);
+    if config.role == Role::Hub {
+        // The link is made before the hub's first start.
+        run_as_daemon(
+            system,
+            Command::new("mkdir")
+                .args(["-p", "-m", "700"])
+                .arg(&directory),
+        )?;
+    }
     let mut command = Command::new(env::current_exe()?);
-    command.args(["link", "--json", "--state-dir"]).arg(state);
-    let output = command
-        .args(args)
-        .uid(owner.uid())
-        .gid(owner.gid())
-        .output();
-    let output = output.context("cannot run `boardwatch link`")?;
-    ensure!(
-        output.status.success(),
-        "`boardwatch link` failed: {}",
-        String::from_utf8_lossy(&output.stderr).trim()
-    );
-    let lines = serde_json::Deserializer::from_slice(&output.stdout).into_iter();
+    command
+        .args(["link", "--json", "--state-dir"])
+        .arg(directory);
+    let output = run_as_daemon(system, command.args(args))?;
+    let lines = serde_json::Deserializer::from_slice(&output).into_iter();
     Ok(lines.collect::<Result<_, _>>()?)
 }
 
-fn write(system: &SystemPaths, config: &Config, base: &str, token: &str) -> anyhow::Result<()> {
-    let (url, board, port) = (
-        links::url(base, token),
-        config.board_number,
-        config.listen.port(),
+/// Gives a command's output. It runs as the daemon's user, so that root follows no path in that
+/// user's directory.
+fn run_as_daemon(system: &SystemPaths, command: &mut Command) -> anyhow::Result<Vec<u8>> {
+    let state = system.state_dir();
+    let owner = state.metadata();
+    let owner = owner.with_context(|| format!("cannot find {}", state.display()))?;
+    let output = command.uid(owner.uid()).gid(owner.gid()).output();
+    let program = command.get_program().display();
+    let output = output.with_context(|| format!("cannot run {program}"))?;
+    ensure!(
+        output.status.success(),
+        "{program} failed: {}",
+        String::from_utf8_lossy(&output.stderr).trim()
     );
+    Ok(output.stdout)
+}
+
+fn write(system: &SystemPaths, config: &Config, base: &str, token: &str) -> anyhow::Result<()> {
+    let (url, port) = (links::url(base, token), config.listen.port());
+    let (whose, powers) = match config.role {
+        Role::Board => (format!("board {}", config.board_number), "see every game"),
+        Role::Hub => (
+            "the hub".to_owned(),
+            "download the boards' keys, see every game",
+        ),
+    };
     let advice = if config.listen.ip().is_loopback() {
         format!(
             "As it is set, only the Pi itself can open that. For phones, put this line at the top \
@@ -109,10 +140,10 @@ fn write(system: &SystemPaths, config: &Config, base: &str, token: &str) -> anyh
         format!("Open it on a phone that is on the Pi's network, or scan {LINK_QR_CODE}.")
     };
     let note = format!(
-        "The sign-in link for board {board}:\n\n{url}\n\n{advice}\n\n\
-         Whoever has this link can see every game and make rulings, so give it only to directors.\n\
+        "The sign-in link for {whose}:\n\n{url}\n\n{advice}\n\n\
+         Whoever has this link can {powers} and make rulings, so give it only to directors.\n\
          To take it back: sudo boardwatch link --state-dir {} --revoke {}\n",
-        SystemPaths::STATE_DIR,
+        links_dir(Path::new(SystemPaths::STATE_DIR), config).display(),
         links::id_of(token)
     );
     let code = QrCode::new(&url)?;

@@ -10,6 +10,7 @@ mod broker;
 mod hub_backend;
 mod hub_loop;
 mod mqtt_thread;
+mod own_hall;
 mod revocations;
 mod settings;
 mod setup;
@@ -17,6 +18,7 @@ mod state;
 mod traces;
 
 use std::net::{SocketAddr, TcpListener};
+use std::sync::Arc;
 
 use boardwatch_core::Settings;
 use tokio::runtime::Runtime;
@@ -26,7 +28,7 @@ use crate::hall::protocol::BrokerConnection;
 use crate::hall::protocol::topic::{self, ANY};
 use crate::server::http::{self, Access, ApiToken, Certificate};
 use crate::server::terminal::OutputFormat;
-use crate::server::{ServerThreads, Systemd, runtime};
+use crate::server::{ServerThreads, Systemd, listen_ahead, runtime};
 use crate::store::{HubJournal, SavedBoards, StateDir};
 use crate::tournament::service::TournamentConfig;
 use broker::Mosquitto;
@@ -35,6 +37,7 @@ use state::HubInput;
 
 pub use broker::find_mosquitto;
 pub use hub_loop::HubLoop;
+pub use own_hall::own_hall;
 pub use setup::{group, init, revoke};
 pub use state::check_event;
 
@@ -56,7 +59,8 @@ impl Hub {
         let given_token = ApiToken::from_environment()?;
         let certificate = Certificate::load(config.tls_cert.as_deref(), config.tls_key.as_deref())?;
         let (journal, boards) = HubJournal::open(StateDir::claim(&config.state_dir)?)?;
-        let listener = http::listen(config.listen)?;
+        let listener = http::listen(config.listen)
+            .or_else(|error| listen_ahead(config.listen).ok_or(error))?;
         let mosquitto = with_broker
             .then(|| Mosquitto::prepare(&config.directory, &config.broker, &config.state_dir))
             .transpose()?;
@@ -86,12 +90,14 @@ impl Hub {
         mqtt.runtime.spawn(hub.listen(connection.nearby()));
         let backend = hub.backend();
         let sender = backend.inbox.clone();
+        let board_files = Arc::new(setup::HallFiles(self.config.directory.clone()));
         let revocations = revocations::follow(self.config.directory, sender.clone());
         let stop = move || {
             let sender = sender.clone();
             tokio::spawn(async move { sender.send(HubInput::Stop).await.is_ok() });
         };
-        let threads = ServerThreads::prepare(self.runtime, backend, stop)?;
+        let threads =
+            ServerThreads::prepare(self.runtime, backend, stop)?.with_board_files(board_files);
         threads.add(revocations);
         let (phones, state_dir) = (&self.config.phones, &self.config.state_dir);
         let tournament = TournamentConfig {

@@ -2,6 +2,7 @@
 
 mod access;
 mod actions;
+mod board_files;
 mod bundles;
 mod combined;
 mod connections;
@@ -43,6 +44,7 @@ use axum::routing::{get, post};
 use axum::{Router, middleware};
 
 pub use access::{Access, ApiToken, links};
+pub use board_files::{BoardFile, BoardFiles, SharedBoardFiles};
 pub use connections::SignInFlag;
 pub use numbers::{BoardNumbering, NumberedBoard, SharedNumbering};
 pub use tls::Certificate;
@@ -57,6 +59,13 @@ use state::ApiState;
 const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
     img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; \
     frame-ancestors 'none'; require-trusted-types-for 'script'";
+
+/// What only some kinds of daemon offer.
+#[derive(Default)]
+pub struct OptionalServices {
+    pub numbering: Option<SharedNumbering>,
+    pub board_files: Option<SharedBoardFiles>,
+}
 
 pub fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
     TcpListener::bind(address).map_err(|error| {
@@ -77,7 +86,7 @@ pub async fn serve(
     backend: SharedBackend,
     access: Access,
     rounds: TournamentHandle,
-    numbering: Option<SharedNumbering>,
+    services: OptionalServices,
 ) -> io::Result<()> {
     listener.set_nonblocking(true)?;
     let listener = tokio::net::TcpListener::from_std(listener)?;
@@ -86,8 +95,11 @@ pub async fn serve(
     let certificate = access.certificate.clone();
     tokio::spawn(rounds.clone().run());
     let mut routes = routes(backend, access, rounds);
-    if let Some(numbering) = numbering {
+    if let Some(numbering) = services.numbering {
         routes = routes.layer(axum::Extension(numbering));
+    }
+    if let Some(files) = services.board_files {
+        routes = routes.layer(axum::Extension(files));
     }
     connections::serve(listener, routes, certificate, closed).await;
     Ok(())
@@ -130,6 +142,11 @@ fn api() -> Router<ApiState> {
         .route("/api/time-control", get(terms::time_control))
         .route("/api/start-position", get(terms::start_position))
         .route("/api/numbers", get(numbers::list).post(numbers::set))
+        .route(
+            "/api/board-files",
+            get(board_files::list).post(board_files::change),
+        )
+        .route("/api/board-files/{name}", get(board_files::download))
         .route("/api/grid/live", get(grid::live))
         .route("/api/packing-up", post(packing_up::set))
         .route("/api/settings", get(settings::show).post(settings::change))

@@ -3,6 +3,7 @@
 
 mod account;
 mod authority;
+mod board_files;
 mod directory;
 pub mod file_names;
 mod register;
@@ -17,11 +18,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use crate::games::BoardNumber;
+use crate::server::http::BoardFile;
 use crate::text_file;
 use authority::{CertificateAuthority, KeyAndCertificate};
 use directory::{FileAccess, HallDirectory};
 use file_names::*;
 use register::{CredentialRegister, IssuedCredential};
+
+pub use board_files::HallFiles;
 
 /// Writes whatever a hall of boards 1 to `last` lacks. Returns the boards that got a file.
 pub fn init(
@@ -30,12 +34,7 @@ pub fn init(
     host: &str,
     port: u16,
 ) -> anyhow::Result<Vec<BoardNumber>> {
-    DirBuilder::new().recursive(true).mode(0o755).create(path)?;
-    let directory = HallDirectory::open(path)?;
-    if !directory.has(REGISTER) {
-        create(&directory, &CredentialRegister::new(host, port))?;
-    }
-    let mut hall = HallSetup::open(directory)?;
+    let mut hall = open_or_create(path, host, port)?;
     ensure!(
         (hall.register.host.as_str(), hall.register.port) == (host, port),
         "it is a hall already, with --host {} --port {}; give those to add boards to it, or \
@@ -44,12 +43,26 @@ pub fn init(
         hall.register.port
     );
     hall.write_hub_files()?;
-    let boards = (1..=last.get()).filter_map(BoardNumber::new);
-    let missing: Vec<_> = boards
-        .filter(|&board| !hall.directory.has(&file_of(&(board..=board))))
-        .collect();
-    hall.issue_credentials(&Vec::from_iter(missing.iter().map(|&it| it..=it)))?;
-    Ok(missing)
+    hall.add_up_to(last)
+}
+
+/// Writes whatever a hall's hub and broker lack, and has its files follow the hub to another host.
+pub fn keep_at(path: &Path, host: &str, port: u16) -> anyhow::Result<()> {
+    let mut hall = open_or_create(path, host, port)?;
+    if hall.register.host != host {
+        hall.move_to(host)?;
+    }
+    hall.write_hub_files()?;
+    hall.issue_credentials(&[])
+}
+
+fn open_or_create(path: &Path, host: &str, port: u16) -> anyhow::Result<HallSetup> {
+    DirBuilder::new().recursive(true).mode(0o755).create(path)?;
+    let directory = HallDirectory::open(path)?;
+    if !directory.has(REGISTER) {
+        create(&directory, &CredentialRegister::new(host, port))?;
+    }
+    HallSetup::open(directory)
 }
 
 /// Writes one file for a process that has these boards, unless it is there. Returns its path.
@@ -85,10 +98,7 @@ pub fn revocations(path: &Path) -> anyhow::Result<BTreeMap<BoardNumber, usize>> 
 }
 
 fn file_of(boards: &RangeInclusive<BoardNumber>) -> String {
-    match (boards.start(), boards.end()) {
-        (first, last) if first == last => format!("boards/{first}.toml"),
-        (first, last) => format!("boards/{first}-{last}.toml"),
-    }
+    format!("boards/{}", BoardFile::of(boards.clone()).name())
 }
 
 /// Creates a new hall. The register is written last, so an attempt that was cut short is simply
@@ -128,6 +138,31 @@ impl HallSetup {
             authority: authority.with_context(|| format!("cannot use {AUTHORITY_KEY}"))?,
             directory,
         })
+    }
+
+    /// Returns the boards that got a file.
+    fn add_up_to(&mut self, last: BoardNumber) -> anyhow::Result<Vec<BoardNumber>> {
+        let boards = (1..=last.get()).filter_map(BoardNumber::new);
+        let missing: Vec<_> = boards
+            .filter(|&board| !self.directory.has(&file_of(&(board..=board))))
+            .collect();
+        self.issue_credentials(&Vec::from_iter(missing.iter().map(|&it| it..=it)))?;
+        Ok(missing)
+    }
+
+    /// The register is stored later, so a move that is cut short is simply repeated.
+    fn move_to(&mut self, host: &str) -> anyhow::Result<()> {
+        let (directory, register) = (&self.directory, &self.register);
+        let boards = register.valid().map(|it| (file_of(&it.boards()), "hub"));
+        for (file, table) in boards.chain([(HUB_CONFIG.to_owned(), "broker")]) {
+            if directory.has(&file) {
+                let keys = |host| texts::address_keys(table, host, register.port);
+                let text = (directory.read(&file)?).replace(&keys(&register.host), &keys(host));
+                directory.write(&file, &text, FileAccess::Owner)?;
+            }
+        }
+        host.clone_into(&mut self.register.host);
+        Ok(())
     }
 
     fn write_hub_files(&self) -> anyhow::Result<()> {

@@ -35,7 +35,7 @@ pub fn board(
     };
     format!(
         "# {whose} of a hall. Copy this file to its SD card as boardwatch.toml.
-# It holds the board's private key: if the card is lost, see `boardwatch hub revoke`.
+# It holds the board's private key: if the card is lost, shut it out in the hub's console.
 
 board-number = {number}
 {sources}
@@ -86,14 +86,10 @@ fn broker_keys(
     authority: &str,
     issued: &KeyAndCertificate,
 ) -> String {
-    let CredentialRegister { host, port, .. } = hall;
+    let address = address_keys(table, &hall.host, hall.port);
     let KeyAndCertificate { certificate, key } = issued;
-    let mdns = !crate::hall::protocol::is_loopback(host);
     format!(
-        "{table}.host = \"{host}\"
-{table}.port = {port}
-{table}.mdns = {mdns}
-
+        "{address}
 {table}.authority = '''
 {authority}'''
 {table}.certificate = '''
@@ -102,6 +98,11 @@ fn broker_keys(
 {key}'''
 "
     )
+}
+
+pub fn address_keys(table: &str, host: &str, port: u16) -> String {
+    let mdns = !crate::hall::protocol::is_loopback(host);
+    format!("{table}.host = \"{host}\"\n{table}.port = {port}\n{table}.mdns = {mdns}\n")
 }
 
 pub fn mosquitto(directory: &Path, hall: &CredentialRegister, user: Option<&str>) -> String {

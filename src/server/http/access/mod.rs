@@ -50,6 +50,11 @@ struct TokenAttempts {
 pub struct Caller(Option<Link>);
 
 impl Caller {
+    /// Whether they came with a TD's link, and not with the token that programs are given.
+    pub fn is_td(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// The name that their link was made in.
     pub fn name(&self) -> Option<&str> {
         self.0.as_ref()?.name.as_deref()
