@@ -5,6 +5,7 @@ import { BoardCheckScreen } from "./screens/board-check.js";
 import { BoardSettingsScreen } from "./screens/board-settings.js";
 import { BoardFilesScreen } from "./screens/board-files.js";
 import { BoardsScreen } from "./screens/boards.js";
+import { BookScreen } from "./screens/book.js";
 import { ClaimScreen } from "./screens/claim.js";
 import { ClockScreen } from "./screens/clock.js";
 import { NoteScreen, PenaltyScreen, ResultScreen } from "./screens/decisions.js";
@@ -99,5 +100,6 @@ export const SCREENS = [
   ["/games/evening", EveningScreen],
   ["/games/evening/:back", EveningScreen],
   ["/settings", SettingsScreen],
+  ["/settings/book", BookScreen],
   ["/settings/boards", BoardSettingsScreen],
 ];

@@ -138,7 +138,8 @@ edits_moves: boolean,
  */
 troubles: Array<AlertKind>,
 /**
- * The settings in force. Empty from a board that is too old for them to be changed.
+ * The settings in force, with the book and the time control of games that are yet to begin.
+ * Empty from a board that is too old for them to be changed.
  */
 settings: RunningSettings,
 /**
@@ -146,6 +147,20 @@ settings: RunningSettings,
  * this in.
  */
 board_check?: CheckView, };
+
+export type BookChoice = {
+/**
+ * The book's name or, with `text`, its file's.
+ */
+name: string,
+/**
+ * What a club's file says. A board does not show one that its own config names.
+ */
+text?: string,
+/**
+ * Nobody has chosen it.
+ */
+by_default?: boolean, };
 
 export type BookSummary = { name: string, title: string, has_handicap: boolean, may_shorten: boolean, };
 
@@ -1253,6 +1268,14 @@ export type RulingStatus = "pending" | "binding" | "set_aside";
 
 export type RunningSettings = {
 /**
+ * See [`Settings::book`].
+ */
+book?: BookChoice,
+/**
+ * See [`Settings::time_control`].
+ */
+time_control?: TimeControlChoice,
+/**
  * See [`Settings::shadow`].
  */
 shadow?: boolean,
@@ -1517,6 +1540,8 @@ kings: number | null, link: Array<LinkState>,
 switch_off: SwitchOff | null, };
 
 export type TimeControl = string;
+
+export type TimeControlChoice = string;
 
 export type TimeControlReading = { words: string, white: SideReading, black: SideReading, };
 

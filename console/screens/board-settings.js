@@ -28,6 +28,7 @@ export function BoardSettingsScreen() {
   const only = chosen || (all.length === 1 && all[0]);
   return html`<${Page} ...${page}>
     <div class="stack narrow">
+      <a class="button" href="#/settings/book">Book and time control</a>
       ${
         all.length > 1 &&
         html`<select aria-label="Which boards" value=${chosen} onChange=${typed((it) => setChosen(Number(it)))}>

@@ -8,6 +8,7 @@ import { staleSince } from "../lib/stream.js";
 import { classes, html } from "../lib/ui.js";
 import { useKept } from "../lib/visits.js";
 import { counted } from "../lib/words.js";
+import { BookQuestion } from "../parts/book-question.js";
 import { Unwatched, alertsOf, watchedCount } from "../parts/coverage.js";
 import { RangePicker } from "../parts/hall.js";
 import { Icon } from "../parts/icon.js";
@@ -44,6 +45,7 @@ export function QueueScreen() {
         <${PackingUp} coverage=${coverage} />
         <${Group} title="Notices" items=${of("notice")} most=${5} />
         ${items.length === 0 && html`<${Quiet} coverage=${coverage} isLive=${isLive} />`}
+        <${BookQuestion} boards=${boards} />
       </div>
       ${isLone && html`<${BoardPreview} key=${boards[0]} board=${boards[0]} />`}
     </div>

@@ -27,6 +27,10 @@ pub struct WantedSettings {
 }
 
 impl WantedSettings {
+    pub fn for_hall(&self) -> &RunningSettings {
+        &self.hall
+    }
+
     pub fn at(&self, board: BoardNumber) -> RunningSettings {
         let own = self.boards.get(&board);
         own.map_or_else(|| self.hall.clone(), |own| own.or(&self.hall))

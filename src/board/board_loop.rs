@@ -6,8 +6,8 @@ use std::sync::Arc;
 use boardwatch_core::rules::SearchQuestion;
 use boardwatch_core::time::Moment;
 use boardwatch_core::{
-    Action, Admission, BoardView, Checkpoint, EquipmentFault, Event, EventKind, GameNumber, Input,
-    Referee, RunningSettings, Settings,
+    Action, Admission, BoardView, Checkpoint, EquipmentFault, Event, EventKind, GameNumber,
+    GamePhase, Input, Referee, RunningSettings, Settings,
 };
 use tokio::sync::watch;
 
@@ -232,11 +232,31 @@ impl BoardLoop {
     pub fn control(&mut self, now: Moment, control: BoardControl) {
         self.advance(now);
         match control {
-            BoardControl::Settings(change) => self.change_settings(&change),
+            BoardControl::Settings(change) => {
+                let (mut terms, waiting) = (change.terms(), &mut self.stored_settings.next_game);
+                // A newer hub may send a book that this version cannot read.
+                terms.book.take_if(|choice| choice.book().is_err());
+                let has_news = !terms.unlike(&waiting.or(&self.view.settings)).is_empty();
+                if has_news {
+                    *waiting = terms.or(waiting);
+                    self.commit();
+                }
+                self.change_settings(&change.without(&change.terms()));
+                self.take_up_next_terms();
+            }
             BoardControl::Check(command) => {
                 let held_back = self.checking.command(self.now, command, &self.view);
                 self.give_to_referee(held_back);
             }
+        }
+    }
+
+    /// A game keeps the book and the time control that it began under.
+    fn take_up_next_terms(&mut self) {
+        let is_between_games = matches!(self.view.phase, GamePhase::Waiting | GamePhase::Ready);
+        if is_between_games && !self.stored_settings.next_game.is_empty() {
+            let terms = mem::take(&mut self.stored_settings.next_game);
+            self.change_settings(&terms);
         }
     }
 
@@ -303,6 +323,7 @@ impl BoardLoop {
             let held_back = self.checking.give_way_to_game(&self.view);
             self.give_to_referee(held_back);
         }
+        self.take_up_next_terms();
     }
 
     /// Follows each step of the referee's, so that a new game's trace opens exactly where it began.
@@ -392,6 +413,7 @@ impl BoardLoop {
         }
         let view = BoardView {
             board_check: self.checking.view(),
+            settings: self.stored_settings.next_game.or(&self.view.settings),
             ..self.view.clone()
         };
         self.live.send_if_modified(|boards| {

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 #[serde(default)]
 pub struct StoredSettings {
     pub chosen: RunningSettings,
+    /// A book or a time control that waits for the game on the board to be cleared away.
+    pub next_game: RunningSettings,
     /// Where the config differed from the defaults, at the last start.
     configured: RunningSettings,
 }
@@ -20,7 +22,9 @@ impl StoredSettings {
             &self.configured,
             RunningSettings::of(&config).unlike(&defaults),
         );
-        self.chosen = self.chosen.without(&is.unlike(was).or(&was.unlike(&is)));
+        let edited = is.unlike(was).or(&was.unlike(&is));
+        self.chosen = self.chosen.without(&edited);
+        self.next_game = self.next_game.without(&edited);
         self.configured = is;
         let settings = self.chosen.over(config.clone());
         let Err(error) = settings.thresholds.check() else {

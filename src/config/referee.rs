@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
 use boardwatch_core::rules::{Book, EventTerms, TimeControl};
-use boardwatch_core::{Settings, Thresholds};
+use boardwatch_core::{BookChoice, Settings, Thresholds};
 
 use crate::text_file;
 
@@ -25,6 +25,7 @@ impl RefereeOptions {
     pub fn over(&self, settings: Settings) -> Settings {
         Settings {
             book: self.book.clone().unwrap_or(settings.book),
+            book_choice: (self.book.as_ref().map(BookChoice::of)).or(settings.book_choice),
             time_control: self.time_control.clone().or(settings.time_control),
             terms: self.terms.or(settings.terms),
             thresholds: self.thresholds.unwrap_or(settings.thresholds),

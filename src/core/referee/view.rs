@@ -57,7 +57,8 @@ pub struct BoardView {
     pub edits_moves: bool,
     /// What is wrong with the equipment.
     pub troubles: Vec<AlertKind>,
-    /// The settings in force. Empty from a board that is too old for them to be changed.
+    /// The settings in force, with the book and the time control of games that are yet to begin.
+    /// Empty from a board that is too old for them to be changed.
     #[serde(default)]
     pub settings: RunningSettings,
     /// The check that has the board in the referee's place, or had it last. Whoever runs one fills

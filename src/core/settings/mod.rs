@@ -21,6 +21,7 @@ macro_rules! parameters {
     };
 }
 
+mod choices;
 mod costs;
 mod limits;
 mod model;
@@ -28,6 +29,7 @@ mod running;
 
 use serde::{Deserialize, Serialize};
 
+pub use choices::{BookChoice, TimeControlChoice};
 pub(crate) use costs::when;
 pub use costs::{Cost, Costs};
 pub use limits::ThresholdsError;
@@ -42,6 +44,9 @@ use crate::rules::{Book, EventTerms, TimeControl};
 pub struct Settings {
     /// The rule book, unless a game's details name another.
     pub book: Book,
+    /// How `book` was chosen, or `None` if nobody chose it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub book_choice: Option<BookChoice>,
     /// `None` is sudden death of unknown length.
     pub time_control: Option<TimeControl>,
     /// The terms that hold on this board, over the book's.

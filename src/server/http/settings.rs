@@ -5,7 +5,7 @@ use axum::extract::rejection::{JsonRejection, PathRejection};
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use boardwatch_core::board_check::CheckCommand;
-use boardwatch_core::{RunningSettings, Settings};
+use boardwatch_core::{BookChoice, RunningSettings, Settings};
 use serde::Serialize;
 
 use super::ApiError;
@@ -54,6 +54,9 @@ pub async fn change(
     }
     for &board in change.boards.iter().flatten() {
         ApiError::unless_among(&backend.boards(), board)?;
+    }
+    if let Some(Err(cause)) = change.settings.book.as_ref().map(BookChoice::book) {
+        return Err(ApiError::new(StatusCode::BAD_REQUEST, format!("{cause}.")));
     }
     let mut undo = Vec::new();
     for group in groups(&backend, change.boards.as_deref()) {

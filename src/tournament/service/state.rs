@@ -5,7 +5,7 @@ use std::time::Instant;
 use std::{env, mem};
 
 use boardwatch_core::time::{Millis, Moment};
-use boardwatch_core::{ActionKind, GamePhase, Settings};
+use boardwatch_core::{ActionKind, GamePhase, RunningSettings, Settings};
 use serde::Serialize;
 use tokio::sync::watch;
 
@@ -79,6 +79,9 @@ struct BroadcastRound {
 
 pub struct TournamentService {
     backend: SharedBackend,
+    configured: Settings,
+    /// The book and the time control that a TD has since chosen for every board.
+    chosen: RunningSettings,
     defaults: DefaultSettings,
     storage: Storage,
     tournament: Tournament,
@@ -117,7 +120,9 @@ impl TournamentService {
         let default_folder = default_folder.unwrap_or_else(|| config.state_dir.join("broadcast"));
         let service = Self {
             backend,
-            defaults: DefaultSettings::new(config.settings),
+            defaults: DefaultSettings::new(config.settings.clone()),
+            configured: config.settings,
+            chosen: RunningSettings::default(),
             storage,
             in_play: watch::Sender::default(),
             tournament,
@@ -142,12 +147,26 @@ impl TournamentService {
         self.in_play.subscribe()
     }
 
+    /// Keeps the defaults up with what the hub has been told, or with a lone board's own settings.
+    fn follow_settings(&mut self) {
+        let lone = self.backend.boards().borrow().values().next().cloned();
+        let chosen = match lone.filter(|it| it.link.is_none()) {
+            Some(lone) => lone.view.settings.terms(),
+            None => self.backend.wanted_settings().borrow().for_hall().terms(),
+        };
+        if chosen != self.chosen {
+            self.defaults = DefaultSettings::new(chosen.over(self.configured.clone()));
+            (self.chosen, self.seated_for) = (chosen, None);
+        }
+    }
+
     /// Reads the tournament as it is now.
     pub fn read<T>(
         &mut self,
         read: impl FnOnce(&Tournament, &HallSnapshot, &DefaultSettings) -> T,
     ) -> Result<T, TournamentError> {
         self.storage.check()?;
+        self.follow_settings();
         let boards = self.backend.boards().borrow().clone();
         if self.tournament.is_in_use() {
             self.catch_up()?;
@@ -289,6 +308,7 @@ impl TournamentService {
 
     /// Does the service's own work once. `unreached` are the boards that the last commands missed.
     pub(super) fn step(&mut self, unreached: Vec<BoardNumber>) -> StepOutput {
+        self.follow_settings();
         for board in unreached {
             self.tournament.seating.forget(board);
             self.seated_for = None;

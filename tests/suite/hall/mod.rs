@@ -1,5 +1,6 @@
 //! The hub, real Mosquitto, and daemons at simulated boards.
 
+mod books;
 mod console;
 mod coverage;
 mod decisions;
