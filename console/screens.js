@@ -14,6 +14,7 @@ import { EveningScreen } from "./screens/evening/report.js";
 import { GameScreen } from "./screens/game.js";
 import { GamesScreen } from "./screens/games.js";
 import { LiftsScreen } from "./screens/lifts.js";
+import { MachinesScreen } from "./screens/machines.js";
 import { MateScreen } from "./screens/mate.js";
 import { MovesScreen } from "./screens/moves.js";
 import { NumberingScreen } from "./screens/numbering.js";
@@ -100,6 +101,7 @@ export const SCREENS = [
   ["/games/evening", EveningScreen],
   ["/games/evening/:back", EveningScreen],
   ["/settings", SettingsScreen],
+  ["/settings/machines", MachinesScreen],
   ["/settings/book", BookScreen],
   ["/settings/boards", BoardSettingsScreen],
 ];

@@ -64,6 +64,16 @@ export type BoardFile = { first: BoardNumber,
  */
 last: BoardNumber, name: string, };
 
+export type BoardMachine = { board: BoardNumber,
+/**
+ * If not, the report is the last that was heard.
+ */
+online: boolean,
+/**
+ * `None` from an older board, or one that has not been heard since this process started.
+ */
+report: MachineReport | null, concerns: Array<MachineConcern>, };
+
 export type BoardNumber = number;
 
 export type BoardSpans = Array<[BoardNumber, BoardNumber]>;
@@ -704,6 +714,18 @@ export type LiveBoard = { view: BoardView,
  * `None` at a lone board.
  */
 link?: HubLink, board: BoardNumber, game_id: GameId, };
+
+export type MachineConcern = "unknown" | "other_version" | "low_disk" | "under_voltage";
+
+export type MachineReport = { version: string,
+/**
+ * What each port is watching or waiting for, in words.
+ */
+devices: Array<string>, disk_free_mb: number | null,
+/**
+ * `None` on a machine that cannot tell.
+ */
+under_voltage: boolean | null, };
 
 export type Mark = { alert: AlertId,
 /**

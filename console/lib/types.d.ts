@@ -27,6 +27,7 @@ type Route =
   | ["GET", `/report?${string}`, Api.Report]
   | ["GET", `/report/replay?${string}`, Api.Replayed]
   | ["GET" | "POST", "/board-files", Api.BoardFile[] | null]
+  | ["GET", "/machines", Api.BoardMachine[]]
   | ["POST", "/packing-up", Api.PackingUpState]
   | ["GET", "/tournament", Api.TournamentReply]
   | ["GET", `/tournament/rounds/${string}`, Api.RoundView]

@@ -29,6 +29,7 @@ export function BoardSettingsScreen() {
   return html`<${Page} ...${page}>
     <div class="stack narrow">
       <a class="button" href="#/settings/book">Book and time control</a>
+      <a class="button" href="#/settings/machines">Versions, devices, disks and power</a>
       ${
         all.length > 1 &&
         html`<select aria-label="Which boards" value=${chosen} onChange=${typed((it) => setChosen(Number(it)))}>

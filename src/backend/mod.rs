@@ -1,6 +1,7 @@
 //! What the server and the tournament need from whoever has the boards: a lone daemon, or the hub.
 
 mod command;
+mod machine_report;
 mod settings;
 
 use std::collections::BTreeMap;
@@ -15,6 +16,7 @@ use serde::Serialize;
 use tokio::sync::watch;
 
 pub use command::{BoardCommand, BoardControl, ById, Receipt};
+pub use machine_report::MachineReport;
 pub use settings::{SettingsChange, WantedSettings};
 
 use crate::games::{BoardNumber, GameKey};
@@ -135,6 +137,11 @@ pub trait Backend: Send + Sync {
 
     /// Nothing, at a lone board, where a change takes effect at once.
     fn wanted_settings(&self) -> watch::Receiver<WantedSettings>;
+
+    /// The latest from a board, if it has given one since this process started.
+    fn machine(&self, _board: BoardNumber) -> Option<MachineReport> {
+        None
+    }
 
     /// Has a board give new ids to any of its events that clash with the hub's.
     fn compare(&self, _hub: HeldEvents) -> BoxFuture<'_, anyhow::Result<()>> {

@@ -6,9 +6,10 @@ use tokio::sync::watch;
 
 use super::board_loop::BoardLoop;
 use super::inbox::BoardHandle;
+use super::monitor::LatestReport;
 use crate::backend::{
-    Backend, BoardCommand, BoardControl, LiveBoards, Receipt, SettingsChange, TraceStream,
-    WantedSettings,
+    Backend, BoardCommand, BoardControl, LiveBoards, MachineReport, Receipt, SettingsChange,
+    TraceStream, WantedSettings,
 };
 use crate::games::{BoardNumber, GameKey};
 use crate::store::{self, HeldEvents, History, StoredTrace, off_thread};
@@ -20,6 +21,7 @@ pub struct LocalBackend {
     history: History,
     live: watch::Receiver<LiveBoards>,
     handle: BoardHandle,
+    machine: Option<LatestReport>,
     nothing_wanted: watch::Sender<WantedSettings>,
 }
 
@@ -29,8 +31,14 @@ impl LocalBackend {
             history: board.history().clone(),
             live: board.live(),
             handle,
+            machine: None,
             nothing_wanted: watch::Sender::default(),
         }
+    }
+
+    pub fn on(mut self, machine: LatestReport) -> Self {
+        self.machine = Some(machine);
+        self
     }
 }
 
@@ -76,6 +84,10 @@ impl Backend for LocalBackend {
 
     fn wanted_settings(&self) -> watch::Receiver<WantedSettings> {
         self.nothing_wanted.subscribe()
+    }
+
+    fn machine(&self, _: BoardNumber) -> Option<MachineReport> {
+        self.machine.as_ref()?.borrow().clone()
     }
 
     fn compare(&self, hub: HeldEvents) -> BoxFuture<'_, anyhow::Result<()>> {

@@ -15,6 +15,7 @@ mod checkpoint;
 mod inbox;
 mod local_backend;
 mod many;
+mod monitor;
 mod raw_evidence;
 mod recording;
 mod searches;
@@ -44,6 +45,7 @@ use board_loop::BoardLoop;
 use checkpoint::DaemonCheckpoint;
 use inbox::{BoardInput, Inbox, Timeline};
 use local_backend::LocalBackend;
+use monitor::MachineMonitor;
 use recording::Recording;
 use searches::SearchRunner;
 
@@ -142,7 +144,9 @@ impl Daemon {
     /// Watches the board until SIGTERM, SIGINT or [`BoardHandle::stop`].
     pub fn run(mut self, format: OutputFormat) -> anyhow::Result<()> {
         let base = self.access.announce(self.address()?);
-        let backend = Arc::new(LocalBackend::of(&self.board_loop, self.handle()));
+        let mut monitor = MachineMonitor::new(&self.tournament.state_dir);
+        let backend =
+            Arc::new(LocalBackend::of(&self.board_loop, self.handle()).on(monitor.latest()));
         let handle = self.handle();
         let threads = ServerThreads::prepare(self.runtime, backend.clone(), move || handle.stop())?;
         if let Some(hub) = self.hub {
@@ -164,6 +168,7 @@ impl Daemon {
         let tick = TICK.min(systemd.longest_silence());
         let ask = |question| self.searches.ask(question, self.inbox.handle());
         while (self.inbox).step(&mut self.board_loop, &self.timeline, tick, ask) {
+            monitor.look_if_due(&self.drivers);
             systemd.alive(|| status(&self.drivers, &self.board_loop));
         }
         systemd.stopping();

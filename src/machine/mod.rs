@@ -3,6 +3,7 @@
 //! The board loop, the store, the hall and the tournament ask for these here and nowhere else, so
 //! that a test can give them a simulated machine and repeat a run exactly.
 
+pub mod health;
 #[cfg(test)]
 pub mod simulated;
 

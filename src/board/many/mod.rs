@@ -25,6 +25,7 @@ use self::numbers::BoardNumbers;
 use self::router::SignalRouter;
 use self::table::TableSetup;
 pub use self::table::directory as board_directory;
+use super::monitor::MachineMonitor;
 use super::searches::SearchRunner;
 use crate::config::Config;
 use crate::devices::{self, Drivers, SourceSpec};
@@ -40,6 +41,7 @@ use crate::tournament::service::TournamentConfig;
 /// A daemon that has all that it needs. It is reading its sources, and serves nothing yet.
 pub struct ManyBoards {
     drivers: Drivers,
+    monitor: MachineMonitor,
     router: Arc<SignalRouter>,
     hub: HubLoop,
     runtime: Runtime,
@@ -95,7 +97,9 @@ impl ManyBoards {
         let hub = HubLoop::new(journal, boards, outbox, network.clone());
         runtime.spawn(hub.listen(connection));
         let config = Arc::new(config);
+        let monitor = MachineMonitor::new(&state_dir);
         router.open(TableSetup {
+            machine: monitor.latest(),
             config: config.clone(),
             state_dir: state_dir.clone(),
             record,
@@ -106,6 +110,7 @@ impl ManyBoards {
         });
         Ok(Self {
             drivers,
+            monitor,
             router,
             hub,
             runtime,
@@ -149,6 +154,7 @@ impl ManyBoards {
             .enable_time()
             .build()?;
         while !is_stopping.load(Ordering::Relaxed) && waiter.block_on(self.hub.step()) {
+            self.monitor.look_if_due(&self.drivers);
             let sources = || self.drivers.status().into_iter().map(|it| it.to_string());
             systemd.alive(|| Vec::from_iter(sources().chain([self.hub.status()])).join("; "));
         }

@@ -9,6 +9,7 @@ use tokio::runtime;
 
 use crate::backend::SharedBackend;
 use crate::board::inbox::{BoardHandle, Inbox, Timeline};
+use crate::board::monitor::LatestReport;
 use crate::board::searches::SearchRunner;
 use crate::board::{BoardLoop, LocalBackend, Recording, TICK, open_journal_in};
 use crate::config::Config;
@@ -29,6 +30,7 @@ pub struct TableSetup {
     pub broker: MemoryBroker,
     pub network: runtime::Handle,
     pub searches: SearchRunner,
+    pub machine: LatestReport,
 }
 
 pub struct Table {
@@ -84,7 +86,7 @@ fn run(number: BoardNumber, inbox: &Inbox, setup: &TableSetup) -> anyhow::Result
     );
     link(
         number,
-        Arc::new(LocalBackend::of(&board_loop, inbox.handle())),
+        Arc::new(LocalBackend::of(&board_loop, inbox.handle()).on(setup.machine.clone())),
         setup,
     );
     board_loop.begin();

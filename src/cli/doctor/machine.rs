@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use rustix::fs::Access;
 
 use super::diagnosis::{Diagnosis, fault, ok, warning};
+use crate::machine::health::{self, ENOUGH_MB};
 
-/// Free space that holds many tournaments.
-const ENOUGH_MB: u64 = 200;
 const RULE_DIRECTORIES: [&str; 3] = [
     "etc/udev/rules.d",
     "usr/lib/udev/rules.d",
@@ -32,11 +31,8 @@ pub fn disk(state_dir: &Path) -> Diagnosis {
         true => rustix::fs::access(existing, Access::WRITE_OK | Access::EXEC_OK),
         false => Err(rustix::io::Errno::NOTDIR),
     };
-    match usable.and_then(|()| rustix::fs::statvfs(existing)) {
-        Ok(disk) => space(
-            state_dir,
-            disk.f_bavail.saturating_mul(disk.f_frsize) / 1_000_000,
-        ),
+    match usable.and_then(|()| health::free_mb(existing)) {
+        Ok(free_mb) => space(state_dir, free_mb),
         Err(error) => fault(
             "disk",
             format!(
@@ -89,18 +85,7 @@ fn brltty(root: &Path) -> Diagnosis {
 
 /// Checks for under-voltage. `None` on a machine that is not a Raspberry Pi.
 fn power(root: &Path) -> Option<Diagnosis> {
-    /// The firmware's bits for under-voltage now, and at some time since boot.
-    const UNDER_VOLTAGE: u32 = 1 | 1 << 16;
-    let throttled = read(&root.join("sys/devices/platform/soc/soc:firmware/get_throttled"));
-    let by_firmware = u32::from_str_radix(throttled.trim_start_matches("0x"), 16).ok();
-    let by_monitor = entries(&root.join("sys/class/hwmon"))
-        .find(|monitor| read(&monitor.join("name")) == "rpi_volt")
-        .map(|monitor| read(&monitor.join("in0_lcrit_alarm")) == "1");
-    let sources = [
-        by_firmware.map(|bits| bits & UNDER_VOLTAGE != 0),
-        by_monitor,
-    ];
-    Some(if sources.into_iter().flatten().max()? {
+    Some(if health::under_voltage(root)? {
         let text = "The voltage has been too low, which resets boards and damages SD cards. Use \
                     the Pi's own power supply, and a short cable.";
         fault("power", text)

@@ -1,5 +1,6 @@
 //! The hub's boards, as a [`Backend`].
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use anyhow::{Context, anyhow};
@@ -11,8 +12,8 @@ use super::settings::HallSettings;
 use super::state::HubInput;
 use super::traces::TraceClient;
 use crate::backend::{
-    Backend, BoardCommand, BoardControl, LiveBoards, Receipt, SettingsChange, TraceStream,
-    WantedSettings,
+    Backend, BoardCommand, BoardControl, LiveBoards, MachineReport, Receipt, SettingsChange,
+    TraceStream, WantedSettings,
 };
 use crate::games::{BoardNumber, GameKey};
 use crate::store::{History, off_thread};
@@ -22,6 +23,7 @@ pub struct HubBackend {
     pub live: watch::Receiver<LiveBoards>,
     pub traces: TraceClient,
     pub settings: HallSettings,
+    pub machines: watch::Sender<BTreeMap<BoardNumber, Option<MachineReport>>>,
     pub inbox: mpsc::Sender<HubInput>,
 }
 
@@ -106,6 +108,10 @@ impl Backend for HubBackend {
 
     fn wanted_settings(&self) -> watch::Receiver<WantedSettings> {
         self.settings.wanted()
+    }
+
+    fn machine(&self, board: BoardNumber) -> Option<MachineReport> {
+        self.machines.borrow().get(&board)?.clone()
     }
 
     fn pack_up(

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tokio::runtime;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 
 use super::hub_backend::HubBackend;
 use super::settings::HallSettings;
@@ -41,6 +41,7 @@ impl HubLoop {
             live: state.live(),
             traces,
             settings,
+            machines: watch::Sender::default(),
             inbox: sender,
         });
         Self {
@@ -62,6 +63,7 @@ impl HubLoop {
     pub fn listen<C: Connection>(&self, mut connection: C) -> impl Future<Output = ()> + use<C> {
         let (traces, inbox) = (self.backend.traces.clone(), self.backend.inbox.clone());
         let settings = self.backend.settings.clone();
+        let machines = self.backend.machines.clone();
         async move {
             loop {
                 let ConnectionEvent::Message { topic, payload } = connection.next().await else {
@@ -75,7 +77,9 @@ impl HubLoop {
                         traces.receive(&sender, request, piece);
                         continue;
                     }
-                    Ok(BoardMessage::Status(status)) => {
+                    Ok(BoardMessage::Status(mut status)) => {
+                        let report = status.machine.take().map(|it| it.bounded());
+                        machines.send_modify(|all| drop(all.insert(sender.board, report)));
                         settings.correct(&sender, &status);
                         HubInput::FromBoard(sender, Ok(BoardMessage::Status(status)))
                     }

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::backend::{BoardCommand, BoardControl, Receipt};
+use crate::backend::{BoardCommand, BoardControl, MachineReport, Receipt};
 use crate::games::{EventId, GameId};
 use crate::store::HeldEvents;
 
@@ -62,6 +62,8 @@ pub struct BoardStatus {
     /// The last event that was sent.
     pub sent: Option<EventId>,
     pub wants_ack: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub machine: Option<Box<MachineReport>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -204,6 +204,7 @@ impl Uplink {
                 flow: self.backlog.flow(),
                 sent: self.backlog.sent(),
                 wants_ack: self.backlog.wants_ack(),
+                machine: self.backend.machine(self.board).map(Box::new),
             }));
         }
         Ok(())

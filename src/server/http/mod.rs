@@ -13,6 +13,7 @@ mod games;
 mod grid;
 mod limits;
 mod live;
+mod machines;
 mod marks;
 mod numbers;
 mod packing_up;
@@ -147,6 +148,7 @@ fn api() -> Router<ApiState> {
             get(board_files::list).post(board_files::change),
         )
         .route("/api/board-files/{name}", get(board_files::download))
+        .route("/api/machines", get(machines::list))
         .route("/api/grid/live", get(grid::live))
         .route("/api/packing-up", post(packing_up::set))
         .route("/api/settings", get(settings::show).post(settings::change))

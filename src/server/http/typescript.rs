@@ -71,7 +71,11 @@ fn the_consoles_types_are_the_apis() {
         standings::SwissReply,
         StandingsView,
     )>();
-    types.visit::<(super::NumberedBoard, super::BoardFile)>();
+    types.visit::<(
+        super::NumberedBoard,
+        super::BoardFile,
+        super::machines::BoardMachine,
+    )>();
     types.visit::<(boardwatch_core::EditPreview, crate::games::ClockLog)>();
     types.visit::<(
         super::settings::SettingsReply,

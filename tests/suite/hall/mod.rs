@@ -6,6 +6,7 @@ mod coverage;
 mod decisions;
 mod finding;
 mod first_release;
+mod machines;
 mod orders;
 mod phones;
 mod presence;
