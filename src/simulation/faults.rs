@@ -60,6 +60,8 @@ fault_kinds! {
     SwappedColours,
     /// A round is closed with results unconfirmed.
     EarlyClose,
+    /// A TD enters all the moves of a game that had a gap, from its scoresheet.
+    EditedMoves,
     RepeatedAction,
     CrossingActions,
     LostAnswer,

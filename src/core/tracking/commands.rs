@@ -77,6 +77,7 @@ impl GameTracker {
     /// Ends the game, which has its result: its last plies are judged now, and nothing later is
     /// play.
     pub fn end(&mut self, sensors: &SensorHistory, book: &Book) {
+        ending::report_if_unseen(&mut self.recorder, sensors);
         self.judge.end_game(&mut self.recorder, sensors, book);
     }
 

@@ -51,10 +51,12 @@ async fn check_decision(hall: &mut Hall, number: usize) -> Result<(), String> {
     let may_wait = is_heard.is_none()
         || since.elapsed() < LAG
         || is_heard == Some(false) && list(pending).iter().any(is_its);
-    // The organiser may have entered the same result first.
-    let has_effect = match is_a_result {
-        true => record["result"] == command["result"],
-        false => times == 1,
+    let moves = list(&record["moves"]).iter().map(|it| it["uci"].as_str());
+    let has_effect = match command["do"].as_str() {
+        // The organiser may have entered the same result first.
+        Some("result") => record["result"] == command["result"],
+        Some("edit_moves") => moves.eq(game.plies.iter().map(|it| Some(it.uci.as_str()))),
+        _ => times == 1,
     };
     let state = match has_effect {
         true => DecisionState::TookEffect,

@@ -5,12 +5,15 @@ use std::time::Duration;
 use axum::http::StatusCode;
 use futures_util::future::join_all;
 use serde_json::{Value, json};
+use shakmaty::Chess;
+use shakmaty::fen::Fen;
+use shakmaty::san::SanPlus;
 use tokio::time::{Instant, timeout};
 
 use crate::games::BoardNumber;
 use crate::simulation::console::list;
 use crate::simulation::faults::{FaultKind, Faults};
-use crate::simulation::truth::{Decision, DecisionState, Ending, Offence};
+use crate::simulation::truth::{Decision, DecisionState, Ending, Offence, TrueGame};
 use crate::simulation::world::Hall;
 
 const TDS: [&str; 2] = ["Chief", "Deputy"];
@@ -37,6 +40,14 @@ impl Tds {
             return self.tap(hall, faults, number, &[td]).await;
         }
         let games = 0..hall.truth.games.len();
+        let edit = games
+            .clone()
+            .find_map(|game| Some((game, edit_of(hall, game)?)));
+        if let Some((game, call)) = edit
+            && faults.strikes(FaultKind::EditedMoves, 4, hall)
+        {
+            return self.decide(hall, faults, game, call).await;
+        }
         let calls = games.filter_map(|game| Some((game, call_at(hall, game)?)));
         match hall.dice.pick(Vec::from_iter(calls)) {
             Some((game, call)) => self.decide(hall, faults, game, call).await,
@@ -45,6 +56,8 @@ impl Tds {
     }
 
     async fn decide(&mut self, hall: &mut Hall, faults: &Faults, number: usize, call: Call) {
+        let board = hall.truth.games[number].board;
+        let record = hall.console.record(&hall.hub, board, &call.game_id).await;
         let game = &mut hall.truth.games[number];
         let shown = hall.console.board(game.board);
         let mut command = match call.kind {
@@ -63,7 +76,7 @@ impl Tds {
         command["game_id"] = call.game_id.as_str().into();
         command["ply"] = match shown["game_id"] == call.game_id.as_str() {
             true => shown["view"]["ply"].clone(),
-            false => game.plies.len().into(),
+            false => record["plies"].as_u64().unwrap_or(0).into(),
         };
         hall.story.count("decisions");
         hall.truth.decisions.push(Decision {
@@ -169,6 +182,26 @@ fn call_at(hall: &Hall, number: usize) -> Option<Call> {
         }
         _ => None,
     }
+}
+
+/// The edit that makes whole a finished game which had a gap, if a record is its own and no other's.
+fn edit_of(hall: &Hall, number: usize) -> Option<Call> {
+    let (game, games) = (&hall.truth.games[number], &hall.truth.games);
+    let id = hall.console.leg(game.seat.as_ref()?)["game_id"].as_str()?;
+    let has_id = |it: &&TrueGame| it.ids.iter().any(|own| own.as_str() == id);
+    let is_own = has_id(&game) && games.iter().filter(has_id).count() == 1;
+    let mut decisions = hall.truth.decisions.iter();
+    let is_new = !decisions.any(|it| it.game == number && it.command["do"] == "edit_moves");
+    let has_left = hall.console.board(game.board)["game_id"] != id;
+    let is_over = hall.table(game.board).game == Some(number) || has_left;
+    (game.has_gap && game.ended.is_some() && !game.plies.is_empty() && is_over && is_own && is_new).then(|| {
+        let mut position = Chess::default();
+        let san = |&it| SanPlus::from_move_and_play_unchecked(&mut position, it).to_string();
+        let moves = Vec::from_iter(game.script.iter().map(san)).join(" ");
+        let from = Fen::default().to_string();
+        let edit = json!({"do": "edit_moves", "after_ply": 0, "from": from, "moves": moves, "drop_rest": true});
+        Call { game_id: id.to_owned(), kind: CallKind::Given(edit) }
+    })
 }
 
 /// Sends these taps at once. With `patience`, the phone loses its Wi-Fi after that long.

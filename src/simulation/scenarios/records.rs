@@ -336,3 +336,65 @@ fn moves_after_a_long_gap_that_followed_the_start_of_the_clock_may_be_the_return
         assert!(hall.doubts().contains(&"guessed"), "{}", hall.story);
     });
 }
+
+#[test]
+fn a_result_that_is_entered_while_the_board_is_unplugged_leaves_a_doubt_until_the_moves_are_entered()
+ {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play(OPENING).await;
+        hall.plug(false);
+        hall.play("a2a3 a7a6").await;
+        hall.settle().await;
+        hall.confirm(Some("1-0")).await;
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["unfinished"]);
+        let edit = json!({"do": "edit_moves", "after_ply": 6, "moves": "a3 a6"});
+        assert_eq!(hall.act("a", edit).await, "taken");
+        hall.settle().await;
+        assert_eq!((&hall.leg(1)["plies"], hall.doubts()), (&json!(8), vec![]));
+    });
+}
+
+#[test]
+fn a_guess_does_not_hold_back_a_corrected_file() {
+    tell(async |hall| {
+        hall.cut_off(true);
+        hall.settle().await;
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play(FOOLS_MATE).await;
+        hall.cut_off(false);
+        hall.settle().await;
+        hall.pair(1, ["Cedar", "Elm"]).await;
+        hall.settle().await;
+        assert_eq!(hall.record(1).await["details"]["white"]["name"], "Cedar");
+        assert_eq!(hall.doubts(), ["guessed"]);
+    });
+}
+
+#[test]
+fn a_game_that_goes_on_from_a_restored_card_is_exported_with_each_move_once() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play("e2e4 e7e5").await;
+        let backup = Snapshot::of(&hall.tables[0].pi.card);
+        hall.play("g1f3 b8c6").await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        backup.move_over(&hall.tables[0].pi.card);
+        hall.start_pi(0);
+        hall.settle().await;
+        hall.play("f1c4 f8c5").await;
+        hall.settle().await;
+        let pgn = hall
+            .hub
+            .get("/tournament/exports/games.pgn")
+            .await
+            .unwrap()
+            .body;
+        let pgn = String::from_utf8_lossy(&pgn);
+        let words = || pgn.split_whitespace();
+        let times = ["e4", "e5", "Nf3", "Nc6", "Bc4", "Bc5"]
+            .map(|san| words().filter(|it| *it == san).count());
+        assert_eq!(times, [1; 6], "{pgn}");
+    });
+}

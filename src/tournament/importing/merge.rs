@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::{changes, pairs, placing};
 use crate::tournament::model::{
     Bye, ColourHistory, Leg, MAX_SECTIONS, Pairing, Refused, Roster, Round, Tournament,
-    TournamentSetup, optional_name, refuse, renumber,
+    TournamentSetup, late, optional_name, refuse, renumber,
 };
 use crate::tournament::pairings::{
     GameOrBye, Name, NameKey, PairingRow, RosterRow, RoundNumber, RoundSheet,
@@ -51,6 +51,7 @@ pub fn import_pairings(
         setup,
         roster,
         rounds,
+        games,
         ..
     } = tournament;
     let mut notes = sheet.notes.clone();
@@ -67,6 +68,7 @@ pub fn import_pairings(
              tournament if these pairings are for a new one."
         ));
     }
+    late::lift_guesses(&mut round, games);
     let sections = placing::sections_of(sheet, &optional_name(&options.section)?, number, rounds);
     let mut imported = pairings_of(setup, sheet, &sections);
     let listed = sheet.rows.iter().flat_map(|row| row.fixture.players());
@@ -105,6 +107,7 @@ pub fn import_pairings(
         .byes
         .extend(byes.filter_map(|(row, section)| bye(row, section.clone())));
     rounds.insert(round);
+    late::place(rounds, games);
     notes.extend(
         sheet
             .rows

@@ -179,6 +179,9 @@ impl TrackedGames {
             Some(EventKind::Move(made)) => {
                 (game.fen, game.last_move) = (made.fen.clone(), event.offset);
                 game.note_refilled();
+                if made.by_edit && event.is_hubs() {
+                    (game.lost_plies, game.lost_fen) = (None, None);
+                }
             }
             Some(EventKind::Result {
                 reason, forfeit, ..
@@ -272,7 +275,14 @@ impl TrackedGame {
         self.sight = match event.kind() {
             Some(EventKind::Alert(it)) if it.kind == AlertKind::EndUnseen => Sight::EndUnseen,
             Some(EventKind::GameStart { fen, .. }) if !is_set_up(fen) => Sight::Gap,
-            Some(EventKind::Position { after_ply: 1.., .. }) => Sight::Jump,
+            Some(EventKind::Position {
+                after_ply: 1..,
+                number_unknown: true,
+                ..
+            }) => Sight::Jump,
+            Some(EventKind::Position { .. }) => self.sight.max(Sight::Gap),
+            // An edit tells every jump that it leaves again.
+            Some(EventKind::Move(made)) if made.by_edit => self.sight.min(Sight::Gap),
             Some(EventKind::Move(_)) if self.sight == Sight::EndUnseen && self.closed.is_none() => {
                 Sight::Gap
             }

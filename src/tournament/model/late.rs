@@ -6,7 +6,7 @@
 //! the board is off. So the place is a guess until the TD has given their word.
 
 use super::games::{TrackedGame, TrackedGames};
-use super::round::{GameSegment, Leg, LegId, PairingId, Round, RoundStage};
+use super::round::{GameSegment, Leg, LegId, Pairing, PairingId, Round, RoundStage};
 use super::rounds::Rounds;
 use crate::games::{GameKey, NO_SHOW_PLIES};
 
@@ -23,7 +23,7 @@ pub fn place(rounds: &mut Rounds, games: &mut TrackedGames) {
             Some(leg) => leg.segments.clear(),
             None => {}
         }
-        loose.push((key, game, had.map(|id| id.pairing)));
+        loose.push((key, game, had));
     }
     for (key, game, had) in loose {
         let is_older = |round: &Round| {
@@ -38,10 +38,30 @@ pub fn place(rounds: &mut Rounds, games: &mut TrackedGames) {
         if rounds.iter().all(is_older) {
             games.settle(&key);
         } else if game.was_played()
-            && let Some(leg) = likeliest_leg(rounds, &key, &game, had)
-            && let Ok(leg) = rounds.leg_mut(leg)
+            && let Some(id) = likeliest_leg(rounds, &key, &game, had.map(|it| it.pairing))
+            && let Ok(leg) = rounds.leg_mut(id)
         {
             leg.segments.push(GameSegment::whole(&key));
+            // A result that was confirmed before this game came is not its own, to take away.
+            if let Some(confirmed) = leg.confirmed.as_mut().filter(|_| had != Some(id)) {
+                confirmed.before_game = true;
+            }
+        }
+    }
+}
+
+/// Takes each guess from a round's pairings, so that none holds back a file that corrects them. One
+/// whose pairing has changed boards stays, since only that says whose it is.
+pub fn lift_guesses(round: &mut Round, games: &TrackedGames) {
+    for Pairing { board, legs, .. } in &mut round.pairings {
+        for leg in legs {
+            if let [only] = &leg.segments[..]
+                && only.game.board == *board
+                && games.get(&only.game).is_some_and(|it| it.late.is_some())
+                && leg.confirmed.is_none()
+            {
+                leg.segments.clear();
+            }
         }
     }
 }

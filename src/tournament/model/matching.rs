@@ -42,6 +42,8 @@ pub fn apply(
     let is_unplayed = known.is_none_or(|it| it.plies == 0 && it.closed.is_none());
     games.apply(event, now);
     match kind {
+        // The TD has put right the moves of a game that has its place already.
+        EventKind::Move(made) if made.by_edit => {}
         EventKind::GameStart { fen, .. } if is_unplayed => {
             if is_set_up(fen) || continue_game(rounds, games, event).is_none() {
                 match_new_game(rounds, games, event, now);

@@ -17,7 +17,7 @@ mod expulsion;
 mod first_events;
 mod games;
 mod hall;
-mod late;
+pub mod late;
 mod matching;
 mod names;
 mod no_show;
