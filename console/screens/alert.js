@@ -215,12 +215,15 @@ function AlertFacts({ game, alert, item }) {
   // The referee takes no decision on these, so there is nothing to dismiss.
   const isEquipment =
     (item?.trouble && !HUB_KINDS.includes(alert.kind)) || alert.kind === "flickering_square";
+  const isIdleAndUnplugged =
+    ["board_lost", "clock_lost"].includes(alert.kind) &&
+    ["waiting", "ready", "over"].includes(game.view?.phase ?? "");
   return html`
     <${Facts} rows=${rows} />
     ${
       (game.view || item) &&
       alert.status === "open" &&
-      !isEquipment &&
+      (!isEquipment || isIdleAndUnplugged) &&
       html`<section>
       <h2>Nothing wrong?</h2>
       <div class="buttons">

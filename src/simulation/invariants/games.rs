@@ -38,6 +38,8 @@ pub async fn check(hall: &mut Hall) -> Result<(), String> {
 async fn check_kept(hall: &mut Hall, number: usize) -> Result<(), String> {
     let game = &hall.truth.games[number];
     let is_kept = !game.has_gap && !game.may_be_lost && hall.is_heard(game.board) == Some(true);
+    // A no-show leaves its id to the next pair's game.
+    let is_kept = is_kept && !game.plies.is_empty();
     let Some(id) = game.ids.last().filter(|_| is_kept && game.is_long_over()) else {
         return Ok(());
     };

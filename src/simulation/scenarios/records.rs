@@ -398,3 +398,20 @@ fn a_game_that_goes_on_from_a_restored_card_is_exported_with_each_move_once() {
         assert_eq!(times, [1; 6], "{pgn}");
     });
 }
+
+#[test]
+fn a_finished_game_that_a_spare_works_out_again_is_not_surely_the_return_game() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.order(json!({"do": "set_double", "round": 1, "double": true}))
+            .await;
+        hall.play("e2e4 e7e5").await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        hall.settle().await;
+        hall.confirm(Some("1-0")).await;
+        hall.first_table().pi = hall.new_pi(BOARD);
+        hall.start_pi(0);
+        hall.settle().await;
+        assert!(hall.doubts().contains(&"guessed"), "{}", hall.story);
+    });
+}

@@ -12,7 +12,7 @@ use super::refusal::Refused;
 use super::round::{GameSegment, Leg, LegId};
 use super::rounds::Rounds;
 use super::{late, names, no_show, results};
-use crate::games::{BoardNumber, GameKey, StoredEvent};
+use crate::games::{GameKey, StoredEvent};
 use crate::tournament::pairings::RoundNumber;
 
 /// Events of one commit reach the tournament within this of each other.
@@ -54,6 +54,9 @@ pub fn apply(
         EventKind::Move(made) if is_unplayed && made.ply == 1 => {
             // A game that is worked out from its position may be one that another Pi has begun.
             if !made.recovered || continue_game(rounds, games, event).is_none() {
+                if made.recovered && is_return_game(rounds, &event.game) {
+                    rounds.take_game(&event.game);
+                }
                 match_new_game(rounds, games, event, now);
             }
         }
@@ -187,7 +190,7 @@ fn match_new_game(
         .filter_map(|it| it.journals.get(&board))
         .last();
     let is_another_pis = journal.is_some_and(|it| *it != event.id.journal);
-    if rounds.is_out_of_touch(board) || is_another_pis || may_be_either_game(rounds, games, board) {
+    if rounds.is_out_of_touch(board) || is_another_pis || may_be_either_game(rounds, games, event) {
         let game = games.track(key, now);
         (game.began, game.late) = (now, Some(event.ms()));
         return None;
@@ -234,6 +237,15 @@ fn match_game_under_way(
     }
 }
 
+fn is_return_game(rounds: &Rounds, key: &GameKey) -> bool {
+    let id = rounds.leg_of(key).filter(|it| it.game > 1);
+    id.is_some_and(|it| {
+        rounds
+            .pairing(it.pairing)
+            .is_ok_and(|(round, _)| round.is_open())
+    })
+}
+
 /// Call it at a game's first move. If only the start of the first of two games was seen, and then
 /// nothing for as long as a game can take, these may be the moves of the second.
 fn release_if_interrupted(rounds: &mut Rounds, key: &GameKey) -> Option<()> {
@@ -249,14 +261,17 @@ fn release_if_interrupted(rounds: &mut Rounds, key: &GameKey) -> Option<()> {
     Some(())
 }
 
-/// Whether it is unknown which game of a double round is next, since the first may have been played
-/// unseen, or is only guessed to have been played.
-fn may_be_either_game(rounds: &Rounds, games: &TrackedGames, board: BoardNumber) -> bool {
-    let Some([first, second]) = rounds.open_at(board).map(|(_, it)| &it.legs[..]) else {
+/// Whether it is unknown which game of a double round this is. The first may have been played unseen,
+/// or is only guessed to have been played, or another Pi may be working it out from its pieces.
+fn may_be_either_game(rounds: &Rounds, games: &TrackedGames, event: &StoredEvent) -> bool {
+    let Some([first, second]) = rounds.open_at(event.game.board).map(|(_, it)| &it.legs[..]) else {
         return false;
     };
-    let is_guessed = results::deciding_game(first, games).is_some_and(|it| it.late.is_some());
-    second.is_awaited() && (is_guessed || first.is_awaited() && first.unwatched)
+    let is_worked_out = matches!(event.kind(), Some(EventKind::Move(made)) if made.recovered);
+    let is_unsure =
+        |it: &TrackedGame| it.late.is_some() || is_worked_out && it.is_from_another_pi(event);
+    let may_be_first = results::deciding_game(first, games).is_some_and(is_unsure);
+    second.is_awaited() && (may_be_first || first.is_awaited() && first.unwatched)
 }
 
 /// Takes a game that was first seen in the middle for the rest of an unfinished one.
