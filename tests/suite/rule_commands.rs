@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::harness::{boardwatch, output_of};
+use crate::harness::{boardwatch, each, json_lines, output_of};
 
 fn printed(args: &[&str]) -> String {
     output_of(boardwatch().args(args))
@@ -74,4 +74,35 @@ fn the_guides_example_is_a_working_book() {
 
     fs::write(file, "extends = 'fide'\ncolour = 'red'").unwrap();
     assert!(refusal(&["rules", file]).contains("tuesday.toml, line 2: unknown key `colour`"));
+}
+
+#[test]
+fn replay_heeds_a_table_with_no_clock_and_an_announced_start_position() {
+    let directory = tempfile::TempDir::new().unwrap();
+    let path = directory.path().join("trace.jsonl");
+    let position = |ms: u32, board: &str| json!({"ms": ms, "type": "position", "board": board});
+    let clock = |ms: u32, black_ms: u32, running: &str| {
+        let flags = Vec::from_iter((black_ms == 0).then_some("black"));
+        json!({"ms": ms, "type": "clock", "white_ms": 300_000, "black_ms": black_ms,
+            "running": running, "flags": flags})
+    };
+    let lines = [
+        position(0, "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR"),
+        clock(2_000, 300_000, "white"),
+        position(3_000, "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR"),
+        clock(3_500, 300_000, "black"),
+        clock(302_500, 1_000, "black"),
+        clock(303_500, 0, "black"),
+    ];
+    fs::write(&path, lines.map(|line| format!("{line}\n")).concat()).unwrap();
+    let raised = |flags: &[&str]| {
+        let args = [&["replay", "--json", path.to_str().unwrap()], flags].concat();
+        each(&json_lines(&printed(&args)), "alert", "kind")
+    };
+    assert_eq!(raised(&[]), ["flag_fall"]);
+    assert_eq!(raised(&["--no-clock"]), [""; 0]);
+    assert_eq!(
+        raised(&["--no-clock", "--start-position", "0"]),
+        ["wrong_setup"]
+    );
 }
