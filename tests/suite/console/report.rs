@@ -43,7 +43,7 @@ fn the_report_has_what_an_appeal_needs_and_a_guess_is_marked_until_it_is_confirm
     feed.until_move("f1b5");
     let show = |screen: &str| {
         let id = game_id.as_str().unwrap();
-        browser.run(&format!("location.hash = '/boards/1/games/{id}{screen}'"));
+        browser.go_to(&format!("/boards/1/games/{id}{screen}"));
     };
     show("/report");
     for words in [

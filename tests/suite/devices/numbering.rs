@@ -81,7 +81,7 @@ fn a_td_numbers_a_board_by_lifting_its_king_and_reads_what_it_can_know() {
     browser.wait_for("Make it board 2");
     Players::at(&daemon, 1, &simulator.tables[2]);
 
-    browser.run("location.hash = '/boards/1'");
+    browser.go_to("/boards/1");
     browser.wait_for("This board times a lift to within 1.3 s");
     browser.wait_for("a flag may not show");
     assert_eq!(browser.errors(), [] as [Value; 0]);

@@ -86,6 +86,11 @@ impl Browser {
         self.switch_to(&left.unwrap()[0]);
     }
 
+    /// Goes to a screen by its address.
+    pub fn go_to(&self, path: &str) {
+        self.run(&format!("location.hash = '#{path}'"));
+    }
+
     /// What a function with this body returns.
     pub fn run(&self, script: &str) -> Value {
         let call = json!({"script": script, "args": []});

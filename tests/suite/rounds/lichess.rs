@@ -103,7 +103,7 @@ fn a_round_reaches_lichess_with_each_games_error_shown_a_held_board_left_out_and
     start_round(&daemon);
 
     let browser = console_at(&rig);
-    browser.run("location.hash = '#/rounds/tournament'");
+    browser.go_to("/rounds/tournament");
     browser.fill("Lichess token", "lip_aMistypedToken");
     browser.tap("Keep the token");
     browser.fill(
@@ -118,13 +118,13 @@ fn a_round_reaches_lichess_with_each_games_error_shown_a_held_board_left_out_and
     browser.tap("Keep the token");
     browser.wait_for("Board 2: Cannot play this");
     browser.assert_fits_a_phone();
-    browser.run("location.hash = '#/rounds/1'");
+    browser.go_to("/rounds/1");
     browser.wait_for("Lichess does not have all of the broadcast.");
 
-    browser.run("location.hash = '#/rounds/1/pairings/2'");
+    browser.go_to("/rounds/1/pairings/2");
     browser.tap("Hold its broadcast");
     until_pushed(&|pgn| !pgn.contains("Refused"));
-    browser.run("location.hash = '#/rounds/tournament'");
+    browser.go_to("/rounds/tournament");
     browser.wait_for("Lichess is up to date.");
     assert_eq!(browser.errors(), [""; 0]);
     drop(browser);

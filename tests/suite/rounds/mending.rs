@@ -88,7 +88,7 @@ fn a_pairing_with_no_sensor_board_is_entered_from_its_scoresheet_and_that_is_und
     start_round(&daemon);
     let browser = console_at(&rig);
     browser.wait_for("Rounds");
-    browser.run("location.hash = '/rounds/1/pairings/1'");
+    browser.go_to("/rounds/1/pairings/1");
     browser.tap("Enter the moves");
     browser.fill("Moves", "1. f3 e5 2. g4 Qh4# 0-1");
     browser.wait_for("The 0–1 at the end is not entered as the result.");

@@ -11,10 +11,6 @@ fn hub_with_round(hall: &Hall) -> Daemon {
     hub
 }
 
-fn open(browser: &Browser, path: &str) {
-    browser.run(&format!("location.hash = '#{path}'"));
-}
-
 /// Taps a button, and again just after its command has been answered and the screen redrawn.
 fn double_tap(browser: &Browser, words: &str) {
     eventually(words, || {
@@ -44,11 +40,11 @@ fn a_double_tap_on_swap_colours_or_decline_handicap_counts_once() {
     let hall = Hall::of(1);
     let hub = hub_with_round(&hall);
     let browser = hall.console();
-    open(&browser, "/rounds/1/pairings/1");
+    browser.go_to("/rounds/1/pairings/1");
     double_tap(&browser, "Swap colours");
     double_tap(&browser, "Decline handicap");
     browser.wait_for("Player Two 1900 5 min Player One 1200 5 min");
-    open(&browser, "/rounds/1");
+    browser.go_to("/rounds/1");
     browser.tap("Start round");
     browser.wait_for("0 of 1 confirmed");
     let game = until_game(&hub, "not_started");
@@ -63,7 +59,7 @@ fn a_form_keeps_another_tds_change_or_warns_of_it() {
     let hub = hub_with_round(&hall);
     let tournament = || hub.get("/api/tournament").json();
     let browser = hall.console();
-    open(&browser, "/rounds/tournament");
+    browser.go_to("/rounds/tournament");
     let save = |label: &str| {
         eventually("a free button", || {
             let is_busy = browser.run("return !!document.querySelector('[aria-busy=true]')");
@@ -149,7 +145,7 @@ fn a_backup_is_downloaded_and_restored_and_outlasts_a_restart() {
     let hall = Hall::of(1);
     let mut hub = hub_with_round(&hall);
     let browser = hall.console();
-    open(&browser, "/rounds/tournament");
+    browser.go_to("/rounds/tournament");
     browser.wait_for("Download a backup");
     browser.run(
         "return fetch(document.querySelector('a[download$=\".db\"]').href)
@@ -252,7 +248,7 @@ fn a_corrected_file_shows_what_it_would_do_and_a_swap_warns_of_white_twice() {
     );
     let browser = hall.console();
     agree(&browser);
-    open(&browser, "/rounds/import");
+    browser.go_to("/rounds/import");
     choose_file(
         &browser,
         &format!("{ONE_PAIRING}2,Player Three,,Player Four,\n"),
@@ -286,7 +282,7 @@ fn expulsion_and_the_warnings_on_colours_are_offered_only_under_us_chess() {
     assert!(hub.get("/api/tournament/rounds/2").text().contains("29J2"));
     let browser = hall.console();
     agree(&browser);
-    open(&browser, "/rounds/2");
+    browser.go_to("/rounds/2");
     browser.wait_for("Not started · 1 pairing");
     assert!(!browser.text().contains("29J2"));
     browser.tap("Roster");
@@ -301,9 +297,9 @@ fn expulsion_and_the_warnings_on_colours_are_offered_only_under_us_chess() {
     browser.tap("Expel");
     browser.wait_for("expelled · ");
     assert!(last_question(&browser).contains("Round 1: Player Two gets a win by forfeit"));
-    open(&browser, "/rounds/2");
+    browser.go_to("/rounds/2");
     browser.wait_for("29J2");
-    open(&browser, "/rounds/1");
+    browser.go_to("/rounds/1");
     browser.wait_for("Player One expelled");
     browser.assert_fits_a_phone();
     browser.tap("Close round");

@@ -10,10 +10,6 @@ use crate::harness::read_pgn;
 
 const START: &str = "qnbrnkrb/pppppppp/8/8/8/8/PPPPPPPP/QNBRNKRB";
 
-fn open(browser: &Browser, path: &str) {
-    browser.run(&format!("location.hash = '#{path}'"));
-}
-
 /// Swaps a king and its rook, with the king off the board meanwhile.
 fn castle(rig: &Rig, color: Color, king: Square, rook: Square) {
     for square in [king, rook] {
@@ -33,7 +29,7 @@ fn a_chess960_armageddon_is_set_from_a_phone_and_exported_for_python_chess() {
     let (rig, _board) = hall.board(1);
     assert_eq!(upload(&hub, "pairings", ONE_PAIRING).0, 200);
     let browser = hall.console();
-    open(&browser, "/rounds/tournament");
+    browser.go_to("/rounds/tournament");
     browser.tap("Chess960");
     browser.fill("Starting position", "1030");
     browser.wait_for("numbered from 0 to 959");
@@ -45,7 +41,7 @@ fn a_chess960_armageddon_is_set_from_a_phone_and_exported_for_python_chess() {
     browser.assert_fits_a_phone();
     browser.tap("Save");
     browser.wait_for("Saved.");
-    open(&browser, "/rounds/1");
+    browser.go_to("/rounds/1");
     browser.wait_for("Chess960, position 103 · Black has draw odds");
     browser.wait_for("The start is QNBRNKRB.");
     browser.tap("Start round");
@@ -59,9 +55,9 @@ fn a_chess960_armageddon_is_set_from_a_phone_and_exported_for_python_chess() {
     browser.wait_for("Player Two has not moved.");
     castle(&rig, Black, F8, G8);
     browser.wait_until_gone("Not moved yet");
-    open(&browser, "/boards/1");
+    browser.go_to("/boards/1");
     browser.wait_for("Chess960, position 103");
-    open(&browser, "/rounds/1/pairings/1");
+    browser.go_to("/rounds/1/pairings/1");
     browser.tap("Draw, counted 0–1");
     assert_eq!(until_game(&hub, "confirmed")["result"], "0-1");
     let game = &read_pgn(&export(&hub, "games.pgn"))[0];
@@ -78,7 +74,7 @@ fn one_game_is_made_chess960_with_no_clock_and_keeps_its_rights_through_a_correc
     let live = hub.until_live(1, |live| live["view"]["board"] == START);
     let game = format!("/boards/1/games/{}", live["game_id"].as_str().unwrap());
     let browser = hall.console();
-    open(&browser, &format!("{game}/details"));
+    browser.go_to(&format!("{game}/details"));
     browser.tap("Chess960");
     browser.tap("This board has no clock");
     browser.assert_fits_a_phone();
@@ -93,7 +89,7 @@ fn one_game_is_made_chess960_with_no_clock_and_keeps_its_rights_through_a_correc
             fen.starts_with(&rig.table.board().to_string())
         });
     }
-    open(&browser, &format!("{game}/position"));
+    browser.go_to(&format!("{game}/position"));
     browser.wait_for("The real board shows this.");
     browser.run("document.querySelector('[data-square=d1]').dispatchEvent(new Event('click'))");
     browser.wait_for("differs on 1 marked square");
