@@ -40,7 +40,8 @@ export function WrongScreen({ game, ...about }) {
     uphold: [ruling?.id],
     deny: [ruling?.id],
     alert: [form.kind, form.ply, form.side],
-    move: [form.ply, form.san],
+    // Some write a capture with a colon, which parts the fields here.
+    move: [form.ply, form.san.replaceAll(":", "x")],
     result: [form.result],
   }[form.fault];
   const query = `${new URLSearchParams({ should: [form.fault, ...(parts ?? [])].join(":") })}`;
