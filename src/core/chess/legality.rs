@@ -61,7 +61,7 @@ impl Position {
     }
 
     /// Whether the piece moves as such a piece does, whatever becomes of its king.
-    pub fn moves_as_it_can(&self, mv: Move) -> bool {
+    pub fn is_pseudo_legal(&self, mv: Move) -> bool {
         use Illegality::{Blocked, Shape, TakesOwnPiece};
         !matches!(self.illegality(mv), Some(Shape | Blocked | TakesOwnPiece))
     }

@@ -107,6 +107,11 @@ impl Position {
         &self.shown
     }
 
+    /// The queens that the board shows as rooks, which may have been turned upside down.
+    pub fn upside_down_rooks(&self) -> Bitboard {
+        self.board().queens() & self.shown().rooks()
+    }
+
     /// The squares of promoted pieces that the board cannot see.
     pub fn unseen(&self) -> Bitboard {
         self.board.occupied() & !self.shown.occupied()

@@ -97,13 +97,18 @@ impl Ply {
         self.before.position().shown().piece_at(self.mv().from)
     }
 
+    /// The same player's ply before this one.
+    pub fn own_previous(&self) -> Option<&Self> {
+        self.before.plies_back().nth(1)
+    }
+
     pub fn is_pressed(&self) -> bool {
         self.made.press.is_some()
     }
 
     /// Whether its press could be a late one, for that side's move before.
     pub fn may_have_anothers_press(&self, sensors: &SensorHistory) -> bool {
-        let (Some(press), Some(own)) = (self.made.press, self.before.plies_back().nth(1)) else {
+        let (Some(press), Some(own)) = (self.made.press, self.own_previous()) else {
             return false;
         };
         let seen_after = press.at - sensors.thresholds().clock_lag_ms;
@@ -117,9 +122,7 @@ impl Ply {
     /// Whether the piece moved as such a piece does. That is so of a player who has overlooked a
     /// check, and seldom of a hand that is putting the pieces away.
     pub fn has_shape(&self) -> bool {
-        use Illegality::{Blocked, Shape, TakesOwnPiece};
-        let fault = || self.before.position().illegality(self.mv());
-        self.legal || !matches!(fault(), Some(Shape | Blocked | TakesOwnPiece))
+        self.legal || self.before.position().is_pseudo_legal(self.mv())
     }
 
     /// Whether it was on the board before the ply that it answers was begun.
@@ -151,7 +154,7 @@ impl Ply {
             !ply.legal
                 && ply.before.position().illegality(ply.mv()) == Some(Illegality::CheckIgnored)
         };
-        let own_last = self.before.plies_back().nth(1);
+        let own_last = self.own_previous();
         own_last.is_some_and(|it| !it.legal && it.has_shape()) && ignores(self)
     }
 

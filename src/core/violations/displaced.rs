@@ -244,7 +244,7 @@ impl<'a> WrongSquares<'a> {
         !self.ply.is_pressed()
             && sensors.clock.running().is_some()
             && piece.since(sensors) > self.ply.made.landed
-            && again.moves_as_it_can(again.step(home, on))
+            && again.is_pseudo_legal(again.step(home, on))
     }
 
     fn may_be_in_hand(&self, piece: WrongPiece) -> bool {

@@ -69,7 +69,7 @@ fn rests_on_the_unseen(turn: Turn, ply: &Ply, why: Illegality) -> Option<&'stati
         return Some("The board does not know one of the pieces, so the position may be wrong.");
     }
     let position = turn.position();
-    let upside_down = position.board().queens() & position.shown().rooks();
+    let upside_down = position.upside_down_rooks();
     if (position.rearranged(upside_down, position.shown())).is_legal(ply.mv()) {
         return Some("It is legal if the rook that was taken for a queen is a rook.");
     }

@@ -195,8 +195,7 @@ pub fn touch_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
     }
     // A piece that the board has not shown all this turn may be no part of the game, and a rook
     // that was taken for a queen may be a rook.
-    let (board, position) = (&turn.sensors.board, turn.position());
-    let upside_down = position.board().queens() & position.shown().rooks();
+    let (board, upside_down) = (&turn.sensors.board, turn.position().upside_down_rooks());
     let is_there = |from| {
         !upside_down.contains(from)
             && (board.piece_at(from).is_some() || Some(board.since(from)) > turn.opened())

@@ -12,6 +12,7 @@ use futures_util::TryStreamExt;
 use serde::Deserialize;
 
 use super::error::ApiError;
+use super::games::no_evidence;
 use super::state::ApiState;
 use crate::backend::SharedBackend;
 use crate::devices::trace::{TraceEntry, TraceLine};
@@ -71,9 +72,7 @@ pub async fn read_trace(
     game: GameKey,
     mut take: impl FnMut(Moment, &Input),
 ) -> Result<(), ApiError> {
-    let trace = backend.trace(game).await?;
-    let mut trace =
-        trace.ok_or_else(|| ApiError::not_found("The evidence of that game is not kept here."))?;
+    let mut trace = backend.trace(game).await?.ok_or_else(no_evidence)?;
     while let Some(lines) = trace.try_next().await? {
         // A line that this version cannot read is not one of the sensors'.
         for line in lines.lines().flat_map(TraceLine::parse) {

@@ -93,6 +93,12 @@ impl Hall {
         &mut self.tables[0]
     }
 
+    async fn put_in_a_spare_pi(&mut self) {
+        self.first_table().pi.stop(Stop::PowerCut).await;
+        self.first_table().pi = self.new_pi(BOARD);
+        self.start_pi(0);
+    }
+
     fn cut_off(&self, is_cut_off: bool) {
         self.network.set_cut_off(self.tables[0].pi.site, is_cut_off);
     }

@@ -138,9 +138,7 @@ fn a_game_that_a_spare_works_out_from_the_start_is_not_taken_for_the_return_game
         hall.order(json!({"do": "set_double", "round": 1, "double": true}))
             .await;
         hall.play("e2e4 e7e5").await;
-        hall.first_table().pi.stop(Stop::PowerCut).await;
-        hall.first_table().pi = hall.new_pi(BOARD);
-        hall.start_pi(0);
+        hall.put_in_a_spare_pi().await;
         hall.settle().await;
         hall.play("g1f3 b8c6").await;
         hall.settle().await;
@@ -312,9 +310,7 @@ fn a_game_may_have_gone_with_a_card_however_briefly_its_board_was_offline() {
         hall.cut_off(true);
         hall.play(FOOLS_MATE).await;
         hall.set_up().await;
-        hall.first_table().pi.stop(Stop::PowerCut).await;
-        hall.first_table().pi = hall.new_pi(BOARD);
-        hall.start_pi(0);
+        hall.put_in_a_spare_pi().await;
         hall.settle().await;
         assert_eq!(hall.doubts(), ["unwatched"]);
     });

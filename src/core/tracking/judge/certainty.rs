@@ -41,14 +41,13 @@ fn is_lost_in_an_exchange(ply: &Ply, recorder: &Recorder, sensors: &SensorHistor
 /// Whether nothing shows that the ply's piece came from its square: that has been empty since before
 /// the player's last move, or was left only after the piece had arrived.
 fn has_no_clear_origin(ply: &Ply, sensors: &SensorHistory) -> bool {
-    let own_last = ply.before.plies_back().nth(1);
-    own_last.is_some_and(|own| ply.made.lifted < own.made.lifted)
+    (ply.own_previous()).is_some_and(|own| ply.made.lifted < own.made.lifted)
         || ply.made.lifted - ply.made.landed > sensors.model().board_lag_ms()
 }
 
 /// Whether the ply is no move of such a piece, and undoes its player's last, as a take-back does.
 fn may_be_put_back(ply: &Ply) -> bool {
-    let own_last = ply.before.plies_back().nth(1).map(Ply::mv);
+    let own_last = ply.own_previous().map(Ply::mv);
     !ply.has_shape() && own_last.is_some_and(|it| (it.to, it.from) == (ply.mv().from, ply.mv().to))
 }
 

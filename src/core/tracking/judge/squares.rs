@@ -106,7 +106,21 @@ fn wrong_squares<'a>(
     let suspect = recorder.hypotheses.surely_wrong(sensors) & !recorder.hypotheses.excused();
     let ply = line.ply(number)?;
     let mut wrong = WrongSquares::find(recorder.sheet.turn_of(ply, sensors), line, suspect)?;
-    let is_unfinished = line.len() == number && recorder.sheet.awaits_press(ply, sensors);
+    if wrong.is_blamed() && may_be_blameless(&wrong, ply, line, recorder, sensors) {
+        wrong.blame_nobody();
+    }
+    Some(wrong)
+}
+
+/// Whether squares that seem to be the doing of the ply's player may have another cause.
+fn may_be_blameless(
+    wrong: &WrongSquares,
+    ply: &Ply,
+    line: &Line,
+    recorder: &Recorder,
+    sensors: &SensorHistory,
+) -> bool {
+    let is_unfinished = line.len() == ply.number() && recorder.sheet.awaits_press(ply, sensors);
     // Pieces that were put back in this turn, as after a take-back, may have been put back wrongly.
     let was_disturbed = (ply.before.last()).is_some_and(|last| {
         sensors
@@ -120,9 +134,9 @@ fn wrong_squares<'a>(
     let stays_gone = |it| sensors.now - sensors.board.since(it) >= sensors.thresholds().rest_ms;
     let may_be_victim =
         !ply.is_pressed() && wrong.missing().any() && others.into_iter().any(stays_gone);
-    let is_unsure = is_unfinished || was_disturbed || is_untimed || may_be_victim;
-    if wrong.is_blamed() && (is_unsure || is_unclear(ply, recorder, sensors)) {
-        wrong.blame_nobody();
-    }
-    Some(wrong)
+    is_unfinished
+        || was_disturbed
+        || is_untimed
+        || may_be_victim
+        || is_unclear(ply, recorder, sensors)
 }
