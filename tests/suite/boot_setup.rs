@@ -402,8 +402,8 @@ fn a_td_takes_a_boards_file_from_the_hubs_console_to_its_card_and_shuts_it_out_o
     let _board = rig.start_with(rig.run().arg("--config").arg(card.path(CONFIG)));
     hub.until_all_sent(2);
 
-    console
-        .run("window.confirm = () => true; document.querySelectorAll('.line > button')[1].click()");
+    console.run("window.confirm = () => true");
+    console.tap("Card lost at board 2");
     console.wait_for("That card is shut out");
     hub.until_live(2, |live| live["link"]["revoked"] == true);
     assert_ne!(hub.request(FILE, &td).text(), first);
