@@ -1,5 +1,6 @@
 //! Takes each signal through the sensors and the referee to the journal. It is told the time.
 
+use std::borrow::Cow;
 use std::mem;
 use std::sync::Arc;
 
@@ -114,9 +115,8 @@ impl BoardLoop {
 
     /// Takes up the stored game, if there is one, and makes the first commit.
     pub fn begin(&mut self) {
-        self.recording.add(self.now, self.settings());
-        self.recording
-            .add(self.now, self.sensors.calibration().clone());
+        self.recording.add(self.now, &self.settings());
+        self.recording.add(self.now, self.sensors.calibration());
         // The original may have finished the stored game, or played another under its id.
         let origin = self.journal.origin();
         let is_copy = matches!(origin, Origin::Copied | Origin::RolledBack);
@@ -149,7 +149,7 @@ impl BoardLoop {
 
     fn resume(&mut self, checkpoint: Checkpoint, has_new_id: bool) {
         let resume = Input::Resume(Box::new(checkpoint));
-        self.recording.add(self.now, resume.clone());
+        self.recording.add(self.now, &resume);
         // At the checkpoint's own moment, so that a replay fires no deadline that we did not.
         let lines = self.lines([Input::Restart, self.settings()]);
         self.journal.add_evidence(&self.game_id, &lines);
@@ -195,7 +195,7 @@ impl BoardLoop {
         let knew = self.sensors.calibration().clone();
         let inputs: Vec<_> = self.sensors.handle(self.now, &signal).collect();
         self.has_calibrated |= knew != *self.sensors.calibration();
-        self.recording.add(self.now, signal.clone());
+        self.recording.add(self.now, &signal);
         self.keep_raw(signal);
         self.give_to_referee(inputs);
     }
@@ -203,7 +203,7 @@ impl BoardLoop {
     /// Takes an input that comes from no device.
     pub fn enter(&mut self, now: Moment, input: Input) {
         self.advance(now);
-        self.recording.add(self.now, input.clone());
+        self.recording.add(self.now, &input);
         let inputs = self.sensors.relay(self.now, input).collect();
         self.give_to_referee(inputs);
     }
@@ -411,22 +411,24 @@ impl BoardLoop {
         if !self.events.is_empty() || self.has_calibrated || self.journal.is_due() {
             self.commit();
         }
-        let view = BoardView {
-            board_check: self.checking.view(),
-            settings: self.stored_settings.next_game.or(&self.view.settings),
-            ..self.view.clone()
-        };
+        let mut view = Cow::Borrowed(&self.view);
+        if let Some(check) = self.checking.view() {
+            view.to_mut().board_check = Some(check);
+        }
+        if !self.stored_settings.next_game.is_empty() {
+            view.to_mut().settings = self.stored_settings.next_game.or(&self.view.settings);
+        }
         self.live.send_if_modified(|boards| {
             let is_new = boards
                 .get(&self.board)
-                .is_none_or(|live| live.view != view || live.game.game_id != self.game_id);
+                .is_none_or(|live| live.view != *view || live.game.game_id != self.game_id);
             if is_new {
                 let live = LiveBoard {
                     game: GameKey {
                         board: self.board,
                         game_id: self.game_id.clone(),
                     },
-                    view,
+                    view: view.into_owned(),
                     link: None,
                 };
                 boards.insert(self.board, Arc::new(live));

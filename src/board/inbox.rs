@@ -33,7 +33,7 @@ pub enum BoardInput {
 
 /// For other threads to reach a running daemon.
 #[derive(Clone)]
-pub struct BoardHandle(SyncSender<BoardInput>);
+pub struct BoardHandle(SyncSender<Box<BoardInput>>);
 
 impl BoardHandle {
     pub fn stop(&self) {
@@ -62,7 +62,7 @@ impl BoardHandle {
     ) -> anyhow::Result<T> {
         let (reply, answer) = oneshot::channel();
         self.0
-            .try_send(ask(reply))
+            .try_send(Box::new(ask(reply)))
             .map_err(|_| anyhow!("it is stopping, or its disk has stalled"))?;
         answer.await.context("it is stopping")
     }
@@ -70,19 +70,20 @@ impl BoardHandle {
     /// Returns once the trace of the game in play reaches the present, if it can.
     pub async fn flush(&self) {
         let (reply, flushed) = oneshot::channel();
-        if self.0.try_send(BoardInput::Flush(reply)).is_ok() {
+        if self.0.try_send(Box::new(BoardInput::Flush(reply))).is_ok() {
             let _ = flushed.await;
         }
     }
 
     pub(super) fn send(&self, message: BoardInput) {
         // It fails only once the daemon has stopped, and then there is nobody to tell.
-        let _ = self.0.send(message);
+        let _ = self.0.send(Box::new(message));
     }
 }
 
 pub struct Inbox {
-    messages: Receiver<BoardInput>,
+    /// Boxed, since a channel takes the room for all its messages at once.
+    messages: Receiver<Box<BoardInput>>,
     handle: BoardHandle,
 }
 
@@ -91,7 +92,6 @@ impl Inbox {
         Self::holding(CAPACITY)
     }
 
-    /// The room for each message is taken at once.
     pub fn holding(capacity: usize) -> Self {
         let (sender, messages) = mpsc::sync_channel(capacity);
         let handle = BoardHandle(sender);
@@ -130,7 +130,7 @@ impl Inbox {
         };
         // What is waiting came before any deadline that is due now, and shares one commit.
         for message in iter::once(first).chain(self.messages.try_iter().take(CAPACITY)) {
-            match message {
+            match *message {
                 BoardInput::Arrival(StampedSignal { at, signal }) => {
                     board_loop.sense(timeline.at(at), signal)
                 }

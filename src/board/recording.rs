@@ -21,11 +21,11 @@ impl Recording {
     }
 
     /// Each line is written at once, since the end of a recording is what explains a crash.
-    pub fn add(&mut self, now: Moment, entry: impl Into<TraceEntry>) {
+    pub fn add(&mut self, now: Moment, entry: &(impl Clone + Into<TraceEntry>)) {
         let Some((file, path)) = &mut self.0 else {
             return;
         };
-        let line = format!("{}\n", TraceLine::new(now, entry));
+        let line = format!("{}\n", TraceLine::new(now, entry.clone()));
         if let Err(error) = file.write_all(line.as_bytes()) {
             tracing::error!("the recording in {} has stopped: {error}", path.display());
             self.0 = None;

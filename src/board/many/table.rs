@@ -17,7 +17,7 @@ use crate::games::BoardNumber;
 use crate::hall::protocol::{BrokerConnection, MemoryBroker};
 use crate::hall::uplink::{self, HubRole};
 
-/// Over a minute of one board's signals. A lone board's inbox would be a third of a table's memory.
+/// Over a minute of one board's signals.
 pub const INBOX_CAPACITY: usize = 512;
 
 /// What every table's loop is started with.
