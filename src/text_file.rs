@@ -55,10 +55,16 @@ pub fn read(path: &Path) -> io::Result<String> {
         );
         return Err(io::Error::other(cause));
     }
-    let (text, note) = decode(&bytes);
+    let (text, note) = decode_written(&bytes)?;
     if let Some(note) = note {
         tracing::warn!("{}: {note}", path.display());
     }
+    Ok(text)
+}
+
+/// As [`decode`], for a file in which no character may be lost.
+pub fn decode_written(bytes: &[u8]) -> io::Result<(String, Option<String>)> {
+    let (text, note) = decode(bytes);
     // A damaged character does no harm in a comment, but would change a path or a name.
     let is_damaged = |line: &str| {
         line.contains(char::REPLACEMENT_CHARACTER) && !line.trim_start().starts_with('#')
@@ -67,5 +73,5 @@ pub fn read(path: &Path) -> io::Result<String> {
         let cause = format!("line {} has a damaged character; type it again", index + 1);
         return Err(io::Error::other(cause));
     }
-    Ok(text.into_owned())
+    Ok((text.into_owned(), note))
 }

@@ -1,5 +1,6 @@
 //! What the server and the tournament need from whoever has the boards: a lone daemon, or the hub.
 
+mod chess_event;
 mod command;
 mod machine_report;
 mod settings;
@@ -15,11 +16,12 @@ use futures_util::stream::BoxStream;
 use serde::Serialize;
 use tokio::sync::watch;
 
+pub use chess_event::{EventStart, NewEvent, current_event};
 pub use command::{BoardCommand, BoardControl, ById, Receipt};
 pub use machine_report::MachineReport;
 pub use settings::{SettingsChange, WantedSettings};
 
-use crate::games::{BoardNumber, GameKey};
+use crate::games::{BoardNumber, CurrentEvent, GameKey};
 use crate::store::{HeldEvents, History};
 
 /// A board as it is now.
@@ -73,6 +75,11 @@ impl LiveBoard {
     /// Whether its game has begun and has no result, as far as was last heard.
     pub fn has_game_in_play(&self) -> bool {
         has_game_in_play(&self.view)
+    }
+
+    /// Whether it is online, as a lone board always is.
+    pub fn is_online(&self) -> bool {
+        self.link.as_ref().is_none_or(|it| it.online)
     }
 
     /// It is being packed up and nobody has played on, so it may be unplugged.
@@ -137,6 +144,15 @@ pub trait Backend: Send + Sync {
 
     /// Nothing, at a lone board, where a change takes effect at once.
     fn wanted_settings(&self) -> watch::Receiver<WantedSettings>;
+
+    fn current_event(&self) -> CurrentEvent {
+        current_event(&self.boards().borrow(), &self.wanted_settings().borrow())
+    }
+
+    /// Notes that its boards take their event from the hub of another process.
+    fn join_a_hall(&self);
+
+    fn has_joined_a_hall(&self) -> bool;
 
     /// The latest from a board, if it has given one since this process started.
     fn machine(&self, _board: BoardNumber) -> Option<MachineReport> {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use boardwatch_core::RunningSettings;
 use serde::{Deserialize, Serialize};
 
+use super::EventStart;
 use crate::games::BoardNumber;
 
 /// A TD's change to the settings.
@@ -18,12 +19,16 @@ pub struct SettingsChange {
 }
 
 /// The settings that a hub sees to it that its boards have. Its JSON is a stored format.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct WantedSettings {
     hall: RunningSettings,
     /// These win over the hall's.
     boards: BTreeMap<BoardNumber, RunningSettings>,
+    /// What the hub's config said at its last start.
+    configured: RunningSettings,
+    /// The chess event that a TD last began.
+    pub event: Option<EventStart>,
 }
 
 impl WantedSettings {
@@ -34,6 +39,14 @@ impl WantedSettings {
     pub fn at(&self, board: BoardNumber) -> RunningSettings {
         let own = self.boards.get(&board);
         own.map_or_else(|| self.hall.clone(), |own| own.or(&self.hall))
+    }
+
+    /// Takes what is new in the hub's config as a choice for every board. So of the config and the
+    /// TDs, whichever last changed a setting has its way.
+    pub fn configure(&mut self, config: RunningSettings) {
+        let (boards, settings) = (None, config.unlike(&self.configured));
+        self.apply(&SettingsChange { boards, settings });
+        self.configured = config;
     }
 
     pub fn apply(&mut self, SettingsChange { boards, settings }: &SettingsChange) {

@@ -1,5 +1,7 @@
 //! One daemon's board, as a [`Backend`].
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use futures_util::future::BoxFuture;
 use futures_util::{StreamExt, stream};
 use tokio::sync::watch;
@@ -23,6 +25,7 @@ pub struct LocalBackend {
     handle: BoardHandle,
     machine: Option<LatestReport>,
     nothing_wanted: watch::Sender<WantedSettings>,
+    has_joined_a_hall: AtomicBool,
 }
 
 impl LocalBackend {
@@ -33,6 +36,7 @@ impl LocalBackend {
             handle,
             machine: None,
             nothing_wanted: watch::Sender::default(),
+            has_joined_a_hall: false.into(),
         }
     }
 
@@ -84,6 +88,14 @@ impl Backend for LocalBackend {
 
     fn wanted_settings(&self) -> watch::Receiver<WantedSettings> {
         self.nothing_wanted.subscribe()
+    }
+
+    fn join_a_hall(&self) {
+        self.has_joined_a_hall.store(true, Ordering::Relaxed);
+    }
+
+    fn has_joined_a_hall(&self) -> bool {
+        self.has_joined_a_hall.load(Ordering::Relaxed)
     }
 
     fn machine(&self, _: BoardNumber) -> Option<MachineReport> {

@@ -1,7 +1,11 @@
 //! What a board remembers of the settings that a TD has changed.
 
+mod chess_event;
+
 use boardwatch_core::{RunningSettings, Settings};
 use serde::{Deserialize, Serialize};
+
+use chess_event::EventMembership;
 
 /// Of the config and the TD, whichever last changed a setting has its way.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -10,6 +14,7 @@ pub struct StoredSettings {
     pub chosen: RunningSettings,
     /// A book or a time control that waits for the game on the board to be cleared away.
     pub next_game: RunningSettings,
+    pub event: EventMembership,
     /// Where the config differed from the defaults, at the last start.
     configured: RunningSettings,
 }

@@ -9,6 +9,8 @@ use jiff::tz::TimeZone;
 use super::options::{StateArgs, cannot_read};
 use super::{Failure, OrBadInput};
 use crate::games::{BoardNumber, ListedGame, Offset, Pgn};
+use crate::hall::hub::stored_event;
+use crate::store::current_event;
 
 /// Print stored games as PGN, oldest first, whether or not a daemon is running
 #[derive(clap::Args)]
@@ -24,6 +26,10 @@ pub struct Args {
     /// Only games that began on or after this day, such as 2026-03-01
     #[arg(long, value_name = "DATE")]
     since: Option<Date>,
+
+    /// Also the games that "New event" has put away
+    #[arg(long)]
+    all_events: bool,
 
     /// One PGN game for each game, which stops before any illegal move and does not mention it
     #[arg(long)]
@@ -45,10 +51,14 @@ pub fn run(args: Args) -> Result<(), Failure> {
         return Err(error).or_bad_input();
     }
 
+    let current = current_event(&journal, path.parent().and_then(stored_event));
+    let current = current.with_context(unreadable).or_bad_input()?;
     let zone = TimeZone::system();
-    let is_wanted = |ListedGame { game, summary }: &&ListedGame| {
+    let is_wanted = |listed: &&ListedGame| {
+        let ListedGame { game, summary } = listed;
         let day = summary.started_at.map(|at| zone.to_datetime(at).date());
-        (args.games.is_empty() || args.games.iter().any(|id| id == game.game_id.as_str()))
+        let is_named = args.games.iter().any(|id| id == game.game_id.as_str());
+        (is_named || args.games.is_empty() && (args.all_events || current.includes(listed)))
             && args.board_number.is_none_or(|board| board == game.board)
             && day >= args.since
     };

@@ -8,7 +8,7 @@ use boardwatch_core::rules::{EventTerms, TimeControl};
 use clap::Args;
 
 use super::{Failure, OrBadInput};
-use crate::config::{self, Config, RefereeOptions, load_book};
+use crate::config::{self, Config, RefereeOptions, load_book_and_file};
 use crate::devices::{ClockSpec, SourceSpec};
 use crate::server::terminal::OutputFormat;
 use crate::store::{self, JournalReader};
@@ -82,7 +82,11 @@ pub struct RulesArgs {
 
 impl RulesArgs {
     pub fn over(self, config: RefereeOptions) -> Result<RefereeOptions, Failure> {
-        let book = self.rules.as_deref().map(load_book).transpose();
+        let book = self.rules.as_deref().map(load_book_and_file).transpose();
+        let (book, book_file) = match book.or_bad_input()? {
+            Some((book, file)) => (Some(book), file),
+            None => (config.book, config.book_file),
+        };
         let terms = EventTerms {
             variant: self.variant,
             start_position: self.start_position,
@@ -91,7 +95,8 @@ impl RulesArgs {
         };
         Ok(RefereeOptions {
             terms: terms.or(config.terms),
-            book: book.or_bad_input()?.or(config.book),
+            book,
+            book_file,
             time_control: self.time_control.or(config.time_control),
             syzygy: self.syzygy.or(config.syzygy),
             ..config

@@ -13,6 +13,7 @@ use super::options::StateArgs;
 use super::stored_games::StoredGames;
 use super::{Failure, OrBadInput};
 use crate::games::{BoardNumber, GameKey};
+use crate::hall::hub::stored_event;
 use crate::review::{Replayed, Report, ReportedAlert};
 use crate::server::json_name;
 
@@ -29,6 +30,10 @@ pub struct Args {
     /// Only games at this board
     #[arg(long, value_name = "N")]
     board_number: Option<BoardNumber>,
+
+    /// Also the games that "New event" has put away
+    #[arg(long)]
+    all_events: bool,
 
     /// Show which alerts would come and go if a lift this long were a touch
     #[arg(long, value_name = "MS")]
@@ -61,6 +66,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
     };
     (tried.over(Settings::default()).thresholds.check()).or_bad_input()?;
     let (mut stored, zone) = (StoredGames::open(args.place)?, TimeZone::system());
+    if !args.all_events {
+        let of_hall = stored.path.parent().and_then(stored_event);
+        let kept = stored.evening.keep_current(of_hall);
+        stored.readable(kept)?;
+    }
     stored.evening.games.retain(|it| {
         let day = it.summary.started_at.map(|at| zone.to_datetime(at).date());
         day >= args.since && args.board_number.is_none_or(|board| board == it.game.board)

@@ -19,7 +19,7 @@ use super::file::{self, ConfigError, OptionalKey, count, path_from, value};
 use super::hall::{BrokerKeys, HubConfig};
 use super::pairing_engine::PairingEngineKeys;
 use super::phones::{self, PhonesKeys};
-use super::referee::{RefereeOptions, book_from, find_tables};
+use super::referee::{RefereeOptions, book_from, check_sendable, find_tables};
 use super::thresholds;
 use crate::devices::{ClockSpec, SourceSpec};
 use crate::games::BoardNumber;
@@ -191,6 +191,12 @@ fn parse(text: &str, directory: &Path) -> Result<Config, ConfigError> {
         default.listen = (Ipv4Addr::UNSPECIFIED, HubConfig::PORT).into();
     }
     let path = |text| path_from(directory, text);
+    let book = value(keys.rules, |name| {
+        let (book, file) = book_from(directory, &name)?;
+        check_sendable(file.as_ref().filter(|_| role == Some(Role::Hub)))?;
+        anyhow::Ok((book, file))
+    })?;
+    let (book, book_file) = book.unzip();
     Ok(Config {
         role: role.unwrap_or_default(),
         board_number: value(keys.board_number, count::<u16, _>(u16::MAX.into()))?
@@ -206,7 +212,8 @@ fn parse(text: &str, directory: &Path) -> Result<Config, ConfigError> {
         evidence_mb: value(keys.evidence_mb, count::<u32, _>(1_000_000))?
             .unwrap_or(default.evidence_mb),
         referee: RefereeOptions {
-            book: value(keys.rules, |name| book_from(directory, &name))?,
+            book,
+            book_file: book_file.flatten(),
             time_control: value(keys.time_control, |text| text.parse())?,
             terms: EventTerms {
                 variant: value(keys.variant, |text| text.parse())?,

@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 
+use boardwatch_core::RunningSettings;
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -30,6 +31,8 @@ pub struct HubConfig {
     pub lichess: LichessServer,
     /// The book and time control of a round whose section names none.
     pub referee: RefereeOptions,
+    /// What the config chooses for every board, as a TD can in the console.
+    pub for_boards: RunningSettings,
     pub broker: BrokerConfig,
     pub phones: Vec<PhonesConfig>,
     pub pairing_engine: Option<PairingEngine>,
@@ -94,6 +97,7 @@ impl HubConfig {
             tls_key: machine.tls_key,
             broadcast_dir: machine.broadcast_dir,
             lichess: machine.lichess,
+            for_boards: machine.referee.for_boards(),
             referee: machine.referee,
             phones: machine.phones,
             pairing_engine: machine.pairing_engine,
@@ -114,10 +118,11 @@ impl HubConfig {
             broadcast_dir: value(keys.broadcast_dir, path)?,
             lichess: value(keys.lichess_url, |text| text.parse())?.unwrap_or_default(),
             referee: RefereeOptions {
-                book: value(keys.rules, |name| book_from(directory, &name))?,
+                book: value(keys.rules, |name| book_from(directory, &name))?.map(|it| it.0),
                 time_control: value(keys.time_control, |text| text.parse())?,
                 ..RefereeOptions::default()
             },
+            for_boards: RunningSettings::default(),
             broker: keys.broker.check()?,
             phones: phones::check(keys.phones)?,
             pairing_engine: keys

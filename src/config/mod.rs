@@ -14,4 +14,4 @@ mod thresholds;
 pub use address::{parse_address, parse_host};
 pub use board::{Config, Role};
 pub use hall::HubConfig;
-pub use referee::{RefereeOptions, find_tables, load_book};
+pub use referee::{RefereeOptions, check_sendable, find_tables, load_book, load_book_and_file};

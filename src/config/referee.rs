@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
 use boardwatch_core::rules::{Book, EventTerms, TimeControl};
-use boardwatch_core::{BookChoice, Settings, Thresholds};
+use boardwatch_core::{BookChoice, RunningSettings, Settings, Thresholds, TimeControlChoice};
 
 use crate::text_file;
 
@@ -13,6 +13,8 @@ use crate::text_file;
 #[derive(Clone, Debug, Default)]
 pub struct RefereeOptions {
     pub book: Option<Book>,
+    /// The club's file that `book` is from, for a hub to send to its boards.
+    pub book_file: Option<BookChoice>,
     pub time_control: Option<TimeControl>,
     pub terms: EventTerms,
     pub syzygy: Option<PathBuf>,
@@ -33,12 +35,45 @@ impl RefereeOptions {
             ..settings
         }
     }
+
+    /// Those of the user's choices that a hub can send to its boards. It warns of any other.
+    pub fn for_boards(&self) -> RunningSettings {
+        let thresholds = self.thresholds.as_ref();
+        let sent = RunningSettings {
+            book: (self.book_file.clone()).or(self.book.as_ref().map(BookChoice::of)),
+            time_control: (self.time_control.clone()).map(|it| TimeControlChoice(Some(it))),
+            record_raw: self.record_raw.then_some(true),
+            adjustment_ms: thresholds.map(|it| it.adjustment_ms),
+            touch_ms: thresholds.map(|it| it.touch_ms),
+            scan_ms: thresholds.map(|it| it.scan_ms),
+            clock_lag_ms: thresholds.map(|it| it.clock_lag_ms),
+            shadow: None,
+        };
+        if thresholds.is_some_and(|it| *it != sent.over(Settings::default()).thresholds) {
+            tracing::warn!(
+                "of the thresholds, a hub sends its boards only adjustment-ms, touch-ms, scan-ms and \
+                 clock-lag-ms; put the others in each board's own config"
+            );
+        }
+        if self.terms != EventTerms::default() {
+            tracing::warn!(
+                "a hub does not send its boards `variant`, `start-position` or `no-clock`; give them \
+                 to a section under Tournament, or put them in each board's own config"
+            );
+        }
+        sent
+    }
 }
 
 /// The built-in book of this name, or else the club's file at this path.
 pub fn load_book(name_or_path: &str) -> anyhow::Result<Book> {
+    Ok(load_book_and_file(name_or_path)?.0)
+}
+
+/// As [`load_book`], with the club's file if it is one.
+pub fn load_book_and_file(name_or_path: &str) -> anyhow::Result<(Book, Option<BookChoice>)> {
     if let Some(book) = Book::named(name_or_path) {
-        return Ok(book);
+        return Ok((book, None));
     }
     let text = text_file::read(name_or_path.as_ref()).map_err(|cause| match cause.kind() {
         ErrorKind::NotFound => anyhow!(
@@ -47,13 +82,23 @@ pub fn load_book(name_or_path: &str) -> anyhow::Result<Book> {
         ),
         _ => anyhow!("cannot read the rule book {name_or_path}: {cause}"),
     })?;
-    Ok(Book::parse(&text, name_or_path)?)
+    let name = Path::new(name_or_path).file_name().unwrap_or_default();
+    let file = BookChoice::file(name.to_string_lossy().into_owned(), &text);
+    Ok((Book::parse(&text, name_or_path)?, Some(file)))
 }
 
-pub fn book_from(directory: &Path, name: &str) -> anyhow::Result<Book> {
+/// Refuses a club's file that is too large for a hub to send to its boards.
+pub fn check_sendable(file: Option<&BookChoice>) -> anyhow::Result<()> {
+    let checked = file.map(BookChoice::book).transpose();
+    checked
+        .map(drop)
+        .map_err(|cause| anyhow!("a hub sends its book to the boards, but {cause}"))
+}
+
+pub fn book_from(directory: &Path, name: &str) -> anyhow::Result<(Book, Option<BookChoice>)> {
     let file = directory.join(name);
     let is_file = Book::named(name).is_none() && file.is_file();
-    load_book(file.to_str().filter(|_| is_file).unwrap_or(name))
+    load_book_and_file(file.to_str().filter(|_| is_file).unwrap_or(name))
 }
 
 /// Checks that a directory of endgame tables can be read.

@@ -51,3 +51,9 @@ impl From<&str> for ActionId {
         Self(id.to_owned())
     }
 }
+
+/// Names a chess event, such as a tournament or a club night, that a TD has begun. Games from before
+/// the first have none.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ChessEventId(pub String);

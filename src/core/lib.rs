@@ -100,9 +100,11 @@ pub use events::{
     Occurrence, Renumbering, RestorePoint, Ruling, RulingChange, RulingStatus, TermsInForce,
     Verdict,
 };
-pub use ids::{ActionId, AlertId, GameNumber, RulingId};
+pub use ids::{ActionId, AlertId, ChessEventId, GameNumber, RulingId};
 pub use movements::{Movements, PutBack, SensedChange};
-pub use referee::{Amendment, BoardView, Checkpoint, EquipmentFault, GamePhase, Input, Referee};
+pub use referee::{
+    Amendment, BoardView, Checkpoint, ChessEvents, EquipmentFault, GamePhase, Input, Referee,
+};
 pub use rulings::{
     ClockDue, Conclusion, EditPreview, KingsInCheck, MoveChanges, MoveList, SideDue,
 };

@@ -3,6 +3,7 @@
 mod amendment;
 mod clock_log;
 mod command;
+mod current_event;
 mod event;
 mod first_release;
 mod ids;
@@ -22,6 +23,7 @@ mod tests;
 
 pub use clock_log::ClockLog;
 pub use command::{BoardCommand, ById, NO_SHOW_PLIES};
+pub use current_event::CurrentEvent;
 pub use event::{EventBody, StoredEvent};
 pub(crate) use ids::random_id_type;
 pub use ids::{BoardNumber, EventId, GameId, GameKey, JournalId, Offset, random_id};

@@ -1,7 +1,7 @@
 //! What is open at a board, and how soon it needs the TD.
 
 use boardwatch_core::rules::WhoActs;
-use boardwatch_core::{AlertKind, AlertLevel, AlertStatus, BoardView, EventKind};
+use boardwatch_core::{AlertKind, AlertLevel, AlertStatus, BoardView, ChessEventId, EventKind};
 use serde::{Deserialize, Serialize};
 
 use super::command::{BoardCommand, ById};
@@ -29,6 +29,10 @@ pub struct QueueItem {
     /// The journal that raised a trouble. Two journals can use one alert id.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     journal: Option<JournalId>,
+    /// The chess event that its game counts for. A trouble has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub event: Option<ChessEventId>,
 }
 
 /// The most urgent first.
@@ -112,6 +116,7 @@ impl QueueItem {
             trouble: alert.kind.is_trouble(),
             subject: QueueSubject::of_alert(game, recorded.clone()),
             journal: None,
+            event: None,
         }
     }
 
@@ -126,6 +131,7 @@ impl QueueItem {
             trouble: false,
             subject: QueueSubject::Ruling(recorded.clone()),
             journal: None,
+            event: None,
         }
     }
 
@@ -188,9 +194,12 @@ impl BoardQueue {
                 && !it.alert.kind.is_trouble()
                 && !is_claimed(it.alert.id)
         });
-        self.0.extend(open.map(|it| QueueItem::of_alert(game, it)));
-        self.0
-            .extend(pending.map(|it| QueueItem::of_ruling(game, it)));
+        let alerts = open.map(|it| QueueItem::of_alert(game, it));
+        let rulings = pending.clone().map(|it| QueueItem::of_ruling(game, it));
+        self.0.extend(alerts.chain(rulings).map(|item| QueueItem {
+            event: record.summary.event.clone(),
+            ..item
+        }));
         self.0.drain(..self.0.len().saturating_sub(MAX_ITEMS));
     }
 

@@ -2,7 +2,9 @@
 
 use boardwatch_core::chess::{Outcome, Side};
 use boardwatch_core::rules::{EventTerms, TimeControl};
-use boardwatch_core::{ActionKind, AlertLevel, EndReason, EventKind, GameDetails, TermsInForce};
+use boardwatch_core::{
+    ActionKind, AlertLevel, ChessEventId, EndReason, EventKind, GameDetails, TermsInForce,
+};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -43,6 +45,14 @@ pub struct GameSummary {
     /// The loser made no move.
     #[serde(default)]
     pub forfeit: bool,
+    /// The chess event that it counts for, once a TD has begun one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub event: Option<ChessEventId>,
+    /// The event that began while it was still on the board.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub next_event: Option<ChessEventId>,
 }
 
 impl GameSummary {
@@ -76,6 +86,10 @@ impl GameSummary {
             EventKind::Game(game) => {
                 self.closed = true;
                 self.set_result(game.result, game.reason);
+            }
+            EventKind::CountsFor { event, next: true } => self.next_event = Some(event.clone()),
+            EventKind::CountsFor { event, .. } => {
+                (self.event, self.next_event) = (Some(event.clone()), None);
             }
             EventKind::Action(taken) => match &taken.action.kind {
                 ActionKind::Details { details, next, .. } if *next => {

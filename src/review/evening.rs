@@ -1,14 +1,15 @@
 //! Reads the games that a report is about.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use boardwatch_core::AlertId;
+use boardwatch_core::{AlertId, ChessEventId};
 use jiff::SignedDuration;
 
 use super::marks::{Mark, Marks};
 use super::report::Report;
-use crate::games::{GameKey, GameRecord, ListedGame, Offset};
-use crate::store::{Error, JournalReader};
+use crate::games::{CurrentEvent, GameKey, GameRecord, ListedGame, Offset};
+use crate::store::{Error, JournalReader, current_event};
 
 /// No game begins for this long between one evening and the next.
 const NIGHT: SignedDuration = SignedDuration::from_hours(6);
@@ -51,15 +52,26 @@ impl Evening {
     }
 
     /// Keeps the games of one evening, `back` before the latest. A game with no date goes with the
-    /// one after it.
-    pub fn narrow_to(&mut self, back: usize) {
-        let (mut evening, mut count, mut next) = (0, 0, None);
+    /// one after it. No evening spans two events, and the latest is the current event's, even if
+    /// that has no game yet.
+    pub fn narrow_to(&mut self, back: usize, current: &CurrentEvent) {
+        const CURRENT: usize = usize::MAX;
+        let events = self.games.iter().map(|it| it.summary.event.clone());
+        let last_places: BTreeMap<_, _> = events.zip(0..).collect();
+        let event_of = |game: &ListedGame| match current.includes(game) {
+            true => CURRENT,
+            false => last_places[&game.summary.event],
+        };
+        // A hub lists undated games as they came, which can mix the events.
+        self.games.sort_by_key(event_of);
+        let (mut evening, mut count, mut next, mut event) = (0, 0, None, CURRENT);
         let mut kept = Vec::new();
         for game in self.games.drain(..).rev() {
+            let is_other_event = std::mem::replace(&mut event, event_of(&game)) != event;
             let began = game.summary.started_at;
             let is_apart =
                 (began.zip(next)).is_some_and(|(at, next)| at.duration_until(next) > NIGHT);
-            if is_apart || count == MAX_GAMES {
+            if is_other_event || is_apart || count == MAX_GAMES {
                 (evening, count) = (evening + 1, 0);
             }
             (count, next) = (count + 1, began.or(next));
@@ -67,6 +79,13 @@ impl Evening {
         }
         kept.reverse();
         (self.games, self.has_earlier) = (kept, evening > back);
+    }
+
+    /// Leaves out the games that have been put away. `of_hall` is a hub's event.
+    pub fn keep_current(&mut self, of_hall: Option<ChessEventId>) -> Result<(), Error> {
+        let current = current_event(&self.journal, of_hall)?;
+        self.games.retain(|it| current.includes(it));
+        Ok(())
     }
 
     pub fn read(&self, game: &GameKey) -> Result<ReviewedGame, Error> {

@@ -91,6 +91,10 @@ fn describe(event: &Event, game_id: Option<&GameId>) -> String {
         EventKind::Ruling(ruling) => format!("RULING: {}", ruling.text),
         EventKind::Action(taken) => format!("ACTION: {}", taken.text),
         EventKind::Result { result, text, .. } => format!("Result {result}: {text}"),
+        EventKind::CountsFor { next: true, .. } => {
+            format!("A new event begins after game {number}")
+        }
+        EventKind::CountsFor { event, .. } => format!("Game {number} counts for event {}", event.0),
         EventKind::Game(game) => {
             let result = match game.result {
                 Outcome::Unknown => "no result".to_owned(),

@@ -22,7 +22,8 @@ use super::off_thread::off_thread;
 use super::reader::{JournalReader, StoredTrace};
 use super::recent::RecentEvents;
 use crate::games::{
-    BoardNumber, GameId, GameKey, GameRecord, ListedGame, Offset, OpenGames, StoredEvent,
+    BoardNumber, CurrentEvent, GameId, GameKey, GameRecord, ListedGame, Offset, OpenGames,
+    StoredEvent,
 };
 use name_search::NameSearch;
 
@@ -63,6 +64,11 @@ pub struct GameFilter {
     pub player: Option<String>,
     /// The last game of the page before.
     pub before: Option<GameId>,
+    /// The games that have been put away, in place of the current event's.
+    #[serde(default)]
+    pub earlier: bool,
+    #[serde(skip)]
+    pub current: CurrentEvent,
 }
 
 /// The offset that a cursor names, whether or not its event is still there.
@@ -176,10 +182,11 @@ impl History {
     /// A page of games, newest first.
     pub fn games(&self, filter: &GameFilter) -> Result<Vec<ListedGame>, Error> {
         let search = filter.player.as_deref().map(NameSearch::new);
-        let is_wanted = |ListedGame { game, summary }: &ListedGame| {
+        let is_wanted = |listed @ ListedGame { game, summary }: &ListedGame| {
             let names = Side::BOTH.map(|side| summary.details.players[side].name.as_ref());
             let has = |search: &NameSearch| names.iter().flatten().any(|it| search.finds(it));
             summary.is_a_game()
+                && filter.current.includes(listed) != filter.earlier
                 && filter.board.is_none_or(|board| board == game.board)
                 && search.as_ref().is_none_or(has)
         };

@@ -136,6 +136,19 @@ pub fn games_before(
         .collect()
 }
 
+/// The summary of the game that each board last spoke of, whether or not that has begun.
+pub fn latest_summaries(database: &Connection) -> Result<Vec<(BoardNumber, GameSummary)>, Error> {
+    let mut query = database.prepare(
+        "SELECT board, json FROM summaries
+         WHERE first IN (SELECT max(first) FROM summaries GROUP BY board)",
+    )?;
+    query
+        .query_and_then([], |row| {
+            Ok((row.get(0)?, from_json(&row.get::<_, String>(1)?)?))
+        })?
+        .collect()
+}
+
 /// Adds the stored queue to `games`.
 pub fn read_queue(database: &Connection, games: &mut OpenGames) -> Result<(), Error> {
     let mut query = database.prepare("SELECT json FROM queue ORDER BY board, place")?;

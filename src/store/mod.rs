@@ -5,6 +5,7 @@
 //! stored when the disk is back.
 
 mod board;
+mod current_event;
 pub mod database;
 mod error;
 mod files;
@@ -22,6 +23,7 @@ mod tests;
 pub mod time_of_day;
 
 pub use board::{BoardJournal, Origin, RunStart};
+pub use current_event::current_event;
 pub use error::Error;
 pub use files::{StateDir, database_in, move_boards_journal};
 pub use history::{GameFilter, History};

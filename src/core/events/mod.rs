@@ -27,7 +27,7 @@ pub use sink::{EventSink, LastIds};
 pub use crate::rules::{AlertKind, AlertLevel};
 
 use crate::chess::{Outcome, Side};
-use crate::ids::{ActionId, GameNumber};
+use crate::ids::{ActionId, ChessEventId, GameNumber};
 use crate::rules::{EventTerms, TimeControl};
 use crate::time::{Millis, Moment};
 
@@ -92,6 +92,13 @@ pub enum EventKind {
     },
     /// The game has left the board.
     Game(FinalRecord),
+    /// The game counts for this chess event. Whoever keeps the games says so, and never a referee.
+    CountsFor {
+        event: ChessEventId,
+        /// It is said of the games after this one, which keeps its own.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        next: bool,
+    },
 }
 
 /// A half-move on record.

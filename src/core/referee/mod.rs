@@ -24,7 +24,7 @@ pub use amendment::Amendment;
 pub use checkpoint::Checkpoint;
 pub use equipment::EquipmentFault;
 pub use input::Input;
-pub use view::{BoardView, GamePhase};
+pub use view::{BoardView, ChessEvents, GamePhase};
 
 use self::board_signs::BoardSigns;
 use self::current_game::{CurrentGame, GameStatus};

@@ -6,7 +6,7 @@ use super::Referee;
 use crate::board_check::CheckView;
 use crate::chess::Outcome;
 use crate::events::AlertKind;
-use crate::ids::GameNumber;
+use crate::ids::{ChessEventId, GameNumber};
 use crate::rules::{EventTerms, TimeControl};
 use crate::rulings::{ClockDue, KingsInCheck};
 use crate::sensing::{ClockReading, SourceLimits};
@@ -66,6 +66,20 @@ pub struct BoardView {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub board_check: Option<Box<CheckView>>,
+    /// Whoever keeps the games fills this in. `None` from a board that is too old to put any away.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub events: Option<ChessEvents>,
+}
+
+/// The chess events that a board's games count for.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ChessEvents {
+    /// The latest that the board has been told of.
+    pub current: Option<ChessEventId>,
+    /// That of the game on the board, which may have begun in an earlier one.
+    pub of_game: Option<ChessEventId>,
 }
 
 /// Where a game is in its life.
@@ -120,6 +134,7 @@ impl BoardView {
             troubles: referee.troubles.kinds(),
             settings: RunningSettings::of(&referee.settings),
             board_check: None,
+            events: None,
         }
     }
 }

@@ -38,6 +38,15 @@ impl BookChoice {
         }
     }
 
+    /// The choice of a club's file, by its name and what it says.
+    pub fn file(name: String, text: &str) -> Self {
+        Self {
+            name,
+            text: Some(text.into()),
+            by_default: false,
+        }
+    }
+
     /// The book, or what is wrong with the choice.
     pub fn book(&self) -> Result<Book, String> {
         if self.name.len() + self.text.as_deref().map_or(0, str::len) > Self::MAX_BYTES {

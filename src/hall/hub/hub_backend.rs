@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, anyhow};
 use futures_util::future::BoxFuture;
@@ -25,6 +26,7 @@ pub struct HubBackend {
     pub settings: HallSettings,
     pub machines: watch::Sender<BTreeMap<BoardNumber, Option<MachineReport>>>,
     pub inbox: mpsc::Sender<HubInput>,
+    pub has_joined_a_hall: AtomicBool,
 }
 
 impl HubBackend {
@@ -108,6 +110,15 @@ impl Backend for HubBackend {
 
     fn wanted_settings(&self) -> watch::Receiver<WantedSettings> {
         self.settings.wanted()
+    }
+
+    fn join_a_hall(&self) {
+        self.has_joined_a_hall.store(true, Ordering::Relaxed);
+        self.settings.forget_event();
+    }
+
+    fn has_joined_a_hall(&self) -> bool {
+        self.has_joined_a_hall.load(Ordering::Relaxed)
     }
 
     fn machine(&self, board: BoardNumber) -> Option<MachineReport> {

@@ -35,7 +35,8 @@ impl HubLoop {
         let (history, traces) = (journal.history().clone(), TraceClient::new(outbox.clone()));
         let evidence = EvidenceFetcher::new(traces.clone(), network, sender.clone());
         let settings = HallSettings::open(journal.directory(), outbox.clone());
-        let state = HubState::new(journal, boards, evidence, outbox, machine::now());
+        let wanted = settings.wanted();
+        let state = HubState::new(journal, boards, evidence, outbox, wanted, machine::now());
         let backend = Arc::new(HubBackend {
             history,
             live: state.live(),
@@ -43,6 +44,7 @@ impl HubLoop {
             settings,
             machines: watch::Sender::default(),
             inbox: sender,
+            has_joined_a_hall: false.into(),
         });
         Self {
             state,

@@ -38,6 +38,7 @@ use state::HubInput;
 pub use broker::find_mosquitto;
 pub use hub_loop::HubLoop;
 pub use own_hall::own_hall;
+pub use settings::stored_event;
 pub use setup::{group, init, revoke};
 pub use state::check_event;
 
@@ -87,8 +88,11 @@ impl Hub {
         let mqtt = MqttThread::start(&self.config.broker, self.mosquitto)?;
         let (connection, outbox) = BrokerConnection::to(self.config.broker, topic::up(ANY, ANY));
         let mut hub = HubLoop::new(self.journal, self.boards, outbox, mqtt.runtime.clone());
-        mqtt.runtime.spawn(hub.listen(connection.nearby()));
         let backend = hub.backend();
+        if let Err(error) = backend.settings.configure(self.config.for_boards) {
+            tracing::warn!("the boards are not sent the config's settings, since {error:#}");
+        }
+        mqtt.runtime.spawn(hub.listen(connection.nearby()));
         let sender = backend.inbox.clone();
         let board_files = Arc::new(setup::HallFiles(self.config.directory.clone()));
         let revocations = revocations::follow(self.config.directory, sender.clone());

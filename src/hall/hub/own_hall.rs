@@ -16,6 +16,7 @@ pub fn own_hall(machine: Config) -> anyhow::Result<HubConfig> {
         machine.sources.is_empty() && machine.clock.is_none(),
         "a hub watches no board, so leave out --board and --clock"
     );
+    config::check_sendable(machine.referee.book_file.as_ref())?;
     let directory = HubConfig::hall_in(&machine.state_dir()?);
     setup::keep_at(&directory, &host(machine.listen.ip())?, BROKER_PORT)
         .with_context(|| format!("cannot set up a hall in {}", directory.display()))?;

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::backend::{BoardCommand, BoardControl, MachineReport, Receipt};
+use crate::backend::{BoardCommand, BoardControl, MachineReport, NewEvent, Receipt};
 use crate::games::{EventId, GameId};
 use crate::store::HeldEvents;
 
@@ -44,6 +44,8 @@ pub enum HubMessage {
     Act(Box<BoardCommand>),
     /// Only for a board whose view has `settings`. An earlier one could not read it.
     Control(BoardControl),
+    /// Only for a board whose view has `events`.
+    NewEvent(NewEvent),
     /// Asks for a game's trace, less its first `from` bytes.
     Trace {
         request: u32,

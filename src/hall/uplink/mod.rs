@@ -31,7 +31,8 @@ const PIECE_BYTES: usize = 32 << 10;
 #[derive(Clone, Copy, PartialEq)]
 pub enum HubRole {
     Owner,
-    /// It is served in full, but has no say in the board's settings or in the ids of its events.
+    /// It is served in full, but has no say in the board's settings, its chess event or the ids of
+    /// its events.
     Viewer,
 }
 
@@ -56,6 +57,7 @@ pub fn run<C: Connection, F: FnOnce(String) -> (C, Outbox)>(
     board: BoardNumber,
     connect: F,
 ) -> impl Future<Output = ()> + use<C, F> {
+    backend.join_a_hall();
     run_as(HubRole::Owner, backend, board, connect)
 }
 
@@ -154,6 +156,7 @@ impl Uplink {
                 });
             }
             HubMessage::Control(BoardControl::Settings(_)) if self.role == HubRole::Viewer => {}
+            HubMessage::NewEvent(_) => {}
             HubMessage::Control(control) => self.backend.control(self.board, control).await?,
             HubMessage::Trace {
                 request,

@@ -7,8 +7,8 @@ mod spans;
 #[cfg(test)]
 mod tests;
 
-use crate::backend::{LiveBoard, LiveBoards, WantedSettings};
-use crate::games::{BoardNumber, OpenGames};
+use crate::backend::{LiveBoard, LiveBoards, WantedSettings, current_event};
+use crate::games::{BoardNumber, CurrentEvent, OpenGames};
 use crate::tournament::service::RoundsInPlay;
 
 pub use coverage::Coverage;
@@ -27,6 +27,10 @@ pub struct HallState<'a> {
 }
 
 impl HallState<'_> {
+    pub fn current_event(self) -> CurrentEvent {
+        current_event(self.boards, self.wanted)
+    }
+
     fn is_in_shadow(self, board: BoardNumber) -> bool {
         (self.boards.get(&board)).is_some_and(|live| live.is_in_shadow(self.wanted))
     }

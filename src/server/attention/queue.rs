@@ -1,16 +1,17 @@
 //! The queue as the TD is shown it: what is open, as far as the boards now bear it out.
 
-use boardwatch_core::AlertKind;
+use boardwatch_core::{AlertKind, GamePhase};
 
 use super::{HallState, is_needed};
-use crate::games::{QueueItem, QueueSubject, Urgency};
+use crate::games::{CurrentEvent, QueueItem, QueueSubject, Urgency};
 use crate::store::is_hubs_alert;
 
 impl HallState<'_> {
     /// The most urgent first.
     pub fn queue(self) -> Vec<QueueItem> {
-        let has_outage = self.has_outage();
+        let (has_outage, event) = (self.has_outage(), self.current_event());
         let open = self.games.queues().flat_map(|(_, items)| items);
+        let open = open.filter(|item| !self.is_put_away(item, &event));
         let shown = open.filter_map(|item| {
             let urgency = self.urgency_of(item, has_outage)?;
             let mut item = item.clone();
@@ -25,6 +26,14 @@ impl HallState<'_> {
         let mut items: Vec<_> = shown.collect();
         items.sort_by_key(QueueItem::rank);
         items
+    }
+
+    /// A game that is still being watched needs the TD, whichever event it counts for.
+    fn is_put_away(self, item: &QueueItem, event: &CurrentEvent) -> bool {
+        let is_watched = self.boards.get(&item.game.board).is_some_and(|live| {
+            live.game == item.game && live.is_online() && live.view.phase != GamePhase::Over
+        });
+        !item.trouble && !is_watched && event.has_put_away(item.game.board, item.event.as_ref())
     }
 
     /// `None` if the item is not shown.

@@ -20,7 +20,8 @@ pub async fn list(
     State(backend): State<SharedBackend>,
     filter: Result<Query<GameFilter>, QueryRejection>,
 ) -> Result<Json<Vec<ListedGame>>, ApiError> {
-    let Query(filter) = filter?;
+    let Query(mut filter) = filter?;
+    filter.current = backend.current_event();
     let mut games = (backend.history().off_thread(move |it| it.games(&filter))).await?;
     for listed in &mut games {
         listed.summary.closed |= is_off_the_board(&backend, &listed.game);

@@ -14,7 +14,7 @@ use serde::Serialize;
 use super::range::AskedRange;
 use super::streams::{LiveState, Subscription, live_stream};
 use crate::backend::{LiveBoard, SwitchOff};
-use crate::games::BoardNumber;
+use crate::games::{BoardNumber, CurrentEvent};
 use crate::server::attention::BoardRange;
 
 #[derive(Clone, PartialEq, Serialize)]
@@ -48,7 +48,14 @@ pub enum LinkState {
 }
 
 impl Tile {
-    fn of(LiveBoard { game, view, link }: &LiveBoard) -> Self {
+    fn of(LiveBoard { game, view, link }: &LiveBoard, event: &CurrentEvent) -> Self {
+        let is_put_away = view.phase == GamePhase::Over
+            && (view.events.as_ref())
+                .is_some_and(|it| event.has_put_away(game.board, it.of_game.as_ref()));
+        let (phase, result) = match is_put_away {
+            true => (GamePhase::Waiting, Outcome::default()),
+            false => (view.phase, view.result),
+        };
         let states = link.iter().flat_map(|link| {
             [
                 (LinkState::Online, link.online),
@@ -63,8 +70,8 @@ impl Tile {
         let states = states.filter_map(|(state, holds)| holds.then_some(state));
         Self {
             board: game.board,
-            phase: view.phase,
-            result: view.result,
+            phase,
+            result,
             left: view.clock.map(|clock| [clock.left.white, clock.left.black]),
             running: view.clock.and_then(|clock| clock.running),
             kings: view.board.as_ref().map(|b| b.matches(['K', 'k']).count()),
@@ -100,10 +107,11 @@ impl Subscription for GridSubscription {
 
     async fn update(&mut self, state: &LiveState) -> anyhow::Result<Vec<Self::Message>> {
         let is_first = self.sent.is_none();
+        let event = state.read(|hall| hall.current_event());
         let (boards, sent) = (state.boards.borrow(), self.sent.get_or_insert_default());
         let tiles = boards
             .range(self.wanted.clone())
-            .map(|(_, live)| Tile::of(live));
+            .map(|(_, live)| Tile::of(live, &event));
         let is_new = |tile: &Tile| sent.insert(tile.board, tile.clone()).as_ref() != Some(tile);
         let changed: Vec<_> = tiles.filter(is_new).collect();
         Ok(Vec::from_iter(

@@ -140,6 +140,7 @@ fn api() -> Router<ApiState> {
         .route("/api/streams", get(combined::follow))
         .route("/api/games", get(games::list))
         .route("/api/books", get(terms::books))
+        .route("/api/book-file", post(terms::book_file))
         .route("/api/time-control", get(terms::time_control))
         .route("/api/start-position", get(terms::start_position))
         .route("/api/numbers", get(numbers::list).post(numbers::set))

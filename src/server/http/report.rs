@@ -63,11 +63,12 @@ pub async fn replay(
 
 async fn open(state: &ApiState, which: WhichEvening) -> Result<Evening, ApiError> {
     let directory = state.state_dir.clone();
+    let current = state.backend.current_event();
     review_thread::run(move || {
         let journal = JournalReader::open(&directory)?;
         let journal = journal.ok_or_else(|| ApiError::not_found("Nothing has been stored."))?;
         let mut evening = Evening::open(journal, &directory)?;
-        evening.narrow_to(which.back);
+        evening.narrow_to(which.back, &current);
         Ok(evening)
     })
     .await

@@ -111,7 +111,7 @@ fn defaults() -> RunningSettings {
     RunningSettings::of(&Settings::default())
 }
 
-fn not_done(error: anyhow::Error) -> ApiError {
+pub fn not_done(error: anyhow::Error) -> ApiError {
     let text = format!("It was not done, since {error:#}.");
     ApiError::new(StatusCode::SERVICE_UNAVAILABLE, text)
 }

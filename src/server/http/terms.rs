@@ -1,9 +1,11 @@
-//! What a game can be played under: the built-in books, and time controls and starts read back.
+//! What a game can be played under: the books, and time controls and starts read back.
 
 use axum::Json;
+use axum::body::Bytes;
 use axum::extract::Query;
-use axum::extract::rejection::QueryRejection;
+use axum::extract::rejection::{BytesRejection, QueryRejection};
 use axum::http::StatusCode;
+use boardwatch_core::BookChoice;
 use boardwatch_core::chess::{BySide, Side, StartNumber};
 use boardwatch_core::rules::{Book, TimeControl};
 use boardwatch_core::time::Millis;
@@ -11,7 +13,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::ApiError;
+use super::limits::{MAX_BODY, body_too_large};
+use super::rejections::cut_short;
 use crate::server::json_name;
+use crate::text_file;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -30,6 +35,39 @@ pub async fn books() -> Json<Vec<BookSummary>> {
         title: book.title,
     };
     Json(Book::built_in().map(summarise).collect())
+}
+
+#[derive(Deserialize)]
+pub struct FileName {
+    name: String,
+}
+
+/// A club's book that has been read, in the form in which settings take it.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct BookFile {
+    book: BookChoice,
+    title: String,
+    /// Its encoding is a guess.
+    note: Option<String>,
+}
+
+/// Reads a club's file as one on the disk is read, and changes nothing.
+pub async fn book_file(
+    query: Result<Query<FileName>, QueryRejection>,
+    file: Result<Bytes, BytesRejection>,
+) -> Result<Json<BookFile>, ApiError> {
+    let Query(FileName { name }) = query?;
+    let bytes = file.map_err(|rejection| match rejection.status() {
+        StatusCode::PAYLOAD_TOO_LARGE => body_too_large(MAX_BODY),
+        _ => cut_short(),
+    })?;
+    let refusal = |cause: String| ApiError::new(StatusCode::BAD_REQUEST, format!("{cause}."));
+    let (text, note) = text_file::decode_written(&bytes)
+        .map_err(|cause| refusal(format!("{name:.100}: {cause}")))?;
+    let book = BookChoice::file(name, &text);
+    let title = book.book().map_err(refusal)?.title;
+    Ok(Json(BookFile { book, title, note }))
 }
 
 #[derive(Deserialize)]

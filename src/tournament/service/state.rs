@@ -5,7 +5,7 @@ use std::time::Instant;
 use std::{env, mem};
 
 use boardwatch_core::time::{Millis, Moment};
-use boardwatch_core::{ActionKind, GamePhase, RunningSettings, Settings};
+use boardwatch_core::{ActionKind, EventKind, GamePhase, RunningSettings, Settings};
 use serde::Serialize;
 use tokio::sync::watch;
 
@@ -15,7 +15,7 @@ use super::in_play::RoundsInPlay;
 use super::storage::Storage;
 use super::store::{self, Bookmark, LogEntry};
 use crate::backend::{LiveBoards, SharedBackend};
-use crate::games::{BoardNumber, GameKey, Offset};
+use crate::games::{BoardNumber, GameKey, Offset, StoredEvent};
 use crate::machine;
 use crate::store::{Error as StoreError, is_hubs_cursor, time_of_day};
 use crate::tournament::export::{ExportFilter, ExportedGame};
@@ -436,7 +436,9 @@ impl TournamentService {
                 return Ok(());
             };
             let now = self.now();
-            for event in &page {
+            // A game is marked before it begins, and that is no news of its play.
+            let is_mark = |it: &StoredEvent| matches!(it.kind(), Some(EventKind::CountsFor { .. }));
+            for event in page.iter().filter(|it| !is_mark(it)) {
                 if self.tournament.apply(event, now) {
                     (self.seated_for, self.is_unsaved) = (None, true);
                 }

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use boardwatch_core::time::Moment;
 use boardwatch_core::{
-    Alert, AlertId, AlertKind, AlertLevel, AlertStatus, AlertUpdate, BoardView, Event, EventKind,
-    GameNumber,
+    Alert, AlertId, AlertKind, AlertLevel, AlertStatus, AlertUpdate, BoardView, ChessEventId,
+    Event, EventKind, GameNumber,
 };
 use serde::{Deserialize, Serialize};
 
@@ -154,6 +154,34 @@ impl BoardState {
             };
             wanted.insert(game_id.clone(), game);
             self.is_unsaved = true;
+        }
+    }
+
+    /// Whether it is too old to say which chess event its games count for.
+    pub fn cannot_mark_its_games(&self) -> bool {
+        (self.saved.view.as_ref()).is_some_and(|view| view.events.is_none())
+    }
+
+    /// Counts a game for the `current` event, if `news` is the first that the hub hears of its play.
+    pub fn mark_new_game(
+        &self,
+        news: &StoredEvent,
+        current: &ChessEventId,
+        journal: &mut HubJournal,
+    ) {
+        let is_first = match news.kind() {
+            Some(EventKind::GameStart { .. }) => true,
+            // A forfeit has no start.
+            Some(EventKind::Result { .. }) => {
+                let summary = journal.record(&news.game).summary;
+                !summary.begun && !summary.closed && summary.event.is_none()
+            }
+            _ => false,
+        };
+        if is_first {
+            let (event, next) = (current.clone(), false);
+            let game = (&news.game.game_id, news.game_number());
+            self.add_event(game, EventKind::CountsFor { event, next }, journal);
         }
     }
 

@@ -18,7 +18,7 @@ use boardwatch_core::AlertKind;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::timeout_at;
 
-use crate::backend::{LiveBoards, Receipt};
+use crate::backend::{LiveBoards, Receipt, WantedSettings};
 use crate::games::{BoardNumber, StoredEvent};
 use crate::hall::protocol::Outbox;
 use crate::hall::protocol::message::{BoardMessage, BoardStatus, EventBatch, Flow, HubMessage};
@@ -48,6 +48,7 @@ pub struct HubState {
     commands: PendingCommands,
     evidence: EvidenceFetcher,
     outbox: Outbox,
+    wanted: watch::Receiver<WantedSettings>,
     /// How many of each board's credentials have been revoked, once the register has been read.
     revocations: Option<BTreeMap<BoardNumber, usize>>,
     /// Boards that have sent a message that cannot be used. Each gets one line in the log.
@@ -67,6 +68,7 @@ impl HubState {
         stored: SavedBoards,
         evidence: EvidenceFetcher,
         outbox: Outbox,
+        wanted: watch::Receiver<WantedSettings>,
         now: Instant,
     ) -> Self {
         let state = |(board, json): (_, String)| {
@@ -84,6 +86,7 @@ impl HubState {
             commands: PendingCommands::default(),
             evidence,
             outbox,
+            wanted,
             revocations: None,
             garbled: BTreeSet::new(),
             touched: Vec::new(),
@@ -253,6 +256,12 @@ impl HubState {
                 (self.journal.add(event), self.boards.get_mut(&sender.board))
             {
                 state.note_event(event);
+                if let Some(start) = &self.wanted.borrow().event
+                    && state.cannot_mark_its_games()
+                {
+                    let event = event.clone();
+                    state.mark_new_game(&event, &start.id, &mut self.journal);
+                }
             }
         }
         self.follow(sender, batch.flow, true);
