@@ -18,7 +18,7 @@ use super::raw_evidence::RawEvidence;
 use super::recording::Recording;
 use super::settings::StoredSettings;
 use crate::backend::{
-    BoardCommand, BoardControl, LiveBoard, LiveBoards, Receipt, has_game_in_play,
+    BoardCommand, BoardControl, LiveBoard, LiveBoards, NewEvent, Receipt, has_game_in_play,
 };
 use crate::devices::trace::{TraceEntry, TraceLine};
 use crate::devices::{DeviceSignal, Sensors};
@@ -155,7 +155,7 @@ impl BoardLoop {
         self.journal.add_evidence(&self.game_id, &lines);
         self.keep_raw(self.sensors.calibration().clone());
         self.referee.handle(self.now, resume);
-        self.view = self.referee.view();
+        self.view = self.referee_view();
         if has_new_id {
             self.open_trace();
         }
@@ -251,6 +251,20 @@ impl BoardLoop {
         }
     }
 
+    /// Puts away the games that began before the event did. One that is in play goes on as ever.
+    pub fn begin_event(&mut self, now: Moment, event: NewEvent) {
+        self.advance(now);
+        if self.stored_settings.event.is_in(&event.start.id) {
+            return;
+        }
+        self.commit();
+        let (membership, history) = (&mut self.stored_settings.event, self.journal.history());
+        for mark in membership.begin(event, &self.view, history, self.now) {
+            self.events.push((self.id_of(mark.game_number), mark));
+        }
+        self.commit();
+    }
+
     /// A game keeps the book and the time control that it began under.
     fn take_up_next_terms(&mut self) {
         let is_between_games = matches!(self.view.phase, GamePhase::Waiting | GamePhase::Ready);
@@ -328,7 +342,9 @@ impl BoardLoop {
 
     /// Follows each step of the referee's, so that a new game's trace opens exactly where it began.
     fn collect(&mut self) {
-        let before = mem::replace(&mut self.view, self.referee.view());
+        let view = self.referee_view();
+        let before = mem::replace(&mut self.view, view);
+        (self.stored_settings.event).follow(&before, &self.view, self.now);
         if before.game_number != self.view.game_number {
             let over = mem::replace(&mut self.game_id, GameId::random());
             self.last_game = Some((before.game_number, over));
@@ -348,6 +364,13 @@ impl BoardLoop {
             self.events.push((self.id_of(event.game_number), event));
         }
         self.is_inherited &= before.game_number == self.view.game_number;
+    }
+
+    /// The referee's view, with the chess events that it knows nothing of.
+    fn referee_view(&self) -> BoardView {
+        let mut view = self.referee.view();
+        view.events = Some(self.stored_settings.event.view(view.game_number));
+        view
     }
 
     /// A game's id. One whose record has been lost gets a new one, since the TD can still give it
@@ -450,6 +473,11 @@ impl BoardLoop {
     fn store(&mut self) {
         // The checkpoint's moment promises that nothing up to it is still due.
         self.advance(self.now);
+        let (membership, game) = (&mut self.stored_settings.event, self.view.game_number);
+        for mark in membership.take_marks(&self.game_id, game, self.now) {
+            self.events.push((self.game_id.clone(), mark));
+        }
+        self.view.events = Some(membership.view(game));
         let checkpoint = DaemonCheckpoint {
             version: checkpoint::VERSION,
             ms: self.now,
@@ -472,6 +500,7 @@ impl BoardLoop {
 
     /// The referee tells the TD of a fault only once, so an earlier one is closed first.
     fn report(&mut self, report: StoreReport) {
+        self.stored_settings.event.mark_again();
         if mem::take(&mut self.at_risk) {
             self.enter(self.now, Input::Mended(EquipmentFault::RecordAtRisk));
         }

@@ -11,7 +11,7 @@ use boardwatch_core::time::{Millis, Moment};
 use tokio::sync::oneshot;
 
 use super::BoardLoop;
-use crate::backend::{BoardCommand, BoardControl, Receipt};
+use crate::backend::{BoardCommand, BoardControl, NewEvent, Receipt};
 use crate::devices::StampedSignal;
 use crate::machine;
 use crate::store::{self, HeldEvents};
@@ -25,6 +25,7 @@ pub enum BoardInput {
     Input(Input),
     Command(Box<BoardCommand>, oneshot::Sender<Receipt>),
     Control(BoardControl, oneshot::Sender<()>),
+    NewEvent(Box<NewEvent>, oneshot::Sender<()>),
     Compare(HeldEvents, oneshot::Sender<Result<(), store::Error>>),
     /// Store the evidence that is waiting, and then say so.
     Flush(oneshot::Sender<()>),
@@ -49,6 +50,12 @@ impl BoardHandle {
     /// Returns once what came of it has been stored and shown.
     pub async fn control(&self, control: BoardControl) -> anyhow::Result<()> {
         self.ask(|reply| BoardInput::Control(control, reply)).await
+    }
+
+    /// Returns once the last chess event's games are put away.
+    pub async fn begin_event(&self, event: NewEvent) -> anyhow::Result<()> {
+        self.ask(|reply| BoardInput::NewEvent(event.into(), reply))
+            .await
     }
 
     /// Returns once no event in the journal clashes with those that the hub has.
@@ -143,6 +150,11 @@ impl Inbox {
                 }
                 BoardInput::Control(control, reply) => {
                     board_loop.control(timeline.at(machine::now()), control);
+                    board_loop.publish();
+                    let _ = reply.send(());
+                }
+                BoardInput::NewEvent(event, reply) => {
+                    board_loop.begin_event(timeline.at(machine::now()), *event);
                     board_loop.publish();
                     let _ = reply.send(());
                 }

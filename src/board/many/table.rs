@@ -109,6 +109,7 @@ fn link(number: BoardNumber, board: SharedBackend, setup: &TableSetup) {
         (Some(hall), _) => {
             let connect = |topic| BrokerConnection::to(hall, topic);
             (setup.network).spawn(uplink::run(board.clone(), number, connect));
+            setup.hub.join_a_hall();
             role = HubRole::Viewer;
         }
         (None, _) => {}
