@@ -3,12 +3,14 @@
 use std::time::Instant;
 use std::{fs, thread};
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
+use serde_json::{Value, json};
 
 use super::games;
 use super::journal::{OldJournal, Owner};
 use crate::hall::LocalHall;
 use crate::report::Report;
+use crate::server::Server;
 
 const TDS: usize = 3;
 /// A tournament takes a shorter game with no result for a false start.
@@ -37,6 +39,7 @@ pub fn measure(count: u16, report: &mut Report) -> anyhow::Result<()> {
     let games = Vec::from_iter(games.cycle().take(count.into()));
     let mut journal = OldJournal::create(&state, Owner::Hub)?;
     journal.add_round(&Vec::from_iter(games.iter().map(|game| &game.events[..])))?;
+    let ids = Vec::from_iter((1..=count).map(|board| journal.game_id(board)));
     journal.finish()?;
     for entry in fs::read_dir(&paired)? {
         let name = entry?.file_name();
@@ -45,12 +48,8 @@ pub fn measure(count: u16, report: &mut Report) -> anyhow::Result<()> {
         }
     }
     // The hub that indexes the games is not the one measured, since it has freed memory to reuse.
-    // A command has the tournament take in the games and store them.
     let hub = hall.start_hub(&state)?;
-    hub.post(
-        "tournament/commands",
-        r#"{"td": "Chief", "do": "set_name", "name": "Open", "site": "Hall"}"#,
-    )?;
+    assign_games(&hub, &ids)?;
     hub.process.stop()?;
 
     let hub = hall.start_hub(&state)?;
@@ -76,6 +75,18 @@ pub fn measure(count: u16, report: &mut Report) -> anyhow::Result<()> {
     let added = peak - before;
     let words = format!("the exports add {added:.1} MB to the hub's {before:.1} MB, under 30");
     report.target(added < 30.0, &words);
+    Ok(())
+}
+
+/// The boards were out of touch when the round started, so only a TD can say whose their games are.
+fn assign_games(hub: &Server, ids_by_board: &[String]) -> anyhow::Result<()> {
+    let round: Value = serde_json::from_str(&hub.get("tournament/rounds/1")?)?;
+    let pairings = round["pairings"].as_array().context("no pairings")?;
+    for (pairing, id) in pairings.iter().zip(ids_by_board) {
+        let to = json!({"pairing": pairing["pairing"], "game": 1});
+        let command = json!({"td": "Chief", "do": "assign_game", "game_id": id, "to": to});
+        hub.post("tournament/commands", &command.to_string())?;
+    }
     Ok(())
 }
 
