@@ -45,6 +45,7 @@ pub struct Journal {
     directory: StateDir,
     /// `None` until the first commit, and while the disk fails.
     database: Option<Connection>,
+    cache_pages: u32,
     /// The inode of the file that offsets count from.
     file: Option<u64>,
     /// What became of the last file, until there is a new one.
@@ -60,8 +61,11 @@ pub struct Journal {
 impl Journal {
     /// Also returns what `read` finds, if there is a sound database. Nothing is written, so the
     /// caller can still refuse it. It fails only for a newer release's.
+    ///
+    /// `cache_pages` should hold what one commit touches. The kernel caches the rest.
     pub fn open<T>(
         directory: StateDir,
+        cache_pages: u32,
         read: impl FnOnce(&JournalReader) -> Result<T, Error>,
     ) -> anyhow::Result<(Self, Option<T>)> {
         let path = files::database_in(directory.path());
@@ -88,6 +92,7 @@ impl Journal {
         let journal = Self {
             directory,
             database: None,
+            cache_pages,
             file: end.and_then(|_| files::inode(&path)),
             loss: None,
             is_queue_unsaved: false,
@@ -169,6 +174,7 @@ impl Journal {
             index::read_queue(&database, &mut games)?;
             self.games.send_replace(games);
         }
+        database.pragma_update(None, "cache_size", self.cache_pages)?;
         if !is_new {
             return Ok((database, None));
         }

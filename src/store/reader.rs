@@ -48,7 +48,7 @@ impl JournalReader {
             .map_err(|error| {
                 std::fs::File::open(path).map_or_else(Error::from, |_| error.into())
             })?;
-        database.execute_batch("PRAGMA cache_size = -128")?;
+        database.execute_batch("PRAGMA cache_size = -64")?;
         let is_empty = JOURNAL.version(&database)? == 0;
         Ok((!is_empty).then_some(Self {
             database,

@@ -30,6 +30,7 @@ pub use mark::Origin;
 /// Evidence with no event waits this long, or until there is this much, to spare the SD card.
 const BATCH_TIME: Duration = Duration::from_secs(30);
 const BATCH_BYTES: usize = 64 << 10;
+const CACHE_PAGES: u32 = 20;
 /// How much evidence is kept while the disk fails: about a dozen blitz games.
 pub(super) const UNSTORED_EVIDENCE_BYTES: usize = 1 << 20;
 
@@ -65,7 +66,7 @@ impl BoardJournal {
         board: BoardNumber,
         evidence_cap: i64,
     ) -> anyhow::Result<(Self, Option<String>)> {
-        let (journal, state) = Journal::open(directory, tables::read_state)?;
+        let (journal, state) = Journal::open(directory, CACHE_PAGES, tables::read_state)?;
         let state = state.flatten();
         let mut numbering = Numbering::new(board, JournalId::random(), journal.history().end());
         let origin = match (mark::origin(journal.directory(), journal.history()), &state) {

@@ -26,6 +26,7 @@ pub use tables::{HeldEvents, HighWaterMarks, KeptTrace, SavedBoards};
 
 /// No board's alert has an id so high, so one of the hub's can take its offset for an id.
 const FIRST_OFFSET: Offset = Offset(1 << 32);
+const CACHE_PAGES: u32 = 64;
 
 /// Whether the hub raised this alert, and not a board.
 pub fn is_hubs_alert(id: AlertId) -> bool {
@@ -58,7 +59,7 @@ pub struct HubJournal {
 impl HubJournal {
     /// Each error is the user's to mend. A failing or damaged disk is none.
     pub fn open(directory: StateDir) -> anyhow::Result<(Self, SavedBoards)> {
-        let (journal, found) = Journal::open(directory, tables::read)?;
+        let (journal, found) = Journal::open(directory, CACHE_PAGES, tables::read)?;
         let found = found.unwrap_or_default();
         ensure!(
             !found.is_a_boards,
