@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::mpsc::Receiver;
+use std::time::Duration;
+use std::{iter, thread};
 
 use boardwatch_core::{AlertLevel, Event, EventKind};
 use indicatif::ProgressBar;
@@ -11,6 +13,10 @@ use serde_json::json;
 
 use crate::server::json_name;
 use crate::server::terminal::OutputFormat;
+
+/// Waking the printer costs the referee a system call, so with nothing to print it first sleeps
+/// this long, and lets outputs gather.
+const GATHERING: Duration = Duration::from_millis(1);
 
 pub enum Output {
     /// One of several traces begins.
@@ -53,7 +59,11 @@ impl Printer {
     pub fn print(mut self, outputs: Receiver<Output>) -> io::Result<Totals> {
         let mut out = BufWriter::new(io::stdout().lock());
         let in_the_way = self.progress.clone().filter(|_| io::stdout().is_terminal());
-        for output in outputs {
+        let wait = || {
+            thread::sleep(GATHERING);
+            outputs.recv().ok()
+        };
+        for output in iter::from_fn(|| outputs.try_recv().ok().or_else(wait)) {
             self.take(output, &mut out)?;
             match &in_the_way {
                 Some(bar) => bar.suspend(|| out.flush()),
