@@ -93,9 +93,9 @@ fn propose_other_turn(recorder: &mut Recorder, sensors: &SensorHistory) {
         && new_plies().all(|it| it.made.is_guess())
         && sheet.is_extended_by(best)
         && recorder.best_fit(sensors).is_exact();
-    let Some(last) = sheet.line.last().filter(|_| is_guessed && !sheet.is_over()) else {
+    if !is_guessed || sheet.is_over() {
         return;
-    };
+    }
     let (position, max_plies) = (best.position(), sensors.model().decoding.recovery_plies);
     let other = !position.turn();
     let moves = recover(
@@ -107,17 +107,20 @@ fn propose_other_turn(recorder: &mut Recorder, sensors: &SensorHistory) {
     );
     let (rival, proposal) = match moves.filter(|it| it.position().turn() == other) {
         Some(line) => (line, Proposal::Recovered),
+        None if sheet.line.len() == 0 => return,
         None => (
             after_gap(&sheet.line, position.clone().with_turn(other)),
             Proposal::FreshStart,
         ),
     };
-    let since = last.made.press.map_or(last.made.landed, |it| it.at);
-    let presses = sensors.clock.presses_from(since + 1).count();
-    // A clock that was away has counted nothing, and the last mover may only have yet to press it.
-    let is_by_clock = sheet.has_presses(sensors)
-        && sensors.clock.last_running() == Some(other)
-        && (presses > guesses || (presses + 1 != guesses && proposal == Proposal::Recovered));
+    let is_by_clock = sheet.line.last().is_some_and(|last| {
+        let since = last.made.press.map_or(last.made.landed, |it| it.at);
+        let presses = sensors.clock.presses_from(since + 1).count();
+        // A clock that was away has counted nothing, and the last mover may only have yet to press it.
+        sheet.has_presses(sensors)
+            && sensors.clock.last_running() == Some(other)
+            && (presses > guesses || (presses + 1 != guesses && proposal == Proposal::Recovered))
+    });
     if is_by_clock {
         recorder.hypotheses.adopt(rival, sensors);
     } else if guesses > 1 {
