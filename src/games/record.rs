@@ -51,13 +51,11 @@ struct BoardsOwn {
 
 impl GameRecord {
     /// A game with no event yet, and with the details that the TD entered for it during `previous`.
+    /// If that is still open, this game is another Pi's, which never had them.
     pub fn after(previous: &GameSummary) -> Self {
         let mut record = Self::default();
-        record.summary.details = previous
-            .next_details
-            .as_deref()
-            .cloned()
-            .unwrap_or_default();
+        let details = previous.next_details.as_deref().filter(|_| previous.closed);
+        record.summary.details = details.cloned().unwrap_or_default();
         record
     }
 

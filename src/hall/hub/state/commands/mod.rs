@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
 use super::board::BoardState;
+use super::presence::PresentRun;
 use crate::backend::{BoardCommand, Receipt};
 use crate::games::{BoardNumber, GameRecord};
 use crate::hall::protocol::message::HubMessage;
@@ -109,8 +110,13 @@ impl PendingCommands {
             return state.saved.commands.push_front(command);
         }
         stand_in::release_result(state, id);
-        let is_on_board = (state.presence.running()).any(|run| run.game_id == command.game.game_id);
-        if matches!(receipt, Receipt::Stale(_)) && !is_on_board {
+        let is_left_to_hub = match receipt {
+            Receipt::Stale(_) => true,
+            // With two Pis, the hub's record can have taken its names from the other's last game.
+            Receipt::AlreadyTaken => matches!(command.kind, ActionKind::Details { .. }),
+            _ => false,
+        };
+        if is_left_to_hub && !is_on_board(state, &command) {
             receipt = stand_in::amend(state, &command, journal).unwrap_or(receipt);
         }
         self.conclude(state, command, receipt, journal);
@@ -159,6 +165,7 @@ impl PendingCommands {
             let since = since.map_or(now, |&(_, since)| since);
             (state.saved.ledger.waiting_since).push((command.id.clone(), since));
             let is_unanswered = !state.presence.is_online() || now >= since + SEND_AGAIN_AFTER;
+            let is_next = next_to_send(state, now).is_some_and(|(it, _)| it.id == command.id);
             match command.kind {
                 ActionKind::Take { alert } if is_unanswered => {
                     withdraw(state, &command.id);
@@ -170,6 +177,10 @@ impl PendingCommands {
                     stand_in::show_result(state, &command, journal)
                 }
                 _ if edits::show(state, &command, journal) => {}
+                _ if is_next && is_done_already(state, &command, journal) => {
+                    withdraw(state, &command.id);
+                    self.conclude(state, command, Receipt::AlreadyTaken, journal);
+                }
                 _ if now >= since + OVERDUE_AFTER => {
                     unfinished::report_overdue(state, command, journal)
                 }
@@ -177,7 +188,11 @@ impl PendingCommands {
             }
         }
         stand_in::restate_results(state, journal);
-        send_next(state, now, outbox);
+        if let Some((command, run)) = next_to_send(state, now) {
+            let message = HubMessage::Act(Box::new(command.clone()));
+            outbox.send(topic::down(state.board, &run.id), &message);
+            state.command_sent = Some(now);
+        }
     }
 
     pub fn has_receipts(&self) -> bool {
@@ -247,22 +262,31 @@ fn withdraw(state: &mut BoardState, id: &ActionId) {
     }
 }
 
+fn is_on_board(state: &BoardState, command: &BoardCommand) -> bool {
+    (state.presence.running()).any(|run| run.game_id == command.game.game_id)
+}
+
+/// Whether a command repeats a decision on a past game. Its board would not know that, if its journal
+/// has gone back in time since.
+fn is_done_already(state: &BoardState, command: &BoardCommand, journal: &HubJournal) -> bool {
+    if command.automatic || is_on_board(state, command) {
+        return false;
+    }
+    let record = record_of(state, command, journal);
+    let amendment = record.amend(command.clone().numbered(record.number()));
+    matches!(amendment, Ok(None))
+}
+
 /// The command's game, as far as the hub has heard.
 fn record_of(state: &BoardState, command: &BoardCommand, journal: &HubJournal) -> GameRecord {
     journal.record(&state.key_of(&command.game.game_id))
 }
 
-/// Sends the board's first command if that is due: to the Pi that has its game, if there are two.
-fn send_next(state: &mut BoardState, now: Instant, outbox: &Outbox) {
+/// The board's first command if it is due, and the Pi for it: the one with its game, if there are two.
+fn next_to_send(state: &BoardState, now: Instant) -> Option<(&BoardCommand, &PresentRun)> {
     let is_due = (state.command_sent).is_none_or(|sent| now >= sent + SEND_AGAIN_AFTER);
-    let Some(command) = state.saved.commands.front().filter(|_| is_due) else {
-        return;
-    };
+    let command = state.saved.commands.front().filter(|_| is_due)?;
     let playing = (state.presence.running()).find(|run| run.game_id == command.game.game_id);
-    let run = playing.or_else(|| state.presence.running().next());
-    if let Some(run) = run.filter(|run| run.is_caught_up) {
-        let message = HubMessage::Act(Box::new(command.clone()));
-        outbox.send(topic::down(state.board, &run.id), &message);
-        state.command_sent = Some(now);
-    }
+    let run = playing.or_else(|| state.presence.running().next())?;
+    run.is_caught_up.then_some((command, run))
 }
