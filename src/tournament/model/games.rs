@@ -49,6 +49,9 @@ pub struct TrackedGame {
     pub arrived: Option<Moment>,
     #[serde(default)]
     pub sight: Sight,
+    /// One of its moves was seen, and not worked out from a position.
+    #[serde(default)]
+    pub has_seen_move: bool,
     /// The players that its record names. `None` if that is a TD's doing, or is not known.
     pub named: Option<PlayerNames>,
 }
@@ -117,6 +120,7 @@ impl TrackedGames {
             abandoned: false,
             arrived: Some(now.ms),
             sight: Sight::Whole,
+            has_seen_move: false,
             named: Some(PlayerNames::default()),
         })
     }
@@ -178,6 +182,7 @@ impl TrackedGames {
             }
             Some(EventKind::Move(made)) => {
                 (game.fen, game.last_move) = (made.fen.clone(), event.offset);
+                game.has_seen_move |= !made.recovered;
                 game.note_refilled();
                 if made.by_edit && event.is_hubs() {
                     (game.lost_plies, game.lost_fen) = (None, None);

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use boardwatch_core::chess::{Outcome, Side};
-use boardwatch_core::time::Millis;
 use boardwatch_core::{Action, ActionKind, AlertKind, EventKind, GameDetails, GamePhase};
 
 use super::games::{FALSE_START_PLIES, Sight, TrackedGame, TrackedGames, is_set_up};
@@ -11,23 +10,23 @@ use super::hall::{HallSnapshot, HallTime};
 use super::refusal::Refused;
 use super::round::{GameSegment, Leg, LegId};
 use super::rounds::Rounds;
+use super::seating::Seating;
 use super::{late, names, no_show, results};
 use crate::games::{GameKey, StoredEvent};
 use crate::tournament::pairings::RoundNumber;
-
-/// Events of one commit reach the tournament within this of each other.
-const ARRIVES_TOGETHER: Millis = 1_000;
 
 /// Takes the hall's next event. Returns whether it may have changed who plays where.
 pub fn apply(
     rounds: &mut Rounds,
     games: &mut TrackedGames,
+    seating: &Seating,
     event: &StoredEvent,
     now: HallTime,
 ) -> bool {
     let has_aged = games.age_late_games(event, now);
     let kind = match event.kind() {
         Some(EventKind::Action(taken)) => {
+            note_pi(rounds, seating, event, &taken.action);
             return apply_action(rounds, games, event, &taken.action) || has_aged;
         }
         Some(kind @ EventKind::Alert(alert)) if alert.kind == AlertKind::EndUnseen => kind,
@@ -49,7 +48,6 @@ pub fn apply(
                 match_new_game(rounds, games, event, now);
             }
         }
-        EventKind::Move(made) if made.by_edit => {}
         // A game can have had its start long before: a move was tried, or a clock was left running.
         EventKind::Move(made) if is_unplayed && made.ply == 1 => {
             // A game that is worked out from its position may be one that another Pi has begun.
@@ -66,7 +64,7 @@ pub fn apply(
         // A whole game that is worked out from pieces left standing may be of any age.
         EventKind::Move(made) if made.recovered && made.ply == FALSE_START_PLIES + 1 => {
             let game = games.track(&event.game, now);
-            if now.ms - game.began.ms < ARRIVES_TOGETHER {
+            if !game.has_seen_move {
                 game.late.get_or_insert(event.ms());
             }
         }
@@ -123,6 +121,25 @@ pub fn note_games_under_way(
     Ok(())
 }
 
+/// Learns which Pi is at a board from its answer to the details that it was last sent. A replaced Pi's
+/// backlog can hold answers to older ones.
+fn note_pi(rounds: &mut Rounds, seating: &Seating, event: &StoredEvent, action: &Action) {
+    let board = event.game.board;
+    if !action.automatic || event.is_hubs() || !matches!(action.kind, ActionKind::Details { .. }) {
+        return;
+    }
+    let is_old = seating.game_at(board).is_some_and(|it| *it != event.game);
+    for round in rounds.iter_mut().filter(|it| it.at(board).is_some()) {
+        let is_news = match round.journals.contains_key(&board) {
+            true => !is_old,
+            false => round.is_open(),
+        };
+        if is_news {
+            round.journals.insert(board, event.id.journal.clone());
+        }
+    }
+}
+
 /// Returns whether the action changed a pairing.
 fn apply_action(
     rounds: &mut Rounds,
@@ -133,14 +150,7 @@ fn apply_action(
     let ActionKind::Details { details, next, .. } = &action.kind else {
         return false;
     };
-    let board = event.game.board;
     let is_renamed = !next && names::note(games, &event.game, details, action.automatic);
-    if action.automatic && !event.is_hubs() {
-        let own = rounds.iter_mut().filter(|it| it.at(board).is_some());
-        for round in own.filter(|it| it.is_open() || it.journals.contains_key(&board)) {
-            round.journals.insert(board, event.id.journal.clone());
-        }
-    }
     !action.automatic && !next && apply_details(rounds, games, &event.game, details).is_some()
         || is_renamed
 }

@@ -35,6 +35,11 @@ impl Seating {
         &self.0
     }
 
+    /// The game that was on a board when it was last seated.
+    pub(super) fn game_at(&self, board: BoardNumber) -> Option<&GameKey> {
+        self.0.get(&board).map(|sent| &sent.game)
+    }
+
     /// Call it when a command may not have arrived. The board is then sent everything again.
     pub fn forget(&mut self, board: BoardNumber) {
         self.0.remove(&board);

@@ -98,9 +98,9 @@ impl Round {
         // A board that has not been heard yet may turn out to have sensors.
         for pairing in &mut self.pairings {
             if let Some(board) = hall.boards.get(&pairing.board).filter(|it| it.is_watched()) {
-                self.unwatched_since.remove(&pairing.board);
+                let is_back = self.unwatched_since.remove(&pairing.board).is_some();
                 vouch_for_return_game(pairing, board);
-                if !pairing.has_begun() && is_played_unfollowed(board) {
+                if !pairing.has_begun() && may_be_played_unfollowed(board, is_back) {
                     note_unwatched(pairing);
                 }
                 continue;
@@ -113,10 +113,11 @@ impl Round {
     }
 }
 
-/// Whether the clock runs at a board that has not been seen set up, and shows no game that is known.
-fn is_played_unfollowed(board: &BoardSnapshot) -> bool {
+/// Whether a board has not been seen set up, and shows no game that is known, though its clock runs or
+/// it `is_back` from an outage.
+fn may_be_played_unfollowed(board: &BoardSnapshot, is_back: bool) -> bool {
     let is_running = board.view.clock.is_some_and(|it| it.running.is_some());
-    board.view.phase == GamePhase::Waiting && is_running
+    board.view.phase == GamePhase::Waiting && (is_running || is_back)
 }
 
 fn note_unwatched(pairing: &mut Pairing) {
