@@ -153,7 +153,8 @@ enum CallKind {
 
 fn call_at(hall: &Hall, number: usize) -> Option<Call> {
     let game = &hall.truth.games[number];
-    game.seat.as_ref()?;
+    // A no-show leaves its id, and so any ruling under it, to the next game.
+    (game.seat.as_ref()).filter(|_| game.ending != Ending::NoShow)?;
     let is_new = |kind: &str| {
         let mut decisions = hall.truth.decisions.iter();
         !decisions.any(|it| it.game == number && it.command["do"] == kind)

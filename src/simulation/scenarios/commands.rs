@@ -198,3 +198,36 @@ fn after_a_short_outage_a_command_is_pending_until_the_hub_has_what_it_led_to() 
         }
     });
 }
+
+#[test]
+fn a_ruling_is_accepted_once_though_its_board_has_forgotten_the_first_tap() {
+    tell(async |hall| {
+        hall.play(OPENING).await;
+        hall.first_table().drop_flag(Side::White);
+        hall.settle().await;
+        let id = hall.console.board(BOARD)["game_id"].clone();
+        let claim = json!({"do": "claim", "by": "black", "kind": "flag_fall", "pending": true});
+        assert_eq!(hall.act("a", claim).await, "taken");
+        hall.set_up().await;
+        hall.settle().await;
+        let backup = Snapshot::of(&hall.tables[0].pi.card);
+        let accept = async |hall: &Hall, tap: &str| {
+            let action =
+                json!({"id": tap, "td": tap, "game_id": id, "ply": 6, "do": "accept", "ruling": 1});
+            let reply = hall.hub.post("/boards/1/actions", action).await;
+            reply.unwrap().json()["status"].take()
+        };
+        assert_eq!(accept(hall, "Chief").await, "taken");
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        backup.move_over(&hall.tables[0].pi.card);
+        hall.settle().await;
+        assert_eq!(accept(hall, "Deputy").await, "pending");
+        hall.start_pi(0);
+        hall.settle().await;
+        let record = (hall.console.record(&hall.hub, BOARD, id.as_str().unwrap())).await;
+        let actions = list(&record["actions"]).iter();
+        let done = Vec::from_iter(actions.map(|it| &it["action"]["do"]));
+        assert_eq!(done, ["claim", "accept"], "{}", hall.story);
+        assert_eq!(hall.console.board(BOARD)["link"]["pending"], json!([]));
+    });
+}

@@ -2,6 +2,7 @@
 
 mod commands;
 mod records;
+mod spares;
 
 use std::time::Duration;
 
@@ -11,10 +12,11 @@ use shakmaty::uci::UciMove;
 use tokio::task::LocalSet;
 use tokio::time::sleep;
 
-use super::console::list;
+use super::console::{find, list};
 use super::dice::Dice;
 use super::faults;
-use super::machines::{Stop, disk};
+use super::machines::disk::{self, Snapshot};
+use super::machines::{Pi, Stop};
 use super::people::{Table, organiser};
 use super::story::Story;
 use super::world::{GRACE, Hall};

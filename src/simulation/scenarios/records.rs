@@ -5,7 +5,6 @@ use std::time::SystemTime;
 use shakmaty::Square;
 
 use super::*;
-use crate::simulation::machines::disk::Snapshot;
 
 #[test]
 fn a_game_that_ends_in_a_brief_gap_is_doubted_however_short_it_is() {
@@ -409,5 +408,54 @@ fn a_finished_game_that_a_spare_works_out_again_is_not_surely_the_return_game() 
         hall.start_pi(0);
         hall.settle().await;
         assert!(hall.doubts().contains(&"guessed"), "{}", hall.story);
+    });
+}
+
+#[test]
+fn a_game_that_is_worked_out_from_pieces_left_standing_is_not_surely_the_pairs() {
+    tell(async |hall| {
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        hall.play("a2a4 c7c5 g2g4 b7b5 h2h3").await;
+        hall.first_table().set_running(None);
+        hall.start_pi(0);
+        sleep(Duration::from_secs(1)).await;
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.set_up().await;
+        hall.play(OPENING).await;
+        hall.settle().await;
+        let moves = hall.record(1).await["moves"].take();
+        assert_eq!(moves[0]["uci"], "e2e4", "{}", hall.story);
+    });
+}
+
+#[test]
+fn an_opening_that_is_guessed_with_the_wrong_side_to_move_is_put_right_by_the_next_move() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.plug(false);
+        hall.play("g2g3 b7b5 g3g4").await;
+        hall.plug(true);
+        hall.settle().await;
+        hall.play("g7g5 b2b3 h7h6").await;
+        hall.settle().await;
+        let record = hall.record(1).await;
+        let moves = Vec::from_iter(list(&record["moves"]).iter().map(|it| &it["uci"]));
+        assert_eq!(moves, ["g2g3", "b7b5", "g3g4", "g7g5", "b2b3", "h7h6"]);
+    });
+}
+
+#[test]
+fn a_board_that_comes_back_to_pieces_that_it_cannot_follow_may_have_missed_the_game() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        hall.first_table().pi = hall.new_pi(BOARD);
+        hall.play(OPENING).await;
+        hall.first_table().set_running(None);
+        hall.start_pi(0);
+        hall.settle().await;
+        hall.set_up().await;
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["unwatched"], "{}", hall.story);
     });
 }

@@ -1,0 +1,74 @@
+//! A replaced Pi that is switched on again, and sends its backlog while the spare is at the table.
+
+use std::mem;
+
+use boardwatch_core::Input;
+
+use super::*;
+
+impl Hall {
+    /// Returns the broken Pi, which will be heard if it is ever switched on.
+    async fn replace_pi(&mut self) -> Pi {
+        self.first_table().pi.stop(Stop::PowerCut).await;
+        self.cut_off(false);
+        let spare = self.new_pi(BOARD);
+        let broken = mem::replace(&mut self.first_table().pi, spare);
+        self.start_pi(0);
+        broken
+    }
+
+    async fn hear_backlog_of(&mut self, mut broken: Pi) {
+        broken.start(&self.network, &self.book);
+        broken.sense(Input::BoardLost);
+        self.settle().await;
+        broken.stop(Stop::Clean).await;
+        self.settle().await;
+    }
+}
+
+#[test]
+fn a_backlog_that_begins_with_the_last_rounds_names_is_not_taken_for_this_rounds_game() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        // The Pi is told of the swap, and its answer is still in its journal when it breaks.
+        hall.order(json!({"do": "swap_colours", "pairing": 1, "game": 1}))
+            .await;
+        let white = |pi: &Pi| json!(pi.live().unwrap().view.details)["white"]["name"].take();
+        for _ in 0..2_000 {
+            if white(&hall.tables[0].pi) == "Ash" {
+                sleep(Duration::from_millis(1)).await;
+            }
+        }
+        assert_eq!(white(&hall.tables[0].pi), "Birch");
+        hall.cut_off(true);
+        hall.play(FOOLS_MATE).await;
+        hall.set_up().await;
+        let broken = hall.replace_pi().await;
+        hall.settle().await;
+        hall.close_round(1).await;
+        hall.open_round(2, ["Cedar", "Elm"]).await;
+        hall.hear_backlog_of(broken).await;
+        hall.play(OPENING).await;
+        hall.settle().await;
+        assert_eq!(hall.leg(2)["plies"], 6, "{}", hall.story);
+    });
+}
+
+#[test]
+fn a_game_from_a_backlog_does_not_take_the_names_that_the_spare_holds_for_its_next_game() {
+    tell(async |hall| {
+        hall.cut_off(true);
+        hall.play(FOOLS_MATE).await;
+        hall.set_up().await;
+        let broken = hall.replace_pi().await;
+        hall.play(OPENING).await;
+        hall.settle().await;
+        let next = json!({"do": "details", "next": true, "details": {"white": {"name": "Elm"}}});
+        assert_eq!(hall.act("a", next).await, "taken");
+        hall.hear_backlog_of(broken).await;
+        let games = hall.hub.get("/games").await.unwrap().json();
+        let mate = find(&games, |it| it["result"] == "0-1");
+        assert_eq!(mate["plies"], 4);
+        assert_eq!(mate["details"]["white"]["name"], Value::Null);
+    });
+}
