@@ -3,6 +3,7 @@
 //! LiveChess shows a board that it has lost with the pieces set up, and only the list says that it
 //! is lost. So the feed's word is never taken for the starting position.
 
+use boardwatch_core::chess::differences;
 use boardwatch_core::time::{Millis, Moment};
 use serde::Deserialize;
 use serde_with::rust::double_option;
@@ -99,6 +100,10 @@ impl ListedBoard {
         late: Option<Millis>,
     ) {
         self.is_lagging = state.state.as_deref() == Some("DELAYED");
+        // A change that is being held up may only show once the lag is over.
+        if self.is_lagging && self.shown.is_some() {
+            self.signals.push(DeviceSignal::Late(WIRELESS_LAG));
+        }
         let Some(board) = state.squares() else {
             return;
         };
@@ -126,20 +131,27 @@ impl ListedBoard {
         time: Millis,
         late: Option<Millis>,
     ) {
-        let has_flipped = (self.is_flipped.zip(state.flipped)).is_some_and(|(was, is)| was != is);
-        self.is_flipped = state.flipped.or(self.is_flipped);
-        // After a gap the sensors look afresh at which way round it lies. A set-up shows that anyway.
-        if has_flipped
-            && board
-                .as_ref()
-                .is_some_and(|it| it.occupied() != Board::new().occupied())
-        {
-            self.lose_squares();
+        if let Some(board) = board.as_ref().filter(|&it| self.shown.as_ref() != Some(it)) {
+            self.follow_flip(state.flipped, board);
         }
         let is_older = |clock: &HeldClock| self.clock.is_some_and(|held| clock.time < held.time);
         let clock = state.clock.filter(|it| !it.as_ref().is_some_and(is_older));
         self.clock = clock.unwrap_or(self.clock);
         self.report(board, time, late);
+    }
+
+    /// `flipped` can change before the squares do, or without them, so it is read as they change.
+    fn follow_flip(&mut self, is_flipped: Option<bool>, board: &Board) {
+        let has_flipped = (self.is_flipped.zip(is_flipped)).is_some_and(|(was, is)| was != is);
+        self.is_flipped = is_flipped.or(self.is_flipped);
+        let has_jumped = |shown: &Board| differences(shown, board).count() > ONE_SAMPLE_SQUARES;
+        // After a gap the sensors look afresh at which way round it lies. A set-up shows that anyway.
+        if has_flipped
+            && self.shown.as_ref().is_some_and(has_jumped)
+            && board.occupied() != Board::new().occupied()
+        {
+            self.lose_squares();
+        }
     }
 
     fn report(&mut self, board: Option<Board>, time: Millis, late: Option<Millis>) {

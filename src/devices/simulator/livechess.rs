@@ -67,6 +67,7 @@ pub struct LiveChessModel {
     boards: BTreeMap<String, SampledBoard>,
     /// The serial number of each feed's board.
     feeds: BTreeMap<u64, String>,
+    is_reachable: bool,
     /// Every call that could change what LiveChess broadcasts, or that it does not know.
     pub forbidden: Vec<String>,
 }
@@ -87,6 +88,7 @@ impl LiveChessModel {
         Self {
             boards: (FIRST_SERIAL..).zip(tables).map(board).collect(),
             feeds: BTreeMap::new(),
+            is_reachable: true,
             forbidden: Vec::new(),
         }
     }
@@ -185,6 +187,11 @@ impl LiveChessSimulator {
         self.address
     }
 
+    /// Drops the client and each that comes, or lets them in again.
+    pub fn set_reachable(&self, is_reachable: bool) {
+        lock(&self.model).is_reachable = is_reachable;
+    }
+
     pub fn forbidden(&self) -> Vec<String> {
         lock(&self.model).forbidden.clone()
     }
@@ -197,6 +204,7 @@ fn run(model: &Weak<Mutex<LiveChessModel>>, listener: &TcpListener) {
             lock(&model).feeds.clear();
             client = Some(newer);
         }
+        client.take_if(|_| !lock(&model).is_reachable);
         let request = read(&mut client);
         let (mut model, now) = (lock(&model), began.elapsed());
         let ms = now.as_millis() as Millis;

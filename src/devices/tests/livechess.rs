@@ -5,7 +5,7 @@ use boardwatch_core::time::{Millis, Moment};
 use serde_json::{Value, json};
 use shakmaty::{Board, Square};
 
-use super::{AFTER_E4, SensedBoard, board};
+use super::{AFTER_E4, SensedBoard, board, turned};
 use crate::devices::livechess::LiveChess;
 use crate::devices::simulator::{LiveChessModel, Simulator};
 
@@ -226,4 +226,67 @@ fn a_feed_that_has_died_is_made_up_for_by_the_list() {
     rig.wait(3_000);
     assert_eq!(rig.sensed.inputs.board, Some(board(AFTER_E4)));
     assert_eq!(rig.sensed.inputs.late, 1);
+}
+
+#[test]
+fn flipped_alone_turns_nothing_and_loses_nothing() {
+    let mut rig = LiveChessRig::after_e4();
+    rig.edit = flipped;
+    rig.wait(2_000);
+    rig.table.lift(Square::E7);
+    rig.wait(1_000);
+    assert_eq!(rig.sensed.inputs.board, Some(rig.table.board()));
+    assert_eq!(rig.sensed.inputs.others, [""; 0]);
+}
+
+#[test]
+fn a_flip_that_turns_the_squares_is_a_gap_in_a_game_and_none_before_one() {
+    for (mut rig, gaps) in [(LiveChessRig::after_e4(), 1), (LiveChessRig::new(), 0)] {
+        let mut position = rig.table.board();
+        rig.table.set_up(&turned(position.clone()));
+        rig.edit = flipped;
+        rig.wait(3_000);
+        assert_eq!(rig.sensed.inputs.board.as_ref(), Some(&position));
+        rig.table.lift(Square::G8.rotate_180());
+        position.discard_piece_at(Square::G8);
+        rig.wait(1_000);
+        assert_eq!(rig.sensed.inputs.board, Some(position));
+        assert_eq!(rig.sensed.inputs.count("BoardLost"), gaps);
+    }
+}
+
+fn flipped(text: String) -> String {
+    text.replace(r#""flipped":false"#, r#""flipped":true"#)
+}
+
+fn delayed(text: String) -> String {
+    text.replace("ACTIVE", "DELAYED")
+}
+
+#[test]
+fn a_delayed_board_is_followed_and_its_changes_have_no_known_time() {
+    let mut rig = LiveChessRig::after_e4();
+    rig.edit = delayed;
+    rig.wait(1_000);
+    rig.table.lift(Square::G8);
+    let late = rig.sensed.inputs.late;
+    rig.wait(600);
+    assert_eq!(rig.sensed.inputs.board, Some(rig.table.board()));
+    assert!(rig.sensed.inputs.late > late);
+    assert_eq!(rig.sensed.inputs.others, [""; 0]);
+}
+
+#[test]
+fn a_lift_that_lasts_through_a_delay_has_no_known_length_though_both_its_ends_seem_on_time() {
+    let mut rig = LiveChessRig::after_e4();
+    let piece = rig.table.lift(Square::G8).unwrap();
+    rig.wait(1_000);
+    rig.edit = delayed;
+    rig.wait(3_000);
+    rig.edit = |text| text;
+    rig.wait(1_000);
+    let late = rig.sensed.inputs.late;
+    rig.table.place(Square::G8, piece);
+    rig.wait(2_000);
+    assert!(late > 0 && rig.sensed.inputs.late == late);
 }
