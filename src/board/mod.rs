@@ -23,13 +23,17 @@ mod settings;
 
 use std::net::{SocketAddr, TcpListener};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::Context;
-use boardwatch_core::Settings;
+use boardwatch_core::{GamePhase, Settings};
+use shakmaty::Board;
+use shakmaty::fen::Fen;
 use tokio::runtime::Runtime;
+use tokio::sync::watch;
 
+use crate::backend::LiveBoards;
 use crate::config::Config;
 use crate::devices::{self, Drivers, SourceSpec};
 use crate::games::BoardNumber;
@@ -90,10 +94,13 @@ impl Daemon {
         let drivers;
         let inbox = Inbox::new();
         let searches = SearchRunner::start(&runtime, config.referee.syzygy.as_deref())?;
-        let sink = inbox.handle();
+        let (sink, board) = (inbox.handle(), config.board_number);
+        let live = Arc::new(OnceLock::new());
+        let shown = live.clone();
         drivers = devices::watch(
             SourceSpec::lone(&config.sources).unwrap_or_default(),
             config.clock.as_ref(),
+            move || position_in_play(shown.get()?, board),
             move |arrival| {
                 sink.send(BoardInput::Arrival(arrival));
             },
@@ -105,21 +112,18 @@ impl Daemon {
         let token = given_token.map_or_else(|| ApiToken::kept_in(journal.directory()), Ok)?;
         let access = Access::new(token, journal.directory(), certificate);
         let settings = config.referee.over(Settings::default());
+        let state_dir = journal.directory().to_owned();
+        let board_loop = BoardLoop::new(board, settings.clone(), checkpoint, journal, recording);
+        live.get_or_init(|| board_loop.live());
         Ok(Self {
             tournament: TournamentConfig {
-                state_dir: journal.directory().to_owned(),
+                state_dir,
                 broadcast_dir: config.broadcast_dir.clone(),
                 lichess: config.lichess.clone(),
                 pairing_engine: config.pairing_engine.clone(),
-                settings: settings.clone(),
-            },
-            board_loop: BoardLoop::new(
-                config.board_number,
                 settings,
-                checkpoint,
-                journal,
-                recording,
-            ),
+            },
+            board_loop,
             inbox,
             drivers,
             timeline,
@@ -196,6 +200,14 @@ fn open_journal_in(
         .with_context(|| format!("cannot use {}", path.display()))?;
     journal.check();
     Ok((journal, checkpoint.unwrap_or_default()))
+}
+
+/// The position that a board's record ends with, unless it has no game that could have gone on.
+fn position_in_play(live: &watch::Receiver<LiveBoards>, board: BoardNumber) -> Option<Board> {
+    let live = live.borrow().get(&board)?.clone();
+    let may_go_on = live.has_game_in_play() || live.view.phase == GamePhase::Ready;
+    let fen = live.view.fen.as_ref().filter(|_| may_go_on)?;
+    Some(fen.parse::<Fen>().ok()?.into_setup().board)
 }
 
 fn status(drivers: &Drivers, board_loop: &BoardLoop) -> String {

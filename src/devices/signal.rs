@@ -46,6 +46,8 @@ impl SignalSummary {
                 }
                 self.since_dump.push(signal.clone());
             }
+            // A board on its own port gives a chain's reply only for its log, which is then spent.
+            DeviceSignal::Bytes(..) => self.since_dump.clear(),
             _ => {}
         }
     }

@@ -78,9 +78,12 @@ impl ManyBoards {
         let searches = SearchRunner::start(&runtime, config.referee.syzygy.as_deref())?;
         let numbers = BoardNumbers::open(&state_dir, config.board_number, &config.sources)?;
         let router = Arc::new(SignalRouter::new(config.sources.clone(), numbers));
-        let sink = router.clone();
-        let drivers =
-            devices::watch_sources(&config.sources, move |source, news| sink.take(source, news))?;
+        let (games, sink) = (router.clone(), router.clone());
+        let drivers = devices::watch_sources(
+            &config.sources,
+            move |board| games.position_in_play(board),
+            move |source, news| sink.take(source, news),
+        )?;
         let token = given_token.map_or_else(|| ApiToken::kept_in(&state_dir), Ok)?;
 
         // Nothing is stored before here, so a mistake above leaves a lone board's directory as it was.

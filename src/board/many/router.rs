@@ -6,10 +6,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use boardwatch_core::Input;
+use shakmaty::Board;
 
 use super::numbers::BoardNumbers;
 use super::table::{INBOX_CAPACITY, Table, TableSetup};
 use crate::board::inbox::{BoardHandle, BoardInput};
+use crate::board::position_in_play;
 use crate::devices::{
     BoardId, MAX_SOURCE_BOARDS, SignalSummary, SourceNews, SourceSpec, StampedSignal,
 };
@@ -74,6 +76,12 @@ impl SignalRouter {
                 routes.seat_newcomers();
             }
         }
+    }
+
+    pub fn position_in_play(&self, board: &BoardId) -> Option<Board> {
+        let routes = self.lock();
+        let live = routes.setup.as_ref()?.hub.boards();
+        position_in_play(&live, routes.numbers.of(board)?)
     }
 
     pub fn close(&self) {

@@ -24,7 +24,7 @@ pub fn run(board: Option<&BoardSpec>, clock: Option<&ClockSpec>) -> Vec<Diagnosi
     let (began, (sender, arrivals)) = (Instant::now(), mpsc::channel());
     let keyboard = sender.clone();
     let sink = move |stamped| drop(sender.send(Arrival::Signal(stamped)));
-    let _drivers = match devices::watch(board, clock, sink) {
+    let _drivers = match devices::watch(board, clock, || None, sink) {
         Ok(drivers) => drivers,
         Err(error) => return vec![fault("ports", format!("{error}."))],
     };

@@ -42,7 +42,7 @@ pub fn plugged_in() -> Vec<Diagnosis> {
 pub fn check(board: Option<BoardSpec>, clock: Option<ClockSpec>) -> Vec<Diagnosis> {
     let (began, (sender, signals)) = (Instant::now(), mpsc::channel());
     let sink = move |stamped| drop(sender.send(stamped));
-    let drivers = match devices::watch(board.as_ref(), clock.as_ref(), sink) {
+    let drivers = match devices::watch(board.as_ref(), clock.as_ref(), || None, sink) {
         Ok(drivers) => drivers,
         Err(error) => return vec![fault("ports", format!("{error}."))],
     };

@@ -11,7 +11,7 @@ use crate::devices::{self, Port, PortStatus, SourceNews, SourceSpec};
 pub fn check(sources: &[SourceSpec]) -> Vec<Diagnosis> {
     let (began, (sender, news)) = (Instant::now(), mpsc::channel());
     let sink = move |source, news| drop(sender.send((source, news)));
-    let drivers = match devices::watch_sources(sources, sink) {
+    let drivers = match devices::watch_sources(sources, |_| None, sink) {
         Ok(drivers) => drivers,
         Err(error) => return vec![fault("ports", format!("{error}."))],
     };

@@ -6,12 +6,8 @@ use std::collections::{BTreeSet, VecDeque};
 use boardwatch_core::time::{Millis, Moment};
 
 use super::MAX_BOARDS;
-use crate::devices::protocols::dgt_bus::{Address, Query};
+use crate::devices::protocols::dgt_bus::{Address, MODE_CHANGE, PING_WAIT, Query};
 
-/// Boards miss a command that follows the change of mode within 30 ms.
-const MODE_CHANGE: Millis = 60;
-/// A board answers a ping to all within 1.1 s.
-const LISTEN: Millis = 1_130;
 const MAX_ROUNDS: u8 = 12;
 const SEARCH_EVERY: Millis = 10_000;
 
@@ -20,7 +16,7 @@ pub enum DiscoveryStep {
     EnterBusMode,
     PingAll,
     Ask(Query, Address),
-    Done { is_noisy: bool },
+    Done,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -86,8 +82,8 @@ impl Discovery {
         self.due = now
             + match step {
                 DiscoveryStep::EnterBusMode => MODE_CHANGE,
-                DiscoveryStep::PingAll => LISTEN,
-                DiscoveryStep::Done { .. } if !answering.is_empty() => SEARCH_EVERY,
+                DiscoveryStep::PingAll => PING_WAIT,
+                DiscoveryStep::Done if !answering.is_empty() => SEARCH_EVERY,
                 _ => 0,
             };
         self.is_quiet |= matches!(step, DiscoveryStep::PingAll);
@@ -120,8 +116,7 @@ impl Discovery {
             }
             Stage::Confirming => {
                 self.stage = Stage::Resting;
-                let is_noisy = self.quiet_rounds < self.quiet_needed;
-                self.steps.push_back(DiscoveryStep::Done { is_noisy });
+                self.steps.push_back(DiscoveryStep::Done);
             }
         }
     }

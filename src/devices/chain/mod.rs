@@ -17,13 +17,11 @@ use self::board::ChainedBoard;
 use self::discovery::{Discovery, DiscoveryStep};
 use super::DeviceSignal;
 use super::protocols::dgt_bus::{
-    Address, ENTER_BUS_MODE, EVERY_BOARD, Query, Reply, ReplyKind, ReplyReader,
+    Address, ENTER_BUS_MODE, EVERY_BOARD, LONGEST_REPLY, Query, Reply, ReplyKind, ReplyReader,
 };
 
 /// A reply is given up after this much silence. DGT allows 80 ms, and an adapter adds 16.
 const SILENCE: Millis = 100;
-/// The longest reply, a whole log, takes 8.3 s. Bytes that go on for longer are noise.
-const LONGEST_REPLY: Millis = 10_000;
 /// A board scans its squares no faster than this, so asking more often would show nothing.
 const SHORTEST_CYCLE: Millis = 100;
 /// About what a board adds to the cycle, until that has been measured.
@@ -36,14 +34,6 @@ const RESTATE_EVERY: Millis = 10_000;
 const COSTLY_QUERY_EVERY: Millis = 1_000;
 /// Far more than one line can power or poll. It bounds what noise could make of addresses.
 const MAX_BOARDS: usize = 64;
-
-/// What the first search of the line has found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Survey {
-    pub boards: usize,
-    /// Stray bytes never stopped, so there may be boards that were not heard.
-    pub is_noisy: bool,
-}
 
 /// A command whose reply is awaited.
 struct Asked {
@@ -58,7 +48,7 @@ pub struct Chain {
     /// When the line last carried a byte, either way.
     busy_at: Moment,
     discovery: Discovery,
-    survey: Option<Survey>,
+    survey: Option<usize>,
     boards: Vec<ChainedBoard>,
     /// The board whose turn comes next, and whether the one before it may go on with its own.
     next: usize,
@@ -123,8 +113,8 @@ impl Chain {
         }
     }
 
-    /// `None` until the first search has ended. No board is polled before then.
-    pub fn survey(&self) -> Option<Survey> {
+    /// How many boards the first search found, once it has ended. None is polled before then.
+    pub fn survey(&self) -> Option<usize> {
         self.survey
     }
 
@@ -166,8 +156,7 @@ impl Chain {
             Some(DiscoveryStep::EnterBusMode) => return Some(vec![ENTER_BUS_MODE]),
             Some(DiscoveryStep::PingAll) => return Some(Query::Ping.to(EVERY_BOARD).into()),
             Some(DiscoveryStep::Ask(query, address)) => (query, address),
-            // Whoever wanted only the survey can stop here, with no board's log taken.
-            Some(DiscoveryStep::Done { .. }) => return None,
+            Some(DiscoveryStep::Done) => return None,
             None => self.poll(now)?,
         };
         self.busy_at = now;
@@ -225,9 +214,9 @@ impl Chain {
         let answering = self.boards.iter().filter(|board| !board.is_away());
         let answering: Vec<_> = answering.map(|board| board.address).collect();
         let step = self.discovery.step(now, &answering)?;
-        if let (DiscoveryStep::Done { is_noisy }, None) = (step, self.survey) {
+        if let (DiscoveryStep::Done, None) = (step, self.survey) {
             let boards = answering.len();
-            self.survey = Some(Survey { boards, is_noisy });
+            self.survey = Some(boards);
             self.cycle = Cycle::of(boards, now);
         }
         Some(step)

@@ -3,14 +3,12 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use serialport::SerialPort;
-
 use super::connection::DeviceConnection;
 use super::driver::{Driver, PortStatus};
 use super::moment;
 use super::port::{OpenPort, PortError, READ_WAIT};
 use super::sources::{BoardId, BoardSink};
-use crate::devices::chain::{Chain, Survey};
+use crate::devices::chain::Chain;
 use crate::devices::{Device, Port};
 
 /// A chain, and the origin of the time that it is told.
@@ -39,17 +37,6 @@ impl TimedChain {
         chain.receive(moment(*began, at), &buffer[..length]);
         Ok(at)
     }
-}
-
-/// Counts the boards on a port, and sends nothing that a chain may not be sent. `None` if the driver
-/// is stopped.
-pub fn survey(port: &mut serialport::TTYPort, driver: &Driver) -> io::Result<Option<Survey>> {
-    let (mut timed, mut at) = (TimedChain::new(), Instant::now());
-    while !driver.is_stopped() && timed.0.survey().is_none() {
-        at = timed.step(port, at)?;
-    }
-    port.set_timeout(READ_WAIT)?;
-    Ok(timed.0.survey())
 }
 
 /// Polls the boards and passes on their signals, until the port fails or the driver is stopped.

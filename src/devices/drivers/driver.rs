@@ -43,6 +43,7 @@ pub type SignalSink = Arc<dyn Fn(StampedSignal) + Send + Sync>;
 pub struct Driver {
     pub port: Port,
     stopped: AtomicBool,
+    has_watched: AtomicBool,
     status: Mutex<PortStatus>,
     /// Held until the driver has found its boards, or failed to, for the first time.
     survey: Mutex<Option<Arc<SurveyGuard>>>,
@@ -62,6 +63,7 @@ impl Driver {
         Self {
             port,
             stopped: AtomicBool::new(false),
+            has_watched: AtomicBool::new(false),
             status: Mutex::new(PortStatus::Starting),
             survey: Mutex::new(survey),
         }
@@ -94,6 +96,11 @@ impl Driver {
         matches!(*self.status(), PortStatus::Watching(..))
     }
 
+    /// Whether it has ever been watching.
+    pub fn has_watched(&self) -> bool {
+        self.has_watched.load(Ordering::Relaxed)
+    }
+
     /// Sets the status. Only a change is logged, so that a night without a board writes one line.
     pub fn report(&self, status: PortStatus) {
         if self.is_stopped() || *self.status() == status {
@@ -104,6 +111,7 @@ impl Driver {
             _ => tracing::info!("{status}"),
         }
         *self.status() = status;
+        (self.has_watched).fetch_or(self.is_watching(), Ordering::Relaxed);
         drop(self.take_survey());
     }
 }

@@ -11,9 +11,10 @@ use std::time::{Duration, Instant};
 use serialport::{SerialPort, SerialPortType, TTYPort};
 
 use super::connection::DeviceConnection;
+use super::dgt_line::{BoardCount, DgtLine};
 use super::driver::Driver;
 use super::port::{self, OpenPort, PortError, is_same_port};
-use super::{chain, usb};
+use super::usb;
 use crate::devices::protocols::{DeviceMessage, dgt, is_chessnut};
 use crate::devices::{BoardKind, Device};
 
@@ -148,10 +149,11 @@ impl BoardFinder {
         for probe in probes {
             probe.set_speed(&mut port).map_err(failed)?;
             if probe.kind == BoardKind::Dgt {
-                match chain::survey(&mut port, driver).map_err(failed)? {
-                    Some(survey) if survey.boards > 1 => return Err(PortError::Chain(path.into())),
-                    Some(survey) if !survey.is_noisy => {}
-                    _ => return Err(PortError::Unconfirmed(path.into())),
+                let count = DgtLine::new(&mut port, driver).count_boards();
+                match count.map_err(failed)? {
+                    BoardCount::AtMostOne => {}
+                    BoardCount::Chain => return Err(PortError::Chain(path.into())),
+                    BoardCount::Unclear => return Err(PortError::Unconfirmed(path.into())),
                 }
             }
             if probe.is_answered(&mut port, driver).map_err(failed)? {

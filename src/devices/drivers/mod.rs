@@ -2,6 +2,8 @@
 
 mod chain;
 mod connection;
+mod dgt_line;
+mod dgt_log;
 mod driver;
 mod find;
 mod livechess;
@@ -16,6 +18,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use boardwatch_core::time::Moment;
+use shakmaty::Board;
 
 pub use driver::{PortStatus, StampedSignal};
 pub use find::{UsbDevice, usb_devices};
@@ -24,10 +27,11 @@ pub use port::PortError;
 pub use sources::watch_sources_among;
 pub use sources::{BoardId, SourceNews, watch_sources};
 
+use self::dgt_line::{BoardCount, DgtLine};
 use self::driver::{Driver, SignalSink, SurveyGuard};
 use self::find::BoardFinder;
 use self::port::{OpenPort, is_same_port};
-use super::{BoardSpec, ClockSpec, Device, DeviceSignal, Port};
+use super::{BoardKind, BoardSpec, ClockSpec, Device, DeviceSignal, Port};
 
 const FIRST_RETRY_DELAY: Duration = Duration::from_millis(100);
 const MAX_RETRY_DELAY: Duration = Duration::from_secs(2);
@@ -43,14 +47,18 @@ pub struct Drivers {
 /// `sink` is called from the drivers' threads and must not block for long. A port that is missing,
 /// forbidden or silent is waited for without end, and the log says why.
 ///
+/// `game` gives the position on record, if a game is under way. It is asked as a port opens, to
+/// learn whether the board's own log is worth fetching.
+///
 /// # Errors
 /// If a named port is held by another program, or board and clock name the same one.
 pub fn watch(
     board: Option<&BoardSpec>,
     clock: Option<&ClockSpec>,
+    game: impl Fn() -> Option<Board> + Send + Sync + 'static,
     sink: impl Fn(StampedSignal) + Send + Sync + 'static,
 ) -> Result<Drivers, PortError> {
-    watch_among(usb_devices, board, clock, sink)
+    watch_among(usb_devices, board, clock, game, sink)
 }
 
 /// [`watch`], looking for a board among the devices that `list` gives.
@@ -58,6 +66,7 @@ pub fn watch_among(
     list: impl Fn() -> Vec<UsbDevice> + Send + 'static,
     board: Option<&BoardSpec>,
     clock: Option<&ClockSpec>,
+    game: impl Fn() -> Option<Board> + Send + Sync + 'static,
     sink: impl Fn(StampedSignal) + Send + Sync + 'static,
 ) -> Result<Drivers, PortError> {
     let clock_path = clock.map(|clock| clock.path.clone());
@@ -79,13 +88,13 @@ pub fn watch_among(
         at: Instant::now(),
         signal: DeviceSignal::Wiring { clock_port },
     });
-    let sink: SignalSink = Arc::new(sink);
+    let (sink, game): (SignalSink, _) = (Arc::new(sink), Arc::new(game));
     let mut drivers = Drivers::default();
     for (port, source) in [(Port::Board, Some(board)), (Port::Clock, clock)] {
         if let Some(mut source) = source {
-            let sink = sink.clone();
+            let (sink, game) = (sink.clone(), game.clone());
             drivers.start(port, None, move |driver| {
-                session::run(source.open(driver)?, driver, &sink, clock_port)
+                session::run(source.open(driver)?, driver, &sink, clock_port, &*game)
             });
         }
     }
@@ -152,7 +161,15 @@ impl PortSource {
     fn open(&mut self, driver: &Driver) -> Result<OpenPort, PortError> {
         match self {
             Self::Named { device, path, held } => {
-                held.take().map_or_else(|| port::open(*device, path), Ok)
+                let mut opened = held.take().map_or_else(|| port::open(*device, path), Ok)?;
+                // Once a board has been watched here, a gap in its game is not made longer for this.
+                if *device == Device::Board(BoardKind::Dgt) && !driver.has_watched() {
+                    let count = DgtLine::new(&mut *opened.connection, driver).count_boards();
+                    if count.map_err(|it| PortError::from_io(path, &it))? == BoardCount::Chain {
+                        return Err(PortError::Chain(path.clone()));
+                    }
+                }
+                Ok(opened)
             }
             Self::Found(finder) => finder.find(driver),
         }

@@ -4,11 +4,13 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use boardwatch_core::SourceLimits;
+use shakmaty::Board;
 
+use super::dgt_log;
 use super::driver::{Driver, PortStatus, SignalSink, StampedSignal};
 use super::port::{OpenPort, PortError};
 use crate::devices::protocols::{DeviceCommand, DeviceMessage};
-use crate::devices::{DeviceSignal, Port};
+use crate::devices::{BoardKind, Device, DeviceSignal, Port};
 
 /// Devices have small input buffers, and want this long between commands.
 const COMMAND_GAP: Duration = Duration::from_millis(100);
@@ -18,14 +20,21 @@ const MAX_LOOP_TIME: Duration = Duration::from_millis(600);
 const MAX_BYTES_PER_SECOND: u32 = 200_000;
 
 /// Polls the device and passes on its bytes, and then its loss. `Ok` when the driver is stopped.
-/// `clock_port` says that the table's clock is read through a port of its own.
+/// `clock_port` says that the table's clock is read through a port of its own. `game` gives the
+/// position on record, if a game is under way.
 pub fn run(
-    opened: OpenPort,
+    mut opened: OpenPort,
     driver: &Driver,
     sink: &SignalSink,
     clock_port: bool,
+    game: &dyn Fn() -> Option<Board>,
 ) -> Result<(), PortError> {
     let send = |at, signal| sink(StampedSignal { at, signal });
+    if opened.device == Device::Board(BoardKind::Dgt)
+        && let Some(log) = dgt_log::fetch(&mut opened, driver, game)?
+    {
+        send(Instant::now(), DeviceSignal::Bytes(Device::Chain, log));
+    }
     read(opened, driver, send, clock_port).inspect_err(|_| {
         if driver.is_watching() {
             send(Instant::now(), DeviceSignal::Lost(driver.port));

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
+use shakmaty::Board;
 
 use super::driver::{Driver, SignalSink, SurveyGuard};
 use super::find::BoardFinder;
@@ -89,23 +90,26 @@ impl BoardSink {
 }
 
 type UsbList = Arc<dyn Fn() -> Vec<UsbDevice> + Send + Sync>;
+type GameLookup = Arc<dyn Fn(&BoardId) -> Option<Board> + Send + Sync>;
 
 /// Starts watching every board that `sources` yield. `sink` is given each piece of news with the
-/// index of its source, from the drivers' threads.
+/// index of its source, from the drivers' threads. `game` is as for [`watch`](super::watch).
 ///
 /// # Errors
 /// If a named port is held by another program, or a source is named twice.
 pub fn watch_sources(
     sources: &[SourceSpec],
+    game: impl Fn(&BoardId) -> Option<Board> + Send + Sync + 'static,
     sink: impl Fn(usize, SourceNews) + Send + Sync + 'static,
 ) -> Result<Drivers, PortError> {
-    watch_sources_among(usb_devices, sources, sink)
+    watch_sources_among(usb_devices, sources, game, sink)
 }
 
 /// [`watch_sources`], looking for boards among the devices that `list` gives.
 pub fn watch_sources_among(
     list: impl Fn() -> Vec<UsbDevice> + Send + Sync + 'static,
     sources: &[SourceSpec],
+    game: impl Fn(&BoardId) -> Option<Board> + Send + Sync + 'static,
     sink: impl Fn(usize, SourceNews) + Send + Sync + 'static,
 ) -> Result<Drivers, PortError> {
     let opened = (0..sources.len()).map(|index| open(&sources[index], &sources[..index]));
@@ -115,11 +119,12 @@ pub fn watch_sources_among(
         let is_named = |it: &UsbDevice| named.iter().any(|path| is_same_port(path, &it.path));
         list().into_iter().filter(|it| !is_named(it)).collect()
     });
+    let game: GameLookup = Arc::new(game);
     let (sink, mut drivers) = (Arc::new(sink), Drivers::default());
     for (index, source) in opened.into_iter().enumerate() {
         let sink = sink.clone();
         let sink = BoardSink(Arc::new(move |news| sink(index, news)));
-        source.start(&mut drivers, sink, unnamed.clone());
+        source.start(&mut drivers, sink, unnamed.clone(), game.clone());
     }
     Ok(drivers)
 }
@@ -156,16 +161,16 @@ fn open(source: &SourceSpec, earlier: &[SourceSpec]) -> Result<OpenSource, PortE
 }
 
 impl OpenSource {
-    fn start(self, drivers: &mut Drivers, sink: BoardSink, list: UsbList) {
+    fn start(self, drivers: &mut Drivers, sink: BoardSink, list: UsbList, game: GameLookup) {
         match self {
             Self::Board(id, mut port) => {
                 // It has its number whether or not it is plugged in.
                 let wiring = DeviceSignal::Wiring { clock_port: false };
                 sink.send(id.clone(), Instant::now(), wiring);
                 sink.0(SourceNews::Surveyed);
-                let sink = sink.of(id);
+                let sink = sink.of(id.clone());
                 drivers.start(Port::Board, None, move |driver| {
-                    session::run(port.open(driver)?, driver, &sink, false)
+                    session::run(port.open(driver)?, driver, &sink, false, &|| game(&id))
                 });
             }
             Self::Chain(mut port) => drivers.start(Port::Board, sink.survey(), move |driver| {
@@ -175,7 +180,7 @@ impl OpenSource {
                 livechess::run(&address, driver, &sink)
             }),
             Self::Usb(wanted) => drivers.start(Port::Board, sink.survey(), move |driver| {
-                watch_usb(&list, wanted, driver, &sink);
+                watch_usb(&list, wanted, driver, &sink, &game);
                 Ok(())
             }),
         }
@@ -183,14 +188,21 @@ impl OpenSource {
 }
 
 /// Gives a driver of its own to each socket that a likely board is plugged into.
-fn watch_usb(list: &UsbList, wanted: Option<BoardKind>, driver: &Driver, sink: &BoardSink) {
+fn watch_usb(
+    list: &UsbList,
+    wanted: Option<BoardKind>,
+    driver: &Driver,
+    sink: &BoardSink,
+    game: &GameLookup,
+) {
     let (mut sockets, mut drivers) = (BTreeSet::new(), Drivers::default());
     while !driver.is_stopped() {
         let survey = driver.take_survey();
         for device in list() {
             let is_wanted = |&kind: &BoardKind| wanted.is_none_or(|wanted| wanted == kind);
             if device.could_be().iter().any(is_wanted) && sockets.insert(device.socket.clone()) {
-                let attempt = watch_socket(list.clone(), device, wanted, sink.clone());
+                let attempt =
+                    watch_socket(list.clone(), device, wanted, sink.clone(), game.clone());
                 drivers.start(Port::Board, survey.clone(), attempt);
             }
         }
@@ -213,13 +225,21 @@ fn watch_socket(
     device: UsbDevice,
     wanted: Option<BoardKind>,
     sink: BoardSink,
+    game: GameLookup,
 ) -> impl FnMut(&Driver) -> Result<(), PortError> + Send {
-    let own = sink.of(BoardId::socket(&device));
+    let id = BoardId::socket(&device);
+    let own = sink.of(id.clone());
     let in_socket =
         move || Vec::from_iter(list().into_iter().find(|it| it.socket == device.socket));
     let mut finder = BoardFinder::new(in_socket, wanted, None);
     move |driver| match finder.find(driver) {
         Err(PortError::Chain(path)) => chain::run(port::open(Device::Chain, &path)?, driver, &sink),
-        found => session::run(found?, driver, &own, false),
+        Err(error) => Err(error),
+        Ok(opened) => {
+            // Its first signal has its game taken up, which must come before that is asked for.
+            let wiring = DeviceSignal::Wiring { clock_port: false };
+            sink.send(id.clone(), Instant::now(), wiring);
+            session::run(opened, driver, &own, false, &|| game(&id))
+        }
     }
 }

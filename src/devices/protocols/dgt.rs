@@ -10,7 +10,7 @@ use std::time::Duration;
 use boardwatch_core::SourceLimits;
 use boardwatch_core::chess::Outcome;
 use boardwatch_core::time::Millis;
-use shakmaty::Piece;
+use shakmaty::{Piece, Square};
 
 use super::{
     ClockFace, ClockHalf, Decoder, DeviceCommand, DeviceMessage, Dial, Protocol, board_from_a8,
@@ -18,7 +18,7 @@ use super::{
 };
 
 const SEND_CLOCK: u8 = 0x41;
-const SEND_BOARD: u8 = 0x42;
+pub const SEND_BOARD: u8 = 0x42;
 const REPORT_EVERY_SECOND: u8 = 0x43;
 const REPORT_CHANGES: u8 = 0x4b;
 const SEND_BATTERY: u8 = 0x4c;
@@ -167,9 +167,8 @@ impl Decoder for DgtDecoder {
 fn message(id: u8, payload: &[u8]) -> Option<DeviceMessage> {
     match (id, payload) {
         (DUMP, codes) if codes.len() == 64 => dump(codes),
-        (SQUARE, &[square @ 0..64, code @ 0..16]) => {
-            let piece = Piece::from_char(PIECES[usize::from(code)].into());
-            Some(DeviceMessage::Square(from_a8(square.into()), piece))
+        (SQUARE, &[index, code]) => {
+            square_change(index, code).map(|(square, piece)| DeviceMessage::Square(square, piece))
         }
         (CLOCK_TIMES, _) => clock(payload.try_into().ok()?),
         (0x93, [_, _]) => Some(DeviceMessage::Version),
@@ -179,6 +178,12 @@ fn message(id: u8, payload: &[u8]) -> Option<DeviceMessage> {
         }),
         _ => None,
     }
+}
+
+/// A square and its content, from the board's numbers for them.
+pub(super) fn square_change(index: u8, code: u8) -> Option<(Square, Option<Piece>)> {
+    let letter = *PIECES.get(usize::from(code))?;
+    (index < 64).then(|| (from_a8(index.into()), Piece::from_char(letter.into())))
 }
 
 fn dump(codes: &[u8]) -> Option<DeviceMessage> {
@@ -234,7 +239,7 @@ fn dial(hours_and_flags: u8, minutes: u8, seconds: u8) -> Option<Dial> {
 
 #[cfg(test)]
 mod tests {
-    use shakmaty::{Color, Square};
+    use shakmaty::Color;
 
     use super::*;
     use crate::devices::protocols::decode_all;

@@ -8,6 +8,8 @@
 
 use std::{iter, mem};
 
+use boardwatch_core::time::Millis;
+
 use super::{Decoder, DeviceMessage, Protocol, dgt};
 
 /// What one board of a chain has replied. `devices::chain` does the asking.
@@ -23,6 +25,14 @@ pub const CHAIN: Protocol = Protocol {
 
 pub const ENTER_BUS_MODE: u8 = 0x4a;
 const DUMP: u8 = 0x83;
+const LOG: u8 = 0x85;
+
+/// Boards miss a command that follows the change of mode within 30 ms.
+pub const MODE_CHANGE: Millis = 60;
+/// A board answers a ping to all within 1.1 s.
+pub const PING_WAIT: Millis = 1_130;
+/// The longest reply, a whole log, takes 8.3 s. Bytes that go on for longer are noise.
+pub const LONGEST_REPLY: Millis = 10_000;
 
 /// A board's address, which is its serial number if that fits in 14 bits.
 pub type Address = u16;
@@ -43,8 +53,8 @@ pub enum Query {
 
 impl Query {
     pub fn to(self, address: Address) -> [u8; 4] {
-        let head = [self as u8, (address >> 7) as u8, address as u8 & 0x7f];
-        [head[0], head[1], head[2], sum(&head)]
+        let (code, [high, low]) = (self as u8, halves(address));
+        [code, high, low, sum(&[code, high, low])]
     }
 
     pub fn reply(self) -> ReplyKind {
@@ -80,7 +90,7 @@ impl Reply {
         let kind = match (bytes[0], bytes.len()) {
             (DUMP, 70) => ReplyKind::Squares,
             (0x84, 13) => ReplyKind::Clock,
-            (0x85, 6..) => ReplyKind::Log,
+            (LOG, 6..) => ReplyKind::Log,
             (0x87, 6) => ReplyKind::Ping,
             _ => return None,
         };
@@ -100,6 +110,21 @@ impl Reply {
 /// Whether a whole reply is of all the squares.
 pub fn is_dump(reply: &[u8]) -> bool {
     reply.first() == Some(&DUMP)
+}
+
+/// The reply of a board that has logged just these squares and codes, if one can hold them.
+pub fn log_reply(address: Address, changes: &[(u8, u8)]) -> Option<Vec<u8>> {
+    let length = u16::try_from(changes.len() * 2 + 6).ok();
+    let numbers = [length.filter(|&it| it < 1 << 14)?, address];
+    let mut reply = vec![LOG];
+    reply.extend(numbers.into_iter().flat_map(halves));
+    reply.extend((changes.iter()).flat_map(|&(index, code)| [0x40 | code, index]));
+    reply.push(sum(&reply));
+    Some(reply)
+}
+
+fn halves(number: u16) -> [u8; 2] {
+    [(number >> 7) as u8, number as u8 & 0x7f]
 }
 
 fn number(high: u8, low: u8) -> u16 {
@@ -157,11 +182,15 @@ pub enum LogRecord {
         code: u8,
     },
     Press,
+    /// The pieces stand in the starting position.
+    SetUp {
+        is_turned: bool,
+    },
     /// The board was powered up or reset, so it may have missed changes.
     Restart,
 }
 
-/// The records of a log, without its times and tags. Only new firmware logs times, and those have
+/// The records of a log, without its times and most tags. Only new firmware logs times, and those have
 /// no known origin.
 pub fn records(mut log: &[u8]) -> impl Iterator<Item = LogRecord> {
     let next = move || {
@@ -174,6 +203,10 @@ pub fn records(mut log: &[u8]) -> impl Iterator<Item = LogRecord> {
             }
             [0x60..=0x69 | 0x70..=0x79, ..] => (3, Some(LogRecord::Press)),
             [0x6a | 0x7b | 0x7c, ..] => (1, Some(LogRecord::Restart)),
+            [tag @ (0x6f | 0x7a), ..] => {
+                let is_turned = tag == 0x7a;
+                (1, Some(LogRecord::SetUp { is_turned }))
+            }
             // The byte after this tag would pass for a time.
             [0x7d, ..] => (2, None),
             _ => (1, None),

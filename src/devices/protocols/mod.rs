@@ -4,6 +4,7 @@ pub mod certabo;
 pub mod chessnut;
 pub mod dgt;
 pub mod dgt_bus;
+pub mod dgt_gap;
 pub mod line;
 pub mod livechess;
 pub mod millennium;

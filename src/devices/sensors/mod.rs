@@ -61,7 +61,7 @@ struct BoardSensorState {
     /// The squares as the referee was last told them.
     shown: Option<Board>,
     sends_changes: bool,
-    /// What a chained board has logged before giving its squares, as it names them.
+    /// What a DGT board has logged before giving its squares, as it names them.
     log: Vec<(Square, Option<Piece>)>,
     tags: TagReader,
     scan_timer: ScanTimer,
@@ -226,8 +226,9 @@ impl Sensors {
                     self.check(now, SlowBoard, fault);
                 }
             }
-            if let (Device::Chain, None, &DeviceMessage::Square(square, piece)) =
-                (device, &self.board.sensed, &message)
+            // A board on its own port gives its log as a chained one does, and then goes on by itself.
+            if let (None, &DeviceMessage::Square(square, piece)) = (&self.board.sensed, &message)
+                && (device == Device::Chain || !self.board.log.is_empty())
                 && self.board.log.len() < MAX_LOGGED
             {
                 self.board.log.push((square, piece));

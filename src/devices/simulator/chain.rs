@@ -6,12 +6,12 @@ use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use super::dgt_bus::BusBoard;
+use super::dgt_bus::{BusBoard, is_forbidden};
 use super::pty::Pty;
-use super::{Simulator, lock};
+use super::{SimulatedDevice, Simulator, lock};
 
 /// Ten bits at 9600 baud.
-const BYTE: Duration = Duration::from_nanos(1_041_667);
+pub(super) const BYTE: Duration = Duration::from_nanos(1_041_667);
 /// A long reply reaches the host in pieces, as through a USB adapter.
 const PIECE_BYTES: u32 = 16;
 const FIRST_ADDRESS: u16 = 6310;
@@ -31,6 +31,7 @@ pub struct ChainTraffic {
 /// The boards and their line, told the time since they were switched on.
 pub struct SimulatedLine {
     boards: Vec<BusBoard>,
+    tables: Vec<Arc<Mutex<SimulatedDevice>>>,
     command: Vec<u8>,
     /// When the host's last byte will have arrived.
     heard_at: Duration,
@@ -51,10 +52,11 @@ impl SimulatedLine {
     }
 
     pub fn at(addresses: impl IntoIterator<Item = u16>, tables: &[Simulator], seed: u64) -> Self {
-        let boards = addresses.into_iter().zip(tables).enumerate();
-        let board = |(index, (address, table))| BusBoard::new(address, index % 2 == 1, table);
+        let boards = addresses.into_iter().take(tables.len()).enumerate();
+        let board = |(index, address)| BusBoard::new(address, index % 2 == 1);
         Self {
             boards: boards.map(board).collect(),
+            tables: tables.iter().map(|it| it.device.clone()).collect(),
             command: Vec::new(),
             heard_at: Duration::ZERO,
             wire: BTreeMap::new(),
@@ -76,7 +78,11 @@ impl SimulatedLine {
 
     /// Has every board look at its squares and its clock.
     pub fn scan(&mut self, now: Duration) {
-        self.boards.iter_mut().for_each(|board| board.scan(now));
+        for (board, table) in self.boards.iter_mut().zip(&self.tables) {
+            let equipment = &mut lock(table).equipment;
+            equipment.clock.count();
+            board.scan(now, equipment);
+        }
     }
 
     /// Takes bytes that the host begins to send now.
@@ -124,12 +130,18 @@ impl SimulatedLine {
     }
 
     fn obey(&mut self, code: u8, address: u16) {
-        if !matches!(code, 0x81..=0x84 | 0x86 | 0x87 | 0x8a | 0x8b) {
+        if is_forbidden(code) {
             self.traffic.forbidden.push(code);
         }
         self.traffic.cycles += u32::from((code, address) == (0x83, FIRST_ADDRESS));
-        let boards = self.boards.iter_mut();
-        let replies: Vec<_> = boards.filter_map(|it| it.answer(code, address)).collect();
+        let answer = |(board, table): (&mut BusBoard, &Arc<Mutex<SimulatedDevice>>)| {
+            let mut table = Some(lock(table)).filter(|it| !it.frozen)?;
+            let reply = board.answer(code, address, &table.equipment)?;
+            table.output.watched |= code == 0x83 && board.has_dumped;
+            Some(reply)
+        };
+        let boards = self.boards.iter_mut().zip(&self.tables);
+        let replies: Vec<_> = boards.filter_map(answer).collect();
         for mut reply in replies {
             if self.is_damaged() {
                 let place = self.dice.usize(..reply.len());

@@ -1,23 +1,28 @@
 //! A DGT e-Board in bus mode, with the log that either firmware keeps.
 
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::dgt::{clock_payload, codes};
-use super::{SimulatedDevice, Simulator, lock};
+use super::equipment::Equipment;
 
 /// New firmware counts sixteenths of a second that is a little long.
 const TICK: Duration = Duration::from_millis(65);
 /// Old firmware marks a change that comes this soon after the last.
 const SOON: Duration = Duration::from_millis(250);
+/// A full log loses its oldest bytes, even in the middle of a record.
+const LOG_BYTES: usize = 7_936;
+
+/// Whether a bus command could harm a board, or its log.
+pub fn is_forbidden(code: u8) -> bool {
+    !matches!(code, 0x81..=0x84 | 0x86 | 0x87 | 0x8a | 0x8b)
+}
 
 pub struct BusBoard {
     pub address: u16,
     is_new: bool,
-    table: Arc<Mutex<SimulatedDevice>>,
     is_in_single_mode: bool,
     skips_ping: bool,
-    has_dumped: bool,
+    pub has_dumped: bool,
     squares: [u8; 64],
     lever: u8,
     /// The records that have not been fetched, and where the last one for a square begins.
@@ -28,11 +33,10 @@ pub struct BusBoard {
 }
 
 impl BusBoard {
-    pub fn new(address: u16, is_new: bool, table: &Simulator) -> Self {
+    pub fn new(address: u16, is_new: bool) -> Self {
         let mut board = Self {
             address,
             is_new,
-            table: table.device.clone(),
             is_in_single_mode: false,
             skips_ping: false,
             has_dumped: false,
@@ -55,12 +59,8 @@ impl BusBoard {
         self.fetched.clear();
     }
 
-    pub fn scan(&mut self, now: Duration) {
-        let (squares, clock) = {
-            let equipment = &mut lock(&self.table).equipment;
-            equipment.clock.count();
-            (codes(equipment), clock_payload(equipment))
-        };
+    pub fn scan(&mut self, now: Duration, equipment: &Equipment) {
+        let (squares, clock) = (codes(equipment), clock_payload(equipment));
         for (index, (code, before)) in (0..).zip(squares.into_iter().zip(self.squares)) {
             if code != before {
                 self.log_square(now, index, code);
@@ -76,6 +76,11 @@ impl BusBoard {
             self.log_time(now);
             (self.log).extend([tag | stopped[0] & 0x0f, stopped[1], stopped[2]]);
         }
+        let lost = self
+            .log
+            .drain(..self.log.len().saturating_sub(LOG_BYTES))
+            .len();
+        self.last_square = self.last_square.and_then(|it| it.checked_sub(lost));
     }
 
     fn log_square(&mut self, now: Duration, index: u8, code: u8) {
@@ -113,24 +118,20 @@ impl BusBoard {
     }
 
     /// Its reply to a bus command, which every board hears.
-    pub fn answer(&mut self, code: u8, address: u16) -> Option<Vec<u8>> {
-        let table = self.table.clone();
-        let mut table = lock(&table);
-        let is_swallowed =
-            !table.frozen && std::mem::take(&mut self.is_in_single_mode) && !self.is_new;
+    pub fn answer(&mut self, code: u8, address: u16, equipment: &Equipment) -> Option<Vec<u8>> {
+        let is_swallowed = std::mem::take(&mut self.is_in_single_mode) && !self.is_new;
         let is_ping_to_all = (code, address) == (0x87, 0);
-        if table.frozen || is_swallowed || (address != self.address && !is_ping_to_all) {
+        if is_swallowed || (address != self.address && !is_ping_to_all) {
             return None;
         }
         let (id, data) = match code {
-            0x81 => (0x84, clock_payload(&table.equipment).to_vec()),
+            0x81 => (0x84, clock_payload(equipment).to_vec()),
             0x82 => {
                 self.has_dumped = true;
                 (0x83, self.squares.to_vec())
             }
             0x83 => {
                 (self.fetched, self.last_square) = (std::mem::take(&mut self.log), None);
-                table.output.watched = self.has_dumped;
                 (0x85, self.fetched.clone())
             }
             0x84 => (0x85, self.fetched.clone()),

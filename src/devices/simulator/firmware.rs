@@ -21,6 +21,10 @@ pub struct FirmwareOutput {
     pub misheard: Vec<u8>,
     /// Whether the host has done all that it must for changes to reach it.
     pub watched: bool,
+    /// How often the host has asked a DGT board for its log, and how many of the next answers are
+    /// to be damaged.
+    pub logs_asked: u32,
+    pub logs_to_damage: u32,
 }
 
 /// Says when something that repeats is due.

@@ -47,6 +47,10 @@ pub enum BoardModel {
     Dgt,
     /// A DGT board with no clock.
     DgtAlone,
+    /// A DGT board and clock with firmware 1.9, whose log has no times and overwrites itself.
+    DgtOld,
+    /// A DGT board and clock that ignore bus mode, as some models may.
+    DgtWithoutBus,
     /// A Chessnut board, as the kernel's hidraw driver presents it.
     Chessnut,
     Millennium,
@@ -61,7 +65,9 @@ pub enum BoardModel {
 impl BoardModel {
     fn power_up(self) -> Box<dyn Firmware> {
         match self {
-            Self::Dgt | Self::DgtAlone => Box::new(dgt::DgtFirmware::new(self == Self::Dgt)),
+            Self::Dgt | Self::DgtAlone | Self::DgtOld | Self::DgtWithoutBus => {
+                Box::new(dgt::DgtFirmware::new(self))
+            }
             Self::Chessnut => Box::<chessnut::ChessnutFirmware>::default(),
             Self::Millennium => Box::new(millennium::MillenniumFirmware::new(20, 0)),
             Self::MillenniumMuted => Box::new(millennium::MillenniumFirmware::new(48, 1)),
@@ -138,6 +144,16 @@ impl Simulator {
     /// Every byte that the host sent at the wrong speed, as it would in looking for another device.
     pub fn misheard(&self) -> Vec<u8> {
         lock(&self.device).output.misheard.clone()
+    }
+
+    /// How often a DGT board on its own port has been asked for its log.
+    pub fn logs_asked(&self) -> u32 {
+        lock(&self.device).output.logs_asked
+    }
+
+    /// Spoils a bit in each of the next so many answers to that.
+    pub fn damage_logs(&self, count: u32) {
+        lock(&self.device).output.logs_to_damage = count;
     }
 
     /// The pieces as they stand.
@@ -238,9 +254,14 @@ impl Simulator {
         device.output.watched = false;
     }
 
-    /// Pulls the cable. The pieces can still be moved, and the clock runs on.
+    /// Pulls the cable, and the power with it. The pieces can still be moved, and the clock runs on.
     pub fn unplug(&self) {
         self.reset();
+        self.drop_link();
+    }
+
+    /// Takes the port away from a board that has power of its own, as when Bluetooth drops.
+    pub fn drop_link(&self) {
         if lock(&self.device).pty.take().is_some() {
             // The link's directory may have been removed first.
             let _ = std::fs::remove_file(&self.path);
@@ -250,6 +271,11 @@ impl Simulator {
     /// Plugs the cable in again: a new port, behind the same path.
     pub fn replug(&self) -> io::Result<()> {
         self.unplug();
+        self.restore_link()
+    }
+
+    /// Ends [`Self::drop_link`].
+    pub fn restore_link(&self) -> io::Result<()> {
         lock(&self.device).pty = Some(Arc::new(Pty::open(&self.path)?));
         Ok(())
     }

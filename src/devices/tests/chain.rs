@@ -7,7 +7,7 @@ use boardwatch_core::time::{Millis, Moment};
 use shakmaty::{Board, Square};
 
 use super::{AFTER_E4, RefereeInputs, SensedBoard, board};
-use crate::devices::chain::{Chain, Survey};
+use crate::devices::chain::Chain;
 use crate::devices::simulator::{SimulatedLine, Simulator};
 
 struct ChainRig {
@@ -87,8 +87,7 @@ fn twelve_boards_are_all_found_however_their_answers_collide() {
     for seed in 0..20 {
         let mut rig = ChainRig::new(12, seed);
         rig.until(15_000, |rig| rig.chain.survey().is_some());
-        let (boards, is_noisy) = (12, false);
-        assert_eq!(rig.chain.survey(), Some(Survey { boards, is_noisy }));
+        assert_eq!(rig.chain.survey(), Some(12));
         collisions += rig.line.traffic.collisions;
     }
     assert!(collisions >= 5, "{collisions}");
@@ -100,17 +99,7 @@ fn an_address_that_a_collision_forged_is_no_board() {
     rig.wait(70);
     rig.chain.receive(rig.now, &[0x87, 0, 6, 0, 42, 0x37]);
     rig.until(15_000, |rig| rig.chain.survey().is_some());
-    assert_eq!(rig.chain.survey().unwrap().boards, 2);
-}
-
-#[test]
-fn a_line_that_is_never_quiet_is_not_taken_for_an_empty_one() {
-    let mut rig = ChainRig::new(0, 1);
-    while rig.chain.survey().is_none() {
-        rig.chain.receive(rig.now, b"?");
-        rig.wait(500);
-    }
-    assert!(rig.chain.survey().unwrap().is_noisy);
+    assert_eq!(rig.chain.survey(), Some(2));
 }
 
 #[test]

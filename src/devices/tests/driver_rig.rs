@@ -4,6 +4,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use boardwatch_core::time::Moment;
+use shakmaty::Board;
 use tempfile::TempDir;
 
 use super::RefereeInputs;
@@ -42,13 +43,23 @@ impl DriverRig {
         board: Option<String>,
         clock: Option<String>,
     ) -> Self {
+        Self::in_game(list, board, clock, || None)
+    }
+
+    /// `game` gives the position on record.
+    pub fn in_game(
+        list: impl Fn() -> Vec<UsbDevice> + Send + 'static,
+        board: Option<String>,
+        clock: Option<String>,
+        game: impl Fn() -> Option<Board> + Send + Sync + 'static,
+    ) -> Self {
         let (began, (sender, signals)) = (Instant::now(), mpsc::channel());
         let board = board.map(|spec| spec.parse().unwrap());
         let clock = clock.map(|spec| spec.parse().unwrap());
         let sink = move |signal| drop(sender.send(signal));
         Self {
             inputs: RefereeInputs::default(),
-            drivers: watch_among(list, board.as_ref(), clock.as_ref(), sink).unwrap(),
+            drivers: watch_among(list, board.as_ref(), clock.as_ref(), game, sink).unwrap(),
             signals,
             sensors: Sensors::default(),
             began,

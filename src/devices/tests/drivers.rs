@@ -10,13 +10,13 @@ use super::square;
 use crate::devices::simulator::{BoardModel, Simulator};
 use crate::devices::{PortError, watch};
 
-fn play(simulator: &Simulator, squares: &str) {
+pub fn play(simulator: &Simulator, squares: &str) {
     let piece = simulator.lift(square(&squares[..2])).unwrap();
     simulator.place(square(&squares[2..]), piece);
 }
 
 #[track_caller]
-fn catch_up(rig: &mut DriverRig, simulator: &Simulator) {
+pub fn catch_up(rig: &mut DriverRig, simulator: &Simulator) {
     rig.until(|inputs| inputs.board == Some(simulator.board()) && simulator.is_watched());
 }
 
@@ -208,15 +208,15 @@ fn a_port_that_is_held_is_refused_until_it_is_let_go() {
     for (model, kind) in [(BoardModel::Dgt, "dgt"), (BoardModel::Chessnut, "chessnut")] {
         let (_directory, simulator) = simulate(model);
         let board = spec(kind, &simulator).parse().unwrap();
-        let first = watch(Some(&board), None, drop).unwrap();
+        let first = watch(Some(&board), None, || None, drop).unwrap();
         let busy = PortError::Busy(simulator.path().into());
-        assert_eq!(watch(Some(&board), None, drop).err(), Some(busy));
+        assert_eq!(watch(Some(&board), None, || None, drop).err(), Some(busy));
         drop(first);
         // A child that another test is starting can hold a copy of the lock for a moment.
         let tries = (0..1000).map(|_| std::thread::sleep(std::time::Duration::from_millis(10)));
         assert!(
             tries
-                .map(|()| watch(Some(&board), None, drop))
+                .map(|()| watch(Some(&board), None, || None, drop))
                 .any(|second| second.is_ok())
         );
     }

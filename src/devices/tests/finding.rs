@@ -9,6 +9,7 @@ use tempfile::TempDir;
 
 use super::driver_rig::{DriverRig, simulate, spec};
 use crate::devices::drivers::watch_sources_among;
+use crate::devices::protocols::dgt_bus::Query;
 use crate::devices::simulator::{BoardModel, ChainSimulator, Simulator};
 use crate::devices::{BoardKind, SourceNews, SourceSpec, UsbDevice};
 
@@ -106,6 +107,45 @@ fn a_chain_is_named_as_one_and_sent_no_question_for_a_single_board() {
 }
 
 #[test]
+fn a_chain_that_is_named_as_one_board_is_sent_none_of_its_commands_however_its_answers_fall() {
+    let refuse = |boards| {
+        let directory = TempDir::new().unwrap();
+        let chain = ChainSimulator::start(boards, directory.path().join("chain")).unwrap();
+        let named = format!("dgt:{}", chain.path().display());
+        DriverRig::new(Vec::new, Some(named), None).until_status("Name it as `dgt-bus:");
+        let traffic = chain.traffic();
+        assert_eq!((traffic.forbidden, traffic.cycles), (vec![], 0));
+    };
+    std::thread::scope(|scope| {
+        for boards in [2, 2, 2, 3, 12, 64].repeat(3) {
+            scope.spawn(move || refuse(boards));
+        }
+    });
+}
+
+#[test]
+fn a_chain_is_known_though_an_earlier_host_told_its_boards_to_skip_a_ping() {
+    let directory = TempDir::new().unwrap();
+    let chain = ChainSimulator::start(2, directory.path().join("chain")).unwrap();
+    let port = serialport::new(chain.path().to_string_lossy(), 9600).exclusive(false);
+    let mut port = port.timeout(Duration::from_secs(60)).open().unwrap();
+    port.write_all(&Query::SkipPing.to(6310)).unwrap();
+    port.read_exact(&mut [0; 6]).unwrap();
+    drop(port);
+    let device = usb(chain.path(), (0x045b, 0x8111));
+    DriverRig::new(move || vec![device.clone()], None, None).until_status("Name it as `dgt-bus:");
+    assert_eq!(chain.traffic().forbidden, b"");
+}
+
+#[test]
+fn a_port_that_is_never_quiet_is_not_taken_for_an_empty_one() {
+    let (_directory, other) = simulate(BoardModel::LineClock);
+    let mut rig = DriverRig::new(bus(&[(&other, (0x045b, 0x8111))]), None, None);
+    rig.until_status("has not answered");
+    assert!(!other.forbidden().contains(&0x4d) && other.forbidden().contains(&0x4a));
+}
+
+#[test]
 fn microchips_id_is_a_boards_only_with_dgts_name() {
     let could_be = |name: &str| {
         let (name, device) = (
@@ -135,7 +175,7 @@ fn all_finds_each_board_by_its_socket_and_a_chains_by_their_serial_numbers() {
     };
     let (sender, news) = mpsc::channel();
     let sink = move |_, news| drop(sender.send(news));
-    let _drivers = watch_sources_among(list, &[SourceSpec::All], sink).unwrap();
+    let _drivers = watch_sources_among(list, &[SourceSpec::All], |_| None, sink).unwrap();
     let (mut found, mut latecomer) = (BTreeSet::new(), None);
     while found.len() < 4 {
         match news.recv_timeout(Duration::from_secs(60)).unwrap() {

@@ -6,6 +6,7 @@ mod clock_side;
 mod driver_rig;
 mod drivers;
 mod finding;
+mod gaps;
 mod health;
 mod livechess;
 #[path = "../../../tests/suite/devices/noise.rs"]

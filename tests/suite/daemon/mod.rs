@@ -5,7 +5,7 @@ mod bad_input;
 mod feed;
 mod requests;
 mod service;
-mod watching;
+pub mod watching;
 
 use boardwatch::unstable::demo::DemoStep::{self, *};
 use shakmaty::Square::*;

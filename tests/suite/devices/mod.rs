@@ -1,6 +1,7 @@
 //! Boards and clocks through the binary. Their unit tests are in `src/devices/tests`.
 
 mod doctor;
+mod gaps;
 mod livechess;
 mod many;
 pub mod noise;
