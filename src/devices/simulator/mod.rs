@@ -310,7 +310,10 @@ fn run(device: &Weak<Mutex<SimulatedDevice>>) {
             }
         };
         let mut device = lock(&device);
-        device.receive(&received);
+        // What was on its way as the cable was pulled never arrives.
+        if pty.as_ref().map(Arc::as_ptr) == device.pty.as_ref().map(Arc::as_ptr) {
+            device.receive(&received);
+        }
         device.scan();
     }
 }
