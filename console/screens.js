@@ -12,11 +12,12 @@ import { NoteScreen, PenaltyScreen, ResultScreen } from "./screens/decisions.js"
 import { DetailsScreen } from "./screens/details.js";
 import { EveningScreen } from "./screens/evening/report.js";
 import { GameScreen } from "./screens/game.js";
-import { GamesScreen } from "./screens/games.js";
+import { EarlierGamesScreen, GamesScreen } from "./screens/games.js";
 import { LiftsScreen } from "./screens/lifts.js";
 import { MachinesScreen } from "./screens/machines.js";
 import { MateScreen } from "./screens/mate.js";
 import { MovesScreen } from "./screens/moves.js";
+import { NewEventScreen } from "./screens/new-event.js";
 import { NumberingScreen } from "./screens/numbering.js";
 import { PackingUpScreen } from "./screens/packing-up.js";
 import { PositionScreen } from "./screens/position.js";
@@ -98,10 +99,12 @@ export const SCREENS = [
   ["/rounds/:round/pairings/:id", PairingScreen],
   ["/rounds/:round/pairings/:id/scoresheets/:leg", ScoresheetScreen],
   ["/games", GamesScreen],
+  ["/games/earlier", EarlierGamesScreen],
   ["/games/evening", EveningScreen],
   ["/games/evening/:back", EveningScreen],
   ["/settings", SettingsScreen],
   ["/settings/machines", MachinesScreen],
+  ["/settings/new-event", NewEventScreen],
   ["/settings/book", BookScreen],
   ["/settings/boards", BoardSettingsScreen],
 ];

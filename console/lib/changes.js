@@ -24,8 +24,9 @@ export const goingThrough = new Store({ paths: /** @type {string[]} */ ([]), fro
  * Gives what `send` does, or null once the TD has been told why not.
  * @template T
  * @param {() => Promise<T>} send
+ * @param {() => unknown} [again] What to offer if no answer comes.
  */
-export async function sending(send) {
+export async function sending(send, again) {
   isSending.set(true);
   toast.set(null);
   try {
@@ -33,7 +34,8 @@ export async function sending(send) {
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
     const verdict = error.status === 0 ? "Not confirmed." : "Not done.";
-    toast.set({ text: `${verdict} ${sentence(error.message)}`, isError: true });
+    const offer = error.status === 0 && again ? { label: "Send again", run: again } : undefined;
+    toast.set({ text: `${verdict} ${sentence(error.message)}`, isError: true, offer });
     return null;
   } finally {
     outdated.set({});

@@ -56,3 +56,12 @@ export function listed(spans, most = 12) {
   const shown = spans.slice(0, most).map(([from, to]) => (from === to ? from : `${from}–${to}`));
   return shown.join(", ") + (spans.length > shown.length ? " and more" : "");
 }
+
+/**
+ * Such as "boards 1–4, 7".
+ * @param {number[]} boards
+ */
+export function boardsNamed(boards) {
+  if (boards.length === 0) return "no board";
+  return `${boards.length === 1 ? "board" : "boards"} ${listed(spansOf([...boards].sort((a, b) => a - b)))}`;
+}

@@ -1,40 +1,50 @@
 // What the boards do: the shadow night, raw recording and the thresholds.
 
 import { once } from "../lib/actions.js";
-import { changeSettings } from "../lib/changes.js";
-import { listed, spansOf } from "../lib/range.js";
-import { html, typed, useState } from "../lib/ui.js";
-import { Callout, Empty, Facts, Missing, Page, Tick } from "../parts/page.js";
+import { applyThresholds, changeSettings } from "../lib/changes.js";
+import { boardsNamed, listed, spansOf } from "../lib/range.js";
+import { html, submitted, typed, useState } from "../lib/ui.js";
+import { Callout, Empty, Facts, Missing, Page, Send, Tick } from "../parts/page.js";
+import { useSeatedSections } from "../parts/section-boards.js";
 import { Apply, THRESHOLDS, exactly, holdIn, useSettings } from "../parts/thresholds.js";
 
 /** @import { SettingsGroup } from "../lib/types.js" */
 
 export function BoardSettingsScreen() {
   const { data, error } = useSettings();
-  const [chosen, setChosen] = useState(0);
+  const sections = useSeatedSections().filter((it) => it.section.name);
+  const [chosen, setChosen] = useState("");
   const page = { title: "The boards", about: "For every TD", back: "/settings" };
   if (!data) return html`<${Page} ...${page}><${Missing} error=${error} /><//>`;
   const all = data.groups.flatMap((it) => it.boards).sort((a, b) => a - b);
   if (all.length === 0) {
     return html`<${Page} ...${page}><${Empty} title="No board has been heard from" /><//>`;
   }
-  const boards = chosen ? [chosen] : null;
+  /** @type {[string, number[]][]} */
+  const places = [
+    ...sections.map(
+      (it) => /** @type {[string, number[]]} */ ([`Section ${it.section.name}`, it.boards]),
+    ),
+    ...all.map((board) => /** @type {[string, number[]]} */ ([`Board ${board}`, [board]])),
+  ];
+  const boards = chosen ? (places.find(([name]) => name === chosen)?.[1] ?? []) : null;
   const groups = data.groups.flatMap((it) => {
     if (!boards) return [it];
-    return it.boards.includes(chosen) ? [{ ...it, boards }] : [];
+    const own = it.boards.filter((board) => boards.includes(board));
+    return own.length > 0 ? [{ ...it, boards: own }] : [];
   });
   const { touch_ms, adjustment_ms, scan_ms, clock_lag_ms } = data.defaults;
   const defaults = { touch_ms, adjustment_ms, scan_ms, clock_lag_ms };
-  const only = chosen || (all.length === 1 && all[0]);
+  const only = (boards ?? all).length === 1 && (boards ?? all)[0];
   return html`<${Page} ...${page}>
     <div class="stack narrow">
       <a class="button" href="#/settings/book">Book and time control</a>
       <a class="button" href="#/settings/machines">Versions, devices, disks and power</a>
       ${
         all.length > 1 &&
-        html`<select aria-label="Which boards" value=${chosen} onChange=${typed((it) => setChosen(Number(it)))}>
-          <option value="0">The whole hall</option>
-          ${all.map((board) => html`<option value=${board}>Board ${board}</option>`)}
+        html`<select aria-label="Which boards" value=${chosen} onChange=${typed(setChosen)}>
+          <option value="">The whole hall</option>
+          ${places.map(([name]) => html`<option value=${name}>${name}</option>`)}
         </select>`
       }
       <${Switch} name="shadow" label="Shadow night" boards=${boards} groups=${groups}>
@@ -50,6 +60,7 @@ export function BoardSettingsScreen() {
         <${Apply} boards=${boards} thresholds=${defaults} areInForce=${groups.every((it) => holdIn(defaults, it.in_force))}>
           Use the defaults
         <//>
+        <${OtherThresholds} boards=${boards} />
       </section>
       <section class="stack tight">
         <h2>Board check</h2>
@@ -86,6 +97,25 @@ function Switch({ name, label, boards, groups, children }) {
       html`<${Callout} tone="notice" icon="notice" title="On only at ${listed(spansOf(some))}." />`
     }
   </section>`;
+}
+
+/** @param {{ boards: number[] | null }} props */
+function OtherThresholds({ boards }) {
+  const [texts, setTexts] = useState(/** @type {Record<string, string>} */ ({}));
+  const given = Object.entries(texts).filter(([, text]) => text !== "");
+  const thresholds = Object.fromEntries(
+    given.map(([key, text]) => [key, Math.round(Number(text) * 1000)]),
+  );
+  return html`<form class="stack tight" onSubmit=${submitted(() => applyThresholds(boards, thresholds))}>
+    ${THRESHOLDS.map(
+      ([key, words]) => html`<label class="field">
+        ${words} (seconds)
+        <input type="number" inputmode="decimal" min="0" max="3600" step="any" placeholder="Leave it as it is"
+          value=${texts[key] ?? ""} onInput=${typed((text) => setTexts({ ...texts, [key]: text }))} />
+      </label>`,
+    )}
+    <${Send} disabled=${given.length === 0}>Set at ${boards ? boardsNamed(boards) : "every board"}<//>
+  </form>`;
 }
 
 /** @param {{ group: SettingsGroup, isNamed: boolean }} props */

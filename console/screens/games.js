@@ -1,4 +1,4 @@
-// Every game, newest first.
+// The games of this event, or of those that have been put away, newest first.
 
 import { useFetched } from "../lib/api.js";
 import { SIDES } from "../lib/chess.js";
@@ -17,19 +17,27 @@ import { Who } from "../parts/table.js";
 /** How many the daemon sends at a time. */
 const PAGE = 50;
 
-export function GamesScreen() {
+export function EarlierGamesScreen() {
+  return html`<${GamesScreen} isEarlier />`;
+}
+
+/** @param {{ isEarlier?: boolean }} props */
+export function GamesScreen({ isEarlier = false }) {
   const [search, setSearch] = useKept("search", "");
   const [askedAt, setAskedAt] = useState(new Date());
   const isHall = (useStore(hall)?.boards.length ?? 0) > 1;
+  const hasEarlier = useFetched(isEarlier ? null : "/event", askedAt).data?.has_earlier;
   const { board, name } = parseSearch(search);
   const parts = [board && `board=${board}`, name && `${new URLSearchParams({ player: name })}`];
-  const query = parts.filter(Boolean).join("&");
+  const query = [...parts, isEarlier && "earlier=true"].filter(Boolean).join("&");
   const refresh = html`<button class="button small" onClick=${() => setAskedAt(new Date())}>
     Refresh
   </button>`;
-  return html`<${Page} title="Games" about="As of ${timeOfDay(askedAt)}" tools=${refresh}>
+  const page = isEarlier ? { title: "Earlier events", back: "/games" } : { title: "Games" };
+  return html`<${Page} ...${page} about="As of ${timeOfDay(askedAt)}" tools=${refresh}>
     <div class="stack tight wide">
-      <a class="button" href="#/games/evening">The evening’s report</a>
+      ${!isEarlier && html`<a class="button" href="#/games/evening">The evening’s report</a>`}
+      ${hasEarlier && html`<a class="button" href="#/games/earlier">Earlier events</a>`}
       <input
         type="search"
         maxlength="100"

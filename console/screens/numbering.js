@@ -1,20 +1,23 @@
 // The TD walks along the tables of one machine's boards, and gives each the number on its card.
 
-import { toast } from "../lib/actions.js";
-import { outdated, request, useFetched } from "../lib/api.js";
+import { request } from "../lib/api.js";
+import { sending } from "../lib/changes.js";
 import { LAST_BOARD } from "../lib/range.js";
 import { useTiles } from "../lib/tiles.js";
+import { usePolled } from "../lib/tournament.js";
 import { html, typed, useEffect, useState } from "../lib/ui.js";
 import { Callout, Facts, Missing, Page, Send } from "../parts/page.js";
 
 /** @import { NumberedBoard } from "../lib/types.js" */
 
 const EVERY_BOARD = {};
+/** Another phone may be numbering the boards too. */
+const LOOK_EVERY_MS = 2_000;
 
 export function NumberingScreen() {
   const tiles = useTiles(EVERY_BOARD);
   const lifted = (tiles ?? []).filter((tile) => tile.liftedAt).map((tile) => tile.board);
-  const { data: boards, error } = useFetched("/numbers", tiles?.length);
+  const { data: boards, error } = usePolled("/numbers", LOOK_EVERY_MS);
   const [draft, setDraft] = useState(/** @type {string | null} */ (null));
   const [chosen, setChosen] = useState(/** @type {NumberedBoard | null} */ (null));
   const [done, setDone] = useState(/** @type {NumberedBoard | null} */ (null));
@@ -35,16 +38,14 @@ export function NumberingScreen() {
   const text = draft ?? `${boards[0].board}`;
   const number = Number(text);
   const isValid = Number.isInteger(number) && number >= 1 && number <= LAST_BOARD;
-  const give = (/** @type {NumberedBoard} */ wanted) =>
-    request("POST", "/numbers", wanted).then(
-      () => {
-        setDone(wanted);
-        setChosen(null);
-        setDraft(`${wanted.board + 1}`);
-        outdated.set({});
-      },
-      (refusal) => toast.set({ text: refusal.message, isError: true }),
-    );
+  const give = async (/** @type {NumberedBoard} */ wanted) => {
+    const again = () => give(wanted);
+    if (!(await sending(() => request("POST", "/numbers", wanted), again))) return;
+    setDone(wanted);
+    setChosen(null);
+    setDraft(`${wanted.board + 1}`);
+  };
+  const lastLifted = boards.find((it) => it.id === chosen?.id) ?? null;
   const onInput = typed((typing) => {
     setDraft(typing);
     setDone(null);
@@ -59,7 +60,7 @@ export function NumberingScreen() {
         The number on the table’s card
         <input type="number" inputmode="numeric" min="1" max=${LAST_BOARD} value=${text} onInput=${onInput} />
       </label>
-      <div role="status"><${Prompt} chosen=${chosen} done=${done} lifted=${lifted.length} /></div>
+      <div role="status"><${Prompt} chosen=${lastLifted} done=${done} lifted=${lifted.length} /></div>
       <section>
         <h2>As they are now</h2>
         <${Facts} rows=${boards.map((it) => [`Board ${it.board}`, it.id])} />

@@ -27,6 +27,7 @@ export function SettingsScreen() {
   return html`<${Page} title="Settings" about="For this device">
     <div class="stack narrow">
       <a class="button" href="#/settings/boards">The boards: shadow night, thresholds, check</a>
+      <a class="button" href="#/settings/new-event">New event</a>
       <label class="field">
         Your name
         <input

@@ -145,6 +145,10 @@ pub trait Backend: Send + Sync {
     /// Nothing, at a lone board, where a change takes effect at once.
     fn wanted_settings(&self) -> watch::Receiver<WantedSettings>;
 
+    /// Puts the games so far away, and returns once that is stored. A board that is cut off is told
+    /// when it is back.
+    fn begin_event(&self, event: NewEvent) -> BoxFuture<'_, anyhow::Result<()>>;
+
     fn current_event(&self) -> CurrentEvent {
         current_event(&self.boards().borrow(), &self.wanted_settings().borrow())
     }

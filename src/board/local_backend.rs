@@ -10,8 +10,8 @@ use super::board_loop::BoardLoop;
 use super::inbox::BoardHandle;
 use super::monitor::LatestReport;
 use crate::backend::{
-    Backend, BoardCommand, BoardControl, LiveBoards, MachineReport, Receipt, SettingsChange,
-    TraceStream, WantedSettings,
+    Backend, BoardCommand, BoardControl, LiveBoards, MachineReport, NewEvent, Receipt,
+    SettingsChange, TraceStream, WantedSettings,
 };
 use crate::games::{BoardNumber, GameKey};
 use crate::store::{self, HeldEvents, History, StoredTrace, off_thread};
@@ -88,6 +88,10 @@ impl Backend for LocalBackend {
 
     fn wanted_settings(&self) -> watch::Receiver<WantedSettings> {
         self.nothing_wanted.subscribe()
+    }
+
+    fn begin_event(&self, event: NewEvent) -> BoxFuture<'_, anyhow::Result<()>> {
+        Box::pin(self.handle.begin_event(event))
     }
 
     fn join_a_hall(&self) {

@@ -247,6 +247,8 @@ impl BoardQueue {
             let mut open = self.0.iter().filter_map(QueueItem::as_trouble);
             match open.find(|it| it.alert.id == recorded.alert.id && it.when == recorded.when) {
                 Some(open) => recorded.clone_from(open),
+                // One that a TD dismissed may never have been put right.
+                None if recorded.status == AlertStatus::Dismissed => {}
                 None => recorded.status = AlertStatus::Resolved,
             }
         }

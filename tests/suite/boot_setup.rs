@@ -97,6 +97,10 @@ impl Pi {
     fn start_as_hub(&self) -> Daemon {
         let [a, b, c] = [(); 3].map(|()| fastrand::u8(1..255));
         self.write(ON_CARD, format!("{HUB}listen = \"127.{a}.{b}.{c}:18065\""));
+        self.boot_as_hub()
+    }
+
+    fn boot_as_hub(&self) -> Daemon {
         assert_eq!(self.boot(), 0);
         let hub = Daemon::spawn(
             self.command(&["run"])
@@ -407,6 +411,64 @@ fn a_td_takes_a_boards_file_from_the_hubs_console_to_its_card_and_shuts_it_out_o
     console.wait_for("That card is shut out");
     hub.until_live(2, |live| live["link"]["revoked"] == true);
     assert_ne!(hub.request(FILE, &td).text(), first);
+    hub.stop();
+}
+
+#[test]
+fn a_hubs_card_chooses_the_halls_settings_and_a_tds_choice_holds_until_the_card_changes() {
+    let pi = Pi::new();
+    pi.start_as_hub().stop();
+    let card = pi.read(ON_CARD);
+    let lines = |control: &str| {
+        format!(
+            "{card}\nrules = 'club.toml'\ntime-control = '{control}'\n[thresholds]\ntouch-ms = 1200\nsignal-ms = 4000\n"
+        )
+    };
+    pi.write(ON_CARD, lines("G/15"));
+    pi.write(
+        "boot/firmware/club.toml",
+        format!("extends = 'fide'\n#{}", "-".repeat(9_000)),
+    );
+    assert_ne!(pi.boot(), 0, "a book that cannot be sent is refused");
+    pi.write("boot/firmware/club.toml", "extends = 'fide'");
+    let mut hub = pi.boot_as_hub();
+    hub.wait_for_log("put the others in each board's own config");
+
+    let td = [
+        format!("Authorization: Bearer {}", pi.link().1),
+        "Content-Type: application/json".to_owned(),
+    ];
+    let added = crate::harness::http::send(
+        &hub.address(),
+        "POST /api/board-files",
+        &td,
+        r#"{"add_up_to": 1}"#,
+    );
+    assert_eq!(added.status, 200);
+    let rig = Rig::new();
+    fs::write(
+        rig.path("1.toml"),
+        hub.request("/api/board-files/1.toml", &td).text(),
+    )
+    .unwrap();
+    let _board = rig.start_with(rig.run().arg("--config").arg(rig.path("1.toml")));
+    let until = |hub: &Daemon, control: &str, touch_ms: u32| {
+        hub.until_live(1, |live| {
+            let view = &live["view"];
+            view["book"] == "club"
+                && view["time_control"] == control
+                && view["settings"]["touch_ms"] == touch_ms
+        })
+    };
+    until(&hub, "G/15;d0", 1_200);
+    let change = serde_json::json!({"settings": {"time_control": "G/20", "touch_ms": 1_500}});
+    assert_eq!(hub.post("/api/settings", &change).status, 200);
+    until(&hub, "G/20;d0", 1_500);
+    hub.stop();
+
+    pi.write(ON_CARD, lines("G/25"));
+    let mut hub = pi.boot_as_hub();
+    until(&hub, "G/25;d0", 1_500);
     hub.stop();
 }
 

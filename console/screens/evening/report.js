@@ -31,7 +31,11 @@ export function EveningScreen({ back: written = "0" }) {
   const page = { title: "The evening’s report", back: "/games" };
   if (!report) return html`<${Page} ...${page}><${Missing} error=${error} /><//>`;
   if (report.games === 0) {
-    return html`<${Page} ...${page}><${Empty} icon="games" title="No games to report on" /><//>`;
+    return html`<${Page} ...${page}>
+      <${Empty} icon="games" title="No games to report on">
+        ${report.has_earlier && html`<a href="#/games/evening/${back + 1}">The evening before</a>`}
+      <//>
+    <//>`;
   }
   const unmarked = report.to_mark.filter((it) => it.right === null);
   const goThrough = () => {

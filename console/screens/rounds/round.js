@@ -25,9 +25,12 @@ import {
   State,
   remarksOn,
 } from "../../parts/pairing.js";
+import { SectionRemarks, booksAt, seatedIn } from "../../parts/section-boards.js";
 import { termsText } from "../../parts/terms.js";
+import { useSettings } from "../../parts/thresholds.js";
 
-/** @import { LegView, PairingView, RoundView, Score, TournamentReply, TournamentRequest } from "../../lib/types.js" */
+/** @import { LegView, PairingView, RoundView, Score, SettingsGroup, TournamentReply, TournamentRequest } from "../../lib/types.js" */
+/** @import { SeatedSection } from "../../parts/section-boards.js" */
 
 /** Above this many pairings, the list can be narrowed down. */
 const LONG_LIST = 10;
@@ -72,8 +75,10 @@ const MORE = html`<a class="button small" href="#/rounds/tournament">Tournament<
 /** @param {{ number: number, overview: TournamentReply }} props */
 function OneRound({ number, overview }) {
   const { data: round, error } = useRound(number);
+  const groups = useSettings().data?.groups ?? [];
   if (!round)
     return html`<${Page} title="Round ${number}" tools=${MORE}><${Missing} error=${error} /><//>`;
+  const seated = seatedIn(overview, round);
   const about = {
     planned: `Not started · ${counted(round.pairings.length, "pairing")}`,
     open: `${round.confirmed} of ${round.games} confirmed`,
@@ -88,8 +93,9 @@ function OneRound({ number, overview }) {
       <div class="stack tight">
         <${Doubts} doubts=${overview.doubts} />
         <${Readiness} round=${round} />
+        ${round.stage !== "closed" && html`<${SectionRemarks} seated=${seated} groups=${groups} />`}
         <${NotMoved} round=${round} />
-        ${round.stage === "planned" && html`<${Terms} overview=${overview} />`}
+        ${round.stage === "planned" && html`<${Terms} overview=${overview} seated=${seated} groups=${groups} />`}
         ${round.stage === "planned" && html`<${ColourWarnings} pairings=${round.pairings} />`}
       </div>
       <${Pairings} round=${round} hasSections=${overview.sections.length > 1} />
@@ -307,10 +313,14 @@ function Options({ round }) {
   </section>`;
 }
 
-/** @param {{ overview: TournamentReply }} props */
-function Terms({ overview }) {
+/** @param {{ overview: TournamentReply, seated: SeatedSection[], groups: SettingsGroup[] }} props */
+function Terms({ overview, seated, groups }) {
+  const ownBooks = (/** @type {string} */ name) => {
+    const boards = seated.find((it) => it.section.name === name)?.boards ?? [];
+    return booksAt(groups, boards).join(", ") || overview.own_book;
+  };
   const terms = overview.sections.map(({ name, book, time_control }) =>
-    [name && `${name}:`, book ?? overview.own_book, time_control].filter(Boolean).join(" "),
+    [name && `${name}:`, book ?? ownBooks(name), time_control].filter(Boolean).join(" "),
   );
   return html`<a class="card terms" href="#/rounds/tournament">
       <span><strong>Book and terms</strong><br /><span class="quiet">${terms.join(" · ")}</span></span>

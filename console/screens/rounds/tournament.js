@@ -8,15 +8,18 @@ import { command, save, useOverview } from "../../lib/tournament.js";
 import { html, submitted, typed, useState } from "../../lib/ui.js";
 import { counted, sentence } from "../../lib/words.js";
 import { Callout, Choice, Missing, Page, Send, Tick } from "../../parts/page.js";
+import { SectionRemarks, booksAt, useSeatedSections } from "../../parts/section-boards.js";
 import { NumberTerm, TermsFields } from "../../parts/terms.js";
 import { Backup } from "./backup.js";
 import { Lichess } from "./lichess.js";
 
-/** @import { BookSummary, SectionView, TournamentReply } from "../../lib/types.js" */
+/** @import { BookSummary, SectionView, SettingsGroup, TournamentReply } from "../../lib/types.js" */
+/** @import { SeatedSection } from "../../parts/section-boards.js" */
 
 export function TournamentScreen() {
   const { data: overview, error } = useOverview();
   const books = useFetched("/books").data ?? [];
+  const [seated, groups] = [useSeatedSections(), useFetched("/settings").data?.groups ?? []];
   if (!overview)
     return html`<${Page} title="Tournament" back="/rounds">
       <${Missing} error=${error} />
@@ -27,7 +30,7 @@ export function TournamentScreen() {
     <div class="split even">
       <div class="stack">
         <${Exports} overview=${overview} />
-        ${overview.sections.map((it) => html`<${Terms} key=${it.name} section=${it} books=${books} overview=${overview} />`)}
+        ${overview.sections.map((it) => html`<${Terms} key=${it.name} section=${it} books=${books} overview=${overview} groups=${groups} seated=${seated.filter(({ section }) => section.name === it.name)} />`)}
         <${Expelled} overview=${overview} />
       </div>
       <div class="stack">
@@ -73,9 +76,10 @@ function Exports({ overview }) {
   </section>`;
 }
 
-/** @param {{ section: SectionView, books: BookSummary[], overview: TournamentReply }} props */
-function Terms({ section, books, overview }) {
+/** @param {{ section: SectionView, books: BookSummary[], overview: TournamentReply, seated: SeatedSection[], groups: SettingsGroup[] }} props */
+function Terms({ section, books, overview, seated, groups }) {
   const draft = useDraft(section);
+  const ownBooks = booksAt(groups, seated[0]?.boards ?? []).join(", ");
   const { value: terms, seen, change } = draft;
   const written = terms.time_control?.trim() || null;
   const control = useFetched(written ? `/time-control?text=${encodeURIComponent(written)}` : null);
@@ -96,11 +100,12 @@ function Terms({ section, books, overview }) {
     overview.sections.length > 1 && overview.rounds.find((round) => round.stage === "planned");
   return html`<section class="stack tight">
     <h2>${section.name || "Book and terms"}</h2>
+    <${SectionRemarks} seated=${seated} groups=${groups} />
     <form class="stack tight" onSubmit=${submitted(submit)}>
       <label class="field">
         Rule book
         <select value=${terms.book ?? ""} onChange=${typed((book) => change({ book: book || null }))}>
-          <option value="">The boards’ own (${overview.own_book})</option>
+          <option value="">The boards’ own (${ownBooks || overview.own_book})</option>
           ${books.map(({ name, title }) => html`<option value=${name}>${title}</option>`)}
         </select>
       </label>

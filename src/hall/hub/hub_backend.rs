@@ -13,8 +13,8 @@ use super::settings::HallSettings;
 use super::state::HubInput;
 use super::traces::TraceClient;
 use crate::backend::{
-    Backend, BoardCommand, BoardControl, LiveBoards, MachineReport, Receipt, SettingsChange,
-    TraceStream, WantedSettings,
+    Backend, BoardCommand, BoardControl, LiveBoards, MachineReport, NewEvent, Receipt,
+    SettingsChange, TraceStream, WantedSettings,
 };
 use crate::games::{BoardNumber, GameKey};
 use crate::store::{History, off_thread};
@@ -110,6 +110,11 @@ impl Backend for HubBackend {
 
     fn wanted_settings(&self) -> watch::Receiver<WantedSettings> {
         self.settings.wanted()
+    }
+
+    fn begin_event(&self, event: NewEvent) -> BoxFuture<'_, anyhow::Result<()>> {
+        let settings = self.settings.clone();
+        Box::pin(async move { off_thread(move || settings.begin_event(event.start)).await? })
     }
 
     fn join_a_hall(&self) {

@@ -87,9 +87,11 @@ impl HallSettings {
         self.update(|wanted| wanted.configure(settings))
     }
 
-    /// Leaves the event to the boards, for this run.
+    /// Leaves the event to the boards. It waits for the disk, if it had one.
     pub fn forget_event(&self) {
-        self.wanted.send_modify(|wanted| wanted.event = None);
+        if let Err(error) = self.update(|wanted| wanted.event = None) {
+            tracing::warn!("this console lists the wrong event's games, since {error:#}");
+        }
     }
 
     /// It waits for the disk.

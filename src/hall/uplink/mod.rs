@@ -156,7 +156,8 @@ impl Uplink {
                 });
             }
             HubMessage::Control(BoardControl::Settings(_)) if self.role == HubRole::Viewer => {}
-            HubMessage::NewEvent(_) => {}
+            HubMessage::NewEvent(_) if self.role == HubRole::Viewer => {}
+            HubMessage::NewEvent(event) => self.backend.begin_event(event).await?,
             HubMessage::Control(control) => self.backend.control(self.board, control).await?,
             HubMessage::Trace {
                 request,

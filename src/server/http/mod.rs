@@ -4,6 +4,7 @@ mod access;
 mod actions;
 mod board_files;
 mod bundles;
+mod chess_event;
 mod combined;
 mod connections;
 mod console;
@@ -119,6 +120,7 @@ pub fn routes(backend: SharedBackend, access: Access, rounds: TournamentHandle) 
             backend,
             tournament: rounds,
             state_dir,
+            event_lock: Default::default(),
         })
         .merge(sign_in)
         .merge(console::routes())
@@ -153,6 +155,10 @@ fn api() -> Router<ApiState> {
         .route("/api/grid/live", get(grid::live))
         .route("/api/packing-up", post(packing_up::set))
         .route("/api/settings", get(settings::show).post(settings::change))
+        .route(
+            "/api/event",
+            get(chess_event::show).post(chess_event::begin),
+        )
         .route("/api/report", get(report::show))
         .route("/api/report/replay", get(report::replay))
         .route("/api/boards", get(live::list))

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use axum::extract::FromRef;
 
+use super::chess_event::EventLock;
 use crate::backend::SharedBackend;
 use crate::store::History;
 use crate::tournament::service::TournamentHandle;
@@ -14,6 +15,7 @@ pub struct ApiState {
     pub backend: SharedBackend,
     pub tournament: TournamentHandle,
     pub state_dir: Arc<Path>,
+    pub event_lock: EventLock,
 }
 
 impl FromRef<ApiState> for SharedBackend {

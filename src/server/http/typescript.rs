@@ -75,6 +75,7 @@ fn the_consoles_types_are_the_apis() {
         super::NumberedBoard,
         super::BoardFile,
         super::machines::BoardMachine,
+        super::chess_event::EventState,
         terms::BookFile,
     )>();
     types.visit::<(boardwatch_core::EditPreview, crate::games::ClockLog)>();

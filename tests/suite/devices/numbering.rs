@@ -1,17 +1,26 @@
 //! The TD numbers the boards of one daemon.
 
+use std::path::Path;
+
 use boardwatch::unstable::simulator::{ChainSimulator, LiveChessSimulator};
 use serde_json::{Value, json};
 use shakmaty::Square::*;
 use tempfile::TempDir;
 
 use super::many::{Players, livechess, run};
-use crate::harness::{Browser, Daemon, boardwatch, json_lines, output_of};
+use crate::harness::{Browser, Daemon, WiFi, boardwatch, json_lines, output_of};
 
 fn give(daemon: &Daemon, serial: u32, board: u16) -> (u16, Value) {
     let wanted = json!({"id": format!("serial {serial}"), "board": board});
     let reply = daemon.post("/api/numbers", &wanted);
     (reply.status, reply.json())
+}
+
+fn link(state: &Path) -> String {
+    let mut link = boardwatch();
+    link.args(["link", "--json", "--name", "Chief", "--state-dir"]);
+    let link = json_lines(&output_of(link.arg(state))).remove(0);
+    link["url"].as_str().unwrap().to_owned()
 }
 
 #[test]
@@ -66,10 +75,7 @@ fn a_td_numbers_a_board_by_lifting_its_king_and_reads_what_it_can_know() {
     for (number, table) in (1..).zip(&simulator.tables) {
         Players::at(&daemon, number, table);
     }
-    let mut link = boardwatch();
-    link.args(["link", "--json", "--name", "Chief", "--state-dir"]);
-    let link = json_lines(&output_of(link.arg(state.path()))).remove(0);
-    let browser = Browser::open(link["url"].as_str().unwrap());
+    let browser = Browser::open(&link(state.path()));
     browser.tap("Boards");
     browser.tap("Number the boards");
     browser.wait_for("Board 3 serial 23948");
@@ -85,4 +91,45 @@ fn a_td_numbers_a_board_by_lifting_its_king_and_reads_what_it_can_know() {
     browser.wait_for("This board times a lift to within 1.3 s");
     browser.wait_for("a flag may not show");
     assert_eq!(browser.errors(), [] as [Value; 0]);
+}
+
+#[test]
+fn a_second_phone_follows_the_numbering_and_a_lost_answer_numbers_a_board_once() {
+    let (state, simulator) = (
+        TempDir::new().unwrap(),
+        LiveChessSimulator::start(3).unwrap(),
+    );
+    let daemon = Daemon::spawn(&mut run(state.path(), &[livechess(&simulator)]));
+    for (number, table) in (1..).zip(&simulator.tables) {
+        Players::at(&daemon, number, table);
+    }
+    let (wifi, link) = (WiFi::to(daemon.address()), link(state.path()));
+    let (walker, other) = (wifi.phone(&link), Browser::open(&link));
+    for phone in [&walker, &other] {
+        phone.tap("Boards");
+        phone.tap("Number the boards");
+        phone.wait_for("Board 3 serial 23948");
+    }
+    let king = simulator.tables[2].lift(E1).unwrap();
+    for phone in [&walker, &other] {
+        phone.wait_for("A king was lifted at board 3");
+    }
+    simulator.tables[2].place(E1, king);
+    Players::at(&daemon, 3, &simulator.tables[2]);
+
+    wifi.lose_answers();
+    walker.tap("Make it board 1");
+    let numbered = "Board 1 serial 23948 Board 2 serial 23947 Board 3 serial 23946";
+    other.wait_for(numbered);
+    // Its prompt would name a number that is now another board's.
+    other.wait_until_gone("A king was lifted at board 3");
+    walker.wait_for("Not confirmed.");
+    wifi.mend();
+    walker.wait_until_gone("Not live.");
+    walker.tap("Send again");
+    walker.wait_for("Board 1 has its number.");
+    walker.wait_for("Make it board 2");
+    walker.wait_for(numbered);
+    Players::at(&daemon, 1, &simulator.tables[2]);
+    assert_eq!([walker.errors(), other.errors()].concat(), [""; 0]);
 }

@@ -358,6 +358,36 @@ fn todays_hub_follows_and_commands_a_recorded_board_of_the_first_release() {
     assert_eq!(fetched, answer.body["trace"]["piece"]["lines"]);
 }
 
+#[test]
+fn a_board_of_the_first_release_is_told_of_no_event_and_the_hub_counts_its_games_for_it() {
+    use super::new_event::{begin_event, until_games};
+
+    let (hall, recording) = (recorded_hall(), recording());
+    let board = Client::connect(&hall, AS_BOARD, "boardwatch/v1/down/1/+");
+    let hub = hall.hub();
+    let (status, begun) = begin_event(&hub, &Value::Null);
+    assert_eq!(status, 201);
+    let status = recording.iter().find(|it| it.kind() == "status").unwrap();
+    let game_id = &status.body["status"]["game_id"];
+    eventually("the hub to subscribe", || {
+        board.publish(&status.topic, &status.payload);
+        board.received().pop()
+    });
+    let until_the_claim = recording.iter().take_while(|it| it.kind() != "act");
+    for message in until_the_claim.filter(|it| it.is_from_board()) {
+        board.publish(&message.topic, &message.payload);
+    }
+    until_alert_is_queued(&hub, 1);
+    until_games(&hub, &[game_id], &[]);
+    assert_eq!(hub.get("/api/event").json()["too_old"], json!([1]));
+
+    hub.until_live(1, |live| live["link"]["online"] == false);
+    assert_eq!(begin_event(&hub, &begun["event"]).0, 201);
+    until_games(&hub, &[], &[game_id]);
+    let is_known = |it: &Message| ["send", "ack", "trace"].contains(&it.kind());
+    assert!(board.received().iter().all(is_known));
+}
+
 /// Whether `now` has every field of `then`, with a value of the same JSON type. Ids and times differ
 /// from run to run.
 fn has_fields_of(now: &Value, then: &Value) -> bool {

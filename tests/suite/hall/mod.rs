@@ -7,6 +7,7 @@ mod decisions;
 mod finding;
 mod first_release;
 mod machines;
+mod new_event;
 mod orders;
 mod phones;
 mod presence;

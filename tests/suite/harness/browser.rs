@@ -1,5 +1,6 @@
 //! Headless Chromium, the size of a small phone, driven as a TD would: by what is on the screen.
 
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -134,6 +135,27 @@ impl Browser {
         let field = self.run("return document.activeElement");
         let path = format!("/element/{}/value", id_of(&field).unwrap());
         self.send(&path, &json!({"text": text})).unwrap();
+    }
+
+    /// Picks the option with these words, in whichever list has it.
+    #[track_caller]
+    pub fn choose(&self, words: &str) {
+        eventually(words, || {
+            let find = json!({"using": "xpath", "value": format!("//option[.='{words}']")});
+            let option = self.send("/element", &find).ok()?;
+            let path = format!("/element/{}/click", id_of(&option)?);
+            self.send(&path, &json!({})).ok()
+        });
+    }
+
+    /// Gives a file to the page's field for one.
+    #[track_caller]
+    pub fn choose_file(&self, file: &Path) {
+        eventually("a field for a file", || {
+            let field = self.run("return document.querySelector('input[type=file]')");
+            let path = format!("/element/{}/value", id_of(&field)?);
+            self.send(&path, &json!({"text": file})).ok()
+        });
     }
 
     /// A key by its WebDriver code.

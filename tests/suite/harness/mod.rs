@@ -5,6 +5,7 @@ pub mod hall;
 pub mod http;
 mod pgn;
 mod process;
+mod wifi;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -20,6 +21,7 @@ pub use browser::Browser;
 pub use http::Stream;
 pub use pgn::read_pgn;
 pub use process::{Daemon, bearer};
+pub use wifi::WiFi;
 
 pub const TOKEN: &str = "a-token-for-tests";
 /// Far longer than anything takes, so that a loaded machine fails no test.

@@ -120,6 +120,101 @@ fn py4swiss_pairs_five_rounds_with_a_late_entry_byes_and_a_withdrawal_and_reads_
 }
 
 #[test]
+fn a_td_pairs_a_swiss_from_the_screen_and_re_enters_a_player_who_lost() {
+    let rig = Rig::new();
+    let daemon = with_engine(
+        &rig,
+        &format!("kind = 'py4swiss'\nprogram = '{PYTHON}/bin/py4swiss'"),
+    );
+    for number in 1..=6 {
+        let (names, rating) = ([format!("Player {number}")], 2100 - 100 * number);
+        command(
+            &daemon,
+            json!({"do": "enter", "names": names, "rating": rating}),
+        );
+    }
+    let browser = console_at(&rig);
+    let pairs = |round: u32| {
+        let round = daemon
+            .get(&format!("/api/tournament/rounds/{round}"))
+            .json();
+        let pair = |it: &Value| {
+            let name = |side: &str| it["games"][0][side]["name"].as_str().unwrap().to_owned();
+            let mut pair = [name("white"), name("black")];
+            pair.sort();
+            (
+                pair.join(" v "),
+                it["pairing"].clone(),
+                name("white") == pair[0],
+            )
+        };
+        Vec::from_iter(round["pairings"].as_array().unwrap().iter().map(pair))
+    };
+    browser.tap("Rounds");
+    browser.tap("Pair here");
+    browser.tap("Swiss");
+    browser.fill("Rounds in all", "3");
+    browser.tap("Run the engine");
+    browser.wait_for("Round 1 would have 3 pairings");
+    browser.assert_fits_a_phone();
+    assert_eq!(daemon.get("/api/tournament/rounds/1").status, 404);
+    browser.tap("Use these pairings");
+    browser.tap("Start round");
+    browser.wait_for("0 of 3 confirmed");
+    let first = pairs(1);
+    let top_half_meets_bottom = [1, 2, 3].map(|it| format!("Player {it} v Player {}", it + 3));
+    assert!(
+        first.iter().map(|it| &it.0).eq(&top_half_meets_bottom),
+        "{first:?}"
+    );
+    let results = first.iter().map(|(_, pairing, is_higher_white)| {
+        let result = if *is_higher_white { "1-0" } else { "0-1" };
+        json!({"pairing": pairing, "game": 1, "result": result})
+    });
+    command(
+        &daemon,
+        json!({"do": "confirm", "results": Vec::from_iter(results)}),
+    );
+    browser.wait_for("3 of 3 confirmed");
+    browser.tap("Close round");
+    browser.wait_for("Closed");
+
+    browser.go_to("/rounds/players");
+    browser.tap("Player 6");
+    browser.assert_fits_a_phone();
+    browser.tap("Re-enter");
+    browser.wait_for("Take back the re-entry for round 2");
+    browser.wait_for("6 playing");
+    let standings = daemon.get("/api/tournament/standings").json();
+    let entries = standings["players"].as_array().unwrap().iter();
+    let entries = entries.filter(|it| it["name"].as_str().unwrap().contains("Player 6"));
+    let entries = entries.map(|it| {
+        (
+            it["status"].as_str().unwrap(),
+            it["points"].as_f64().unwrap(),
+        )
+    });
+    assert_eq!(
+        Vec::from_iter(entries),
+        [("playing", 0.5), ("abandoned", 0.0)]
+    );
+
+    browser.tap("Pair a round");
+    browser.tap("Run the engine");
+    browser.wait_for("Round 2 would have 3 pairings");
+    browser.tap("Use these pairings");
+    browser.wait_for("Round 2 Not started");
+    // With half a point, the new entry meets the winner who is left over, but not its own.
+    let second = pairs(2);
+    let its_own = second.iter().find(|it| it.0.ends_with("Player 6")).unwrap();
+    assert!(
+        ["Player 1 v Player 6", "Player 2 v Player 6"].contains(&&*its_own.0),
+        "{second:?}"
+    );
+    assert_eq!(browser.errors(), [""; 0]);
+}
+
+#[test]
 fn an_engine_that_is_missing_fails_hangs_or_writes_nonsense_is_reported_in_plain_words() {
     let rig = Rig::new();
     let daemon = with_engine(
