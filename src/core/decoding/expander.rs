@@ -8,7 +8,7 @@ use shakmaty::{Bitboard, Square};
 use super::candidates::{add_with_replies, candidates, observe, play};
 use super::exchange::exchanges;
 use super::hypothesis::Hypothesis;
-use super::{BoardFit, ObservedMove, revision, unseen};
+use super::{BoardFit, ObservedMove, revision, sampled, unseen};
 use crate::chess::{Move, beside, differences};
 use crate::rules::PromotionRules;
 use crate::sensing::SensorHistory;
@@ -19,6 +19,8 @@ pub struct Expander<'a> {
     pub sensors: &'a SensorHistory,
     /// What may stand in for a promoted piece.
     pub promotion: &'a PromotionRules,
+    /// How many plies a child may add, when replies are already standing.
+    pub plies: u32,
     pub children: Vec<Hypothesis>,
 }
 
@@ -33,7 +35,7 @@ impl Expander<'_> {
         for mv in candidates(hypothesis.line.position(), fit, self.sensors) {
             let is_new = (mv.squares() & changed).any();
             if is_new {
-                self.play(hypothesis, mv, model.revealed_plies);
+                self.play(hypothesis, mv, self.plies);
             }
             self.misread_victim(hypothesis, mv, fit, changed);
             if is_new && !hypothesis.line.position().is_legal(mv) {
@@ -41,8 +43,12 @@ impl Expander<'_> {
                 self.other_promotion(hypothesis, mv);
             }
         }
-        self.children
-            .append(&mut exchanges(hypothesis, fit, changed, self.sensors));
+        if self.sensors.sample_ms().is_some() {
+            sampled::add_hidden_plies(hypothesis, false, self.sensors, &mut self.children);
+        } else {
+            self.children
+                .append(&mut exchanges(hypothesis, fit, changed, self.sensors));
+        }
         let position = hypothesis.line.position();
         let theirs = self
             .sensors
@@ -149,8 +155,7 @@ impl Expander<'_> {
                 .then(made, 0, self.sensors);
             // A mate gets no press or reply.
             child.is_revised = !child.line.is_final();
-            let plies = self.sensors.model().decoding.revealed_plies;
-            add_with_replies(child, plies, self.sensors, &mut self.children);
+            add_with_replies(child, self.plies, self.sensors, &mut self.children);
         }
     }
 

@@ -82,7 +82,8 @@ impl Hypothesis {
         let misfit = *self
             .misfit
             .insert(cached.unwrap_or_else(|| Misfit::of(&self.line, excused, sensors)));
-        self.total = self.fixed_cost + misfit.cost + when(unconfirmed, sensors.costs().unconfirmed);
+        self.total =
+            self.fixed_cost + misfit.cost(sensors) + when(unconfirmed, sensors.costs().unconfirmed);
     }
 
     /// Adds the cost of one scan's changes, as far as they are no part of any ply.
@@ -92,6 +93,11 @@ impl Hypothesis {
         excused: Bitboard,
         sensors: &SensorHistory,
     ) {
+        if sensors.sample_ms().is_some() {
+            let sample = self.misfit.take();
+            self.fixed_cost += sample.map_or(0, |it| it.final_cost(sensors));
+            return;
+        }
         let shown = self.line.position().shown();
         let is_just_moved = |piece| {
             self.line

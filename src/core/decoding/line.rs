@@ -407,7 +407,7 @@ impl Line {
             let next_press =
                 (ply.made.press).and_then(|it| sensors.clock.presses_from(it.at + 1).next());
             strays.any(|it| it.color != ply.side().color() && Some(it) != other.victim)
-                || next_press.is_some_and(|it| it.at < other.made.landed)
+                || next_press.is_some_and(|it| sensors.may_be_after(other.made.landed, it.at))
         })
     }
 

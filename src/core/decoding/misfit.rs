@@ -2,6 +2,7 @@
 
 use shakmaty::{Bitboard, Piece};
 
+use super::sampled::SampleCost;
 use super::{BoardFit, Line};
 use crate::sensing::SensorHistory;
 use crate::settings::{Cost, when};
@@ -10,7 +11,10 @@ use crate::time::Moment;
 /// The cost of the squares that a line has wrong, and what that cost depends on.
 #[derive(Clone, Copy)]
 pub struct Misfit {
-    pub cost: Cost,
+    /// On a board that reports every change, it has only a `first` part.
+    cost: SampleCost,
+    /// When the board became as it is.
+    since: Moment,
     revision: u64,
     excused: Bitboard,
     /// When a stray piece will have stood too long to be a victim in passing.
@@ -20,9 +24,19 @@ pub struct Misfit {
 impl Misfit {
     pub fn of(line: &Line, excused: Bitboard, sensors: &SensorHistory) -> Self {
         let (fit, costs) = (BoardFit::of(line.position(), sensors), sensors.costs());
+        let mut misfit = Self {
+            cost: SampleCost::default(),
+            since: sensors.board.changed_at(),
+            revision: sensors.revision(),
+            excused,
+            expires: Moment(i64::MAX),
+        };
+        if sensors.sample_ms().is_some() {
+            misfit.cost = SampleCost::of(line, fit.excusing(excused), sensors);
+            return misfit;
+        }
         let BoardFit { vacated, strays } = fit.excusing(excused);
-        let mut cost = cost_of_vacated(vacated, line, sensors);
-        let mut expires = Moment(i64::MAX);
+        misfit.cost.first = cost_of_vacated(vacated, line, sensors);
         for square in strays {
             let Some(piece) = sensors.board.piece_at(square) else {
                 continue;
@@ -31,19 +45,38 @@ impl Misfit {
             let origins = fit.vacated & line.position().shown().by_piece(piece);
             let carried_off = since + sensors.thresholds().captured_ms;
             if sensors.now < carried_off && may_be_victim(piece, origins, line) {
-                cost += costs.victim_in_passing;
-                expires = expires.min(carried_off);
+                misfit.cost.first += costs.victim_in_passing;
+                misfit.expires = misfit.expires.min(carried_off);
             } else {
                 let moved_first = origins.any() && came_first(piece, since, line, sensors);
-                cost += costs.stray + when(moved_first, costs.moved_first);
+                misfit.cost.first += costs.stray + when(moved_first, costs.moved_first);
             }
         }
-        Self {
-            cost,
-            revision: sensors.revision(),
-            excused,
-            expires,
-        }
+        misfit
+    }
+
+    /// The cost by now. On a sampled board it grows with each poll that must have found no change.
+    pub fn cost(&self, sensors: &SensorHistory) -> Cost {
+        let repeats = (self.samples(sensors) - 1).max(0);
+        self.cost.first + repeats * (self.cost.repeated + self.cost.standing)
+    }
+
+    /// What stays of the cost, now that a sampled board has changed.
+    pub fn final_cost(&self, sensors: &SensorHistory) -> Cost {
+        // A chain's log gives several changes at once, and what lay between them was no sample.
+        let samples = self.samples(sensors);
+        when(
+            samples > 0,
+            self.cost.first + (samples - 1) * self.cost.repeated,
+        )
+    }
+
+    /// For how many samples the board has been as it is, or 0 if it is not sampled.
+    fn samples(&self, sensors: &SensorHistory) -> i64 {
+        sensors.sample_ms().map_or(0, |period| {
+            let samples = (sensors.now - self.since).saturating_add(period / 2) / period;
+            samples.min(sensors.model().sampled.counted_samples)
+        })
     }
 
     /// Whether working the cost out again would give the same.

@@ -14,6 +14,7 @@ mod logged;
 mod misfit;
 mod recovery;
 pub mod revision;
+mod sampled;
 mod stored;
 mod timing;
 mod unseen;
@@ -150,30 +151,50 @@ impl Hypotheses {
         let changed = (changes.iter()).fold(Bitboard::EMPTY, |all, change| all.with(change.square));
         self.excused &= !changed;
         self.disputed &= !changed;
-        let mut expander = Expander {
-            sensors,
-            promotion,
-            children: Vec::new(),
-        };
         for hypothesis in &mut self.ranked {
             hypothesis.charge_for(changes, self.excused | self.disputed, sensors);
-            if hypothesis.line.len() < MAX_PLIES {
-                expander.expand(hypothesis, changed);
-            }
         }
-        self.ranked.append(&mut expander.children);
+        let children_of = |parents: &[Hypothesis], changed, plies| {
+            let mut expander = Expander {
+                sensors,
+                promotion,
+                plies,
+                children: Vec::new(),
+            };
+            for parent in parents.iter().filter(|it| it.line.len() < MAX_PLIES) {
+                expander.expand(parent, changed);
+            }
+            expander.children
+        };
+        let plies = sensors.model().decoding.revealed_plies;
+        if sensors.sample_ms().is_some() {
+            // A hidden ply may be any of dozens, so each generation is pruned before the next.
+            let mut first = 0;
+            for _ in 0..plies {
+                let mut children = children_of(&self.ranked[first..], Bitboard::FULL, 1);
+                prune(&mut children, self.excused, sensors);
+                first = self.ranked.len();
+                self.ranked.append(&mut children);
+            }
+        } else {
+            let mut children = children_of(&self.ranked, changed, plies);
+            self.ranked.append(&mut children);
+        }
         self.rank(sensors);
     }
 
     pub fn apply_press(&mut self, press: Press, sensors: &SensorHistory) {
-        let (mut promoted, mut passed) = (Vec::new(), Vec::new());
+        let (mut unshown, mut passed) = (Vec::new(), Vec::new());
         for hypothesis in &self.ranked {
             if hypothesis.line.position().turn() == press.side {
-                unseen::promote(hypothesis, sensors, &mut promoted);
+                unseen::promote(hypothesis, sensors, &mut unshown);
+                if sensors.sample_ms().is_some() && hypothesis.line.len() < MAX_PLIES {
+                    sampled::add_hidden_plies(hypothesis, true, sensors, &mut unshown);
+                }
             }
             passed.extend(unseen::moved(hypothesis, press, sensors));
         }
-        self.ranked.append(&mut promoted);
+        self.ranked.append(&mut unshown);
         for hypothesis in &mut self.ranked {
             hypothesis.press(press, sensors);
         }
@@ -262,28 +283,46 @@ impl Hypotheses {
 
     /// Ranks the hypotheses again, and drops those that cannot win. Time alone changes their costs.
     pub fn rank(&mut self, sensors: &SensorHistory) {
-        for hypothesis in &mut self.ranked {
-            hypothesis.rescore(sensors, self.excused);
-        }
-        self.ranked.sort_by_key(|hypothesis| hypothesis.total);
-        let dearest = self.ranked[0].total + sensors.costs().max_margin;
-        let mut kept = 1;
-        for index in 1..self.ranked.len() {
-            let hypothesis = &self.ranked[index];
-            if kept >= sensors.model().decoding.max_hypotheses || hypothesis.total > dearest {
-                break;
-            }
-            // Two ways to one position have the same future, so the dearer can never win.
-            let beats = |it: &Hypothesis| {
-                it.fixed_cost <= hypothesis.fixed_cost && it.has_future_of(hypothesis)
-            };
-            if !self.ranked[..kept].iter().any(beats) {
-                if kept != index {
-                    self.ranked.swap(kept, index);
-                }
-                kept += 1;
-            }
-        }
-        self.ranked.truncate(kept);
+        prune(&mut self.ranked, self.excused, sensors);
     }
+}
+
+/// Sorts `ranked` by its costs as they are now, and drops the hypotheses that cannot win.
+fn prune(ranked: &mut Vec<Hypothesis>, excused: Bitboard, sensors: &SensorHistory) {
+    for hypothesis in ranked.iter_mut() {
+        hypothesis.rescore(sensors, excused);
+    }
+    ranked.sort_by_key(|hypothesis| hypothesis.total);
+    let (Some(best), model) = (ranked.first(), sensors.model()) else {
+        return;
+    };
+    let dearest = best.total + model.costs.max_margin;
+    let mut kept = 1;
+    for index in 1..ranked.len() {
+        let (cheaper, [hypothesis, ..]) = ranked.split_at_mut(index) else {
+            break;
+        };
+        if kept >= model.decoding.max_hypotheses || hypothesis.total > dearest {
+            break;
+        }
+        // Two ways to one position have the same future, so the dearer can never win.
+        let beats = |it: &&mut Hypothesis| {
+            it.fixed_cost <= hypothesis.fixed_cost && it.has_future_of(hypothesis)
+        };
+        if let Some(winner) = cheaper[..kept].iter_mut().find(beats) {
+            let is_close = hypothesis.total - winner.total <= model.sampled.guess_margin;
+            if sensors.sample_ms().is_some()
+                && is_close
+                && let Some(line) = sampled::with_guesses(&winner.line, &hypothesis.line)
+            {
+                winner.line = line;
+            }
+        } else {
+            if kept != index {
+                ranked.swap(kept, index);
+            }
+            kept += 1;
+        }
+    }
+    ranked.truncate(kept);
 }

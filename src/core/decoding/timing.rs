@@ -1,11 +1,14 @@
 //! The cost of a new ply's timing, against the plies before it.
 
-use super::{Line, ObservedMove, Ply};
+use super::{Line, ObservedMove, Ply, sampled};
 use crate::sensing::SensorHistory;
 use crate::settings::{Cost, when};
 
 /// The cost of when `made` was lifted and landed, as the next ply of `line`.
 pub fn cost_of_timing(made: &ObservedMove, line: &Line, sensors: &SensorHistory) -> Cost {
+    if sensors.sample_ms().is_some() {
+        return sampled::cost_of_ply(made, line, sensors);
+    }
     let Some(answered) = line.last() else {
         return 0;
     };

@@ -23,11 +23,25 @@ pub struct SourceLimits {
 }
 
 impl SourceLimits {
-    /// `model`, with each time that rests on when a change was seen made longer by one poll.
+    /// The time between polls, within its limits.
+    pub(super) fn poll_ms(self) -> Millis {
+        self.poll_ms.clamp(0, MAX_POLL_MS)
+    }
+
+    /// The time between samples, if it is so long that a ply can go unseen.
+    pub(super) fn sample_ms(self, model: &Model) -> Option<Millis> {
+        Some(self.poll_ms()).filter(|&poll| poll > model.sampled.poll_ms.max(0))
+    }
+
+    /// `model`, with each time that rests on when a change was seen made longer by one poll, and
+    /// with the numbers for samples if they apply.
     pub(super) fn widen(self, mut model: Model) -> Model {
+        let is_sampled = self.sample_ms(&model).is_some();
         let Model {
             thresholds,
             decoding,
+            costs,
+            sampled,
             tracking,
             blame,
             ..
@@ -49,7 +63,13 @@ impl SourceLimits {
             &mut blame.scramble_ms,
             &mut blame.late_press_ms,
         ] {
-            *time = time.saturating_add(self.poll_ms.clamp(0, MAX_POLL_MS));
+            *time = time.saturating_add(self.poll_ms());
+        }
+        if is_sampled {
+            (costs.illegal, costs.fallback) = (sampled.illegal, sampled.fallback);
+            decoding.max_hypotheses = sampled.max_hypotheses;
+            tracking.lost_scan_squares = sampled.disorder_squares;
+            tracking.disorder_squares = sampled.disorder_squares;
         }
         model
     }

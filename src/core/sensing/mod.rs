@@ -71,6 +71,11 @@ impl SensorHistory {
         self.revision += 1;
     }
 
+    /// The time between samples, if the source is polled so seldom that a ply can go unseen.
+    pub fn sample_ms(&self) -> Option<Millis> {
+        self.limits?.sample_ms(&self.given)
+    }
+
     pub fn model(&self) -> &Model {
         &self.model
     }
@@ -124,15 +129,10 @@ impl SensorHistory {
         !self.stalls.overlap(from, to) && !self.unwatched.overlap(from, to)
     }
 
-    /// Whether both sides put pieces down in this span, on a board that is sampled so seldom that a
-    /// move can be made and left again unseen.
-    pub fn is_crowded(&self, from: Moment, to: Moment) -> bool {
-        let is_coarse = |it: SourceLimits| it.poll_ms > self.given.blame.move_stood_ms;
-        self.limits.is_some_and(is_coarse) && {
-            let changes = self.board.changes_from(from).take_while(|it| it.at <= to);
-            let mut colours = changes.filter_map(|change| Some(change.is?.color));
-            (colours.next()).is_some_and(|first| colours.any(|it| it != first))
-        }
+    /// Whether what was seen `at` this moment may have happened after what was seen at `other`. A
+    /// source that is polled shows no order within one poll.
+    pub fn may_be_after(&self, at: Moment, other: Moment) -> bool {
+        at > other - self.limits.map_or(0, SourceLimits::poll_ms) / 2
     }
 
     /// Whether the board has been still for long enough that no piece is in the air.

@@ -26,6 +26,7 @@ mod costs;
 mod limits;
 mod model;
 mod running;
+mod sampled;
 
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +36,7 @@ pub use costs::{Cost, Costs};
 pub use limits::ThresholdsError;
 pub use model::{BlameModel, DecodingModel, Model, SensingModel, Thresholds, TrackingModel};
 pub use running::RunningSettings;
+pub use sampled::SampledModel;
 
 use crate::rules::{Book, EventTerms, TimeControl};
 

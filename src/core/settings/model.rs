@@ -1,6 +1,6 @@
 //! The times and counts by which the referee reads a board.
 
-use super::Costs;
+use super::{Costs, SampledModel};
 use crate::time::Millis;
 
 parameters! {
@@ -24,6 +24,8 @@ parameters! {
         decoding: DecodingModel = DecodingModel::default(),
         /// What each piece of evidence costs a hypothesis.
         costs: Costs = Costs::default(),
+        /// What differs for a board that is sampled too seldom to show every ply.
+        sampled: SampledModel = SampledModel::default(),
         /// When a move goes on record, and when the game is lost and found.
         tracking: TrackingModel = TrackingModel::default(),
         /// Whose doing a lift or a wrong square was.

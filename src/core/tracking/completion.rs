@@ -4,7 +4,7 @@
 //! nobody answers takes a long one, since the players may only be setting the pieces up again.
 
 use super::recorder::Recorder;
-use super::{Scoresheet, replacement, take_back};
+use super::{Rewrite, Scoresheet, edit, replacement, take_back};
 use crate::decoding::{BoardFit, Line, Ply};
 use crate::sensing::SensorHistory;
 use crate::time::Millis;
@@ -60,8 +60,13 @@ pub fn record_made_plies(recorder: &mut Recorder, sensors: &SensorHistory) -> u3
     }
     let same = best.up_to(kept);
     if !same.is(&sheet.line) && same.ends_like(&sheet.line) {
-        // The same plies, but a press may have been added.
-        recorder.sheet.line = same.clone();
+        // The same plies, but one may have gained a press, or have turned out to be a guess.
+        let same = same.clone();
+        if sensors.sample_ms().is_some() && !edit::is_told_alike(&sheet.line, &same) {
+            recorder.record(same, Rewrite::Reread, sensors);
+        } else {
+            recorder.sheet.line = same;
+        }
     }
     progress.judged
 }

@@ -130,6 +130,7 @@ fn changed_move(
         && stands
         && landed - press.at > sensors.model().board_lag_ms();
     let is_unsure = sensors.unwatched.overlap(press.at, landed)
+        || (sensors.sample_ms().is_some() && sensors.stalls.overlap(press.at, landed))
         || first.before.may_have_unseen_piece()
         || recorder.sheet.line.may_be_answered_before(second, sensors);
     if !was_completed || !was_replaced || is_unsure {

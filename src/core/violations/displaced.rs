@@ -197,7 +197,7 @@ impl<'a> WrongSquares<'a> {
                 && sensors.now - reply.made.landed >= thresholds.rest_ms
         };
         let reply_under_way = made.press.is_some() || !self.reply.is_some_and(has_rested);
-        since > completed
+        sensors.may_be_after(since, completed)
             || sensors.now - since < thresholds.captured_ms
             || in_reply
             || self.was_set_down_in_reply(piece)

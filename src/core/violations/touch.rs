@@ -238,13 +238,18 @@ pub fn touch_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
 }
 
 /// Whether other pieces of both sides stood on new squares in the turn. They may have made moves
-/// that cancelled out, or that were taken back.
+/// that cancelled out, or that were taken back. Samples may show no more of that than the lifts.
 fn may_hide_moves(turn: Turn, ply: &Ply) -> bool {
     let until = ply.made.lifted - turn.sensors.thresholds().scan_ms;
     let span = turn.began().unwrap_or(until)..=until;
+    let lifted = || {
+        let changes = turn.sensors.board.changes_from(*span.start() + 1);
+        let in_span = changes.take_while(|it| turn.sensors.sample_ms().is_some() && it.at <= until);
+        in_span.filter_map(|it| it.was)
+    };
     Side::BOTH.into_iter().all(|side| {
-        let mut strays = turn.line.strays_seen(span.clone(), turn.sensors);
-        strays.any(|it| it.color == side.color() && Some(it) != ply.victim)
+        let mut moved = (turn.line.strays_seen(span.clone(), turn.sensors)).chain(lifted());
+        moved.any(|it| it.color == side.color() && Some(it) != ply.victim)
     })
 }
 
@@ -375,7 +380,13 @@ fn binds(lift: Lift, turn: Turn) -> bool {
             let had_clock = turn.line.plies_back().take(2).any(Ply::is_pressed);
             let is_theirs = (just_moved && (had_clock || sensors.clock.reading().is_some()))
                 || (!own && was_set_down_elsewhere(lift, turn));
-            !is_theirs && lift.from >= at + tidying && lift.length() >= thresholds.touch_ms
+            // A late press and the next can fall in one sample, so the turn may still have been theirs.
+            let may_hide_presses =
+                sensors.sample_ms().is_some() && sensors.clock.running().is_some();
+            !is_theirs
+                && !may_hide_presses
+                && lift.from >= at + tidying
+                && lift.length() >= thresholds.touch_ms
         }
         None => false,
     }

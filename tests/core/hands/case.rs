@@ -11,7 +11,7 @@ use shakmaty::Piece;
 use super::dice::Dice;
 use super::habits::{Habit, Habits};
 use super::plants::Plant;
-use super::play::ModelPlayers;
+use super::play::{ModelPlayers, Tempo};
 use super::sensors::{SensorModel, TimedInput};
 
 /// How long after its press is seen a violation is due.
@@ -95,13 +95,18 @@ impl ExpectedMoves {
 impl Case {
     /// Even seeds are clean and odd ones have a violation. The seed picks the habits.
     pub fn new(seed: u64) -> Self {
+        Self::with_habits(seed, &Self::habits_of(seed))
+    }
+
+    /// A share of the adults' habits.
+    pub fn habits_of(seed: u64) -> Habits {
         let dice = Dice::new(!seed);
         let share = dice.one_of([20, 40, 60]);
         let habits = Habit::ALL
             .iter()
             .copied()
             .filter(|it| !Habit::CHILDREN.contains(it) && dice.percent(share));
-        Self::with_habits(seed, &habits.collect())
+        habits.collect()
     }
 
     pub fn with_habits(seed: u64, habits: &Habits) -> Self {
@@ -110,6 +115,10 @@ impl Case {
 
     /// In Chess960 each game has a start of its own, which the referee is not told.
     pub fn in_variant(variant: Variant, seed: u64, habits: &Habits) -> Self {
+        Self::at_tempo(Tempo::Blitz, variant, seed, habits)
+    }
+
+    pub fn at_tempo(tempo: Tempo, variant: Variant, seed: u64, habits: &Habits) -> Self {
         let dice = Dice::new(seed);
         let sensors = SensorModel::choose(&dice);
         let plant = (seed % 2 == 1).then(|| {
@@ -120,7 +129,7 @@ impl Case {
         });
         // A game can end before it gives the plant a chance.
         let play = std::iter::repeat_with(|| {
-            ModelPlayers::act(dice.fork(), sensors, habits, plant, variant)
+            ModelPlayers::act(dice.fork(), sensors, habits, plant, variant, tempo)
         })
         .find(|play| play.answers.violation.is_some() == plant.is_some())
         .expect("the search has no end");

@@ -18,12 +18,22 @@ use super::plants::Plant;
 use super::sensors::SensorModel;
 use super::table::{Outage, TableHistory};
 
+/// How long the players think.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tempo {
+    /// Mostly for a second or two, and for nine at most.
+    Blitz,
+    /// For 2 to 30 seconds on four moves in five. The rest, and recaptures, are as in blitz.
+    Rapid,
+}
+
 pub struct ModelPlayers {
     pub dice: Dice,
     pub sensors: SensorModel,
     pub table: TableHistory,
     pub answers: Expected,
     habits: Habits,
+    tempo: Tempo,
     pub shown: Habits,
     pub variant: Variant,
     /// How the pieces are set up for this game, or for the next once it is over.
@@ -65,6 +75,7 @@ impl ModelPlayers {
         habits: &Habits,
         plant: Option<Plant>,
         variant: Variant,
+        tempo: Tempo,
     ) -> Self {
         let start = games::choose_start(variant, &dice);
         let mut play = Self {
@@ -75,6 +86,7 @@ impl ModelPlayers {
             start,
             answers: Expected::default(),
             habits: habits.clone(),
+            tempo,
             shown: Habits::new(),
             game: Game::default(),
             turn_state: TurnState::default(),
@@ -206,6 +218,10 @@ impl ModelPlayers {
             return Pace::Brisk;
         }
         let press_seen = press + self.sensors.clock_lag();
+        if self.tempo == Tempo::Rapid && self.dice.percent(80) {
+            self.table.now = press_seen + self.dice.ms(2_000..=30_000);
+            return Pace::Easy;
+        }
         if self.does(Habit::EarlyReply) {
             self.table.now = self.dice.ms(soonest.max(press - 500)..=press_seen) + 20;
             // A piece lifted before the press and held for long would look knocked over.

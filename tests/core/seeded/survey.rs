@@ -83,10 +83,7 @@ fn survey() {
     let habits: Option<Habits> =
         list("HANDS_HABITS", habits::named).map(|all| all.into_iter().flatten().collect());
     let mut file = env::var_os("HANDS_WRITE").map(|path| File::create(path).expect("HANDS_WRITE"));
-    let model = env::var("HANDS_MODEL").map_or_else(
-        |_| Model::default(),
-        |json| serde_json::from_str(&json).expect("HANDS_MODEL"),
-    );
+    let model = model();
 
     let mut tallies: BTreeMap<String, SurveyTally> = BTreeMap::new();
     let mut total = SurveyTally::default();
@@ -153,6 +150,14 @@ fn examine(case: &Case, model: Model) -> (Vec<Failure>, bool) {
         println!("{name}: Noise: {:?}", &noise[..noise.len().min(4)]);
     }
     (failures, noisy)
+}
+
+/// The model that a measurement is asked to use.
+pub fn model() -> Model {
+    env::var("HANDS_MODEL").map_or_else(
+        |_| Model::default(),
+        |json| serde_json::from_str(&json).expect("HANDS_MODEL"),
+    )
 }
 
 /// The seeds that a measurement is asked to take.

@@ -2,5 +2,6 @@
 
 mod limits;
 mod logs;
+mod samples;
 mod sampling;
 mod survey;

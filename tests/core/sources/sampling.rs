@@ -84,7 +84,7 @@ impl PollingHost {
         {
             self.tell_log(at, news, overwrites);
         }
-        if self.told.board != self.board.board || self.told.board_lost {
+        if !self.has_told || self.told.board != self.board.board || self.told.board_lost {
             self.tell(at, Input::Position(self.board.board.clone()));
             self.has_told = true;
         }

@@ -19,7 +19,7 @@ use crate::hands::case::ExpectedViolation;
 use crate::hands::dice::Dice;
 use crate::hands::habits;
 use crate::hands::plants::Plant;
-use crate::hands::play::ModelPlayers;
+use crate::hands::play::{ModelPlayers, Tempo};
 use crate::hands::scoring::feed_to_the_end;
 use crate::hands::sensors::{SensorModel, TimedInput};
 
@@ -41,7 +41,16 @@ impl Game {
             SensorModel::choose(&dice),
             has_touch.then_some(Plant::TouchOwn),
         );
-        let act = || ModelPlayers::act(dice.fork(), sensors, &habits, plant, Variant::Standard);
+        let act = || {
+            ModelPlayers::act(
+                dice.fork(),
+                sensors,
+                &habits,
+                plant,
+                Variant::Standard,
+                Tempo::Blitz,
+            )
+        };
         let mut plays = std::iter::repeat_with(act);
         let mut play = plays
             .find(|it| it.answers.violation.is_some() == has_touch)

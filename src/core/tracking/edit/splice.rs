@@ -63,7 +63,12 @@ pub fn told_alike(was: &Line, is: &Line) -> u32 {
         let Some((a, b)) = old.last().zip(new.last()).filter(|_| !old.is(new)) else {
             break;
         };
-        if a.made.entered != b.made.entered || !ends_told_alike(&a.before, &b.before) {
+        let is_now_a_guess =
+            a.made.landed == b.made.landed && b.made.is_guess() && !a.made.is_guess();
+        if a.made.entered != b.made.entered
+            || is_now_a_guess
+            || !ends_told_alike(&a.before, &b.before)
+        {
             shared = a.before.len();
         }
     }

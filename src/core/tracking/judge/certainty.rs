@@ -19,7 +19,7 @@ pub fn is_unwatched(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> 
 pub fn is_unclear(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bool {
     is_unwatched(ply, recorder, sensors)
         || is_answered_in_passing(ply, recorder, sensors)
-        || sensors.is_crowded(ply.made.lifted, ply.made.landed)
+        || rests_on_inference(ply, recorder, sensors)
         || recorder.hypotheses.has_other_reading(ply, sensors)
         || is_lost_in_an_exchange(ply, recorder, sensors)
         || began_in_doubt(ply, recorder, sensors)
@@ -30,6 +30,26 @@ pub fn is_unclear(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bo
                 || may_be_put_back(ply)
                 || follows_stray(ply, recorder, sensors)
                 || may_be_two_moves(ply, recorder, sensors)))
+}
+
+/// Whether the board is sampled, and the plies around this one are in part inferred: no sample
+/// showed one of them, or one is a guess. Other plies may then explain the same samples.
+fn rests_on_inference(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bool {
+    let model = sensors.model();
+    let since = |plies: u32| {
+        recorder
+            .best()
+            .plies_beyond(ply.before.len().saturating_sub(plies))
+    };
+    let was_shown = |it: &Ply| {
+        let (to, after) = (it.mv().to, it.before.position().after(it.mv()));
+        let piece = after.shown().piece_at(to);
+        let mut changes = sensors.board.changes_from(it.made.lifted);
+        changes.any(|change| (change.square, change.is) == (to, piece))
+    };
+    sensors.sample_ms().is_some()
+        && (since(model.tracking.position_doubt_plies).any(|it| it.made.is_guess())
+            || !since(model.sampled.shown_plies).all(was_shown))
 }
 
 /// Whether the ply's piece has gone already, with more squares wrong than its capture explains.
