@@ -156,7 +156,11 @@ settings: RunningSettings,
  * The check that has the board in the referee's place, or had it last. Whoever runs one fills
  * this in.
  */
-board_check?: CheckView, };
+board_check?: CheckView,
+/**
+ * Whoever keeps the games fills this in. `None` from a board that is too old to put any away.
+ */
+events?: ChessEvents, };
 
 export type BookChoice = {
 /**
@@ -171,6 +175,12 @@ text?: string,
  * Nobody has chosen it.
  */
 by_default?: boolean, };
+
+export type BookFile = { book: BookChoice, title: string,
+/**
+ * Its encoding is a guess.
+ */
+note: string | null, };
 
 export type BookSummary = { name: string, title: string, has_handicap: boolean, may_shorten: boolean, };
 
@@ -270,6 +280,18 @@ outcome: CheckOutcome | null,
  * The referee has the board again.
  */
 is_over: boolean, };
+
+export type ChessEventId = string;
+
+export type ChessEvents = {
+/**
+ * The latest that the board has been told of.
+ */
+current: ChessEventId | null,
+/**
+ * That of the game on the board, which may have begun in an earlier one.
+ */
+of_game: ChessEventId | null, };
 
 export type ChiefLevel = "club" | "local" | "senior";
 
@@ -439,6 +461,28 @@ export type EndReason = "checkmate" | "stalemate" | "kings_signal" | "flag" | "b
 
 export type EntryStatus = "playing" | "withdrawn" | "abandoned" | "expelled";
 
+export type EventState = {
+/**
+ * The event that was last begun here.
+ */
+event: ChessEventId | null,
+/**
+ * Some games may have been put away.
+ */
+has_earlier: boolean,
+/**
+ * Why the boards allow no new event at present.
+ */
+obstacle: string | null,
+/**
+ * The boards that would hear of it only when they are back.
+ */
+offline: Array<BoardNumber>,
+/**
+ * The boards that are too old to put anything away in their own consoles.
+ */
+too_old: Array<BoardNumber>, };
+
 export type EventTerms = { variant?: Variant,
 /**
  * The announced Chess960 position, which implies that variant.
@@ -569,6 +613,14 @@ terms: EventTerms, plies: number, violations: number, result: Outcome, reason: E
  */
 forfeit: boolean,
 /**
+ * The chess event that it counts for, once a TD has begun one.
+ */
+event?: ChessEventId,
+/**
+ * The event that began while it was still on the board.
+ */
+next_event?: ChessEventId,
+/**
  * The FEN before the first move, once play has begun.
  */
 start: string | null,
@@ -607,7 +659,15 @@ terms: EventTerms, plies: number, violations: number, result: Outcome, reason: E
 /**
  * The loser made no move.
  */
-forfeit: boolean, };
+forfeit: boolean,
+/**
+ * The chess event that it counts for, once a TD has begun one.
+ */
+event?: ChessEventId,
+/**
+ * The event that began while it was still on the board.
+ */
+next_event?: ChessEventId, };
 
 export type Gap = "counted" | "uncounted";
 
@@ -707,7 +767,15 @@ terms: EventTerms, plies: number, violations: number, result: Outcome, reason: E
 /**
  * The loser made no move.
  */
-forfeit: boolean, };
+forfeit: boolean,
+/**
+ * The chess event that it counts for, once a TD has begun one.
+ */
+event?: ChessEventId,
+/**
+ * The event that began while it was still on the board.
+ */
+next_event?: ChessEventId, };
 
 export type LiveBoard = { view: BoardView,
 /**
@@ -958,7 +1026,11 @@ trouble: boolean,
 /**
  * The journal that raised a trouble. Two journals can use one alert id.
  */
-journal?: JournalId | null, board: BoardNumber, game_id: GameId, } & ({ "alert": RecordedAlert } | { "ruling": RecordedRuling } | UnfinishedDecision);
+journal?: JournalId | null,
+/**
+ * The chess event that its game counts for. A trouble has none.
+ */
+event?: ChessEventId, board: BoardNumber, game_id: GameId, } & ({ "alert": RecordedAlert } | { "ruling": RecordedRuling } | UnfinishedDecision);
 
 export type RatingList = "published" | "online";
 
