@@ -4,10 +4,11 @@
 state=/var/lib/boardwatch
 gadgets=/sys/kernel/config/usb_gadget
 declare -A sockets=([dgt]=dummy_udc.0 [chessnut]=dummy_udc.1)
+wait=$(grep -oP 'guest_wait=\K\S+' /proc/cmdline)
 
-# check WHAT COMMAND...: waits for the command to succeed. The guest is slow, so the wait is long.
+# check WHAT COMMAND...: waits for the command to succeed.
 check() {
-    local what=$1 deadline=$((SECONDS + 90))
+    local what=$1 deadline=$((SECONDS + wait))
     shift
     until "$@" >/run/last-check 2>&1; do
         if ((SECONDS > deadline)); then
@@ -21,15 +22,17 @@ check() {
 }
 
 not() { ! "$@"; }
+# ask TOKEN PATH [CURL_OPTION...]
+ask() { curl -sSf -m "$wait" -H "Authorization: Bearer $1" "http://${address:-127.0.0.1:8064}/api/$2" "${@:3}"; }
 property() { systemctl show --value -p "$1" boardwatch; }
 status_is() { property StatusText | grep "$1"; }
 restarts_are() { [ "$(property NRestarts)" = "$1" ] && systemctl is-active boardwatch; }
+broker_pid() { grep -lx mosquitto /proc/[0-9]*/comm 2>/dev/null | cut -d/ -f3 | grep .; }
 logged() { journalctl -b -o cat -u boardwatch | grep "$1"; }
 
 # What the feed has held so far, or that part of it which came after `mark`.
 feed() {
-    curl -sN -m 2 -H "Authorization: Bearer $(cat $state/token)" "http://${address:-127.0.0.1:8064}/api/events" |
-        grep '^data:'
+    ask "$(cat $state/token)" events -N -m 2 2>/dev/null | grep '^data:'
 }
 mark() { marked=$(feed | wc -l); }
 news() { feed | tail -n "+$((marked + 1))"; }
@@ -37,16 +40,15 @@ news_has() { news | grep "$1"; }
 one_violation() { [ "$(news | grep '"level":"violation"' | grep -o '"kind":"[a-z_]*"')" = "\"kind\":\"$1\"" ]; }
 
 link_token() { grep -oP '/#/sign-in/\K\w+' /boot/firmware/boardwatch-link.txt; }
-opens() { curl -sf -H "Authorization: Bearer $1" "http://${address:-127.0.0.1:8064}/api/boards"; }
-board_files() { curl -sf -H "Authorization: Bearer $(link_token)" "http://$address/api/board-files$1" "${@:2}"; }
+opens() { ask "$1" boards; }
+board_files() { ask "$(link_token)" "board-files$1" "${@:2}"; }
 is_board() { opens "$(cat $state/token)" | grep "\"board\":$1,"; }
 
 # decide FIELDS: an action on the game of the last move.
 decide() {
     local seen
     seen=$(feed | grep '"type":"move"' | tail -1 | grep -oE '"(ply|game_id)":[^,]*,' | tr -d '\n')
-    curl -sf -H "Authorization: Bearer $(cat $state/token)" "http://$address/api/boards/7/actions" \
-        --json "{\"id\": \"a\", \"td\": \"TD\", $seen $1}"
+    ask "$(cat $state/token)" boards/7/actions --json "{\"id\": \"a\", \"td\": \"TD\", $seen $1}"
 }
 
 # All that the daemon has written to the disk or the log.
@@ -82,8 +84,9 @@ make_gadgets() {
 bring() {
     # The board before it goes once its input is closed.
     exec 3>&-
-    wait
+    [ -z "${simulator:-}" ] || wait "$simulator" || true
     exec 3> >(exec /test/qemu-board "$@")
+    simulator=$!
 }
 act() { printf '%s\n' "$@" >&3; }
 

@@ -177,13 +177,27 @@ as_a_hub() {
     check "there is no error on the card" not ls $card/boardwatch-error.txt
     check "the hub's link is on the card" grep -F "http://boardwatch-hall.local:8065/#/sign-in/" $card/boardwatch-link.txt
     check "and works from the network" opens "$(link_token)"
-    check "its broker runs in the sandbox" logged "connected to the hall's broker"
+    check "it reaches its broker" logged "connected to the hall's broker"
+    check "which runs in the sandbox" grep boardwatch.service "/proc/$(broker_pid)/cgroup"
     check "a TD makes the boards' files" board_files "" --json '{"add_up_to": 3}'
     check "and downloads one" board_files /3.toml -o /test/3.toml
     boardwatch run --config /test/3.toml --state-dir /test/board-3 &>/test/board-3.log &
-    check "a board with that file joins the hall" eval "opens $(link_token) | grep '\"board\":3,'"
-    kill $!
+    local board=$!
+    make_gadgets
+    bring dgt /dev/ttyGS0
+    plug dgt
+    check "a board with that file is watched" grep -i 'watching the DGT' /test/board-3.log
+    act open touch
+    state=$state/hall/state marked=0 check "and its touch-move reaches the hub" one_violation touch_move
+    kill $board
     check "the hub never had to restart" restarts_are 0
+
+    echo 'board-number = 1' >$card/boardwatch.toml
+    systemctl restart boardwatch-setup boardwatch
+    address=127.0.0.1:8064
+    check "without the line it is a board again" is_board 1
+    check "with no broker" not broker_pid
+    check "and the hall is kept" ls $state/hall/boards/3.toml
     removes
 }
 
@@ -207,8 +221,12 @@ joins_a_hall() {
 }
 
 removes() {
+    systemctl start boardwatch-hub
+    check "the hub that was set up by hand has its broker" broker_pid
     dpkg -r boardwatch
     check "removal stops the daemon" not systemctl is-active boardwatch
+    check "and that hub" not systemctl is-active boardwatch-hub
+    check "and its broker" not broker_pid
     dpkg -P boardwatch
     check "a purge takes the config" not ls $config
     check "and leaves the games" ls $state/journal.db
