@@ -196,6 +196,8 @@ impl<'a> WrongSquares<'a> {
             reply.made.lifted != reply.made.landed
                 && sensors.now - reply.made.landed >= thresholds.rest_ms
         };
+        // Samples do not show whether the piece had left its new square by the press.
+        let may_have_gone_on = made.press.is_none() || sensors.sample_ms().is_some();
         let reply_under_way = made.press.is_some() || !self.reply.is_some_and(has_rested);
         sensors.may_be_after(since, completed)
             || sensors.now - since < thresholds.captured_ms
@@ -203,7 +205,7 @@ impl<'a> WrongSquares<'a> {
             || self.was_set_down_in_reply(piece)
             || self.was_answered_by(since)
             || matches!(piece, WrongPiece::Missing(square) if square == self.ply.mv().to)
-            || matches!(piece, WrongPiece::Misplaced { home, .. } if home == self.ply.mv().to && made.press.is_none())
+            || matches!(piece, WrongPiece::Misplaced { home, .. } if home == self.ply.mv().to && may_have_gone_on)
             || (reply_under_way && self.may_be_in_hand(piece))
             || self.may_be_next_move(piece)
             || self.may_have_moved(piece)
@@ -271,7 +273,8 @@ impl<'a> WrongSquares<'a> {
     }
 
     /// Whether a piece that seems to be missing has stood on another square, and has been picked up
-    /// again. It may have been a reply that was made too soon, or the king's half of castling.
+    /// again. It may have been a reply that was made too soon, or the king's half of castling. One
+    /// sample of any piece is enough, since it does not show how long that stood.
     fn may_have_moved(&self, piece: WrongPiece) -> bool {
         let (WrongPiece::Missing(home), sensors) = (piece, self.turn.sensors) else {
             return false;
@@ -281,11 +284,12 @@ impl<'a> WrongSquares<'a> {
             && self.position().can_play(home);
         let may_castle = board.kings().contains(home) && board.rooks().contains(self.ply.mv().to);
         let mut changes = sensors.board.changes_from(sensors.board.since(home) + 1);
-        (may_reply || may_castle)
+        let is_sampled = sensors.sample_ms().is_some();
+        (may_reply || may_castle || is_sampled)
             && changes.any(|left| {
                 left.was == self.position().shown().piece_at(home)
                     && left.was != self.position().shown().piece_at(left.square)
-                    && left.lasted >= sensors.model().blame.move_stood_ms
+                    && (is_sampled || left.lasted >= sensors.model().blame.move_stood_ms)
             })
     }
 

@@ -364,7 +364,9 @@ fn binds(lift: Lift, turn: Turn) -> bool {
     }
     match turn.handover() {
         Some(Handover::Press(at)) => {
-            let in_turn = lift.to - lift.from.max(at - thresholds.clock_lag_ms);
+            // The sample that shows the press may show the last mover's hand too.
+            let began = at + sensors.sample_ms().unwrap_or(-thresholds.clock_lag_ms);
+            let in_turn = lift.to - lift.from.max(began);
             lift.to > at + thresholds.scan_ms && in_turn >= thresholds.touch_ms
         }
         Some(Handover::Landing(at)) => {

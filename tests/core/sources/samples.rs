@@ -140,3 +140,38 @@ fn a_move_is_not_changed_if_the_opponents_press_is_in_the_same_sample() {
     };
     assert_eq!(["", "press"].map(is_changed), [true, false]);
 }
+
+#[test]
+fn a_lift_counts_only_from_the_sample_after_the_opponents_press() {
+    let touches = |lift| {
+        let samples = format!("-g1 N@f3 {lift} | | p@a7 | | | -b8 n@c6 press");
+        after_the_opening(&samples).violations().len()
+    };
+    assert_eq!(["press | -a7", "press -a7"].map(touches), [1, 0]);
+}
+
+#[test]
+fn a_missing_piece_that_a_sample_showed_on_another_square_may_have_been_moved() {
+    let displaced = |seen, gone| {
+        let samples = format!("-g2 {seen} | {gone} | -d1 Q@h5 | press");
+        after_the_opening(&samples).violations().len()
+    };
+    assert_eq!([displaced("", ""), displaced("P@g3", "-g3")], [1, 0]);
+}
+
+#[test]
+fn a_moved_piece_that_is_on_another_square_by_the_press_is_not_displaced() {
+    let fen = "r2qkb1r/pb2p2p/2p2n2/1p1p2p1/1nPP4/1P2B1P1/PN2PP1N/R2QKB1R w KQkq - 0 15";
+    let samples = "-c4 P@d5 -e7 press | p@e5 | -e5 p@e6 | | | | -e6 | p@e5 press";
+    assert_eq!(sampled(fen, samples).violations(), []);
+}
+
+#[test]
+fn a_capture_of_a_piece_that_was_only_seen_on_its_way_is_no_illegal_move() {
+    let fen = "2k5/8/8/8/8/8/4P3/4KR1q b - - 0 1";
+    let scene = sampled(
+        fen,
+        "q@g1 -h1 | -e1 K@f1 press | -g1 -c8 press | k@d8 press",
+    );
+    assert_eq!(scene.violations(), []);
+}

@@ -70,14 +70,14 @@ struct Verdicts {
 }
 
 impl Verdicts {
-    /// A sample can hide a pair of moves, so a violation is known by its time and not its number.
+    /// A sample can hide a pair of moves, so a violation is known by its time as well as its number.
     fn of(case: &Case, events: &[Event]) -> Self {
         let mut raised: Vec<_> = alerts(events, AlertLevel::Violation).collect();
         let found = case.answers.violation.and_then(|made| {
             let last = made.by_ms.unwrap_or(made.landed + PATIENCE) + LATE;
             raised.iter().position(|(at, alert)| {
                 (alert.kind, alert.side) == (made.kind, Some(made.side))
-                    && (made.landed..=last).contains(at)
+                    && ((made.landed..=last).contains(at) || alert.ply == made.ply)
             })
         });
         let failures = failures(&case.answers, events);

@@ -33,7 +33,8 @@ pub fn is_unclear(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bo
 }
 
 /// Whether the board is sampled, and the plies around this one are in part inferred: no sample
-/// showed one of them, or one is a guess. Other plies may then explain the same samples.
+/// showed one of them, one is a guess, or the piece of the one before has vanished. Other plies may
+/// then explain the same samples.
 fn rests_on_inference(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bool {
     let model = sensors.model();
     let since = |plies: u32| {
@@ -49,7 +50,8 @@ fn rests_on_inference(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -
     };
     sensors.sample_ms().is_some()
         && (since(model.tracking.position_doubt_plies).any(|it| it.made.is_guess())
-            || !since(model.sampled.shown_plies).all(was_shown))
+            || !since(model.sampled.shown_plies).all(was_shown)
+            || (ply.before.last()).is_some_and(|it| is_gone(it, recorder, sensors)))
 }
 
 /// Whether the ply's piece has gone already, with more squares wrong than its capture explains.
