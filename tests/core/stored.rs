@@ -1,30 +1,18 @@
 //! The checkpoints and events that each release stored. Each sample was written by that release,
-//! and between them they have every field and variant that its scenarios reach.
-
-use std::fs;
-use std::path::Path;
+//! and with those of earlier ones they have every field and variant that its scenarios reach.
 
 use boardwatch_core::time::Moment;
 use boardwatch_core::{Checkpoint, Event, Input, Referee, Settings};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::books::cast::{CLUB, Scene};
 use crate::json::includes;
-
-fn samples(name: &str) -> Vec<Value> {
-    let releases = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/samples");
-    let files = fs::read_dir(releases).unwrap();
-    let text: String = files
-        .map(|release| fs::read_to_string(release.unwrap().path().join(name)).unwrap())
-        .collect();
-    assert!(!text.is_empty());
-    text.lines().map(|line| line.parse().unwrap()).collect()
-}
+use crate::scene::samples::released;
 
 #[test]
 fn a_released_checkpoint_is_read_with_nothing_lost() {
-    for sample in samples("checkpoints.jsonl") {
+    for sample in released("checkpoints.jsonl") {
         let then = &sample["checkpoint"];
         let now = json!(Checkpoint::deserialize(then).unwrap());
         assert!(includes(&now, then), "{then}\nbecame\n{now}");
@@ -33,7 +21,7 @@ fn a_released_checkpoint_is_read_with_nothing_lost() {
 
 #[test]
 fn a_released_checkpoint_resumes_its_game() {
-    for sample in samples("checkpoints.jsonl") {
+    for sample in released("checkpoints.jsonl") {
         let checkpoint = Checkpoint::deserialize(&sample["checkpoint"]).unwrap();
         let mut referee = Referee::new(Settings::default());
         let moment = Moment::deserialize(&sample["ms"]).unwrap();
@@ -45,7 +33,7 @@ fn a_released_checkpoint_resumes_its_game() {
 
 #[test]
 fn a_released_event_is_read_with_nothing_lost() {
-    for then in samples("events.jsonl") {
+    for then in released("events.jsonl") {
         let now = json!(Event::deserialize(&then).unwrap());
         assert!(includes(&now, &then), "{then}\nbecame\n{now}");
     }

@@ -15,6 +15,7 @@
 mod clock;
 mod hands;
 mod report;
+pub mod samples;
 mod td;
 
 use boardwatch_core::chess::Side;
@@ -230,11 +231,10 @@ impl Scene {
         } else {
             self.run_searches();
         }
-        self.events.extend(
-            self.referee
-                .drain()
-                .inspect(report::assert_text_is_its_parts),
-        );
+        let events = Vec::from_iter(self.referee.drain());
+        events.iter().for_each(report::assert_text_is_its_parts);
+        samples::offer(&events, &self.referee, self.now);
+        self.events.extend(events);
         self
     }
 

@@ -3,6 +3,6 @@
 mod doctor;
 mod gaps;
 mod livechess;
-mod many;
+pub mod many;
 pub mod noise;
 mod numbering;

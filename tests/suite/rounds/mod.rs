@@ -45,7 +45,7 @@ fn pairings(rig: &Rig, kind: &str) -> Command {
 }
 
 #[track_caller]
-fn command(daemon: &Daemon, mut command: Value) {
+pub fn command(daemon: &Daemon, mut command: Value) {
     command["td"] = "Chief".into();
     let response = daemon.post("/api/tournament/commands", &command);
     let status = response.status;

@@ -1,23 +1,19 @@
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use boardwatch::unstable::demo::DemoStep::*;
+use boardwatch::unstable::simulator::LiveChessSimulator;
 use serde_json::{Value, json};
 use shakmaty::Square::*;
+use tempfile::TempDir;
 
-use super::{certabo_rig, set_up_after_first_moves, shelf};
+use super::{certabo_rig, released, set_up_after_first_moves, watch_through_livechess};
+use crate::devices::many::Players;
 use crate::harness::hall::Hall;
 use crate::harness::{
     Daemon, Rig, boardwatch, copy, each, json_lines, output_of, refusal_of, violations,
 };
 use crate::json::includes;
-
-fn releases() -> Vec<PathBuf> {
-    let folders = fs::read_dir(shelf()).unwrap();
-    let releases: Vec<_> = folders.map(|it| it.unwrap().path()).collect();
-    assert!(!releases.is_empty());
-    releases
-}
 
 pub fn said_of(sample: &Path) -> Value {
     serde_json::from_slice(&fs::read(sample.with_extension("json")).unwrap()).unwrap()
@@ -37,14 +33,14 @@ pub fn assert_serves_all_that_it_did(daemon: &Daemon, said: &Value) {
 
 #[test]
 fn a_boards_journal_tournament_links_and_config_open_and_its_game_goes_on() {
-    for release in releases() {
-        let (rig, said) = (Rig::new(), said_of(&release.join("board")));
-        copy(&release.join("board"), &rig.path("state"));
+    for sample in released("board") {
+        let (rig, said) = (Rig::new(), said_of(&sample));
+        copy(&sample, &rig.path("state"));
         assert_eq!(json!(rig.stored_events()), said["events"]);
 
         set_up_after_first_moves(&rig.table);
         rig.table.start_clock();
-        let config = release.join("boardwatch.toml");
+        let config = sample.with_file_name("boardwatch.toml");
         let daemon = rig.start_with(rig.run().arg("--config").arg(config));
         assert_serves_all_that_it_did(&daemon, &said);
         let token = format!("Authorization: Bearer {}", said["token"].as_str().unwrap());
@@ -63,19 +59,34 @@ fn a_boards_journal_tournament_links_and_config_open_and_its_game_goes_on() {
 
 #[test]
 fn a_hubs_journal_evidence_and_tournament_open() {
-    for release in releases() {
-        let (hall, said) = (Hall::of(1), said_of(&release.join("hub")));
-        copy(&release.join("hub"), &hall.path("state"));
+    for sample in released("hub") {
+        let (hall, said) = (Hall::of(1), said_of(&sample));
+        copy(&sample, &hall.path("state"));
         assert_eq!(json!(hall.stored_events()), said["events"]);
         assert_serves_all_that_it_did(&hall.hub(), &said);
     }
 }
 
 #[test]
+fn a_machine_with_many_boards_keeps_their_numbers_and_games() {
+    for sample in released("many") {
+        let (state, boards) = (
+            TempDir::new().unwrap(),
+            LiveChessSimulator::start(2).unwrap(),
+        );
+        copy(&sample, state.path());
+        let daemon = watch_through_livechess(state.path(), &boards);
+        boards.tables[1].lift(A2);
+        Players::at(&daemon, 40, &boards.tables[1]);
+        assert_serves_all_that_it_did(&daemon, &said_of(&sample));
+    }
+}
+
+#[test]
 fn a_certabo_calibration_names_the_pieces_in_mid_game() {
-    for release in releases() {
+    for sample in released("certabo") {
         let rig = certabo_rig();
-        copy(&release.join("certabo"), &rig.path("state"));
+        copy(&sample, &rig.path("state"));
         set_up_after_first_moves(&rig.table);
         let daemon = rig.start();
         rig.play(&[Wait(1_500), Play(G1, F3)]);
@@ -84,11 +95,11 @@ fn a_certabo_calibration_names_the_pieces_in_mid_game() {
 }
 
 #[test]
-fn a_trace_and_a_recording_replay_to_their_record() {
-    for release in releases() {
-        for name in ["trace.jsonl", "recording.jsonl"] {
+fn a_trace_a_recording_and_a_bundle_replay_to_their_record() {
+    for name in ["trace.jsonl", "recording.jsonl", "bundle.jsonl"] {
+        for sample in released(name) {
             let mut replay = boardwatch();
-            replay.args(["replay", "--json"]).arg(release.join(name));
+            replay.args(["replay", "--json"]).arg(sample);
             let events = json_lines(&output_of(&mut replay));
             assert_eq!(violations(&events), ["touch_move"]);
             assert_eq!(each(&events, "ruling", "upheld"), [true]);
@@ -99,8 +110,8 @@ fn a_trace_and_a_recording_replay_to_their_record() {
 
 #[test]
 fn a_clubs_book_keeps_its_changes() {
-    for release in releases() {
-        let poster = output_of(boardwatch().arg("rules").arg(release.join("club.toml")));
+    for sample in released("club.toml") {
+        let poster = output_of(boardwatch().arg("rules").arg(sample));
         for words in ["Tuesday night blitz", "Phones off", "after 50 moves"] {
             assert!(poster.contains(words), "{poster}");
         }
@@ -110,7 +121,7 @@ fn a_clubs_book_keeps_its_changes() {
 #[test]
 fn a_hubs_journal_or_a_tournament_from_a_newer_version_is_left_untouched() {
     let make_newer = |hall: &Hall, name: &str| {
-        copy(&releases()[0].join("hub"), &hall.path("state"));
+        copy(&released("hub")[0], &hall.path("state"));
         let path = hall.path("state").join(name);
         let database = rusqlite::Connection::open(&path).unwrap();
         database.pragma_update(None, "user_version", 999).unwrap();

@@ -1,14 +1,14 @@
-//! A board of release 0.1.0 works with today's hub, and today's board with that release's hub.
+//! A board of each release works with today's hub, and today's board with that release's hub.
 //!
-//! `tests/samples/0.1.0/hall` has the keys of a hall of that release, and all that its board and hub
+//! `tests/samples/VERSION/hall` has the keys of a hall of that release, and all that its board and hub
 //! said during `play`. Those keys were made for the sample, and guard nothing.
 //! Each side's messages are sent again here, to today's other side.
 //!
-//! A recording cannot show that the old program reads what today's sends. For that, build commit
-//! 450f94f and run:
+//! A recording cannot show that the old program reads what today's sends. For that, build the
+//! release (0.1.0 is commit 450f94f) and run:
 //!
 //! ```sh
-//! FIRST_RELEASE=/path/to/boardwatch tests/run against_the_first_releases_program -- --ignored
+//! RELEASED_PROGRAM=/path/to/boardwatch tests/run against_a_released_program -- --ignored
 //! ```
 
 use std::path::{Path, PathBuf};
@@ -19,17 +19,13 @@ use super::*;
 use crate::harness::hall::PORT;
 use crate::harness::{copy, each, output_of};
 use crate::json::includes;
+use crate::samples::{released, this_release};
 
 const TODAY: &str = env!("CARGO_BIN_EXE_boardwatch");
 /// What the sample's files have in place of their hall's address and directory.
 const SAMPLE_HOST: &str = "127.0.0.1";
 const SAMPLE_DIRECTORY: &str = "/hall/";
 const FILES_WITH_ADDRESS: [&str; 3] = ["hub.toml", "boards/1.toml", "mosquitto.conf"];
-
-fn sample(name: &str) -> PathBuf {
-    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples");
-    samples.join("0.1.0/hall").join(name)
-}
 
 /// The TD's actions by id, each with the status that it leaves the ruling in.
 fn actions() -> [(&'static str, Value, &'static str); 3] {
@@ -84,27 +80,15 @@ fn run_by(program: &Path, command: &Command) -> Command {
     other
 }
 
-fn first_release() -> PathBuf {
-    let program = env::var_os("FIRST_RELEASE");
-    program.expect("FIRST_RELEASE must name its program").into()
-}
-
-fn hall_set_up_by(program: &Path, boards: u16) -> Hall {
+fn hall_set_up_by(program: &Path) -> Hall {
     let hall = Hall::without_broker(1);
     fs::remove_dir_all(hall.path("")).unwrap();
-    output_of(&mut run_by(program, &hall.init(boards)));
+    output_of(&mut run_by(program, &hall.init(1)));
     hall
 }
 
-struct Played {
-    hub: Daemon,
-    board: Daemon,
-    rig: Rig,
-    game_id: Value,
-}
-
 /// A backlog, a live alert, the TD's actions and a trace, each checked at the hub.
-fn play(hall: &Hall, hub_program: &Path, board_program: &Path) -> Played {
+fn play(hall: &Hall, hub_program: &Path, board_program: &Path) {
     let rig = Rig::new();
     let board = rig.start_with(&mut run_by(board_program, &hall.run_board(1, &rig)));
     rig.play(FIRST_MOVES);
@@ -136,20 +120,15 @@ fn play(hall: &Hall, hub_program: &Path, board_program: &Path) -> Played {
             .then_some(())
     });
     until_journals_agree(hall, 1, &rig);
-    Played {
-        hub,
-        board,
-        rig,
-        game_id,
-    }
 }
 
 #[test]
-#[ignore = "it needs the first release's program"]
-fn both_ways_against_the_first_releases_program() {
-    let (old, new) = (first_release(), PathBuf::from(TODAY));
+#[ignore = "it needs a release's program"]
+fn both_ways_against_a_released_program() {
+    let old = env::var_os("RELEASED_PROGRAM").expect("RELEASED_PROGRAM must name it");
+    let (old, new) = (PathBuf::from(old), PathBuf::from(TODAY));
     for (hub, board) in [(&new, &old), (&old, &new)] {
-        let mut hall = hall_set_up_by(hub, 1);
+        let mut hall = hall_set_up_by(hub);
         hall.start_broker();
         play(&hall, hub, board);
     }
@@ -258,8 +237,8 @@ impl Message {
     }
 }
 
-fn recording() -> Vec<Message> {
-    Message::all_in(&fs::read_to_string(sample("messages.txt")).unwrap())
+fn recording(sample: &Path) -> Vec<Message> {
+    Message::all_in(&fs::read_to_string(sample.join("messages.txt")).unwrap())
 }
 
 fn events_in(messages: &[Message]) -> Vec<Value> {
@@ -273,10 +252,10 @@ fn events_in(messages: &[Message]) -> Vec<Value> {
 }
 
 /// The sample's keys and configs, at an address of this test's own.
-fn recorded_hall() -> Hall {
+fn recorded_hall(sample: &Path) -> Hall {
     let mut hall = Hall::without_broker(1);
     fs::remove_dir_all(hall.path("")).unwrap();
-    copy(&sample("keys"), &hall.path(""));
+    copy(&sample.join("keys"), &hall.path(""));
     // Git keeps no owners, and a Mosquitto that root starts reads these as its own user.
     output_of(
         Command::new("chmod")
@@ -298,8 +277,14 @@ fn recorded_hall() -> Hall {
 }
 
 #[test]
-fn todays_hub_follows_and_commands_a_recorded_board_of_the_first_release() {
-    let (hall, recording) = (recorded_hall(), recording());
+fn todays_hub_follows_and_commands_a_recorded_board_of_each_release() {
+    for sample in released("hall") {
+        play_the_recorded_board(&sample);
+    }
+}
+
+fn play_the_recorded_board(sample: &Path) {
+    let (hall, recording) = (recorded_hall(sample), recording(sample));
     let board = Client::connect(&hall, AS_BOARD, "boardwatch/v1/down/1/+");
     let hub = hall.hub();
     let status = recording.iter().find(|it| it.kind() == "status").unwrap();
@@ -362,7 +347,8 @@ fn todays_hub_follows_and_commands_a_recorded_board_of_the_first_release() {
 fn a_board_of_the_first_release_is_told_of_no_event_and_the_hub_counts_its_games_for_it() {
     use super::new_event::{begin_event, until_games};
 
-    let (hall, recording) = (recorded_hall(), recording());
+    let sample = this_release().with_file_name("0.1.0/hall");
+    let (hall, recording) = (recorded_hall(&sample), recording(&sample));
     let board = Client::connect(&hall, AS_BOARD, "boardwatch/v1/down/1/+");
     let hub = hall.hub();
     let (status, begun) = begin_event(&hub, &Value::Null);
@@ -406,8 +392,14 @@ fn has_fields_of(now: &Value, then: &Value) -> bool {
 }
 
 #[test]
-fn todays_board_answers_a_recorded_hub_of_the_first_release_as_that_releases_board_did() {
-    let (hall, recording) = (recorded_hall(), recording());
+fn todays_board_answers_a_recorded_hub_of_each_release_as_that_releases_board_did() {
+    for sample in released("hall") {
+        play_the_recorded_hub(&sample);
+    }
+}
+
+fn play_the_recorded_hub(sample: &Path) {
+    let (hall, recording) = (recorded_hall(sample), recording(sample));
     let hub = Client::connect(&hall, AS_HUB, "boardwatch/v1/up/+/+");
     let (rig, board) = hall.board(1);
     rig.play(FIRST_MOVES);
@@ -477,24 +469,17 @@ fn todays_board_answers_a_recorded_hub_of_the_first_release_as_that_releases_boa
     }
 }
 
-/// How the sample was made. It also keeps two journals with an open queue, for `samples`.
 #[test]
-#[ignore = "it was run once, with the first release's program"]
-fn record_the_first_releases_hall() {
-    assert!(!sample("").exists(), "it is already there");
-    let program = first_release();
-    let mut hall = hall_set_up_by(&program, 2);
-    copy(&hall.path(""), &sample("keys"));
-    fs::remove_file(sample("keys/boards/2.toml")).unwrap();
-    for path in FILES_WITH_ADDRESS.map(|name| sample("keys").join(name)) {
-        let text = fs::read_to_string(&path)
-            .unwrap()
-            .replace(&hall.host, SAMPLE_HOST);
-        fs::write(
-            path,
-            text.replace(hall.path("").to_str().unwrap(), SAMPLE_DIRECTORY),
-        )
-        .unwrap();
+#[ignore = "run it once for a release"]
+fn write_this_releases_hall() {
+    let sample = this_release().join("hall");
+    assert!(!sample.exists(), "it is already there");
+    let (mut hall, keys) = (Hall::without_broker(1), sample.join("keys"));
+    copy(&hall.path(""), &keys);
+    for path in FILES_WITH_ADDRESS.map(|name| keys.join(name)) {
+        let text = fs::read_to_string(&path).unwrap();
+        let text = text.replace(hall.path("").to_str().unwrap(), SAMPLE_DIRECTORY);
+        fs::write(path, text.replace(&hall.host, SAMPLE_HOST)).unwrap();
     }
     // One listener must hear both directions, to have them in order.
     hall.add_to(
@@ -503,35 +488,8 @@ fn record_the_first_releases_hall() {
     );
     hall.start_broker();
     let listener = Client::connect(&hall, AS_HUB, "boardwatch/v1/+/1/+");
-    let Played {
-        mut hub,
-        mut board,
-        rig,
-        game_id,
-    } = play(&hall, &program, &program);
-    let (other_rig, messages) = (Rig::new(), listener.received());
-    let lines = messages
-        .iter()
-        .map(|it| format!("{} {}\n", it.topic, it.payload));
-    fs::write(sample("messages.txt"), lines.collect::<String>()).unwrap();
-
-    let _other = other_rig.start_with(&mut run_by(&program, &hall.run_board(2, &other_rig)));
-    other_rig.play(&[FIRST_MOVES, TOUCH_MOVE].concat());
-    until_alert_is_queued(&hub, 2);
-    for (name, daemon, state) in [
-        ("hub", &mut hub, hall.path("state")),
-        ("board", &mut board, rig.path("state")),
-    ] {
-        let routes = [
-            "/api/queue".into(),
-            "/api/games".into(),
-            game_route(&game_id),
-        ];
-        let routes = routes.map(|route: String| (route.clone(), daemon.get(&route).text().into()));
-        let said = json!({"routes": serde_json::Map::from_iter(routes)});
-        daemon.stop();
-        fs::create_dir(sample(name)).unwrap();
-        fs::copy(state.join("journal.db"), sample(name).join("journal.db")).unwrap();
-        fs::write(sample(name).with_extension("json"), format!("{said:#}\n")).unwrap();
-    }
+    play(&hall, TODAY.as_ref(), TODAY.as_ref());
+    let messages = listener.received().into_iter();
+    let lines = messages.map(|it| format!("{} {}\n", it.topic, it.payload));
+    fs::write(sample.join("messages.txt"), String::from_iter(lines)).unwrap();
 }
