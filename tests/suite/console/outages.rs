@@ -92,6 +92,8 @@ fn the_alert_of_an_unplugged_board_can_be_dismissed_only_while_no_game_is_in_pla
     rig.play(OPENING);
     daemon.feed().until_move("e7e5");
     unplug_and_open_the_alert();
-    assert!(is_queued() && !browser.text().contains("Dismiss"));
+    // The first one's "Dismissed." fades.
+    browser.wait_until_gone("Dismiss");
+    assert!(is_queued());
     assert_eq!(browser.errors(), [""; 0]);
 }

@@ -70,10 +70,10 @@ fn a_lone_board_puts_its_games_queue_and_tournament_away_once_and_only_between_g
         reply["error"].as_str().unwrap().to_owned()
     };
     assert!(refusal(&daemon).starts_with("A game has no result at board 1."));
-    let claim = json!({"do": "claim", "by": "black", "kind": "touch_move", "pending": true});
-    assert_eq!(act(&daemon, &live, "claim", claim)["status"], "taken");
     let result = json!({"do": "result", "result": "0-1"});
     assert_eq!(act(&daemon, &live, "result", result)["status"], "taken");
+    let claim = json!({"do": "claim", "by": "black", "kind": "touch_move", "pending": true});
+    assert_eq!(act(&daemon, &live, "claim", claim)["status"], "taken");
     assert_eq!(refusal(&daemon), "Close round 1 first.");
     let close = json!({"td": "Chief", "do": "close_round", "round": 1, "leave_unconfirmed": true});
     assert_eq!(daemon.post("/api/tournament/commands", &close).status, 200);
