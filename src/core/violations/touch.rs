@@ -238,18 +238,13 @@ pub fn touch_move(turn: Turn, ply: &Ply, book: &Book) -> Option<Incident> {
 }
 
 /// Whether other pieces of both sides stood on new squares in the turn. They may have made moves
-/// that cancelled out, or that were taken back. Samples may show no more of that than the lifts.
+/// that cancelled out, or that were taken back.
 fn may_hide_moves(turn: Turn, ply: &Ply) -> bool {
     let until = ply.made.lifted - turn.sensors.thresholds().scan_ms;
     let span = turn.began().unwrap_or(until)..=until;
-    let lifted = || {
-        let changes = turn.sensors.board.changes_from(*span.start() + 1);
-        let in_span = changes.take_while(|it| turn.sensors.sample_ms().is_some() && it.at <= until);
-        in_span.filter_map(|it| it.was)
-    };
     Side::BOTH.into_iter().all(|side| {
-        let mut moved = (turn.line.strays_seen(span.clone(), turn.sensors)).chain(lifted());
-        moved.any(|it| it.color == side.color() && Some(it) != ply.victim)
+        let mut strays = turn.line.strays_seen(span.clone(), turn.sensors);
+        strays.any(|it| it.color == side.color() && Some(it) != ply.victim)
     })
 }
 

@@ -175,3 +175,13 @@ fn a_capture_of_a_piece_that_was_only_seen_on_its_way_is_no_illegal_move() {
     );
     assert_eq!(scene.violations(), []);
 }
+
+#[test]
+fn moves_that_show_only_as_lifts_blame_nobody_for_the_capture_that_follows() {
+    let fen = "8/pr1b2k1/6P1/1p1N3p/1Pn5/2p1pB2/R1P1P3/B4K2 b - - 0 40";
+    let scene = sampled(
+        fen,
+        "-a7 p@a5 | press | | -f1 -h5 | | K@f1 -a2 p@h3 | R@a5 press",
+    );
+    assert_eq!(scene.violations(), []);
+}

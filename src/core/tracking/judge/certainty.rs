@@ -2,7 +2,7 @@
 
 use shakmaty::Bitboard;
 
-use crate::chess::differences;
+use crate::chess::{Side, differences};
 use crate::decoding::{MAX_PLIES, Ply};
 use crate::sensing::SensorHistory;
 use crate::tracking::recorder::Recorder;
@@ -20,6 +20,7 @@ pub fn is_unclear(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bo
     is_unwatched(ply, recorder, sensors)
         || is_answered_in_passing(ply, recorder, sensors)
         || rests_on_inference(ply, recorder, sensors)
+        || may_follow_unseen_moves(ply, recorder, sensors)
         || recorder.hypotheses.has_other_reading(ply, sensors)
         || is_lost_in_an_exchange(ply, recorder, sensors)
         || began_in_doubt(ply, recorder, sensors)
@@ -52,6 +53,20 @@ fn rests_on_inference(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -
         && (since(model.tracking.position_doubt_plies).any(|it| it.made.is_guess())
             || !since(model.sampled.shown_plies).all(was_shown)
             || (ply.before.last()).is_some_and(|it| is_gone(it, recorder, sensors)))
+}
+
+/// Whether the board is sampled, and pieces of both sides were lifted earlier in the ply's turn. Those
+/// lifts may be all that shows of moves which cancelled out.
+fn may_follow_unseen_moves(ply: &Ply, recorder: &Recorder, sensors: &SensorHistory) -> bool {
+    let until = ply.made.lifted - sensors.thresholds().scan_ms;
+    let has_lifted = |side: Side| {
+        let began = recorder.sheet.turn_of(ply, sensors).began();
+        let changes = sensors.board.changes_from(began.unwrap_or(until) + 1);
+        (changes.take_while(|it| it.at <= until))
+            .filter(|it| it.square != ply.mv().victim_square())
+            .any(|it| it.was.is_some_and(|piece| piece.color == side.color()))
+    };
+    sensors.sample_ms().is_some() && Side::BOTH.into_iter().all(has_lifted)
 }
 
 /// Whether the ply's piece has gone already, with more squares wrong than its capture explains.
