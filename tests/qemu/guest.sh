@@ -65,6 +65,7 @@ watches() {
     sleep 3
     act touch
     check "$1: a touch-move is on the feed, and no other violation" one_violation touch_move
+    check "$1: so is the reply, which with no clock must rest first" news_has '"uci":"b8c6"'
     act set-up
     check "$1: the game is on record" news_has '"moves":\["e2e4","e7e5","g1f3","b8c6"\]'
     unplug "$1"
