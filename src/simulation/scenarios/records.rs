@@ -459,3 +459,39 @@ fn a_board_that_comes_back_to_pieces_that_it_cannot_follow_may_have_missed_the_g
         assert_eq!(hall.doubts(), ["unwatched"], "{}", hall.story);
     });
 }
+
+#[test]
+fn a_game_whose_result_was_entered_as_its_wifi_went_is_not_taken_for_the_return_game() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.order(json!({"do": "set_double", "round": 1, "double": true}))
+            .await;
+        hall.cut_off(true);
+        hall.confirm(Some("0-1")).await;
+        hall.play(FOOLS_MATE).await;
+        hall.settle().await;
+        hall.cut_off(false);
+        hall.settle().await;
+        assert_eq!(hall.leg(1)["plies"], 4, "{}", hall.story);
+        assert_eq!(hall.doubts(), ["guessed"]);
+    });
+}
+
+#[test]
+fn a_warm_ups_record_that_goes_on_with_the_pairs_game_leaves_a_doubt_when_the_round_closes() {
+    tell(async |hall| {
+        hall.pair(1, ["Ash", "Birch"]).await;
+        hall.play("g2g4 c7c5").await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        hall.set_up().await;
+        hall.settle().await;
+        hall.order(json!({"do": "start_round", "round": 1})).await;
+        hall.play("e2e3 g7g6").await;
+        hall.start_pi(0);
+        hall.settle().await;
+        hall.play("f2f4 f7f5 c2c3").await;
+        hall.close_round(1).await;
+        hall.settle().await;
+        assert!(hall.doubts().contains(&"unwatched"), "{}", hall.story);
+    });
+}

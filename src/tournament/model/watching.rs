@@ -97,6 +97,10 @@ impl Round {
         }
         // A board that has not been heard yet may turn out to have sensors.
         for pairing in &mut self.pairings {
+            // A result can be entered in the seconds before its board is known to be out of touch.
+            if pairing.legs.iter().any(Leg::lacks_its_game) && !hall.is_caught_up(pairing.board) {
+                self.out_of_touch.insert(pairing.board);
+            }
             if let Some(board) = hall.boards.get(&pairing.board).filter(|it| it.is_watched()) {
                 let is_back = self.unwatched_since.remove(&pairing.board).is_some();
                 vouch_for_return_game(pairing, board);
@@ -113,11 +117,10 @@ impl Round {
     }
 }
 
-/// Whether a board has not been seen set up, and shows no game that is known, though its clock runs or
-/// it `is_back` from an outage.
+/// Whether a board shows no game that is known, though its clock runs or it `is_back` from an outage.
 fn may_be_played_unfollowed(board: &BoardSnapshot, is_back: bool) -> bool {
     let is_running = board.view.clock.is_some_and(|it| it.running.is_some());
-    board.view.phase == GamePhase::Waiting && (is_running || is_back)
+    matches!(board.view.phase, GamePhase::Waiting | GamePhase::Adrift) && (is_running || is_back)
 }
 
 fn note_unwatched(pairing: &mut Pairing) {
