@@ -169,19 +169,18 @@ impl BoardLoop {
         };
         self.commit();
         if self.journal.differs_from(hub)? {
-            let id = GameId::random();
-            self.journal.branch(&start, &id)?;
-            if let Some((_, last)) = self.last_game.as_mut().filter(|it| it.1 == start.game_id) {
-                last.clone_from(&id);
+            let renamed = self.journal.branch(&start, &self.game_id)?;
+            let was_on_board = self.game_id == start.game_id;
+            let last = self.last_game.as_mut().map(|it| &mut it.1);
+            for id in last.into_iter().chain([&mut self.game_id]) {
+                *id = renamed.get(id).unwrap_or(id).clone();
             }
-            if self.game_id == start.game_id {
-                let board = self.board;
+            if was_on_board {
                 let record = self.history().latest_record(&GameKey {
-                    board,
-                    game_id: id.clone(),
+                    board: self.board,
+                    game_id: self.game_id.clone(),
                 });
                 self.is_inherited = record.is_ok_and(|it| !it.summary.is_a_game());
-                self.game_id = id;
             }
             self.report(StoreReport::AtRisk(ROLLED_BACK.to_owned()));
         }

@@ -224,13 +224,20 @@ pub fn write_queues(
     Ok(())
 }
 
-/// Has the events after `after` indexed again, and all of a game whose id some of them had.
-pub fn forget(database: &Connection, after: Offset, game_id: &GameId) -> Result<(), Error> {
-    let query = "SELECT coalesce(min(min(first) - 1, ?2), ?2) FROM summaries WHERE game_id = ?1";
-    let after: Offset = database.query_row(query, (game_id, after), |row| row.get(0))?;
+/// Has the events after `after` indexed again, and all of the `games` whose ids some of them had.
+pub fn forget<'a>(
+    database: &Connection,
+    mut after: Offset,
+    games: impl Iterator<Item = &'a GameId>,
+) -> Result<(), Error> {
+    for game_id in games {
+        let query =
+            "SELECT coalesce(min(min(first) - 1, ?2), ?2) FROM summaries WHERE game_id = ?1";
+        after = database.query_row(query, (game_id, after), |row| row.get(0))?;
+        let query = "DELETE FROM queue WHERE json ->> 'game_id' = ? AND NOT json ->> 'trouble'";
+        database.execute(query, [game_id])?;
+    }
     database.execute("DELETE FROM summaries WHERE first > ?", [after])?;
-    let query = "DELETE FROM queue WHERE json ->> 'game_id' = ? AND NOT json ->> 'trouble'";
-    database.execute(query, [game_id])?;
     database.execute("INSERT INTO unindexed VALUES (?)", [after])?;
     Ok(())
 }

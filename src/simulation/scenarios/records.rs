@@ -495,3 +495,30 @@ fn a_warm_ups_record_that_goes_on_with_the_pairs_game_leaves_a_doubt_when_the_ro
         assert!(hall.doubts().contains(&"unwatched"), "{}", hall.story);
     });
 }
+
+#[test]
+fn an_image_that_was_made_a_game_after_an_unheard_start_overwrites_no_finished_game() {
+    tell(async |hall| {
+        hall.cut_off(true);
+        hall.first_table().pi.stop(Stop::Clean).await;
+        hall.start_pi(0);
+        hall.settle().await;
+        hall.play(OPENING).await;
+        hall.set_up().await;
+        let image = Snapshot::of(&hall.tables[0].pi.card);
+        hall.cut_off(false);
+        hall.settle().await;
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play(FOOLS_MATE).await;
+        hall.set_up().await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        image.copy_over(&hall.tables[0].pi.card, &["journal.seal"]);
+        hall.start_pi(0);
+        hall.settle().await;
+        hall.play("d2d4 d7d5").await;
+        hall.settle().await;
+        let record = hall.record(1).await;
+        let moves = Vec::from_iter(list(&record["moves"]).iter().map(|it| &it["uci"]));
+        assert_eq!(moves, Vec::from_iter(FOOLS_MATE.split(' ')));
+    });
+}

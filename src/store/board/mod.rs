@@ -9,6 +9,7 @@ mod evidence;
 mod mark;
 mod tables;
 
+use std::collections::HashMap;
 use std::mem;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -125,13 +126,20 @@ impl BoardJournal {
         Ok(both.is_some_and(|(ours, theirs)| ours.digest() != *theirs))
     }
 
-    /// Gives the events since `start` a journal id of their own, and the game that was then on the
-    /// board the id `game_id`. Commit before it, and again after it.
-    pub fn branch(&mut self, start: &RunStart, game_id: &GameId) -> Result<(), Error> {
-        let last = &self.numbering.last;
-        let rename = |database: &_| tables::rename_events(database, last, start, game_id);
-        (self.numbering.last, self.marked) = (self.journal.rewrite(rename)?, None);
-        Ok(())
+    /// Gives the events since `start` a journal id of their own, and every game since then a new id,
+    /// since the image may have been made during any. Returns those by the old ones. Commit before
+    /// it, and again after it.
+    pub fn branch(
+        &mut self,
+        start: &RunStart,
+        on_board: &GameId,
+    ) -> Result<HashMap<GameId, GameId>, Error> {
+        let (last, games) = self.journal.rewrite(|database| {
+            let last = tables::rename_events(database, &self.numbering.last, start)?;
+            Ok((last, tables::rename_games(database, start, on_board)?))
+        })?;
+        (self.numbering.last, self.marked) = (last, None);
+        Ok(games)
     }
 
     /// Whether evidence was lost, so that the game's trace needs [`Self::open_trace`] again.

@@ -1,5 +1,7 @@
 //! The statements for the tables that only a board writes.
 
+use std::collections::HashMap;
+
 use rusqlite::{Connection, OptionalExtension};
 
 use super::RunStart;
@@ -74,13 +76,12 @@ pub fn write_state(
     Ok(())
 }
 
-/// Moves the events of `last`'s journal id that follow `start` to a new one, and those of the game
-/// that was on the board then to `game_id`. Returns what `last` has become.
+/// Moves the events of `last`'s journal id that follow `start` to a new one. Returns what `last` has
+/// become.
 pub fn rename_events(
     database: &Connection,
     last: &EventId,
     start: &RunStart,
-    game_id: &GameId,
 ) -> Result<EventId, Error> {
     let query = "SELECT coalesce(min(seq) - 1, ?) FROM events WHERE position > ? AND journal = ?";
     let shared: i64 = database.query_row(query, (last.seq, start.after, &last.journal), |row| {
@@ -94,20 +95,38 @@ pub fn rename_events(
         (&journal, shared, start.after, &last.journal),
     )?;
     database.execute("UPDATE state SET journal = ?, seq = ?", (&journal, seq))?;
-    database.execute(
-        "UPDATE events SET game_id = ?1, json = json_set(json, '$.game_id', ?1)
-         WHERE game_id = ?2 AND position > ?3",
-        (game_id, &start.game_id, start.after),
-    )?;
-    let ids = (game_id, &start.game_id);
-    database.execute(
-        "UPDATE evidence SET game_id = ?1
-         WHERE game_id = ?2 AND id >= (SELECT opening FROM games WHERE games.id = ?2)",
-        ids,
-    )?;
-    database.execute("UPDATE games SET id = ?1 WHERE id = ?2", ids)?;
-    index::forget(database, start.after, &start.game_id)?;
     Ok(EventId { journal, seq })
+}
+
+/// Gives a new id to each game that has been on the board since `start`, up to the one `on_board`
+/// now. Returns the new ids by the old. Events from before `start` keep theirs.
+pub fn rename_games(
+    database: &Connection,
+    start: &RunStart,
+    on_board: &GameId,
+) -> Result<HashMap<GameId, GameId>, Error> {
+    let mut query = database.prepare(
+        "SELECT game_id FROM events GROUP BY game_id HAVING min(position) > ? UNION VALUES (?), (?)",
+    )?;
+    let games = query.query_map((start.after, &start.game_id, on_board), |row| {
+        Ok((row.get(0)?, GameId::random()))
+    })?;
+    let renamed: HashMap<GameId, GameId> = games.collect::<Result<_, _>>()?;
+    for (old, new) in &renamed {
+        database.execute(
+            "UPDATE events SET game_id = ?1, json = json_set(json, '$.game_id', ?1)
+             WHERE game_id = ?2 AND position > ?3",
+            (new, old, start.after),
+        )?;
+        database.execute(
+            "UPDATE evidence SET game_id = ?1
+             WHERE game_id = ?2 AND id >= (SELECT opening FROM games WHERE games.id = ?2)",
+            (new, old),
+        )?;
+        database.execute("UPDATE games SET id = ?1 WHERE id = ?2", (new, old))?;
+    }
+    index::forget(database, start.after, renamed.keys())?;
+    Ok(renamed)
 }
 
 /// Adds evidence, drops the oldest beyond `cap`, and returns the size of all that is kept.

@@ -102,18 +102,19 @@ fn a_restored_image_differs_from_the_hub_however_far_it_has_run_and_then_branche
         assert!(journal.differs_from(&held(&before)).unwrap(), "{count}");
 
         let (after, game_id) = (before[1].offset, game());
-        (journal.branch(&RunStart { after, game_id }, &"new".into())).unwrap();
-        begin_with_an_alert(&mut journal, "new");
+        let renamed = journal.branch(&RunStart { after, game_id }, &game());
+        let new = &renamed.unwrap()[&game()].to_string();
+        begin_with_an_alert(&mut journal, new);
         assert!(!journal.differs_from(&held(&before)).unwrap());
         let all = shown(&journal);
         assert_eq!((&all[..2], &all), (&before[..2], &on_disk(&directory)));
         for (event, seq) in all[2..].iter().zip(1..) {
             assert_eq!((&event.id.journal, event.id.seq), (&all[2].id.journal, seq));
-            assert_eq!(event.game.game_id.as_str(), "new");
+            assert_eq!(event.game.game_id.as_str(), new);
         }
-        assert_eq!(trace(&journal, "new").unwrap(), "open\n");
+        assert_eq!(trace(&journal, new).unwrap(), "open\n");
         let (games, queue) = listed(&journal);
-        assert_eq!(games, ["new", "game"]);
-        assert_eq!(queue, ["1/new/alerts/1"]);
+        assert_eq!(games, [new, "game"]);
+        assert_eq!(queue, [format!("1/{new}/alerts/1")]);
     }
 }
