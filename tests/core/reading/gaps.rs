@@ -157,3 +157,12 @@ fn setting_up_the_tds_position_is_not_play_though_legal_moves_lead_there() {
     assert_eq!(scene.record().moves, ["g2g4", "d8h4"]);
     assert_eq!(scene.violations(), []);
 }
+
+#[test]
+fn a_gap_is_not_filled_with_a_detour_that_leaves_the_wrong_side_to_move() {
+    let mut scene = game();
+    scene.play("c3").lose_board().lose_clock().play("b5 c4");
+    scene.restart().find_clock().find_board();
+    scene.wait(15_000).play("f6 a3").wait(5_000);
+    assert_eq!(scene.moves(), "c3 b5 c4 f6 a3");
+}
