@@ -522,3 +522,41 @@ fn an_image_that_was_made_a_game_after_an_unheard_start_overwrites_no_finished_g
         assert_eq!(moves, Vec::from_iter(FOOLS_MATE.split(' ')));
     });
 }
+
+#[test]
+fn a_result_that_was_typed_while_a_guess_was_in_play_does_not_leave_with_that_game() {
+    tell(async |hall| {
+        hall.cut_off(true);
+        hall.settle().await;
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.order(json!({"do": "set_double", "round": 1, "double": true}))
+            .await;
+        hall.play("f2f3 e7e5").await;
+        hall.cut_off(false);
+        hall.settle().await;
+        hall.confirm(Some("0-1")).await;
+        hall.play("g2g4 d8h4").await;
+        hall.settle().await;
+        let (guess, to) = (&hall.leg(1)["game_id"], json!({"pairing": 1, "game": 2}));
+        hall.order(json!({"do": "assign_game", "game_id": guess, "to": to}))
+            .await;
+        hall.settle().await;
+        assert_eq!(hall.leg(1)["state"], "confirmed");
+    });
+}
+
+#[test]
+fn a_game_of_which_only_the_clocks_start_was_seen_before_a_long_gap_is_doubted() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.first_table().set_running(Some(Side::White));
+        hall.settle().await;
+        hall.plug(false);
+        hall.play(OPENING).await;
+        hall.set_up().await;
+        sleep(2 * GRACE).await;
+        hall.plug(true);
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["unwatched"], "{}", hall.story);
+    });
+}

@@ -100,11 +100,12 @@ pub(super) fn confirm(
     let is_left = is_cut_short(leg, games, hall);
     let before = leg.confirmed.as_ref().and_then(|it| it.replaced);
     let wanted = score.map(Score::outcome).or(before);
+    let is_live_guess = |game: &TrackedGame| game.late.is_some() && game.is_in_play();
     // A result that was sent before may not have come back from the board yet.
     let change = deciding_game(leg, games)
         .filter(|game| before.is_some() || !(is_left || is_unheard(game)))
         // A game that is only guessed to be this one must not be ended while it is played.
-        .filter(|game| game.late.is_none() || !game.is_in_play())
+        .filter(|game| !is_live_guess(game))
         .zip(wanted)
         .filter(|(game, wanted)| before.is_some() || game.result != *wanted);
     let mut sent = leg.confirmed.take().map_or(Vec::new(), |it| it.sent);
@@ -123,7 +124,8 @@ pub(super) fn confirm(
         sent.push(command.id.clone());
         commands.push((board, command));
     }
-    let before_game = leg.segments.is_empty();
+    let before_game =
+        leg.segments.is_empty() || deciding_game(leg, games).is_some_and(is_live_guess);
     leg.confirmed = score.map(|score| ConfirmedResult {
         score,
         td: td.to_owned(),

@@ -153,7 +153,8 @@ pub struct ConfirmedResult {
     /// The results that the board was sent, oldest first.
     #[serde(default)]
     pub sent: Vec<ActionId>,
-    /// The leg had no game at the time, so it is not the result of whichever it has now.
+    /// The leg had no game at the time, or only a guess that was in play. So it is not the result of
+    /// whichever it has now.
     #[serde(default)]
     pub before_game: bool,
 }

@@ -172,6 +172,10 @@ impl PlacedLeg<'_> {
         let mut parts = leg.segments.iter().filter_map(|it| games.get(&it.game));
         let mut earlier = leg.segments.iter().rev().skip(1);
         let is_away = has_sensors && round.out_of_touch.contains(&self.pairing.board);
+        let has_only_its_start = leg.interrupted
+            && is_in_play
+            && leg.confirmed.is_none()
+            && results::plies(leg, games) == 0;
         [
             (
                 parts.any(|it| it.lost_plies.is_some()),
@@ -193,7 +197,7 @@ impl PlacedLeg<'_> {
             ),
             (
                 earlier.any(|it| it.left.is_none())
-|| game.is_some_and(|it| it.sight == Sight::Jump && it.late.is_none()),
+                    || game.is_some_and(|it| it.sight == Sight::Jump && it.late.is_none()),
                 DoubtKind::Unfinished,
                 "its record broke off, and goes on from a later position. Moves may be missing.",
             ),
@@ -213,7 +217,8 @@ impl PlacedLeg<'_> {
                 "the board is not being watched, so play there may not reach the record.",
             ),
             (
-                leg.is_awaited() && (has_sensors && leg.unwatched || is_away && round.is_closed()),
+                has_only_its_start
+                    || leg.is_awaited() && (has_sensors && leg.unwatched || is_away && round.is_closed()),
                 DoubtKind::Unwatched,
                 "the board was not watched for a time. If they played this game, it is not on record as theirs.",
             ),
