@@ -65,6 +65,12 @@ impl Hall {
         self.settle().await;
     }
 
+    async fn open_double_round(&mut self, players: [&str; 2]) {
+        self.open_round(1, players).await;
+        self.order(json!({"do": "set_double", "round": 1, "double": true}))
+            .await;
+    }
+
     async fn close_round(&self, round: usize) {
         self.order(json!({"do": "close_round", "round": round, "leave_unconfirmed": true}))
             .await;
@@ -134,6 +140,11 @@ impl Hall {
     async fn record(&mut self, round: usize) -> Value {
         let id = self.leg(round)["game_id"].as_str().unwrap().to_owned();
         Value::clone(&*self.console.record(&self.hub, BOARD, &id).await)
+    }
+
+    async fn moves(&mut self, round: usize) -> Vec<Value> {
+        let record = self.record(round).await;
+        Vec::from_iter(list(&record["moves"]).iter().map(|it| it["uci"].clone()))
     }
 
     fn doubts(&self) -> Vec<&str> {

@@ -133,9 +133,7 @@ fn a_board_that_is_first_heard_after_its_game_is_doubted() {
 #[test]
 fn a_game_that_a_spare_works_out_from_the_start_is_not_taken_for_the_return_game() {
     tell(async |hall| {
-        hall.open_round(1, ["Ash", "Birch"]).await;
-        hall.order(json!({"do": "set_double", "round": 1, "double": true}))
-            .await;
+        hall.open_double_round(["Ash", "Birch"]).await;
         hall.play("e2e4 e7e5").await;
         hall.put_in_a_spare_pi().await;
         hall.settle().await;
@@ -155,9 +153,7 @@ fn a_game_that_a_spare_works_out_from_the_start_is_not_taken_for_the_return_game
 #[test]
 fn the_td_is_asked_which_game_of_two_it_is_if_the_first_may_have_been_missed() {
     tell(async |hall| {
-        hall.open_round(1, ["Ash", "Birch"]).await;
-        hall.order(json!({"do": "set_double", "round": 1, "double": true}))
-            .await;
+        hall.open_double_round(["Ash", "Birch"]).await;
         hall.plug(false);
         hall.play(OPENING).await;
         hall.set_up().await;
@@ -183,9 +179,7 @@ fn a_game_is_not_surely_the_return_game_while_the_first_is_a_guess() {
     tell(async |hall| {
         hall.cut_off(true);
         hall.settle().await;
-        hall.open_round(1, ["Ash", "Birch"]).await;
-        hall.order(json!({"do": "set_double", "round": 1, "double": true}))
-            .await;
+        hall.open_double_round(["Ash", "Birch"]).await;
         hall.play(OPENING).await;
         hall.set_up().await;
         hall.cut_off(false);
@@ -264,9 +258,7 @@ fn a_no_show_that_comes_in_late_leaves_the_return_game_its_place() {
     tell(async |hall| {
         hall.cut_off(true);
         hall.settle().await;
-        hall.open_round(1, ["Ash", "Birch"]).await;
-        hall.order(json!({"do": "set_double", "round": 1, "double": true}))
-            .await;
+        hall.open_double_round(["Ash", "Birch"]).await;
         hall.first_table().set_running(Some(Side::White));
         hall.cut_off(false);
         hall.settle().await;
@@ -318,9 +310,7 @@ fn a_game_may_have_gone_with_a_card_however_briefly_its_board_was_offline() {
 #[test]
 fn moves_after_a_long_gap_that_followed_the_start_of_the_clock_may_be_the_return_games() {
     tell(async |hall| {
-        hall.open_round(1, ["Ash", "Birch"]).await;
-        hall.order(json!({"do": "set_double", "round": 1, "double": true}))
-            .await;
+        hall.open_double_round(["Ash", "Birch"]).await;
         hall.first_table().set_running(Some(Side::White));
         hall.settle().await;
         hall.plug(false);
@@ -397,9 +387,7 @@ fn a_game_that_goes_on_from_a_restored_card_is_exported_with_each_move_once() {
 #[test]
 fn a_finished_game_that_a_spare_works_out_again_is_not_surely_the_return_game() {
     tell(async |hall| {
-        hall.open_round(1, ["Ash", "Birch"]).await;
-        hall.order(json!({"do": "set_double", "round": 1, "double": true}))
-            .await;
+        hall.open_double_round(["Ash", "Birch"]).await;
         hall.play("e2e4 e7e5").await;
         hall.first_table().pi.stop(Stop::PowerCut).await;
         hall.settle().await;
@@ -438,8 +426,7 @@ fn an_opening_that_is_guessed_with_the_wrong_side_to_move_is_put_right_by_the_ne
         hall.settle().await;
         hall.play("g7g5 b2b3 h7h6").await;
         hall.settle().await;
-        let record = hall.record(1).await;
-        let moves = Vec::from_iter(list(&record["moves"]).iter().map(|it| &it["uci"]));
+        let moves = hall.moves(1).await;
         assert_eq!(moves, ["g2g3", "b7b5", "g3g4", "g7g5", "b2b3", "h7h6"]);
     });
 }
@@ -463,9 +450,7 @@ fn a_board_that_comes_back_to_pieces_that_it_cannot_follow_may_have_missed_the_g
 #[test]
 fn a_game_whose_result_was_entered_as_its_wifi_went_is_not_taken_for_the_return_game() {
     tell(async |hall| {
-        hall.open_round(1, ["Ash", "Birch"]).await;
-        hall.order(json!({"do": "set_double", "round": 1, "double": true}))
-            .await;
+        hall.open_double_round(["Ash", "Birch"]).await;
         hall.cut_off(true);
         hall.confirm(Some("0-1")).await;
         hall.play(FOOLS_MATE).await;
@@ -517,8 +502,7 @@ fn an_image_that_was_made_a_game_after_an_unheard_start_overwrites_no_finished_g
         hall.settle().await;
         hall.play("d2d4 d7d5").await;
         hall.settle().await;
-        let record = hall.record(1).await;
-        let moves = Vec::from_iter(list(&record["moves"]).iter().map(|it| &it["uci"]));
+        let moves = hall.moves(1).await;
         assert_eq!(moves, Vec::from_iter(FOOLS_MATE.split(' ')));
     });
 }
@@ -528,9 +512,7 @@ fn a_result_that_was_typed_while_a_guess_was_in_play_does_not_leave_with_that_ga
     tell(async |hall| {
         hall.cut_off(true);
         hall.settle().await;
-        hall.open_round(1, ["Ash", "Birch"]).await;
-        hall.order(json!({"do": "set_double", "round": 1, "double": true}))
-            .await;
+        hall.open_double_round(["Ash", "Birch"]).await;
         hall.play("f2f3 e7e5").await;
         hall.cut_off(false);
         hall.settle().await;

@@ -1,14 +1,12 @@
 //! The TD numbers the boards of one daemon.
 
-use std::path::Path;
-
 use boardwatch::unstable::simulator::{ChainSimulator, LiveChessSimulator};
 use serde_json::{Value, json};
 use shakmaty::Square::*;
 use tempfile::TempDir;
 
 use super::many::{Players, livechess, run};
-use crate::harness::{Browser, Daemon, WiFi, boardwatch, json_lines, output_of};
+use crate::harness::{Browser, Daemon, WiFi, sign_in_link};
 
 fn give(daemon: &Daemon, serial: u32, board: u16) -> (u16, Value) {
     let wanted = json!({"id": format!("serial {serial}"), "board": board});
@@ -16,11 +14,15 @@ fn give(daemon: &Daemon, serial: u32, board: u16) -> (u16, Value) {
     (reply.status, reply.json())
 }
 
-fn link(state: &Path) -> String {
-    let mut link = boardwatch();
-    link.args(["link", "--json", "--name", "Chief", "--state-dir"]);
-    let link = json_lines(&output_of(link.arg(state))).remove(0);
-    link["url"].as_str().unwrap().to_owned()
+/// A daemon that is watching three boards through LiveChess.
+fn three_boards() -> (TempDir, LiveChessSimulator, Daemon) {
+    let state = TempDir::new().unwrap();
+    let simulator = LiveChessSimulator::start(3).unwrap();
+    let daemon = Daemon::spawn(&mut run(state.path(), &[livechess(&simulator)]));
+    for (number, table) in (1..).zip(&simulator.tables) {
+        Players::at(&daemon, number, table);
+    }
+    (state, simulator, daemon)
 }
 
 #[test]
@@ -67,15 +69,8 @@ fn boards_trade_numbers_and_keep_them_through_a_restart_but_not_in_play() {
 
 #[test]
 fn a_td_numbers_a_board_by_lifting_its_king_and_reads_what_it_can_know() {
-    let (state, simulator) = (
-        TempDir::new().unwrap(),
-        LiveChessSimulator::start(3).unwrap(),
-    );
-    let daemon = Daemon::spawn(&mut run(state.path(), &[livechess(&simulator)]));
-    for (number, table) in (1..).zip(&simulator.tables) {
-        Players::at(&daemon, number, table);
-    }
-    let browser = Browser::open(&link(state.path()));
+    let (state, simulator, daemon) = three_boards();
+    let browser = Browser::open(&sign_in_link(state.path(), "Chief"));
     browser.tap("Boards");
     browser.tap("Number the boards");
     browser.wait_for("Board 3 serial 23948");
@@ -95,15 +90,11 @@ fn a_td_numbers_a_board_by_lifting_its_king_and_reads_what_it_can_know() {
 
 #[test]
 fn a_second_phone_follows_the_numbering_and_a_lost_answer_numbers_a_board_once() {
-    let (state, simulator) = (
-        TempDir::new().unwrap(),
-        LiveChessSimulator::start(3).unwrap(),
+    let (state, simulator, daemon) = three_boards();
+    let (wifi, link) = (
+        WiFi::to(daemon.address()),
+        sign_in_link(state.path(), "Chief"),
     );
-    let daemon = Daemon::spawn(&mut run(state.path(), &[livechess(&simulator)]));
-    for (number, table) in (1..).zip(&simulator.tables) {
-        Players::at(&daemon, number, table);
-    }
-    let (wifi, link) = (WiFi::to(daemon.address()), link(state.path()));
     let (walker, other) = (wifi.phone(&link), Browser::open(&link));
     for phone in [&walker, &other] {
         phone.tap("Boards");

@@ -15,7 +15,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{Browser, Daemon, Rig, boardwatch, eventually, json_lines, output_of};
+use super::{Browser, Daemon, Rig, boardwatch, eventually, json_lines, output_of, sign_in_link};
 
 pub const PORT: &str = "18883";
 
@@ -127,19 +127,12 @@ impl Hall {
     }
 
     pub fn console_of(&self, td: &str) -> Browser {
-        Browser::open(&self.link_for(td))
+        Browser::open(&sign_in_link(&self.path("state"), td))
     }
 
     /// A new sign-in link for Chief.
     pub fn link(&self) -> String {
-        self.link_for("Chief")
-    }
-
-    fn link_for(&self, td: &str) -> String {
-        let mut link = boardwatch();
-        link.args(["link", "--json", "--name", td, "--state-dir"]);
-        let link = json_lines(&output_of(link.arg(self.path("state")))).remove(0);
-        link["url"].as_str().unwrap().to_owned()
+        sign_in_link(&self.path("state"), "Chief")
     }
 
     pub fn stored_events(&self) -> Vec<Value> {

@@ -40,6 +40,14 @@ pub fn copy(from: &Path, to: &Path) {
     output_of(Command::new("cp").arg("-RT").arg(from).arg(to));
 }
 
+/// A new link to the console of the daemon that runs on `state`.
+pub fn sign_in_link(state: &Path, td: &str) -> String {
+    let mut link = boardwatch();
+    link.args(["link", "--json", "--name", td, "--state-dir"]);
+    let link = json_lines(&output_of(link.arg(state))).remove(0);
+    link["url"].as_str().unwrap().to_owned()
+}
+
 /// Standard output of a command that must succeed.
 pub fn output_of(command: &mut Command) -> String {
     let output = command.output().unwrap();
