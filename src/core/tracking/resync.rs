@@ -124,9 +124,9 @@ fn propose_other_turn(recorder: &mut Recorder, sensors: &SensorHistory) {
     if is_by_clock {
         recorder.hypotheses.adopt(rival, sensors);
     } else if guesses > 1 {
-        // Both are guesses, and must be costed alike, however the first was come by.
-        let first = best.clone();
-        (recorder.hypotheses).propose(&first, Proposal::Recovered, sensors);
+        // The best line may bear costs for its plies' timing. A guess has none, so its rival would win.
+        let guessed = best.clone();
+        (recorder.hypotheses).propose(&guessed, Proposal::Recovered, sensors);
         recorder.hypotheses.propose(&rival, proposal, sensors);
     }
 }
