@@ -1,7 +1,9 @@
 //! Single faults that the seeds have found, each told on purpose at board 1 of the simulated hall.
 
+mod cards;
 mod commands;
-mod records;
+mod gaps;
+mod late_games;
 mod spares;
 
 use std::time::Duration;

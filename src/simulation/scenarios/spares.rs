@@ -1,4 +1,4 @@
-//! A replaced Pi that is switched on again, and sends its backlog while the spare is at the table.
+//! A spare Pi that takes over, and the replaced one, which may be switched on again and send its backlog.
 
 use std::mem;
 
@@ -70,5 +70,40 @@ fn a_game_from_a_backlog_does_not_take_the_names_that_the_spare_holds_for_its_ne
         let mate = find(&games, |it| it["result"] == "0-1");
         assert_eq!(mate["plies"], 4);
         assert_eq!(mate["details"]["white"]["name"], Value::Null);
+    });
+}
+
+#[test]
+fn a_game_that_a_spare_works_out_from_the_start_is_not_taken_for_the_return_game() {
+    tell(async |hall| {
+        hall.open_double_round(["Ash", "Birch"]).await;
+        hall.play("e2e4 e7e5").await;
+        hall.put_in_a_spare_pi().await;
+        hall.settle().await;
+        hall.play("g1f3 b8c6").await;
+        hall.settle().await;
+        let games = &hall.console.round(1)["pairings"][0]["games"];
+        assert_eq!(
+            games[0]["game_id"],
+            hall.console.board(BOARD)["game_id"],
+            "{}",
+            hall.story
+        );
+        assert_eq!(games[1]["state"], "not_started");
+    });
+}
+
+#[test]
+fn a_finished_game_that_a_spare_works_out_again_is_not_surely_the_return_game() {
+    tell(async |hall| {
+        hall.open_double_round(["Ash", "Birch"]).await;
+        hall.play("e2e4 e7e5").await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        hall.settle().await;
+        hall.confirm(Some("1-0")).await;
+        hall.first_table().pi = hall.new_pi(BOARD);
+        hall.start_pi(0);
+        hall.settle().await;
+        assert!(hall.doubts().contains(&"guessed"), "{}", hall.story);
     });
 }

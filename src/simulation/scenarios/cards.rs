@@ -1,0 +1,136 @@
+//! Cards and journals that are lost, restored or copied.
+
+use shakmaty::Square;
+
+use super::*;
+
+#[test]
+fn a_game_that_goes_on_from_another_boards_card_is_never_casual() {
+    for seen in [None, Some("a2a3 a7a6")] {
+        tell(async |hall| {
+            hall.tables.swap(0, 1);
+            hall.play("d2d4 d7d5").await;
+            hall.tables.swap(0, 1);
+            hall.open_round(1, ["Ash", "Birch"]).await;
+            if let Some(moves) = seen {
+                hall.play(moves).await;
+            }
+            hall.first_table().pi.stop(Stop::PowerCut).await;
+            Snapshot::of(&hall.tables[1].pi.card).move_over(&hall.tables[0].pi.card);
+            hall.play(OPENING).await;
+            hall.start_pi(0);
+            hall.play("h2h3 h7h6 b2b3 b7b6").await;
+            hall.first_table().drop_flag(Side::White);
+            hall.settle().await;
+            assert!(hall.alerts().contains(&"flag_fall"), "{}", hall.story);
+            let shown = &hall.console.board(BOARD)["game_id"];
+            assert_eq!(hall.leg(1)["game_id"], *shown, "{}", hall.story);
+            assert!(hall.alerts().contains(&"position_lost"), "{}", hall.story);
+            assert_eq!(hall.doubts(), [seen.map_or("guessed", |_| "unfinished")]);
+        });
+    }
+}
+
+#[test]
+fn a_game_of_which_a_lost_card_saw_only_the_start_is_doubted() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.first_table().set_running(Some(Side::White));
+        hall.settle().await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        hall.first_table().pi = hall.new_pi(BOARD);
+        hall.set_up().await;
+        hall.start_pi(0);
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["unwatched"]);
+    });
+}
+
+#[test]
+fn lost_moves_are_not_taken_to_be_back_because_an_illegal_move_has_the_number_of_the_last() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play("e2e4 e7e5 d2d3 d7d6 g1g4").await;
+        hall.settle().await;
+        let backup = Snapshot::of(&hall.tables[0].pi.card);
+        hall.first_table().set_running(None);
+        hall.first_table().carry(Square::G4, Square::G1).await;
+        hall.settle().await;
+        hall.play("g1f3").await;
+        hall.set_up().await;
+        hall.settle().await;
+        assert_eq!((&hall.leg(1)["plies"], hall.doubts()), (&json!(5), vec![]));
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        backup.move_over(&hall.tables[0].pi.card);
+        hall.lose_hubs_journal().await;
+        hall.start_pi(0);
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["recovered", "lost"]);
+    });
+}
+
+#[test]
+fn a_game_may_have_gone_with_a_card_however_briefly_its_board_was_offline() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.cut_off(true);
+        hall.play(FOOLS_MATE).await;
+        hall.set_up().await;
+        hall.put_in_a_spare_pi().await;
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["unwatched"]);
+    });
+}
+
+#[test]
+fn a_game_that_goes_on_from_a_restored_card_is_exported_with_each_move_once() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play("e2e4 e7e5").await;
+        let backup = Snapshot::of(&hall.tables[0].pi.card);
+        hall.play("g1f3 b8c6").await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        backup.move_over(&hall.tables[0].pi.card);
+        hall.start_pi(0);
+        hall.settle().await;
+        hall.play("f1c4 f8c5").await;
+        hall.settle().await;
+        let pgn = hall
+            .hub
+            .get("/tournament/exports/games.pgn")
+            .await
+            .unwrap()
+            .body;
+        let pgn = String::from_utf8_lossy(&pgn);
+        let words = || pgn.split_whitespace();
+        let times = ["e4", "e5", "Nf3", "Nc6", "Bc4", "Bc5"]
+            .map(|san| words().filter(|it| *it == san).count());
+        assert_eq!(times, [1; 6], "{pgn}");
+    });
+}
+
+#[test]
+fn an_image_that_was_made_a_game_after_an_unheard_start_overwrites_no_finished_game() {
+    tell(async |hall| {
+        hall.cut_off(true);
+        hall.first_table().pi.stop(Stop::Clean).await;
+        hall.start_pi(0);
+        hall.settle().await;
+        hall.play(OPENING).await;
+        hall.set_up().await;
+        let image = Snapshot::of(&hall.tables[0].pi.card);
+        hall.cut_off(false);
+        hall.settle().await;
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play(FOOLS_MATE).await;
+        hall.set_up().await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        image.copy_over(&hall.tables[0].pi.card, &["journal.seal"]);
+        hall.start_pi(0);
+        hall.settle().await;
+        hall.play("d2d4 d7d5").await;
+        hall.settle().await;
+        let moves = hall.moves(1).await;
+        assert_eq!(moves, Vec::from_iter(FOOLS_MATE.split(' ')));
+    });
+}

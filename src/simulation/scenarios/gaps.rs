@@ -1,0 +1,163 @@
+//! Games of which a board sees only a part.
+
+use super::*;
+
+#[test]
+fn a_game_that_ends_in_a_brief_gap_is_doubted_however_short_it_is() {
+    for (seen, doubt) in [(OPENING, "unfinished"), ("e2e4", "unwatched")] {
+        tell(async |hall| {
+            hall.open_round(1, ["Ash", "Birch"]).await;
+            hall.play(seen).await;
+            hall.first_table().pi.stop(Stop::PowerCut).await;
+            hall.set_up().await;
+            hall.start_pi(0);
+            hall.settle().await;
+            assert_eq!(hall.doubts(), [doubt], "{}", hall.story);
+        });
+    }
+}
+
+#[test]
+fn a_game_that_is_picked_up_after_a_gap_and_then_cleared_away_is_not_doubted() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play(OPENING).await;
+        hall.plug(false);
+        hall.play("a2a3").await;
+        hall.plug(true);
+        hall.play("a7a6 b2b3 b7b6 h2h3").await;
+        hall.set_up().await;
+        hall.settle().await;
+        assert_eq!((&hall.leg(1)["plies"], hall.doubts()), (&json!(11), vec![]));
+    });
+}
+
+#[test]
+fn a_short_record_that_began_in_the_middle_of_a_game_is_no_false_start() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        hall.play("e2e4 e7e5").await;
+        hall.start_pi(0);
+        hall.play("g1f3 b8c6").await;
+        hall.set_up().await;
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["unwatched"], "{}", hall.story);
+    });
+}
+
+#[test]
+fn a_record_that_goes_on_with_another_pairs_game_after_a_gap_is_doubted() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play("d2d4").await;
+        hall.plug(false);
+        hall.set_up().await;
+        hall.play(OPENING).await;
+        hall.plug(true);
+        hall.play("h2h3 h7h6 b2b3 b7b6").await;
+        hall.set_up().await;
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["unfinished"], "{}", hall.story);
+    });
+}
+
+#[test]
+fn moves_after_a_long_gap_that_followed_the_start_of_the_clock_may_be_the_return_games() {
+    tell(async |hall| {
+        hall.open_double_round(["Ash", "Birch"]).await;
+        hall.first_table().set_running(Some(Side::White));
+        hall.settle().await;
+        hall.plug(false);
+        sleep(4 * GRACE).await;
+        hall.plug(true);
+        hall.play(OPENING).await;
+        hall.settle().await;
+        assert!(hall.doubts().contains(&"guessed"), "{}", hall.story);
+    });
+}
+
+#[test]
+fn a_result_that_is_entered_while_the_board_is_unplugged_leaves_a_doubt_until_the_moves_are_entered()
+ {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play(OPENING).await;
+        hall.plug(false);
+        hall.play("a2a3 a7a6").await;
+        hall.settle().await;
+        hall.confirm(Some("1-0")).await;
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["unfinished"]);
+        let edit = json!({"do": "edit_moves", "after_ply": 6, "moves": "a3 a6"});
+        assert_eq!(hall.act("a", edit).await, "taken");
+        hall.settle().await;
+        assert_eq!((&hall.leg(1)["plies"], hall.doubts()), (&json!(8), vec![]));
+    });
+}
+
+#[test]
+fn an_opening_that_is_guessed_with_the_wrong_side_to_move_is_put_right_by_the_next_move() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.plug(false);
+        hall.play("g2g3 b7b5 g3g4").await;
+        hall.plug(true);
+        hall.settle().await;
+        hall.play("g7g5 b2b3 h7h6").await;
+        hall.settle().await;
+        let moves = hall.moves(1).await;
+        assert_eq!(moves, ["g2g3", "b7b5", "g3g4", "g7g5", "b2b3", "h7h6"]);
+    });
+}
+
+#[test]
+fn a_board_that_comes_back_to_pieces_that_it_cannot_follow_may_have_missed_the_game() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        hall.first_table().pi = hall.new_pi(BOARD);
+        hall.play(OPENING).await;
+        hall.first_table().set_running(None);
+        hall.start_pi(0);
+        hall.settle().await;
+        hall.set_up().await;
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["unwatched"], "{}", hall.story);
+    });
+}
+
+#[test]
+fn a_warm_ups_record_that_goes_on_with_the_pairs_game_leaves_a_doubt_when_the_round_closes() {
+    tell(async |hall| {
+        hall.pair(1, ["Ash", "Birch"]).await;
+        hall.play("g2g4 c7c5").await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        hall.set_up().await;
+        hall.settle().await;
+        hall.order(json!({"do": "start_round", "round": 1})).await;
+        hall.play("e2e3 g7g6").await;
+        hall.start_pi(0);
+        hall.settle().await;
+        hall.play("f2f4 f7f5 c2c3").await;
+        hall.close_round(1).await;
+        hall.settle().await;
+        assert!(hall.doubts().contains(&"unwatched"), "{}", hall.story);
+    });
+}
+
+#[test]
+fn a_game_of_which_only_the_clocks_start_was_seen_before_a_long_gap_is_doubted() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.first_table().set_running(Some(Side::White));
+        hall.settle().await;
+        hall.plug(false);
+        hall.play(OPENING).await;
+        hall.set_up().await;
+        sleep(2 * GRACE).await;
+        hall.plug(true);
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["unwatched"], "{}", hall.story);
+    });
+}
