@@ -50,7 +50,8 @@ pub fn of_claim(claim: Claim, action: &Action, facts: Facts) -> Precedent {
     let has_new_finding = claim.verdict.is_some() && claim.verdict != first.verdict;
     let has_new_move = claim.written.is_some() && claim.written != first.written;
     if earlier.is_waiting() {
-        match is_further || has_new_finding || has_new_move || !claim.pending {
+        let is_now_to_bind = first.pending && !claim.pending;
+        match is_further || has_new_finding || has_new_move || is_now_to_bind {
             true if is_new_alert && occasion.alert.is_some() => Precedent::None,
             true => Precedent::Outdated(ruling),
             false => Precedent::Same,

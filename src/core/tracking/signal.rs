@@ -1,8 +1,8 @@
 //! The players' signal of a result: both kings in the centre.
 
 use super::recorder::Recorder;
-use super::{Finding, ending};
-use crate::chess::{Outcome, kings_signal};
+use super::{Finding, Scoresheet, ending};
+use crate::chess::{Outcome, differences, kings_signal};
 use crate::sensing::SensorHistory;
 
 /// Watches for the kings' signal, and reports each result once.
@@ -23,6 +23,9 @@ impl KingsSignal {
             }
             return false;
         };
+        if may_end_another_game(sheet, sensors) {
+            return true;
+        }
         let thresholds = sensors.thresholds();
         let arrivals = sensed
             .kings()
@@ -45,4 +48,12 @@ impl KingsSignal {
         }
         true
     }
+}
+
+/// Whether the board has been out of sight since the game ended, and more than the kings have moved.
+fn may_end_another_game(sheet: &Scoresheet, sensors: &SensorHistory) -> bool {
+    let (last, sensed) = (sheet.line.position().shown(), sensors.board.sensed());
+    let moved = differences(last, sensed) & !last.kings() & !sensed.kings();
+    let was_away = |ended| sensors.board.connected_at() >= ended;
+    sheet.phase.ended_at().is_some_and(was_away) && moved.any()
 }
