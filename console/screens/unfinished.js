@@ -68,6 +68,7 @@ function finishing(game, command, path, isKept) {
     html`<a class="button primary" href="#${to}">${words}</a>`;
   if (command.do === "details" && command.next && !isKept)
     return link(`${game.path}/details`, "Players and clock");
+  if (command.do === "edit_moves") return link(`${path}/moves`, "Edit the moves");
   if (command.game_id !== game.id || isKept) return link(`${path}/result`, "Enter the result");
   if (command.do === "claim") {
     const again = () => askForRuling(game, { ...command, pending: true }, command, replace);

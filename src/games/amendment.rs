@@ -22,7 +22,7 @@ impl GameRecord {
                 ..self.summary.details.clone()
             };
         }
-        if self.action(&action.id).is_some() || self.admit(&action)? == Admission::AlreadyTaken {
+        if self.has_taken(&action.id) || self.admit(&action)? == Admission::AlreadyTaken {
             return Ok(None);
         }
         let (id, kind) = (action.id.clone(), action.kind.clone());

@@ -32,5 +32,5 @@ pub use moves::{RecordedMoves, due_start};
 pub use open::{OpenGames, Records};
 pub use pgn::Pgn;
 pub use queue::{QueueItem, QueueSubject, UnfinishedDecision, Urgency};
-pub use record::GameRecord;
+pub use record::{GameRecord, changes_moves};
 pub use summary::{GameSummary, ListedGame};

@@ -34,7 +34,7 @@ pub struct GameRecord {
     /// The latest result that its referee or an action gave it. The hub can show one ahead of that.
     #[serde(skip)]
     pub(super) conclusion: Option<Conclusion>,
-    /// Its last event was an action.
+    /// Its last event was a decision that the hub carried out.
     #[serde(skip)]
     follows_action: bool,
     #[serde(skip)]
@@ -69,6 +69,11 @@ impl GameRecord {
 
     pub fn action(&self, id: &ActionId) -> Option<&RecordedAction> {
         self.actions.iter().find(|it| it.taken.action.id == *id)
+    }
+
+    /// Whether an action has had its effect on the record as it now stands.
+    pub fn has_taken(&self, id: &ActionId) -> bool {
+        self.action(id).is_some_and(|it| !it.is_overwritten)
     }
 
     /// The moves, for editing.
@@ -136,18 +141,14 @@ impl GameRecord {
         for action in self.actions.iter_mut().filter(|it| it.amends) {
             action.can_undo = latest.as_ref() == Some(&action.taken.action.id);
         }
-        self.follows_action = matches!(&event.kind, EventKind::Action(taken)
-            if !matches!(taken.action.kind, ActionKind::Take { .. } | ActionKind::Note { .. }));
+        self.follows_action = matches!(&event.kind, EventKind::Action(taken) if stored.is_hubs()
+            && (taken.action.kind.is_verdict() || matches!(taken.action.kind, ActionKind::Undo { .. })));
     }
 
     /// A board's events build on its own moves, so the hub's edits give way when it speaks of them
     /// again. Those that were kept for the board then come back as its own.
     fn follow_source_of_moves(&mut self, event: &EventKind, is_hubs: bool) {
-        let bears_on_moves = match event {
-            EventKind::Action(taken) => taken.renumbered.is_some(),
-            EventKind::Move(_) | EventKind::TakeBack { .. } | EventKind::Position { .. } => true,
-            _ => false,
-        };
+        let bears_on_moves = changes_moves(event);
         if bears_on_moves && is_hubs {
             self.boards_own.get_or_insert_with(|| {
                 Arc::new(BoardsOwn {
@@ -161,7 +162,9 @@ impl GameRecord {
             for (recorded, &ply) in self.alerts.iter_mut().zip(&own.alert_plies) {
                 recorded.alert.ply = ply;
             }
-            (self.actions.iter_mut()).for_each(|it| it.undone |= it.is_hubs_edit);
+            for edit in self.actions.iter_mut().filter(|it| it.is_hubs_edit) {
+                (edit.undone, edit.is_overwritten) = (true, true);
+            }
         }
     }
 
@@ -211,7 +214,17 @@ impl GameRecord {
             can_undo: false,
             amends,
             is_hubs_edit: is_hubs && taken.renumbered.is_some(),
+            is_overwritten: false,
             before,
         });
+    }
+}
+
+/// Whether an event changes a game's moves, or begins an edit of them.
+pub fn changes_moves(event: &EventKind) -> bool {
+    match event {
+        EventKind::Action(taken) => taken.renumbered.is_some(),
+        EventKind::Move(_) | EventKind::TakeBack { .. } | EventKind::Position { .. } => true,
+        _ => false,
     }
 }

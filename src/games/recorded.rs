@@ -60,6 +60,9 @@ pub struct RecordedAction {
     /// It changed the moves on the hub's record, and not on its board's.
     #[serde(skip)]
     pub is_hubs_edit: bool,
+    /// It is such an edit, and the board's own moves have since taken its place.
+    #[serde(skip)]
+    pub is_overwritten: bool,
     #[serde(skip)]
     pub(super) before: Replaced,
 }

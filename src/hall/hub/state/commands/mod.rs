@@ -17,11 +17,10 @@ use tokio::sync::oneshot;
 use super::board::BoardState;
 use super::presence::PresentRun;
 use crate::backend::{BoardCommand, Receipt};
-use crate::games::{BoardNumber, GameRecord};
+use crate::games::{BoardNumber, GameRecord, StoredEvent};
 use crate::hall::protocol::message::HubMessage;
 use crate::hall::protocol::{Outbox, topic};
 use crate::store::HubJournal;
-pub use stand_in::note_event;
 
 /// How long the TD waits before being told that a command is pending.
 const RECEIPT_WITHIN: Duration = Duration::from_secs(3);
@@ -29,6 +28,9 @@ const SEND_AGAIN_AFTER: Duration = Duration::from_secs(2);
 /// A decision that has waited this long comes back to the TDs, though it is still kept.
 const OVERDUE_AFTER: Duration = Duration::from_secs(120);
 const MAX_PENDING: usize = 32;
+/// The most results, and the most edits, that are held for one board. A Pi that comes back does so
+/// long before this many more have been needed.
+const MAX_HELD: usize = 32;
 /// How release 0.1.0 begins to refuse any decision that a move has overtaken.
 const MOVED_ON: &str = "the game is at ply";
 
@@ -37,6 +39,7 @@ const MOVED_ON: &str = "the game is at ply";
 #[serde(default)]
 pub struct CommandLedger {
     results: Vec<stand_in::HeldResult>,
+    edits: Vec<edits::HeldEdit>,
     unfinished: Vec<unfinished::Reported>,
     /// When this run of the hub first had each pending command.
     #[serde(skip)]
@@ -167,6 +170,12 @@ impl PendingCommands {
             let is_unanswered = !state.presence.is_online() || now >= since + SEND_AGAIN_AFTER;
             let is_next = next_to_send(state, now).is_some_and(|(it, _)| it.id == command.id);
             match command.kind {
+                _ if edits::show(state, &command, journal) => {}
+                _ if is_next && is_done_already(state, &command, journal) => {
+                    withdraw(state, &command.id);
+                    stand_in::release_result(state, &command.id);
+                    self.conclude(state, command, Receipt::AlreadyTaken, journal);
+                }
                 ActionKind::Take { alert } if is_unanswered => {
                     withdraw(state, &command.id);
                     let receipt = stand_in::take(state, &command, alert, journal);
@@ -176,11 +185,6 @@ impl PendingCommands {
                 ActionKind::Result { .. } | ActionKind::Annul => {
                     stand_in::show_result(state, &command, journal)
                 }
-                _ if edits::show(state, &command, journal) => {}
-                _ if is_next && is_done_already(state, &command, journal) => {
-                    withdraw(state, &command.id);
-                    self.conclude(state, command, Receipt::AlreadyTaken, journal);
-                }
                 _ if now >= since + OVERDUE_AFTER => {
                     unfinished::report_overdue(state, command, journal)
                 }
@@ -188,6 +192,7 @@ impl PendingCommands {
             }
         }
         stand_in::restate_results(state, journal);
+        edits::report_overwritten(state, journal);
         if let Some((command, run)) = next_to_send(state, now) {
             let message = HubMessage::Act(Box::new(command.clone()));
             outbox.send(topic::down(state.board, &run.id), &message);
@@ -209,6 +214,12 @@ impl PendingCommands {
             let _ = (waiting.reply).send(waiting.receipt.unwrap_or(Receipt::Pending));
         }
     }
+}
+
+/// Takes each new event of the board's.
+pub fn note_event(state: &mut BoardState, event: &StoredEvent) {
+    stand_in::note_event(state, event);
+    edits::note_event(state, event);
 }
 
 /// What no board would take is refused now, and not when the board is back.
@@ -269,9 +280,11 @@ fn is_on_board(state: &BoardState, command: &BoardCommand) -> bool {
 /// Whether a command repeats a decision on a past game. Its board would not know that, if its journal
 /// has gone back in time since.
 fn is_done_already(state: &BoardState, command: &BoardCommand, journal: &HubJournal) -> bool {
-    if command.automatic || is_on_board(state, command) {
-        return false;
-    }
+    !command.automatic && !is_on_board(state, command) && is_on_record(state, command, journal)
+}
+
+/// Whether the hub's record is already as the command would leave it.
+fn is_on_record(state: &BoardState, command: &BoardCommand, journal: &HubJournal) -> bool {
     let record = record_of(state, command, journal);
     let amendment = record.amend(command.clone().numbered(record.number()));
     matches!(amendment, Ok(None))

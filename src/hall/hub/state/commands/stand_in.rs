@@ -6,14 +6,11 @@ use boardwatch_core::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{edits, record_of, unfinished};
+use super::{MAX_HELD, edits, record_of, unfinished};
 use crate::backend::{BoardCommand, Receipt};
 use crate::games::{GameId, GameRecord, NO_SHOW_PLIES, StoredEvent};
 use crate::hall::hub::state::board::BoardState;
 use crate::store::{HubJournal, is_hubs_alert};
-
-/// For one board. A Pi that comes back does so long before this many more games have needed one.
-const MAX_HELD: usize = 32;
 
 /// A result that the hub has put on record, and that the game's own Pi does not know of.
 #[derive(Serialize, Deserialize)]
@@ -37,7 +34,7 @@ pub fn answer_at_once(
     let is_about_hubs_alert =
         |id| (record.action(id)).is_some_and(|it| hubs_alert_in(&it.taken.action.kind).is_some());
     match &command.kind {
-        _ if record.action(&command.id).is_some() => Some(Receipt::AlreadyTaken),
+        _ if record.has_taken(&command.id) => Some(Receipt::AlreadyTaken),
         ActionKind::Undo { action } if is_about_hubs_alert(action) => Some(Receipt::Stale(
             "what is done to one of the hub's own alerts cannot be undone".to_owned(),
         )),
@@ -121,6 +118,7 @@ pub fn amend(
     let amendment = record.amend(command.clone().numbered(record.number()));
     let receipt = Receipt::of_amendment(&amendment);
     if let Ok(Some(amendment)) = amendment {
+        edits::hold(state, command);
         match (&command.kind, &amendment.conclusion) {
             (_, None) => {}
             (ActionKind::Undo { action }, Some(_)) => release_result(state, action),
@@ -187,7 +185,7 @@ pub fn release_result(state: &mut BoardState, action: &ActionId) {
     state.is_unsaved = true;
 }
 
-/// Takes each new event of the board's.
+/// Notes what an event of the board's does to a held result.
 pub fn note_event(state: &mut BoardState, event: &StoredEvent) {
     let (results, pending) = (&mut state.saved.ledger.results, &state.saved.commands);
     let Some(place) = results

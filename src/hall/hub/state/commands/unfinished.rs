@@ -17,6 +17,8 @@ use crate::store::HubJournal;
 
 /// For one board. An older one stays in the queue, but until it is dismissed.
 const MAX_REPORTED: usize = 64;
+/// How many characters of an edit's moves its alert quotes. Its command has them all.
+const MAX_QUOTED: usize = 120;
 
 /// The open alert about a command.
 #[derive(Serialize, Deserialize)]
@@ -125,6 +127,7 @@ fn in_words(command: &BoardCommand, record: &GameRecord) -> String {
             let recorded = record.alerts.iter().rfind(|it| it.alert.id == *alert);
             recorded.and_then(|it| it.alert.account.clone())
         }
+        ActionKind::EditMoves(edit) => Some(format!("{:.MAX_QUOTED$}", edit.moves.trim())),
         ActionKind::Undo { action } => record.action(action).map(|it| it.taken.text.clone()),
         _ => None,
     };
