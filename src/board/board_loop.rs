@@ -7,8 +7,8 @@ use std::sync::Arc;
 use boardwatch_core::rules::SearchQuestion;
 use boardwatch_core::time::Moment;
 use boardwatch_core::{
-    Action, Admission, BoardView, Checkpoint, EquipmentFault, Event, EventKind, GameNumber,
-    GamePhase, Input, Referee, RunningSettings, Settings,
+    Action, ActionKind, Admission, BoardView, Checkpoint, EquipmentFault, Event, EventKind,
+    GameNumber, GamePhase, Input, Referee, RunningSettings, Settings,
 };
 use tokio::sync::watch;
 
@@ -22,7 +22,7 @@ use crate::backend::{
 };
 use crate::devices::trace::{TraceEntry, TraceLine};
 use crate::devices::{DeviceSignal, Sensors};
-use crate::games::{BoardNumber, GameId, GameKey};
+use crate::games::{BoardNumber, GameId, GameKey, GameRecord};
 use crate::store::{self, BoardJournal, HeldEvents, History, Origin, RunStart, StoreReport};
 
 const ROLLED_BACK: &str = "This board's journal has gone back to an earlier state, as when a backup \
@@ -222,10 +222,46 @@ impl BoardLoop {
         if has_left && admission != Ok(Admission::AlreadyTaken) {
             return self.amend(&game, action);
         }
+        let edited_after = match &action.kind {
+            ActionKind::EditMoves(edit) if admission.is_ok() && !has_left => Some(edit.after_ply),
+            _ => None,
+        };
         if admission == Ok(Admission::New) {
             self.enter(now, Input::Action(Box::new(action)));
         }
+        if let Some(ply) = edited_after {
+            self.complete_record(&game, ply);
+        }
         admission.into()
+    }
+
+    /// A game that goes on under a new id has moves that only its referee knows. An edit that types
+    /// them changes nothing there, so they are told again.
+    fn complete_record(&mut self, game: &GameKey, after_ply: u32) {
+        let record = self.record_of(game);
+        let first = record.play.moves.first().map(|it| it.made.ply);
+        if record.play.start.is_none() && first.is_none_or(|it| it > after_ply.saturating_add(1)) {
+            let events = self
+                .referee
+                .moves_after(after_ply)
+                .into_iter()
+                .map(|kind| Event {
+                    kind,
+                    ms: self.now,
+                    game_number: self.view.game_number,
+                    undoable: None,
+                });
+            self.events
+                .extend(events.map(|it| (self.game_id.clone(), it)));
+        }
+    }
+
+    /// One that cannot be read is blank, so that its game can still be given a result.
+    fn record_of(&mut self, game: &GameKey) -> Arc<GameRecord> {
+        if !self.events.is_empty() {
+            self.commit();
+        }
+        self.history().latest_record(game).unwrap_or_default()
     }
 
     pub fn control(&mut self, now: Moment, control: BoardControl) {
@@ -299,12 +335,7 @@ impl BoardLoop {
     }
 
     fn amend(&mut self, game: &GameKey, action: Action) -> Receipt {
-        if !self.events.is_empty() {
-            self.commit();
-        }
-        // A game whose record cannot be read can still be given a result.
-        let record = self.history().latest_record(game).unwrap_or_default();
-        let amendment = record.amend(action);
+        let amendment = self.record_of(game).amend(action);
         let receipt = Receipt::of_amendment(&amendment);
         if let Ok(Some(amendment)) = amendment {
             self.enter(self.now, Input::Amendment(Box::new(amendment)));

@@ -30,9 +30,10 @@ use self::board_signs::BoardSigns;
 use self::current_game::{CurrentGame, GameStatus};
 use self::equipment::{Trouble, Troubles};
 use crate::chess::Position;
-use crate::events::{AlertKind, Event, EventSink};
+use crate::events::{AlertKind, Event, EventKind, EventSink};
 use crate::ids::ActionId;
 use crate::rules::SearchQuestion;
+use crate::rulings::retold;
 use crate::sensing::{ClockReading, SensorHistory};
 use crate::settings::{Model, Settings};
 use crate::terms::GameDetails;
@@ -192,6 +193,11 @@ impl Referee {
     /// The board, the clock and the game as they are now.
     pub fn view(&self) -> BoardView {
         BoardView::of(self)
+    }
+
+    /// The events that tell the game's moves after this ply again, for a record that lacks some.
+    pub fn moves_after(&self, ply: u32) -> Vec<EventKind> {
+        retold(&self.game.tracker.sheet().line, ply)
     }
 
     /// The model in force, with the settings' thresholds, and widened to suit the source.

@@ -70,3 +70,4 @@ pub use conclusion::Conclusion;
 pub use context::GameContext;
 pub use decisions::NewLine;
 pub use move_list::{EditPreview, MoveChanges, MoveList};
+pub use record::retold;

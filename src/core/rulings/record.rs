@@ -39,6 +39,11 @@ pub fn changes(was: &Line, is: &Line, shared: u32, by_edit: bool) -> Vec<EventKi
     events
 }
 
+/// The events that tell every ply beyond the first `kept` again.
+pub fn retold(line: &Line, kept: u32) -> Vec<EventKind> {
+    changes(line, line, kept.min(line.len()), true)
+}
+
 /// What an edit has put on the record, and what it has taken off.
 pub fn edit_in_words(was: &Line, is: &Line) -> String {
     let shared = edit::told_alike(was, is);
