@@ -52,6 +52,9 @@ pub struct TrackedGame {
     /// One of its moves was seen, and not worked out from a position.
     #[serde(default)]
     pub has_seen_move: bool,
+    /// The last move that was told was worked out from a position, and no TD has confirmed it.
+    #[serde(default)]
+    pub ends_in_guess: bool,
     /// The players that its record names. `None` if that is a TD's doing, or is not known.
     pub named: Option<PlayerNames>,
 }
@@ -121,6 +124,7 @@ impl TrackedGames {
             arrived: Some(now.ms),
             sight: Sight::Whole,
             has_seen_move: false,
+            ends_in_guess: false,
             named: Some(PlayerNames::default()),
         })
     }
@@ -183,6 +187,7 @@ impl TrackedGames {
             Some(EventKind::Move(made)) => {
                 (game.fen, game.last_move) = (made.fen.clone(), event.offset);
                 game.has_seen_move |= !made.recovered;
+                game.ends_in_guess = made.recovered && !made.entered;
                 game.note_refilled();
                 if made.by_edit && event.is_hubs() {
                     (game.lost_plies, game.lost_fen) = (None, None);
@@ -208,6 +213,8 @@ impl TrackedGames {
     pub(super) fn forget_offsets(&mut self) {
         for game in self.0.values_mut() {
             (game.began_after, game.last_move) = (Offset::START, Offset::START);
+            // A correction of its names may have been only in that journal.
+            game.named = game.named.as_ref().map(|_| PlayerNames::default());
             if game.lost_plies.is_none() && game.plies > 0 {
                 (game.lost_plies, game.lost_fen) = (Some(game.plies), Some(game.fen.clone()));
             }

@@ -8,7 +8,7 @@ use boardwatch_core::{Action, ActionKind, AlertKind, EventKind, GameDetails, Gam
 use super::games::{FALSE_START_PLIES, Sight, TrackedGame, TrackedGames, is_set_up};
 use super::hall::{HallSnapshot, HallTime};
 use super::refusal::Refused;
-use super::round::{GameSegment, Leg, LegId};
+use super::round::{GameSegment, Leg, LegId, Pairing};
 use super::rounds::Rounds;
 use super::seating::Seating;
 use super::{late, names, no_show, results};
@@ -19,7 +19,7 @@ use crate::tournament::pairings::RoundNumber;
 pub fn apply(
     rounds: &mut Rounds,
     games: &mut TrackedGames,
-    seating: &Seating,
+    seating: &mut Seating,
     event: &StoredEvent,
     now: HallTime,
 ) -> bool {
@@ -27,7 +27,7 @@ pub fn apply(
     let kind = match event.kind() {
         Some(EventKind::Action(taken)) => {
             note_pi(rounds, seating, event, &taken.action);
-            return apply_action(rounds, games, event, &taken.action) || has_aged;
+            return apply_action(rounds, games, seating, &event.game, &taken.action) || has_aged;
         }
         Some(kind @ EventKind::Alert(alert)) if alert.kind == AlertKind::EndUnseen => kind,
         None | Some(EventKind::Alert(_) | EventKind::AlertUpdate(_) | EventKind::Ruling(_)) => {
@@ -84,9 +84,20 @@ pub fn casual_games(rounds: &Rounds, games: &TrackedGames) -> HashSet<GameKey> {
     let counted: HashSet<_> = (segments.filter(|it| it.left.is_none()))
         .map(|it| &it.game)
         .collect();
-    let casual =
-        (games.by_key().iter()).filter(|(key, it)| !counted.contains(key) && it.late.is_none());
+    let casual = games.by_key().iter().filter(|(key, game)| {
+        !counted.contains(key) && game.late.is_none() && !may_have_run_on(rounds, key, game)
+    });
     casual.map(|(key, _)| key.clone()).collect()
+}
+
+/// Whether a game was on its board as a round started, and may have gone on unseen as a pair's.
+fn may_have_run_on(rounds: &Rounds, key: &GameKey, game: &TrackedGame) -> bool {
+    let lacks_a_game = |it: &Pairing| it.awaited().any(|(_, leg)| leg.unwatched);
+    game.closed.is_none()
+        && rounds.iter().any(|round| {
+            round.started().is_some_and(|it| game.began_before(it))
+                && round.at(key.board).is_some_and(lacks_a_game)
+        })
 }
 
 /// Notes the games that were begun at a round's boards before it started. With `count`, they are its
@@ -140,19 +151,23 @@ fn note_pi(rounds: &mut Rounds, seating: &Seating, event: &StoredEvent, action: 
     }
 }
 
-/// Returns whether the action changed a pairing.
+/// Returns whether the action changed a pairing, or what a board must be told of one.
 fn apply_action(
     rounds: &mut Rounds,
     games: &mut TrackedGames,
-    event: &StoredEvent,
+    seating: &mut Seating,
+    key: &GameKey,
     action: &Action,
 ) -> bool {
     let ActionKind::Details { details, next, .. } = &action.kind else {
         return false;
     };
-    let is_renamed = !next && names::note(games, &event.game, details, action.automatic);
-    !action.automatic && !next && apply_details(rounds, games, &event.game, details).is_some()
-        || is_renamed
+    let is_renamed = !next && names::note(games, key, details, action.automatic);
+    let has_changed = match action.automatic {
+        true => seating.note_taken(key, details, *next),
+        false => !next && apply_details(rounds, games, key, details).is_some(),
+    };
+    has_changed || is_renamed
 }
 
 /// Follows a TD who declines the handicap, or swaps the colours, on a board's own page.

@@ -6,7 +6,7 @@ use boardwatch_core::{ActionKind, GameDetails, GamePhase};
 use serde::{Deserialize, Serialize};
 
 use super::board_commands::{AddressedCommand, automatic};
-use super::games::TrackedGames;
+use super::games::{TrackedGames, names_in};
 use super::hall::HallSnapshot;
 use super::round::{GameSegment, Leg, Pairing};
 use super::rounds::Rounds;
@@ -38,6 +38,24 @@ impl Seating {
     /// The game that was on a board when it was last seated.
     pub(super) fn game_at(&self, board: BoardNumber) -> Option<&GameKey> {
         self.0.get(&board).map(|sent| &sent.game)
+    }
+
+    /// Takes the details that a board has been given from the pairings. They may be older than the
+    /// ones that it is thought to have, if the program stopped before it could store what it had sent.
+    pub(super) fn note_taken(&mut self, game: &GameKey, details: &GameDetails, next: bool) -> bool {
+        let Some(sent) = self.0.get_mut(&game.board).filter(|it| it.game == *game) else {
+            return false;
+        };
+        let thought = if next {
+            &mut sent.next
+        } else {
+            &mut sent.current
+        };
+        let differs = thought.as_ref().map(names_in).unwrap_or_default() != names_in(details);
+        if differs {
+            *thought = Some(details.clone());
+        }
+        differs
     }
 
     /// Call it when a command may not have arrived. The board is then sent everything again.

@@ -59,7 +59,14 @@ impl Tournament {
         }
         // A journal that is refilled also brings the games from before the tournament.
         let is_older = self.setup.first_events.note(event) && self.games.get(&event.game).is_none();
-        !is_older && matching::apply(&mut self.rounds, &mut self.games, &self.seating, event, now)
+        !is_older
+            && matching::apply(
+                &mut self.rounds,
+                &mut self.games,
+                &mut self.seating,
+                event,
+                now,
+            )
     }
 
     /// Returns the commands that bring the boards up to date with the pairings.

@@ -443,6 +443,8 @@ impl TournamentService {
                     (self.seated_for, self.is_unsaved) = (None, true);
                 }
             }
+            // Without a stored cursor, the loss of the journal could not be noticed.
+            self.is_unsaved |= self.bookmark.cursor.is_none();
             (offset, self.bookmark.cursor) = (last.offset, Some(last.cursor()));
             match self.tournament.setup.broadcast.on {
                 true => self.bookmark.delay.hold(offset, now.ms),

@@ -202,6 +202,12 @@ impl PlacedLeg<'_> {
                 "its record broke off, and goes on from a later position. Moves may be missing.",
             ),
             (
+                game.is_some_and(|it| it.ends_in_guess && it.late.is_none())
+                    && (is_decided || !is_in_play),
+                DoubtKind::Unfinished,
+                "its last moves were not seen, and are guesses. Check them against a scoresheet.",
+            ),
+            (
                 leg.lacks_its_game() && leg.confirmed.is_some() && has_sensors,
                 DoubtKind::Unrecorded,
                 "it has a result, but no game of theirs is on record.",
