@@ -117,6 +117,14 @@ pub enum DecisionState {
     CameBack,
 }
 
+impl Truth {
+    /// Whether a record is this game's. A game that no Pi saw begin can leave its id to the next.
+    pub fn is_record_of(&self, game: usize, id: &Value) -> bool {
+        let has_id = |it: &TrueGame| it.ids.iter().any(|own| id == own.as_str());
+        self.games.iter().rposition(has_id) == Some(game)
+    }
+}
+
 impl TrueGame {
     /// As the results slip has it.
     pub fn score(&self) -> String {

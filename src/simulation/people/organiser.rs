@@ -275,11 +275,11 @@ async fn confirm(hall: &mut Hall, number: usize) {
         .leg_id(game.seat.as_ref().expect("it is a round's"));
     result["result"] = game.score().into();
     if command(hall, json!({"do": "confirm", "results": [result]})).await {
-        let game = &mut hall.truth.games[number];
         let leg = hall
             .console
             .leg(game.seat.as_ref().expect("it is a round's"));
-        let is_anothers = game.ids.iter().all(|id| leg["game_id"] != id.as_str());
+        let is_anothers = !hall.truth.is_record_of(number, &leg["game_id"]);
+        let game = &mut hall.truth.games[number];
         game.has_borrowed_result = is_anothers && leg["result"] == game.score();
         game.is_confirmed = true;
     }

@@ -159,7 +159,9 @@ fn call_at(hall: &Hall, number: usize) -> Option<Call> {
         let mut decisions = hall.truth.decisions.iter();
         !decisions.any(|it| it.game == number && it.command["do"] == kind)
     };
-    let is_its = |id: &Value| game.ids.last().is_some_and(|own| id == own.as_str());
+    let is_its = |id: &Value| {
+        game.ids.last().is_some_and(|own| id == own.as_str()) && hall.truth.is_record_of(number, id)
+    };
     let call = |kind| {
         let game_id = game.ids.last()?.to_string();
         Some(Call { game_id, kind })

@@ -1,7 +1,5 @@
 //! Cards and journals that are lost, restored or copied.
 
-use shakmaty::Square;
-
 use super::*;
 
 #[test]
@@ -133,4 +131,27 @@ fn an_image_that_was_made_a_game_after_an_unheard_start_overwrites_no_finished_g
         let moves = hall.moves(1).await;
         assert_eq!(moves, Vec::from_iter(FOOLS_MATE.split(' ')));
     });
+}
+
+#[test]
+fn the_first_moves_of_a_game_that_went_on_under_a_new_id_can_be_entered_while_it_is_in_play() {
+    for typed in ["e4 e5", "e4 e5 Nf3 Nc6 Bc4 Bc5"] {
+        tell(async |hall| {
+            hall.open_round(1, ["Ash", "Birch"]).await;
+            hall.play("e2e4 e7e5").await;
+            let backup = Snapshot::of(&hall.tables[0].pi.card);
+            hall.first_table().pi.stop(Stop::PowerCut).await;
+            backup.move_over(&hall.tables[0].pi.card);
+            hall.play("g1f3 b8c6").await;
+            hall.start_pi(0);
+            hall.settle().await;
+            hall.play("f1c4 f8c5").await;
+            hall.settle().await;
+            assert_eq!(hall.moves(1).await.len(), 4);
+            let edit = json!({"do": "edit_moves", "after_ply": 0, "moves": typed});
+            hall.act("a", edit).await;
+            hall.settle().await;
+            assert_eq!(hall.moves(1).await, Vec::from_iter(OPENING.split(' ')));
+        });
+    }
 }

@@ -231,3 +231,122 @@ fn a_ruling_is_accepted_once_though_its_board_has_forgotten_the_first_tap() {
         assert_eq!(hall.console.board(BOARD)["link"]["pending"], json!([]));
     });
 }
+
+#[test]
+fn a_claim_that_is_left_to_the_td_gets_one_ruling_though_it_is_entered_twice() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play(OPENING).await;
+        hall.settle().await;
+        let claim = json!({"do": "claim", "by": "white", "kind": "touch_move", "pending": false});
+        assert_eq!(hall.act("a", claim.clone()).await, "taken");
+        assert_eq!(hall.act("b", claim).await, "already_taken");
+        hall.settle().await;
+        let record = hall.record(1).await;
+        let statuses = list(&record["rulings"]).iter().map(|it| &it["status"]);
+        assert_eq!(Vec::from_iter(statuses), ["pending"]);
+    });
+}
+
+#[test]
+fn a_result_is_entered_once_though_its_board_has_forgotten_the_first_tap() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play(OPENING).await;
+        hall.set_up().await;
+        hall.settle().await;
+        let backup = Snapshot::of(&hall.tables[0].pi.card);
+        let result = json!({"do": "result", "result": "1-0"});
+        assert_eq!(hall.act_on_round(1, "a", result.clone()).await, "taken");
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        backup.move_over(&hall.tables[0].pi.card);
+        hall.settle().await;
+        assert_eq!(hall.act_on_round(1, "b", result).await, "pending");
+        hall.start_pi(0);
+        hall.settle().await;
+        let record = hall.record(1).await;
+        let results = list(&record["actions"]).iter();
+        let results = results.filter(|it| it["action"]["do"] == "result");
+        assert_eq!(results.count(), 1, "{}", hall.story);
+        assert_eq!(hall.console.board(BOARD)["link"]["pending"], json!([]));
+    });
+}
+
+#[test]
+fn the_loss_of_a_hubs_journal_is_told_though_no_event_in_it_bore_on_the_round() {
+    tell(async |hall| {
+        hall.cut_off(true);
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        let penalty = json!({"do": "penalty", "side": "white"});
+        assert_eq!(hall.act("a", penalty).await, "pending");
+        hall.lose_hubs_journal().await;
+        hall.settle().await;
+        assert!(hall.doubts().contains(&"recovered"), "{}", hall.story);
+    });
+}
+
+#[test]
+fn an_edit_of_a_past_game_is_made_or_comes_back_when_its_board_has_more_moves() {
+    for (typed, comes_back) in [("Nf3 Nc6 Bc4 Bc5 a3", false), ("Nc3", true)] {
+        tell(async |hall| {
+            hall.open_round(1, ["Ash", "Birch"]).await;
+            hall.play("e2e4 e7e5").await;
+            hall.settle().await;
+            hall.cut_off(true);
+            hall.play("g1f3 b8c6 f1c4 f8c5").await;
+            hall.set_up().await;
+            hall.settle().await;
+            let edit = json!({"do": "edit_moves", "after_ply": 2, "moves": typed});
+            assert_eq!(hall.act("a", edit).await, "pending");
+            hall.cut_off(false);
+            hall.settle().await;
+            let plies = hall.moves(1).await.len();
+            assert_eq!(plies, if comes_back { 6 } else { 7 }, "{}", hall.story);
+            assert_eq!(hall.alerts().contains(&"action_refused"), comes_back);
+        });
+    }
+}
+
+#[test]
+fn a_board_is_told_its_players_again_if_older_ones_reach_it_after_the_hub_has_lost_power() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.network.set_running(false);
+        hall.pair(1, ["Cedar", "Elm"]).await;
+        sleep(Duration::from_secs(1)).await;
+        hall.hub.stop(Stop::PowerCut).await;
+        hall.start_hub();
+        hall.pair(1, ["Ash", "Birch"]).await;
+        hall.play(OPENING).await;
+        hall.settle().await;
+        let named = hall.record(1).await["details"]["white"]["name"].take();
+        assert_eq!(named, "Ash", "{}", hall.story);
+    });
+}
+
+#[test]
+fn names_that_the_hub_corrected_are_corrected_again_when_its_journal_is_refilled() {
+    tell(async |hall| {
+        hall.open_double_round(["Ash", "Birch"]).await;
+        hall.play(FOOLS_MATE).await;
+        hall.settle().await;
+        hall.cut_off(true);
+        hall.set_up().await;
+        hall.play(OPENING).await;
+        hall.set_up().await;
+        hall.cut_off(false);
+        hall.settle().await;
+        let id = hall.console.round(1)["pairings"][0]["games"][1]["game_id"].clone();
+        let backup = Snapshot::of(&hall.tables[0].pi.card);
+        hall.order(json!({"do": "swap_colours", "pairing": 1, "game": 2}))
+            .await;
+        hall.settle().await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        backup.move_over(&hall.tables[0].pi.card);
+        hall.lose_hubs_journal().await;
+        hall.start_pi(0);
+        hall.settle().await;
+        let record = (hall.console.record(&hall.hub, BOARD, id.as_str().unwrap())).await;
+        assert_eq!(record["details"]["white"]["name"], "Ash", "{}", hall.story);
+    });
+}

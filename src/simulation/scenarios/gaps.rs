@@ -161,3 +161,72 @@ fn a_game_of_which_only_the_clocks_start_was_seen_before_a_long_gap_is_doubted()
         assert_eq!(hall.doubts(), ["unwatched"], "{}", hall.story);
     });
 }
+
+#[test]
+fn kings_that_end_a_game_which_was_played_unseen_do_not_change_the_result_of_the_one_before() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play("a2a3 a7a6 b2b3 b7b6 c2c3 c7c6").await;
+        hall.signal_with_kings([Square::E4, Square::D5]).await;
+        hall.first_table().pi.stop(Stop::Clean).await;
+        hall.set_up().await;
+        hall.play("g2g3 g7g6 h2h3 h7h6 f2f3 f7f6").await;
+        hall.signal_with_kings([Square::E4, Square::E5]).await;
+        hall.start_pi(0);
+        hall.settle().await;
+        assert_eq!(hall.leg(1)["result"], "1-0", "{}", hall.story);
+    });
+}
+
+#[test]
+fn kings_that_are_moved_to_other_squares_in_a_gap_still_correct_their_own_games_result() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play("a2a3 a7a6 b2b3 b7b6 c2c3 c7c6").await;
+        hall.signal_with_kings([Square::E4, Square::D5]).await;
+        hall.first_table().pi.stop(Stop::Clean).await;
+        hall.first_table().carry(Square::D5, Square::E5).await;
+        hall.start_pi(0);
+        hall.settle().await;
+        assert_eq!(hall.leg(1)["result"], "1/2-1/2", "{}", hall.story);
+    });
+}
+
+#[test]
+fn a_finished_game_whose_last_moves_are_guesses_is_doubted_until_they_are_confirmed() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play(OPENING).await;
+        hall.plug(false);
+        hall.play("a2a3 a7a6").await;
+        hall.plug(true);
+        hall.settle().await;
+        assert_eq!((&hall.leg(1)["plies"], hall.doubts()), (&json!(8), vec![]));
+        hall.confirm(Some("1-0")).await;
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["unfinished"]);
+        let edit = json!({"do": "edit_moves", "after_ply": 6, "moves": "a3 a6"});
+        assert_eq!(hall.act("a", edit).await, "taken");
+        hall.settle().await;
+        assert_eq!(hall.doubts(), NONE);
+    });
+}
+
+#[test]
+fn a_flag_reaches_the_queue_if_a_warm_ups_record_may_have_run_on_into_the_pairs_game() {
+    tell(async |hall| {
+        hall.pair(1, ["Ash", "Birch"]).await;
+        hall.play("a2a4 c7c6").await;
+        hall.plug(false);
+        hall.set_up().await;
+        hall.settle().await;
+        hall.order(json!({"do": "start_round", "round": 1})).await;
+        hall.play("e2e3 g7g6 h2h4 c7c5 a2a3 a7a5").await;
+        sleep(2 * GRACE).await;
+        hall.plug(true);
+        hall.settle().await;
+        hall.first_table().drop_flag(Side::White);
+        hall.settle().await;
+        assert!(hall.alerts().contains(&"flag_fall"), "{}", hall.story);
+    });
+}

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use boardwatch_core::chess::Side;
 use serde_json::{Value, json};
+use shakmaty::Square;
 use shakmaty::uci::UciMove;
 use tokio::task::LocalSet;
 use tokio::time::sleep;
@@ -86,17 +87,24 @@ impl Hall {
     }
 
     /// Sends an action for the game that the console shows, and returns the answer's status.
-    async fn act(&self, id: &str, mut action: Value) -> Value {
+    async fn act(&self, id: &str, action: Value) -> Value {
         let shown = self.console.board(BOARD);
-        (action["id"], action["td"]) = (id.into(), "Chief".into());
-        (action["game_id"], action["ply"]) =
-            (shown["game_id"].clone(), shown["view"]["ply"].clone());
-        self.hub
-            .post("/boards/1/actions", action)
+        self.act_on([&shown["game_id"], &shown["view"]["ply"]], id, action)
             .await
-            .unwrap()
-            .json()["status"]
-            .take()
+    }
+
+    /// As [`Self::act`], for the first game of a round.
+    async fn act_on_round(&self, round: usize, id: &str, action: Value) -> Value {
+        let leg = self.leg(round);
+        self.act_on([&leg["game_id"], &leg["plies"]], id, action)
+            .await
+    }
+
+    async fn act_on(&self, [game_id, ply]: [&Value; 2], id: &str, mut action: Value) -> Value {
+        (action["id"], action["td"]) = (id.into(), "Chief".into());
+        (action["game_id"], action["ply"]) = (game_id.clone(), ply.clone());
+        let reply = self.hub.post("/boards/1/actions", action).await;
+        reply.unwrap().json()["status"].take()
     }
 
     fn first_table(&mut self) -> &mut Table {
@@ -128,6 +136,15 @@ impl Hall {
             table.set_running(Some(!side));
             sleep(Duration::from_secs(2)).await;
         }
+    }
+
+    /// Takes White's king and Black's from their first squares to these.
+    async fn signal_with_kings(&mut self, [white, black]: [Square; 2]) {
+        let table = self.first_table();
+        table.set_running(None);
+        table.carry(Square::E1, white).await;
+        table.carry(Square::E8, black).await;
+        sleep(Duration::from_secs(4)).await;
     }
 
     async fn set_up(&mut self) {

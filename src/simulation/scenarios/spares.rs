@@ -107,3 +107,27 @@ fn a_finished_game_that_a_spare_works_out_again_is_not_surely_the_return_game() 
         assert!(hall.doubts().contains(&"guessed"), "{}", hall.story);
     });
 }
+
+#[test]
+fn an_edit_that_a_replaced_pis_backlog_overwrites_comes_back_unless_they_agree() {
+    for (typed, comes_back) in [("a3 a6", false), ("a3 a6 b3", true)] {
+        tell(async |hall| {
+            hall.open_round(1, ["Ash", "Birch"]).await;
+            hall.play(OPENING).await;
+            hall.settle().await;
+            hall.cut_off(true);
+            hall.play("a2a3 a7a6").await;
+            hall.set_up().await;
+            let broken = hall.replace_pi().await;
+            hall.settle().await;
+            let edit = json!({"do": "edit_moves", "after_ply": 6, "moves": typed});
+            assert_eq!(hall.act_on_round(1, "a", edit).await, "taken");
+            hall.hear_backlog_of(broken).await;
+            assert_eq!(hall.moves(1).await.len(), 8);
+            let item = find(&hall.console.queue, |it| it["command"]["id"] == "a");
+            let says = item["alert"]["text"].as_str().unwrap_or_default();
+            assert_eq!(says.contains(typed), comes_back, "{}", hall.story);
+            assert_eq!(item["urgency"] == "now", comes_back);
+        });
+    }
+}
