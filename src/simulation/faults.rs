@@ -248,9 +248,14 @@ impl Faults {
             (FaultKind::HubRestart, _) => "",
             (FaultKind::LostHubJournal, _) => {
                 disk::delete(&store::database_in(&hall.hub.state_dir));
-                let decisions = hall.truth.decisions.iter_mut();
-                let held = decisions.filter(|it| matches!(it.state, DecisionState::Promised(_)));
-                held.for_each(|it| it.state = DecisionState::Dropped);
+                for decision in &mut hall.truth.decisions {
+                    decision.state = match decision.state {
+                        DecisionState::Promised(_) | DecisionState::TookEffect => {
+                            DecisionState::Dropped
+                        }
+                        state => state,
+                    };
+                }
                 ", and its journal is deleted"
             }
             (_, 0) => {

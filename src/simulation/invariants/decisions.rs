@@ -41,16 +41,12 @@ async fn check_decision(hall: &mut Hall, number: usize) -> Result<(), String> {
             )),
         };
     }
-    let DecisionState::Promised(since) = decision.state else {
-        return Ok(());
-    };
     let mut items = hall.console.items(game.board);
     let has_come_back = items.any(|it| is_its(&it["command"]) && it["urgency"] == "now");
     let pending = &hall.console.board(game.board)["link"]["pending"];
     let is_heard = hall.is_heard(game.board);
-    let may_wait = is_heard.is_none()
-        || since.elapsed() < LAG
-        || is_heard == Some(false) && list(pending).iter().any(is_its);
+    let may_wait =
+        is_heard.is_none() || is_heard == Some(false) && list(pending).iter().any(is_its);
     let moves = list(&record["moves"]).iter().map(|it| it["uci"].as_str());
     let has_effect = match command["do"].as_str() {
         // The organiser may have entered the same result first.
@@ -58,19 +54,34 @@ async fn check_decision(hall: &mut Hall, number: usize) -> Result<(), String> {
         Some("edit_moves") => moves.eq(game.plies.iter().map(|it| Some(it.uci.as_str()))),
         _ => times == 1,
     };
-    let state = match has_effect {
-        true => DecisionState::TookEffect,
-        false if has_come_back => DecisionState::CameBack,
-        false if may_wait => return Ok(()),
-        false => {
-            return Err(format!(
-                "{command} in {game} has neither taken effect nor come back."
-            ));
-        }
+    let state = match decision.state {
+        DecisionState::Promised(_) if has_effect => DecisionState::TookEffect,
+        DecisionState::TookEffect if has_effect => return Ok(()),
+        DecisionState::Promised(_) | DecisionState::TookEffect => match decision.state {
+            _ if has_come_back => DecisionState::CameBack,
+            _ if may_wait => return Ok(()),
+            DecisionState::Promised(since) if since.elapsed() < LAG => return Ok(()),
+            DecisionState::TookEffect if is_a_result && is_replaced_by_organiser(&record) => {
+                return Ok(());
+            }
+            state => {
+                return Err(format!(
+                    "{command} in {game} is neither in effect nor back, after {state:?}."
+                ));
+            }
+        },
+        _ => return Ok(()),
     };
     hall.story.count(format!("decisions: {state:?}"));
     hall.truth.decisions[number].state = state;
     Ok(())
+}
+
+/// Whether the last result that was entered for a game is the round's, which is no tap of a floor TD's.
+fn is_replaced_by_organiser(record: &Value) -> bool {
+    let mut actions = list(&record["actions"]).iter().map(|it| &it["action"]);
+    let last = actions.rfind(|it| it["do"] == "result" || it["do"] == "undo");
+    last.is_some_and(|it| !it["id"].as_str().unwrap().starts_with("tap"))
 }
 
 /// A result that was confirmed stays so, whatever becomes of the files.
