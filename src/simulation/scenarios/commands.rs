@@ -350,3 +350,19 @@ fn names_that_the_hub_corrected_are_corrected_again_when_its_journal_is_refilled
         assert_eq!(record["details"]["white"]["name"], "Ash", "{}", hall.story);
     });
 }
+
+#[test]
+fn the_loss_of_a_hubs_journal_is_still_told_after_the_tournament_is_put_back_from_a_copy() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play(OPENING).await;
+        hall.lose_hubs_journal().await;
+        hall.settle().await;
+        hall.hub.stop(Stop::PowerCut).await;
+        disk::delete(&hall.hub.state_dir.join("tournament.db"));
+        hall.start_hub();
+        hall.settle().await;
+        let text = hall.console.doubts()[0]["text"].as_str().unwrap();
+        assert!(text.contains("give it again"), "{text}");
+    });
+}

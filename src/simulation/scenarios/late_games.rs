@@ -214,3 +214,40 @@ fn a_result_that_was_typed_while_a_guess_was_in_play_does_not_leave_with_that_ga
         assert_eq!(hall.leg(1)["state"], "confirmed");
     });
 }
+
+#[test]
+fn a_warm_up_is_not_surely_the_pairs_game_if_the_round_started_as_its_wifi_went() {
+    tell(async |hall| {
+        hall.pair(1, ["Ash", "Birch"]).await;
+        hall.cut_off(true);
+        hall.play("f2f3 e7e5").await;
+        hall.order(json!({"do": "start_round", "round": 1})).await;
+        hall.play("g2g4 d8h4").await;
+        hall.settle().await;
+        hall.cut_off(false);
+        hall.settle().await;
+        let is_placed = !hall.leg(1)["game_id"].is_null();
+        assert!(!is_placed || hall.doubts() == ["guessed"], "{}", hall.story);
+    });
+}
+
+#[test]
+fn a_game_that_is_worked_out_after_the_first_was_decided_unseen_is_not_surely_the_return_game() {
+    for was_clock_seen in [false, true] {
+        tell(async |hall| {
+            hall.open_double_round(["Ash", "Birch"]).await;
+            hall.settle().await;
+            if was_clock_seen {
+                hall.first_table().set_running(Some(Side::White));
+                hall.settle().await;
+            }
+            hall.plug(false);
+            hall.play("c2c4 h7h5 g1h3 a7a6").await;
+            hall.confirm(Some("1-0")).await;
+            hall.settle().await;
+            hall.plug(true);
+            hall.settle().await;
+            assert!(hall.doubts().contains(&"guessed"), "{}", hall.story);
+        });
+    }
+}

@@ -131,3 +131,18 @@ fn an_edit_that_a_replaced_pis_backlog_overwrites_comes_back_unless_they_agree()
         });
     }
 }
+
+#[test]
+fn a_game_that_went_with_a_pi_stays_doubted_though_its_round_was_closed_early_in_the_outage() {
+    tell(async |hall| {
+        hall.cut_off(true);
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play(FOOLS_MATE).await;
+        hall.close_round(1).await;
+        hall.set_up().await;
+        sleep(2 * GRACE).await;
+        hall.replace_pi().await;
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["unwatched"], "{}", hall.story);
+    });
+}

@@ -45,7 +45,7 @@ pub struct TrackedGame {
     /// The hub closed it or gave it its result, since its board has not.
     #[serde(default)]
     pub abandoned: bool,
-    /// When the first of its events arrived.
+    /// When the first of its events arrived or, if it is `late`, the one that showed it to have begun.
     pub arrived: Option<Moment>,
     #[serde(default)]
     pub sight: Sight,

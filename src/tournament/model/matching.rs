@@ -217,7 +217,7 @@ fn match_new_game(
     let is_another_pis = journal.is_some_and(|it| *it != event.id.journal);
     if rounds.is_out_of_touch(board) || is_another_pis || may_be_either_game(rounds, games, event) {
         let game = games.track(key, now);
-        (game.began, game.late) = (now, Some(event.ms()));
+        (game.began, game.arrived, game.late) = (now, Some(now.ms), Some(event.ms()));
         return None;
     }
     // This event may have shown that a late game in the pairing's place is an older round's.
@@ -287,16 +287,22 @@ fn release_if_interrupted(rounds: &mut Rounds, key: &GameKey) -> Option<()> {
 }
 
 /// Whether it is unknown which game of a double round this is. The first may have been played unseen,
-/// or is only guessed to have been played, or another Pi may be working it out from its pieces.
+/// or is only guessed to have been played, or is being worked out from its pieces.
 fn may_be_either_game(rounds: &Rounds, games: &TrackedGames, event: &StoredEvent) -> bool {
     let Some([first, second]) = rounds.open_at(event.game.board).map(|(_, it)| &it.legs[..]) else {
         return false;
     };
+    let first_game = results::deciding_game(first, games);
     let is_worked_out = matches!(event.kind(), Some(EventKind::Move(made)) if made.recovered);
-    let is_unsure =
-        |it: &TrackedGame| it.late.is_some() || is_worked_out && it.is_from_another_pi(event);
-    let may_be_first = results::deciding_game(first, games).is_some_and(is_unsure);
-    second.is_awaited() && (may_be_first || first.is_awaited() && first.unwatched)
+    let was_seen_here = |it: &TrackedGame| {
+        it.plies > 0 && it.sight == Sight::Whole && !it.is_from_another_pi(event)
+    };
+    let may_be_first = match first_game {
+        Some(game) if game.late.is_some() => true,
+        _ if first.is_awaited() => first.unwatched,
+        _ => is_worked_out && !first.is_forfeit() && !first_game.is_some_and(was_seen_here),
+    };
+    second.is_awaited() && may_be_first
 }
 
 /// Takes a game that was first seen in the middle for the rest of an unfinished one.

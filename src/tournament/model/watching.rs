@@ -92,28 +92,37 @@ impl Round {
 
     fn watch(&mut self, hall: &HallSnapshot) {
         self.out_of_touch.retain(|&it| !hall.is_caught_up(it));
-        if !self.is_open() {
-            return self.unwatched_since.clear();
-        }
+        let is_open = self.is_open();
         // A board that has not been heard yet may turn out to have sensors.
         for pairing in &mut self.pairings {
-            // A result can be entered in the seconds before its board is known to be out of touch.
-            if pairing.legs.iter().any(Leg::lacks_its_game) && !hall.is_caught_up(pairing.board) {
-                self.out_of_touch.insert(pairing.board);
+            let number = pairing.board;
+            // The TD can start the round, or enter a result, in the seconds before an outage shows.
+            let is_untold = !self.journals.contains_key(&number) && !pairing.has_begun()
+                || pairing.legs.iter().any(Leg::lacks_its_game);
+            if is_open && is_untold && !hall.is_caught_up(number) {
+                self.out_of_touch.insert(number);
             }
-            if let Some(board) = hall.boards.get(&pairing.board).filter(|it| it.is_watched()) {
-                let is_back = self.unwatched_since.remove(&pairing.board).is_some();
-                vouch_for_return_game(pairing, board);
-                if !pairing.has_begun() && may_be_played_unfollowed(board, is_back) {
+            if let Some(board) = hall.boards.get(&number).filter(|it| it.is_watched()) {
+                let is_back = self.unwatched_since.remove(&number).is_some();
+                if is_open {
+                    note_watched(pairing, board, is_back);
+                }
+            } else if let Some(&since) = self.unwatched_since.get(&number) {
+                // The round may have been closed meanwhile.
+                if hall.now.ms - since >= SHORTEST_GAME {
                     note_unwatched(pairing);
                 }
-                continue;
-            }
-            let since = self.unwatched_since.entry(pairing.board);
-            if hall.now.ms - *since.or_insert(hall.now.ms) >= SHORTEST_GAME {
-                note_unwatched(pairing);
+            } else if is_open {
+                self.unwatched_since.insert(number, hall.now.ms);
             }
         }
+    }
+}
+
+fn note_watched(pairing: &mut Pairing, board: &BoardSnapshot, is_back: bool) {
+    vouch_for_return_game(pairing, board);
+    if !pairing.has_begun() && may_be_played_unfollowed(board, is_back) {
+        note_unwatched(pairing);
     }
 }
 

@@ -95,6 +95,8 @@ pub struct TournamentService {
     /// Each board's game, link and phase when players were last seated. `None` if that is due again.
     seated_for: Option<Vec<(GameKey, [bool; 2], GamePhase)>>,
     is_unsaved: bool,
+    /// No copy has a cursor yet, without which the loss of the journal could not be noticed.
+    needs_copy: bool,
     outbox: Vec<AddressedCommand>,
     /// The boards that the last step's commands are on their way to.
     sending_to: Vec<BoardNumber>,
@@ -132,6 +134,7 @@ impl TournamentService {
             bookmark,
             seated_for: None,
             is_unsaved: false,
+            needs_copy: false,
             outbox: Vec::new(),
             sending_to: Vec::new(),
             broadcaster: Broadcaster::new(config.broadcast_dir.unwrap_or(default_folder)),
@@ -377,7 +380,7 @@ impl TournamentService {
         self.is_unsaved |= broadcast.on && delay.is_holding();
         let is_due = self.is_unsaved && now - self.bookmark.ms >= SAVE_INTERVAL;
         // What is released is stored before it is shown, so that a restart does not take it back.
-        let saved = match must_save || is_due || released != released_before {
+        let saved = match must_save || is_due || self.needs_copy || released != released_before {
             true => self.save(None),
             false => Ok(()),
         };
@@ -443,9 +446,9 @@ impl TournamentService {
                     (self.seated_for, self.is_unsaved) = (None, true);
                 }
             }
-            // Without a stored cursor, the loss of the journal could not be noticed.
-            self.is_unsaved |= self.bookmark.cursor.is_none();
+            let is_first = self.bookmark.cursor.is_none();
             (offset, self.bookmark.cursor) = (last.offset, Some(last.cursor()));
+            self.needs_copy |= is_first;
             match self.tournament.setup.broadcast.on {
                 true => self.bookmark.delay.hold(offset, now.ms),
                 false => self.bookmark.delay.hold_afresh(offset, now.ms),
@@ -476,8 +479,9 @@ impl TournamentService {
             ..self.bookmark.clone()
         };
         self.is_unsaved = true;
+        let entry = entry.or(self.needs_copy.then_some(&LogEntry::FirstEvent));
         (self.storage).save(&mut self.tournament, &bookmark, entry, now.at)?;
-        (self.bookmark, self.is_unsaved) = (bookmark, false);
+        (self.bookmark, self.is_unsaved, self.needs_copy) = (bookmark, false, false);
         Ok(())
     }
 

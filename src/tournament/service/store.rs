@@ -75,10 +75,11 @@ pub struct Bookmark {
     pub delay: BroadcastDelay,
 }
 
-/// What a TD did, as it goes into the log.
+/// What a TD did, or what else calls for a copy, as it goes into the log.
 #[derive(Serialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum LogEntry<'a> {
+    FirstEvent,
     ImportPairings,
     ImportRoster,
     Recover,
