@@ -146,7 +146,7 @@ impl AlertLog {
     pub fn raise_incident(
         &mut self,
         incident: Incident,
-        decisions: &Decisions,
+        decisions: &mut Decisions,
         game: GameContext,
         sink: &mut EventSink,
     ) {
@@ -168,6 +168,9 @@ impl AlertLog {
             logged.correct_move = incident.correct_move;
             if logged.kind == AlertKind::IllegalMove && logged.offence.is_none() {
                 logged.played = game.line().ply(logged.ply).map(Ply::mv);
+            }
+            if let (Some(offence), Some(ply)) = (logged.offence, game.line().ply(logged.ply)) {
+                decisions.settle_if_counted(logged.id, game.book().counts_as(offence), ply);
             }
         }
     }

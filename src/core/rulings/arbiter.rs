@@ -121,7 +121,7 @@ impl Arbiter {
             Finding::Incident(incident) if self.is_touch_of_no_account(&incident, game) => {}
             Finding::Incident(incident) => {
                 self.alerts
-                    .raise_incident(incident, &self.decisions, game, sink);
+                    .raise_incident(incident, &mut self.decisions, game, sink);
             }
             Finding::KingTaken(by) => {
                 self.claim(Claim::new(by, ClaimKind::IllegalMove), game, sink);
@@ -163,7 +163,7 @@ impl Arbiter {
         }
         for ply in is.plies_beyond(was.shared_with(is)) {
             if let Some(breach) = written_move::breach(ply, &self.decisions, &self.alerts, game) {
-                (self.alerts).raise_incident(breach, &self.decisions, game, sink);
+                (self.alerts).raise_incident(breach, &mut self.decisions, game, sink);
             }
         }
     }

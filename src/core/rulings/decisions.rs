@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::conclusion::Conclusion;
 use super::context::GameContext;
 use crate::chess::{BySide, Move, Position, Side};
-use crate::decoding::Line;
+use crate::decoding::{Line, Ply};
 use crate::events::{
     AddedTime, AlertStatus, Claim, EndReason, Renumbering, RulingChange, RulingStatus,
 };
@@ -267,6 +267,22 @@ impl Decisions {
             }
         }
         overtaken
+    }
+
+    /// Gives a new alert about `ply` to the decision that has counted its offence already, as when a
+    /// pulled cable held the alert back.
+    pub fn settle_if_counted(&mut self, alert: AlertId, kind: OffenceKind, ply: &Ply) {
+        let binding = (self.0.iter_mut()).filter(|it| it.status == DecisionStatus::Binding);
+        for Decision { effect, .. } in binding {
+            let counted = effect.offence.map(|it| (it.side, it.kind));
+            if let Some(occasion) = effect.occasion.as_mut().filter(|it| it.alert.is_none())
+                && counted == Some((ply.side(), kind))
+                && ply.made.landed <= occasion.at
+            {
+                occasion.alert = Some(alert);
+                return effect.settles.insert(0, (alert, AlertStatus::Resolved));
+            }
+        }
     }
 
     /// The rulings and penalties that have not been set aside, newest first.

@@ -272,3 +272,28 @@ fn a_claim_that_is_repeated_after_a_result_has_set_its_ruling_aside_gets_no_seco
     assert_eq!(attempt(&mut scene, enter()), Ok(Admission::AlreadyTaken));
     assert_eq!(statuses(&scene), [SetAside]);
 }
+
+#[test]
+fn a_penalty_settles_an_alert_that_a_pulled_cable_held_back() {
+    let mut scene = Scene::under("fide").start();
+    scene.play("e4 e5").touch("g1").make("d4");
+    scene.lose_board().lose_clock();
+    let give = || penalty(OffenceKind::TouchMove, None);
+    let first = scene.act(give());
+    assert_eq!(scene.violations(), []);
+    scene.find_clock().find_board().press().wait(10 * SECOND);
+    assert_eq!(scene.status(AlertKind::TouchMove), AlertStatus::Resolved);
+    assert_eq!(attempt(&mut scene, give()), Ok(Admission::AlreadyTaken));
+    scene.undo(&first);
+    assert_eq!(scene.status(AlertKind::TouchMove), AlertStatus::Open);
+}
+
+#[test]
+fn a_penalty_does_not_settle_the_alert_for_a_move_that_is_made_after_it() {
+    let mut scene = Scene::under("fide").start();
+    scene
+        .play("e4 e5")
+        .act(penalty(OffenceKind::TouchMove, None));
+    scene.touch("g1").play("d4").wait(2 * SECOND);
+    assert_eq!(scene.status(AlertKind::TouchMove), AlertStatus::Open);
+}
