@@ -251,3 +251,23 @@ fn a_game_that_is_worked_out_after_the_first_was_decided_unseen_is_not_surely_th
         });
     }
 }
+
+#[test]
+fn a_game_seen_to_begin_after_two_guessed_ones_is_the_return_game() {
+    tell(async |hall| {
+        hall.cut_off(true);
+        hall.settle().await;
+        hall.open_double_round(["Ash", "Birch"]).await;
+        hall.play(OPENING).await;
+        hall.set_up().await;
+        hall.play(FOOLS_MATE).await;
+        hall.set_up().await;
+        hall.cut_off(false);
+        hall.settle().await;
+        hall.settle().await;
+        hall.play("h2h4 h7h5 a2a3").await;
+        hall.settle().await;
+        let games = &hall.console.round(1)["pairings"][0]["games"];
+        assert_eq!(games[1]["plies"], 3, "{}", hall.story);
+    });
+}

@@ -146,3 +146,34 @@ fn a_game_that_went_with_a_pi_stays_doubted_though_its_round_was_closed_early_in
         assert_eq!(hall.doubts(), ["unwatched"], "{}", hall.story);
     });
 }
+
+#[test]
+fn a_no_shows_forfeit_that_only_the_replaced_pi_hears_does_not_decide_the_next_pairs_game() {
+    tell(async |hall| {
+        hall.pair(1, ["Ash", "Birch"]).await;
+        let mut broken = hall.replace_pi().await;
+        hall.settle().await;
+        hall.order(json!({"do": "start_round", "round": 1})).await;
+        hall.settle().await;
+        hall.first_table().set_running(Some(Side::White));
+        hall.settle().await;
+        broken.start(&hall.network, &hall.book);
+        broken.sense(Input::BoardLost);
+        hall.settle().await;
+        hall.cut_off(true);
+        hall.confirm(Some("0F-1F")).await;
+        hall.settle().await;
+        broken.stop(Stop::Clean).await;
+        hall.set_up().await;
+        hall.close_round(1).await;
+        hall.cut_off(false);
+        hall.settle().await;
+        hall.open_round(2, ["Cedar", "Elm"]).await;
+        hall.play("a2a3 a7a6 b2b3 b7b6").await;
+        hall.signal_with_kings([Square::E4, Square::D5]).await;
+        hall.set_up().await;
+        hall.settle().await;
+        assert_eq!(hall.leg(1)["result"], "0F-1F");
+        assert_eq!(hall.record(2).await["result"], "1-0", "{}", hall.story);
+    });
+}

@@ -225,16 +225,20 @@ fn match_new_game(
     let (_, pairing) = rounds.open_at(board)?;
     let is_changing_boards = pairing.legs.iter().any(|leg| leg.departure().is_some());
     // A guess gives way if it is what another Pi saw, or has left the board with no result.
-    let is_guess = |game: &TrackedGame| {
+    let is_weak = |game: &TrackedGame| {
         let came_to_nothing = game.closed.is_some() && game.result == Outcome::Unknown;
-        game.late.is_some() && (game.is_from_another_pi(event) || came_to_nothing)
+        game.is_from_another_pi(event) || came_to_nothing
     };
-    let has_guess = |leg: &Leg| {
-        leg.confirmed.is_none() && results::deciding_game(leg, games).is_some_and(is_guess)
-    };
-    let guessed = || pairing.legs().filter(|(_, leg)| has_guess(leg)).last();
-    let due = (pairing.awaited().next().or_else(guessed)).filter(|_| !is_changing_boards);
-    let Some((id, _)) = due else {
+    let guesses = pairing.legs().filter_map(|(id, leg)| {
+        let game = results::deciding_game(leg, games).filter(|it| it.late.is_some())?;
+        leg.confirmed.is_none().then_some((id, game))
+    });
+    let guesses = Vec::from_iter(guesses);
+    // This game is the latest, so it takes the last guess's place, whichever of them is weak.
+    let can_give_way = guesses.iter().any(|(_, game)| is_weak(game));
+    let guessed = || guesses.last().filter(|_| can_give_way).map(|(id, _)| *id);
+    let due = pairing.awaited().next().map(|(id, _)| id).or_else(guessed);
+    let Some(id) = due.filter(|_| !is_changing_boards) else {
         // It may be the pair's own game, if the one in its place is a guess or has broken off.
         let mut placed = (pairing.legs.iter()).filter_map(|it| results::deciding_game(it, games));
         if placed.any(|it| it.late.is_some()) || unfinished_leg(rounds, games, event).is_some() {

@@ -108,13 +108,16 @@ pub fn number_of(state: &BoardState, record: &GameRecord) -> GameNumber {
     }
 }
 
-/// Carries a command out on the hub's record of its game. `None` if the hub has none.
+/// Carries a command out on the hub's record of its game. `None` if the hub has none, or may not.
 pub fn amend(
     state: &mut BoardState,
     command: &BoardCommand,
     journal: &mut HubJournal,
 ) -> Option<Receipt> {
-    let record = Some(record_of(state, command, journal)).filter(GameRecord::is_heard_of)?;
+    let record = record_of(state, command, journal);
+    if !record.is_heard_of() || is_no_shows_result(command) {
+        return None;
+    }
     let amendment = record.amend(command.clone().numbered(record.number()));
     let receipt = Receipt::of_amendment(&amendment);
     if let Ok(Some(amendment)) = amendment {
@@ -138,10 +141,8 @@ pub fn show_result(state: &mut BoardState, command: &BoardCommand, journal: &mut
     };
     let is_latest =
         (state.saved.commands.iter().rfind(enters_result)).is_some_and(|it| it.id == command.id);
-    // By now the next pair may be playing in a no-show's game, which only the board can know.
-    let may_be_reused = command.is_bound_to_ply() && command.ply <= NO_SHOW_PLIES;
     if !is_latest
-        || may_be_reused
+        || is_no_shows_result(command)
         || state
             .saved
             .ledger
@@ -159,6 +160,11 @@ pub fn show_result(state: &mut BoardState, command: &BoardCommand, journal: &mut
             state.add_event((&command.game.game_id, number), conclusion.into(), journal);
         }
     }
+}
+
+/// By now the next pair may be playing in a no-show's game, which only that game's own Pi can know.
+fn is_no_shows_result(command: &BoardCommand) -> bool {
+    command.is_bound_to_ply() && command.ply <= NO_SHOW_PLIES
 }
 
 fn hold(
