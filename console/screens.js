@@ -68,6 +68,7 @@ export const SCREENS = [
   [GAME, GameScreen],
   [`${GAME}/alerts/:id`, AlertScreen],
   [`${GAME}/moves`, MovesScreen],
+  [`${GAME}/alerts/:alert/moves`, MovesScreen],
   [`${GAME}/moves/:ply`, LiftsScreen],
   [`${GAME}/claim`, ClaimScreen],
   [`${GAME}/rulings/:id`, RulingScreen],

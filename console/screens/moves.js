@@ -16,13 +16,19 @@ import { Callout, GamePage, Send, Tick, homeOf } from "../parts/page.js";
  * @typedef {{ ply: number, fen: string, words: string, fault?: string | false }} Point
  */
 
-/** @param {{ game: Game }} props */
-export function MovesScreen({ game }) {
+/** @param {{ game: Game, alert?: string }} props `alert` holds an edit that has come back. */
+export function MovesScreen({ game, alert }) {
   const { record, view } = game;
   const points = pointsOf(record);
-  const [point, setPoint] = useState(points.find((it) => it.fault) ?? points[points.length - 1]);
-  const [text, setText] = useState(movetext(guessesAfter(record, point)));
-  const [dropsRest, setDropsRest] = useState(false);
+  const command = record.alerts.find((it) => it.id === Number(alert))?.unfinished;
+  const redone = command?.do === "edit_moves" ? command : null;
+  const [point, setPoint] = useState(
+    points.find((it) => it.ply === redone?.after_ply && it.fen === (redone.from ?? it.fen)) ??
+      points.find((it) => it.fault) ??
+      points[points.length - 1],
+  );
+  const [text, setText] = useState(redone?.moves ?? movetext(guessesAfter(record, point)));
+  const [dropsRest, setDropsRest] = useState(redone?.drop_rest ?? false);
   const where = { after_ply: point.ply, from: point.fen, drop_rest: dropsRest };
   const checked = useChecked(
     { game: { board: game.board, game_id: game.id }, ...where, moves: text },
@@ -36,7 +42,9 @@ export function MovesScreen({ game }) {
     if (isUntouched) setText(movetext(guessesAfter(record, points[Number(index)])));
   };
   const save = async () => {
-    if (await act(game, { do: "edit_moves", ...where, moves: text }, "The moves are edited."))
+    // Under the first edit's own id, so that its item leaves the queue.
+    const edit = { ...where, moves: text, id: redone?.id };
+    if (await act(game, { do: "edit_moves", ...edit }, "The moves are edited."))
       replace(homeOf(game));
   };
   const isGuessed = text !== "" && text === movetext(guessesAfter(record, point));

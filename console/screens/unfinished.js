@@ -42,7 +42,7 @@ export function UnfinishedScreen({ game, id }) {
   const path = `/boards/${game.board}/games/${item.game_id}`;
   return html`<${Page}
     ...${page}
-    actions=${[html`<${Send} onClick=${dismiss}>Drop it<//>`, finishing(game, command, path, isKept)]}
+    actions=${[html`<${Send} onClick=${dismiss}>Drop it<//>`, finishing(game, item, path, isKept)]}
   >
     <div class="stack narrow">
       <p class="lead">${accountOf(alert)}</p>
@@ -59,16 +59,17 @@ export function UnfinishedScreen({ game, id }) {
 /**
  * The button that comes closest to what the TD meant.
  * @param {Game} game
- * @param {UnfinishedDecision["command"]} command
+ * @param {UnfinishedDecision} item
  * @param {string} path That of the command's game.
  * @param {boolean} [isKept] The board has yet to answer.
  */
-function finishing(game, command, path, isKept) {
+function finishing(game, { alert, command }, path, isKept) {
   const link = (/** @type {string} */ to, /** @type {string} */ words) =>
     html`<a class="button primary" href="#${to}">${words}</a>`;
   if (command.do === "details" && command.next && !isKept)
     return link(`${game.path}/details`, "Players and clock");
-  if (command.do === "edit_moves") return link(`${path}/moves`, "Edit the moves");
+  if (command.do === "edit_moves")
+    return link(`${path}/alerts/${alert.id}/moves`, "Edit the moves");
   if (command.game_id !== game.id || isKept) return link(`${path}/result`, "Enter the result");
   if (command.do === "claim") {
     const again = () => askForRuling(game, { ...command, pending: true }, command, replace);

@@ -170,3 +170,37 @@ fn in_an_outage_two_phones_see_who_has_an_alert_and_a_refused_claim_comes_back_t
     chief.wait_until_gone("Decision not carried out");
     assert_eq!([chief.errors(), deputy.errors()].concat(), [] as [Value; 0]);
 }
+
+#[test]
+fn an_edit_that_a_replaced_pis_backlog_overwrites_comes_back_with_its_moves_to_be_made_again() {
+    let mut hall = Hall::of(1);
+    let (hub, (rig, mut daemon)) = (hall.hub(), hall.board(1));
+    rig.play(FIRST_MOVES);
+    let live = hub.until_live(1, |live| live["view"]["ply"] == 2);
+    hub.until_all_sent(1);
+    hall.kill_broker();
+    rig.play(&[Play(G1, F3), SetUp]);
+    daemon.feed().until(|event| event["type"] == "game");
+    daemon.kill();
+    hall.start_broker();
+
+    let (_spare_rig, mut spare) = hall.board(1);
+    hub.until_live(1, |now| now["game_id"] != live["game_id"]);
+    let edit = json!({"do": "edit_moves", "after_ply": 2, "moves": "Nf3 Nc6 Bb5"});
+    assert_ne!(act(&hub, &live, "a", edit)["status"], "stale");
+    until_answered(&hub);
+    spare.kill();
+
+    let (_daemon, phone) = (hall.start_board(1, &rig), hall.console());
+    phone.tap("Decision not carried out");
+    phone.wait_for("Nf3 Nc6 Bb5");
+    phone.assert_fits_a_phone();
+    phone.tap("Edit the moves");
+    phone.wait_for("They fit.");
+    phone.tap("Save the moves");
+    phone.wait_for("The moves are edited.");
+    phone.wait_for("Bb5");
+    phone.tap("Queue");
+    phone.wait_until_gone("Decision not carried out");
+    assert_eq!(phone.errors(), [] as [Value; 0]);
+}

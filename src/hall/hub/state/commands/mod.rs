@@ -75,6 +75,9 @@ impl PendingCommands {
         let receipt = if let Err(receipt) = check_form(&command) {
             Some(receipt)
         } else if let Some(receipt) = stand_in::answer_at_once(state, &command, journal) {
+            if receipt == Receipt::Taken {
+                unfinished::note_done(state, &id, journal);
+            }
             Some(receipt)
         } else if let Some(first) = pending_twin(state, &command) {
             (is_repeater, id) = (first != id, first);
@@ -150,7 +153,7 @@ impl PendingCommands {
                 let reason = format!("It was refused: {cause:.300}.");
                 unfinished::report(state, command, &reason, journal);
             }
-            _ => unfinished::resolve(state, &command.id, "It has been carried out.", journal),
+            _ => unfinished::note_done(state, &command.id, journal),
         }
     }
 

@@ -81,8 +81,12 @@ pub fn report_overdue(state: &mut BoardState, command: BoardCommand, journal: &m
     }
 }
 
+pub fn note_done(state: &mut BoardState, command: &ActionId, journal: &mut HubJournal) {
+    resolve(state, command, "It has been carried out.", journal);
+}
+
 /// Ends the alert about a command, if there is one.
-pub fn resolve(state: &mut BoardState, command: &ActionId, text: &str, journal: &mut HubJournal) {
+fn resolve(state: &mut BoardState, command: &ActionId, text: &str, journal: &mut HubJournal) {
     if let Some(reported) = forget(state, |it| it.command == *command) {
         let update = AlertUpdate {
             text: Some(text.to_owned()),
