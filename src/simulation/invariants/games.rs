@@ -43,10 +43,15 @@ async fn check_kept(hall: &mut Hall, number: usize) -> Result<(), String> {
     let Some(id) = game.ids.last().filter(|_| is_kept && game.is_long_over()) else {
         return Ok(());
     };
-    let record = hall
-        .console
-        .record(&hall.hub, game.board, id.as_str())
-        .await;
+    let record = hall.console.record(&hall.hub, game.board, id.as_str());
+    let mut record = Value::clone(&*record.await);
+    // If the pieces were set up unseen, the next game's moves may follow the last, after a marked jump.
+    let jump = list(&record["moves"])
+        .iter()
+        .position(|it| it["then"].is_string());
+    if let (Some(jump), Some(moves)) = (jump, record["moves"].as_array_mut()) {
+        moves.truncate(jump + 1);
+    }
     check_moves(game, &record).map_err(|it| format!("is not kept whole under {id}: it has {it}"))
 }
 

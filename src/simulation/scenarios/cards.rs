@@ -155,3 +155,52 @@ fn the_first_moves_of_a_game_that_went_on_under_a_new_id_can_be_entered_while_it
         });
     }
 }
+
+impl Hall {
+    /// Takes both the board and the hub back to before the image was made, with nothing to show it.
+    async fn put_back_unnoticed(&mut self, image: &Snapshot) {
+        self.first_table().pi.stop(Stop::PowerCut).await;
+        image.copy_over(&self.tables[0].pi.card, &["journal.seal"]);
+        self.lose_hubs_journal().await;
+    }
+}
+
+#[test]
+fn a_first_game_that_an_image_puts_back_on_the_board_does_not_vouch_for_the_return_game() {
+    tell(async |hall| {
+        hall.open_double_round(["Ash", "Birch"]).await;
+        let image = Snapshot::of(&hall.tables[0].pi.card);
+        hall.play(FOOLS_MATE).await;
+        hall.set_up().await;
+        hall.settle().await;
+        hall.put_back_unnoticed(&image).await;
+        hall.play(OPENING).await;
+        hall.start_pi(0);
+        hall.settle().await;
+        assert!(hall.doubts().contains(&"unwatched"), "{}", hall.story);
+    });
+}
+
+#[test]
+fn a_no_shows_result_that_both_journals_have_lost_is_not_the_next_pairs() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.first_table().set_running(Some(Side::White));
+        hall.settle().await;
+        let image = Snapshot::of(&hall.tables[0].pi.card);
+        hall.confirm(Some("0F-1F")).await;
+        hall.settle().await;
+        hall.close_round(1).await;
+        hall.put_back_unnoticed(&image).await;
+        hall.set_up().await;
+        hall.start_pi(0);
+        hall.settle().await;
+        hall.open_round(2, ["Cedar", "Elm"]).await;
+        hall.play(OPENING).await;
+        hall.settle().await;
+        let leg = hall.leg(2);
+        assert_eq!(leg["plies"], 6, "{}", hall.story);
+        assert_eq!(leg["result"], Value::Null, "{}", hall.story);
+        assert_eq!(hall.leg(1)["result"], "0F-1F");
+    });
+}

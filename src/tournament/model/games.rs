@@ -166,6 +166,11 @@ impl TrackedGames {
     pub(super) fn apply(&mut self, event: &StoredEvent, now: HallTime) {
         let is_new = self.get(&event.game).is_none();
         let game = self.track(&event.game, now);
+        // A refill gives a no-show's result again after its start, unless the board has lost it too.
+        let is_start = matches!(event.kind(), Some(EventKind::GameStart { .. }));
+        if is_start && game.is_unplayed() && !game.abandoned {
+            (game.result, game.reason, game.forfeit) = (Outcome::Unknown, None, false);
+        }
         game.summarise(event);
         if !event.is_hubs() {
             game.journal = Some(event.id.journal.clone());
@@ -231,6 +236,11 @@ impl FromIterator<(GameKey, TrackedGame)> for TrackedGames {
 impl TrackedGame {
     pub fn is_in_play(&self) -> bool {
         self.closed.is_none() && self.result == Outcome::Unknown && !self.is_annulled()
+    }
+
+    /// Whether it is still on its board, with no move made.
+    pub(super) fn is_unplayed(&self) -> bool {
+        self.plies == 0 && self.closed.is_none()
     }
 
     /// Whether it is more than a started clock, a false start or an annulled game.

@@ -38,7 +38,7 @@ pub fn apply(
     let known = games.get(&event.game);
     let is_new = known.is_none();
     // A journal that has been refilled gives every game's start again.
-    let is_unplayed = known.is_none_or(|it| it.plies == 0 && it.closed.is_none());
+    let is_unplayed = known.is_none_or(TrackedGame::is_unplayed);
     games.apply(event, now);
     match kind {
         // The TD has put right the moves of a game that has its place already.

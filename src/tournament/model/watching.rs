@@ -40,7 +40,7 @@ pub enum DoubtKind {
 impl Rounds {
     /// Notes whose backlog is in, and which games may have been played unseen. Returns whether that
     /// must be stored.
-    pub fn note_caught_up(&mut self, hall: &HallSnapshot) -> bool {
+    pub fn note_caught_up(&mut self, games: &TrackedGames, hall: &HallSnapshot) -> bool {
         let notes = |rounds: &Self| {
             let boards: usize = rounds.iter().map(|it| it.sensor_boards.len()).sum();
             let marks = rounds.legs().flat_map(|it| [it.unwatched, it.interrupted]);
@@ -53,7 +53,7 @@ impl Rounds {
                 round.note_sensor_boards(|it| hall.boards.contains_key(&it) || known.contains(&it));
             }
             known.extend(round.sensor_boards.iter().copied());
-            round.watch(hall);
+            round.watch(games, hall);
         }
         notes(self) > before
     }
@@ -90,7 +90,7 @@ impl Round {
             .extend(boards.filter(|&it| has_sensors(it)));
     }
 
-    fn watch(&mut self, hall: &HallSnapshot) {
+    fn watch(&mut self, games: &TrackedGames, hall: &HallSnapshot) {
         self.out_of_touch.retain(|&it| !hall.is_caught_up(it));
         let is_open = self.is_open();
         // A board that has not been heard yet may turn out to have sensors.
@@ -105,7 +105,10 @@ impl Round {
             if let Some(board) = hall.boards.get(&number).filter(|it| it.is_watched()) {
                 let is_back = self.unwatched_since.remove(&number).is_some();
                 if is_open {
-                    note_watched(pairing, board, is_back);
+                    vouch_for_return_game(pairing, games, board);
+                    if !pairing.has_begun() && may_be_played_unfollowed(board, is_back) {
+                        note_unwatched(pairing);
+                    }
                 }
             } else if let Some(&since) = self.unwatched_since.get(&number) {
                 // The round may have been closed meanwhile.
@@ -116,13 +119,6 @@ impl Round {
                 self.unwatched_since.insert(number, hall.now.ms);
             }
         }
-    }
-}
-
-fn note_watched(pairing: &mut Pairing, board: &BoardSnapshot, is_back: bool) {
-    vouch_for_return_game(pairing, board);
-    if !pairing.has_begun() && may_be_played_unfollowed(board, is_back) {
-        note_unwatched(pairing);
     }
 }
 
@@ -140,11 +136,13 @@ fn note_unwatched(pairing: &mut Pairing) {
 }
 
 /// A return game was not missed if the first game began before the outage, and is still on the board.
-fn vouch_for_return_game(pairing: &mut Pairing, board: &BoardSnapshot) {
+/// A restored card can show a game that is known to have left.
+fn vouch_for_return_game(pairing: &mut Pairing, games: &TrackedGames, board: &BoardSnapshot) {
     if let [first, second] = &mut pairing.legs[..]
         && !first.unwatched
         && first.segments.len() == 1
         && first.game() == Some(board.game)
+        && games.get(board.game).is_some_and(|it| it.closed.is_none())
         && matches!(board.view.phase, GamePhase::Playing | GamePhase::Over)
     {
         second.unwatched = false;

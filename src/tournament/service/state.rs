@@ -368,7 +368,7 @@ impl TournamentService {
         self.catch_up()?;
         let hall = snapshot(&boards, self.now());
         let now = hall.now.ms;
-        self.is_unsaved |= self.tournament.rounds.note_caught_up(&hall);
+        self.is_unsaved |= (self.tournament.rounds).note_caught_up(&self.tournament.games, &hall);
         let must_save = self.seat_players(&hall);
         let (broadcast, delay) = (self.tournament.setup.broadcast, &mut self.bookmark.delay);
         let must_publish = broadcast.on && now - self.broadcast_at >= BROADCAST_INTERVAL;

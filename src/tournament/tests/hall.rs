@@ -263,7 +263,9 @@ impl TestHall {
         self.now = self.now + time;
         for _ in 0..3 {
             self.apply_events();
-            self.with_snapshot(|tournament, hall, _| tournament.rounds.note_caught_up(hall));
+            self.with_snapshot(|tournament, hall, _| {
+                tournament.rounds.note_caught_up(&tournament.games, hall)
+            });
             let commands = self.with_snapshot(Tournament::seat_players);
             self.deliver(commands);
         }
