@@ -240,7 +240,7 @@ impl BoardLoop {
     fn complete_record(&mut self, game: &GameKey, after_ply: u32) {
         let record = self.record_of(game);
         let first = record.play.moves.first().map(|it| it.made.ply);
-        if record.play.start.is_none() && first.is_none_or(|it| it > after_ply.saturating_add(1)) {
+        if first.is_none_or(|it| it > after_ply.saturating_add(1)) {
             let events = self
                 .referee
                 .moves_after(after_ply)

@@ -25,7 +25,7 @@ impl GameRecord {
         if self.has_taken(&action.id) || self.admit(&action)? == Admission::AlreadyTaken {
             return Ok(None);
         }
-        let (id, kind) = (action.id.clone(), action.kind.clone());
+        let (id, kind, ply) = (action.id.clone(), action.kind.clone(), action.ply);
         let mut amendment = Amendment {
             conclusion: self.conclusion_after(&action),
             ..Amendment::plain(action)
@@ -39,6 +39,10 @@ impl GameRecord {
                 let Some(changes) = was.changes_to(&was.edited(edit, Moment::default())?) else {
                     return Ok(None);
                 };
+                if edit.drop_rest && ply != self.summary.plies {
+                    let cause = "the moves have changed meanwhile";
+                    return Err(ActionRefusal::Stale(cause.to_owned()));
+                }
                 change_moves(&mut amendment, changes);
             }
             ActionKind::Accept { ruling } => {
@@ -112,9 +116,6 @@ impl GameRecord {
                 unless(own.unwrap_or_default() == *result)
             }
             ActionKind::Result { result } => unless(self.has_from_td(*result)),
-            ActionKind::EditMoves(edit) if edit.drop_rest && action.ply != self.summary.plies => {
-                stale("the moves have changed meanwhile")
-            }
             ActionKind::Annul | ActionKind::Note { .. } | ActionKind::EditMoves(_) => {
                 Ok(Admission::New)
             }

@@ -102,9 +102,13 @@ impl RecordedMoves {
         match event {
             EventKind::GameStart { fen, .. } => self.start = Some(fen.clone()),
             EventKind::Move(made) => self.add(made, when),
-            EventKind::TakeBack { ply, .. } => {
+            EventKind::TakeBack { ply, fen } => {
                 let kept = self.moves.partition_point(|it| it.made.ply < *ply);
                 self.taken_back = self.moves.split_off(kept);
+                // A record that began in the middle of its game can be taken back to before that.
+                if kept == 0 {
+                    self.start = Some(fen.clone());
+                }
             }
             EventKind::Position {
                 after_ply,
