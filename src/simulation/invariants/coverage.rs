@@ -36,12 +36,15 @@ fn why_unwatched(hall: &Hall, table: &Table, game: &TrueGame) -> Option<&'static
     let lag = if game.has_gap { LAG + PUZZLED } else { LAG };
     let is_settled = table.moved_at.elapsed() >= lag && table.pieces.to_string() == last.squares;
     let shown = hall.console.board(game.board)["view"]["fen"].as_str();
+    let is_followed = shown.is_some_and(|fen| fen.starts_with(&last.squares));
+    // The referee may still be trying to read a board that it says differs from the record.
+    let mut items = hall.console.items(game.board);
+    let says_so = items.any(|it| it["alert"]["kind"] == "position_lost")
+        && hall.console.coverage["all_well"] == false;
     match hall.is_heard(game.board)? {
         false => Some("The board is not heard"),
         true if !table.is_plugged_in => Some("The board is unplugged"),
-        true if is_settled && !shown.is_some_and(|fen| fen.starts_with(&last.squares)) => {
-            Some("The game is not followed")
-        }
+        true if is_settled && !is_followed && !says_so => Some("The game is not followed"),
         true => None,
     }
 }

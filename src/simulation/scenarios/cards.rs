@@ -204,3 +204,25 @@ fn a_no_shows_result_that_both_journals_have_lost_is_not_the_next_pairs() {
         assert_eq!(hall.leg(1)["result"], "0F-1F");
     });
 }
+
+#[test]
+fn an_edit_from_the_start_of_a_game_that_went_on_from_a_copied_card_gives_it_that_start() {
+    tell(async |hall| {
+        hall.tables.swap(0, 1);
+        hall.play("d2d4 d7d5").await;
+        hall.tables.swap(0, 1);
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        Snapshot::of(&hall.tables[1].pi.card).move_over(&hall.tables[0].pi.card);
+        hall.play(OPENING).await;
+        hall.start_pi(0);
+        hall.play("h2h3 h7h6 b2b3 b7b6").await;
+        hall.settle().await;
+        let moves = "e4 e5 Nf3 Nc6 Bc4 Bc5 h3 h6 b3 b6";
+        let edit = json!({"do": "edit_moves", "after_ply": 0, "moves": moves});
+        assert_eq!(hall.act("a", edit).await, "taken");
+        hall.settle().await;
+        let start = shakmaty::fen::Fen::default().to_string();
+        assert_eq!(hall.record(1).await["start"], start, "{}", hall.story);
+    });
+}

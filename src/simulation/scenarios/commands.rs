@@ -366,3 +366,23 @@ fn the_loss_of_a_hubs_journal_is_still_told_after_the_tournament_is_put_back_fro
         assert!(text.contains("give it again"), "{text}");
     });
 }
+
+#[test]
+fn an_edit_that_a_second_td_repeats_is_made_once_though_its_board_has_forgotten_it() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.play(OPENING).await;
+        hall.set_up().await;
+        hall.settle().await;
+        let backup = Snapshot::of(&hall.tables[0].pi.card);
+        let [id, ply] = ["game_id", "plies"].map(|it| hall.leg(1)[it].clone());
+        let edit = json!({"do": "edit_moves", "after_ply": 2, "moves": "d4", "drop_rest": true});
+        assert_eq!(hall.act_on([&id, &ply], "a", edit.clone()).await, "taken");
+        hall.settle().await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        backup.move_over(&hall.tables[0].pi.card);
+        hall.start_pi(0);
+        hall.settle().await;
+        assert_eq!(hall.act_on([&id, &ply], "b", edit).await, "already_taken");
+    });
+}

@@ -271,3 +271,18 @@ fn a_game_seen_to_begin_after_two_guessed_ones_is_the_return_game() {
         assert_eq!(games[1]["plies"], 3, "{}", hall.story);
     });
 }
+
+#[test]
+fn a_warm_up_that_a_pi_works_out_just_after_the_round_starts_is_not_surely_the_pairs_game() {
+    tell(async |hall| {
+        hall.pair(1, ["Ash", "Birch"]).await;
+        hall.first_table().pi.stop(Stop::Clean).await;
+        hall.play("e2e4 e7e5 g1f3").await;
+        hall.start_pi(0);
+        sleep(Duration::from_secs(1)).await;
+        hall.order(json!({"do": "start_round", "round": 1})).await;
+        hall.settle().await;
+        let is_placed = !hall.leg(1)["game_id"].is_null();
+        assert!(!is_placed || hall.doubts() == ["guessed"], "{}", hall.story);
+    });
+}

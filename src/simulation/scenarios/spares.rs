@@ -177,3 +177,31 @@ fn a_no_shows_forfeit_that_only_the_replaced_pi_hears_does_not_decide_the_next_p
         assert_eq!(hall.record(2).await["result"], "1-0", "{}", hall.story);
     });
 }
+
+#[test]
+fn a_no_shows_game_that_is_sent_again_while_the_replaced_pi_is_on_does_not_decide_the_next_round() {
+    tell(async |hall| {
+        let mut broken = hall.replace_pi().await;
+        hall.settle().await;
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.first_table().set_running(Some(Side::White));
+        hall.settle().await;
+        hall.confirm(Some("0F-1F")).await;
+        hall.settle().await;
+        hall.close_round(1).await;
+        hall.cut_off(true);
+        broken.start(&hall.network, &hall.book);
+        broken.sense(Input::BoardLost);
+        hall.lose_hubs_journal().await;
+        hall.settle().await;
+        hall.pair(2, ["Cedar", "Elm"]).await;
+        hall.order(json!({"do": "start_round", "round": 2})).await;
+        hall.settle().await;
+        hall.cut_off(false);
+        hall.settle().await;
+        hall.set_up().await;
+        hall.play(OPENING).await;
+        hall.settle().await;
+        assert_eq!(hall.leg(2)["plies"], 6, "{}", hall.story);
+    });
+}

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use boardwatch_core::chess::{Outcome, Side};
+use boardwatch_core::time::Millis;
 use boardwatch_core::{Action, ActionKind, AlertKind, EventKind, GameDetails, GamePhase};
 
 use super::games::{FALSE_START_PLIES, Sight, TrackedGame, TrackedGames, is_set_up};
@@ -14,6 +15,9 @@ use super::seating::Seating;
 use super::{late, names, no_show, results};
 use crate::games::{GameKey, StoredEvent};
 use crate::tournament::pairings::RoundNumber;
+
+/// How long a board can seem to have no game, while its referee works one out from the pieces.
+const WORKED_OUT_WITHIN: Millis = 10_000;
 
 /// Takes the hall's next event. Returns whether it may have changed who plays where.
 pub fn apply(
@@ -39,11 +43,12 @@ pub fn apply(
     let is_new = known.is_none();
     // A journal that has been refilled gives every game's start again.
     let is_unplayed = known.is_none_or(TrackedGame::is_unplayed);
+    let was_decided = known.is_some_and(|it| !it.is_in_play());
     games.apply(event, now);
     match kind {
         // The TD has put right the moves of a game that has its place already.
         EventKind::Move(made) if made.by_edit => {}
-        EventKind::GameStart { fen, .. } if is_unplayed => {
+        EventKind::GameStart { fen, .. } if is_unplayed && !was_decided => {
             if is_set_up(fen) || continue_game(rounds, games, event).is_none() {
                 match_new_game(rounds, games, event, now);
             }
@@ -52,7 +57,8 @@ pub fn apply(
         EventKind::Move(made) if is_unplayed && made.ply == 1 => {
             // A game that is worked out from its position may be one that another Pi has begun.
             if !made.recovered || continue_game(rounds, games, event).is_none() {
-                if made.recovered && is_return_game(rounds, &event.game) {
+                let may_be_first = made.recovered && is_return_game(rounds, &event.game);
+                if may_be_first || may_be_warm_up(rounds, event, now) {
                     rounds.take_game(&event.game);
                 }
                 match_new_game(rounds, games, event, now);
@@ -215,7 +221,11 @@ fn match_new_game(
         .filter_map(|it| it.journals.get(&board))
         .last();
     let is_another_pis = journal.is_some_and(|it| *it != event.id.journal);
-    if rounds.is_out_of_touch(board) || is_another_pis || may_be_either_game(rounds, games, event) {
+    if rounds.is_out_of_touch(board)
+        || is_another_pis
+        || may_be_warm_up(rounds, event, now)
+        || may_be_either_game(rounds, games, event)
+    {
         let game = games.track(key, now);
         (game.began, game.arrived, game.late) = (now, Some(now.ms), Some(event.ms()));
         return None;
@@ -290,6 +300,16 @@ fn release_if_interrupted(rounds: &mut Rounds, key: &GameKey) -> Option<()> {
     Some(())
 }
 
+/// Whether a game is worked out from its pieces so soon after its round started that it may be older.
+fn may_be_warm_up(rounds: &Rounds, event: &StoredEvent, now: HallTime) -> bool {
+    let started = (rounds.open_at(event.game.board)).and_then(|(round, _)| round.started());
+    is_worked_out(event) && started.is_some_and(|it| now.ms - it.ms < WORKED_OUT_WITHIN)
+}
+
+fn is_worked_out(event: &StoredEvent) -> bool {
+    matches!(event.kind(), Some(EventKind::Move(made)) if made.recovered)
+}
+
 /// Whether it is unknown which game of a double round this is. The first may have been played unseen,
 /// or is only guessed to have been played, or is being worked out from its pieces.
 fn may_be_either_game(rounds: &Rounds, games: &TrackedGames, event: &StoredEvent) -> bool {
@@ -297,14 +317,13 @@ fn may_be_either_game(rounds: &Rounds, games: &TrackedGames, event: &StoredEvent
         return false;
     };
     let first_game = results::deciding_game(first, games);
-    let is_worked_out = matches!(event.kind(), Some(EventKind::Move(made)) if made.recovered);
     let was_seen_here = |it: &TrackedGame| {
         it.plies > 0 && it.sight == Sight::Whole && !it.is_from_another_pi(event)
     };
     let may_be_first = match first_game {
         Some(game) if game.late.is_some() => true,
         _ if first.is_awaited() => first.unwatched,
-        _ => is_worked_out && !first.is_forfeit() && !first_game.is_some_and(was_seen_here),
+        _ => is_worked_out(event) && !first.is_forfeit() && !first_game.is_some_and(was_seen_here),
     };
     second.is_awaited() && may_be_first
 }
