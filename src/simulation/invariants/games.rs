@@ -102,13 +102,14 @@ fn check_moves(game: &TrueGame, record: &Value) -> Result<(), String> {
             played.starts_with(&shown) && shown.len() >= due.len()
         }
         // After a gap the order of moves is a guess, and some cannot be known. The record must
-        // still end in a position of this game, no earlier than the last that was seen.
+        // still have no hole, and end in a position of this game, no earlier than the last that was seen.
         true => {
             let end = moves.last().map_or(&record["start"], |it| &it["fen"]);
             let reached = plies_to(game, end.as_str().unwrap_or_default());
             let seen = due.iter().rposition(|it| it.was_seen);
             reached.unwrap_or(0) >= seen.map_or(due.len().min(1), |last| last + 1)
                 && (reached.is_some() || moves.is_empty())
+                && moves.iter().all(|it| it["number_unknown"] != true)
         }
     };
     is_right

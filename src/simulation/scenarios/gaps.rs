@@ -230,3 +230,21 @@ fn a_flag_reaches_the_queue_if_a_warm_ups_record_may_have_run_on_into_the_pairs_
         assert!(hall.alerts().contains(&"flag_fall"), "{}", hall.story);
     });
 }
+
+#[test]
+fn a_game_that_its_board_first_sees_in_the_middle_is_said_to_lack_moves() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.plug(false);
+        hall.play(OPENING).await;
+        hall.plug(true);
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        hall.first_table().pi = hall.new_pi(BOARD);
+        hall.start_pi(0);
+        hall.settle().await;
+        hall.play("a2a3 a7a6").await;
+        hall.settle().await;
+        assert_eq!(hall.moves(1).await, ["a2a3", "a7a6"]);
+        assert_eq!(hall.doubts(), ["unfinished"], "{}", hall.story);
+    });
+}

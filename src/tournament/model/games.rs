@@ -67,7 +67,7 @@ pub enum Sight {
     Whole,
     /// It was picked up after moves that were not seen.
     Gap,
-    /// It goes on from a position that no moves on record lead to.
+    /// It begins or goes on from a position that no moves on record lead to.
     Jump,
     EndUnseen,
 }
@@ -303,6 +303,7 @@ impl TrackedGame {
                 ..
             }) => Sight::Jump,
             Some(EventKind::Position { .. }) => self.sight.max(Sight::Gap),
+            Some(EventKind::Move(made)) if made.number_unknown => Sight::Jump,
             // An edit tells every jump that it leaves again.
             Some(EventKind::Move(made)) if made.by_edit => self.sight.min(Sight::Gap),
             Some(EventKind::Move(_)) if self.sight == Sight::EndUnseen && self.closed.is_none() => {

@@ -199,7 +199,7 @@ impl PlacedLeg<'_> {
                 earlier.any(|it| it.left.is_none())
                     || game.is_some_and(|it| it.sight == Sight::Jump && it.late.is_none()),
                 DoubtKind::Unfinished,
-                "its record broke off, and goes on from a later position. Moves may be missing.",
+                "its record has a position that no moves on it lead to. Moves may be missing.",
             ),
             (
                 game.is_some_and(|it| it.ends_in_guess && it.late.is_none())
