@@ -5,6 +5,7 @@ use serde_json::Value;
 use shakmaty::Board;
 
 use super::LAG;
+use crate::games::GameId;
 use crate::simulation::console::list;
 use crate::simulation::truth::{Ending, TrueGame};
 use crate::simulation::world::Hall;
@@ -43,16 +44,29 @@ async fn check_kept(hall: &mut Hall, number: usize) -> Result<(), String> {
     let Some(id) = game.ids.last().filter(|_| is_kept && game.is_long_over()) else {
         return Ok(());
     };
-    let record = hall.console.record(&hall.hub, game.board, id.as_str());
-    let mut record = Value::clone(&*record.await);
-    // If the pieces were set up unseen, the next game's moves may follow the last, after a marked jump.
-    let jump = list(&record["moves"])
-        .iter()
-        .position(|it| it["then"].is_string());
-    if let (Some(jump), Some(moves)) = (jump, record["moves"].as_array_mut()) {
-        moves.truncate(jump + 1);
+    // A Pi that learns of its restore only after the game gives it an id that no player has seen.
+    let doubts = hall.console.doubts().iter();
+    let doubted = doubts.filter(|it| it["board"] == game.board.get());
+    let mut ids = Vec::from_iter(doubted.filter_map(|it| it["game_id"].as_str().map(GameId::from)));
+    ids.push(id.clone());
+    let mut outcome = Ok(());
+    for id in ids {
+        let record = hall.console.record(&hall.hub, game.board, id.as_str());
+        outcome = check_moves(game, &up_to_a_jump(&*record.await));
+        if outcome.is_ok() {
+            break;
+        }
     }
-    check_moves(game, &record).map_err(|it| format!("is not kept whole under {id}: it has {it}"))
+    outcome.map_err(|it| format!("is not kept whole under {id}: it has {it}"))
+}
+
+/// If the pieces were set up unseen, the next game's moves may follow a game's last, after a jump.
+fn up_to_a_jump(record: &Value) -> Value {
+    let moves = list(&record["moves"]);
+    let jump = moves.iter().position(|it| it["then"].is_string());
+    let mut record = record.clone();
+    record["moves"] = moves[..jump.map_or(moves.len(), |it| it + 1)].into();
+    record
 }
 
 async fn check_record(hall: &mut Hall, number: usize) -> Result<(), String> {
