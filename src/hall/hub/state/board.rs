@@ -116,7 +116,8 @@ impl BoardState {
     }
 
     pub fn show(&mut self, run: &RunId, game_id: GameId, view: BoardView) {
-        if self.presence.note_view(run, &game_id, &view) {
+        let shown = self.saved.view.as_ref().map(|_| &self.saved.game_id);
+        if self.presence.note_view(run, &game_id, &view, shown) {
             let is_same_game = self.saved.game_id == game_id;
             let before = self.saved.view.as_ref().filter(|_| is_same_game);
             // Only a stopped clock shows that play has stopped, and not once packing up has begun.

@@ -78,8 +78,14 @@ impl Presence {
         self.0.iter().rev().filter(outlives)
     }
 
-    /// Notes a run's status, and returns whether that is the Pi to show.
-    pub fn note_view(&mut self, id: &RunId, game_id: &GameId, view: &BoardView) -> bool {
+    /// Notes a run's status, and returns whether that is the Pi to show. `shown` is the game so far.
+    pub fn note_view(
+        &mut self,
+        id: &RunId,
+        game_id: &GameId,
+        view: &BoardView,
+        shown: Option<&GameId>,
+    ) -> bool {
         let Some(run) = self.run(id) else {
             return false;
         };
@@ -90,12 +96,17 @@ impl Presence {
         }
         run.game_id.clone_from(game_id);
         (run.sees_board, run.ply) = (view.board.is_some(), view.ply);
-        self.at_the_table(now).is_some_and(|run| run.id == *id)
+        // After the hub has restarted, a replaced Pi can be heard a moment before the one at the table.
+        let has_claim = run.sees_board || shown.is_none_or(|it| it == game_id);
+        (has_claim || now >= run.first_heard + OVERLAP)
+            && self
+                .at_the_table(now, shown)
+                .is_some_and(|run| run.id == *id)
     }
 
     /// The Pi that the players are at: one that sees a board, and that has seen play most lately.
     /// A replaced Pi that is switched on again, to send what it has, is neither.
-    fn at_the_table(&self, now: Instant) -> Option<&PresentRun> {
+    fn at_the_table(&self, now: Instant, shown: Option<&GameId>) -> Option<&PresentRun> {
         let is_replaced = |old: &PresentRun| {
             self.0.iter().any(|new| {
                 let takes_over = new.game_id == old.game_id || new.sees_board && new.ply == 0;
@@ -106,7 +117,8 @@ impl Presence {
         let heard = runs.filter(|run| now < run.last_heard + OVERLAP && !is_replaced(run));
         heard.max_by_key(|run| {
             let played = (run.last_move).map(|at| (Reverse(LATELY.max(now - at)), run.first_heard));
-            (run.sees_board, played, Reverse(run.first_heard))
+            let is_shown = shown == Some(&run.game_id);
+            (run.sees_board, played, is_shown, Reverse(run.first_heard))
         })
     }
 
@@ -137,14 +149,22 @@ mod tests {
         presence
     }
 
-    /// Each status is of a run, at a second, with its game and, if it sees a board, its ply.
-    fn shown(statuses: &[(&str, u64, &str, Option<u32>)]) -> Vec<bool> {
+    /// A run, a second, its game and, if it sees a board, its ply.
+    type Status<'a> = (&'a str, u64, &'a str, Option<u32>);
+
+    fn shown(statuses: &[Status]) -> Vec<bool> {
+        shown_after(None, statuses)
+    }
+
+    fn shown_after(mut shown: Option<GameId>, statuses: &[Status]) -> Vec<bool> {
         let (start, mut presence) = (Instant::now(), Presence::default());
         let mut view = Referee::new(Settings::default()).view();
-        let note = |&(run, second, game, ply): &(&str, u64, &str, Option<u32>)| {
+        let note = |&(run, second, game, ply): &Status| {
             (view.board, view.ply) = (ply.map(|_| String::new()), ply.unwrap_or(0));
             presence.receive(&run.into(), start + Duration::from_secs(second));
-            presence.note_view(&run.into(), &game.into(), &view)
+            let is_shown = presence.note_view(&run.into(), &game.into(), &view, shown.as_ref());
+            shown = is_shown.then(|| game.into()).or(shown.take());
+            is_shown
         };
         statuses.iter().map(note).collect()
     }
@@ -157,6 +177,15 @@ mod tests {
             let shown = shown(&[spare(0), broken(1), spare(3), broken(4), broken(7)]);
             assert_eq!(shown, [true, false, true, false, true]);
         }
+    }
+
+    #[test]
+    fn a_hub_that_restarts_goes_on_showing_an_unplugged_spare_and_not_the_replaced_pi() {
+        let spare = |second| ("spare", second, "live", None);
+        let broken = |second| ("broken", second, "old", None);
+        let statuses = [broken(0), spare(1), broken(3), spare(4), broken(6)];
+        let shown = shown_after(Some("live".into()), &statuses);
+        assert_eq!(shown, [false, true, false, true, false]);
     }
 
     #[test]
