@@ -248,3 +248,23 @@ fn a_game_that_its_board_first_sees_in_the_middle_is_said_to_lack_moves() {
         assert_eq!(hall.doubts(), ["unfinished"], "{}", hall.story);
     });
 }
+
+#[test]
+fn a_first_game_whose_end_was_not_seen_does_not_vouch_for_the_return_game() {
+    tell(async |hall| {
+        hall.open_double_round(["Ash", "Birch"]).await;
+        hall.play(OPENING).await;
+        hall.settle().await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        hall.settle().await;
+        hall.confirm(Some("0-1")).await;
+        hall.set_up().await;
+        hall.play("b2b3 d7d6 g1h4").await;
+        sleep(2 * GRACE).await;
+        hall.start_pi(0);
+        hall.settle().await;
+        hall.set_up().await;
+        hall.settle().await;
+        assert!(hall.doubts().contains(&"unwatched"), "{}", hall.story);
+    });
+}

@@ -286,3 +286,23 @@ fn a_warm_up_that_a_pi_works_out_just_after_the_round_starts_is_not_surely_the_p
         assert!(!is_placed || hall.doubts() == ["guessed"], "{}", hall.story);
     });
 }
+
+#[test]
+fn a_guess_keeps_its_place_though_the_hubs_clock_stood_for_longer_than_its_round_had_run() {
+    tell(async |hall| {
+        hall.cut_off(true);
+        hall.settle().await;
+        hall.open_double_round(["Ash", "Birch"]).await;
+        hall.play("f2f3 e7e5").await;
+        hall.cut_off(false);
+        hall.settle().await;
+        hall.hub.stop(Stop::Clean).await;
+        hall.hub.calendar.set(std::time::UNIX_EPOCH);
+        sleep(Duration::from_secs(300)).await;
+        hall.play("g2g4 d8h4").await;
+        hall.start_hub();
+        hall.settle().await;
+        assert_eq!(hall.leg(1)["result"], "0-1", "{}", hall.story);
+        assert!(hall.doubts().contains(&"guessed"), "{}", hall.story);
+    });
+}

@@ -75,8 +75,12 @@ fn likeliest_leg(
     had: Option<PairingId>,
 ) -> Option<LegId> {
     let started = rounds.iter().filter_map(|round| {
-        let started = round.started().filter(|&it| !game.began_before(it))?;
         let own = round.pairings.iter().find(|it| Some(it.id) == had);
+        // That a game seems older after a restart is no reason to take it from its round.
+        let stays = own.is_some() && round.has_had_restart;
+        let started = round
+            .started()
+            .filter(|&it| stays || !game.began_before(it))?;
         Some((started.ms, round, own.or(round.at(key.board))?))
     });
     let (_, round, pairing) = started.max_by_key(|(started, ..)| *started)?;

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use boardwatch_core::GamePhase;
 use boardwatch_core::time::Millis;
+use boardwatch_core::{EndReason, GamePhase};
 use serde::{Deserialize, Serialize};
 
-use super::games::TrackedGames;
+use super::games::{Sight, TrackedGame, TrackedGames};
 use super::hall::{BoardSnapshot, HallSnapshot};
 use super::results::deciding_game;
 use super::round::{Leg, Pairing, Round};
@@ -136,13 +136,16 @@ fn note_unwatched(pairing: &mut Pairing) {
 }
 
 /// A return game was not missed if the first game began before the outage, and is still on the board.
-/// A restored card can show a game that is known to have left.
 fn vouch_for_return_game(pairing: &mut Pairing, games: &TrackedGames, board: &BoardSnapshot) {
+    // A board can show a game that has left it: from a restored card, or with a result that it was told.
+    let is_still_there = |it: &TrackedGame| {
+        it.closed.is_none() && it.sight != Sight::EndUnseen && it.reason != Some(EndReason::Td)
+    };
     if let [first, second] = &mut pairing.legs[..]
         && !first.unwatched
         && first.segments.len() == 1
         && first.game() == Some(board.game)
-        && games.get(board.game).is_some_and(|it| it.closed.is_none())
+        && games.get(board.game).is_some_and(is_still_there)
         && matches!(board.view.phase, GamePhase::Playing | GamePhase::Over)
     {
         second.unwatched = false;
