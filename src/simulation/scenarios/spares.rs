@@ -205,3 +205,20 @@ fn a_no_shows_game_that_is_sent_again_while_the_replaced_pi_is_on_does_not_decid
         assert_eq!(hall.leg(2)["plies"], 6, "{}", hall.story);
     });
 }
+
+#[test]
+fn a_replaced_pi_that_is_heard_does_not_end_the_wait_for_the_spares_backlog() {
+    tell(async |hall| {
+        let broken = hall.replace_pi().await;
+        hall.settle().await;
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.cut_off(true);
+        hall.play(FOOLS_MATE).await;
+        hall.settle().await;
+        hall.close_round(1).await;
+        hall.hear_backlog_of(broken).await;
+        hall.cut_off(false);
+        hall.settle().await;
+        assert_eq!(hall.leg(1)["plies"], 4, "{}", hall.story);
+    });
+}

@@ -91,7 +91,9 @@ impl Round {
     }
 
     fn watch(&mut self, games: &TrackedGames, hall: &HallSnapshot) {
-        self.out_of_touch.retain(|&it| !hall.is_caught_up(it));
+        // A Pi that sees no board may be a replaced one, and the games may be on another.
+        let has_told_all = |it: &BoardSnapshot| it.is_caught_up && it.is_watched();
+        (self.out_of_touch).retain(|it| !hall.boards.get(it).is_some_and(has_told_all));
         let is_open = self.is_open();
         // A board that has not been heard yet may turn out to have sensors.
         for pairing in &mut self.pairings {
@@ -145,6 +147,7 @@ fn vouch_for_return_game(pairing: &mut Pairing, games: &TrackedGames, board: &Bo
         && !first.unwatched
         && first.segments.len() == 1
         && first.game() == Some(board.game)
+        && board.is_caught_up
         && games.get(board.game).is_some_and(is_still_there)
         && matches!(board.view.phase, GamePhase::Playing | GamePhase::Over)
     {

@@ -116,8 +116,9 @@ impl BoardState {
     }
 
     pub fn show(&mut self, run: &RunId, game_id: GameId, view: BoardView) {
-        let shown = self.saved.view.as_ref().map(|_| &self.saved.game_id);
-        if self.presence.note_view(run, &game_id, &view, shown) {
+        let is_unplugged = (self.saved.view.as_ref()).is_some_and(|it| it.board.is_none());
+        let unplugged = is_unplugged.then_some(&self.saved.game_id);
+        if self.presence.note_view(run, &game_id, &view, unplugged) {
             let is_same_game = self.saved.game_id == game_id;
             let before = self.saved.view.as_ref().filter(|_| is_same_game);
             // Only a stopped clock shows that play has stopped, and not once packing up has begun.

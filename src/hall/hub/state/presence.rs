@@ -78,13 +78,14 @@ impl Presence {
         self.0.iter().rev().filter(outlives)
     }
 
-    /// Notes a run's status, and returns whether that is the Pi to show. `shown` is the game so far.
+    /// Notes a run's status, and returns whether that is the Pi to show. `unplugged` is the game that is
+    /// shown so far, if its board is not seen.
     pub fn note_view(
         &mut self,
         id: &RunId,
         game_id: &GameId,
         view: &BoardView,
-        shown: Option<&GameId>,
+        unplugged: Option<&GameId>,
     ) -> bool {
         let Some(run) = self.run(id) else {
             return false;
@@ -97,16 +98,16 @@ impl Presence {
         run.game_id.clone_from(game_id);
         (run.sees_board, run.ply) = (view.board.is_some(), view.ply);
         // After the hub has restarted, a replaced Pi can be heard a moment before the one at the table.
-        let has_claim = run.sees_board || shown.is_none_or(|it| it == game_id);
+        let has_claim = run.sees_board || unplugged.is_none_or(|it| it == game_id);
         (has_claim || now >= run.first_heard + OVERLAP)
             && self
-                .at_the_table(now, shown)
+                .at_the_table(now, unplugged)
                 .is_some_and(|run| run.id == *id)
     }
 
     /// The Pi that the players are at: one that sees a board, and that has seen play most lately.
     /// A replaced Pi that is switched on again, to send what it has, is neither.
-    fn at_the_table(&self, now: Instant, shown: Option<&GameId>) -> Option<&PresentRun> {
+    fn at_the_table(&self, now: Instant, unplugged: Option<&GameId>) -> Option<&PresentRun> {
         let is_replaced = |old: &PresentRun| {
             self.0.iter().any(|new| {
                 let takes_over = new.game_id == old.game_id || new.sees_board && new.ply == 0;
@@ -117,7 +118,7 @@ impl Presence {
         let heard = runs.filter(|run| now < run.last_heard + OVERLAP && !is_replaced(run));
         heard.max_by_key(|run| {
             let played = (run.last_move).map(|at| (Reverse(LATELY.max(now - at)), run.first_heard));
-            let is_shown = shown == Some(&run.game_id);
+            let is_shown = unplugged == Some(&run.game_id);
             (run.sees_board, played, is_shown, Reverse(run.first_heard))
         })
     }
@@ -156,14 +157,16 @@ mod tests {
         shown_after(None, statuses)
     }
 
-    fn shown_after(mut shown: Option<GameId>, statuses: &[Status]) -> Vec<bool> {
+    fn shown_after(mut unplugged: Option<GameId>, statuses: &[Status]) -> Vec<bool> {
         let (start, mut presence) = (Instant::now(), Presence::default());
         let mut view = Referee::new(Settings::default()).view();
         let note = |&(run, second, game, ply): &Status| {
             (view.board, view.ply) = (ply.map(|_| String::new()), ply.unwrap_or(0));
             presence.receive(&run.into(), start + Duration::from_secs(second));
-            let is_shown = presence.note_view(&run.into(), &game.into(), &view, shown.as_ref());
-            shown = is_shown.then(|| game.into()).or(shown.take());
+            let is_shown = presence.note_view(&run.into(), &game.into(), &view, unplugged.as_ref());
+            if is_shown {
+                unplugged = ply.is_none().then(|| game.into());
+            }
             is_shown
         };
         statuses.iter().map(note).collect()
