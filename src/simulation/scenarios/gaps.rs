@@ -268,3 +268,18 @@ fn a_first_game_whose_end_was_not_seen_does_not_vouch_for_the_return_game() {
         assert!(hall.doubts().contains(&"unwatched"), "{}", hall.story);
     });
 }
+
+#[test]
+fn a_record_whose_guesses_give_way_to_a_position_is_said_to_lack_moves() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        hall.play("f2f3 e7e6 d2d3 c7c5").await;
+        hall.first_table().pi = hall.new_pi(BOARD);
+        hall.start_pi(0);
+        sleep(Duration::from_millis(100)).await;
+        hall.play("f3f4 a7a5").await;
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["unfinished"], "{}", hall.story);
+    });
+}

@@ -52,6 +52,9 @@ pub struct TrackedGame {
     /// One of its moves was seen, and not worked out from a position.
     #[serde(default)]
     pub has_seen_move: bool,
+    /// One of its moves was worked out from a position.
+    #[serde(default)]
+    pub has_had_guess: bool,
     /// The last move that was told was worked out from a position, and no TD has confirmed it.
     #[serde(default)]
     pub ends_in_guess: bool,
@@ -124,6 +127,7 @@ impl TrackedGames {
             arrived: Some(now.ms),
             sight: Sight::Whole,
             has_seen_move: false,
+            has_had_guess: false,
             ends_in_guess: false,
             named: Some(PlayerNames::default()),
         })
@@ -193,6 +197,7 @@ impl TrackedGames {
                 (game.fen, game.last_move) = (made.fen.clone(), event.offset);
                 game.has_seen_move |= !made.recovered;
                 game.ends_in_guess = made.recovered && !made.entered;
+                game.has_had_guess |= game.ends_in_guess;
                 game.note_refilled();
                 if made.by_edit && event.is_hubs() {
                     (game.lost_plies, game.lost_fen) = (None, None);
@@ -302,6 +307,8 @@ impl TrackedGame {
                 number_unknown: true,
                 ..
             }) => Sight::Jump,
+            // A position that has to be put right after guesses shows that they were not the moves.
+            Some(EventKind::Position { .. }) if self.has_had_guess => Sight::Jump,
             Some(EventKind::Position { .. }) => self.sight.max(Sight::Gap),
             Some(EventKind::Move(made)) if made.number_unknown => Sight::Jump,
             // An edit tells every jump that it leaves again.
