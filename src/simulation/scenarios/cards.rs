@@ -226,3 +226,22 @@ fn an_edit_from_the_start_of_a_game_that_went_on_from_a_copied_card_gives_it_tha
         assert_eq!(hall.record(1).await["start"], start, "{}", hall.story);
     });
 }
+
+#[test]
+fn a_pair_whose_game_an_image_puts_under_the_last_rounds_id_are_doubted() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        let image = Snapshot::of(&hall.tables[0].pi.card);
+        hall.play(FOOLS_MATE).await;
+        hall.set_up().await;
+        hall.settle().await;
+        hall.close_round(1).await;
+        hall.put_back_unnoticed(&image).await;
+        hall.start_pi(0);
+        hall.settle().await;
+        hall.open_round(2, ["Cedar", "Elm"]).await;
+        hall.play(OPENING).await;
+        hall.settle().await;
+        assert!(hall.doubts().contains(&"unwatched"), "{}", hall.story);
+    });
+}

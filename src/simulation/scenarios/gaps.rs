@@ -283,3 +283,24 @@ fn a_record_whose_guesses_give_way_to_a_position_is_said_to_lack_moves() {
         assert_eq!(hall.doubts(), ["unfinished"], "{}", hall.story);
     });
 }
+
+#[test]
+fn a_game_of_which_only_the_start_was_seen_stays_doubted_when_the_next_pair_take_its_id() {
+    tell(async |hall| {
+        hall.open_round(1, ["Ash", "Birch"]).await;
+        hall.first_table().set_running(Some(Side::White));
+        hall.settle().await;
+        hall.first_table().pi.stop(Stop::PowerCut).await;
+        hall.play(FOOLS_MATE).await;
+        hall.set_up().await;
+        sleep(4 * GRACE).await;
+        hall.close_round(1).await;
+        hall.open_round(2, ["Cedar", "Elm"]).await;
+        hall.cut_off(true);
+        hall.start_pi(0);
+        hall.play(OPENING).await;
+        hall.cut_off(false);
+        hall.settle().await;
+        assert_eq!(hall.doubts(), ["guessed", "unwatched"], "{}", hall.story);
+    });
+}

@@ -45,6 +45,12 @@ pub fn apply(
     let is_unplayed = known.is_none_or(TrackedGame::is_unplayed);
     let was_decided = known.is_some_and(|it| !it.is_in_play());
     games.apply(event, now);
+    // A card that has gone back in time gives a new game the id of one that the journal has lost.
+    let game = games.track(&event.game, now);
+    let is_end = matches!(kind, EventKind::Game(_)) && !event.is_hubs();
+    if (game.lost_plies).is_some_and(|lost| is_end || game.plies > lost) {
+        rounds.note_new_card(event.game.board, games);
+    }
     match kind {
         // The TD has put right the moves of a game that has its place already.
         EventKind::Move(made) if made.by_edit => {}

@@ -51,6 +51,10 @@ pub fn release(rounds: &mut Rounds, key: &GameKey) -> bool {
     };
     let is_closed = (rounds.pairing(id.pairing)).is_ok_and(|(round, _)| round.is_closed());
     let is_over = |leg: &&mut Leg| leg.segments.len() == 1 && (is_closed || leg.is_forfeit());
-    let leg = rounds.leg_mut(id).ok().filter(is_over);
-    leg.map(|leg| leg.segments.clear()).is_some()
+    let Some(leg) = rounds.leg_mut(id).ok().filter(is_over) else {
+        return false;
+    };
+    leg.segments.clear();
+    leg.unwatched |= leg.interrupted;
+    true
 }
