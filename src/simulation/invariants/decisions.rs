@@ -4,6 +4,7 @@
 use serde_json::Value;
 
 use super::LAG;
+use super::games::up_to_a_jump;
 use crate::simulation::console::list;
 use crate::simulation::truth::DecisionState;
 use crate::simulation::world::Hall;
@@ -47,7 +48,8 @@ async fn check_decision(hall: &mut Hall, number: usize) -> Result<(), String> {
     let is_heard = hall.is_heard(game.board);
     let may_wait =
         is_heard.is_none() || is_heard == Some(false) && list(pending).iter().any(is_its);
-    let moves = list(&record["moves"]).iter().map(|it| it["uci"].as_str());
+    let own = up_to_a_jump(&record);
+    let moves = list(&own["moves"]).iter().map(|it| it["uci"].as_str());
     let has_effect = match command["do"].as_str() {
         // The organiser may have entered the same result first.
         Some("result") => record["result"] == command["result"],

@@ -61,7 +61,7 @@ async fn check_kept(hall: &mut Hall, number: usize) -> Result<(), String> {
 }
 
 /// If the pieces were set up unseen, the next game's moves may follow a game's last, after a jump.
-fn up_to_a_jump(record: &Value) -> Value {
+pub fn up_to_a_jump(record: &Value) -> Value {
     let moves = list(&record["moves"]);
     let jump = moves.iter().position(|it| it["then"].is_string());
     let mut record = record.clone();
