@@ -16,7 +16,7 @@ import { Callout, GamePage, Send, Tick, homeOf } from "../parts/page.js";
  * @typedef {{ ply: number, fen: string, words: string, fault?: string | false }} Point
  */
 
-/** @param {{ game: Game, alert?: string }} props `alert` holds an edit that has come back. */
+/** @param {{ game: Game, alert?: string }} props `alert` is the id of one about an edit that was not carried out. */
 export function MovesScreen({ game, alert }) {
   const { record, view } = game;
   const points = pointsOf(record);

@@ -56,23 +56,22 @@ async fn check_decision(hall: &mut Hall, number: usize) -> Result<(), String> {
         Some("edit_moves") => moves.eq(game.plies.iter().map(|it| Some(it.uci.as_str()))),
         _ => times == 1,
     };
-    let state = match decision.state {
-        DecisionState::Promised(_) if has_effect => DecisionState::TookEffect,
+    let may_lack_effect = match decision.state {
+        DecisionState::Promised(since) => since.elapsed() < LAG,
         DecisionState::TookEffect if has_effect => return Ok(()),
-        DecisionState::Promised(_) | DecisionState::TookEffect => match decision.state {
-            _ if has_come_back => DecisionState::CameBack,
-            _ if may_wait => return Ok(()),
-            DecisionState::Promised(since) if since.elapsed() < LAG => return Ok(()),
-            DecisionState::TookEffect if is_a_result && is_replaced_by_organiser(&record) => {
-                return Ok(());
-            }
-            state => {
-                return Err(format!(
-                    "{command} in {game} is neither in effect nor back, after {state:?}."
-                ));
-            }
-        },
+        DecisionState::TookEffect => is_a_result && is_replaced_by_organiser(&record),
         _ => return Ok(()),
+    };
+    let state = match has_effect {
+        true => DecisionState::TookEffect,
+        false if has_come_back => DecisionState::CameBack,
+        false if may_wait || may_lack_effect => return Ok(()),
+        false => {
+            let state = decision.state;
+            return Err(format!(
+                "{command} in {game} is neither in effect nor back, after {state:?}."
+            ));
+        }
     };
     hall.story.count(format!("decisions: {state:?}"));
     hall.truth.decisions[number].state = state;

@@ -238,9 +238,7 @@ fn a_game_that_its_board_first_sees_in_the_middle_is_said_to_lack_moves() {
         hall.plug(false);
         hall.play(OPENING).await;
         hall.plug(true);
-        hall.first_table().pi.stop(Stop::PowerCut).await;
-        hall.first_table().pi = hall.new_pi(BOARD);
-        hall.start_pi(0);
+        hall.put_in_a_spare_pi().await;
         hall.settle().await;
         hall.play("a2a3 a7a6").await;
         hall.settle().await;

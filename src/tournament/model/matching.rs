@@ -45,7 +45,7 @@ pub fn apply(
     let is_unplayed = known.is_none_or(TrackedGame::is_unplayed);
     let was_decided = known.is_some_and(|it| !it.is_in_play());
     games.apply(event, now);
-    // A card that has gone back in time gives a new game the id of one that the journal has lost.
+    // A lost game that ends or plays on without its old moves may be a new one, from a restored card.
     let game = games.track(&event.game, now);
     let is_end = matches!(kind, EventKind::Game(_)) && !event.is_hubs();
     if (game.lost_plies).is_some_and(|lost| is_end || game.plies > lost) {

@@ -98,8 +98,8 @@ impl Presence {
         run.game_id.clone_from(game_id);
         (run.sees_board, run.ply) = (view.board.is_some(), view.ply);
         // After the hub has restarted, a replaced Pi can be heard a moment before the one at the table.
-        let has_claim = run.sees_board || unplugged.is_none_or(|it| it == game_id);
-        (has_claim || now >= run.first_heard + OVERLAP)
+        let may_show_at_once = run.sees_board || unplugged.is_none_or(|it| it == game_id);
+        (may_show_at_once || now >= run.first_heard + OVERLAP)
             && self
                 .at_the_table(now, unplugged)
                 .is_some_and(|run| run.id == *id)

@@ -108,7 +108,8 @@ pub fn number_of(state: &BoardState, record: &GameRecord) -> GameNumber {
     }
 }
 
-/// Carries a command out on the hub's record of its game. `None` if the hub has none, or may not.
+/// Carries a command out on the hub's record of its game. `None` if the hub has no record, or the
+/// command is a no-show's result.
 pub fn amend(
     state: &mut BoardState,
     command: &BoardCommand,
